@@ -1,0 +1,173 @@
+/* What the compiler makes of descriptions. The catalog owns all of it, and none of it changes. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum dir {
+	DIR_IN,
+	DIR_OUT,
+	DIR_INOUT,
+	DIR_INHERIT, /* on a field: as the pointer that leads to it */
+};
+
+enum type_kind {
+	TYPE_INT,
+	TYPE_CONST,
+	TYPE_FLAGS,
+	TYPE_LEN, /* len, bytesize, bytesizeN, bitsize and offsetof */
+	TYPE_PROC,
+	TYPE_CSUM,
+	TYPE_RESOURCE,
+	TYPE_VMA,
+	TYPE_PTR,
+	TYPE_BUFFER, /* strings, file names, void, and every array of plain int8 */
+	TYPE_ARRAY,
+	TYPE_STRUCT,
+	TYPE_UNION,
+};
+
+/* How a number lies in memory. With fmt[], the type's size is that of the text: 20, 18 or 23. */
+enum int_format {
+	FORMAT_NATIVE,
+	FORMAT_BIG_ENDIAN,
+	FORMAT_DECIMAL,
+	FORMAT_HEX,
+	FORMAT_OCTAL,
+};
+
+enum buffer_kind {
+	BUFFER_BLOB,   /* also text[], compressed_image and void */
+	BUFFER_STRING, /* also glob[], with no values */
+	BUFFER_FILENAME,
+};
+
+enum len_kind {
+	LEN_ELEMENTS, /* of an array; for anything else, bytes */
+	LEN_SIZE,     /* in units of @unit_bits */
+	LEN_OFFSET,   /* in bytes, within the struct that holds the target */
+};
+
+struct syscall;
+
+/* A kind of value that one call makes and another takes, such as a descriptor. */
+struct resource {
+	const char *name;
+	size_t index;                  /* in catalog_resource() */
+	const struct resource *parent; /* a sock is an fd; NULL at the top */
+	const uint64_t *values;        /* special values, inherited too; the first is the default */
+	size_t value_count;            /* at least 1 */
+	const struct syscall *cleanup; /* the `cleanup` call for it or an ancestor, or NULL */
+};
+
+struct bytes {
+	const char *data;
+	size_t size;
+};
+
+struct field {
+	const char *name;
+	const struct type *type;
+	enum dir dir;
+	bool overlay; /* out_overlay: this field and the later ones start again at offset 0 */
+};
+
+struct type {
+	enum type_kind kind;
+	const char *name; /* of a struct or union, without template arguments; else as written */
+	bool optional;    /* `opt` */
+
+	/*
+	 * Bytes in memory; 0 if @varlen. In a run of bitfields that share a unit, every member
+	 * but the last has size 0, so a field's offset is always the sum of the sizes before it.
+	 */
+	size_t size;
+	bool varlen;
+	size_t align;
+
+	/* For numbers: TYPE_INT to TYPE_RESOURCE. */
+	enum int_format format;
+	unsigned unit_size;  /* bytes of the underlying integer, even in a bitfield or fmt[] */
+	unsigned bit_length; /* 0 unless a bitfield */
+	unsigned bit_offset; /* of its lowest bit, from the field's offset; below 64 */
+
+	/* int[min:max], and the counts of an array, a buffer's bytes or a vma's pages. */
+	bool ranged;
+	uint64_t min, max; /* an int's may be negative, in two's complement */
+
+	union {
+		uint64_t step; /* TYPE_INT: int[min:max, step]; else 1 */
+		struct {
+			uint64_t value;
+			bool padding; /* put in by the compiler; the text form leaves it out */
+		} constant;
+		struct {
+			const uint64_t *values;
+			size_t count; /* at least 1 */
+			bool bitmask; /* no two values share a bit */
+		} flags;
+		struct {
+			enum len_kind kind;
+			unsigned unit_bits;
+			/* As written: a sibling, "parent", "syscall" or an enclosing struct. */
+			const char *const *path;
+			size_t depth;
+		} len;
+		struct {
+			uint64_t start, per_worker;
+		} proc;
+		struct {
+			const char *target;
+			bool pseudo;
+			uint64_t protocol;
+		} csum;
+		const struct resource *resource;
+		struct {
+			const struct type *to;
+			enum dir dir;
+		} ptr;
+		struct {
+			enum buffer_kind kind;
+			bool no_nul;
+			const struct bytes *values; /* with their NUL and padding */
+			size_t count;
+		} buffer;
+		const struct type *element; /* TYPE_ARRAY */
+		struct {
+			/*
+			 * A struct lists its padding as fields. Padding is a TYPE_CONST of 0, of
+			 * any size. A value is filled with zeros up to the type's size or, for
+			 * a varlen struct, to a multiple of @align.
+			 */
+			const struct field *fields;
+			size_t count;
+		} record; /* TYPE_STRUCT and TYPE_UNION */
+	};
+};
+
+struct syscall {
+	const char *name;      /* ioctl$FIONREAD */
+	const char *call_name; /* ioctl */
+	size_t index;          /* in catalog_syscall() */
+	uint32_t number;
+	const struct field *args;
+	size_t arg_count;       /* at most 6 */
+	const struct type *ret; /* a TYPE_RESOURCE, or NULL */
+
+	/* Resources anywhere in its arguments or result, each once. `opt` ones are not needs. */
+	const struct resource *const *needs, *const *makes;
+	size_t need_count, make_count;
+
+	const char *const *groups; /* ends with NULL */
+	unsigned leaves;           /* enum wire_leaves */
+	bool no_generate;          /* `disabled` or `no_generate`: only a given program runs it */
+	bool no_minimize;
+};
+
+/* Whether a @kind can stand where a @wanted is asked for: it is one, or descends from one. */
+static inline bool resource_is(const struct resource *kind, const struct resource *wanted)
+{
+	while (kind && kind != wanted)
+		kind = kind->parent;
+	return kind;
+}

@@ -1,0 +1,24 @@
+/* Which of the catalog's calls a campaign may generate. */
+#pragma once
+#include "catalog/catalog.h"
+
+enum call_use {
+	CALL_UNUSED,
+	CALL_SUPPORTS, /* not asked for, but makes a resource that no chosen call makes */
+	CALL_CHOSEN,
+};
+
+/* Each list is NULL or ends with NULL. With no @calls and no @groups, every call is chosen. */
+struct call_filter {
+	const char *const *calls, *const *excluded, *const *groups;
+};
+
+/*
+ * The use of each call, by its index; the caller frees the array. A glob or group that matches
+ * nothing, or a filter that leaves nothing, is a FAILURE_INPUT.
+ *
+ * @missing is NULL, or says by index which calls the kernel lacks. They are unused, and so are
+ * calls that need a resource which only missing calls could have made.
+ */
+enum call_use *selection_make(const struct catalog *catalog, const struct call_filter *filter,
+			      const bool *missing, GError **err);

@@ -1,0 +1,15 @@
+/* Programs in syzkaller's text form. Printing and then parsing gives the same program. */
+#pragma once
+#include "prog/prog.h"
+
+/* In a file of several programs, a comment line "# program N" starts each. */
+#define PROG_SEPARATOR "# program"
+
+/* Appends one line for each call. */
+void prog_print(const struct prog *prog, GString *out);
+
+/* One program. On failure, sets FAILURE_INPUT with a message that starts "line:column: ". */
+struct prog *prog_parse(const struct catalog *catalog, const char *text, GError **err);
+
+/* The programs of a file, at least one, in an array that frees them. Errors name the file. */
+GPtrArray *prog_read_file(const struct catalog *catalog, const char *path, GError **err);

@@ -1,0 +1,93 @@
+/* A program as the guest runs it: a struct wire_program, then operations, each 8-byte aligned. */
+#pragma once
+#include <stdint.h>
+
+/* Arguments live in one fixed area. Generated mappings keep to its upper half. */
+#define WIRE_DATA_ADDRESS 0x20000000ull
+#define WIRE_DATA_SIZE (16u << 20)
+#define WIRE_MAPPING_OFFSET (WIRE_DATA_SIZE / 2)
+#define WIRE_PAGE_SIZE 4096u
+
+#define WIRE_MAX_CALLS 64
+#define WIRE_MAX_ARGS 6
+#define WIRE_MAX_SLOTS 256 /* results that one program can keep; slot 0 is "none" */
+#define WIRE_MAX_PROGRAM_SIZE (256u << 10)
+
+/* What a program may leave behind, which the worker undoes. Descriptors are always closed. */
+enum wire_leaves {
+	WIRE_LEAVES_FILES = 1 << 0,    /* entries in its folder, or another working folder */
+	WIRE_LEAVES_MAPPINGS = 1 << 1, /* changed mappings in the upper half of the data area */
+	WIRE_LEAVES_SIGNALS = 1 << 2,  /* a signal mask, signal stack, pending signal or itimer */
+	WIRE_LEAVES_QUEUES = 1 << 3,   /* POSIX message queues */
+	WIRE_LEAVES_PROCESS = 1 << 4,  /* anything else: the worker is replaced */
+};
+
+struct wire_program {
+	uint32_t leaves;
+	uint32_t call_count; /* without WIRE_CALL_CLEANUP calls */
+};
+
+enum wire_op_kind {
+	WIRE_OP_DATA = 1,
+	WIRE_OP_PATCH,
+	WIRE_OP_CALL,
+	WIRE_OP_FETCH,
+};
+
+struct wire_op {
+	uint32_t kind;
+	uint32_t size; /* of the whole operation, a multiple of 8 */
+};
+
+/* The result in @slot, as `result / divisor + addend`; @constant if the slot was never filled. */
+struct wire_value {
+	uint64_t constant;
+	uint32_t addend;
+	uint16_t divisor; /* 0: do not divide */
+	uint16_t slot;
+};
+
+/* Copies bytes into the data area. */
+struct wire_data {
+	struct wire_op op;
+	uint32_t offset, length;
+	uint8_t bytes[];
+};
+
+enum wire_format {
+	WIRE_NATIVE,
+	WIRE_BIG_ENDIAN,
+	WIRE_DECIMAL, /* "%020llu" */
+	WIRE_HEX,     /* "0x%016llx" */
+	WIRE_OCTAL,   /* "%023llo" */
+};
+
+/* Writes an earlier result into the data area. */
+struct wire_patch {
+	struct wire_op op;
+	uint32_t offset;
+	uint16_t length, format;
+	struct wire_value value;
+};
+
+enum wire_call_flags {
+	WIRE_CALL_ASYNC = 1 << 0,   /* on a helper thread; the program goes on at once */
+	WIRE_CALL_CLEANUP = 1 << 1, /* ours, not the program's: skipped if a slot is unfilled */
+};
+
+struct wire_call {
+	struct wire_op op;
+	uint32_t number;
+	uint8_t flags;
+	uint8_t arg_count;
+	uint16_t slot; /* takes the return value if the call succeeds */
+	struct wire_value args[];
+};
+
+/* If the call before it succeeded and was not async, reads a result from the data area. */
+struct wire_fetch {
+	struct wire_op op;
+	uint32_t offset;
+	uint8_t length, format; /* native or big-endian */
+	uint16_t slot;
+};

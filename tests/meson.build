@@ -1,0 +1,3 @@
+subdir('catalog')
+subdir('prog')
+subdir('layout')
