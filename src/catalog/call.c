@@ -1,0 +1,223 @@
+#include "catalog/call.h"
+
+#include "catalog/constant.h"
+#include "catalog/typing.h"
+#include "wire/program.h"
+
+#include <string.h>
+
+#define PSEUDO_CALL_PREFIX "syz_"
+#define NUMBER_PREFIX "__NR_"
+
+/* A call whose attributes are being read. */
+struct draft {
+	struct compiler *c;
+	struct call *call;
+	GPtrArray *groups;
+};
+
+static bool add_group(struct draft *draft, const char *group)
+{
+	if (!g_ptr_array_find(draft->groups, group, NULL))
+		g_ptr_array_add(draft->groups, (void *)group);
+	return compiler_spend(draft->c, draft->call->holder->position, draft->groups->len);
+}
+
+static bool read_groups(struct draft *draft, const struct expr *attribute)
+{
+	for (unsigned i = 0; i < attribute->arg_count; i++) {
+		const struct token *name = expr_single(attribute->args[i], TOKEN_NAME);
+
+		if (!name)
+			return refuse(draft->c, expr_position(attribute->args[i]),
+				      "expected the name of a group");
+		if (!add_group(draft, name->symbol->text))
+			return false;
+	}
+	return true;
+}
+
+static bool read_leaves(struct draft *draft, const struct expr *attribute)
+{
+	static const char *const names[] = {
+		"files", "mappings", "signals", "queues", "process", NULL,
+	};
+	static const enum wire_leaves bits[] = {
+		WIRE_LEAVES_FILES,  WIRE_LEAVES_MAPPINGS, WIRE_LEAVES_SIGNALS,
+		WIRE_LEAVES_QUEUES, WIRE_LEAVES_PROCESS,
+	};
+
+	for (unsigned i = 0; i < attribute->arg_count; i++) {
+		int index = expr_choose_word(draft->c, attribute->args[i], "leftover", names);
+
+		if (index < 0)
+			return false;
+		draft->call->syscall->leaves |= bits[index];
+	}
+	return true;
+}
+
+static bool read_cleanup(struct draft *draft, const struct expr *attribute)
+{
+	draft->call->cleanup = attribute;
+	return true;
+}
+
+static bool read_no_generate(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
+{
+	draft->call->syscall->no_generate = true;
+	return true;
+}
+
+static bool read_no_minimize(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
+{
+	draft->call->syscall->no_minimize = true;
+	return true;
+}
+
+/* Those with no function steer parts of syzkaller that we do not have. */
+static const struct attribute {
+	const char *name;
+	bool (*read)(struct draft *draft, const struct expr *attribute);
+	unsigned min_args, max_args;
+	const char *form;
+} attributes[] = {
+	{ "leaves", read_leaves, 1, UINT_MAX, "leaves[files, ...]" },
+	{ "groups", read_groups, 1, UINT_MAX, "groups[name, ...]" },
+	{ .name = "cleanup", .read = read_cleanup },
+	{ .name = "disabled", .read = read_no_generate },
+	{ .name = "no_generate", .read = read_no_generate },
+	/* It marks calls that harm a guest which is not restored after each program. */
+	{ .name = "snapshot", .read = read_no_generate },
+	{ .name = "no_minimize", .read = read_no_minimize },
+	{ "timeout", NULL, 1, 1, "timeout[MILLISECONDS]" },
+	{ "prog_timeout", NULL, 1, 1, "prog_timeout[MILLISECONDS]" },
+	{ "fsck", NULL, 0, 1, "fsck[\"command\"]" },
+	{ .name = "ignore_return" },
+	{ .name = "breaks_returns" },
+	{ .name = "no_squash" },
+	{ .name = "remote_cover" },
+	{ .name = "kfuzz_test" },
+	{ .name = "automatic" },
+	{ .name = "automatic_helper" },
+};
+
+static bool read_attribute(struct draft *draft, const struct expr *expr)
+{
+	const char *names[G_N_ELEMENTS(attributes) + 1] = { 0 };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+		names[i] = attributes[i].name;
+
+	int index = expr_choose(draft->c, expr, "call attribute", names);
+	if (index < 0)
+		return false;
+
+	const struct attribute *row = &attributes[index];
+	return expr_check_form(draft->c, expr, row->min_args, row->max_args,
+			       row->form ?: row->name) &&
+	       (!row->read || row->read(draft, expr));
+}
+
+static bool read_attributes(struct compiler *c, const struct decl *decl, struct call *call)
+{
+	g_autoptr(GPtrArray) groups = g_ptr_array_new();
+	struct draft draft = { c, call, groups };
+
+	for (const char *const *group = decl->position.source->groups; *group; group++)
+		if (!add_group(&draft, *group))
+			return false;
+	for (size_t i = 0; i < decl->attributes.count; i++)
+		if (!read_attribute(&draft, decl->attributes.items[i]))
+			return false;
+	g_ptr_array_add(groups, NULL);
+	call->syscall->groups = arena_copy(c->output, groups->pdata, groups->len * sizeof(void *));
+	return true;
+}
+
+static bool set_number(struct compiler *c, const struct decl *decl, struct syscall *syscall)
+{
+	g_autofree char *name = g_strconcat(NUMBER_PREFIX, syscall->call_name, NULL);
+	struct symbol *symbol = compiler_intern(c, name);
+	uint64_t number;
+
+	if (!constant_lookup(c, symbol, decl->position, &number))
+		return false;
+	if (number > UINT32_MAX)
+		return refuse(c, decl->position, "%s does not fit in 32 bits; correct it", name);
+	syscall->number = number;
+	return true;
+}
+
+static bool fits_register(const struct type *type)
+{
+	if (type->kind == TYPE_UNION) {
+		for (size_t i = 0; i < type->record.count; i++)
+			if (holder_of(type->record.fields[i].type) ||
+			    !fits_register(type->record.fields[i].type))
+				return false;
+		return !type->varlen && type->size <= sizeof(uint64_t);
+	}
+	if (type_is_number(type))
+		return type->kind != TYPE_CSUM && !type->bit_length &&
+		       type->format <= FORMAT_BIG_ENDIAN;
+	return type->kind == TYPE_PTR || type->kind == TYPE_VMA;
+}
+
+static bool compile_argument(struct compiler *c, struct site site, const struct member *member,
+			     struct field *arg)
+{
+	if (member->attributes.count || member->conditional)
+		return refuse(c, member->name.position,
+			      "an argument has no attributes; put the direction on a pointer");
+	*arg = (struct field){ .name = member->name.symbol->text,
+			       .type = typing_compile(c, site, member->type),
+			       .dir = DIR_IN };
+	if (arg->type && !fits_register(arg->type))
+		return refuse(
+			c, expr_position(member->type),
+			"this type cannot be passed in a register; put it behind ptr[in, ...]");
+	return arg->type;
+}
+
+static bool compile_signature(struct compiler *c, const struct decl *decl, struct call *call)
+{
+	struct site site = { .holder = call->holder, .in_register = true };
+	struct field *args = arena_new(c->output, struct field, decl->member_count);
+	struct syscall *syscall = call->syscall;
+	bool usable = true;
+
+	if (decl->member_count > WIRE_MAX_ARGS)
+		return refuse(c, decl->members[WIRE_MAX_ARGS].name.position,
+			      "a system call has at most %u arguments", WIRE_MAX_ARGS);
+	for (size_t i = 0; i < decl->member_count && !c->error; i++)
+		usable &= compile_argument(c, site, &decl->members[i], &args[i]);
+	if (!usable)
+		return false;
+	syscall->args = call->holder->type.record.fields = args;
+	syscall->arg_count = call->holder->type.record.count = decl->member_count;
+	if (!decl->type)
+		return true;
+	syscall->ret = typing_compile(c, site, decl->type);
+	if (syscall->ret && (syscall->ret->kind != TYPE_RESOURCE || !fits_register(syscall->ret)))
+		return refuse(c, expr_position(decl->type),
+			      "a call can only return a resource; leave other results out");
+	return syscall->ret;
+}
+
+bool call_compile(struct compiler *c, const struct decl *decl)
+{
+	struct call *call = arena_new(&c->scratch, struct call, 1);
+	const char *name = decl->name->text;
+
+	call->holder = holder_new(c, decl, decl->position);
+	call->syscall = arena_new(c->output, struct syscall, 1);
+	call->syscall->name = name;
+	call->syscall->call_name = symbols_intern(&c->symbols, name, strcspn(name, "$"))->text;
+	g_ptr_array_add(c->calls, call);
+
+	bool usable = read_attributes(c, decl, call) && !decl->position.source->foreign &&
+		      !g_str_has_prefix(name, PSEUDO_CALL_PREFIX) &&
+		      set_number(c, decl, call->syscall) && compile_signature(c, decl, call);
+	return usable || holder_recover(c, call->holder);
+}

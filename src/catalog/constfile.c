@@ -1,0 +1,88 @@
+#include "catalog/constfile.h"
+
+#include "catalog/constant.h"
+
+#include <string.h>
+
+/* One item of a line: a value, and the architectures that it is for. */
+struct choice {
+	bool general; /* it lists none */
+	bool ours;
+	bool known;
+	uint64_t value;
+};
+
+static bool take_arch(struct lexer *lexer, bool *ours)
+{
+	if (lexer->token.kind == TOKEN_NAME && !strcmp(lexer->token.symbol->text, TARGET_ARCH))
+		*ours = true;
+	/* One of them is called 386. */
+	return lexer_accept(lexer, TOKEN_NUMBER) ||
+	       lexer_expect(lexer, TOKEN_NAME, "an architecture");
+}
+
+static bool read_arches(struct lexer *lexer, struct source *source)
+{
+	bool ours = false;
+
+	do {
+		if (!take_arch(lexer, &ours))
+			return false;
+	} while (lexer_accept(lexer, ','));
+	source->foreign = !ours;
+	return true;
+}
+
+static bool read_choice(struct lexer *lexer, struct choice *choice)
+{
+	*choice = (struct choice){ .general = true };
+	while (lexer_peek(lexer) == ':') {
+		if (!take_arch(lexer, &choice->ours))
+			return false;
+		lexer_next(lexer);
+		choice->general = false;
+	}
+	choice->known = lexer->token.kind != '?';
+	if (choice->known)
+		return lexer_integer(lexer, &choice->value);
+	for (int i = 0; i < 3; i++)
+		if (!lexer_expect(lexer, '?', "a number or ???"))
+			return false;
+	return true;
+}
+
+static bool read_constant(struct lexer *lexer, const struct token *name)
+{
+	struct choice best = { 0 };
+
+	do {
+		struct choice choice;
+
+		if (!read_choice(lexer, &choice))
+			return false;
+		if (choice.ours || (choice.general && !best.ours))
+			best = choice;
+	} while (lexer_accept(lexer, ','));
+	return constant_set(lexer->compiler, name,
+			    best.known && !name->position.source->foreign ? &best.value : NULL);
+}
+
+bool constfile_read(struct compiler *c, struct source *source)
+{
+	struct lexer lexer;
+
+	lexer_start(&lexer, c, source);
+	while (lexer.token.kind != TOKEN_END) {
+		struct token name = lexer.token;
+
+		if (!lexer_expect(&lexer, TOKEN_NAME, "the name of a constant") ||
+		    !lexer_expect(&lexer, '=', "\"=\""))
+			return false;
+
+		bool ok = strcmp(name.symbol->text, "arches") ? read_constant(&lexer, &name)
+							      : read_arches(&lexer, source);
+		if (!ok || !lexer_expect(&lexer, TOKEN_NEWLINE, "\",\" or the end of the line"))
+			return false;
+	}
+	return true;
+}

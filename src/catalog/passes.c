@@ -1,0 +1,100 @@
+#include "catalog/passes.h"
+
+#include "catalog/builtin.h"
+#include "catalog/call.h"
+#include "catalog/constfile.h"
+#include "catalog/effects.h"
+#include "catalog/flagset.h"
+#include "catalog/nesting.h"
+#include "catalog/parser.h"
+#include "catalog/record.h"
+#include "catalog/reference.h"
+#include "catalog/resource.h"
+
+/* The part of the language that can be written in it. */
+static const char prelude_text[] =
+	"define PTR_SIZE " G_STRINGIFY(POINTER_SIZE) "\n"
+						     "type optional[T] [\n"
+						     "	val	T\n"
+						     "	void	void\n"
+						     "] [varlen]\n";
+
+static bool read_sources(struct compiler *c, struct source *sources, size_t count)
+{
+	struct source *prelude = arena_new(&c->scratch, struct source, 1);
+
+	*prelude = (struct source){ .name = "prelude", .text = prelude_text, .builtin = true };
+	builtins_register(c);
+	if (!parser_read(c, prelude))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		bool is_constfile = g_str_has_suffix(sources[i].name, CONSTFILE_SUFFIX);
+
+		if (!(is_constfile ? constfile_read : parser_read)(c, &sources[i]))
+			return false;
+	}
+	return true;
+}
+
+/* Even what no call uses is compiled, so that its mistakes show. */
+static bool compile_decl(struct compiler *c, struct decl *decl)
+{
+	/* A replaced call still tells what its system call leaves behind. */
+	if (decl->kind == DECL_CALL)
+		return call_compile(c, decl);
+	if (decl->replaced || decl->parameter_count || decl->position.source->foreign)
+		return true;
+	if (decl->kind == DECL_STRUCT || decl->kind == DECL_UNION)
+		return record_compile(c, decl);
+
+	struct site site = { .holder = holder_new(c, decl, decl->position), .in_register = true };
+	const void *compiled;
+
+	if (decl->kind == DECL_RESOURCE)
+		compiled = resource_new_type(c, decl, decl->position);
+	else if (decl->kind == DECL_FLAGS)
+		compiled = flagset_compile(c, decl, decl->position);
+	else
+		compiled = typing_compile(c, site, decl->type);
+	return compiled || holder_recover(c, site.holder);
+}
+
+static bool compile_decls(struct compiler *c, bool builtin)
+{
+	for (unsigned i = 0; i < c->decls->len; i++) {
+		struct decl *decl = c->decls->pdata[i];
+
+		if (decl_is_builtin(decl) == builtin &&
+		    !(compile_decl(c, decl) && typing_finish(c)))
+			return false;
+	}
+	return true;
+}
+
+static bool compile_types(struct compiler *c, bool has_user_files)
+{
+	if (!compile_decls(c, false))
+		return false;
+	c->forgiving = has_user_files;
+	return compile_decls(c, true);
+}
+
+bool passes_run(struct compiler *c, struct source *sources, size_t count)
+{
+	static bool (*const checks[])(struct compiler * c) = {
+		nesting_check,
+		references_check,
+		effects_derive,
+	};
+
+	if (!read_sources(c, sources, count) ||
+	    !compile_types(c, count && !sources[count - 1].builtin))
+		return false;
+	/* Each of these may set more aside, and none may look into what is. */
+	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+		holders_spread_aside(c);
+		if (!checks[i](c))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,30 @@
+/* Places in the input, and messages that point at them. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+#define TARGET_ARCH "amd64"
+
+/* One input file. */
+struct source {
+	const char *name;
+	const char *text;
+	bool builtin;
+	bool foreign;              /* its list of architectures lacks ours */
+	const char *const *groups; /* of its calls; ends with NULL */
+};
+
+/* Both count from 1. A column is a byte, so a tab is one. */
+struct position {
+	const struct source *source;
+	unsigned line, column;
+};
+
+#define POSITION_FORMAT "%s:%u:%u"
+#define POSITION_ARGS(position) (position).source->name, (position).line, (position).column
+
+/* A FAILURE_INPUT that reads "file:line:column: @what", and is safe to print. */
+GError *position_error(struct position position, const char *what);
+
+/* Rewrites control characters and broken UTF-8 in the message as \xNN. */
+void error_make_printable(GError *error);
