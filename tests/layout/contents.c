@@ -1,0 +1,116 @@
+/* What users and the executor count on the built-in catalog to hold. */
+#include "catalog/catalog.h"
+#include "wire/program.h"
+
+static void test_size(const void *catalog)
+{
+	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+	size_t count = catalog_syscall_count(catalog);
+
+	for (size_t i = 0; i < count; i++)
+		g_hash_table_add(numbers, GUINT_TO_POINTER(catalog_syscall(catalog, i)->number));
+	g_test_message("%u system calls in %zu variants", g_hash_table_size(numbers), count);
+	g_assert_cmpuint(g_hash_table_size(numbers), >=, 150);
+	g_assert_cmpuint(count, >=, 400);
+}
+
+static void test_nothing_set_aside(const void *catalog)
+{
+	const GPtrArray *names = catalog_set_aside(catalog);
+
+	for (size_t i = 0; i < names->len; i++)
+		g_test_fail_printf("%s is set aside", (char *)names->pdata[i]);
+}
+
+static bool is_made(const struct resource *wanted, GHashTable *made)
+{
+	GHashTableIter iter;
+	void *kind;
+
+	for (g_hash_table_iter_init(&iter, made); g_hash_table_iter_next(&iter, &kind, NULL);)
+		if (resource_is(kind, wanted))
+			return true;
+	return false;
+}
+
+static const struct resource *unmet_need(const struct syscall *call, GHashTable *made)
+{
+	for (size_t i = 0; i < call->need_count; i++)
+		if (!is_made(call->needs[i], made))
+			return call->needs[i];
+	return NULL;
+}
+
+/* A maker counts only once its own needs are met: accept alone makes no socket. */
+static void test_resources_have_makers(const void *catalog)
+{
+	g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+
+	for (bool grew = true; grew;) {
+		grew = false;
+		for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+			const struct syscall *call = catalog_syscall(catalog, i);
+
+			if (call->no_generate || unmet_need(call, made))
+				continue;
+			for (size_t j = 0; j < call->make_count; j++)
+				grew |= g_hash_table_add(made, (void *)call->makes[j]);
+		}
+	}
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *call = catalog_syscall(catalog, i);
+		const struct resource *need = unmet_need(call, made);
+
+		if (need)
+			g_test_fail_printf("nothing makes the %s of %s", need->name, call->name);
+	}
+}
+
+static void test_few_replace_the_worker(const void *catalog)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		count += !!(catalog_syscall(catalog, i)->leaves & WIRE_LEAVES_PROCESS);
+	g_test_message("%zu variants replace the worker", count);
+	g_assert_cmpuint(count * 25, <=, catalog_syscall_count(catalog));
+}
+
+/* Seeds and users' descriptions are written against these. */
+static void test_plain_calls(const void *catalog)
+{
+	static const struct plain_call {
+		const char *name;
+		size_t arg_count;
+	} calls[] = {
+		{ "open", 3 },    { "openat", 4 }, { "read", 3 },      { "write", 3 },
+		{ "close", 1 },   { "dup", 1 },    { "pipe", 1 },      { "pipe2", 2 },
+		{ "mmap", 6 },    { "getpid", 0 }, { "getrandom", 3 }, { "nanosleep", 2 },
+		{ "ioctl", 3 },   { "socket", 3 }, { "bind", 3 },      { "listen", 2 },
+		{ "connect", 3 }, { "accept", 3 }, { "sendto", 6 },    { "recvfrom", 6 },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+		const struct syscall *call = catalog_find(catalog, calls[i].name);
+
+		if (!call || call->arg_count != calls[i].arg_count)
+			g_test_fail_printf("%s is missing or has changed", calls[i].name);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, &err);
+
+	g_assert_no_error(err);
+	g_test_add_data_func("/contents/size", catalog, test_size);
+	g_test_add_data_func("/contents/nothing-set-aside", catalog, test_nothing_set_aside);
+	g_test_add_data_func("/contents/resources-have-makers", catalog,
+			     test_resources_have_makers);
+	g_test_add_data_func("/contents/few-replace-the-worker", catalog,
+			     test_few_replace_the_worker);
+	g_test_add_data_func("/contents/plain-calls", catalog, test_plain_calls);
+	return g_test_run();
+}

@@ -1,0 +1,229 @@
+/*
+ * Every struct in catalog/ called NAME or NAME__VARIANT must lie in memory as `struct NAME` does
+ * in the headers that its file includes. One that is not meant to needs a row in exceptions[].
+ */
+#include "catalog/catalog.h"
+#include "twin.h"
+
+#include <linux/version.h>
+#include <string.h>
+
+static const struct exception {
+	const char *name;
+	const char *c_type; /* NULL if it has no twin */
+	unsigned since;     /* the first kernel whose headers have the twin */
+} exceptions[] = {
+	{ "cachestat_range", "struct cachestat_range", KERNEL_VERSION(6, 5, 0) },
+	{ "epoll_params", "struct epoll_params", KERNEL_VERSION(6, 9, 0) },
+	{ "futex_waitv", "struct futex_waitv", KERNEL_VERSION(5, 16, 0) },
+	{ "pm_scan_arg", "struct pm_scan_arg", KERNEL_VERSION(6, 7, 0) },
+
+	/* Arrays and wrappers. */
+	{ .name = "aio_context_slot" },
+	{ .name = "control_message" },
+	{ .name = "filter_program" },
+	{ .name = "pipe_ends" },
+	{ .name = "socket_pair" },
+	{ .name = "stored_address" },
+	{ .name = "wide_descriptor" },
+
+	/* Formats that UAPI has no struct for. */
+	{ .name = "abstract_name" },
+	{ .name = "access_list" },
+	{ .name = "ip4_alert_option" },
+	{ .name = "ip4_route_option" },
+	{ .name = "ip4_timestamp_option" },
+	{ .name = "ip6_address" },
+	{ .name = "ip6_option" },
+	{ .name = "ip6_segments" },
+	{ .name = "sized_signal_set" },
+	{ .name = "tmpfs_handle" },
+	{ .name = "tmpfs_handle_request" },
+};
+
+static const struct exception *find_exception(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
+		if (!strcmp(exceptions[i].name, name))
+			return &exceptions[i];
+	return NULL;
+}
+
+static struct catalog *load_builtin(void)
+{
+	g_autoptr(GError) err = NULL;
+	struct catalog *catalog = catalog_load(true, NULL, &err);
+
+	g_assert_no_error(err);
+	return catalog;
+}
+
+static void collect(GHashTable *seen, const struct type *type)
+{
+	if (!g_hash_table_add(seen, (void *)type))
+		return;
+	if (type->kind == TYPE_PTR)
+		collect(seen, type->ptr.to);
+	if (type->kind == TYPE_ARRAY)
+		collect(seen, type->element);
+	if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)
+		for (size_t i = 0; i < type->record.count; i++)
+			collect(seen, type->record.fields[i].type);
+}
+
+/* The set of types that calls use: the only way to find the instances of a template. */
+static GHashTable *used_types(const struct catalog *catalog)
+{
+	GHashTable *seen = g_hash_table_new(NULL, NULL);
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *call = catalog_syscall(catalog, i);
+
+		for (size_t arg = 0; arg < call->arg_count; arg++)
+			collect(seen, call->args[arg].type);
+	}
+	return seen;
+}
+
+/* What the first group of @pattern matches, on each line of @text. */
+static GPtrArray *find_all(const char *pattern, const char *text)
+{
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+
+	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL))
+		g_ptr_array_add(found, g_match_info_fetch(match, 1));
+	return found;
+}
+
+/* The caller frees the result, which is NULL if there is nothing to compare with. */
+static char *c_type_of(const char *name)
+{
+	const struct exception *exception = find_exception(name);
+	const char *variant = strstr(name + 1, "__");
+
+	if (!exception)
+		return g_strdup_printf("struct %.*s",
+				       (int)(variant ? (size_t)(variant - name) : strlen(name)),
+				       name);
+	if (exception->since > LINUX_VERSION_CODE) {
+		g_test_message("%s is not checked: this system's headers are too old", name);
+		return NULL;
+	}
+	return g_strdup(exception->c_type);
+}
+
+static void assert_instances(GString *source, GHashTable *types, const char *name)
+{
+	g_autofree char *c_type = c_type_of(name);
+	GHashTableIter iter;
+	void *key;
+	bool used = false;
+
+	for (g_hash_table_iter_init(&iter, types); g_hash_table_iter_next(&iter, &key, NULL);) {
+		const struct type *type = key;
+
+		if (type->kind != TYPE_STRUCT || strcmp(type->name, name) != 0)
+			continue;
+		used = true;
+		if (c_type)
+			twin_assert(source, type, c_type);
+	}
+	if (!used)
+		g_test_fail_printf("no call uses %s", name);
+}
+
+static void test_file(const void *path)
+{
+	g_autoptr(Catalog) catalog = load_builtin();
+	g_autoptr(GHashTable) types = used_types(catalog);
+	g_autoptr(GString) source = g_string_new(NULL);
+	g_autofree char *text = NULL;
+
+	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	g_autoptr(GPtrArray) headers = find_all("^include (<.+>)", text);
+	g_autoptr(GPtrArray) names = find_all("^(?:type )?([\\w$]+)[^#\\n]*\\{", text);
+
+	for (size_t i = 0; i < headers->len; i++)
+		g_string_append_printf(source, "#include %s\n", (char *)headers->pdata[i]);
+	for (size_t i = 0; i < names->len; i++)
+		assert_instances(source, types, names->pdata[i]);
+
+	g_autofree char *complaints = twin_compile(source->str);
+	if (complaints) {
+		g_printerr("%s", complaints);
+		g_test_fail_printf(
+			"a struct differs from its C twin, or needs a row in exceptions[]");
+	}
+}
+
+static void test_exceptions_are_needed(void)
+{
+	g_autoptr(Catalog) catalog = load_builtin();
+	g_autoptr(GHashTable) types = used_types(catalog);
+	g_autoptr(GString) unused = g_string_new(NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
+		assert_instances(unused, types, exceptions[i].name);
+}
+
+/* These show that the comparison can fail. `struct pollfd` is an int and two shorts. */
+static const struct mistake {
+	const char *name, *fields;
+	const char *complaint; /* NULL if it is right */
+} mistakes[] = {
+	{ "none", "fd int32\nevents int16\nrevents int16", NULL },
+	{ "swapped", "fd int32\nrevents int16\nevents int16", "offset of pollfd.events" },
+	{ "narrow", "fd int32\nevents int8\nrevents int16", "size of pollfd.events" },
+	{ "long", "fd int32\nevents int16\nrevents int16\npad int32", "size of pollfd:" },
+	{ "misnamed", "fd int32\nevents int16\nanswer int16", "answer" },
+	{ "early-payload", "fd int32\npayload array[int8]", "size of pollfd:" },
+};
+
+static void test_mistake(const void *data)
+{
+	const struct mistake *mistake = data;
+	g_autofree char *text =
+		g_strdup_printf("poll(fds ptr[in, pollfd])\npollfd {\n%s\n}\n", mistake->fields);
+	const struct catalog_source sources[] = {
+		{ "poll.txt", text },
+		{ "poll.txt.const", "arches = amd64\n__NR_poll = 7\n" },
+	};
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Catalog) catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);
+	g_autoptr(GString) source = g_string_new("#include <poll.h>\n");
+
+	g_assert_no_error(err);
+	twin_assert(source, catalog_find_type(catalog, "pollfd"), "struct pollfd");
+
+	g_autofree char *complaints = twin_compile(source->str);
+	if (mistake->complaint)
+		g_assert_true(complaints && strstr(complaints, mistake->complaint));
+	else
+		g_assert_cmpstr(complaints, ==, NULL);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_autoptr(GDir) folder = g_dir_open(CATALOG_FOLDER, 0, NULL);
+
+	g_assert_nonnull(folder);
+	for (const char *file; (file = g_dir_read_name(folder));) {
+		g_autofree char *name = g_strconcat("/layout/file/", file, NULL);
+
+		if (g_str_has_suffix(file, ".txt"))
+			g_test_add_data_func_full(name,
+						  g_build_filename(CATALOG_FOLDER, file, NULL),
+						  test_file, g_free);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+		g_autofree char *name = g_strconcat("/layout/mistake/", mistakes[i].name, NULL);
+
+		g_test_add_data_func(name, &mistakes[i], test_mistake);
+	}
+	g_test_add_func("/layout/exceptions-are-needed", test_exceptions_are_needed);
+	return g_test_run();
+}
