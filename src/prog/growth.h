@@ -1,0 +1,15 @@
+/* Adds calls that bear on what a program already does. */
+#pragma once
+#include "prog/builder.h"
+
+/*
+ * Adds a call, with any makers that it needs, at the end or, if @anywhere, wherever it can have
+ * an effect. There must be room for one.
+ */
+void growth_add(struct builder *builder, bool anywhere);
+
+/* Adds any chosen call at the end. */
+void growth_add_unrelated(struct builder *builder);
+
+/* In about one program in fifty, lets a call whose results are not used run on its own thread. */
+void growth_maybe_race(struct builder *builder);
