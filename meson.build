@@ -5,11 +5,27 @@ add_project_arguments('-D_GNU_SOURCE', language: 'c')
 
 src = include_directories('src')
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
+jansson = dependency('jansson')
+libarchive = dependency('libarchive')
+libelf = dependency('libelf')
+sqlite = dependency('sqlite3')
 embed = find_program('tools/embed')
 
 # Each folder is a library that names what it may use, so a wrong include fails to link.
 subdir('src/base')
 subdir('src/catalog')
 subdir('src/prog')
+subdir('src/guest')
+subdir('src/plugin')
+subdir('src/kernel')
+subdir('src/crash')
+subdir('src/vm')
+subdir('src/store')
+subdir('src/fuzz')
+subdir('src/report')
+subdir('src/cli')
+
+trapline = executable('trapline', cli_sources, dependencies: [fuzz, report], install: true,
+  c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
 subdir('tests')

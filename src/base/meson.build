@@ -1,3 +1,4 @@
 base = declare_dependency(include_directories: src, dependencies: glib,
-  link_with: static_library('base', 'nearest.c', 'textfile.c',
+  link_with: static_library('base', 'folder.c', 'nearest.c', 'printable.c', 'textfile.c',
+    'tool.c',
     include_directories: src, dependencies: glib))

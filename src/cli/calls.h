@@ -1,0 +1,35 @@
+/* The options that say which calls exist and which are used. */
+#pragma once
+#include "cli/flags.h"
+#include "prog/selection.h"
+
+/* Starts as all zeros. */
+struct calls {
+	char **paths;
+	bool no_builtin;
+	char **chosen, **excluded, **groups;
+
+	struct catalog *catalog; /* this and the rest are set by calls_load() */
+	struct call_filter filter;
+};
+typedef struct calls Calls;
+
+/* clang-format off */
+#define CATALOG_FLAGS(calls) \
+	{ "catalog", 0, "FILE|DIR", "more descriptions, in syzlang", flag_paths, \
+	  .place = &(calls).paths }, \
+	{ "no-builtin-catalog", 0, NULL, "use only those", flag_switch, \
+	  .place = &(calls).no_builtin }
+
+#define FILTER_FLAGS(calls) \
+	{ "call", 'c', "GLOB", "only these calls; a bare name takes all its variants", flag_list, \
+	  .place = &(calls).chosen }, \
+	{ "group", 'g', "NAME", "only this group's calls, and those of -c", flag_list, \
+	  .place = &(calls).groups }, \
+	{ "exclude", 'x', "GLOB", "never these calls", flag_list, .place = &(calls).excluded }
+/* clang-format on */
+
+bool calls_load(struct calls *calls, GError **err);
+void calls_clear(struct calls *calls);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calls, calls_clear)

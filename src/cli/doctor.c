@@ -1,0 +1,112 @@
+#include "base/failure.h"
+#include "base/folder.h"
+#include "catalog/catalog.h"
+#include "cli/target.h"
+#include "kernel/fetch.h"
+#include "vm/guest.h"
+#include "vm/trial.h"
+
+#include <stdio.h>
+
+static char *check_qemu(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	g_autofree char *version = trial_version(err);
+
+	return version && trial_accel(ACCEL_TCG, err) ? g_steal_pointer(&version) : NULL;
+}
+
+static char *check_kvm(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	return trial_accel(ACCEL_KVM, err) ? g_strdup("used for kernels with KCOV") : NULL;
+}
+
+static char *check_plugin(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	return trial_plugin(err) ? g_strdup("gives coverage of any kernel") : NULL;
+}
+
+static char *check_cache(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	g_autofree char *cache = folder_in_cache(NULL);
+	g_autoptr(FolderDraft) draft = folder_draft_new(cache, err);
+
+	return draft ? g_steal_pointer(&cache) : NULL;
+}
+
+static char *check_catalog(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, err);
+
+	return catalog ? g_strdup_printf("%zu calls", catalog_syscall_count(catalog)) : NULL;
+}
+
+static char *check_kernel(struct target *target, GError **err)
+{
+	g_autofree char *cached = fetch_cached();
+
+	if (!target->kernel_path && !kernel_is_build_folder(".") && !cached)
+		return g_strdup(
+			"none yet; `trapline kernel fetch` gets Debian's, or give your own");
+	g_autoptr(Guest) guest =
+		target_open(target, err) ? guest_start(target->machine, err) : NULL;
+	if (!guest)
+		return NULL;
+	const struct machine_facts *facts = machine_facts(target->machine);
+	return g_strdup_printf("%s boots under %s; coverage: %s; symbols: %s",
+			       target->kernel->release, accel_names[facts->accel],
+			       coverage_names[facts->coverage],
+			       target->kernel->vmlinux ? "vmlinux" : "kallsyms");
+}
+
+static const struct check {
+	const char *name;
+	char *(*run)(struct target *target, GError **err); /* what it found, or NULL */
+	const char *if_missing; /* NULL if fuzzing needs it, and the failure says what to do */
+} checks[] = {
+	{ "QEMU", check_qemu, NULL },
+	{ "KVM", check_kvm,
+	  "Guests run under TCG, which is slower. For KVM, turn on virtualisation in the firmware "
+	  "or the outer machine, and join the group that owns /dev/kvm." },
+	{ "plugin", check_plugin,
+	  "Only kernels with KCOV give coverage. Install QEMU 7.2, or build one with the options "
+	  "of `trapline kernel config`." },
+	{ "cache", check_cache,
+	  "Packages cannot be fetched or unpacked. Set XDG_CACHE_HOME to a folder of your own." },
+	{ "catalog", check_catalog, NULL },
+	{ "kernel", check_kernel, NULL },
+};
+
+static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
+{
+	g_auto(Target) target = TARGET_INIT;
+	const struct flag flags[] = { TARGET_FLAGS(target), { 0 } };
+	enum exit_status status = EXIT_CLEAN;
+
+	if (!flags_parse(command, flags, argc, argv, &target.kernel_path, 0, 1, err))
+		return EXIT_CLEAN;
+	for (const struct check *check = checks; check < checks + G_N_ELEMENTS(checks); check++) {
+		g_autoptr(GError) cause = NULL;
+		g_autofree char *found = check->run(&target, &cause);
+
+		printf("%-8s %-7s %s\n", check->name,
+		       found               ? "ok"
+		       : check->if_missing ? "no"
+					   : "FAILED",
+		       found ? found : cause->message);
+		if (!found && check->if_missing)
+			printf("%-16s %s\n", "", check->if_missing);
+		else if (!found)
+			status = EXIT_INCONCLUSIVE;
+		fflush(stdout);
+	}
+	return status;
+}
+
+const struct command command_doctor = {
+	"doctor",
+	"[KERNEL] [options]",
+	"say what works on this machine, and how to mend the rest",
+	"  trapline doctor\n"
+	"  trapline doctor ~/linux    also see that this kernel boots\n",
+	run,
+};

@@ -1,0 +1,240 @@
+#include "base/failure.h"
+#include "base/textfile.h"
+#include "cli/attachments.h"
+#include "fuzz/campaign.h"
+#include "prog/generate.h"
+#include "prog/text.h"
+#include "report/formats.h"
+#include "report/status.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+#define MAX_GUESTS 256
+#define DRY_RUN_PROGRAMS 100
+#define WATCH_EVERY_US (50 * G_TIME_SPAN_MILLISECOND)
+#define SAVE_EVERY_US G_TIME_SPAN_SECOND
+
+struct request {
+	int64_t started_at;
+	const char *workdir;
+	double seconds;
+	unsigned guests;
+	uint64_t seed, max_calls;
+	char **seed_paths;
+	bool stop_on_crash, dry_run, json;
+	struct calls calls;
+	struct target target;
+};
+typedef struct request Request;
+
+static void request_clear(struct request *request)
+{
+	target_clear(&request->target);
+	calls_clear(&request->calls);
+	g_strfreev(request->seed_paths);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static void say_supporters(const struct catalog *catalog, const enum call_use *uses)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		if (uses[i] == CALL_SUPPORTS)
+			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+					       catalog_syscall(catalog, i)->name);
+	if (names->len)
+		command_say("to make what the chosen calls need, also using %s", names->str);
+}
+
+static void print_programs(const struct request *request, const enum call_use *uses)
+{
+	g_autoptr(Chooser) chooser = chooser_new(request->calls.catalog, uses);
+	struct rng rng = { request->seed };
+
+	for (uint64_t count = 0, calls = 0;
+	     !ferror(stdout) &&
+	     (request->max_calls ? calls < request->max_calls : count < DRY_RUN_PROGRAMS);) {
+		g_autoptr(Prog) prog = prog_generate(chooser, &rng, SEARCH_PROGRAM_LENGTH);
+		g_autoptr(GString) text = g_string_new(NULL);
+
+		prog_print(prog, text);
+		printf(PROG_SEPARATOR " %" PRIu64 "\n%s\n", ++count, text->str);
+		calls += prog_length(prog);
+	}
+}
+
+static GPtrArray *read_seeds(const struct request *request, GError **err)
+{
+	g_autoptr(GPtrArray) seeds = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
+
+	for (char **path = request->seed_paths; path && *path; path++) {
+		g_autoptr(GPtrArray) files = textfile_list(*path, "", err);
+
+		if (!files)
+			return NULL;
+		if (!files->len)
+			return fail_null(err, FAILURE_INPUT, "--seeds: %s holds no files", *path);
+		for (size_t i = 0; i < files->len; i++) {
+			GPtrArray *progs =
+				prog_read_file(request->calls.catalog, files->pdata[i], err);
+
+			if (!progs)
+				return NULL;
+			g_ptr_array_extend_and_steal(seeds, progs);
+		}
+	}
+	return g_steal_pointer(&seeds);
+}
+
+static void say_on_status(const char *message, void *status)
+{
+	g_autofree char *line = command_message(message);
+
+	status_say(status, line);
+}
+
+/* Blocked here and so in every later thread, they wait for watch() to take them. */
+static sigset_t hold_signals(void)
+{
+	struct sigaction hangup;
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	/* A blocked signal is kept even if it is ignored, which would undo nohup. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	signal(SIGPIPE, SIG_IGN);
+	return signals;
+}
+
+/* Returns when the run is over, for whatever reason. A failure shows again at the last save. */
+static void watch(const struct request *request, struct campaign *campaign, struct status *status,
+		  const sigset_t *signals)
+{
+	const struct timespec pause = { 0, WATCH_EVERY_US * 1000 };
+	int64_t end = request->seconds ? request->started_at + request->seconds * G_TIME_SPAN_SECOND
+				       : G_MAXINT64 / 2;
+	int64_t save_at = 0;
+
+	while (!g_atomic_int_get(&request->target.stop) &&
+	       sigtimedwait(signals, NULL, &pause) < 0) {
+		int64_t now = g_get_monotonic_time();
+
+		if (now >= end)
+			return;
+		if (now < save_at)
+			continue;
+		save_at = now + SAVE_EVERY_US - WATCH_EVERY_US / 2;
+		g_autoptr(Summary) summary = campaign_save(campaign, NULL);
+		if (!summary)
+			return;
+		status_update(status, summary);
+	}
+}
+
+static enum exit_status run_campaign(struct request *request, const GPtrArray *seeds, GError **err)
+{
+	g_autoptr(GHashTable) attachments =
+		attachments_gather(&request->target, &request->calls, err);
+	g_autoptr(Store) store = attachments ? store_open(request->workdir, err) : NULL;
+
+	if (!store)
+		return EXIT_INCONCLUSIVE;
+	sigset_t signals = hold_signals();
+	command_say("booting Linux %s; the campaign is in %s, and the seed is %" PRIu64,
+		    request->target.kernel->release, request->workdir, request->seed);
+	g_autoptr(Status) status = status_new(stderr, request->seconds);
+	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
+		.search = { request->calls.catalog, &request->calls.filter, seeds, request->seed,
+			    store, say_on_status, status },
+		.machine = request->target.machine,
+		.guests = request->guests,
+		.attachments = attachments,
+		.started_at = request->started_at,
+		.max_calls = request->max_calls,
+		.stop_on_crash = request->stop_on_crash,
+		.stop = &request->target.stop,
+	});
+
+	watch(request, campaign, status, &signals);
+	campaign_stop(campaign);
+	g_clear_pointer(&status, status_free);
+	g_autoptr(Summary) summary = campaign_save(campaign, err);
+	if (!summary)
+		return EXIT_INCONCLUSIVE;
+	if (!summary->run.programs && !campaign_crashes(campaign)) {
+		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN,
+			    "stopped before the first program ran; give it more time");
+		return EXIT_INCONCLUSIVE;
+	}
+
+	g_autoptr(GString) out = g_string_new(NULL);
+	report_format_find(request->json ? "json" : "text")->write(store, summary, out);
+	fputs(out->str, stdout);
+	return campaign_crashes(campaign) ? EXIT_FOUND : EXIT_CLEAN;
+}
+
+static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
+{
+	g_auto(Request) request = { .started_at = g_get_monotonic_time(),
+				    .workdir = "trapline.out",
+				    .guests = 1,
+				    .seed = g_random_int(),
+				    .target = TARGET_INIT };
+	/* clang-format off */
+	const struct flag flags[] = {
+		{ "workdir", 'w', "DIR", "the campaign; the same one resumes (default trapline.out)",
+		  flag_text, .place = &request.workdir },
+		{ "time", 't', "DURATION", "such as 90s, 10m or 2h (default: until Ctrl-C)",
+		  flag_duration, .place = &request.seconds },
+		{ "max-calls", 'N', "N", "stop after the program that makes call number N",
+		  flag_u64, .place = &request.max_calls, 1, G_MAXINT64 },
+		{ "stop-on-crash", 0, NULL, "stop at the first crash",
+		  flag_switch, .place = &request.stop_on_crash },
+		{ "guests", 'j', "N", "guests to run at once, one for each spare core (default 1)",
+		  flag_unsigned, .place = &request.guests, 1, MAX_GUESTS },
+		{ "seed", 's', "N", "of the random choices (default: a random one)",
+		  flag_u64, .place = &request.seed, 0, G_MAXUINT64 },
+		{ "seeds", 0, "FILE|DIR", "programs to start from",
+		  flag_paths, .place = &request.seed_paths },
+		FILTER_FLAGS(request.calls),
+		CATALOG_FLAGS(request.calls),
+		TARGET_FLAGS(request.target),
+		{ "dry-run", 0, NULL, "print 100 generated programs, or -N calls; start no guest",
+		  flag_switch, .place = &request.dry_run },
+		{ "json", 0, NULL, "print the result as JSON", flag_switch, .place = &request.json },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err) ||
+	    !calls_load(&request.calls, err))
+		return EXIT_CLEAN;
+	g_autofree enum call_use *uses =
+		selection_make(request.calls.catalog, &request.calls.filter, NULL, err);
+	g_autoptr(GPtrArray) seeds = uses ? read_seeds(&request, err) : NULL;
+	if (!seeds)
+		return EXIT_USAGE;
+	say_supporters(request.calls.catalog, uses);
+	if (request.dry_run) {
+		print_programs(&request, uses);
+		return EXIT_CLEAN;
+	}
+	return target_open(&request.target, err) ? run_campaign(&request, seeds, err)
+						 : EXIT_INCONCLUSIVE;
+}
+
+const struct command command_fuzz = {
+	"fuzz",
+	"[KERNEL] [options]",
+	"fuzz a kernel: a bzImage or vmlinuz, a build folder or a .deb",
+	"  trapline fuzz -t 1m                  the build folder you are in, else Debian's kernel\n"
+	"  trapline fuzz ~/linux -j 4 -g tcp    four guests on one subsystem\n"
+	"  trapline fuzz --module my.ko --catalog my.txt -g my\n",
+	run,
+};

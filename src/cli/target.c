@@ -1,0 +1,49 @@
+#include "cli/target.h"
+
+#include "kernel/fetch.h"
+
+char *target_default_kernel(bool again, GError **err)
+{
+	char *path = again ? NULL : fetch_cached();
+
+	if (path)
+		return path;
+	command_say("fetching Debian's cloud kernel (about 35 MB) into the cache");
+	return fetch_default(err);
+}
+
+static char *choose_kernel(const struct target *target, GError **err)
+{
+	if (target->kernel_path)
+		return g_strdup(target->kernel_path);
+	return kernel_is_build_folder(".") ? g_get_current_dir()
+					   : target_default_kernel(false, err);
+}
+
+bool target_open(struct target *target, GError **err)
+{
+	if (!guest_options_check(&target->options, err))
+		return false;
+	g_autofree char *path = choose_kernel(target, err);
+	if (!path || !(target->kernel = kernel_open(path, err)))
+		return false;
+	target->modules =
+		module_resolve(target->kernel, (const char *const *)target->module_names, err);
+	if (!target->modules)
+		return false;
+
+	struct machine_spec spec = { target->kernel, target->modules, &target->options,
+				     &target->stop };
+	target->machine = machine_new(&spec, err);
+	return target->machine;
+}
+
+void target_clear(struct target *target)
+{
+	machine_free(target->machine);
+	g_clear_pointer(&target->modules, g_ptr_array_unref);
+	kernel_free(target->kernel);
+	g_strfreev(target->module_names);
+	g_strfreev(target->options.append);
+	g_strfreev(target->options.qemu_args);
+}

@@ -1,0 +1,14 @@
+/* A crash folder: all that someone needs to look into one bug, as plain files. */
+#pragma once
+#include "crash/report.h"
+
+struct evidence {
+	const struct report *report;
+	const char *console;
+	const char *recent_programs;
+	GHashTable *attachments; /* GBytes by relative path */
+};
+
+/* Makes @folder, whole or not at all. The first crash of a title stays: later ones change nothing.
+ */
+bool evidence_write(const struct evidence *evidence, const char *folder, GError **err);

@@ -1,0 +1,36 @@
+/* One run of a campaign: a thread for each guest, all feeding one search. */
+#pragma once
+#include "fuzz/search.h"
+#include "vm/machine.h"
+
+struct campaign;
+typedef struct campaign Campaign;
+
+/* All of it is borrowed. */
+struct campaign_spec {
+	struct search_spec search; /* its say() is called by one thread at a time */
+	struct machine *machine;
+	unsigned guests;
+	GHashTable *attachments; /* for crash folders, as in struct evidence */
+	int64_t started_at;      /* of the command, on GLib's monotonic clock */
+	uint64_t max_calls;      /* 0: no limit */
+	bool stop_on_crash;
+	int *stop; /* the machine's; set by the caller, or by us when the run is over */
+};
+
+struct campaign *campaign_start(const struct campaign_spec *spec);
+
+/* Sets *stop, and waits for the guests to end. */
+void campaign_stop(struct campaign *campaign);
+void campaign_free(struct campaign *campaign); /* stops it first; accepts NULL */
+
+/*
+ * Commits to the store, and returns where the campaign stands. Fails if the run has failed. The
+ * summary's run is all zeros until this run has a guest.
+ */
+struct summary *campaign_save(struct campaign *campaign, GError **err);
+
+/* The number of crashes in this run. Call it once the campaign is stopped. */
+uint64_t campaign_crashes(const struct campaign *campaign);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)

@@ -1,0 +1,45 @@
+/* The programs worth mutating, and the edges that they cover. Every addition goes to the store. */
+#pragma once
+#include "base/rng.h"
+#include "prog/prog.h"
+#include "store/store.h"
+#include "wire/edges.h"
+
+struct corpus;
+
+/* Where code is, for the store: fills in all but the location. */
+struct block_namer {
+	void (*name)(struct store_block *block, const void *data);
+	const void *data;
+};
+
+/*
+ * Takes up the store's edges, and sets them and every later one in @filter (see wire/edges.h).
+ * Programs are the caller's to adopt.
+ */
+struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer);
+void corpus_free(struct corpus *corpus); /* accepts NULL */
+
+bool corpus_covers(const struct corpus *corpus, uint64_t edge);
+
+/* Makes a program that is already stored available for mutation. Takes @prog. */
+void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found);
+
+/* Adds a copy of @prog, which covers @edges and takes @ticks to run. */
+void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *edges,
+		uint64_t ticks);
+
+/* The same for a stored program that has been measured again; @text is as it was stored. */
+void corpus_restore(struct corpus *corpus, const struct prog *prog, const char *text,
+		    const GArray *edges);
+
+/* A program to mutate, or NULL if there is none. @usual_ticks is what a job takes on average. */
+const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
+
+static inline void filter_set(uint8_t *filter, uint64_t edge, bool hidden)
+{
+	uint32_t hash = wire_edge_hash(edge);
+	uint8_t others = filter[hash / 8] & ~(1 << hash % 8);
+
+	__atomic_store_n(&filter[hash / 8], others | hidden << hash % 8, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,21 @@
+/* Small sets of edges, as sorted arrays of uint64_t. */
+#pragma once
+#include "vm/job.h"
+
+/* The edges of one call of @job, or of all with WIRE_EVERY_CALL. */
+GArray *edges_of(const struct job *job, int call);
+
+/* Keeps in @edges only those that are in @other too. The rest are appended to @lost, if given. */
+void edges_keep_common(GArray *edges, const GArray *other, GArray *lost);
+
+bool edges_contain(const GArray *edges, const GArray *part);
+
+static inline uint64_t edges_at(const GArray *edges, size_t index)
+{
+	return g_array_index(edges, uint64_t, index);
+}
+
+static inline GArray *edges_new(void)
+{
+	return g_array_new(false, false, sizeof(uint64_t));
+}

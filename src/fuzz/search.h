@@ -1,0 +1,41 @@
+/* Decides what guests run next, and learns from what comes back. Not thread-safe. */
+#pragma once
+#include "fuzz/corpus.h"
+#include "prog/selection.h"
+#include "vm/job.h"
+
+struct search;
+
+/* How many calls a generated or mutated program aims for. */
+#define SEARCH_PROGRAM_LENGTH 12
+
+/* All of it is borrowed. */
+struct search_spec {
+	const struct catalog *catalog;
+	const struct call_filter *calls;
+	const GPtrArray *seeds; /* of struct prog */
+	uint64_t seed;
+	struct store *store;
+	void (*say)(const char *message, void *data); /* for what the user should know */
+	void *say_data;
+};
+
+/* @filter is NULL if the guests give no coverage. */
+struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
+			  GError **err);
+void search_free(struct search *search); /* accepts NULL */
+
+/* The next job, or NULL if there is none until others come back. */
+struct job *search_next(struct search *search);
+
+/* Whether @job is a program of the campaign, and not just a look at what the kernel has. */
+bool search_counts(const struct job *job);
+
+enum job_fate {
+	JOB_FINISHED,
+	JOB_LOST,      /* its guest died while it ran: it is not tried again */
+	JOB_UNTOUCHED, /* its guest died before it began */
+};
+
+/* Takes a job back. Fails if the kernel turns out to lack every chosen call. */
+bool search_take_back(struct search *search, struct job *job, enum job_fate fate, GError **err);

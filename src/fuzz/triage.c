@@ -1,0 +1,257 @@
+#include "fuzz/triage.h"
+
+#include "fuzz/edges.h"
+#include "prog/minimise.h"
+
+#define CONFIRMATIONS 2
+
+/* An edge that fails to repeat this often is noise, and stays hidden for the rest of the run. */
+#define STRIKES 3
+
+/* Candidates wait in buckets, by the logarithm of their new edges. */
+#define BUCKETS 8
+#define MOST_WAITING 1024 /* in each */
+
+struct candidate {
+	struct prog *prog;
+	int call; /* WIRE_EVERY_CALL for a stored program */
+	char *stored_text;
+	uint32_t patience_us;
+
+	GArray *news;   /* what it would add to the corpus */
+	GArray *stable; /* the call's edges in every run so far; NULL before the first */
+	unsigned confirmations;
+	struct minimiser *minimiser;
+	uint64_t ticks;
+};
+
+struct triage {
+	struct corpus *corpus;
+	uint8_t *filter;
+	GHashTable *strikes;
+	GHashTable *candidates; /* owns them, wherever they are */
+	GQueue stored, under_way, waiting[BUCKETS];
+};
+
+static void candidate_free(void *data)
+{
+	struct candidate *candidate = data;
+
+	prog_free(candidate->prog);
+	g_free(candidate->stored_text);
+	g_array_unref(candidate->news);
+	g_clear_pointer(&candidate->stable, g_array_unref);
+	minimiser_free(candidate->minimiser);
+	g_free(candidate);
+}
+
+struct triage *triage_new(struct corpus *corpus, uint8_t *filter)
+{
+	struct triage *triage = g_new0(struct triage, 1);
+
+	triage->corpus = corpus;
+	triage->filter = filter;
+	triage->strikes = g_hash_table_new(NULL, NULL);
+	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
+	return triage;
+}
+
+void triage_free(struct triage *triage)
+{
+	if (!triage)
+		return;
+	g_queue_clear(&triage->stored);
+	g_queue_clear(&triage->under_way);
+	for (int i = 0; i < BUCKETS; i++)
+		g_queue_clear(&triage->waiting[i]);
+	g_hash_table_unref(triage->candidates);
+	g_hash_table_unref(triage->strikes);
+	g_free(triage);
+}
+
+static struct candidate *candidate_new(struct triage *triage, struct prog *prog, int call,
+				       GArray *news)
+{
+	struct candidate *candidate = g_new0(struct candidate, 1);
+
+	candidate->prog = prog;
+	candidate->call = call;
+	candidate->news = news;
+	g_hash_table_add(triage->candidates, candidate);
+	return candidate;
+}
+
+/* Lets guests report @edges again: another program may reach them reliably. */
+static void strike(struct triage *triage, const GArray *edges)
+{
+	for (size_t i = 0; i < edges->len; i++) {
+		uint64_t edge = edges_at(edges, i);
+		void *key = GUINT_TO_POINTER(wire_edge_hash(edge));
+		unsigned strikes = GPOINTER_TO_UINT(g_hash_table_lookup(triage->strikes, key)) + 1;
+
+		if (corpus_covers(triage->corpus, edge))
+			continue;
+		g_hash_table_insert(triage->strikes, key, GUINT_TO_POINTER(strikes));
+		filter_set(triage->filter, edge, strikes >= STRIKES);
+	}
+}
+
+/* Keeps the edges that are not in the filter, and hides them from the jobs that follow. */
+static void claim(struct triage *triage, GArray *edges)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < edges->len; i++) {
+		uint64_t edge = edges_at(edges, i);
+
+		if (wire_filter_has(triage->filter, wire_edge_hash(edge)))
+			continue;
+		filter_set(triage->filter, edge, true);
+		g_array_index(edges, uint64_t, kept++) = edge;
+	}
+	g_array_set_size(edges, kept);
+}
+
+static GQueue *bucket_for(struct triage *triage, const GArray *news)
+{
+	return &triage->waiting[MIN(g_bit_storage(news->len), BUCKETS) - 1];
+}
+
+void triage_offer(struct triage *triage, const struct job *job)
+{
+	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
+		if (!job->results[call].edge_count)
+			continue;
+		g_autoptr(GArray) news = edges_of(job, call);
+		claim(triage, news);
+		GQueue *bucket = bucket_for(triage, news);
+
+		if (bucket->length >= MOST_WAITING) {
+			for (size_t i = 0; i < news->len; i++)
+				filter_set(triage->filter, edges_at(news, i), false);
+		} else if (news->len) {
+			struct candidate *candidate = candidate_new(triage, prog_clone(job->prog),
+								    call, g_steal_pointer(&news));
+
+			candidate->patience_us = job->patience_us;
+			g_queue_push_tail(bucket, candidate);
+		}
+	}
+}
+
+void triage_add_stored(struct triage *triage, struct prog *prog, const char *text)
+{
+	struct candidate *candidate = candidate_new(triage, prog, WIRE_EVERY_CALL, edges_new());
+
+	candidate->stored_text = g_strdup(text);
+	g_queue_push_tail(&triage->stored, candidate);
+}
+
+bool triage_has_stored(const struct triage *triage)
+{
+	return triage->stored.length;
+}
+
+/* Other candidates may have brought some of its news meanwhile. Returns whether any is left. */
+static bool refresh_news(const struct triage *triage, struct candidate *candidate)
+{
+	GArray *news = candidate->news;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < news->len; i++)
+		if (!corpus_covers(triage->corpus, edges_at(news, i)))
+			g_array_index(news, uint64_t, kept++) = edges_at(news, i);
+	return g_array_set_size(news, kept)->len || candidate->stored_text;
+}
+
+static struct candidate *pop(struct triage *triage)
+{
+	struct candidate *candidate = g_queue_pop_head(&triage->under_way);
+
+	if (!candidate)
+		candidate = g_queue_pop_head(&triage->stored);
+	for (int i = BUCKETS - 1; !candidate && i >= 0; i--)
+		candidate = g_queue_pop_head(&triage->waiting[i]);
+	return candidate;
+}
+
+struct job *triage_next(struct triage *triage)
+{
+	struct candidate *candidate;
+
+	while ((candidate = pop(triage)) && !refresh_news(triage, candidate))
+		g_hash_table_remove(triage->candidates, candidate);
+	if (!candidate)
+		return NULL;
+
+	int call = candidate->call;
+	const struct prog *prog = candidate->minimiser
+					  ? minimiser_trial(candidate->minimiser, &call)
+					  : candidate->prog;
+	struct job *job = job_new(prog_clone(prog), WIRE_TRACE_FULL);
+	job->traced_call = call;
+	job->patience_us = candidate->patience_us;
+	job->owner = candidate;
+	return job;
+}
+
+static void confirm(struct triage *triage, struct candidate *candidate, GArray *edges)
+{
+	g_autoptr(GArray) lost = edges_new();
+
+	edges_keep_common(candidate->news, edges, lost);
+	strike(triage, lost);
+	if (candidate->stable)
+		edges_keep_common(candidate->stable, edges, NULL);
+	else
+		candidate->stable = g_array_ref(edges);
+	candidate->confirmations++;
+}
+
+/* Returns whether the candidate needs another run. */
+static bool advance(struct triage *triage, struct candidate *candidate, const struct job *job)
+{
+	g_autoptr(GArray) edges = edges_of(job, job->traced_call);
+	bool holds = !candidate->minimiser || edges_contain(edges, candidate->news);
+	int call;
+
+	if (holds) {
+		confirm(triage, candidate, edges);
+		candidate->ticks = job->ticks - job->idle_ticks;
+	}
+	if (candidate->minimiser)
+		minimiser_tell(candidate->minimiser, holds);
+	if (!refresh_news(triage, candidate))
+		return false;
+	if (candidate->confirmations < CONFIRMATIONS)
+		return true;
+	if (candidate->stored_text) {
+		corpus_restore(triage->corpus, candidate->prog, candidate->stored_text,
+			       candidate->stable);
+		return false;
+	}
+	if (!candidate->minimiser)
+		candidate->minimiser =
+			minimiser_new(candidate->prog, candidate->call, MINIMISE_CALLS);
+	if (minimiser_trial(candidate->minimiser, &call))
+		return true;
+	corpus_add(triage->corpus, minimiser_best(candidate->minimiser, &call), candidate->stable,
+		   candidate->ticks);
+	return false;
+}
+
+void triage_finish(struct triage *triage, const struct job *job)
+{
+	if (advance(triage, job->owner, job))
+		g_queue_push_tail(&triage->under_way, job->owner);
+	else
+		g_hash_table_remove(triage->candidates, job->owner);
+}
+
+void triage_abandon(struct triage *triage, const struct job *job)
+{
+	const struct candidate *candidate = job->owner;
+
+	strike(triage, candidate->news);
+	g_hash_table_remove(triage->candidates, candidate);
+}

@@ -1,0 +1,28 @@
+/*
+ * The way into the corpus. A call that shows new edges is run again to see which of them repeat,
+ * and its program is then cut down to what those need. Many such candidates are under way at
+ * once, each with one job in a guest.
+ */
+#pragma once
+#include "fuzz/corpus.h"
+#include "vm/job.h"
+
+struct triage;
+
+/* @filter is the one that @corpus has. */
+struct triage *triage_new(struct corpus *corpus, uint8_t *filter);
+void triage_free(struct triage *triage); /* accepts NULL */
+
+/* Looks for news in a finished job that was traced with WIRE_TRACE_NEW. */
+void triage_offer(struct triage *triage, const struct job *job);
+
+/* Measures a stored program again, and then gives it to the corpus as it is. Takes @prog. */
+void triage_add_stored(struct triage *triage, struct prog *prog, const char *text);
+bool triage_has_stored(const struct triage *triage);
+
+/* The most valuable job to run next, or NULL. Its owner is ours. */
+struct job *triage_next(struct triage *triage);
+
+/* Each job from triage_next() comes back to one of these, and is still the caller's to free. */
+void triage_finish(struct triage *triage, const struct job *job);
+void triage_abandon(struct triage *triage, const struct job *job);

@@ -1,0 +1,55 @@
+#include "guest/call.h"
+
+#include "base/autoclose.h"
+
+#include <fcntl.h>
+#include <linux/kcov.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <x86intrin.h>
+
+int caller_start(struct caller *caller, union wire_note *note, bool use_kcov)
+{
+	*caller = (struct caller){ .note = note };
+	wire_note_store(note, (union wire_note){ .word = 0 });
+	if (!use_kcov)
+		return 0;
+
+	autoclose int fd = open(CALL_KCOV_PATH, O_RDWR | O_CLOEXEC);
+	if (fd < 0 || ioctl(fd, KCOV_INIT_TRACE, (unsigned long)WIRE_KCOV_ENTRIES))
+		return -errno;
+	caller->kcov = mmap(NULL, WIRE_KCOV_ENTRIES * sizeof(uint64_t), PROT_READ | PROT_WRITE,
+			    MAP_SHARED, fd, 0);
+	if (caller->kcov == MAP_FAILED || ioctl(fd, KCOV_ENABLE, KCOV_TRACE_PC))
+		return -errno;
+	return 0;
+}
+
+static inline int64_t raw_syscall(uint64_t number, const uint64_t *args)
+{
+	register uint64_t r10 __asm__("r10") = args[3];
+	register uint64_t r8 __asm__("r8") = args[4];
+	register uint64_t r9 __asm__("r9") = args[5];
+
+	__asm__ volatile("syscall"
+			 : "+a"(number)
+			 : "D"(args[0]), "S"(args[1]), "d"(args[2]), "r"(r10), "r"(r8), "r"(r9)
+			 : "rcx", "r11", "memory");
+	return number;
+}
+
+void caller_call(const struct caller *caller, struct call *call)
+{
+	uint64_t started = __rdtsc();
+
+	/* Note first: if this call panics the kernel, nothing after it runs. */
+	wire_note_store(caller->note, call->note);
+	if (caller->kcov)
+		wire_store(caller->kcov, 0);
+	call->value = raw_syscall(call->number, call->args);
+	uint64_t pc_count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
+	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+
+	call->pc_count = pc_count < WIRE_KCOV_ENTRIES ? pc_count : WIRE_KCOV_ENTRIES - 1;
+	call->ticks = __rdtsc() - started;
+}

@@ -1,0 +1,31 @@
+/* Makes one system call on the current thread, noted for the host and the plugin. */
+#pragma once
+#include "wire/shared.h"
+
+#include <stdbool.h>
+
+#define CALL_KCOV_PATH "/sys/kernel/debug/kcov"
+
+struct call {
+	uint64_t number, args[WIRE_MAX_ARGS];
+	union wire_note note; /* zeros for a call of our own */
+
+	int64_t value; /* -errno on failure */
+	uint64_t ticks;
+	uint32_t pc_count; /* in the caller's KCOV buffer, until its next call */
+};
+
+struct caller {
+	union wire_note *note;
+	uint64_t *kcov; /* a count and then addresses; NULL without KCOV */
+};
+
+/* For the thread that will make the calls. Keeps no descriptor. Returns 0 or -errno. */
+int caller_start(struct caller *caller, union wire_note *note, bool use_kcov);
+
+void caller_call(const struct caller *caller, struct call *call);
+
+static inline bool call_failed(const struct call *call)
+{
+	return call->value < 0 && call->value >= -4095;
+}

@@ -1,0 +1,228 @@
+#include "guest/executor.h"
+
+#include <byteswap.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#define FULL_RING_POLL_US 500
+
+/*
+ * Copies to or from memory that the program may have unmapped, and returns 0 if that faulted.
+ * The fault handler resumes at the label, which costs a copy nothing, unlike sigsetjmp. An
+ * emulator runs `rep movsb` a byte at a time, so whole words go first.
+ */
+int guarded_copy(void *to, const void *from, size_t size);
+extern const char guarded_copy_fault[];
+__asm__(".text\n"
+	".globl guarded_copy, guarded_copy_fault\n"
+	"guarded_copy: jmp 2f\n"
+	"1: movq (%rsi), %rax; movq %rax, (%rdi); addq $8, %rsi; addq $8, %rdi; subq $8, %rdx\n"
+	"2: cmpq $8, %rdx; jae 1b\n"
+	"   movq %rdx, %rcx; rep movsb\n"
+	"   movl $1, %eax; ret\n"
+	"guarded_copy_fault: xorl %eax, %eax; ret\n");
+
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+	greg_t *pc = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+	bool is_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
+			signal == SIGFPE || signal == SIGTRAP;
+
+	if (!is_fault || info->si_code <= 0)
+		return;
+	if (*pc < (greg_t)guarded_copy || *pc >= (greg_t)guarded_copy_fault)
+		_exit(1);
+	*pc = (greg_t)guarded_copy_fault;
+}
+
+void executor_catch_signals(void)
+{
+	/* No SA_RESTART: an interrupted call must return. */
+	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO };
+
+	for (int signal = 1; signal < NSIG; signal++)
+		sigaction(signal, &action, NULL);
+}
+
+int executor_start(struct executor *executor, struct wire_lane_ends *ends, union wire_note *notes,
+		   bool use_kcov, unsigned cpu_count)
+{
+	executor->ends = ends;
+	for (int i = 0; i < HELPER_COUNT; i++) {
+		notes[1 + i].word = 0;
+		executor->helpers[i] = (struct helper){ .note = &notes[1 + i],
+							.use_kcov = use_kcov,
+							.cpu_count = cpu_count };
+	}
+	int error = waker_start(&executor->waker);
+	return error ? error : caller_start(&executor->caller, notes, use_kcov);
+}
+
+void *executor_reserve(struct wire_end *results, uint32_t kind, size_t size)
+{
+	void *record;
+
+	while (!(record = wire_reserve(results, wire_load(&results->ring->read), kind, size)))
+		usleep(FULL_RING_POLL_US);
+	return record;
+}
+
+static void report(struct executor *executor, const struct caller *caller, const struct call *call,
+		   bool interrupted)
+{
+	struct wire_end *results = &executor->ends->results;
+	struct wire_result *out = executor_reserve(
+		results, WIRE_RESULT, sizeof(*out) + call->pc_count * sizeof(*out->pcs));
+	const uint64_t *kcov = caller->kcov;
+
+	out->job = call->note.job;
+	out->call = call->note.call;
+	out->interrupted = interrupted && call->value == -EINTR;
+	out->value = call->value;
+	out->ticks = call->ticks < UINT32_MAX ? call->ticks : UINT32_MAX;
+	out->pc_count = call->pc_count;
+	for (size_t i = 0, count = call->pc_count; i < count; i++)
+		out->pcs[i] = kcov[1 + i];
+	wire_publish(results);
+}
+
+static bool is_filled(const struct executor *executor, unsigned slot)
+{
+	return executor->filled[slot % WIRE_MAX_SLOTS];
+}
+
+static uint64_t evaluate(const struct executor *executor, const struct wire_value *value)
+{
+	if (!is_filled(executor, value->slot))
+		return value->constant;
+	uint64_t result = executor->slots[value->slot % WIRE_MAX_SLOTS];
+	return (value->divisor ? result / value->divisor : result) + value->addend;
+}
+
+static void fill(struct executor *executor, unsigned slot, uint64_t value)
+{
+	executor->slots[slot % WIRE_MAX_SLOTS] = value;
+	executor->filled[slot % WIRE_MAX_SLOTS] = slot != 0;
+}
+
+static void *data_at(uint32_t offset)
+{
+	return (void *)(WIRE_DATA_ADDRESS + offset % WIRE_DATA_SIZE);
+}
+
+static void copy(struct executor *executor, void *to, const void *from, size_t size)
+{
+	/* The arguments' own memory is gone, and only a new worker has it back. */
+	if (!guarded_copy(to, from, size))
+		executor->leaves |= WIRE_LEAVES_PROCESS;
+}
+
+static uint64_t swap_bytes(uint64_t value, unsigned length)
+{
+	return bswap_64(value) >> (64 - 8 * length) % 64;
+}
+
+static void run_patch(struct executor *executor, const struct wire_patch *patch)
+{
+	unsigned long long value = evaluate(executor, &patch->value);
+	char bytes[24] = "";
+
+	if (patch->format == WIRE_BIG_ENDIAN)
+		value = swap_bytes(value, patch->length);
+	if (patch->format == WIRE_DECIMAL)
+		snprintf(bytes, sizeof(bytes), "%020llu", value);
+	else if (patch->format == WIRE_HEX)
+		snprintf(bytes, sizeof(bytes), "0x%016llx", value);
+	else if (patch->format == WIRE_OCTAL)
+		snprintf(bytes, sizeof(bytes), "%023llo", value);
+	else
+		memcpy(bytes, &value, sizeof(value));
+	copy(executor, data_at(patch->offset), bytes, patch->length % sizeof(bytes));
+}
+
+static void run_fetch(struct executor *executor, const struct wire_fetch *fetch)
+{
+	uint64_t value = 0;
+
+	if (!executor->last_call_succeeded || fetch->length > sizeof(value))
+		return;
+	copy(executor, &value, data_at(fetch->offset), fetch->length);
+	fill(executor, fetch->slot,
+	     fetch->format == WIRE_BIG_ENDIAN ? swap_bytes(value, fetch->length) : value);
+}
+
+static void finish_helpers(struct executor *executor)
+{
+	for (int i = 0; i < HELPER_COUNT; i++) {
+		struct helper *helper = &executor->helpers[i];
+
+		if (wire_load(&helper->state) == HELPER_FREE)
+			continue;
+		bool interrupted = helper_finish(helper, executor->job->patience_us);
+		report(executor, &helper->caller, &helper->call, interrupted);
+	}
+}
+
+static void run_call(struct executor *executor, const struct wire_call *op)
+{
+	const struct wire_job *job = executor->job;
+	bool ours = op->flags & WIRE_CALL_CLEANUP;
+	struct call call = { .number = op->number };
+
+	if (ours)
+		finish_helpers(executor);
+	for (unsigned i = 0; i < op->arg_count && i < WIRE_MAX_ARGS; i++) {
+		if (ours && op->args[i].slot && !is_filled(executor, op->args[i].slot))
+			return;
+		call.args[i] = evaluate(executor, &op->args[i]);
+	}
+	if (!ours) {
+		call.note.job = job->id;
+		call.note.call = executor->next_call++;
+		if (job->traced_call == WIRE_EVERY_CALL || job->traced_call == call.note.call)
+			call.note.trace = job->trace;
+	}
+	executor->ends->lane->progress++;
+	executor->last_call_succeeded = false;
+	if (op->flags & WIRE_CALL_ASYNC && helpers_begin(executor->helpers, &call))
+		return;
+
+	waker_enter(&executor->waker, ours ? 0 : job->patience_us);
+	caller_call(&executor->caller, &call);
+	bool interrupted = waker_leave(&executor->waker);
+
+	executor->last_call_succeeded = !call_failed(&call);
+	if (executor->last_call_succeeded)
+		fill(executor, op->slot, call.value);
+	if (!ours)
+		report(executor, &executor->caller, &call, interrupted);
+}
+
+unsigned executor_run(struct executor *executor, const struct wire_job *job)
+{
+	const uint8_t *at = (const uint8_t *)(job + 1);
+	const uint8_t *end = (const uint8_t *)job + job->record.size;
+
+	executor->job = job;
+	executor->leaves = job->program.leaves;
+	executor->next_call = 0;
+	memset(executor->filled, 0, sizeof(executor->filled));
+
+	for (const struct wire_op *op; at < end && (op = (const void *)at)->size; at += op->size) {
+		const struct wire_data *data = (const void *)op;
+
+		if (op->kind == WIRE_OP_DATA)
+			copy(executor, data_at(data->offset), data->bytes, data->length);
+		else if (op->kind == WIRE_OP_PATCH)
+			run_patch(executor, (const void *)op);
+		else if (op->kind == WIRE_OP_CALL)
+			run_call(executor, (const void *)op);
+		else if (op->kind == WIRE_OP_FETCH)
+			run_fetch(executor, (const void *)op);
+	}
+	finish_helpers(executor);
+	return executor->leaves;
+}

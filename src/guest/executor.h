@@ -1,0 +1,31 @@
+/* Runs the operations of one program, and sends each call's result to the host. */
+#pragma once
+#include "guest/helpers.h"
+#include "guest/waker.h"
+
+struct executor {
+	struct wire_lane_ends *ends;
+	struct caller caller;
+	struct waker waker;
+	struct helper helpers[HELPER_COUNT];
+
+	/* The program that is running. */
+	const struct wire_job *job;
+	unsigned leaves, next_call;
+	bool last_call_succeeded;
+	bool filled[WIRE_MAX_SLOTS];
+	uint64_t slots[WIRE_MAX_SLOTS];
+};
+
+/* Makes every signal that can be caught harmless, and a fault in a copy survivable. */
+void executor_catch_signals(void);
+
+/* @notes has one note for each of the lane's threads. Returns 0 or -errno. */
+int executor_start(struct executor *executor, struct wire_lane_ends *ends, union wire_note *notes,
+		   bool use_kcov, unsigned cpu_count);
+
+/* Returns what the program left behind, as enum wire_leaves. */
+unsigned executor_run(struct executor *executor, const struct wire_job *job);
+
+/* wire_reserve() on a lane's results, waiting for the host to make room. */
+void *executor_reserve(struct wire_end *results, uint32_t kind, size_t size);

@@ -1,0 +1,35 @@
+/* Threads that make a program's async calls, so that they overlap with its later ones. */
+#pragma once
+#include "guest/call.h"
+
+#include <sys/types.h>
+
+#define HELPER_COUNT (WIRE_LANE_THREADS - 1)
+
+enum helper_state {
+	HELPER_FREE,
+	HELPER_BUSY,
+	HELPER_DONE,
+};
+
+/* The worker sets the first three fields, and zeros the rest. The thread starts on first use. */
+struct helper {
+	union wire_note *note;
+	bool use_kcov;
+	unsigned cpu_count;
+
+	bool started;
+	pid_t thread;
+	uint32_t state;
+	struct caller caller;
+	struct call call;
+};
+
+/* Hands @call to a free helper, and lets it begin. False if none is free. */
+bool helpers_begin(struct helper *helpers, const struct call *call);
+
+/*
+ * Waits for the call of a helper that is not free, and interrupts it if it is still blocked
+ * after @patience_us. Returns whether it had to. The helper is then free, and holds the result.
+ */
+bool helper_finish(struct helper *helper, uint32_t patience_us);

@@ -1,0 +1,27 @@
+/* The agent: process 1 of a guest. */
+#include "guest/requests.h"
+#include "guest/setup.h"
+#include "guest/supervisor.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int main(int argc, char **argv)
+{
+	/* Programs must never reach a real machine's kernel. The shared memory is the last check.
+	 */
+	if (getpid() != 1 || strcmp(argv[argc - 1], WIRE_AGENT_ARGUMENT) != 0)
+		setup_give_up("runs only as the init of a guest that trapline started");
+	struct wire_shared *shared = setup_map_shared(sizeof(*shared));
+
+	setup_system();
+	wire_store(&shared->agent_ready, 1);
+	struct wire_start start = requests_serve(&shared->mailbox);
+
+	/* Each fork copies the page table of this mapping, so map no more than the lanes use. */
+	munmap(shared, sizeof(*shared));
+	shared = setup_map_shared(wire_lane_offset(&start, start.lane_count));
+	setup_for_programs();
+	supervisor_run(shared, &start);
+}

@@ -1,0 +1,83 @@
+#include "guest/requests.h"
+
+#include "base/autoclose.h"
+#include "guest/call.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#define SCRATCH_FILE "/scratch"
+#define POLL_US 1000
+
+static int64_t reopen(int *fd, const char *path, int flags)
+{
+	close_fd(fd);
+	*fd = open(path, flags | O_CLOEXEC, 0600);
+	return *fd;
+}
+
+/* Files of /proc give a page at a time, and each trip to the host costs more than a read. */
+static int64_t read_fully(int fd, uint8_t *data, size_t size)
+{
+	size_t total = 0;
+	ssize_t got = 0;
+
+	while (total < size && (got = read(fd, data + total, size - total)) > 0)
+		total += got;
+	return got < 0 ? got : (int64_t)total;
+}
+
+static int64_t load_module(int *fd)
+{
+	/* The kernel refuses a module that is still open for writing. */
+	if (reopen(fd, SCRATCH_FILE, O_RDONLY) < 0)
+		return -1;
+	unlink(SCRATCH_FILE);
+	return syscall(SYS_finit_module, *fd, "", 0);
+}
+
+/* Returns -1 and sets errno on failure. */
+static int64_t serve(struct wire_mailbox *mailbox, int *fd)
+{
+	switch (mailbox->request) {
+	case WIRE_HAS_KCOV:
+		return access(CALL_KCOV_PATH, F_OK) == 0;
+	case WIRE_OPEN:
+		return reopen(fd, (const char *)mailbox->data, O_RDONLY);
+	case WIRE_CREATE:
+		return reopen(fd, SCRATCH_FILE, O_WRONLY | O_CREAT | O_TRUNC);
+	case WIRE_READ:
+		return read_fully(*fd, mailbox->data, sizeof(mailbox->data));
+	case WIRE_WRITE:
+		return write(*fd, mailbox->data, mailbox->length);
+	case WIRE_LOAD_MODULE:
+		return load_module(fd);
+	case WIRE_START:
+		return 0;
+	default:
+		errno = EINVAL;
+		return -1;
+	}
+}
+
+struct wire_start requests_serve(struct wire_mailbox *mailbox)
+{
+	autoclose int fd = -1;
+	struct wire_start start = { 0 };
+
+	while (!start.lane_count) {
+		uint32_t asked = wire_load(&mailbox->asked);
+
+		if (asked == mailbox->answered) {
+			usleep(POLL_US);
+			continue;
+		}
+		if (mailbox->request == WIRE_START)
+			memcpy(&start, mailbox->data, sizeof(start));
+		int64_t answer = serve(mailbox, &fd);
+		mailbox->answer = answer < 0 ? -errno : answer;
+		wire_store(&mailbox->answered, asked);
+	}
+	return start;
+}

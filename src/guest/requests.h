@@ -1,0 +1,6 @@
+/* Serves the host's requests, between boot and the first program. */
+#pragma once
+#include "wire/shared.h"
+
+/* Returns when the host asks for the workers, with what it asked for. */
+struct wire_start requests_serve(struct wire_mailbox *mailbox);

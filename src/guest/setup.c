@@ -1,0 +1,112 @@
+#include "guest/setup.h"
+
+#include "base/autoclose.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <termios.h>
+
+#define IVSHMEM_ALIAS "pci:v00001AF4d00001110"
+
+static const struct file_system {
+	const char *type, *folder, *options;
+	const char *needed; /* the complaint, if we cannot do without it */
+} file_systems[] = {
+	{ "proc", "/proc", NULL, "the kernel lacks CONFIG_PROC_FS" },
+	{ "devtmpfs", "/dev", NULL, "the kernel lacks CONFIG_DEVTMPFS" },
+	{ "devpts", "/dev/pts", NULL, NULL },
+	{ "debugfs", "/sys/kernel/debug", NULL, NULL },
+	{ "tmpfs", SETUP_WORK_FOLDER, "size=64m,nr_inodes=16k", NULL },
+	{ "mqueue", SETUP_QUEUE_FOLDER, NULL, NULL },
+};
+
+static const struct setting {
+	const char *path, *value;
+} settings[] = {
+	/* Only now, so that a warning at boot does not stop the kernel from being fuzzed. */
+	{ "/proc/sys/kernel/panic_on_warn", "1" },
+	/* A worker's own fault is no news, and the serial port is slow. */
+	{ "/proc/sys/debug/exception-trace", "0" },
+	/* A port in TIME_WAIT would fail the next program's bind. */
+	{ "/proc/sys/net/ipv4/tcp_max_tw_buckets", "0" },
+	{ "/proc/sys/net/ipv4/tcp_no_metrics_save", "1" },
+	/* Fast open for clients and servers, with or without a cookie. */
+	{ "/proc/sys/net/ipv4/tcp_fastopen", "0x607" },
+	{ "/proc/sys/net/ipv4/ping_group_range", "0 65535" },
+};
+
+void setup_give_up(const char *why)
+{
+	dprintf(STDERR_FILENO, WIRE_AGENT_PREFIX "%s\n", why);
+	tcdrain(STDERR_FILENO);
+	_exit(1);
+}
+
+int setup_write(const char *path, const char *text)
+{
+	autoclose int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	return fd < 0 || write(fd, text, strlen(text)) < 0 ? -errno : 0;
+}
+
+static void mount_file_system(const struct file_system *fs)
+{
+	mkdir(fs->folder, 0777);
+	if (mount(fs->type, fs->folder, fs->type, 0, fs->options) && errno != EBUSY && fs->needed)
+		setup_give_up(fs->needed);
+}
+
+/* The shared memory behind the PCI device in @folder, or NULL if it is another device. */
+static struct wire_shared *map_device(const char *folder, size_t size)
+{
+	autoclose int device = open(folder, O_PATH | O_CLOEXEC);
+	autoclose int alias_fd = openat(device, "modalias", O_RDONLY | O_CLOEXEC);
+	char alias[sizeof(IVSHMEM_ALIAS)] = "";
+
+	if (read(alias_fd, alias, sizeof(alias) - 1) < 0 || strcmp(alias, IVSHMEM_ALIAS) != 0)
+		return NULL;
+	autoclose int fd = openat(device, "resource2", O_RDWR | O_CLOEXEC);
+	struct wire_shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	return shared != MAP_FAILED && shared->magic == WIRE_MAGIC ? shared : NULL;
+}
+
+struct wire_shared *setup_map_shared(size_t size)
+{
+	struct wire_shared *shared = NULL;
+	glob_t devices;
+
+	mount_file_system(
+		&(struct file_system){ "sysfs", "/sys", NULL, "the kernel lacks CONFIG_SYSFS" });
+	if (glob("/sys/bus/pci/devices/*", 0, NULL, &devices))
+		setup_give_up("the kernel sees no PCI device: it needs CONFIG_PCI");
+	for (size_t i = 0; i < devices.gl_pathc && !shared; i++)
+		shared = map_device(devices.gl_pathv[i], size);
+	globfree(&devices);
+	if (!shared)
+		setup_give_up("cannot map the host's shared memory: turn off kernel lockdown");
+	return shared;
+}
+
+void setup_system(void)
+{
+	autoclose int sock = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	struct ifreq loopback = { .ifr_name = "lo", .ifr_flags = IFF_UP };
+
+	for (size_t i = 0; i < sizeof(file_systems) / sizeof(*file_systems); i++)
+		mount_file_system(&file_systems[i]);
+	ioctl(sock, SIOCSIFFLAGS, &loopback); /* a kernel without a network is fine */
+}
+
+void setup_for_programs(void)
+{
+	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
+		setup_write(settings[i].path, settings[i].value);
+}

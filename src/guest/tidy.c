@@ -1,0 +1,113 @@
+#include "guest/tidy.h"
+
+#include "base/autoclose.h"
+#include "guest/setup.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+
+#define FIRST_PROGRAM_FD 3
+#define DEEPEST_FOLDER 16
+
+static int map_data(size_t offset)
+{
+	void *start = (void *)(WIRE_DATA_ADDRESS + offset);
+
+	return mmap(start, WIRE_DATA_SIZE - offset, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) == start
+		       ? 0
+		       : -errno;
+}
+
+int tidy_map_data(void)
+{
+	return map_data(0);
+}
+
+/* Removes all that is in a folder. It follows no link, so it cannot leave the folder. */
+static int empty_folder(int parent, const char *name, int depth)
+{
+	autoclose int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	_Alignas(struct dirent64) char entries[1024];
+	ssize_t size;
+
+	if (fd < 0 || depth > DEEPEST_FOLDER)
+		return -ENOTEMPTY;
+	while ((size = getdents64(fd, entries, sizeof(entries))) > 0) {
+		const struct dirent64 *entry;
+
+		for (ssize_t at = 0; at < size; at += entry->d_reclen) {
+			entry = (const void *)(entries + at);
+			int flags = entry->d_type == DT_DIR ? AT_REMOVEDIR : 0;
+
+			if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
+			    !unlinkat(fd, entry->d_name, flags))
+				continue;
+			if (!flags || empty_folder(fd, entry->d_name, depth + 1) ||
+			    unlinkat(fd, entry->d_name, flags))
+				return -ENOTEMPTY;
+		}
+		/* There was room for any entry, so that was the last one. */
+		if (size + sizeof(*entry) < sizeof(entries))
+			break;
+	}
+	return 0;
+}
+
+static int reset_files(const struct tidy *tidy)
+{
+	return chdir(tidy->folder) ? -errno : empty_folder(AT_FDCWD, ".", 0);
+}
+
+static void unblock_signals(void)
+{
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &(uint64_t){ 0 }, NULL, sizeof(uint64_t));
+}
+
+static void reset_signals(void)
+{
+	static const int timers[] = { ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF };
+
+	for (size_t i = 0; i < sizeof(timers) / sizeof(*timers); i++)
+		setitimer(timers[i], &(struct itimerval){ 0 }, NULL);
+	sigaltstack(&(stack_t){ .ss_flags = SS_DISABLE }, NULL);
+	unblock_signals();
+}
+
+void tidy_start(struct tidy *tidy, unsigned lane)
+{
+	unblock_signals();
+	/* A program can make its folder impossible to empty. Then take the next one. */
+	for (unsigned attempt = 0; attempt < 1000; attempt++) {
+		snprintf(tidy->folder, sizeof(tidy->folder), SETUP_WORK_FOLDER "/%u.%u", lane,
+			 attempt);
+		mkdir(tidy->folder, 0777);
+		if (reset_files(tidy) == 0)
+			return;
+	}
+}
+
+int tidy_up(const struct tidy *tidy, unsigned leaves)
+{
+	int error = 0;
+
+	if (leaves & WIRE_LEAVES_SIGNALS)
+		reset_signals();
+	closefrom(FIRST_PROGRAM_FD);
+	if (leaves & WIRE_LEAVES_QUEUES)
+		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
+	if (leaves & WIRE_LEAVES_PROCESS)
+		return -ESTALE;
+	if (leaves & WIRE_LEAVES_MAPPINGS)
+		error = map_data(WIRE_MAPPING_OFFSET);
+	if (leaves & WIRE_LEAVES_FILES && !error)
+		error = reset_files(tidy);
+	return error;
+}

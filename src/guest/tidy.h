@@ -1,0 +1,15 @@
+/* Undoes what a program left behind, far more cheaply than a new process would. */
+#pragma once
+
+struct tidy {
+	char folder[32];
+};
+
+/* Maps the data area, for workers to inherit. Returns 0 or -errno. */
+int tidy_map_data(void);
+
+/* Gives a new worker its lane's folder, empty, and unblocks its signals. */
+void tidy_start(struct tidy *tidy, unsigned lane);
+
+/* Takes enum wire_leaves. Returns 0, or -errno if the worker must be replaced. */
+int tidy_up(const struct tidy *tidy, unsigned leaves);

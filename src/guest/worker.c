@@ -1,0 +1,122 @@
+#include "guest/worker.h"
+
+#include "guest/executor.h"
+#include "guest/setup.h"
+#include "guest/tidy.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <x86intrin.h>
+
+/* Bounds what piles up unseen, such as mappings that the kernel placed itself. */
+#define PROGRAMS_PER_WORKER 2000
+#define IDLE_POLL_US 500
+
+static const struct limit {
+	int resource;
+	rlim_t value;
+} limits[] = {
+	{ RLIMIT_AS, 256 << 20 }, { RLIMIT_FSIZE, 4 << 20 }, { RLIMIT_NOFILE, 256 },
+	{ RLIMIT_NPROC, 64 },     { RLIMIT_CORE, 0 },        { RLIMIT_SIGPENDING, 1024 },
+};
+
+void worker_prepare(struct worker_plan *plan)
+{
+	int null = open("/dev/null", O_RDWR);
+	cpu_set_t cpus;
+
+	plan->cpu_count = sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : CPU_COUNT(&cpus);
+	if (tidy_map_data())
+		setup_give_up("cannot map the data area");
+	executor_catch_signals();
+	for (size_t i = 0; i < sizeof(limits) / sizeof(*limits); i++)
+		setrlimit(limits[i].resource, &(struct rlimit){ limits[i].value, limits[i].value });
+
+	/* From here on nothing reaches the console, so no program can print a false report. */
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		dup2(null, fd);
+	close(null);
+}
+
+static void report_done(struct wire_end *results, struct wire_done done)
+{
+	struct wire_done *out = executor_reserve(results, WIRE_DONE, sizeof(done));
+
+	done.record = out->record;
+	*out = done;
+	wire_publish(results);
+}
+
+void worker_report_death(struct wire_lane_ends *ends)
+{
+	ends->results.position = ends->lane->results.written;
+	if (ends->lane->started_job)
+		report_done(&ends->results,
+			    (struct wire_done){ .job = ends->lane->started_job, .worker_died = 1 });
+	ends->lane->started_job = 0;
+}
+
+/* Adds the time spent waiting to @idle_ticks. The host keeps a job in place until it is done. */
+static const struct wire_job *next_job(struct wire_lane_ends *ends, uint64_t *idle_ticks)
+{
+	for (;;) {
+		struct wire_record head;
+		const void *record;
+		int got = wire_next(&ends->jobs, wire_load(&ends->lane->jobs.written), &head,
+				    &record);
+
+		if (got > 0 && head.kind == WIRE_JOB && head.size >= sizeof(struct wire_job))
+			return record;
+		/* If the ring is damaged, so are we: the host sees no results, and restarts us. */
+		uint64_t since = __rdtsc();
+		usleep(IDLE_POLL_US);
+		*idle_ticks += __rdtsc() - since;
+		ends->lane->progress++;
+	}
+}
+
+void worker_run(const struct worker_plan *plan, unsigned lane)
+{
+	struct wire_lane_ends ends = wire_lane_ends(plan->shared, &plan->start, lane);
+	struct executor executor;
+	struct tidy tidy;
+	cpu_set_t cpu;
+
+	ends.jobs.position = ends.lane->jobs.read;
+	ends.results.position = ends.lane->results.written;
+	if (!ends.lane->ended_at)
+		ends.lane->ended_at = __rdtsc();
+	CPU_ZERO(&cpu);
+	CPU_SET(lane % plan->cpu_count, &cpu);
+	sched_setaffinity(0, sizeof(cpu), &cpu);
+	setpgid(0, 0); /* a signal to its own group then reaches no other worker */
+	tidy_start(&tidy, lane);
+	if (executor_start(&executor, &ends, &plan->shared->notes[lane * WIRE_LANE_THREADS],
+			   plan->start.use_kcov, plan->cpu_count))
+		_exit(1);
+
+	for (int count = 1;; count++) {
+		struct wire_done done = { 0 };
+		const struct wire_job *job = next_job(&ends, &done.idle_ticks);
+
+		done.job = ends.lane->started_job = job->id;
+		wire_release(&ends.jobs);
+		unsigned leaves = executor_run(&executor, job);
+
+		/* Closing a lingering socket blocks like any call. */
+		waker_enter(&executor.waker, 0);
+		bool usable = tidy_up(&tidy, leaves) == 0;
+		waker_leave(&executor.waker);
+
+		uint64_t now = __rdtsc();
+		done.ticks = now - ends.lane->ended_at;
+		done.blocked_ticks = waker_take_blocked_ticks(&executor.waker);
+		ends.lane->ended_at = now;
+		report_done(&ends.results, done);
+		ends.lane->started_job = 0;
+		if (!usable || count == PROGRAMS_PER_WORKER)
+			_exit(0);
+	}
+}

@@ -1,0 +1,62 @@
+#include "kernel/bzimage.h"
+
+#include "base/failure.h"
+#include "base/printable.h"
+
+#include <asm/bootparam.h>
+#include <string.h>
+
+#define SECTOR 512
+#define LONGEST_VERSION 256
+#define OTHER_ARCHITECTURE(name) "a kernel for " name ", and trapline runs only x86-64 kernels"
+
+static const struct lookalike {
+	size_t offset;
+	const char *magic, *what;
+} lookalikes[] = {
+	{ 0x38, "ARM\x64", OTHER_ARCHITECTURE("arm64") },
+	{ 0x38, "RSC\x05", OTHER_ARCHITECTURE("RISC-V") },
+	{ 0x24, "\x18\x28\x6f\x01", OTHER_ARCHITECTURE("32-bit Arm") },
+	{ 0x04, "zimg", OTHER_ARCHITECTURE("another architecture (an EFI zboot image)") },
+	{ 0x00, "\x1f\x8b", "gzip data, such as an initrd or a kernel for another architecture" },
+	{ 0x00, "\177ELF", "an ELF file, such as vmlinux, and no boot image" },
+};
+
+static const char *what_it_is(const char *data, size_t size)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(lookalikes); i++) {
+		const struct lookalike *row = &lookalikes[i];
+		size_t length = strlen(row->magic);
+
+		if (row->offset + length <= size && !memcmp(data + row->offset, row->magic, length))
+			return row->what;
+	}
+	return "not a Linux kernel";
+}
+
+char *bzimage_version(GBytes *image, GError **err)
+{
+	size_t size;
+	const char *data = g_bytes_get_data(image, &size);
+	struct setup_header header = { 0 };
+
+	if (size >= sizeof(struct boot_params))
+		memcpy(&header, data + offsetof(struct boot_params, hdr), sizeof(header));
+	if (memcmp(&header.header, "HdrS", 4) != 0)
+		return fail_null(
+			err, FAILURE_INPUT,
+			"%s; give an x86-64 bzImage or vmlinuz, a kernel build folder or a "
+			"kernel .deb",
+			what_it_is(data, size));
+	if (header.version < 0x020c || !(header.xloadflags & XLF_KERNEL_64))
+		return fail_null(err, FAILURE_INPUT, "%s; build it with CONFIG_64BIT=y",
+				 OTHER_ARCHITECTURE("32-bit x86"));
+
+	size_t version_at = SECTOR + header.kernel_version;
+	size_t payload_end = (header.setup_sects + 1ull) * SECTOR + header.payload_offset +
+			     header.payload_length;
+	if (payload_end > size || version_at + LONGEST_VERSION > size)
+		return fail_null(err, FAILURE_INPUT,
+				 "the kernel image is cut short; copy or build it again");
+	return printable_new(data + version_at, strnlen(data + version_at, LONGEST_VERSION));
+}

@@ -1,0 +1,9 @@
+/* The header of an x86 boot image (Documentation/arch/x86/boot.rst in the kernel's source). */
+#pragma once
+#include <glib.h>
+
+/*
+ * The image's version line, such as "6.12.0 (me@here) #1 SMP ..."; the caller frees it. If it is
+ * no whole x86-64 boot image, sets FAILURE_INPUT and says what it is instead.
+ */
+char *bzimage_version(GBytes *image, GError **err);

@@ -1,0 +1,25 @@
+/* A kernel to boot, and the files that belong to it. */
+#pragma once
+#include "kernel/object.h"
+
+struct kernel {
+	char *path;    /* of the boot image; absolute */
+	GBytes *image; /* a copy, so that a rebuild does not change a running campaign's kernel */
+	char *digest;
+	char *release;          /* as `uname -r` has it */
+	struct object *vmlinux; /* of this very build, or NULL */
+	char *module_folder;    /* or NULL */
+};
+typedef struct kernel Kernel;
+
+/* Whether @path looks like the folder of a kernel build, finished or not. */
+bool kernel_is_build_folder(const char *path);
+
+/*
+ * Opens a boot image, a build folder or a .deb. Where its config is at hand, checks it for the
+ * options that guests need. On failure, returns NULL and sets @err.
+ */
+struct kernel *kernel_open(const char *path, GError **err);
+void kernel_free(struct kernel *kernel); /* accepts NULL */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)

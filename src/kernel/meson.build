@@ -1,0 +1,9 @@
+kernel_config = custom_target('kernel-config', output: 'embedded.c', depfile: 'embedded.d',
+  command: [embed, 'config_embedded', '@OUTPUT@', '@DEPFILE@',
+    meson.current_source_dir() / 'fuzzing.config'])
+
+kernel_needs = [base, libarchive, libelf]
+kernel = declare_dependency(dependencies: kernel_needs,
+  link_with: static_library('kernel', kernel_config,
+    'bzimage.c', 'config.c', 'fetch.c', 'kernel.c', 'module.c', 'object.c', 'textmap.c',
+    'unpack.c', dependencies: kernel_needs))

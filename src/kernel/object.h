@@ -1,0 +1,31 @@
+/* An ELF object of the kernel's: vmlinux or a module. */
+#pragma once
+#include <gelf.h>
+#include <glib.h>
+#include <stdbool.h>
+
+struct object;
+typedef struct object Object;
+
+struct object_section {
+	const char *name;
+	const char *data; /* NULL if it takes no room in the file */
+	uint64_t address, size;
+	bool is_code;
+};
+
+struct object_symbol {
+	const char *name;
+	uint64_t value;
+	size_t section;
+};
+
+/* NULL unless @bytes is an ELF file for x86-64. Strings and data below live as long as it. */
+struct object *object_new(GBytes *bytes);
+void object_free(struct object *object); /* accepts NULL */
+
+/* Each is false past the last index. */
+bool object_section(const struct object *object, size_t index, struct object_section *section);
+bool object_symbol(const struct object *object, size_t index, struct object_symbol *symbol);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)

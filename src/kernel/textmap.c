@@ -1,0 +1,243 @@
+#include "kernel/textmap.h"
+
+#include "base/failure.h"
+
+#include <string.h>
+
+#define KERNEL_SPAN (1u << 28)
+#define MODULE_SPAN (1u << 24)
+#define NOT_CODE (-1)
+
+struct function {
+	uint64_t location; /* an address, until the start of the text is known */
+	const char *name, *module;
+};
+
+struct textmap {
+	GStringChunk *names;
+	GArray *functions; /* by location */
+	GArray *sections;
+	uint64_t start, end;
+	unsigned module_count;
+};
+
+/* Code that is not simply counted. The first row that matches decides. */
+static const struct special {
+	const char *prefix;
+	int kind;
+} specials[] = {
+	{ "asm_sysvec_", WIRE_ZONE_INTERRUPT },
+	{ "asm_common_interrupt", WIRE_ZONE_INTERRUPT },
+	{ "asm_spurious_interrupt", WIRE_ZONE_INTERRUPT },
+	{ "asm_exc_nmi", WIRE_ZONE_INTERRUPT },
+	{ "asm_exc_", WIRE_ZONE_EXCEPTION },
+	/* These run before an interrupt's entry point does. */
+	{ "irq_entries_start", NOT_CODE },
+	{ "spurious_entries_start", NOT_CODE },
+	/* Everything passes through these, so they would hide the edge from caller to callee. */
+	{ "__x86_indirect_", NOT_CODE },
+	{ "__x86_return_thunk", NOT_CODE },
+	{ "__sanitizer_cov_", NOT_CODE },
+	{ "__asan_", NOT_CODE },
+};
+
+static struct textmap *textmap_new(void)
+{
+	struct textmap *map = g_new0(struct textmap, 1);
+
+	map->names = g_string_chunk_new(1 << 16);
+	map->functions = g_array_new(false, false, sizeof(struct function));
+	map->sections = g_array_new(false, false, sizeof(struct textmap_section));
+	return map;
+}
+
+void textmap_free(struct textmap *map)
+{
+	if (!map)
+		return;
+	g_string_chunk_free(map->names);
+	g_array_unref(map->functions);
+	g_array_unref(map->sections);
+	g_free(map);
+}
+
+static void add_function(struct textmap *map, uint64_t location, const char *name,
+			 const char *module)
+{
+	/* Padding before a function, and local labels. */
+	if (!*name || g_str_has_prefix(name, "__pfx_") || g_str_has_prefix(name, "__cfi_") ||
+	    g_str_has_prefix(name, ".L"))
+		return;
+	struct function function = {
+		location,
+		g_strcanon(g_string_chunk_insert(map->names, name),
+			   G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$", '?'),
+		module,
+	};
+	g_array_append_val(map->functions, function);
+}
+
+static void add_kernel_symbol(struct textmap *map, uint64_t address, const char *name)
+{
+	if (!strcmp(name, "_stext"))
+		map->start = address;
+	else if (!strcmp(name, TEXTMAP_LAST_SYMBOL))
+		map->end = address;
+	/* The linker's marks share an address with a function, whose name they would hide. */
+	else if (!g_str_has_suffix(name, "_text_start") && !g_str_has_suffix(name, "_text_end"))
+		add_function(map, address, name, NULL);
+}
+
+/* Of two names for one place the later is used, so the plainer one sorts last. */
+static int compare_functions(const void *a, const void *b)
+{
+	const struct function *x = a, *y = b;
+
+	if (x->location != y->location)
+		return x->location < y->location ? -1 : 1;
+	int underscores = (int)strspn(y->name, "_") - (int)strspn(x->name, "_");
+	return underscores ? underscores : strcmp(x->name, y->name);
+}
+
+static struct textmap *finish_kernel(struct textmap *unfinished, GError **err)
+{
+	g_autoptr(Textmap) map = unfinished;
+	struct function *functions = (struct function *)map->functions->data;
+	size_t kept = 0;
+
+	if (!(map->start >> 63) || map->end <= map->start || map->end - map->start > KERNEL_SPAN)
+		return fail_null(err, FAILURE_INPUT,
+				 "the kernel's symbols do not say where its text is; build it with "
+				 "CONFIG_KALLSYMS=y, or give the build folder with its vmlinux");
+	for (size_t i = 0; i < map->functions->len; i++) {
+		if (functions[i].location < map->start || functions[i].location >= map->end)
+			continue;
+		functions[kept] = functions[i];
+		functions[kept++].location -= map->start;
+	}
+	g_array_set_size(map->functions, kept);
+	g_array_sort(map->functions, compare_functions);
+	return g_steal_pointer(&map);
+}
+
+struct textmap *textmap_from_vmlinux(const struct object *vmlinux, GError **err)
+{
+	struct textmap *map = textmap_new();
+	struct object_section section;
+	struct object_symbol symbol;
+
+	for (size_t i = 0; object_symbol(vmlinux, i, &symbol); i++)
+		if (object_section(vmlinux, symbol.section, &section) && section.is_code)
+			add_kernel_symbol(map, symbol.value, symbol.name);
+	return finish_kernel(map, err);
+}
+
+struct textmap *textmap_from_kallsyms(const char *text, GError **err)
+{
+	struct textmap *map = textmap_new();
+	g_autofree char *copy = g_strdup(text);
+	char *rest = copy;
+
+	/* "ffffffff81000000 T _stext" */
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		uint64_t address = g_ascii_strtoull(line, &line, 16);
+
+		if (strlen(line) > 3 && strchr("tTwW", line[1]))
+			add_kernel_symbol(map, address, line + 3);
+	}
+	return finish_kernel(map, err);
+}
+
+bool textmap_add_module(struct textmap *map, const struct module *module, GError **err)
+{
+	const char *name = g_string_chunk_insert(map->names, module->name);
+	uint32_t base = KERNEL_SPAN + map->module_count++ * MODULE_SPAN, used = 0;
+	g_autoptr(GArray) locations = g_array_new(false, true, sizeof(uint32_t)); /* by section */
+	struct object_section section;
+	struct object_symbol symbol;
+
+	for (size_t i = 0; object_section(module->object, i, &section); i++) {
+		g_array_set_size(locations, i + 1);
+		/* Init code is freed after the load, and its memory goes to other code. */
+		if (!section.is_code || !section.size || g_str_has_prefix(section.name, ".init"))
+			continue;
+		if (section.size > MODULE_SPAN - used)
+			return fail(err, FAILURE_INPUT, "%s: over the limit of %u MiB of code",
+				    module->path, MODULE_SPAN >> 20);
+		struct textmap_section added = { name,
+						 g_string_chunk_insert(map->names, section.name),
+						 base + used, section.size };
+		g_array_append_val(map->sections, added);
+		g_array_index(locations, uint32_t, i) = added.location;
+		used += section.size;
+	}
+	for (size_t i = 0; object_symbol(module->object, i, &symbol); i++)
+		if (symbol.section < locations->len && symbol.value < used &&
+		    g_array_index(locations, uint32_t, symbol.section))
+			add_function(map,
+				     g_array_index(locations, uint32_t, symbol.section) +
+					     symbol.value,
+				     symbol.name, name);
+	g_array_sort(map->functions, compare_functions);
+	return true;
+}
+
+const GArray *textmap_sections(const struct textmap *map)
+{
+	return map->sections;
+}
+
+static int kind_of(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+		if (g_str_has_prefix(name, specials[i].prefix))
+			return specials[i].kind;
+	return WIRE_ZONE_COUNTED;
+}
+
+static void add_zone(GArray *zones, const struct textmap *map, uint32_t from, uint32_t to, int kind)
+{
+	struct wire_zone zone = { map->start + from, to - from, from, kind };
+
+	if (kind != NOT_CODE && to > from)
+		g_array_append_val(zones, zone);
+}
+
+GArray *textmap_kernel_zones(const struct textmap *map)
+{
+	GArray *zones = g_array_new(false, false, sizeof(struct wire_zone));
+	uint32_t from = 1; /* location 0 is the start of a call */
+	int kind = WIRE_ZONE_COUNTED;
+
+	for (size_t i = 0; i < map->functions->len; i++) {
+		const struct function *function =
+			&g_array_index(map->functions, struct function, i);
+		int next = kind_of(function->name);
+
+		if (function->module || function->location < from ||
+		    (next == WIRE_ZONE_COUNTED && (kind == next || function->location == from)))
+			continue;
+		add_zone(zones, map, from, function->location, kind);
+		from = function->location;
+		kind = next;
+	}
+	add_zone(zones, map, from, map->end - map->start, kind);
+	return zones;
+}
+
+const char *textmap_function(const struct textmap *map, uint32_t location, const char **module)
+{
+	const struct function *functions = (const struct function *)map->functions->data;
+	size_t low = 0, high = map->functions->len;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (functions[middle].location <= location)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*module = low ? functions[low - 1].module : NULL;
+	return low ? functions[low - 1].name : NULL;
+}

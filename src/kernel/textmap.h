@@ -1,0 +1,37 @@
+/*
+ * The code of a kernel and its modules, by location (see wire/edges.h). A module's locations
+ * follow from its place in the list and its file, never from where a guest loaded it.
+ */
+#pragma once
+#include "kernel/module.h"
+#include "wire/edges.h"
+
+struct textmap;
+typedef struct textmap Textmap;
+
+/* A section of a module's code, for the caller to look up in a guest. */
+struct textmap_section {
+	const char *module, *name;
+	uint32_t location, size;
+};
+
+/* The last symbol that textmap_from_kallsyms() needs. */
+#define TEXTMAP_LAST_SYMBOL "_etext"
+
+/* Each fails with FAILURE_INPUT if the symbols do not show where the kernel's text is. */
+struct textmap *textmap_from_vmlinux(const struct object *vmlinux, GError **err);
+struct textmap *textmap_from_kallsyms(const char *text, GError **err);
+void textmap_free(struct textmap *map); /* accepts NULL */
+
+bool textmap_add_module(struct textmap *map, const struct module *module, GError **err);
+
+/* Of struct textmap_section. */
+const GArray *textmap_sections(const struct textmap *map);
+
+/* A new, sorted array of the kernel's own struct wire_zone. */
+GArray *textmap_kernel_zones(const struct textmap *map);
+
+/* The function at @location, or NULL. @module gets its module's name, or NULL. */
+const char *textmap_function(const struct textmap *map, uint32_t location, const char **module);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Textmap, textmap_free)

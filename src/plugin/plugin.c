@@ -1,0 +1,247 @@
+/*
+ * A QEMU plugin that records the kernel edges of each call that the executor makes.
+ *
+ * It cannot read registers, so it follows the guest by three instructions: the executor's note
+ * (a call starts or ends), the stack switch (another task runs) and iretq (an interrupt ends).
+ */
+#include "plugin/qemu.h"
+#include "wire/edges.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define MAX_CPUS 256
+
+/* One of the executor's threads. */
+struct thread {
+	const uint8_t *filter;
+	uint32_t previous;
+	uint32_t interrupt_depth;
+	union wire_note note; /* of the call being traced, or zeros */
+	struct wire_edge_list list;
+};
+
+struct cpu {
+	_Alignas(64) struct thread *recording; /* @thread, unless it is in an interrupt */
+	struct thread *thread;                 /* the current task, if it is in a traced call */
+	uint64_t task;
+};
+
+/* QEMU gives a callback one word, and blocks need it for their location: hence one global. */
+static struct {
+	struct cpu cpus[MAX_CPUS];
+	const struct wire_shared *guest;
+	struct wire_plugin *host;
+	const uint8_t *filter;
+	pthread_mutex_t ring_lock;
+	struct wire_end ring;
+	unsigned thread_limit; /* above every thread seen so far */
+	uint64_t task_of[WIRE_MAX_THREADS];
+	struct thread threads[WIRE_MAX_THREADS];
+	uint8_t empty_filter[WIRE_FILTER_SIZE];
+} plugin;
+
+int qemu_plugin_version = 1;
+
+static __attribute__((noinline)) void record(struct thread *thread, uint64_t edge)
+{
+	wire_edge_list_add(&thread->list, edge);
+}
+
+/* The hot path: runs for every block of the kernel. */
+static void on_block(unsigned cpu, void *data)
+{
+	struct thread *thread = plugin.cpus[cpu].recording;
+	uint32_t location = (uintptr_t)data;
+
+	if (!thread)
+		return;
+	uint64_t edge = wire_edge(thread->previous, location);
+	thread->previous = location;
+	if (!wire_filter_has(thread->filter, wire_edge_hash(edge)))
+		record(thread, edge);
+}
+
+static void follow(struct cpu *cpu, struct thread *thread)
+{
+	cpu->thread = thread;
+	cpu->recording = thread && !thread->interrupt_depth ? thread : NULL;
+}
+
+/* An exception is part of the call. Inside an interrupt it counts only to pair up the iretqs. */
+static void on_entry(unsigned cpu, void *is_interrupt)
+{
+	struct thread *thread = plugin.cpus[cpu].thread;
+
+	if (thread && (is_interrupt || thread->interrupt_depth)) {
+		thread->interrupt_depth++;
+		plugin.cpus[cpu].recording = NULL;
+	}
+}
+
+static void on_iretq(unsigned cpu, void *data __attribute__((unused)))
+{
+	struct thread *thread = plugin.cpus[cpu].thread;
+
+	if (thread && thread->interrupt_depth) {
+		thread->interrupt_depth--;
+		follow(&plugin.cpus[cpu], thread);
+	}
+}
+
+/* The stack pointer is loaded from inside the next task, so the address names that task. */
+static void on_switch(unsigned cpu, uint32_t info __attribute__((unused)), uint64_t task,
+		      void *data __attribute__((unused)))
+{
+	struct thread *thread = NULL;
+
+	for (unsigned i = 0; i < wire_load(&plugin.thread_limit) && !thread; i++)
+		if (plugin.task_of[i] == task && plugin.threads[i].note.word)
+			thread = &plugin.threads[i];
+	plugin.cpus[cpu].task = task;
+	follow(&plugin.cpus[cpu], thread);
+}
+
+/* If the ring is full the edges are lost, and the host takes them for ones that do not repeat. */
+static void send_edges(const struct thread *thread)
+{
+	size_t size = thread->list.count * sizeof(uint64_t);
+
+	pthread_mutex_lock(&plugin.ring_lock);
+	struct wire_edges *out = wire_reserve(&plugin.ring, wire_load(&plugin.host->ring.read),
+					      WIRE_EDGES, sizeof(*out) + size);
+	if (out) {
+		out->note = thread->note;
+		memcpy(out->edges, thread->list.edges, size);
+		wire_publish(&plugin.ring);
+	}
+	pthread_mutex_unlock(&plugin.ring_lock);
+}
+
+/* A new worker may get the memory of a task that died in a call, and so its name. */
+static void bind_task(unsigned index, uint64_t task)
+{
+	pthread_mutex_lock(&plugin.ring_lock);
+	for (unsigned i = 0; i < plugin.thread_limit; i++)
+		if (plugin.task_of[i] == task)
+			plugin.task_of[i] = 0;
+	plugin.task_of[index] = task;
+	if (index >= plugin.thread_limit)
+		wire_store(&plugin.thread_limit, index + 1);
+	pthread_mutex_unlock(&plugin.ring_lock);
+}
+
+static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), uint64_t address,
+		    void *data __attribute__((unused)))
+{
+	unsigned index = address / sizeof(union wire_note) % WIRE_MAX_THREADS;
+	union wire_note note = { .word = wire_load(&plugin.guest->notes[index].word) };
+	struct cpu *cpu = &plugin.cpus[cpu_index];
+	struct thread *thread = &plugin.threads[index];
+
+	if (!note.word && thread->note.word && thread->list.count)
+		send_edges(thread);
+	if (note.trace == WIRE_TRACE_NONE) {
+		thread->note.word = 0;
+		follow(cpu, NULL);
+		return;
+	}
+	if (plugin.task_of[index] != cpu->task)
+		bind_task(index, cpu->task);
+	thread->note = note;
+	thread->filter = note.trace == WIRE_TRACE_NEW ? plugin.filter : plugin.empty_filter;
+	thread->previous = thread->interrupt_depth = thread->list.count = 0;
+	follow(cpu, thread);
+}
+
+static bool insn_is(const struct qemu_insn *insn, size_t size, const char *start)
+{
+	return insn && qemu_plugin_insn_size(insn) == size &&
+	       !memcmp(qemu_plugin_insn_data(insn), start, strlen(start));
+}
+
+static void watch_instructions(const struct qemu_block *block, bool in_kernel)
+{
+	struct qemu_insn *before = NULL;
+
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
+
+		if (!in_kernel) {
+			if (insn_is(insn, 7, WIRE_NOTE_CODE))
+				qemu_plugin_register_vcpu_mem_cb(insn, on_note, QEMU_NO_REGISTERS,
+								 QEMU_READS_AND_WRITES, NULL);
+		} else if (insn_is(insn, 2, "\x48\xcf")) {
+			qemu_plugin_register_vcpu_insn_exec_cb(insn, on_iretq, QEMU_NO_REGISTERS,
+							       NULL);
+		} else if (insn_is(insn, 7, "\x48\x8b\xa6") && insn_is(before, 7, "\x48\x89\xa7")) {
+			/* __switch_to_asm: mov %rsp, sp(%rdi); mov sp(%rsi), %rsp */
+			qemu_plugin_register_vcpu_mem_cb(insn, on_switch, QEMU_NO_REGISTERS,
+							 QEMU_READS_AND_WRITES, NULL);
+		}
+		before = insn;
+	}
+}
+
+static void on_translate(uint64_t id __attribute__((unused)), struct qemu_block *block)
+{
+	uint64_t address = qemu_plugin_tb_vaddr(block);
+	const struct wire_zone *zone =
+		wire_zone_find(plugin.host->zones, plugin.host->zone_count, address);
+
+	watch_instructions(block, address >> 63);
+	if (!zone)
+		return;
+	if (zone->kind == WIRE_ZONE_COUNTED)
+		qemu_plugin_register_vcpu_tb_exec_cb(
+			block, on_block, QEMU_NO_REGISTERS,
+			(void *)(address - zone->address + zone->location));
+	else if (address == zone->address)
+		qemu_plugin_register_vcpu_tb_exec_cb(block, on_entry, QEMU_NO_REGISTERS,
+						     zone->kind == WIRE_ZONE_INTERRUPT ? &plugin
+										       : NULL);
+}
+
+static void on_reset(uint64_t id)
+{
+	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	wire_store(&plugin.host->state, WIRE_PLUGIN_ON);
+}
+
+/* A reset drops every translated block, but only if a vCPU's thread asks for it. */
+static void on_wake(uint64_t id, unsigned cpu __attribute__((unused)))
+{
+	if (wire_load(&plugin.host->state) == WIRE_PLUGIN_WANTED)
+		qemu_plugin_reset(id, on_reset);
+}
+
+/* Maps the descriptor of an argument "NAME=FD". */
+static void *map_argument(const char *argument, size_t size, int protection)
+{
+	const char *equals = strchr(argument, '=');
+	void *memory = mmap(NULL, size, protection, MAP_SHARED,
+			    equals ? (int)strtol(equals + 1, NULL, 10) : -1, 0);
+
+	return memory == MAP_FAILED ? NULL : memory;
+}
+
+int qemu_plugin_install(uint64_t id, const void *info __attribute__((unused)), int argc,
+			char **argv)
+{
+	if (!argc)
+		return 0; /* a trial load */
+	if (argc != 3 || qemu_plugin_n_max_vcpus() > MAX_CPUS)
+		return -EINVAL;
+	plugin.guest = map_argument(argv[0], sizeof(*plugin.guest), PROT_READ);
+	plugin.host = map_argument(argv[1], sizeof(*plugin.host), PROT_READ | PROT_WRITE);
+	plugin.filter = map_argument(argv[2], WIRE_FILTER_SIZE, PROT_READ);
+	if (!plugin.guest || !plugin.host || !plugin.filter)
+		return -EBADF;
+	pthread_mutex_init(&plugin.ring_lock, NULL);
+	plugin.ring =
+		(struct wire_end){ &plugin.host->ring, plugin.host->data, WIRE_EDGE_RING_SIZE, 0 };
+	qemu_plugin_register_vcpu_resume_cb(id, on_wake);
+	return 0;
+}

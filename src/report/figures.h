@@ -1,0 +1,17 @@
+/* Numbers as people read them. */
+#pragma once
+#include "store/summary.h"
+
+/* Returned by value, so that many can stand in one printf. */
+struct figure {
+	char text[32];
+};
+
+struct figure figure_count(uint64_t count);    /* 12,345 */
+struct figure figure_duration(double seconds); /* 45s, 3m05s, 2h10m */
+
+/* Programs a second, since the first one. */
+double figure_rate(const struct run_stats *run);
+
+/* The percentage of calls that succeeded. */
+double figure_success(const struct run_stats *run);

@@ -1,0 +1,137 @@
+#include "report/formats.h"
+
+#include "report/figures.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <string.h>
+
+static void write_text(G_GNUC_UNUSED struct store *store, const struct summary *summary,
+		       GString *out)
+{
+	const struct run_stats *run = &summary->run;
+
+	if (*summary->kernel)
+		g_string_append_printf(out, "Linux %s, %s, coverage: %s\n", summary->kernel,
+				       summary->accel, summary->coverage);
+	g_string_append_printf(out,
+			       "last run  %s programs in %s (%s a second)\n"
+			       "calls     %s, of which %.0f%% succeeded, in %s system calls\n"
+			       "coverage  %s blocks, %s edges\n"
+			       "corpus    %s programs\n"
+			       "restarts  %s\n"
+			       "crashes   %u\n",
+			       figure_count(run->programs).text, figure_duration(run->seconds).text,
+			       figure_count(figure_rate(run)).text, figure_count(run->calls).text,
+			       figure_success(run), figure_count(run->syscalls_succeeded).text,
+			       figure_count(summary->blocks).text,
+			       figure_count(summary->edges).text,
+			       figure_count(summary->corpus).text,
+			       figure_count(run->guest_restarts).text, summary->crashes->len);
+	for (size_t i = 0; i < summary->crashes->len; i++) {
+		const struct crash_count *crash =
+			&g_array_index(summary->crashes, struct crash_count, i);
+
+		g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n", crash->title,
+				       figure_count(crash->count).text,
+				       crash->count == 1 ? "" : "s", crash->dir);
+	}
+}
+
+static json_t *crashes_as_json(const GArray *crashes)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < crashes->len; i++) {
+		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
+		g_autofree char *dir = g_utf8_make_valid(crash->dir, -1);
+		g_autofree char *reproducer = g_build_filename(crash->dir, "repro.prog", NULL);
+
+		json_array_append_new(list,
+				      json_pack("{ss sI ss sb}", "title", crash->title, "count",
+						(json_int_t)crash->count, "dir", dir, "reproduced",
+						g_file_test(reproducer, G_FILE_TEST_EXISTS)));
+	}
+	return list;
+}
+
+static void write_json(G_GNUC_UNUSED struct store *store, const struct summary *summary,
+		       GString *out)
+{
+	const struct run_stats *run = &summary->run;
+	const struct {
+		const char *key;
+		json_t *value;
+	} members[] = {
+		{ "kernel", json_string(summary->kernel) },
+		{ "accel", json_string(summary->accel) },
+		{ "coverage", json_string(summary->coverage) },
+		{ "seconds", json_real(run->seconds) },
+		{ "seconds_to_first_program", json_real(run->seconds_to_first_program) },
+		{ "programs", json_integer(run->programs) },
+		{ "calls", json_integer(run->calls) },
+		{ "calls_succeeded", json_integer(run->calls_succeeded) },
+		{ "syscalls_succeeded", json_integer(run->syscalls_succeeded) },
+		{ "waiting", json_real(run->waiting) },
+		{ "blocks", json_integer(summary->blocks) },
+		{ "edges", json_integer(summary->edges) },
+		{ "states", json_integer(0) }, /* no kernel state is watched */
+		{ "corpus", json_integer(summary->corpus) },
+		{ "guest_restarts", json_integer(run->guest_restarts) },
+		{ "crashes", crashes_as_json(summary->crashes) },
+	};
+	json_auto_t *object = json_object();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+		json_object_set_new(object, members[i].key, members[i].value);
+	g_autofree char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+	g_string_append_printf(out, "%s\n", text);
+}
+
+static void count_block(const struct store_block *block, void *counts)
+{
+	const char *name = block->function ? block->function : "?";
+	size_t count = GPOINTER_TO_SIZE(g_tree_lookup(counts, name));
+
+	g_tree_insert(counts, g_strdup(name), GSIZE_TO_POINTER(count + 1));
+}
+
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+	return strcmp(a, b);
+}
+
+static void write_functions(struct store *store, G_GNUC_UNUSED const struct summary *summary,
+			    GString *out)
+{
+	g_autoptr(GTree) counts = g_tree_new_full(compare_names, NULL, g_free, NULL);
+
+	store_each_block(store, count_block, counts);
+	for (GTreeNode *node = g_tree_node_first(counts); node; node = g_tree_node_next(node))
+		g_string_append_printf(out, "%s\t%zu\n", (const char *)g_tree_node_key(node),
+				       GPOINTER_TO_SIZE(g_tree_node_value(node)));
+}
+
+static void print_address(const struct store_block *block, void *out)
+{
+	g_string_append_printf(out, "0x%016" PRIx64 "\n", block->address);
+}
+
+static void write_pcs(struct store *store, G_GNUC_UNUSED const struct summary *summary,
+		      GString *out)
+{
+	store_each_block(store, print_address, out);
+}
+
+const struct report_format report_formats[] = {
+	{ "text", write_text }, { "json", write_json }, { "functions", write_functions },
+	{ "pcs", write_pcs },   { NULL, NULL },
+};
+
+const struct report_format *report_format_find(const char *name)
+{
+	for (const struct report_format *format = report_formats; format->name; format++)
+		if (!strcmp(format->name, name))
+			return format;
+	return NULL;
+}

@@ -1,0 +1,15 @@
+/* A campaign, written out for people or for scripts. */
+#pragma once
+#include "store/store.h"
+
+struct report_format {
+	const char *name;
+	/* Appends to @out. @summary is that of @store. */
+	void (*write)(struct store *store, const struct summary *summary, GString *out);
+};
+
+/* Ends with a NULL name. */
+extern const struct report_format report_formats[];
+
+/* NULL if there is none of that name. */
+const struct report_format *report_format_find(const char *name);

@@ -1,0 +1,183 @@
+#include "store/database.h"
+
+#include "base/failure.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 0x74726170
+#define FORMAT_VERSION 1
+#define BUSY_TIMEOUT_MS 1000
+
+/* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
+static const char schema[] =
+	"CREATE TABLE programs (text TEXT NOT NULL UNIQUE, measured INTEGER NOT NULL,"
+	"  found INTEGER NOT NULL);"
+	"CREATE TABLE measure (kernel_digest TEXT NOT NULL, coverage TEXT NOT NULL);"
+	"CREATE TABLE edges (edge INTEGER PRIMARY KEY);"
+	"CREATE TABLE blocks (location INTEGER PRIMARY KEY, address INTEGER NOT NULL,"
+	"  function TEXT, module TEXT);"
+	"CREATE TABLE crashes (title TEXT NOT NULL UNIQUE, folder TEXT NOT NULL,"
+	"  count INTEGER NOT NULL);"
+	"CREATE TABLE runs (id INTEGER PRIMARY KEY, started_at INTEGER NOT NULL, kernel TEXT,"
+	"  accel TEXT, coverage TEXT, seconds REAL, seconds_to_first_program REAL,"
+	"  programs INTEGER, calls INTEGER, calls_succeeded INTEGER, syscalls_succeeded INTEGER,"
+	"  guest_restarts INTEGER, waiting REAL);"
+	"CREATE TABLE progress (run INTEGER NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
+	"  programs INTEGER NOT NULL, blocks INTEGER NOT NULL);"
+	"PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
+							       "PRAGMA user_version = " G_STRINGIFY(
+								       FORMAT_VERSION) ";";
+
+struct database {
+	char *path;
+	sqlite3 *sqlite;
+	GHashTable *statements; /* by the address of their text */
+	GError *failure;
+};
+
+static bool note(struct database *db, int code)
+{
+	if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+		return true;
+	bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
+	if (!db->failure)
+		g_set_error(&db->failure, FAILURE, bad_file ? FAILURE_INPUT : FAILURE_CANNOT_RUN,
+			    "%s: %s%s", db->path, sqlite3_errmsg(db->sqlite),
+			    bad_file ? "; restore it from a copy, or use another folder" : "");
+	return false;
+}
+
+static void run_script(struct database *db, const char *sql)
+{
+	if (!db->failure)
+		note(db, sqlite3_exec(db->sqlite, sql, NULL, NULL, NULL));
+}
+
+static bool check_format(struct database *db, bool writable, GError **err)
+{
+	int64_t application = database_number(db, "PRAGMA application_id");
+	int64_t version = database_number(db, "PRAGMA user_version");
+	bool empty = !database_number(db, "SELECT count(*) FROM sqlite_schema");
+
+	if (!database_check(db, err))
+		return false;
+	if (application != APPLICATION_ID && !(empty && writable))
+		return fail(err, FAILURE_INPUT, "%s: %s", db->path,
+			    empty ? "the campaign has not begun"
+				  : "not a trapline campaign; use another folder");
+	if (version > FORMAT_VERSION)
+		return fail(err, FAILURE_INPUT,
+			    "%s: has format %" G_GINT64_FORMAT ", from a newer trapline; upgrade",
+			    db->path, version);
+	if (writable)
+		run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+	if (empty) {
+		run_script(db, "BEGIN");
+		run_script(db, schema);
+		run_script(db, "COMMIT");
+	}
+	return database_check(db, err);
+}
+
+/* A reader of a WAL file must be able to make files beside it, unless it knows that none writes. */
+static char *uri_for(const char *path, bool writable)
+{
+	g_autofree char *folder = g_path_get_dirname(path), *log = g_strconcat(path, "-wal", NULL);
+	g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+	bool at_rest = !writable && access(folder, W_OK) && access(log, F_OK);
+
+	return g_strconcat(uri, at_rest ? "?immutable=1" : "", NULL);
+}
+
+static void finalize(void *statement)
+{
+	sqlite3_finalize(statement);
+}
+
+struct database *database_open(const char *path, bool writable, GError **err)
+{
+	struct database *db = g_new0(struct database, 1);
+	g_autofree char *uri = uri_for(path, writable);
+	int flags = SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | (writable ? SQLITE_OPEN_CREATE : 0);
+
+	db->path = g_strdup(path);
+	db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+	if (note(db, sqlite3_open_v2(uri, &db->sqlite, flags, NULL)))
+		sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+	if (check_format(db, writable, err))
+		return db;
+	database_close(db);
+	return NULL;
+}
+
+void database_close(struct database *db)
+{
+	if (!db)
+		return;
+	g_hash_table_unref(db->statements);
+	sqlite3_close(db->sqlite);
+	g_clear_error(&db->failure);
+	g_free(db->path);
+	g_free(db);
+}
+
+sqlite3_stmt *database_query(struct database *db, const char *sql, const char *types, ...)
+{
+	sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
+	va_list values;
+
+	if (db->failure)
+		return NULL;
+	if (!statement) {
+		if (!note(db, sqlite3_prepare_v2(db->sqlite, sql, -1, &statement, NULL)))
+			return NULL;
+		g_hash_table_insert(db->statements, (char *)sql, statement);
+	}
+	va_start(values, types);
+	for (int i = 0; types[i]; i++) {
+		if (types[i] == 'i')
+			sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t));
+		else if (types[i] == 'd')
+			sqlite3_bind_double(statement, i + 1, va_arg(values, double));
+		else
+			sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
+					  SQLITE_STATIC);
+	}
+	va_end(values);
+	return statement;
+}
+
+bool database_row(struct database *db, sqlite3_stmt *statement)
+{
+	if (!statement)
+		return false;
+	int code = sqlite3_step(statement);
+	if (code == SQLITE_ROW)
+		return true;
+	note(db, code);
+	sqlite3_reset(statement);
+	return false;
+}
+
+int64_t database_number(struct database *db, const char *sql)
+{
+	sqlite3_stmt *statement = database_query(db, sql, "");
+	int64_t number = 0;
+
+	while (database_row(db, statement))
+		number = sqlite3_column_int64(statement, 0);
+	return number;
+}
+
+int database_changes(const struct database *db)
+{
+	return sqlite3_changes(db->sqlite);
+}
+
+bool database_check(const struct database *db, GError **err)
+{
+	if (db->failure)
+		g_propagate_error(err, g_error_copy(db->failure));
+	return !db->failure;
+}

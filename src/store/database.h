@@ -1,0 +1,34 @@
+/* The campaign's SQLite file: its schema, and statements that remember the first failure. */
+#pragma once
+#include <glib.h>
+#include <sqlite3.h>
+#include <stdbool.h>
+
+struct database;
+
+/*
+ * With @writable, makes the file if there is none. A file that is not a campaign, or is from a
+ * newer trapline, is a FAILURE_INPUT and is left untouched.
+ */
+struct database *database_open(const char *path, bool writable, GError **err);
+void database_close(struct database *db); /* drops what is not committed; accepts NULL */
+
+/*
+ * Binds the arguments to the string literal @sql, one for each letter of @types: i for int64_t,
+ * d for double, s for a string that outlives the statement's use. Then call database_row() until
+ * it is false.
+ */
+sqlite3_stmt *database_query(struct database *db, const char *sql, const char *types, ...);
+bool database_row(struct database *db, sqlite3_stmt *statement);
+
+/* A statement with no rows. */
+#define database_do(db, ...) database_row(db, database_query(db, __VA_ARGS__))
+
+/* The one number that @sql yields, or 0. */
+int64_t database_number(struct database *db, const char *sql);
+
+/* How many rows the last statement changed. */
+int database_changes(const struct database *db);
+
+/* False if anything has failed so far. */
+bool database_check(const struct database *db, GError **err);

@@ -1,0 +1,293 @@
+#include "store/store.h"
+
+#include "base/autoclose.h"
+#include "base/failure.h"
+#include "base/printable.h"
+#include "store/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+
+#define DATABASE_NAME "campaign.db"
+#define LOCK_NAME "lock"
+#define LONGEST_SLUG 80
+
+struct store {
+	char *folder; /* absolute */
+	int lock;
+	struct database *db;
+	int64_t run;
+	double progress_due; /* in seconds of this run */
+};
+
+static struct store *store_new(const char *folder)
+{
+	struct store *store = g_new0(struct store, 1);
+
+	store->folder = g_canonicalize_filename(folder, NULL);
+	store->lock = -1;
+	return store;
+}
+
+/* The kernel lets go of the lock when we die, so it is never stale. */
+static bool take_lock(struct store *store, const char *folder, GError **err)
+{
+	g_autofree char *path = g_build_filename(store->folder, LOCK_NAME, NULL);
+
+	if (g_mkdir_with_parents(store->folder, 0777) ||
+	    (store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "cannot keep a campaign in %s: %s; choose another folder with -w",
+			    folder, g_strerror(errno));
+	if (flock(store->lock, LOCK_EX | LOCK_NB))
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "%s is in use by another trapline; stop that, or choose another folder "
+			    "with -w",
+			    folder);
+	return true;
+}
+
+struct store *store_open(const char *folder, GError **err)
+{
+	g_autoptr(Store) store = store_new(folder);
+	g_autofree char *path = g_build_filename(store->folder, DATABASE_NAME, NULL);
+
+	if (!take_lock(store, folder, err) || !(store->db = database_open(path, true, err)))
+		return NULL;
+	database_do(store->db, "BEGIN IMMEDIATE", "");
+	return database_check(store->db, err) ? g_steal_pointer(&store) : NULL;
+}
+
+struct store *store_open_to_read(const char *folder, GError **err)
+{
+	g_autoptr(Store) store = store_new(folder);
+	g_autofree char *path = g_build_filename(store->folder, DATABASE_NAME, NULL);
+
+	if (access(path, R_OK))
+		return fail_null(err, FAILURE_INPUT,
+				 "no campaign in %s (" DATABASE_NAME
+				 ": %s); give the folder that `trapline fuzz -w` used",
+				 folder, g_strerror(errno));
+	if (!(store->db = database_open(path, false, err)))
+		return NULL;
+	database_do(store->db, "BEGIN", ""); /* every read sees the same moment */
+	return g_steal_pointer(&store);
+}
+
+void store_free(struct store *store)
+{
+	if (!store)
+		return;
+	database_close(store->db);
+	close_fd(&store->lock);
+	g_free(store->folder);
+	g_free(store);
+}
+
+bool store_check(const struct store *store, GError **err)
+{
+	return database_check(store->db, err);
+}
+
+bool store_commit(struct store *store, GError **err)
+{
+	database_do(store->db, "COMMIT", "");
+	database_do(store->db, "BEGIN IMMEDIATE", "");
+	return database_check(store->db, err);
+}
+
+void store_begin_run(struct store *store, const struct store_run *run)
+{
+	struct database *db = store->db;
+
+	database_do(db, "DELETE FROM measure WHERE kernel_digest != ? OR (? AND coverage != ?)",
+		    "sis", run->kernel_digest, (int64_t)run->measures, run->coverage);
+	if (!database_number(db, "SELECT count(*) FROM measure")) {
+		database_do(db, "DELETE FROM edges", "");
+		database_do(db, "DELETE FROM blocks", "");
+		database_do(db, "UPDATE programs SET measured = 0", "");
+		database_do(db, "INSERT INTO measure VALUES (?, ?)", "ss", run->kernel_digest,
+			    run->coverage);
+	}
+	database_do(db,
+		    "INSERT INTO runs (started_at, kernel, accel, coverage) "
+		    "VALUES (unixepoch(), ?, ?, ?)",
+		    "sss", run->kernel, run->accel, run->coverage);
+	store->run = database_number(db, "SELECT max(id) FROM runs");
+}
+
+void store_update_run(struct store *store, const struct run_stats *stats)
+{
+	database_do(store->db,
+		    "UPDATE runs SET seconds = ?, seconds_to_first_program = ?, programs = ?, "
+		    "calls = ?, calls_succeeded = ?, syscalls_succeeded = ?, guest_restarts = ?, "
+		    "waiting = ? WHERE id = ?",
+		    "ddiiiiidi", stats->seconds, stats->seconds_to_first_program, stats->programs,
+		    stats->calls, stats->calls_succeeded, stats->syscalls_succeeded,
+		    stats->guest_restarts, stats->waiting, store->run);
+	if (!store->run || stats->seconds < store->progress_due)
+		return;
+	/* Ever more seldom, so that a week's run has under a thousand rows. */
+	store->progress_due = stats->seconds * 1.02;
+	database_do(store->db, "INSERT INTO progress SELECT ?, ?, ?, count(*) FROM blocks", "idi",
+		    store->run, stats->seconds, stats->programs);
+}
+
+bool store_add_program(struct store *store, const char *text, uint64_t found)
+{
+	database_do(store->db, "INSERT OR IGNORE INTO programs VALUES (?, 1, ?)", "si", text,
+		    found);
+	if (database_changes(store->db))
+		return true;
+	database_do(store->db,
+		    "UPDATE programs SET found = found * measured + ?, measured = 1 WHERE text = ?",
+		    "is", found, text);
+	return false;
+}
+
+void store_add_edge(struct store *store, uint64_t edge)
+{
+	database_do(store->db, "INSERT OR IGNORE INTO edges VALUES (?)", "i", edge);
+}
+
+void store_add_block(struct store *store, const struct store_block *block)
+{
+	database_do(store->db, "INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", "iiss",
+		    (int64_t)block->location, block->address, block->function, block->module);
+}
+
+char *store_count_crash(struct store *store, const char *title)
+{
+	g_autofree char *slug = g_strcanon(g_ascii_strdown(title, strnlen(title, LONGEST_SLUG)),
+					   G_CSET_a_2_z G_CSET_DIGITS "_", ' ');
+	g_autoptr(GRegex) gaps = g_regex_new(" +", 0, 0, NULL);
+	g_autofree char *words =
+		g_regex_replace_literal(gaps, g_strstrip(slug), -1, 0, "-", 0, NULL);
+	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, title, -1);
+	g_autofree char *folder = g_strdup_printf("crashes/%s-%.6s", words, digest);
+
+	database_do(
+		store->db,
+		"INSERT INTO crashes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+		"ss", title, folder);
+	return g_build_filename(store->folder, folder, NULL);
+}
+
+static const char *text_in(sqlite3_stmt *row, int column)
+{
+	return (const char *)sqlite3_column_text(row, column);
+}
+
+/* A campaign may come from someone else. */
+static char *printable_in(sqlite3_stmt *row, int column)
+{
+	const char *text = text_in(row, column);
+
+	return printable_new(text, sqlite3_column_bytes(row, column));
+}
+
+void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
+			void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT ifnull(text, ''), measured, found FROM programs ORDER BY rowid",
+		"");
+
+	while (database_row(store->db, row))
+		visit(&(struct store_program){ text_in(row, 0), sqlite3_column_int(row, 1),
+					       sqlite3_column_int64(row, 2) },
+		      data);
+}
+
+void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data)
+{
+	sqlite3_stmt *row = database_query(store->db, "SELECT edge FROM edges", "");
+
+	while (database_row(store->db, row))
+		visit(sqlite3_column_int64(row, 0), data);
+}
+
+void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
+		      void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT location, address, function, module FROM blocks ORDER BY address", "");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *function = printable_in(row, 2), *module = printable_in(row, 3);
+
+		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
+					     sqlite3_column_int64(row, 1),
+					     *function ? function : NULL, *module ? module : NULL },
+		      data);
+	}
+}
+
+static void clear_crash(void *data)
+{
+	struct crash_count *crash = data;
+
+	g_free(crash->title);
+	g_free(crash->dir);
+}
+
+static void read_last_run(struct store *store, struct summary *summary)
+{
+	/* With max(), SQLite takes the other columns from that row, and gives one row always. */
+	sqlite3_stmt *row = database_query(store->db,
+					   "SELECT kernel, accel, coverage, seconds, "
+					   "seconds_to_first_program, programs, calls, "
+					   "calls_succeeded, syscalls_succeeded, "
+					   "sum(guest_restarts), waiting, max(id) FROM runs",
+					   "");
+
+	while (database_row(store->db, row)) {
+		summary->kernel = printable_in(row, 0);
+		summary->accel = printable_in(row, 1);
+		summary->coverage = printable_in(row, 2);
+		summary->run = (struct run_stats){
+			sqlite3_column_double(row, 3), sqlite3_column_double(row, 4),
+			sqlite3_column_int64(row, 5),  sqlite3_column_int64(row, 6),
+			sqlite3_column_int64(row, 7),  sqlite3_column_int64(row, 8),
+			sqlite3_column_int64(row, 9),  sqlite3_column_double(row, 10),
+		};
+	}
+}
+
+struct summary *store_summary(struct store *store, GError **err)
+{
+	g_autoptr(Summary) summary = g_new0(struct summary, 1);
+
+	read_last_run(store, summary);
+	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
+	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
+	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
+	summary->crashes = g_array_new(false, false, sizeof(struct crash_count));
+	g_array_set_clear_func(summary->crashes, clear_crash);
+
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
+	while (database_row(store->db, row)) {
+		g_autofree char *folder = printable_in(row, 1);
+		struct crash_count crash = { printable_in(row, 0),
+					     g_build_filename(store->folder, folder, NULL),
+					     sqlite3_column_int64(row, 2) };
+
+		g_array_append_val(summary->crashes, crash);
+	}
+	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
+}
+
+void summary_free(struct summary *summary)
+{
+	if (!summary)
+		return;
+	g_free(summary->kernel);
+	g_free(summary->accel);
+	g_free(summary->coverage);
+	g_clear_pointer(&summary->crashes, g_array_unref);
+	g_free(summary);
+}

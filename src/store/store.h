@@ -1,0 +1,67 @@
+/*
+ * A campaign on disk: campaign.db, and a folder for each crash. Changes gather until
+ * store_commit(), which also reports any failure since the last one. Not thread-safe.
+ */
+#pragma once
+#include "store/summary.h"
+
+#include <stdbool.h>
+
+struct store;
+typedef struct store Store;
+
+/* Makes or resumes the campaign in @folder. Fails if another process has it open this way. */
+struct store *store_open(const char *folder, GError **err);
+
+/* Opens a campaign, which may be running, for the functions under "Reading". */
+struct store *store_open_to_read(const char *folder, GError **err);
+void store_free(struct store *store); /* accepts NULL */
+
+bool store_commit(struct store *store, GError **err);
+
+struct store_run {
+	const char *kernel, *kernel_digest, *accel, *coverage;
+	bool measures; /* false if the run has no source of coverage */
+};
+
+/*
+ * Coverage from another kernel or another source means nothing here, so it is dropped and the
+ * programs are marked as not measured.
+ */
+void store_begin_run(struct store *store, const struct store_run *run);
+void store_update_run(struct store *store, const struct run_stats *stats);
+
+/* Adds a program that brought @found new edges, or marks it measured. False if it was known. */
+bool store_add_program(struct store *store, const char *text, uint64_t found);
+void store_add_edge(struct store *store, uint64_t edge);
+
+struct store_block {
+	uint32_t location;
+	uint64_t address;
+	const char *function, *module; /* either may be NULL */
+};
+void store_add_block(struct store *store, const struct store_block *block);
+
+/* Counts a crash, and returns the absolute path that its folder has; the caller frees it. */
+char *store_count_crash(struct store *store, const char *title);
+
+/* Reading. What a visitor gets is borrowed. */
+
+struct store_program {
+	const char *text;
+	bool measured;
+	uint64_t found;
+};
+void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
+			void *data);
+void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data);
+
+/* In the order of their addresses. */
+void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
+		      void *data);
+
+/* Each fails if anything has failed so far. */
+bool store_check(const struct store *store, GError **err);
+struct summary *store_summary(struct store *store, GError **err);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)

@@ -1,0 +1,29 @@
+/* Where a campaign stands. */
+#pragma once
+#include <glib.h>
+#include <stdint.h>
+
+/* One `trapline fuzz` command. */
+struct run_stats {
+	double seconds, seconds_to_first_program;
+	uint64_t programs, calls, calls_succeeded, syscalls_succeeded, guest_restarts;
+	double waiting; /* the share of guest time spent without work, or asleep in a call */
+};
+
+struct crash_count {
+	char *title;
+	char *dir; /* absolute */
+	uint64_t count;
+};
+
+struct summary {
+	char *kernel, *accel, *coverage; /* of the last run; empty if no guest ever started */
+	struct run_stats run;            /* the last one, but with every run's restarts */
+	uint64_t blocks, edges, corpus;
+	GArray *crashes; /* of struct crash_count, oldest first */
+};
+typedef struct summary Summary;
+
+void summary_free(struct summary *summary); /* accepts NULL */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)

@@ -1,0 +1,120 @@
+#include "vm/agent.h"
+
+#include "base/failure.h"
+#include "base/printable.h"
+
+#include <string.h>
+
+#define LARGEST_FILE (64 << 20)
+#define LAST_WORDS_US 20000
+
+static const struct refusal {
+	int error;
+	const char *advice;
+} refusals[] = {
+	{ ENOSYS, "the kernel needs CONFIG_MODULES=y" },
+	{ ENOEXEC, "rebuild it against this kernel's headers" },
+	{ EINVAL, "rebuild it against this kernel's headers, or check its init function" },
+	{ ENOENT, "give the module that exports what it needs with --module too" },
+	{ EKEYREJECTED, "sign it, or turn off CONFIG_MODULE_SIG_FORCE" },
+	{ ENODEV, "it found no device; add an emulated one with --qemu-args" },
+};
+
+struct request {
+	enum wire_request kind;
+	const void *data;
+	size_t length;
+	const char *during;
+};
+
+static bool ask(struct instance *instance, struct request request, int64_t *answer, GError **err)
+{
+	struct wire_mailbox *mailbox = &instance->shared->mailbox;
+	uint32_t number = wire_load(&mailbox->answered) + 1;
+
+	mailbox->request = request.kind;
+	mailbox->length = request.length;
+	if (request.length)
+		memcpy(mailbox->data, request.data, request.length);
+	wire_store(&mailbox->asked, number);
+	if (!instance_await(instance, &mailbox->answered, number,
+			    request.during ? request.during : "after its boot", err))
+		return false;
+	*answer = wire_load(&mailbox->answer);
+	return true;
+}
+
+bool agent_has_kcov(struct instance *instance, bool *has_kcov, GError **err)
+{
+	int64_t answer;
+
+	if (!ask(instance, (struct request){ .kind = WIRE_HAS_KCOV }, &answer, err))
+		return false;
+	*has_kcov = answer == 1;
+	return true;
+}
+
+char *agent_read_file(struct instance *instance, const char *path, const char *enough, GError **err)
+{
+	const struct wire_mailbox *mailbox = &instance->shared->mailbox;
+	g_autoptr(GString) text = g_string_new(NULL);
+	int64_t got;
+
+	if (!ask(instance, (struct request){ WIRE_OPEN, path, strlen(path) + 1, NULL }, &got, err))
+		return NULL;
+	while (got >= 0 && text->len < LARGEST_FILE && !(enough && strstr(text->str, enough))) {
+		if (!ask(instance, (struct request){ .kind = WIRE_READ }, &got, err))
+			return NULL;
+		if (got <= 0 || got > WIRE_MAILBOX_SIZE)
+			break;
+		g_string_append_len(text, (const char *)mailbox->data, got);
+	}
+	return g_string_free(g_steal_pointer(&text), false);
+}
+
+static bool refused(struct instance *instance, const struct module *module, int error,
+		    size_t console_before, GError **err)
+{
+	const GString *output = qemu_output(instance->qemu);
+	const char *advice = "check its init function";
+
+	for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+		if (refusals[i].error == error)
+			advice = refusals[i].advice;
+	qemu_poll(instance->qemu, LAST_WORDS_US);
+	size_t from = MIN(console_before, output->len);
+	g_autofree char *said = printable_new(output->str + from, MIN(output->len - from, 2000));
+	return fail(err, FAILURE_INPUT, "%s will not load: %s; %s%s%s", module->path,
+		    g_strerror(error), advice, *said ? ". The kernel said:\n" : "",
+		    g_strchomp(said));
+}
+
+bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
+{
+	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
+	size_t size, console_before = qemu_output(instance->qemu)->len;
+	const char *data = g_bytes_get_data(module->bytes, &size);
+	int64_t answer;
+
+	if (!ask(instance, (struct request){ WIRE_CREATE, NULL, 0, during }, &answer, err))
+		return false;
+	for (size_t at = 0; at < size && answer >= 0; at += WIRE_MAILBOX_SIZE) {
+		struct request write = { WIRE_WRITE, data + at, MIN(size - at, WIRE_MAILBOX_SIZE),
+					 during };
+
+		if (!ask(instance, write, &answer, err))
+			return false;
+	}
+	if (answer >= 0 &&
+	    !ask(instance, (struct request){ WIRE_LOAD_MODULE, NULL, 0, during }, &answer, err))
+		return false;
+	return answer >= 0 || refused(instance, module, -MAX(answer, -4095), console_before, err);
+}
+
+bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err)
+{
+	int64_t answer;
+
+	return ask(instance, (struct request){ WIRE_START, start, sizeof(*start), NULL }, &answer,
+		   err);
+}

@@ -1,0 +1,19 @@
+/* Requests to the agent of an instance that has booted. */
+#pragma once
+#include "kernel/module.h"
+#include "vm/instance.h"
+
+bool agent_has_kcov(struct instance *instance, bool *has_kcov, GError **err);
+
+/*
+ * The text of a file in the guest, read at least as far as @enough if that is not NULL. A file
+ * that cannot be opened is empty. The caller frees it.
+ */
+char *agent_read_file(struct instance *instance, const char *path, const char *enough,
+		      GError **err);
+
+/* A module that the kernel refuses is a FAILURE_INPUT, with what the kernel said. */
+bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
+
+/* The last request. */
+bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err);

@@ -1,0 +1,41 @@
+/* One QEMU with the agent in it, from its start until the workers are asked for. */
+#pragma once
+#include "vm/options.h"
+#include "vm/qemu.h"
+#include "vm/region.h"
+#include "wire/edges.h"
+
+/* What all instances of a machine start from. All of it is borrowed. */
+struct blueprint {
+	const struct guest_options *options;
+	enum accel accel; /* not ACCEL_AUTO */
+	const struct region *kernel, *initramfs, *filter;
+	const struct region *plugin; /* or NULL */
+	const int *stop;             /* any wait ends with FAILURE_CANCELLED once this is set */
+};
+
+struct instance {
+	struct qemu *qemu;
+	struct region *shared_region, *plugin_region;
+	struct wire_shared *shared;
+	struct wire_plugin *plugin;
+	int monitor; /* a socket that speaks QMP */
+	const int *stop;
+};
+typedef struct instance Instance;
+
+#define INSTANCE_KCOV_RING_SIZE (2u << 20)
+
+/* Starts QEMU: a boot or, with a @snapshot, a restore that stays paused. */
+struct instance *instance_start(const struct blueprint *blueprint, const struct region *snapshot,
+				GError **err);
+void instance_free(struct instance *instance); /* accepts NULL */
+
+/*
+ * Waits until *@word is @value. Fails if QEMU ends, or if the console stays silent for long; the
+ * message then says that the guest did so @during something, and gives the likely cause.
+ */
+bool instance_await(struct instance *instance, const uint32_t *word, uint32_t value,
+		    const char *during, GError **err);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instance, instance_free)

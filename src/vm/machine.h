@@ -1,0 +1,47 @@
+/*
+ * A kernel, its modules and the guest options: the source of any number of like guests. The first
+ * boot settles the accelerator, the source of coverage and the symbols, and is saved for the rest.
+ */
+#pragma once
+#include "kernel/textmap.h"
+#include "vm/instance.h"
+
+struct machine;
+typedef struct machine Machine;
+
+/* All of it is borrowed. */
+struct machine_spec {
+	const struct kernel *kernel;
+	const GPtrArray *modules;
+	const struct guest_options *options;
+	const int *stop; /* as in struct blueprint */
+};
+
+/* These hold once machine_boot() has succeeded. */
+struct machine_facts {
+	enum accel accel;
+	enum coverage coverage;
+	char *why_not_kvm;       /* set if KVM works here, but is not used */
+	struct textmap *textmap; /* NULL with COVERAGE_NONE */
+	char *digest;            /* of the kernel and the modules */
+};
+
+struct machine *machine_new(const struct machine_spec *spec, GError **err);
+void machine_free(struct machine *machine); /* accepts NULL */
+
+/*
+ * An instance in the clean state: booted, with the modules loaded and the plugin's zones set.
+ * QEMU's output holds the boot's console. Threads may call this together.
+ */
+struct instance *machine_boot(struct machine *machine, GError **err);
+
+const struct machine_spec *machine_spec(const struct machine *machine);
+const struct machine_facts *machine_facts(const struct machine *machine);
+
+/* The filter of wire/edges.h, which all guests share. */
+uint8_t *machine_filter(const struct machine *machine);
+
+/* Where @location was in the first guest. */
+uint64_t machine_address(const struct machine *machine, uint32_t location);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)

@@ -1,0 +1,8 @@
+payload = custom_target('payload', input: [agent, plugin], output: 'embedded.c',
+  depfile: 'embedded.d', command: [embed, 'payload_embedded', '@OUTPUT@', '@DEPFILE@', '@INPUT@'])
+
+vm_needs = [crash, jansson, kernel, prog]
+vm = declare_dependency(dependencies: vm_needs,
+  link_with: static_library('vm', payload,
+    'agent.c', 'guest.c', 'instance.c', 'job.c', 'lanes.c', 'machine.c', 'options.c', 'payload.c',
+    'qemu.c', 'region.c', 'snapshot.c', 'symbols.c', 'trial.c', dependencies: vm_needs))

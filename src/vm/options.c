@@ -1,0 +1,85 @@
+#include "vm/options.h"
+
+#include "base/failure.h"
+#include "wire/shared.h"
+
+#include <string.h>
+
+#define LONGEST_COMMAND_LINE 2047 /* COMMAND_LINE_SIZE on x86 */
+
+const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
+const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
+
+static const char *const kernel_arguments[] = {
+	"console=ttyS0",
+	/* Symbols are read once, and must hold for every boot. */
+	"nokaslr",
+	/* A report ends the guest, and with -no-reboot, QEMU. */
+	"oops=panic",
+	"panic=-1",
+	"mitigations=off",
+	/* Without this, closing some sockets waits out a grace period. */
+	"rcupdate.rcu_expedited=1",
+	/* The emulator's counter is sound, and any other clock is a slow device. */
+	"tsc=reliable",
+	"no_timer_check",
+	/* The waker must rank below its own worker, whatever session a program starts. */
+	"noautogroup",
+	"cryptomgr.notests",
+};
+
+/* Each is matched against one option, with a single dash, a space and its value. */
+static const struct opening {
+	const char *pattern, *what;
+} openings[] = {
+	{ "^-(netdev|(nic|net) (?!none$))", "a network" },
+	{ "^-(virtfs|fsdev) |^-device .*vhost-user-fs|\\bfat:", "a host folder" },
+	{ "^-device .*(vfio|usb-host|vhost|u2f-passthru|input-host)|^-usbdevice |^-tpmdev |"
+	  "(^-(drive|blockdev) .*=|^-(hd.|cdrom) )/dev/",
+	  "a host device" },
+	{ "^-readconfig ", "devices that trapline cannot check" },
+	{ "^-(kernel|initrd|append|daemonize) ", "a start that trapline does not control" },
+};
+
+static bool check_qemu_args(char **args, GError **err)
+{
+	for (; args && *args; args++) {
+		const char *name = *args + g_str_has_prefix(*args, "--");
+		g_autofree char *option = g_strconcat(name, " ", args[1], NULL);
+
+		for (size_t i = 0; *name == '-' && i < G_N_ELEMENTS(openings); i++)
+			if (g_regex_match_simple(openings[i].pattern, option, G_REGEX_RAW, 0))
+				return fail(
+					err, FAILURE_INPUT,
+					"--qemu-args: \"%s\" would give the guest %s; leave it out",
+					g_strchomp(option), openings[i].what);
+	}
+	return true;
+}
+
+bool guest_options_check(const struct guest_options *options, GError **err)
+{
+	g_autofree char *line = guest_options_command_line(options);
+
+	if (options->accel == ACCEL_KVM && options->coverage == COVERAGE_EMULATOR)
+		return fail(err, FAILURE_INPUT,
+			    "--coverage emulator needs the emulator; use --accel tcg with it");
+	if (strlen(line) > LONGEST_COMMAND_LINE)
+		return fail(err, FAILURE_INPUT,
+			    "--append: the kernel's command line would be over %d characters",
+			    LONGEST_COMMAND_LINE);
+	return check_qemu_args(options->qemu_args, err);
+}
+
+char *guest_options_command_line(const struct guest_options *options)
+{
+	GString *line = g_string_new(NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
+		g_string_append_printf(line, "%s ", kernel_arguments[i]);
+	/* The kernel takes double quotes around a whole argument. */
+	for (char **word = options->append; word && *word; word++)
+		g_string_append_printf(line, strchr(*word, ' ') ? "\"%s\" " : "%s ", *word);
+	g_string_append(line, "-- " WIRE_AGENT_ARGUMENT);
+	return g_string_free(line, false);
+}

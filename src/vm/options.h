@@ -1,0 +1,33 @@
+/* What a user can choose about a guest. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+enum coverage {
+	COVERAGE_AUTO,
+	COVERAGE_EMULATOR,
+	COVERAGE_KCOV,
+	COVERAGE_NONE,
+};
+
+enum accel {
+	ACCEL_AUTO,
+	ACCEL_KVM,
+	ACCEL_TCG,
+};
+
+/* In the order of their enums, and ending with NULL. */
+extern const char *const coverage_names[], *const accel_names[];
+
+struct guest_options {
+	enum coverage coverage;
+	enum accel accel;
+	unsigned cpus, memory_mib, workers;
+	char **append, **qemu_args; /* each is NULL, or ends with NULL */
+};
+
+/* Refuses, with FAILURE_INPUT, options that contradict each other or reach out of the guest. */
+bool guest_options_check(const struct guest_options *options, GError **err);
+
+/* The kernel's command line; the caller frees it. */
+char *guest_options_command_line(const struct guest_options *options);

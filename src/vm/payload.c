@@ -1,0 +1,56 @@
+#include "vm/payload.h"
+
+#include "base/embedded.h"
+#include "base/failure.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <sys/sysmacros.h>
+
+extern const struct embedded_file payload_embedded[];
+#define AGENT (&payload_embedded[0])
+#define PLUGIN (&payload_embedded[1])
+
+static bool add_entry(struct archive *archive, const char *name, mode_t mode, dev_t device,
+		      const struct embedded_file *file)
+{
+	struct archive_entry *entry = archive_entry_new();
+	la_ssize_t size = file ? file->end - file->start : 0;
+
+	archive_entry_set_pathname(entry, name);
+	archive_entry_set_mode(entry, mode);
+	archive_entry_set_nlink(entry, 1);
+	archive_entry_set_rdev(entry, device);
+	archive_entry_set_size(entry, size);
+	bool added = archive_write_header(archive, entry) == ARCHIVE_OK &&
+		     (!file || archive_write_data(archive, file->start, size) == size);
+	archive_entry_free(entry);
+	return added;
+}
+
+struct region *payload_initramfs(GError **err)
+{
+	g_autoptr(Region) region = region_new(0, err);
+
+	if (!region)
+		return NULL;
+	struct archive *archive = archive_write_new();
+	/* Not compressed: a kernel need not have any particular decompressor. */
+	bool written = archive_write_set_format_cpio_newc(archive) == ARCHIVE_OK &&
+		       archive_write_open_fd(archive, region->fd) == ARCHIVE_OK &&
+		       add_entry(archive, "dev", AE_IFDIR | 0755, 0, NULL) &&
+		       add_entry(archive, "dev/console", AE_IFCHR | 0600, makedev(5, 1), NULL) &&
+		       add_entry(archive, "init", AE_IFREG | 0755, 0, AGENT) &&
+		       archive_write_close(archive) == ARCHIVE_OK;
+
+	if (!written)
+		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN, "cannot write the initramfs: %s",
+			    archive_error_string(archive));
+	archive_write_free(archive);
+	return written ? g_steal_pointer(&region) : NULL;
+}
+
+struct region *payload_plugin(GError **err)
+{
+	return region_new_with(PLUGIN->start, PLUGIN->end - PLUGIN->start, err);
+}

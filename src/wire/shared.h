@@ -1,0 +1,153 @@
+/*
+ * The memory that host and guest share: a struct wire_shared, then one lane for each worker.
+ * A lane is a struct wire_lane, a ring of jobs for the guest and a ring of results for the host.
+ */
+#pragma once
+#include "wire/program.h"
+#include "wire/ring.h"
+
+#define WIRE_MAGIC 0x656e696c70617274ull
+#define WIRE_AGENT_ARGUMENT "trapline-guest"
+#define WIRE_AGENT_PREFIX "trapline-agent: " /* of the agent's last words on the console */
+
+#define WIRE_MAX_LANES 64
+#define WIRE_LANE_THREADS 4 /* the worker, and its helpers for async calls */
+#define WIRE_MAX_THREADS (WIRE_MAX_LANES * WIRE_LANE_THREADS)
+#define WIRE_JOB_RING_SIZE (1u << 20)
+#define WIRE_KCOV_ENTRIES (128u << 10)
+#define WIRE_MAILBOX_SIZE (128u << 10)
+
+/* What the host may ask of the agent before the workers start. Each answers -errno or a count. */
+enum wire_request {
+	WIRE_HAS_KCOV = 1,
+	WIRE_OPEN,        /* data: a path, to read */
+	WIRE_CREATE,      /* a scratch file, to write */
+	WIRE_READ,        /* the next piece of the open file */
+	WIRE_WRITE,       /* data: the next piece of the scratch file */
+	WIRE_LOAD_MODULE, /* the scratch file */
+	WIRE_START,       /* data: a struct wire_start */
+};
+
+struct wire_start {
+	uint32_t lane_count;
+	uint32_t result_ring_size;
+	uint32_t use_kcov;
+};
+
+struct wire_mailbox {
+	uint32_t asked, answered; /* a request is open while these differ */
+	uint32_t request, length;
+	int64_t answer;
+	uint8_t data[WIRE_MAILBOX_SIZE];
+};
+
+enum wire_trace {
+	WIRE_TRACE_NONE,
+	WIRE_TRACE_NEW, /* only edges that the host's filter lets through */
+	WIRE_TRACE_FULL,
+};
+
+/* The call that a thread is making, or all zeros. Always stored whole, by wire_note_store(). */
+union wire_note {
+	struct {
+		uint32_t job;
+		uint8_t call;
+		uint8_t trace;
+	};
+	uint64_t word;
+};
+
+struct wire_shared {
+	uint64_t magic;
+	uint32_t agent_ready;
+	_Alignas(WIRE_PAGE_SIZE) union wire_note notes[WIRE_MAX_THREADS];
+	_Alignas(WIRE_PAGE_SIZE) struct wire_mailbox mailbox;
+};
+
+/* The plugin knows this instruction by its bytes, and learns from it when a call starts and ends.
+ */
+#define WIRE_NOTE_CODE "\x48\x89\xb7TRAP"
+#define WIRE_NOTE_DISPLACEMENT 0x50415254
+
+static inline void wire_note_store(union wire_note *place, union wire_note note)
+{
+	__asm__ volatile("movq %%rsi, %c2(%%rdi)"
+			 :
+			 : "D"((uintptr_t)place - WIRE_NOTE_DISPLACEMENT), "S"(note.word),
+			   "i"(WIRE_NOTE_DISPLACEMENT)
+			 : "memory");
+}
+
+struct wire_lane {
+	_Alignas(WIRE_PAGE_SIZE) struct wire_ring jobs;
+	struct wire_ring results;
+	uint32_t started_job;
+	uint32_t progress; /* moves while the worker lives, busy or not */
+	uint64_t
+		ended_at; /* when the last job ended; outlives a worker, to count its replacement */
+};
+
+enum wire_record_kind {
+	WIRE_JOB = 0x6a6f6221,
+	WIRE_RESULT = 0x72657321,
+	WIRE_DONE = 0x646f6e65,
+};
+
+#define WIRE_EVERY_CALL 0xff
+
+struct wire_job {
+	struct wire_record record;
+	uint32_t id;          /* never 0 */
+	uint32_t patience_us; /* how long a blocked call may wait */
+	uint8_t trace;
+	uint8_t traced_call;
+	_Alignas(8) struct wire_program program; /* its operations follow */
+};
+
+/* Times are in ticks of the guest's time-stamp counter, and are only ever compared. */
+struct wire_result {
+	struct wire_record record;
+	uint32_t job;
+	uint16_t call;
+	uint16_t interrupted; /* it blocked, and we cut it short */
+	int64_t value;        /* -errno on failure */
+	uint32_t ticks;
+	uint32_t pc_count;
+	uint32_t pcs[]; /* from KCOV: the low halves of kernel addresses */
+};
+
+struct wire_done {
+	struct wire_record record;
+	uint32_t job;
+	uint32_t worker_died;   /* from the supervisor; the job may have ended before that */
+	uint64_t ticks;         /* since the lane's last job ended */
+	uint64_t idle_ticks;    /* of those, waiting for this job to come */
+	uint64_t blocked_ticks; /* of those, asleep in its calls */
+};
+
+static inline size_t wire_lane_offset(const struct wire_start *start, unsigned lane)
+{
+	return sizeof(struct wire_shared) +
+	       lane * (sizeof(struct wire_lane) + WIRE_JOB_RING_SIZE + start->result_ring_size);
+}
+
+/* One side's hold on a lane. */
+struct wire_lane_ends {
+	struct wire_lane *lane;
+	struct wire_end jobs, results;
+};
+
+/* Both positions start at 0. */
+static inline struct wire_lane_ends wire_lane_ends(struct wire_shared *shared,
+						   const struct wire_start *start, unsigned index)
+{
+	struct wire_lane *lane = (void *)((uint8_t *)shared + wire_lane_offset(start, index));
+	uint8_t *data = (uint8_t *)(lane + 1);
+
+	return (struct wire_lane_ends){
+		.lane = lane,
+		.jobs = { &lane->jobs, data, WIRE_JOB_RING_SIZE, 0 },
+		.results = { &lane->results, data + WIRE_JOB_RING_SIZE, start->result_ring_size,
+			     0 },
+	};
+}
