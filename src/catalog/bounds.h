@@ -12,4 +12,4 @@
 #define MAX_TYPE_SIZE (16u << 20) /* bytes, and also the elements of an array */
 #define MAX_TYPE_PARTS (1u << 20) /* fields and elements that a value cannot do without */
 #define MAX_MEMORY (256u << 20)
-#define MAX_STEPS 100000000
+#define MAX_STEPS 50000000

@@ -129,8 +129,6 @@ static bool compile_body(struct compiler *c, struct holder *holder, const struct
 				 .count = decl->member_count };
 	bool is_union = decl->kind == DECL_UNION, usable = true;
 
-	if (decl->position.source->foreign)
-		return false;
 	/* Go on past a field that the target lacks, to find the mistakes in the others. */
 	for (size_t i = 0; i < decl->member_count && !c->error; i++)
 		usable &= compile_field(c, holder, use, &decl->members[i], &slots[i]);
@@ -165,7 +163,9 @@ struct type *record_instantiate(struct compiler *c, struct holder *user, const s
 		g_hash_table_insert(c->instances, (void *)use, holder);
 		holder->progress = PROGRESS_STARTED;
 		holder->depth = c->depth;
-		if (!compile_body(c, holder, use) && !holder_recover(c, holder))
+
+		bool usable = !decl->position.source->foreign && compile_body(c, holder, use);
+		if (!usable && !holder_recover(c, holder))
 			return NULL;
 		holder->progress = PROGRESS_DONE;
 	}

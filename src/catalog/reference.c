@@ -16,6 +16,9 @@ const char *const *reference_add(struct compiler *c, struct holder *holder, cons
 					   "expected the name of a field, or a path such as a:b");
 		names[i] = path->atoms[i].symbol->text;
 	}
+	if (expr_is(path, "syscall"))
+		return refuse_null(c, expr_position(path),
+				   "a call has no size; write syscall:ARGUMENT");
 	/* An alias has fields around it only where it is used. */
 	if (holder->decl->kind != DECL_ALIAS)
 		g_array_append_val(c->references, reference);
@@ -83,7 +86,8 @@ static bool descend(struct compiler *c, const struct reference *reference, unsig
 /* A holder on the way from a reference up to the calls that use it. */
 struct stop {
 	struct holder *holder;
-	unsigned level; /* counted only for parent:parent */
+	/* For a path from "parent", the holders passed. Else 1 once a struct has been passed. */
+	unsigned level;
 };
 
 /* How many times the path starts with "parent". */
@@ -94,17 +98,6 @@ static unsigned count_parents(const struct reference *reference)
 	while (count < reference->path->atom_count && !strcmp(name_at(reference, count), "parent"))
 		count++;
 	return count;
-}
-
-static bool starts_at(const struct reference *reference, struct stop stop, unsigned parents)
-{
-	bool is_call = stop.holder->decl->kind == DECL_CALL;
-
-	if (parents)
-		return !is_call && stop.level + 1 == parents;
-	if (is_call)
-		return !strcmp(name_at(reference, 0), "syscall");
-	return stop.holder->type.name == name_at(reference, 0);
 }
 
 static bool report_lost(struct compiler *c, const struct reference *reference,
@@ -118,37 +111,60 @@ static bool report_lost(struct compiler *c, const struct reference *reference,
 		      name, call->type.name, hint);
 }
 
+/* How many parts of the path it takes to name the holder of @stop; -1 if it starts elsewhere. */
+static int parts_for(struct compiler *c, const struct reference *reference, struct stop stop)
+{
+	bool is_call = stop.holder->decl->kind == DECL_CALL;
+	unsigned parents = count_parents(reference);
+	const char *first = name_at(reference, 0);
+
+	if (parents)
+		return !is_call && stop.level + 1 == parents ? (int)parents : -1;
+	if (!stop.level && find_field(c, &stop.holder->type, first))
+		return 0;
+	return (is_call ? !strcmp(first, "syscall") : stop.holder->type.name == first) ? 1 : -1;
+}
+
+static void add_users(struct compiler *c, const struct reference *reference, struct stop stop,
+		      GArray *stops)
+{
+	struct stop next = { .level = stop.level + 1 };
+
+	/* An option of a union has the union's siblings for its own. */
+	if (!count_parents(reference))
+		next.level = stop.level || stop.holder->type.kind != TYPE_UNION;
+	for (struct holder_link *user = stop.holder->users; user; user = user->next) {
+		next.holder = user->holder;
+		c->steps++;
+		if (!next.holder->aside && holder_visit(c, next.holder, next.level))
+			g_array_append_val(stops, next);
+	}
+}
+
 /* Every way up must meet the start of the path before it ends in a call. */
 static bool climb(struct compiler *c, const struct reference *reference, GArray *stops)
 {
-	unsigned parents = count_parents(reference), rest = MAX(parents, 1);
 	struct stop stop = { reference->holder, 0 };
 
-	if (rest == reference->path->atom_count && !strcmp(name_at(reference, 0), "syscall"))
-		return refuse(c, expr_position(reference->path),
-			      "a call has no size; write syscall:ARGUMENT");
 	c->walks++;
 	g_array_set_size(stops, 0);
 	g_array_append_val(stops, stop);
 	for (unsigned i = 0; i < stops->len; i++) {
 		stop = g_array_index(stops, struct stop, i);
 
-		bool found = starts_at(reference, stop, parents);
-		if (found || stop.holder->decl->kind == DECL_CALL) {
-			bool ok = found ? descend(c, reference, rest, &stop.holder->type)
-					: report_lost(c, reference, stop.holder);
+		int parts = parts_for(c, reference, stop);
+		bool ok = true;
 
-			if (!ok && !holder_recover(c, stop.holder))
-				return false;
-			continue;
-		}
-		for (struct holder_link *user = stop.holder->users; user; user = user->next) {
-			struct stop next = { user->holder, parents ? stop.level + 1 : 0 };
-
-			c->steps++;
-			if (!next.holder->aside && holder_visit(c, next.holder, next.level))
-				g_array_append_val(stops, next);
-		}
+		if (parts >= 0)
+			ok = descend(c, reference, parts, &stop.holder->type);
+		else if (stop.holder->decl->kind == DECL_CALL)
+			ok = report_lost(c, reference, stop.holder);
+		else
+			add_users(c, reference, stop, stops);
+		if (!ok && !holder_recover(c, stop.holder))
+			return false;
+		if (!compiler_spend(c, expr_position(reference->path), 1))
+			return false;
 	}
 	return true;
 }
@@ -158,19 +174,9 @@ bool references_check(struct compiler *c)
 	g_autoptr(GArray) stops = g_array_new(false, false, sizeof(struct stop));
 
 	for (unsigned i = 0; i < c->references->len; i++) {
-		const struct reference *reference =
-			&g_array_index(c->references, struct reference, i);
-		struct holder *holder = reference->holder;
+		const struct reference *next = &g_array_index(c->references, struct reference, i);
 
-		if (holder->aside)
-			continue;
-
-		bool sibling = find_field(c, &holder->type, name_at(reference, 0));
-		bool ok = sibling ? descend(c, reference, 0, &holder->type)
-				  : climb(c, reference, stops);
-		if (!ok && !holder_recover(c, holder))
-			return false;
-		if (!compiler_spend(c, expr_position(reference->path), 1))
+		if (!next->holder->aside && !climb(c, next, stops))
 			return false;
 	}
 	return true;

@@ -43,6 +43,8 @@ const struct expr *template_fill(struct compiler *c, const struct decl *decl,
 {
 	if (!decl->parameter_count)
 		return body;
+	if (!compiler_spend(c, expr_position(body), body->atom_count))
+		return NULL;
 	if (body->weight == 1)
 		return argument_for(decl, use, &body->atoms[0]) ?: body;
 
@@ -71,8 +73,6 @@ const struct expr *template_fill(struct compiler *c, const struct decl *decl,
 			return NULL;
 		changed |= args[i] != body->args[i];
 	}
-	if (!compiler_spend(c, expr_position(body), body->atom_count + body->arg_count))
-		return NULL;
 	return changed ? expr_new(c, &shape) : body;
 }
 

@@ -80,6 +80,7 @@ struct type {
 	/*
 	 * Bytes in memory; 0 if @varlen. In a run of bitfields that share a unit, every member
 	 * but the last has size 0, so a field's offset is always the sum of the sizes before it.
+	 * In a packed struct, a bitfield's last bits may lie in the first byte of the next run.
 	 */
 	size_t size;
 	bool varlen;
@@ -160,7 +161,7 @@ struct syscall {
 
 	const char *const *groups; /* ends with NULL */
 	unsigned leaves;           /* enum wire_leaves */
-	bool no_generate;          /* `disabled` or `no_generate`: only a given program runs it */
+	bool no_generate;          /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
 };
 
