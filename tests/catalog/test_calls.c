@@ -1,0 +1,171 @@
+/* What is known about a call, alone and on top of built-in descriptions. */
+#include "fixture.h"
+
+#include "wire/program.h"
+
+#define RESOURCES "resource fd[int32]: -1\nresource sock[fd]\nresource id[int32]\n"
+#define ASIDE "set aside"
+
+/* Expected: what describe() says about the call f$x. */
+static const struct call_case {
+	const char *name, *builtin, *text, *expected;
+} cases[] = {
+	{ "bare", "", "include <linux/fs.h>\nincdir <include>\nmeta noextract\nf$x()", "t" },
+	{ "result", "", RESOURCES "f$x(a fd, b fd) sock", "t needs:fd makes:sock" },
+	{ "opt", "", RESOURCES "f$x(a fd[opt], b ptr[inout, id, opt])", "t makes:id" },
+	{ "inout", "", RESOURCES "f$x(a ptr[inout, array[id]])", "t needs:id makes:id" },
+	{ "field-directions", "", RESOURCES "f$x(a ptr[out, s])\ns {\na fd (in)\nb id\n}",
+	  "t needs:fd makes:id" },
+	{ "struct-both-ways", "", RESOURCES "f$x(a ptr[in, s], b ptr[out, s])\ns {\na id\n}",
+	  "t needs:id makes:id" },
+	{ "overlay", "", RESOURCES "f$x(a ptr[inout, s])\ns {\na fd\nb id (out_overlay)\n}",
+	  "t needs:fd makes:id" },
+	{ "union-argument", "", RESOURCES "f$x(a u)\nu [\na fd\nb int32\n]", "t needs:fd" },
+	{ "groups", "", "f$x() (groups[c, a])\nmeta groups[a, b]", "t a b c" },
+	{ "leaves", "", "f$x() (leaves[signals, process], leaves[queues])",
+	  "t leaves:signals leaves:queues leaves:process" },
+	{ "leaves-inferred", "", "f$x(a vma, b ptr[in, s])\ns {\na ptr[in, filename, opt]\n}",
+	  "t leaves:files leaves:mappings" },
+	{ "disabled", "", "f$x() (disabled, no_minimize)", "t no_generate no_minimize" },
+	{ "snapshot", "", "f$x() (snapshot)", "t no_generate" },
+	{ "ignored-attributes", "", "f$x() (timeout[ONE], fsck[\"fsck -n\"], remote_cover)", "t" },
+	{ "cleanup", "", RESOURCES "f$x(a sock)\ng(a const[0], b fd) (cleanup)", "t needs:sock/g" },
+	{ "cleanup-nearest", "", RESOURCES "f$x(a sock)\ng(a fd) (cleanup)\nh(a sock) (cleanup)",
+	  "t needs:sock/h" },
+	{ "path-to-call", "", "f$x(a ptr[in, s], b buffer[in])\ns {\na len[syscall:b, int8]\n}",
+	  "t" },
+	{ "path-up-twice", "",
+	  "f$x(a ptr[in, s])\ns {\na ptr[in, r]\n}\nr {\nb len[parent:parent:a, int8]\n}", "t" },
+	{ "path-from-union", "", "f$x(a ptr[in, s])\ns {\na int8\nb u\n}\nu [\nc len[a, int8]\n]",
+	  "t" },
+	{ "path-as-parameter", "", "type n[F] len[F, int8]\nf$x(a buffer[in], b n[a])", "t" },
+
+	{ "aside/constant", "", "f$x(a const[GONE])", ASIDE },
+	{ "aside/define", "", "define X GONE + 1\nf$x(a const[X])", ASIDE },
+	{ "aside/deep", "",
+	  "f$x(a ptr[in, s])\ns {\na r\n}\nr {\nb ptr[in, q, opt]\n}\n"
+	  "q {\nc int8\n} [size[GONE]]",
+	  ASIDE },
+	{ "aside/arches", "", "meta arches[\"arm64\"]\nf$x(a const[ONLY_ON_ARM])", ASIDE },
+	{ "aside/our-arch", "", "meta arches[\"arm64\", \"amd64\"]\nf$x()", "t" },
+	{ "aside/condition", "",
+	  "f$x(a ptr[in, s])\ns {\na int8\n"
+	  "b int8 (in, if[(value[a] & ONE) == 1 || value[a] != 2])\n}",
+	  ASIDE },
+	{ "aside/list-of-itself", "", "f$x(a ptr[in, s])\ns {\na array[s]\n}", ASIDE },
+	{ "aside/pointer-to-list-of-itself", "", "f$x(a ptr[in, s])\ns {\na ptr[in, array[s]]\n}",
+	  ASIDE },
+
+	{ "builtin/names", RESOURCES "define N 2", "f$x(a sock, b const[N])", "t needs:sock" },
+	{ "builtin/call-replaced", "f$x() (disabled)", "f$x()", "t" },
+	{ "builtin/resource-replaced", RESOURCES "f$x(a sock)\ng(a fd) (cleanup)",
+	  "resource sock[int32]", "b needs:sock" },
+	{ "builtin/type-replaced", "type t int8\nf$x(a t)", "type t vma", "b leaves:mappings" },
+	{ "builtin/define-replaced", "f$x(a const[ONE])", "define ONE GONE", ASIDE },
+	{ "builtin/broken-by-template", "type t[A] A\nf$x(a t[int8])", "type t[A, B] A", ASIDE },
+	{ "builtin/broken-by-path", "s {\na int8\n}\nf$x(a ptr[in, s], b len[a:a])",
+	  "s {\nz int8\n}", ASIDE },
+	{ "builtin/leaves-shared", "f$x() (leaves[signals, queues])\nf$y() (leaves[signals])",
+	  "f$x()", "t leaves:signals" },
+	{ "builtin/leaves-not-shared", "f$y() (leaves[signals])\nf$z()", "f$x()", "t" },
+	{ "builtin/cleanup-outranked", RESOURCES "g(a id) (cleanup)",
+	  "f$x(a id)\nh(a id) (cleanup)", "t needs:id/h" },
+	{ "builtin/cleanup-inherited", RESOURCES "g(a id) (cleanup)", "f$x(a id)\ng(b id)",
+	  "t needs:id/g" },
+};
+
+static char *describe(const struct syscall *call)
+{
+	static const struct {
+		enum wire_leaves bit;
+		const char *name;
+	} leaves[] = {
+		{ WIRE_LEAVES_FILES, "files" },     { WIRE_LEAVES_MAPPINGS, "mappings" },
+		{ WIRE_LEAVES_SIGNALS, "signals" }, { WIRE_LEAVES_QUEUES, "queues" },
+		{ WIRE_LEAVES_PROCESS, "process" },
+	};
+	g_autofree char *groups = g_strjoinv(" ", (char **)call->groups);
+	GString *out = g_string_new(groups);
+
+	for (size_t i = 0; i < call->need_count; i++) {
+		g_string_append_printf(out, " needs:%s", call->needs[i]->name);
+		if (call->needs[i]->cleanup)
+			g_string_append_printf(out, "/%s", call->needs[i]->cleanup->name);
+	}
+	for (size_t i = 0; i < call->make_count; i++)
+		g_string_append_printf(out, " makes:%s", call->makes[i]->name);
+	for (size_t i = 0; i < G_N_ELEMENTS(leaves); i++)
+		if (call->leaves & leaves[i].bit)
+			g_string_append_printf(out, " leaves:%s", leaves[i].name);
+	g_string_append_printf(out, "%s%s", call->no_generate ? " no_generate" : "",
+			       call->no_minimize ? " no_minimize" : "");
+	return g_string_free(out, false);
+}
+
+static void test_call(const void *data)
+{
+	const struct call_case *c = data;
+	const struct catalog_source base[] = { { "b.txt", c->builtin }, fixture_constants };
+	const struct catalog_source user = { "some.dir/t.txt", c->text };
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Catalog) catalog = catalog_compile_over(base, G_N_ELEMENTS(base), &user, 1, &err);
+
+	g_assert_no_error(err);
+
+	const struct syscall *call = catalog_find(catalog, "f$x");
+	g_autofree char *found = call ? describe(call) : g_strdup(ASIDE);
+	g_assert_cmpstr(found, ==, c->expected);
+	g_assert_cmpuint(catalog_set_aside(catalog)->len, ==, !call);
+}
+
+static void test_listing(void)
+{
+	g_autoptr(Catalog) catalog =
+		fixture_compile("h$b(a const[1])\nsyz_open()\nold()\ng()\nh$a()");
+	const GPtrArray *aside = catalog_set_aside(catalog);
+	const struct syscall *last = catalog_syscall(catalog, 2);
+
+	g_assert_cmpuint(catalog_syscall_count(catalog), ==, 3);
+	g_assert_cmpstr(catalog_syscall(catalog, 0)->name, ==, "g");
+	g_assert_cmpstr(last->name, ==, "h$b");
+	g_assert_cmpstr(last->call_name, ==, "h");
+	g_assert_cmpuint(last->number, ==, 3);
+	g_assert_cmpuint(last->index, ==, 2);
+	g_assert_cmpuint(last->args[0].type->size, ==, 8);
+	g_assert_cmpuint(aside->len, ==, 2);
+	g_assert_cmpstr(aside->pdata[0], ==, "old");
+	g_assert_cmpstr(aside->pdata[1], ==, "syz_open");
+}
+
+/* Only the built-in calls that a user's file breaks are forgiven, not the user's own. */
+static void test_user_reaches_broken_builtin(void)
+{
+	const struct catalog_source base[] = {
+		{ "b.txt", "type t int8\ns {\na t\nb int8\n}" },
+		fixture_constants,
+	};
+	const struct catalog_source user = { "t.txt", "type t string\nf(a ptr[in, s])" };
+	g_autoptr(GError) err = NULL;
+
+	g_assert_null(catalog_compile_over(base, G_N_ELEMENTS(base), &user, 1, &err));
+	fixture_assert_error(err, "b.txt:3:1: ", "varies in size");
+}
+
+static void test_builtin_duplicate(void)
+{
+	const struct catalog_source base[] = { { "a.txt", "x = 1" }, { "b.txt", "\nx = 2" } };
+	g_autoptr(GError) err = NULL;
+
+	g_assert_null(catalog_compile_over(base, G_N_ELEMENTS(base), NULL, 0, &err));
+	fixture_assert_error(err, "b.txt:2:1: ", "already declared at a.txt:1:1");
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	fixture_add_rows("/calls/", cases, test_call);
+	g_test_add_func("/calls/listing", test_listing);
+	g_test_add_func("/calls/user-reaches-broken-builtin", test_user_reaches_broken_builtin);
+	g_test_add_func("/calls/builtin-duplicate", test_builtin_duplicate);
+	return g_test_run();
+}
