@@ -135,7 +135,7 @@ static void alter_arg(struct builder *builder, struct arg *arg, unsigned depth)
 bool alter_call(struct builder *builder, size_t index)
 {
 	struct call *call = builder->prog->calls[index];
-	bool skew = false, reshaped = false;
+	bool found = false, skew = false, reshaped = false;
 
 	if (chooser_use(builder->chooser, call->syscall) == CALL_UNUSED)
 		return false;
@@ -145,7 +145,8 @@ bool alter_call(struct builder *builder, size_t index)
 
 		walk_call(call, offer_arg, &victim);
 		if (!victim.arg)
-			return false;
+			break;
+		found = true;
 
 		enum type_kind kind = victim.arg->type->kind;
 		if (kind == TYPE_LEN)
@@ -163,5 +164,5 @@ bool alter_call(struct builder *builder, size_t index)
 		lengths_fix(call);
 	if (skew)
 		builder_skew_length(builder, call);
-	return true;
+	return found;
 }

@@ -203,7 +203,7 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	struct rng *rng = builder->rng;
 	const struct resource *wanted = type->resource;
 
-	if (rng_one_in(rng, 100))
+	if (rng_one_in(rng, 150))
 		return 0;
 
 	uint32_t id = find_result(builder, wanted, rng_one_in(rng, 40));

@@ -25,6 +25,7 @@ struct entry {
 /* A pool is a GArray of struct entry. */
 struct chooser {
 	enum call_use *uses;
+	bool *takes_address;
 	GPtrArray *pools; /* owns all of them */
 	GArray *topics[TOPIC_COUNT];
 	GArray **users, **makers; /* by resource; a user needs exactly that kind */
@@ -73,13 +74,14 @@ static void damp_variants(GArray *pool, bool strongly)
 
 struct mentions {
 	GHashTable *seen;
-	bool files, vmas;
+	bool files, vmas, procs;
 };
 
 static void find_mentions(const struct type *type, unsigned depth, struct mentions *mentions)
 {
 	mentions->files |= type_is_buffer(type, BUFFER_FILENAME);
 	mentions->vmas |= type->kind == TYPE_VMA;
+	mentions->procs |= type->kind == TYPE_PROC;
 	if (depth > MAX_MENTION_DEPTH)
 		return;
 	if (type->kind == TYPE_PTR && type->ptr.dir != DIR_OUT) {
@@ -99,6 +101,7 @@ static void add_to_topics(struct chooser *chooser, const struct syscall *syscall
 
 	for (size_t i = 0; i < syscall->arg_count; i++)
 		find_mentions(syscall->args[i].type, 0, &mentions);
+	chooser->takes_address[syscall->index] = mentions.files || mentions.procs;
 	add_entry(chooser->topics[TOPIC_ANY], syscall, 1);
 	/* A call that needs a socket to get at the file is more about the socket. */
 	if (mentions.files)
@@ -110,11 +113,26 @@ static void add_to_topics(struct chooser *chooser, const struct syscall *syscall
 		add_entry(chooser->topics[TOPIC_PAGES], syscall, 1);
 }
 
+static void add_user(struct chooser *chooser, const struct syscall *syscall,
+		     const struct resource *kind)
+{
+	/* A call that only carries the resource in a message is seldom about it. */
+	double share = 1.0 / (1 + syscall->need_count);
+
+	for (size_t i = 0; i < syscall->arg_count; i++) {
+		const struct type *type = syscall->args[i].type;
+
+		if (type->kind == TYPE_RESOURCE && type->resource == kind)
+			share = 1;
+	}
+	add_entry(chooser->users[kind->index], syscall, share);
+}
+
 static void add_chosen(struct chooser *chooser, const struct syscall *syscall)
 {
 	add_to_topics(chooser, syscall);
 	for (size_t i = 0; i < syscall->need_count; i++)
-		add_entry(chooser->users[syscall->needs[i]->index], syscall, 1);
+		add_user(chooser, syscall, syscall->needs[i]);
 	for (const char *const *group = syscall->groups; *group; group++) {
 		GArray *pool = g_hash_table_lookup(chooser->groups, *group);
 
@@ -150,6 +168,7 @@ struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *
 	size_t count = catalog_syscall_count(catalog), kinds = catalog_resource_count(catalog);
 
 	chooser->uses = g_memdup2(uses, count * sizeof(*uses));
+	chooser->takes_address = g_new0(bool, count);
 	chooser->pools = g_ptr_array_new_with_free_func(free_pool);
 	chooser->groups = g_hash_table_new(g_str_hash, g_str_equal);
 	chooser->users = g_new(GArray *, kinds);
@@ -189,6 +208,7 @@ void chooser_free(struct chooser *chooser)
 	g_ptr_array_unref(chooser->pools);
 	g_free(chooser->users);
 	g_free(chooser->makers);
+	g_free(chooser->takes_address);
 	g_free(chooser->uses);
 	g_free(chooser);
 }
@@ -212,6 +232,11 @@ void chooser_set_weights(struct chooser *chooser, const double *weights)
 enum call_use chooser_use(const struct chooser *chooser, const struct syscall *syscall)
 {
 	return chooser->uses[syscall->index];
+}
+
+bool chooser_takes_address(const struct chooser *chooser, const struct syscall *syscall)
+{
+	return chooser->takes_address[syscall->index];
 }
 
 static const struct syscall *pick(const GArray *pool, struct rng *rng)

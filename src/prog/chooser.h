@@ -12,6 +12,9 @@ enum call_topic {
 
 enum call_use chooser_use(const struct chooser *chooser, const struct syscall *syscall);
 
+/* Whether a chosen call can hold a proc[], such as a port, or a file name. */
+bool chooser_takes_address(const struct chooser *chooser, const struct syscall *syscall);
+
 /* These pick only chosen calls. */
 const struct syscall *chooser_pick(const struct chooser *chooser, struct rng *rng,
 				   enum call_topic topic);

@@ -42,7 +42,7 @@ static struct wire_value wire_value(const struct encoder *encoder, const struct 
 				    .slot = encoder->slots[arg->uses] };
 }
 
-/* The worker can put back only the upper half of the data area. */
+/* The worker can put back only what is mapped from WIRE_MAPPING_OFFSET on. */
 static bool may_outlast_program(const struct arg *vma)
 {
 	/* NULL lets the kernel choose the address, which is outside the area. */

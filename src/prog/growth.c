@@ -3,13 +3,15 @@
 #include "prog/alter.h"
 #include "prog/chance.h"
 #include "prog/results.h"
+#include "prog/supply.h"
 
 /* Against a result's interest times its trust: some 300 for a new file, 900 for a new socket. */
 #define WEIGHT_FILES 200
 #define WEIGHT_PAGES 400
 #define WEIGHT_GROUP 30
 
-#define PERCENT_REPEATS 16
+#define PERCENT_REPEATS 14
+#define PERCENT_PEERS 10
 
 /* The reason for a new call. */
 struct tie {
@@ -80,10 +82,47 @@ static bool add_tied(struct builder *builder, bool anywhere)
 	return true;
 }
 
-/*
- * A copy of a call gets as far as the call did: it makes a second socket of the same kind, or
- * tries other arguments on the same state.
- */
+static struct call *insert_copy(struct builder *builder, size_t index, size_t position)
+{
+	struct call *copy = call_copy(builder->prog, builder->prog->calls[index]);
+
+	results_renew(builder->prog, copy);
+	copy->async = false;
+	builder_begin(builder, copy->syscall, position);
+	builder_insert(builder, copy);
+	return copy;
+}
+
+/* A second socket, and a call that can aim it at the address of the first. */
+static bool add_peer(struct builder *builder)
+{
+	const struct prog *prog = builder->prog;
+	const struct offer *result = pick_tie(builder).result;
+
+	if (!result || prog->length + 2 > WIRE_MAX_CALLS)
+		return false;
+
+	const struct call *maker = prog->calls[result->maker];
+	if (maker->defines != result->id || maker->syscall->need_count ||
+	    syscall_names_file(maker->syscall) ||
+	    chooser_use(builder->chooser, maker->syscall) != CALL_CHOSEN)
+		return false;
+	for (int tries = 0; tries < 16; tries++) {
+		const struct syscall *syscall =
+			chooser_pick_user(builder->chooser, builder->rng, result->kind);
+
+		if (chooser_takes_address(builder->chooser, syscall) &&
+		    !syscall_names_file(syscall) && !has_call(prog, syscall)) {
+			uint32_t peer = insert_copy(builder, result->maker, prog->length)->defines;
+
+			builder_add_call(builder, syscall, prog->length, peer);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A copy of a call gets as far as the call did, and tries other arguments on the same state. */
 static bool add_repeat(struct builder *builder, bool anywhere)
 {
 	struct prog *prog = builder->prog;
@@ -97,13 +136,8 @@ static bool add_repeat(struct builder *builder, bool anywhere)
 	    (is_new && !syscall->make_count && chance_percent(builder->rng, 75)))
 		return false;
 
-	struct call *copy = call_copy(prog, prog->calls[index]);
 	size_t position = pick_position(builder, index + 1, anywhere);
-
-	results_renew(prog, copy);
-	copy->async = false;
-	builder_begin(builder, syscall, position);
-	builder_insert(builder, copy);
+	insert_copy(builder, index, position);
 	if (chance_percent(builder->rng, syscall->make_count ? 35 : 90))
 		alter_call(builder, position);
 	return true;
@@ -117,6 +151,9 @@ void growth_add_unrelated(struct builder *builder)
 
 void growth_add(struct builder *builder, bool anywhere)
 {
+	if (builder->inventory.counts[SHELF_ADDRESSES] &&
+	    chance_percent(builder->rng, PERCENT_PEERS) && add_peer(builder))
+		return;
 	if (chance_percent(builder->rng, PERCENT_REPEATS) && add_repeat(builder, anywhere))
 		return;
 	for (int tries = 0; tries < 8; tries++) {

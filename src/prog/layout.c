@@ -96,11 +96,16 @@ const struct call *layout_automatic(struct prog *prog)
 
 static bool pack(const struct place *place, void *data)
 {
-	const struct arg *arg = place->arg;
+	struct layout *layout = data;
+	struct arg *arg = place->arg;
 
-	if (has_pointee(arg) &&
-	    (arg->value < WIRE_MAPPING_OFFSET || arg->value + footprint(arg) > WIRE_DATA_SIZE))
-		place_pointee(data, place);
+	if (!has_pointee(arg) ||
+	    (arg->value >= WIRE_MAPPING_OFFSET && arg->value + footprint(arg) <= WIRE_DATA_SIZE))
+		return true;
+	place_pointee(layout, place);
+	/* The next try must not take it for one that a seed put among the mappings. */
+	if (layout->overflow)
+		arg->value = 0;
 	return true;
 }
 

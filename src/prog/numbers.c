@@ -16,9 +16,9 @@ uint64_t number_interesting(struct rng *rng)
 	};
 	unsigned roll = rng_below(rng, 100);
 
-	if (roll < 22)
+	if (roll < 17)
 		return 0;
-	if (roll < 36)
+	if (roll < 32)
 		return 1;
 	if (roll < 62)
 		return 2 + chance_low(rng, 15);
@@ -42,11 +42,11 @@ static uint64_t generate_in_range(struct rng *rng, const struct type *type)
 	uint64_t step = MAX(type->step, 1), last = (type->max - type->min) / step;
 	unsigned roll = rng_below(rng, 100);
 
-	if (roll < 10)
+	if (roll < 4)
 		return type->min;
-	if (roll < 18)
+	if (roll < 11)
 		return type->min + last * step;
-	if (roll < 75 && last > 32) {
+	if (roll < 65 && last > 32) {
 		uint64_t value = number_interesting(rng);
 
 		return type_allows(type, value) ? value : type->min + chance_low(rng, 32) * step;

@@ -125,7 +125,7 @@ static bool parse_vma(struct parser *parser, struct arg *arg)
 	uint64_t offset = WIRE_MAPPING_OFFSET, size = 0;
 
 	if (!scanner_accept(scanner, '&'))
-		return scanner_unexpected(scanner, "pages such as &(0x7f0000800000/0x1000)=nil");
+		return scanner_unexpected(scanner, "pages such as &(0x7f0000100000/0x1000)=nil");
 	if (scanner_accept_word(scanner, "AUTO"))
 		size = type_fewest(arg->type) * WIRE_PAGE_SIZE;
 	else if (!parse_address(parser, &offset, &size))

@@ -65,12 +65,15 @@ static struct target find_by_name(const struct place *place, const char *name)
 {
 	const struct place *scope = enclosing(place);
 
+	/* An option's siblings are those of its union. */
+	while (scope && scope->arg->type->kind == TYPE_UNION)
+		scope = enclosing(scope);
+
 	struct target sibling =
 		scope ? target_member(target_at(scope), name) : call_argument(place->call, name);
-	/* The options of a union are not each other's siblings. */
-	if (sibling.arg && (!scope || scope->arg->type->kind == TYPE_STRUCT))
+	if (sibling.arg)
 		return sibling;
-	for (; scope; scope = enclosing(scope)) {
+	for (scope = enclosing(place); scope; scope = enclosing(scope)) {
 		if (strcmp(scope->arg->type->name, name) == 0)
 			return target_at(scope);
 	}
@@ -79,6 +82,7 @@ static struct target find_by_name(const struct place *place, const char *name)
 
 struct target target_find(const struct place *place, const char *const *path, size_t depth)
 {
+	const struct call *call = place->call;
 	const struct place *scope = place;
 	struct target target;
 	size_t i = 0;
@@ -94,7 +98,7 @@ struct target target_find(const struct place *place, const char *const *path, si
 	else if (scope)
 		target = target_at(scope);
 	else
-		target = call_argument(place->call, i < depth ? path[i++] : "");
+		target = call_argument(call, i < depth ? path[i++] : "");
 
 	for (; i < depth; i++)
 		target = target_member(target_follow(target), path[i]);
