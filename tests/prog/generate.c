@@ -1,0 +1,257 @@
+#include "prog/generate.h"
+#include "prog/minimise.h"
+#include "promises.h"
+#include "sample.h"
+
+#include <string.h>
+
+#define POOL_SIZE 16
+
+struct setup {
+	struct catalog *catalog;
+	enum call_use *uses;
+	struct chooser *chooser;
+	struct rng rng;
+};
+typedef struct setup Setup;
+
+static void setup_clear(struct setup *setup)
+{
+	chooser_free(setup->chooser);
+	g_free(setup->uses);
+	catalog_free(setup->catalog);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)
+
+static struct catalog *builtin_catalog(void)
+{
+	g_autoptr(GError) err = NULL;
+	struct catalog *catalog = catalog_load(true, NULL, &err);
+
+	g_assert_no_error(err);
+	return catalog;
+}
+
+/* Calls whose plainest arguments are near a limit, or over it. */
+static struct catalog *oversized_catalog(void)
+{
+	static const struct catalog_source sources[] = {
+		{ "big.txt.const", "arches = amd64\n__NR_ioctl = 16\n" },
+		{ "big.txt", "resource id[int32]\n"
+			     "ioctl$free(id id) (cleanup)\n"
+			     "ioctl$ids(ids ptr[out, array[id, 200]])\n"
+			     "ioctl$input(data ptr[in, array[int8, 100000]], size len[data])\n"
+			     "ioctl$output(data ptr[out, array[int8, 600000]])\n"
+			     "ioctl$table(rows ptr[in, array[ptr[in, array[int16, 1000]], 1000]])\n"
+			     "ioctl$tree(root ptr[in, tree])\n"
+			     "tree {\n branches array[ptr[in, tree, opt], 8]\n}\n" },
+	};
+	g_autoptr(GError) err = NULL;
+	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);
+
+	g_assert_no_error(err);
+	return catalog;
+}
+
+/* @calls is split at spaces. */
+static struct setup setup_make(struct catalog *catalog, const char *calls)
+{
+	g_auto(GStrv) globs = g_strsplit(calls, " ", 0);
+	struct call_filter filter = { .calls = (const char *const *)globs };
+	g_autoptr(GError) err = NULL;
+	enum call_use *uses = selection_make(catalog, &filter, NULL, &err);
+
+	g_assert_no_error(err);
+	return (struct setup){ catalog, uses, chooser_new(catalog, uses), { 1 } };
+}
+
+static const struct campaign_case {
+	const char *name;
+	struct catalog *(*catalog)(void);
+	const char *calls;
+	size_t length, rounds;
+} campaign_cases[] = {
+	{ "sample", sample_catalog, "", 10, 3000 },
+	{ "supported", sample_catalog, "listen read", 6, 500 },
+	{ "no-arguments", sample_catalog, "getpid", 3, 50 },
+	{ "shortest", sample_catalog, "", 1, 500 },
+	{ "longest", sample_catalog, "", 100, 200 },
+	{ "oversized", oversized_catalog, "", 3, 20 },
+	{ "large-output", oversized_catalog, "ioctl$output", 6, 20 },
+	{ "builtin", builtin_catalog, "", 10, 4000 },
+};
+
+/* The minimiser's best, when it is told at random whether a trial holds. */
+static struct prog *shrink(struct setup *setup, const struct prog *prog)
+{
+	g_autoptr(Minimiser) minimiser =
+		minimiser_new(prog, prog_length(prog) - 1, MINIMISE_ARGUMENTS);
+	int keep;
+
+	for (int i = 0; i < 100 && minimiser_trial(minimiser, &keep); i++)
+		minimiser_tell(minimiser, rng_one_in(&setup->rng, 3));
+	return prog_clone(minimiser_best(minimiser, &keep));
+}
+
+/* Breeds programs as a campaign does, checks each, and returns a digest of them all. */
+static char *run_campaign(const struct campaign_case *c, size_t rounds)
+{
+	g_auto(Setup) setup = setup_make(c->catalog(), c->calls);
+	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+	struct prog *pool[POOL_SIZE] = { 0 };
+
+	for (size_t i = 0; i < rounds; i++) {
+		struct prog **slot = &pool[i % POOL_SIZE];
+		const struct prog *donor = pool[rng_below(&setup.rng, POOL_SIZE)];
+		struct prog *prog =
+			*slot && !rng_one_in(&setup.rng, 5)
+				? prog_mutate(*slot, donor, setup.chooser, &setup.rng, c->length)
+				: prog_generate(setup.chooser, &setup.rng, c->length);
+		g_autofree char *text = sample_print(prog);
+
+		g_checksum_update(digest, (const uint8_t *)text, -1);
+		promises_assert(prog, setup.uses);
+		sample_assert_round_trip(setup.catalog, prog);
+		prog_free(*slot);
+		*slot = prog;
+		if (rng_one_in(&setup.rng, 8)) {
+			*slot = shrink(&setup, prog);
+			sample_assert_round_trip(setup.catalog, *slot);
+			prog_free(prog);
+		}
+	}
+	for (size_t i = 0; i < POOL_SIZE; i++)
+		prog_free(pool[i]);
+	return g_strdup(g_checksum_get_string(digest));
+}
+
+static void test_campaign(const void *data)
+{
+	const struct campaign_case *c = data;
+	g_autofree char *digest = run_campaign(c, c->rounds);
+
+	/* For comparing the builds of two compilers. */
+	g_test_message("digest %s", digest);
+}
+
+static void test_deterministic(void)
+{
+	g_autofree char *first = run_campaign(&campaign_cases[0], 300);
+	g_autofree char *second = run_campaign(&campaign_cases[0], 300);
+
+	g_assert_cmpstr(first, ==, second);
+}
+
+static void test_plain(const void *data)
+{
+	const struct campaign_case *c = data;
+	g_autoptr(Catalog) catalog = c->catalog();
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		g_autoptr(Prog) prog = prog_new_plain(catalog_syscall(catalog, i));
+
+		g_assert_cmpuint(prog_length(prog), ==, 1);
+		promises_assert(prog, NULL);
+		sample_assert_round_trip(catalog, prog);
+	}
+}
+
+#define LISTENER "r0 = socket()\nbind(r0, {2, 1, 5})\nlisten(r0, 1)"
+
+/* How many of 1000 programs, mutated from @seed or else generated, match a regular expression. */
+static const struct habit_case {
+	const char *name, *calls, *seed, *pattern;
+	unsigned fewest, most;
+} habit_cases[] = {
+	{ "threads-results", "listen", NULL, "listen\\(0x", 1, 150 },
+	{ "supports-only-supply", "listen", NULL, "^socket", 0, 30 },
+	{ "async-is-rare", "", NULL, "async", 5, 40 },
+	{ "reaches-length", "", LISTENER, "\\A(.+\n){10,14}\\z", 980, 1000 },
+	{ "grows-on-own-state", "", LISTENER, "(?s)(\\(r0\\b.*){5}", 600, 1000 },
+	{ "connects-a-peer", "", LISTENER, "(?s)listen\\(r0.*connect\\(r[1-9], [^\n]*0x1, 0x5", 80,
+	  1000 },
+	{ "inserts-between", "", LISTENER, "bind\\(r0.*\n(.*\n)+listen\\(r0, 0x1\\)", 200, 1000 },
+	{ "reuses-file-names", "unlink", "unlink('./own')", "(?s)own.*own.*own", 600, 1000 },
+	{ "keeps-seed-paths-private", "unlink", "open('/proc/x')\nopen('../x')", "unlink.*/x", 0,
+	  0 },
+	{ "leaves-seed-only-calls", "", "reboot(7)", "(?s)reboot\\((?!0x7\\))|reboot.*reboot", 0,
+	  0 },
+	{ "keeps-pointees-in-mappings", "getpid", "write(1, &(0x7f0000800000)='a')",
+	  "write(?!.*7f00008)", 0, 0 },
+};
+
+static void test_habit(const void *data)
+{
+	const struct habit_case *c = data;
+	g_auto(Setup) setup = setup_make(sample_catalog(), c->calls);
+	g_autoptr(Prog) seed = c->seed ? sample_parse(setup.catalog, c->seed) : NULL;
+	g_autoptr(GRegex) regex = g_regex_new(c->pattern, G_REGEX_MULTILINE, 0, NULL);
+	unsigned matches = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.chooser, &setup.rng, 10)
+					    : prog_generate(setup.chooser, &setup.rng, 10);
+		g_autofree char *text = sample_print(prog);
+
+		matches += g_regex_match(regex, text, 0, NULL);
+	}
+	g_test_message("%u matches", matches);
+	g_assert_cmpuint(matches, >=, c->fewest);
+	g_assert_cmpuint(matches, <=, c->most);
+}
+
+static void test_splice(void)
+{
+	g_auto(Setup) setup = setup_make(sample_catalog(), "listen bind");
+	g_autoptr(Prog) seed = sample_parse(setup.catalog, LISTENER);
+	g_autoptr(Prog) donor =
+		sample_parse(setup.catalog, "r0 = socket()\nreboot(1)\nlisten(r0, 0xd0d0)");
+	unsigned rewired = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = prog_mutate(seed, donor, setup.chooser, &setup.rng, 5);
+		g_autofree char *text = sample_print(prog);
+
+		promises_assert(prog, setup.uses);
+		rewired += strstr(text, "listen(r0, 0xd0d0)") != NULL;
+	}
+	g_assert_cmpuint(rewired, >, 50);
+}
+
+static void test_weights(void)
+{
+	g_auto(Setup) setup = setup_make(sample_catalog(), "getpid sync");
+	g_autofree double *weights = g_new0(double, catalog_syscall_count(setup.catalog));
+	const struct syscall *favourite = catalog_find(setup.catalog, "sync");
+	unsigned picked = 0;
+
+	weights[favourite->index] = 9;
+	weights[catalog_find(setup.catalog, "getpid")->index] = 1;
+	chooser_set_weights(setup.chooser, weights);
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = prog_generate(setup.chooser, &setup.rng, 1);
+
+		picked += prog_syscall(prog, 0) == favourite;
+	}
+	g_assert_cmpuint(picked, >, 860);
+	g_assert_cmpuint(picked, <, 940);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct campaign_case catalogs[] = {
+		{ .name = "sample", .catalog = sample_catalog },
+		{ .name = "oversized", .catalog = oversized_catalog },
+		{ .name = "builtin", .catalog = builtin_catalog },
+	};
+
+	g_test_init(&argc, &argv, NULL);
+	SAMPLE_ADD_CASES("/generate/plain", catalogs, test_plain);
+	SAMPLE_ADD_CASES("/generate/campaign", campaign_cases, test_campaign);
+	SAMPLE_ADD_CASES("/generate/habit", habit_cases, test_habit);
+	g_test_add_func("/generate/deterministic", test_deterministic);
+	g_test_add_func("/generate/splice", test_splice);
+	g_test_add_func("/generate/weights", test_weights);
+	return g_test_run();
+}
