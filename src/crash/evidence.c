@@ -9,6 +9,12 @@ static bool write_text(const char *folder, const char *name, const char *text, G
 	return folder_write(folder, name, text, strlen(text), err);
 }
 
+bool evidence_write_logs(const struct evidence *evidence, const char *folder, GError **err)
+{
+	return write_text(folder, "console.log", evidence->console, err) &&
+	       write_text(folder, "recent.prog", evidence->recent_programs, err);
+}
+
 bool evidence_write(const struct evidence *evidence, const char *folder, GError **err)
 {
 	if (g_file_test(folder, G_FILE_TEST_IS_DIR))
@@ -19,8 +25,7 @@ bool evidence_write(const struct evidence *evidence, const char *folder, GError 
 	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
 	if (!draft || !write_text(draft, "title", title, err) ||
 	    !write_text(draft, "report", evidence->report->text, err) ||
-	    !write_text(draft, "console.log", evidence->console, err) ||
-	    !write_text(draft, "recent.prog", evidence->recent_programs, err))
+	    !evidence_write_logs(evidence, draft, err))
 		return false;
 
 	GHashTableIter iter;

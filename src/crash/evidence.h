@@ -12,3 +12,6 @@ struct evidence {
 /* Makes @folder, whole or not at all. The first crash of a title stays: later ones change nothing.
  */
 bool evidence_write(const struct evidence *evidence, const char *folder, GError **err);
+
+/* Writes only the console and the recent programs, over any that are in @folder. */
+bool evidence_write_logs(const struct evidence *evidence, const char *folder, GError **err);

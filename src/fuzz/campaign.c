@@ -14,6 +14,7 @@
 
 /* A guest that dies this often, with no report and no program done, will never work. */
 #define BARREN_GUESTS 5
+#define LOST_GUEST_FOLDER "last-lost-guest"
 
 struct campaign {
 	struct campaign_spec spec;
@@ -150,27 +151,35 @@ static bool record_crash(struct campaign *campaign, const struct guest *guest,
 	return evidence_write(&evidence, folder, err) && store_commit(store, err);
 }
 
+/* With no report there is no crash to file, but the user may want to look. */
+static bool record_loss(struct campaign *campaign, const struct guest *guest,
+			enum guest_state state, const char *recent_programs, GError **err)
+{
+	g_autofree char *folder = store_path(campaign->spec.search.store, LOST_GUEST_FOLDER);
+	g_autofree char *message =
+		g_strdup_printf("a guest %s; its console and last programs are in %s",
+				guest_state_text(state), folder);
+	struct evidence evidence = { .console = guest_console(guest),
+				     .recent_programs = recent_programs };
+
+	if (!evidence_write_logs(&evidence, folder, err))
+		return false;
+	if (campaign->barren_guests >= BARREN_GUESTS * campaign->spec.guests)
+		return fail(err, FAILURE_CANNOT_RUN, "guest after guest ran no program: %s",
+			    message);
+	say(campaign, message);
+	return true;
+}
+
 static bool record_end(struct campaign *campaign, const struct guest *guest, enum guest_state state,
 		       const struct history *history, const GQueue *running, GError **err)
 {
 	g_autoptr(Report) report = report_find(guest_console_since_boot(guest));
+	g_autofree char *recent_programs = history_print(history, running);
 
-	if (report) {
-		g_autofree char *recent_programs = history_print(history, running);
-
-		return record_crash(campaign, guest, report, recent_programs, err);
-	}
-	campaign->barren_guests = history->count ? 0 : campaign->barren_guests + 1;
-	if (campaign->barren_guests >= BARREN_GUESTS * campaign->spec.guests)
-		return fail(
-			err, FAILURE_CANNOT_RUN,
-			"guest after guest %s before it finished one program; try `trapline run` "
-			"with a small program to see why",
-			guest_state_text(state));
-	g_autofree char *message =
-		g_strdup_printf("a guest %s; restarting it", guest_state_text(state));
-	say(campaign, message);
-	return true;
+	campaign->barren_guests = history->count || report ? 0 : campaign->barren_guests + 1;
+	return report ? record_crash(campaign, guest, report, recent_programs, err)
+		      : record_loss(campaign, guest, state, recent_programs, err);
 }
 
 /* The first job of each lane was running. The others can go to another guest. */

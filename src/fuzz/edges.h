@@ -8,7 +8,7 @@ GArray *edges_of(const struct job *job, int call);
 /* Keeps in @edges only those that are in @other too. The rest are appended to @lost, if given. */
 void edges_keep_common(GArray *edges, const GArray *other, GArray *lost);
 
-bool edges_contain(const GArray *edges, const GArray *part);
+size_t edges_count_common(const GArray *edges, const GArray *other);
 
 static inline uint64_t edges_at(const GArray *edges, size_t index)
 {

@@ -1,28 +1,28 @@
 #include "fuzz/search.h"
 
+#include "fuzz/costs.h"
 #include "fuzz/probe.h"
 #include "fuzz/triage.h"
 #include "prog/generate.h"
 #include "prog/text.h"
 
-/* Triage gets at most as much guest time as the search, and can save up this many jobs' worth. */
+/* The most of guest time that triage gets, and how many jobs' worth of that it can save up. */
+#define TRIAGE_SHARE 0.4
 #define TRIAGE_SAVINGS 64
 
 #define FRESH_ONE_IN 4
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
-#define REWEIGH_EVERY 512
+#define MOST_PROPOSALS 16
+
+/* Mutants of one parent run in a row, while the emulator's caches hold their code. */
+#define SIBLINGS 8
 
 enum purpose {
 	PURPOSE_PROBE,
 	PURPOSE_SEED,
 	PURPOSE_TRIAGE,
 	PURPOSE_SEARCH,
-};
-
-struct call_cost {
-	double ticks;
-	uint64_t count;
 };
 
 struct search {
@@ -37,9 +37,10 @@ struct search {
 	size_t set_aside;
 	GQueue given; /* jobs that go first */
 
-	uint64_t finished;
-	double usual_ticks, triage_credit;
-	struct call_cost *costs; /* by call index */
+	struct costs *costs;
+	double triage_credit;      /* in ticks */
+	const struct prog *parent; /* of the next programs; NULL for fresh ones */
+	unsigned siblings_left;
 };
 
 struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
@@ -55,10 +56,10 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 	search->guided = filter;
 	search->uses = uses;
 	search->probe = probe_new(spec->catalog, uses);
-	search->costs = g_new0(struct call_cost, catalog_syscall_count(spec->catalog));
+	search->costs = costs_new(spec->catalog);
 	if (search->guided) {
 		search->corpus = corpus_new(spec->store, filter, namer);
-		search->triage = triage_new(search->corpus, filter);
+		search->triage = triage_new(search->corpus, filter, search->costs);
 	}
 	return search;
 }
@@ -73,7 +74,7 @@ void search_free(struct search *search)
 	chooser_free(search->chooser);
 	probe_free(search->probe);
 	g_free(search->uses);
-	g_free(search->costs);
+	costs_free(search->costs);
 	g_free(search);
 }
 
@@ -167,23 +168,36 @@ static bool begin(struct search *search, const bool *missing, GError **err)
 	return true;
 }
 
-static struct job *invent(struct search *search)
+static struct prog *propose(struct search *search)
 {
 	struct rng *rng = &search->rng;
-	const struct prog *parent = search->guided && !rng_one_in(rng, FRESH_ONE_IN)
-					    ? corpus_pick(search->corpus, rng, search->usual_ticks)
-					    : NULL;
-	struct prog *prog;
+	double usual = costs_usual(search->costs);
 
-	if (parent) {
-		const struct prog *donor = corpus_pick(search->corpus, rng, search->usual_ticks);
+	if (search->guided && !search->siblings_left--) {
+		search->parent = rng_one_in(rng, FRESH_ONE_IN)
+					 ? NULL
+					 : corpus_pick(search->corpus, rng, usual);
+		search->siblings_left = SIBLINGS - 1;
+	}
+	if (!search->parent)
+		return prog_generate(search->chooser, rng, SEARCH_PROGRAM_LENGTH);
+	const struct prog *donor = corpus_pick(search->corpus, rng, usual);
+	return prog_mutate(search->parent, donor, search->chooser, rng, SEARCH_PROGRAM_LENGTH);
+}
 
-		prog = prog_mutate(parent, donor, search->chooser, rng, SEARCH_PROGRAM_LENGTH);
-	} else {
-		prog = prog_generate(search->chooser, rng, SEARCH_PROGRAM_LENGTH);
+/* The host has time to spare, so a program that would take N times the usual runs one time in N. */
+static struct job *invent(struct search *search)
+{
+	struct prog *prog = propose(search);
+
+	for (int i = 0; i < MOST_PROPOSALS &&
+			rng_below(&search->rng, 1000) * costs_predict(search->costs, prog) > 1000;
+	     i++) {
+		prog_free(prog);
+		prog = propose(search);
 	}
 	struct job *job = job_for(search, prog, PURPOSE_SEARCH);
-	if (rng_one_in(rng, PATIENT_ONE_IN))
+	if (rng_one_in(&search->rng, PATIENT_ONE_IN))
 		job->patience_us = PATIENCE_US;
 	return job;
 }
@@ -201,7 +215,7 @@ struct job *search_next(struct search *search)
 	    (job = triage_next(search->triage))) {
 		job->purpose = PURPOSE_TRIAGE;
 		/* Paid in advance, or the ring would fill with triage before any came back. */
-		search->triage_credit -= search->usual_ticks;
+		search->triage_credit -= costs_usual(search->costs);
 		return job;
 	}
 	return invent(search);
@@ -212,44 +226,16 @@ bool search_counts(const struct job *job)
 	return job->purpose != PURPOSE_PROBE;
 }
 
-/* A call that takes as long as many others is made that much more seldom. */
-static void reweigh(struct search *search)
-{
-	size_t count = catalog_syscall_count(search->spec.catalog);
-	g_autofree double *weights = g_new(double, count);
-	double fair = 2 * search->usual_ticks / SEARCH_PROGRAM_LENGTH;
-
-	for (size_t i = 0; i < count; i++)
-		weights[i] = fair / MAX(fair, MIN(search->costs[i].ticks, 50 * fair));
-	chooser_set_weights(search->chooser, weights);
-}
-
-static void average(double *mean, double sample, uint64_t count, uint64_t window)
-{
-	*mean += (sample - *mean) / MIN(count, window);
-}
-
 static void learn_costs(struct search *search, const struct job *job)
 {
-	double ticks = job->ticks - job->idle_ticks + 1;
-	double savings = TRIAGE_SAVINGS * search->usual_ticks;
+	double usual = costs_usual(search->costs), ticks = costs_of_job(job);
+	double savings = TRIAGE_SAVINGS * (usual + ticks);
 
-	search->triage_credit +=
-		job->purpose == PURPOSE_TRIAGE ? search->usual_ticks - ticks : ticks;
+	search->triage_credit += job->purpose == PURPOSE_TRIAGE
+					 ? usual - ticks
+					 : ticks * TRIAGE_SHARE / (1 - TRIAGE_SHARE);
 	search->triage_credit = CLAMP(search->triage_credit, -savings, savings);
-	average(&search->usual_ticks, ticks, ++search->finished, 256);
-	for (size_t i = 0; i < prog_length(job->prog); i++) {
-		const struct syscall *syscall = prog_syscall(job->prog, i);
-		struct call_cost *cost = &search->costs[syscall->index];
-		/* A new worker costs about what a few programs do. */
-		double extra = syscall->leaves & WIRE_LEAVES_PROCESS ? 3 * search->usual_ticks : 0;
-
-		/* A call's first runs pay for the emulator's translation, and say nothing. */
-		if (job->results[i].returned && ++cost->count > 4)
-			average(&cost->ticks, job->results[i].ticks + extra, cost->count - 4, 64);
-	}
-	if (search->finished % REWEIGH_EVERY == 0)
-		reweigh(search);
+	costs_learn(search->costs, job);
 }
 
 bool search_take_back(struct search *search, struct job *job, enum job_fate fate, GError **err)

@@ -7,7 +7,7 @@
 struct search;
 
 /* How many calls a generated or mutated program aims for. */
-#define SEARCH_PROGRAM_LENGTH 12
+#define SEARCH_PROGRAM_LENGTH 8
 
 /* All of it is borrowed. */
 struct search_spec {

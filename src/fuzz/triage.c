@@ -8,7 +8,7 @@
 /* An edge that fails to repeat this often is noise, and stays hidden for the rest of the run. */
 #define STRIKES 3
 
-/* Candidates wait in buckets, by the logarithm of their new edges. */
+/* Candidates wait in buckets, by the logarithm of their new edges for their cost. */
 #define BUCKETS 8
 #define MOST_WAITING 1024 /* in each */
 
@@ -22,12 +22,14 @@ struct candidate {
 	GArray *stable; /* the call's edges in every run so far; NULL before the first */
 	unsigned confirmations;
 	struct minimiser *minimiser;
+	bool on_trial; /* its job is a trial of the minimiser's, and no plain confirmation */
 	uint64_t ticks;
 };
 
 struct triage {
 	struct corpus *corpus;
 	uint8_t *filter;
+	const struct costs *costs;
 	GHashTable *strikes;
 	GHashTable *candidates; /* owns them, wherever they are */
 	GQueue stored, under_way, waiting[BUCKETS];
@@ -45,12 +47,13 @@ static void candidate_free(void *data)
 	g_free(candidate);
 }
 
-struct triage *triage_new(struct corpus *corpus, uint8_t *filter)
+struct triage *triage_new(struct corpus *corpus, uint8_t *filter, const struct costs *costs)
 {
 	struct triage *triage = g_new0(struct triage, 1);
 
 	triage->corpus = corpus;
 	triage->filter = filter;
+	triage->costs = costs;
 	triage->strikes = g_hash_table_new(NULL, NULL);
 	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
 	return triage;
@@ -112,9 +115,11 @@ static void claim(struct triage *triage, GArray *edges)
 	g_array_set_size(edges, kept);
 }
 
-static GQueue *bucket_for(struct triage *triage, const GArray *news)
+static GQueue *bucket_for(struct triage *triage, const struct prog *prog, const GArray *news)
 {
-	return &triage->waiting[MIN(g_bit_storage(news->len), BUCKETS) - 1];
+	size_t worth = news->len / MAX(1, costs_predict(triage->costs, prog));
+
+	return &triage->waiting[MIN(g_bit_storage(worth), BUCKETS) - 1];
 }
 
 void triage_offer(struct triage *triage, const struct job *job)
@@ -124,7 +129,7 @@ void triage_offer(struct triage *triage, const struct job *job)
 			continue;
 		g_autoptr(GArray) news = edges_of(job, call);
 		claim(triage, news);
-		GQueue *bucket = bucket_for(triage, news);
+		GQueue *bucket = bucket_for(triage, job->prog, news);
 
 		if (bucket->length >= MOST_WAITING) {
 			for (size_t i = 0; i < news->len; i++)
@@ -175,20 +180,37 @@ static struct candidate *pop(struct triage *triage)
 	return candidate;
 }
 
+/*
+ * The program to run next, or NULL if it is all done. The minimiser's first trial, which is often
+ * the final program, goes before any confirmation: the rest may be slow, and is seldom needed.
+ */
+static const struct prog *next_run(struct candidate *candidate, int *call)
+{
+	bool confirmed = candidate->confirmations >= CONFIRMATIONS;
+
+	*call = candidate->call;
+	if (candidate->stored_text)
+		return confirmed ? NULL : candidate->prog;
+	bool first = !candidate->minimiser;
+	if (first)
+		candidate->minimiser = minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
+	candidate->on_trial = (first || confirmed) && minimiser_trial(candidate->minimiser, call);
+	if (candidate->on_trial)
+		return minimiser_trial(candidate->minimiser, call);
+	return confirmed ? NULL : minimiser_best(candidate->minimiser, call);
+}
+
 struct job *triage_next(struct triage *triage)
 {
 	struct candidate *candidate;
+	int call;
 
 	while ((candidate = pop(triage)) && !refresh_news(triage, candidate))
 		g_hash_table_remove(triage->candidates, candidate);
 	if (!candidate)
 		return NULL;
 
-	int call = candidate->call;
-	const struct prog *prog = candidate->minimiser
-					  ? minimiser_trial(candidate->minimiser, &call)
-					  : candidate->prog;
-	struct job *job = job_new(prog_clone(prog), WIRE_TRACE_FULL);
+	struct job *job = job_new(prog_clone(next_run(candidate, &call)), WIRE_TRACE_FULL);
 	job->traced_call = call;
 	job->patience_us = candidate->patience_us;
 	job->owner = candidate;
@@ -208,35 +230,37 @@ static void confirm(struct triage *triage, struct candidate *candidate, GArray *
 	candidate->confirmations++;
 }
 
+/* Before any confirmation some of the news is noise, so half of it will do. */
+static bool trial_holds(const struct candidate *candidate, const GArray *edges)
+{
+	size_t repeated = edges_count_common(edges, candidate->news);
+
+	return repeated * (candidate->confirmations ? 1 : 2) >= candidate->news->len;
+}
+
 /* Returns whether the candidate needs another run. */
 static bool advance(struct triage *triage, struct candidate *candidate, const struct job *job)
 {
 	g_autoptr(GArray) edges = edges_of(job, job->traced_call);
-	bool holds = !candidate->minimiser || edges_contain(edges, candidate->news);
+	bool holds = !candidate->on_trial || trial_holds(candidate, edges);
 	int call;
 
 	if (holds) {
 		confirm(triage, candidate, edges);
-		candidate->ticks = job->ticks - job->idle_ticks;
+		candidate->ticks = costs_of_job(job);
 	}
-	if (candidate->minimiser)
+	if (candidate->on_trial)
 		minimiser_tell(candidate->minimiser, holds);
 	if (!refresh_news(triage, candidate))
 		return false;
-	if (candidate->confirmations < CONFIRMATIONS)
+	if (next_run(candidate, &call))
 		return true;
-	if (candidate->stored_text) {
+	if (candidate->stored_text)
 		corpus_restore(triage->corpus, candidate->prog, candidate->stored_text,
 			       candidate->stable);
-		return false;
-	}
-	if (!candidate->minimiser)
-		candidate->minimiser =
-			minimiser_new(candidate->prog, candidate->call, MINIMISE_CALLS);
-	if (minimiser_trial(candidate->minimiser, &call))
-		return true;
-	corpus_add(triage->corpus, minimiser_best(candidate->minimiser, &call), candidate->stable,
-		   candidate->ticks);
+	else
+		corpus_add(triage->corpus, minimiser_best(candidate->minimiser, &call),
+			   candidate->stable, candidate->ticks);
 	return false;
 }
 

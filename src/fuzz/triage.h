@@ -5,12 +5,12 @@
  */
 #pragma once
 #include "fuzz/corpus.h"
-#include "vm/job.h"
+#include "fuzz/costs.h"
 
 struct triage;
 
 /* @filter is the one that @corpus has. */
-struct triage *triage_new(struct corpus *corpus, uint8_t *filter);
+struct triage *triage_new(struct corpus *corpus, uint8_t *filter, const struct costs *costs);
 void triage_free(struct triage *triage); /* accepts NULL */
 
 /* Looks for news in a finished job that was traced with WIRE_TRACE_NEW. */

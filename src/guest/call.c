@@ -31,10 +31,11 @@ static inline int64_t raw_syscall(uint64_t number, const uint64_t *args)
 	register uint64_t r8 __asm__("r8") = args[4];
 	register uint64_t r9 __asm__("r9") = args[5];
 
-	__asm__ volatile("syscall"
+	/* The signal handler tells by rcx whether the call has begun. */
+	__asm__ volatile("xorl %%ecx, %%ecx; syscall"
 			 : "+a"(number)
 			 : "D"(args[0]), "S"(args[1]), "d"(args[2]), "r"(r10), "r"(r8), "r"(r9)
-			 : "rcx", "r11", "memory");
+			 : "rcx", "r11", "cc", "memory");
 	return number;
 }
 

@@ -1,5 +1,7 @@
 #include "guest/executor.h"
 
+#include "guest/thread.h"
+
 #include <byteswap.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,12 +27,26 @@ __asm__(".text\n"
 	"   movl $1, %eax; ret\n"
 	"guarded_copy_fault: xorl %eax, %eax; ret\n");
 
+/* The kernel starts some calls again after any signal, such as a wait for a PI futex. */
+static void cancel_restart(greg_t *registers)
+{
+	const char *code = (const char *)registers[REG_RIP];
+
+	/* A syscall instruction that has run leaves its own end in rcx. */
+	if (registers[REG_RCX] == registers[REG_RIP] + 2 && !memcmp(code, "\x0f\x05", 2)) {
+		registers[REG_RIP] += 2;
+		registers[REG_RAX] = -EINTR;
+	}
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
-	greg_t *pc = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+	greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs, *pc = &registers[REG_RIP];
 	bool is_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
 			signal == SIGFPE || signal == SIGTRAP;
 
+	if (signal == THREAD_INTERRUPT)
+		cancel_restart(registers);
 	if (!is_fault || info->si_code <= 0)
 		return;
 	if (*pc < (greg_t)guarded_copy || *pc >= (greg_t)guarded_copy_fault)
@@ -57,7 +73,7 @@ int executor_start(struct executor *executor, struct wire_lane_ends *ends, union
 							.use_kcov = use_kcov,
 							.cpu_count = cpu_count };
 	}
-	int error = waker_start(&executor->waker);
+	int error = waker_start(&executor->waker, executor->helpers);
 	return error ? error : caller_start(&executor->caller, notes, use_kcov);
 }
 

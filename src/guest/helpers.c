@@ -54,6 +54,15 @@ bool helpers_begin(struct helper *helpers, const struct call *call)
 	return false;
 }
 
+bool helper_interrupt(const struct helper *helper)
+{
+	bool in_call = wire_load(&helper->thread) && wire_load(&helper->note->word);
+
+	if (in_call)
+		thread_interrupt(helper->thread);
+	return in_call;
+}
+
 bool helper_finish(struct helper *helper, uint32_t patience_us)
 {
 	bool interrupted = false;
@@ -61,11 +70,7 @@ bool helper_finish(struct helper *helper, uint32_t patience_us)
 	if (patience_us)
 		thread_wait(&helper->state, HELPER_BUSY, patience_us);
 	while (wire_load(&helper->state) == HELPER_BUSY) {
-		/* Until its note is up the call has not begun, and a signal would be wasted. */
-		if (wire_load(&helper->thread) && wire_load(&helper->note->word)) {
-			thread_interrupt(helper->thread);
-			interrupted = true;
-		}
+		interrupted |= helper_interrupt(helper);
 		thread_wait(&helper->state, HELPER_BUSY, RETRY_US);
 	}
 	wire_store(&helper->state, HELPER_FREE);

@@ -28,6 +28,9 @@ struct helper {
 /* Hands @call to a free helper, and lets it begin. False if none is free. */
 bool helpers_begin(struct helper *helpers, const struct call *call);
 
+/* Signals the helper if it is in a call, and returns whether it was. */
+bool helper_interrupt(const struct helper *helper);
+
 /*
  * Waits for the call of a helper that is not free, and interrupts it if it is still blocked
  * after @patience_us. Returns whether it had to. The helper is then free, and holds the result.

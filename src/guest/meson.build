@@ -1,5 +1,7 @@
+# Position-independent, or its heap would now and then land in the programs' data area.
 agent = executable('agent',
   'call.c', 'executor.c', 'helpers.c', 'init.c', 'requests.c', 'setup.c', 'supervisor.c',
   'tidy.c', 'waker.c', 'worker.c',
-  include_directories: src, dependencies: dependency('threads'), link_args: ['-static', '-s'],
+  include_directories: src, dependencies: dependency('threads'),
+  c_args: '-fPIE', link_args: ['-static-pie', '-s'],
   override_options: ['b_sanitize=none', 'optimization=2'])

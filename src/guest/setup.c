@@ -4,7 +4,9 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/random.h>
 #include <net/if.h>
+#include <netinet/udp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -41,6 +43,18 @@ static const struct setting {
 	/* Fast open for clients and servers, with or without a cookie. */
 	{ "/proc/sys/net/ipv4/tcp_fastopen", "0x607" },
 	{ "/proc/sys/net/ipv4/ping_group_range", "0 65535" },
+};
+
+/*
+ * The first user of each of these makes the kernel patch its own text, and the last one patches
+ * it back, at the price of hundreds of address-space switches. One idle user keeps them on.
+ */
+static const struct held_option {
+	int family, level, name, value;
+} held_options[] = {
+	{ AF_INET, SOL_SOCKET, SO_TIMESTAMP, 1 },
+	{ AF_INET, SOL_UDP, UDP_GRO, 1 },
+	{ AF_INET6, SOL_UDP, UDP_GRO, 1 },
 };
 
 void setup_give_up(const char *why)
@@ -95,6 +109,14 @@ struct wire_shared *setup_map_shared(size_t size)
 	return shared;
 }
 
+/* Until the kernel thinks that it has entropy, each read of it spins for a long time. */
+static void credit_entropy(void)
+{
+	autoclose int fd = open("/dev/urandom", O_WRONLY | O_CLOEXEC);
+
+	ioctl(fd, RNDADDTOENTCNT, &(int){ 256 });
+}
+
 void setup_system(void)
 {
 	autoclose int sock = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
@@ -103,10 +125,18 @@ void setup_system(void)
 	for (size_t i = 0; i < sizeof(file_systems) / sizeof(*file_systems); i++)
 		mount_file_system(&file_systems[i]);
 	ioctl(sock, SIOCSIFFLAGS, &loopback); /* a kernel without a network is fine */
+	credit_entropy();
 }
 
 void setup_for_programs(void)
 {
 	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
 		setup_write(settings[i].path, settings[i].value);
+	for (size_t i = 0; i < sizeof(held_options) / sizeof(*held_options); i++) {
+		const struct held_option *option = &held_options[i];
+
+		/* Never closed. Workers close their copies before the first program. */
+		setsockopt(socket(option->family, SOCK_DGRAM, 0), option->level, option->name,
+			   &option->value, sizeof(option->value));
+	}
 }

@@ -83,6 +83,7 @@ static void reset_signals(void)
 
 void tidy_start(struct tidy *tidy, unsigned lane)
 {
+	closefrom(FIRST_PROGRAM_FD);
 	unblock_signals();
 	/* A program can make its folder impossible to empty. Then take the next one. */
 	for (unsigned attempt = 0; attempt < 1000; attempt++) {

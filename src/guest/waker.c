@@ -9,6 +9,9 @@
 /* A signal that comes just before the call starts is lost, so it is sent again. */
 #define RETRY_US 2000
 
+/* A call that no signal ends costs its worker, well before the supervisor would notice. */
+#define MOST_TRIES 200
+
 /* Returns whether the worker is still at @step. */
 static bool park(struct waker *waker, uint32_t step, uint32_t us)
 {
@@ -17,6 +20,19 @@ static bool park(struct waker *waker, uint32_t step, uint32_t us)
 		thread_wait(&waker->parked, 1, us);
 	wire_store(&waker->parked, 0);
 	return wire_load(&waker->step) == step;
+}
+
+static void interrupt(struct waker *waker, uint32_t step)
+{
+	for (int tries = 1; tries < MOST_TRIES; tries++) {
+		thread_interrupt(waker->worker);
+		if (wire_load(&waker->step) != step || !park(waker, step, RETRY_US))
+			return;
+		/* It may be waiting for a lock that a blocked async call holds. */
+		for (int i = 0; i < HELPER_COUNT; i++)
+			helper_interrupt(&waker->helpers[i]);
+	}
+	_exit(1);
 }
 
 static void *watch(void *data)
@@ -35,16 +51,14 @@ static void *watch(void *data)
 		if (waker->patience_us && !park(waker, step, waker->patience_us))
 			continue;
 		wire_store(&waker->interrupted_step, step);
-		do
-			thread_interrupt(waker->worker);
-		while (wire_load(&waker->step) == step && park(waker, step, RETRY_US));
+		interrupt(waker, step);
 	}
 	return NULL;
 }
 
-int waker_start(struct waker *waker)
+int waker_start(struct waker *waker, const struct helper *helpers)
 {
-	*waker = (struct waker){ .worker = gettid() };
+	*waker = (struct waker){ .worker = gettid(), .helpers = helpers };
 	return thread_start(watch, waker);
 }
 

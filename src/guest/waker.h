@@ -4,12 +4,11 @@
  * It is a thread and no process because the emulator pays dearly for an address-space switch.
  */
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "guest/helpers.h"
 
 struct waker {
 	pid_t worker;
+	const struct helper *helpers;
 	uint32_t step;   /* odd while the worker is in a call */
 	uint32_t parked; /* the waker sleeps, and must be woken for the next call */
 	uint32_t patience_us;
@@ -18,7 +17,7 @@ struct waker {
 };
 
 /* Watches the calling thread, which is pinned already. Returns 0 or -errno. */
-int waker_start(struct waker *waker);
+int waker_start(struct waker *waker, const struct helper *helpers);
 
 /* Put these around a call. It may block for @patience_us; waker_leave() says if it was cut short.
  */

@@ -18,7 +18,7 @@ static const struct limit {
 	int resource;
 	rlim_t value;
 } limits[] = {
-	{ RLIMIT_AS, 256 << 20 }, { RLIMIT_FSIZE, 4 << 20 }, { RLIMIT_NOFILE, 256 },
+	{ RLIMIT_AS, 256 << 20 }, { RLIMIT_FSIZE, 4 << 20 }, { RLIMIT_NOFILE, 64 },
 	{ RLIMIT_NPROC, 64 },     { RLIMIT_CORE, 0 },        { RLIMIT_SIGPENDING, 1024 },
 };
 
@@ -51,11 +51,19 @@ static void report_done(struct wire_end *results, struct wire_done done)
 
 void worker_report_death(struct wire_lane_ends *ends)
 {
-	ends->results.position = ends->lane->results.written;
-	if (ends->lane->started_job)
-		report_done(&ends->results,
-			    (struct wire_done){ .job = ends->lane->started_job, .worker_died = 1 });
-	ends->lane->started_job = 0;
+	struct wire_lane *lane = ends->lane;
+	uint64_t now = __rdtsc(), ticks = now - lane->ended_at;
+
+	if (!lane->started_job)
+		return;
+	/* Most that die were stuck, so all of the job's time counts as waiting. */
+	ends->results.position = lane->results.written;
+	report_done(&ends->results, (struct wire_done){ .job = lane->started_job,
+							.worker_died = 1,
+							.ticks = ticks,
+							.blocked_ticks = ticks });
+	lane->started_job = 0;
+	lane->ended_at = now;
 }
 
 /* Adds the time spent waiting to @idle_ticks. The host keeps a job in place until it is done. */

@@ -39,6 +39,14 @@ static const struct special {
 	{ "__x86_return_thunk", NOT_CODE },
 	{ "__sanitizer_cov_", NOT_CODE },
 	{ "__asan_", NOT_CODE },
+	/* Leaves that run all the time and tell nothing. */
+	{ "__rcu_read_", NOT_CODE },
+	{ "_raw_spin_", NOT_CODE },
+	{ "__cond_resched", NOT_CODE },
+	{ "clear_page_", NOT_CODE },
+	{ "memcpy_orig", NOT_CODE },
+	{ "memset_orig", NOT_CODE },
+	{ "rep_movs_alternative", NOT_CODE },
 };
 
 static struct textmap *textmap_new(void)

@@ -13,13 +13,15 @@
 #include <sys/mman.h>
 
 #define MAX_CPUS 256
+#define TRAIL_SIZE 1024
 
 /* One of the executor's threads. */
 struct thread {
 	const uint8_t *filter;
 	uint32_t previous;
 	uint32_t interrupt_depth;
-	union wire_note note; /* of the call being traced, or zeros */
+	union wire_note note;                     /* of the call being traced, or zeros */
+	uint32_t trail_length, trail[TRAIL_SIZE]; /* locations that sift() has not seen */
 	struct wire_edge_list list;
 };
 
@@ -45,23 +47,32 @@ static struct {
 
 int qemu_plugin_version = 1;
 
-static __attribute__((noinline)) void record(struct thread *thread, uint64_t edge)
+/* In one tight loop the filter's cache misses overlap; one at a time they cost twice as much. */
+static __attribute__((noinline)) void sift(struct thread *thread)
 {
-	wire_edge_list_add(&thread->list, edge);
+	uint32_t previous = thread->previous;
+
+	for (uint32_t i = 0, count = thread->trail_length; i < count; i++) {
+		uint64_t edge = wire_edge(previous, thread->trail[i]);
+
+		previous = wire_edge_to(edge);
+		if (__builtin_expect(!wire_filter_has(thread->filter, wire_edge_hash(edge)), 0))
+			wire_edge_list_add(&thread->list, edge);
+	}
+	thread->previous = previous;
+	thread->trail_length = 0;
 }
 
 /* The hot path: runs for every block of the kernel. */
-static void on_block(unsigned cpu, void *data)
+static void on_block(unsigned cpu, void *location)
 {
 	struct thread *thread = plugin.cpus[cpu].recording;
-	uint32_t location = (uintptr_t)data;
 
 	if (!thread)
 		return;
-	uint64_t edge = wire_edge(thread->previous, location);
-	thread->previous = location;
-	if (!wire_filter_has(thread->filter, wire_edge_hash(edge)))
-		record(thread, edge);
+	thread->trail[thread->trail_length++] = (uintptr_t)location;
+	if (thread->trail_length == TRAIL_SIZE)
+		sift(thread);
 }
 
 static void follow(struct cpu *cpu, struct thread *thread)
@@ -141,8 +152,11 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 	struct cpu *cpu = &plugin.cpus[cpu_index];
 	struct thread *thread = &plugin.threads[index];
 
-	if (!note.word && thread->note.word && thread->list.count)
-		send_edges(thread);
+	if (!note.word && thread->note.word) {
+		sift(thread);
+		if (thread->list.count)
+			send_edges(thread);
+	}
 	if (note.trace == WIRE_TRACE_NONE) {
 		thread->note.word = 0;
 		follow(cpu, NULL);
@@ -152,7 +166,7 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 		bind_task(index, cpu->task);
 	thread->note = note;
 	thread->filter = note.trace == WIRE_TRACE_NEW ? plugin.filter : plugin.empty_filter;
-	thread->previous = thread->interrupt_depth = thread->list.count = 0;
+	thread->previous = thread->trail_length = thread->interrupt_depth = thread->list.count = 0;
 	follow(cpu, thread);
 }
 

@@ -6,10 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Keeps sums finite, and a pool usable even if all of it has been weighted 0. */
-#define MIN_WEIGHT 1e-9
-#define MAX_WEIGHT 1e9
-
 /* A kind with more calls than this is no more interesting for it. */
 #define ENOUGH_USERS 12
 
@@ -18,8 +14,8 @@
 
 struct entry {
 	const struct syscall *syscall;
-	double share; /* before the caller's weights */
-	double end;   /* the sum of the weights up to and including this one */
+	double share;
+	double end; /* the sum of the shares up to and including this one */
 };
 
 /* A pool is a GArray of struct entry. */
@@ -162,6 +158,14 @@ static void add_maker(struct chooser *chooser, const struct syscall *syscall,
 	add_entry(chooser->makers[wanted->index], syscall, share);
 }
 
+static void sum_shares(const GArray *pool)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < pool->len; i++)
+		entry_at(pool, i)->end = sum += entry_at(pool, i)->share;
+}
+
 struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *uses)
 {
 	struct chooser *chooser = g_new0(struct chooser, 1);
@@ -194,9 +198,10 @@ struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *
 		}
 	}
 	g_assert(chooser->topics[TOPIC_ANY]->len);
-	for (size_t i = 0; i < chooser->pools->len; i++)
+	for (size_t i = 0; i < chooser->pools->len; i++) {
 		damp_variants(chooser->pools->pdata[i], i < resource_pools);
-	chooser_set_weights(chooser, NULL);
+		sum_shares(chooser->pools->pdata[i]);
+	}
 	return chooser;
 }
 
@@ -211,22 +216,6 @@ void chooser_free(struct chooser *chooser)
 	g_free(chooser->takes_address);
 	g_free(chooser->uses);
 	g_free(chooser);
-}
-
-void chooser_set_weights(struct chooser *chooser, const double *weights)
-{
-	for (size_t i = 0; i < chooser->pools->len; i++) {
-		const GArray *pool = chooser->pools->pdata[i];
-		double sum = 0;
-
-		for (size_t j = 0; j < pool->len; j++) {
-			struct entry *entry = entry_at(pool, j);
-			double weight = weights ? weights[entry->syscall->index] : 1;
-
-			weight = entry->share * fmin(fmax(weight, MIN_WEIGHT), MAX_WEIGHT);
-			entry->end = sum += weight;
-		}
-	}
 }
 
 enum call_use chooser_use(const struct chooser *chooser, const struct syscall *syscall)

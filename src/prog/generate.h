@@ -11,9 +11,6 @@ typedef struct chooser Chooser;
 struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *uses);
 void chooser_free(struct chooser *chooser); /* accepts NULL */
 
-/* Scales how often each call is picked, by its index. All start at 1. Copies @weights. */
-void chooser_set_weights(struct chooser *chooser, const double *weights);
-
 /* A program of about @length calls. */
 struct prog *prog_generate(const struct chooser *chooser, struct rng *rng, size_t length);
 

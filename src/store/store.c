@@ -31,10 +31,15 @@ static struct store *store_new(const char *folder)
 	return store;
 }
 
+char *store_path(const struct store *store, const char *name)
+{
+	return g_build_filename(store->folder, name, NULL);
+}
+
 /* The kernel lets go of the lock when we die, so it is never stale. */
 static bool take_lock(struct store *store, const char *folder, GError **err)
 {
-	g_autofree char *path = g_build_filename(store->folder, LOCK_NAME, NULL);
+	g_autofree char *path = store_path(store, LOCK_NAME);
 
 	if (g_mkdir_with_parents(store->folder, 0777) ||
 	    (store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
@@ -52,7 +57,7 @@ static bool take_lock(struct store *store, const char *folder, GError **err)
 struct store *store_open(const char *folder, GError **err)
 {
 	g_autoptr(Store) store = store_new(folder);
-	g_autofree char *path = g_build_filename(store->folder, DATABASE_NAME, NULL);
+	g_autofree char *path = store_path(store, DATABASE_NAME);
 
 	if (!take_lock(store, folder, err) || !(store->db = database_open(path, true, err)))
 		return NULL;
@@ -63,7 +68,7 @@ struct store *store_open(const char *folder, GError **err)
 struct store *store_open_to_read(const char *folder, GError **err)
 {
 	g_autoptr(Store) store = store_new(folder);
-	g_autofree char *path = g_build_filename(store->folder, DATABASE_NAME, NULL);
+	g_autofree char *path = store_path(store, DATABASE_NAME);
 
 	if (access(path, R_OK))
 		return fail_null(err, FAILURE_INPUT,
@@ -172,7 +177,7 @@ char *store_count_crash(struct store *store, const char *title)
 		store->db,
 		"INSERT INTO crashes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
 		"ss", title, folder);
-	return g_build_filename(store->folder, folder, NULL);
+	return store_path(store, folder);
 }
 
 static const char *text_in(sqlite3_stmt *row, int column)
@@ -272,8 +277,7 @@ struct summary *store_summary(struct store *store, GError **err)
 		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
 	while (database_row(store->db, row)) {
 		g_autofree char *folder = printable_in(row, 1);
-		struct crash_count crash = { printable_in(row, 0),
-					     g_build_filename(store->folder, folder, NULL),
+		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
 					     sqlite3_column_int64(row, 2) };
 
 		g_array_append_val(summary->crashes, crash);

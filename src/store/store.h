@@ -17,6 +17,9 @@ struct store *store_open(const char *folder, GError **err);
 struct store *store_open_to_read(const char *folder, GError **err);
 void store_free(struct store *store); /* accepts NULL */
 
+/* The absolute path of @name in the campaign's folder; the caller frees it. */
+char *store_path(const struct store *store, const char *name);
+
 bool store_commit(struct store *store, GError **err);
 
 struct store_run {

@@ -25,6 +25,8 @@ static const char *const kernel_arguments[] = {
 	"no_timer_check",
 	/* The waker must rank below its own worker, whatever session a program starts. */
 	"noautogroup",
+	/* Else the first touch of any mapping clears 2 MiB. Programs can still ask for them. */
+	"transparent_hugepage=madvise",
 	"cryptomgr.notests",
 };
 

@@ -2,10 +2,13 @@
 #pragma once
 #include <stdint.h>
 
-/* Arguments live in one fixed area. Generated mappings keep to its upper half. */
+/*
+ * Arguments live in one fixed area. Generated mappings keep above an offset that shares its page
+ * table with the arguments: freeing a table would flush the emulator's caches after each program.
+ */
 #define WIRE_DATA_ADDRESS 0x20000000ull
 #define WIRE_DATA_SIZE (16u << 20)
-#define WIRE_MAPPING_OFFSET (WIRE_DATA_SIZE / 2)
+#define WIRE_MAPPING_OFFSET (1u << 20)
 #define WIRE_PAGE_SIZE 4096u
 
 #define WIRE_MAX_CALLS 64
@@ -16,7 +19,7 @@
 /* What a program may leave behind, which the worker undoes. Descriptors are always closed. */
 enum wire_leaves {
 	WIRE_LEAVES_FILES = 1 << 0,    /* entries in its folder, or another working folder */
-	WIRE_LEAVES_MAPPINGS = 1 << 1, /* changed mappings in the upper half of the data area */
+	WIRE_LEAVES_MAPPINGS = 1 << 1, /* changed mappings above WIRE_MAPPING_OFFSET */
 	WIRE_LEAVES_SIGNALS = 1 << 2,  /* a signal mask, signal stack, pending signal or itimer */
 	WIRE_LEAVES_QUEUES = 1 << 3,   /* POSIX message queues */
 	WIRE_LEAVES_PROCESS = 1 << 4,  /* anything else: the worker is replaced */

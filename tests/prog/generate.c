@@ -219,25 +219,6 @@ static void test_splice(void)
 	g_assert_cmpuint(rewired, >, 50);
 }
 
-static void test_weights(void)
-{
-	g_auto(Setup) setup = setup_make(sample_catalog(), "getpid sync");
-	g_autofree double *weights = g_new0(double, catalog_syscall_count(setup.catalog));
-	const struct syscall *favourite = catalog_find(setup.catalog, "sync");
-	unsigned picked = 0;
-
-	weights[favourite->index] = 9;
-	weights[catalog_find(setup.catalog, "getpid")->index] = 1;
-	chooser_set_weights(setup.chooser, weights);
-	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_generate(setup.chooser, &setup.rng, 1);
-
-		picked += prog_syscall(prog, 0) == favourite;
-	}
-	g_assert_cmpuint(picked, >, 860);
-	g_assert_cmpuint(picked, <, 940);
-}
-
 int main(int argc, char **argv)
 {
 	static const struct campaign_case catalogs[] = {
@@ -252,6 +233,5 @@ int main(int argc, char **argv)
 	SAMPLE_ADD_CASES("/generate/habit", habit_cases, test_habit);
 	g_test_add_func("/generate/deterministic", test_deterministic);
 	g_test_add_func("/generate/splice", test_splice);
-	g_test_add_func("/generate/weights", test_weights);
 	return g_test_run();
 }
