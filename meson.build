@@ -28,4 +28,8 @@ subdir('src/cli')
 trapline = executable('trapline', cli_sources, dependencies: [fuzz, report], install: true,
   c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
+custom_target('man', input: 'docs/trapline.1.scd', output: 'trapline.1', feed: true, capture: true,
+  command: find_program('scdoc'), install: true, install_dir: get_option('mandir') / 'man1')
+
+subdir('bench')
 subdir('tests')

@@ -1,0 +1,55 @@
+# Each target installs the Debian packages that it lacks, and then calls meson.
+
+BUILD_PACKAGES := gcc libc6-dev meson ninja-build pkgconf scdoc libarchive-dev libelf-dev \
+	libglib2.0-dev libjansson-dev libsqlite3-dev
+RUN_PACKAGES := qemu-system-x86
+LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
+TEST_PACKAGES := clang libclang-rt-dev python3 xz-utils
+KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
+
+DEMO_TIME := 40s
+
+.NOTPARALLEL:
+.PHONY: all demo test test-long lint format bench clean sanitized
+
+all:
+	@tools/install-packages $(BUILD_PACKAGES)
+	@test -e build/build.ninja || meson setup build
+	ninja -C build trapline trapline.1
+
+demo: all
+	@tools/install-packages $(RUN_PACKAGES)
+	build/trapline kernel fetch
+	build/trapline fuzz -t $(DEMO_TIME) -w build/demo
+
+# The second compiler, with ASan and UBSan.
+sanitized: all
+	@tools/install-packages $(TEST_PACKAGES)
+	@test -e build/sanitized/build.ninja || CC=clang meson setup build/sanitized \
+		-Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fno-sanitize-recover=all
+
+test: lint sanitized
+	@tools/install-packages $(RUN_PACKAGES)
+	tools/run-tests build:host,guest build/sanitized:host,faults
+
+# Adds the tests that need a kernel with KCOV and KASAN. It takes about 11 minutes to build, once.
+test-long: all
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES)
+	tools/build-kcov-kernel
+	tools/run-tests build:kcov
+
+lint: all
+	@tools/install-packages $(LINT_PACKAGES)
+	tools/lint
+
+format:
+	@tools/install-packages clang-format
+	find src tests bench -name '*.[ch]' -exec clang-format -i {} +
+
+bench: all
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio
+	tools/build-kcov-kernel
+	bench/run $(BENCH)
+
+clean:
+	rm -rf build

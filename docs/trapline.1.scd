@@ -1,0 +1,172 @@
+trapline(1)
+
+# NAME
+
+trapline - fuzz a Linux kernel's system calls in throwaway QEMU guests
+
+# SYNOPSIS
+
+*trapline fuzz* [_KERNEL_] [_options_]++
+*trapline run* _PROGRAM_ [_KERNEL_] [_options_]++
+*trapline report* [_DIR_] [*--format* _NAME_] [*-o* _FILE_]++
+*trapline list* calls|ioctls|groups [_options_]++
+*trapline kernel* fetch|config++
+*trapline doctor* [_KERNEL_] [_options_]
+
+# DESCRIPTION
+
+_KERNEL_ is an x86-64 bzImage or vmlinuz, a kernel build folder, or a kernel
+.deb. Left out, it is the build folder that you are in, else Debian's cloud
+kernel, which is fetched on first use.
+
+Results go to stdout, and progress to stderr. Durations read 90, 90s, 10m or 2h.
+Options that take a list can be repeated, or take commas. A comma in the name of
+a file that exists is part of the name. Every command takes *-h* and *--help*.
+
+# COMMANDS
+
+*fuzz*
+	Runs a campaign until the time is up, or Ctrl-C, SIGTERM or SIGHUP. The
+	campaign is saved every second.
+
+*run*
+	Runs each program of a file once in a new guest, and prints it with each
+	call's result as a comment. A blocked call gets 1.2 seconds. With
+	*--coverage*, it also counts each call's edges.
+
+*report*
+	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
+
+*list*
+	Prints the catalog's calls, ioctls or groups, one name a line.
+
+*kernel fetch*
+	Downloads Debian's cloud kernel with apt into the cache, unless it is there,
+	and prints its path. It needs no root and installs nothing. With *--update*
+	it gets the newest one.
+
+*kernel config*
+	Prints a fragment of kernel options for a KCOV and KASAN build.
+
+*doctor*
+	Tries QEMU, KVM, the coverage plugin, the cache and a boot of _KERNEL_, and
+	says how to mend what fails. It exits 3 if fuzzing would not work.
+
+# OPTIONS OF FUZZ
+
+*-w*, *--workdir* _DIR_
+	The campaign; trapline.out by default. The same one resumes. A second
+	process on it is refused.
+
+*-t*, *--time* _DURATION_
+	Wall time from the command's start.
+
+*-N*, *--max-calls* _N_
+	Stop after the program that makes call number _N_.
+
+*--stop-on-crash*
+	Stop at the first crash.
+
+*-j*, *--guests* _N_
+	Guests to run at once; 1 by default. Each keeps one core busy for each of
+	its processors.
+
+*-s*, *--seed* _N_
+	Seed of the random choices. It fixes what *--dry-run* prints. A real run
+	also depends on timing.
+
+*--seeds* _FILE_|_DIR_
+	Programs to run first, whatever calls are chosen. Those that reach new code
+	join the corpus.
+
+*--dry-run*
+	Print 100 generated programs, or *-N* calls, and start no guest.
+
+*--json*
+	Print the result as one JSON object.
+
+# CHOOSING CALLS
+
+These apply to *fuzz* and *list*; the last two also to *run*.
+
+*-c*, *--call* _GLOB_
+	Only these calls. A glob matches whole names, with their letter case, as in
+	'ioctl$TUN\*'. A bare name takes all its variants. If the chosen calls need
+	a resource that none of them makes, a call that makes it is added, and named.
+
+*-g*, *--group* _NAME_
+	Only this group's calls, and those of *-c*.
+
+*-x*, *--exclude* _GLOB_
+	Never these calls.
+
+*--catalog* _FILE_|_DIR_
+	More descriptions, in syzlang. Each file is a group of its own name.
+
+*--no-builtin-catalog*
+	Use only those.
+
+# GUEST OPTIONS
+
+These apply to *fuzz*, *run* and *doctor*.
+
+*--module* _FILE_|_NAME_
+	Load it in the guest, after what it depends on, and cover its code. A name
+	is looked up in the kernel's own modules. A file's dependencies are looked
+	for beside it first.
+
+*--coverage* auto|emulator|kcov|none
+	auto is kcov if the kernel has it, else emulator. With none, programs are
+	only generated, and the corpus is neither used nor added to.
+
+*--accel* auto|kvm|tcg
+	auto is kvm if a trial start works and the coverage does not need the
+	emulator, else tcg.
+
+*-C*, *--children* _N_
+	Workers in each guest, from 1 (the default) to 64.
+
+*--cpus* _N_
+	Processors in each guest; 1 by default.
+
+*--memory* _SIZE_
+	Memory of each guest, such as 512M; 1G by default.
+
+*--append* _ARGS_
+	More kernel arguments, split as a shell would. They follow trapline's own.
+
+*--qemu-args* _ARGS_
+	More QEMU arguments, split as a shell would. Those that would give the guest
+	a network, a host folder or a host device are refused.
+
+# OPTIONS OF REPORT
+
+*--format* text|json|functions|pcs
+	functions prints NAME<tab>BLOCKS. pcs prints the address of each covered
+	block, in hex.
+
+*-o*, *--output* _FILE_
+	Write there, and not to stdout.
+
+# EXIT STATUS
+
+*0*
+	It ran, and found nothing wrong.
+
+*1*
+	The kernel crashed in this run.
+
+*2*
+	Wrong usage, or a bad input file.
+
+*3*
+	Inconclusive: it could not run, or stopped before the first program.
+
+# ENVIRONMENT
+
+*XDG_CACHE_HOME*
+	Unpacked kernel packages and kernel symbols are kept in its folder trapline;
+	~/.cache by default. It is safe to delete.
+
+*NO_COLOR*
+	If set, the status screen has no colour.

@@ -1,0 +1,121 @@
+"""Whole campaigns on the default kernel."""
+import os
+import pty
+import shutil
+import signal
+import sqlite3
+from pathlib import Path
+
+from harness import (ROOT, TRAPLINE, background, default_kernel, faulty, functions, fuzz, main,
+                     refused, report, trapline, wait_for_campaign, wait_until, write)
+
+NOBODY = 65534
+
+
+def stored_programs():
+    with sqlite3.connect("trapline.out/campaign.db") as database:
+        return dict(database.execute("SELECT text, measured FROM programs"))
+
+
+def test_fuzz_report_and_resume():
+    first = fuzz(default_kernel(), "-N", 20000)
+    assert first["coverage"] == "emulator" and first["crashes"] == []
+    assert first["blocks"] > 5000 and first["edges"] > first["blocks"] and first["corpus"] > 50
+    assert 20000 <= first["calls"] < 20064 and first["calls"] > first["calls_succeeded"] > 5000
+    assert first["syscalls_succeeded"] > 100 and first["guest_restarts"] == 0
+    assert report() == first
+
+    pcs = [int(line, 16) for line in trapline("report", "--format", "pcs").stdout.split()]
+    assert len(set(pcs)) == first["blocks"] == sum(functions().values())
+    assert all(0xffffffff81000000 <= pc < 0xffffffff83000000 for pc in pcs)
+    assert "do_sys_openat2" in functions()
+    assert not {"__sysvec_apic_timer_interrupt", "worker_thread", "do_idle"} & functions().keys()
+
+    before = stored_programs()
+    lengths = [text.count("\n") for text in before]
+    assert sum(lengths) / len(lengths) < 5, "not minimised"
+    second = fuzz(default_kernel(), "-N", 100, "-c", "getpid")
+    assert second["calls"] < 200 and second["blocks"] >= first["blocks"]
+    assert before.keys() <= stored_programs().keys()
+
+
+def test_loopback_receive_path_counts():
+    fuzz(default_kernel(), "-c", "socket$udp4,sendto$udp4", "-N", 3000)
+    assert "udp_rcv" in functions()
+
+
+def test_another_kernel_measures_again():
+    options = ["-g", "pipes"]
+    first = fuzz(default_kernel(), *options, *faulty(), "-c", "*FAULTY_ARM", "-N", 5000)
+    before = stored_programs()
+    assert {"faulty_ioctl", "faulty_base_accepts"} <= functions().keys()
+
+    # Without the module and its description, its programs are set aside.
+    said = trapline("fuzz", default_kernel(), *options, "-N", 6000).stderr
+    after = stored_programs()
+    assert "measuring the stored programs" in said and "set aside" in said
+    assert all(after[text] == ("faulty" not in text.lower()) for text in before)
+    assert "faulty_ioctl" not in functions() and report()["blocks"] > first["blocks"] / 2
+
+
+def test_campaign_of_format_1_resumes():
+    shutil.copytree(ROOT / "tests/samples/campaign-1", "trapline.out")
+    with sqlite3.connect("trapline.out/campaign.db") as database:
+        database.executescript(Path("trapline.out/campaign.sql").read_text())
+    before = stored_programs()
+    result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
+    assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
+
+
+def test_many_guests_and_workers():
+    result = fuzz(default_kernel(), "-j2", "-C3", "--cpus", 2, "--memory", "512M", "-N", 10000)
+    assert result["blocks"] > 1000 and result["guest_restarts"] == 0
+
+
+def test_no_coverage():
+    result = fuzz(default_kernel(), "--coverage", "none", "-N", 3000)
+    assert result["programs"] > 100 and result["blocks"] == result["corpus"] == 0
+
+
+def test_second_process_is_refused():
+    with background("fuzz", default_kernel()):
+        wait_for_campaign(lambda state: True)
+        refused("fuzz", default_kernel(), status=3, saying=["in use by another trapline"])
+
+
+def test_damaged_campaign_is_left_alone():
+    path = write("trapline.out/campaign.db", "not a database, but someone's notes\n" * 100)
+    before = path.read_bytes()
+    refused("fuzz", default_kernel(), saying=["campaign.db", "not a database"])
+    assert path.read_bytes() == before
+
+
+def test_ordinary_user_with_only_the_program():
+    program = shutil.copy(TRAPLINE, Path.cwd())
+    shutil.copy(default_kernel(), "vmlinuz")
+    os.chmod(".", 0o777)
+    user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
+    result = fuzz("vmlinuz", "-w", "out, here", "-N", 2000, executable=program,
+                  env={"PATH": "/usr/bin", "HOME": "/nonexistent"}, **user)
+    assert result["blocks"] > 0 and Path("out, here/campaign.db").stat().st_uid != 0
+
+
+def test_status_screen_only_on_a_terminal():
+    ours, theirs = pty.openpty()
+    screen = bytearray()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "1"}
+    with background("fuzz", default_kernel(), "-t", "10m", stderr=theirs,
+                    env=environment) as process:
+        wait_until(lambda: screen.extend(os.read(ours, 65536)) or screen.count(b" 0 |") > 1)
+        process.send_signal(signal.SIGTERM)
+        assert "\033" not in process.communicate()[0]
+    for words in (b"a second", b" left", b"corpus", b"crashes", b"\033[J"):
+        assert words in screen
+    assert b"\033[1m" not in screen
+
+    with open("log", "w") as log, background("fuzz", default_kernel(), stderr=log):
+        wait_until(lambda: "a second" in Path("log").read_text())
+    assert "\033" not in Path("log").read_text()
+
+
+main(globals())

@@ -1,0 +1,154 @@
+"""Runs trapline as a user would. Each test gets a folder whose name has spaces and a comma."""
+import contextlib
+import fcntl
+import functools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+TRAPLINE = os.environ["TRAPLINE"]
+ROOT = Path(__file__).resolve().parents[2]
+FAULTY_TXT = ROOT / "tests/modules/faulty.txt"
+OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
+DEADLINE = 240
+
+
+def trapline(*arguments, status=0, **options):
+    done = subprocess.run([TRAPLINE, *map(str, arguments)], stdin=subprocess.DEVNULL, text=True,
+                          capture_output=True, timeout=DEADLINE, **options)
+    assert done.returncode == status, (arguments, done.returncode, done.stdout, done.stderr)
+    return done
+
+
+def refused(*arguments, status=2, saying, **options):
+    done = trapline(*arguments, status=status, **options)
+    for words in saying:
+        assert words in done.stderr, (words, done.stderr)
+    assert done.stdout == ""
+
+
+def fuzz(*arguments, **options):
+    return json.loads(trapline("fuzz", "--json", *arguments, **options).stdout)
+
+
+def report(folder="trapline.out"):
+    return json.loads(trapline("report", folder, "--format", "json").stdout)
+
+
+def functions(folder="trapline.out"):
+    lines = trapline("report", folder, "--format", "functions").stdout.splitlines()
+    return {name: int(blocks) for name, blocks in (line.split("\t") for line in lines)}
+
+
+@contextlib.contextmanager
+def background(*arguments, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, **options}
+    with subprocess.Popen([TRAPLINE, *map(str, arguments)], text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + DEADLINE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.2)
+    return value
+
+
+def wait_for_campaign(condition, folder="trapline.out"):
+    def look():
+        done = subprocess.run([TRAPLINE, "report", folder, "--format", "json"], capture_output=True)
+        state = json.loads(done.stdout) if done.returncode == 0 else None
+        return state if state and condition(state) else None
+    return wait_until(look)
+
+
+def children(process):
+    return [int(pid) for task in Path(f"/proc/{process.pid}/task").iterdir()
+            for pid in (task / "children").read_text().split()]
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path.resolve()
+
+
+@contextlib.contextmanager
+def one_at_a_time():
+    """Test programs run side by side, and share what they fetch and build."""
+    with open(Path(TRAPLINE).with_name("tests.lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@functools.cache
+def default_kernel():
+    with one_at_a_time():
+        return Path(trapline("kernel", "fetch").stdout.strip())
+
+
+def release():
+    return default_kernel().name.removeprefix("vmlinuz-")
+
+
+@functools.cache
+def modules():
+    folder = Path(TRAPLINE).with_name(f"test-modules-{release()}")
+    newest = max(path.stat().st_mtime for path in (ROOT / "tests/modules").iterdir())
+    with one_at_a_time():
+        built = folder / "unloadable.ko"
+        if not built.exists() or built.stat().st_mtime < newest:
+            subprocess.run([ROOT / "tools/build-test-modules", release(), folder], check=True,
+                           stdout=sys.stderr)
+    return folder
+
+
+def faulty():
+    """Options for the module with planted faults, from copies in the test's own folder."""
+    shutil.copytree(modules(), "driver", dirs_exist_ok=True)
+    return ["--module", Path("driver/faulty.ko").resolve(),
+            "--catalog", Path(shutil.copy(FAULTY_TXT, "driver")).resolve()]
+
+
+def main(namespace):
+    """Runs every test_ function, once for each of its rows if it has any, and prints TAP."""
+    cases = [(f"{name}{' ' + row if row else ''}", test, arguments)
+             for name, test in namespace.items() if name.startswith("test_")
+             for row, arguments in getattr(test, "rows", {"": ()}).items()]
+    cases = [case for case in cases if all(word in case[0] for word in sys.argv[1:])]
+    print(f"1..{len(cases)}")
+    for number, (name, test, arguments) in enumerate(cases, 1):
+        with tempfile.TemporaryDirectory(prefix="trapline, a test ") as folder:
+            os.chdir(folder)
+            try:
+                test(*arguments)
+                print(f"ok {number} {name}", flush=True)
+            except Exception:
+                print(f"not ok {number} {name}", flush=True)
+                traceback.print_exc()
+            os.chdir("/")
+
+
+def rows(table):
+    def attach(test):
+        test.rows = table
+        return test
+    return attach

@@ -1,0 +1,50 @@
+"""The kernel of bench/kcov.config, which has KCOV, KASAN, LKDTM and a vmlinux."""
+import functools
+import subprocess
+from pathlib import Path
+
+from harness import ROOT, default_kernel, functions, fuzz, main, report, trapline, write
+
+
+@functools.cache
+def kernel():
+    return Path(subprocess.check_output([ROOT / "tools/build-kcov-kernel"], text=True).strip())
+
+
+def test_both_sources_and_a_move_between_kernels():
+    stock = fuzz(default_kernel(), "-g", "pipes", "-N", 2000)
+    for coverage, options in (("kcov", []), ("emulator", ["--coverage", "emulator"])):
+        result = fuzz(kernel(), "-g", "pipes", "-N", 4000, *options)
+        assert result["coverage"] == coverage and result["corpus"] >= stock["corpus"]
+        assert result["kernel"] != stock["kernel"] and "do_pipe2" in functions()
+
+        pcs = trapline("report", "--format", "pcs").stdout
+        lines = subprocess.check_output(["addr2line", "-e", kernel() / "vmlinux"], input=pcs,
+                                        text=True)
+        assert "fs/pipe.c" in lines and len(pcs.split()) == report()["blocks"]
+
+
+def test_symbols_come_from_vmlinux():
+    assert "coverage: kcov; symbols: vmlinux" in trapline("doctor", cwd=kernel()).stdout
+
+
+def test_missing_system_calls_are_left_out():
+    said = trapline("fuzz", kernel(), "-c", "getpid,mbind,pkey_alloc", "-N", 50).stderr
+    assert "left out" in said and "mbind" in said
+
+
+def test_lkdtm():
+    titles = {"READ_AFTER_FREE": "KASAN: slab-use-after-free Read in lkdtm_READ_AFTER_FREE",
+              "WARNING": "WARNING in lkdtm_WARNING", "PANIC": "panic in lkdtm_PANIC",
+              "EXCEPTION": "general protection fault in lkdtm_EXCEPTION"}
+    for name in titles:
+        write(f"seeds/{name}",
+              "r0 = openat(-100, &AUTO='/sys/kernel/debug/provoke-crash/DIRECT\\x00', 1, 0)\n"
+              f"write(r0, &AUTO='{name}', {len(name)})\n")
+    result = fuzz(kernel(), "--seeds", "seeds", "-c", "getpid", "-N", 200, status=1)
+    assert {crash["title"] for crash in result["crashes"]} == set(titles.values())
+    for crash in result["crashes"]:
+        assert "provoke-crash" in Path(crash["dir"], "recent.prog").read_text()
+
+
+main(globals())

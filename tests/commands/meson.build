@@ -1,0 +1,15 @@
+python = find_program('python3')
+command_env = {'TRAPLINE': trapline.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
+
+foreach name, suites : {
+  'usage': ['host'],
+  'kernels': ['guest'],
+  'running': ['guest'],
+  'campaigns': ['guest'],
+  'crashes': ['guest', 'faults'],
+  'faults': ['guest', 'faults'],
+  'kcov': ['kcov'],
+}
+  test('commands-' + name, python, args: files(name + '.py'), env: command_env, depends: trapline,
+    protocol: 'tap', suite: suites, timeout: 900)
+endforeach

@@ -1,0 +1,11 @@
+foreach name, needs : {
+  'kernel': [kernel],
+  'lanes': [vm],
+  'report': [crash],
+  'trial': [vm],
+  'triage': [fuzz],
+}
+  test('host-' + name, executable('test-' + name, name + '.c', dependencies: needs),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap',
+    suite: name == 'trial' ? 'guest' : 'host', timeout: 120)
+endforeach

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0
+/* /dev/faulty: a device with planted faults, for trapline's tests. Load it only in a guest. */
+#include "faulty_base.h"
+
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+
+enum {
+	FAULTY_WARN = 0x4601,
+	FAULTY_OOPS,
+	FAULTY_PANIC,
+	FAULTY_HANG,
+	FAULTY_ARM,
+	FAULTY_FIRE,
+	FAULTY_SAY,
+};
+
+static noinline long faulty_warn(void)
+{
+	WARN_ON(1);
+	return 0;
+}
+
+static noinline long faulty_oops(struct file *file)
+{
+	return *(volatile long *)(file->f_pos + 8);
+}
+
+static noinline long faulty_panic(unsigned long wanted)
+{
+	if (wanted)
+		panic("planted");
+	return 0;
+}
+
+static noinline long faulty_hang(void)
+{
+	local_irq_disable();
+	for (;;)
+		cpu_relax();
+	return 0;
+}
+
+/* Needs an earlier call on the same descriptor. */
+static noinline long faulty_fire(struct file *file)
+{
+	return WARN_ON(file->f_pos == 1) ? -EIO : -EAGAIN;
+}
+
+static long faulty_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	switch (command) {
+	case FAULTY_WARN:
+		return faulty_warn();
+	case FAULTY_OOPS:
+		return faulty_oops(file);
+	case FAULTY_PANIC:
+		return faulty_panic(argument);
+	case FAULTY_HANG:
+		return faulty_hang();
+	case FAULTY_ARM:
+		file->f_pos = faulty_base_accepts(argument);
+		return 0;
+	case FAULTY_FIRE:
+		return faulty_fire(file);
+	case FAULTY_SAY:
+		pr_info("faulty: \033]0;title\007 WARNING: CPU: 0 PID: 1 at nowhere\n");
+		return 0;
+	}
+	return -ENOTTY;
+}
+
+static const struct file_operations faulty_operations = {
+	.owner = THIS_MODULE,
+	.unlocked_ioctl = faulty_ioctl,
+};
+
+static struct miscdevice faulty_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "faulty",
+	.fops = &faulty_operations,
+};
+
+module_misc_device(faulty_device);
+MODULE_DESCRIPTION("Planted faults for trapline's tests");
+MODULE_LICENSE("Dual MIT/GPL");
