@@ -20,7 +20,7 @@ def test_each_kind_makes_a_folder():
     for name, title in titles.items():
         folder = Path(crashes[title]["dir"])
         assert folder.is_absolute() and (folder / "title").read_text() == title + "\n"
-        assert "faulty_ioctl" in (folder / "report").read_text()
+        assert "__x64_sys_ioctl" in (folder / "report").read_text()
         assert "Linux version" in (console := (folder / "console.log").read_text())
         assert "Call Trace" in console
         assert f"call 2, ioctl$FAULTY_{name}, did not" in (folder / "recent.prog").read_text()

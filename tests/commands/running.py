@@ -42,8 +42,9 @@ def test_one_worker_runs_many_programs_and_tidies_up():
 
 
 def test_worker_survives_or_is_replaced():
-    unmap_arguments = "munmap(&(0x7f0000000000/0x10000)=nil, 0x10000)\n" + CREATE
-    block_every_signal = "rt_sigprocmask(2, &AUTO={-1}, 0, 8)\npause()\n"
+    unmap_arguments = ("munmap(&(0x7f0000000000/0x10000)=nil, 0x10000)\n"
+                       + CREATE.replace("&AUTO", "&(0x7f0000000000)"))
+    block_every_signal = "rt_sigprocmask(2, &AUTO=-1, 0, 8)\npause()\n"
     results, done = run([unmap_arguments, "kill(0, 9)\ngetppid()\n", "kill(0, 19)\n",
                          block_every_signal, CREATE])
     assert results == [["0", "EFAULT (Bad address)"], ["no result"] * 2, ["no result"],

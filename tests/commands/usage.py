@@ -38,7 +38,7 @@ def dry_run_calls(*options):
     "glob": (["fuzz", "-c", "opnat"], ["opnat", "openat"]),
     "glob in the wrong case": (["fuzz", "-c", "OPENAT"], ["openat"]),
     "excluding glob": (["fuzz", "-x", "nothing*"], ["nothing*"]),
-    "group": (["fuzz", "-g", "tpc"], ["tcp"]),
+    "group": (["fuzz", "-g", "pieps"], ['did you mean "pipes"']),
     "no catalog": (["list", "calls", "--no-builtin-catalog"], ["--catalog"]),
     "missing catalog": (["list", "calls", "--catalog", "none.txt"], ["none.txt"]),
     "missing seeds": (["fuzz", "--seeds", "none"], ["none: No such file"]),
@@ -123,8 +123,11 @@ def test_dry_run_repeats_and_needs_no_qemu():
 
 def test_chosen_calls():
     assert dry_run_calls("-c", "pipe2,close") == {"pipe2", "close"}
-    assert dry_run_calls("-g", "pipes", "-x", "tee") <= set(lines("list", "calls", "-g", "pipes",
-                                                                  "-x", "tee"))
+    options = ["-g", "pipes", "-x", "tee"]
+    makers = trapline("fuzz", "--dry-run", *options).stderr.partition("also using ")[2]
+    used = dry_run_calls(*options)
+    assert "splice" in used and "tee" not in used
+    assert used <= {*lines("list", "calls", *options), *makers.strip().split(", ")}
 
 
 def test_kernel_config():
