@@ -9,8 +9,7 @@ struct evidence {
 	GHashTable *attachments; /* GBytes by relative path */
 };
 
-/* Makes @folder, whole or not at all. The first crash of a title stays: later ones change nothing.
- */
+/* Makes @folder, whole or not at all. Later crashes of the same title change nothing. */
 bool evidence_write(const struct evidence *evidence, const char *folder, GError **err);
 
 /* Writes only the console and the recent programs, over any that are in @folder. */

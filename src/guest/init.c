@@ -9,8 +9,7 @@
 
 int main(int argc, char **argv)
 {
-	/* Programs must never reach a real machine's kernel. The shared memory is the last check.
-	 */
+	/* Programs must never reach a real kernel. The shared memory is the last check. */
 	if (getpid() != 1 || strcmp(argv[argc - 1], WIRE_AGENT_ARGUMENT) != 0)
 		setup_give_up("runs only as the init of a guest that trapline started");
 	struct wire_shared *shared = setup_map_shared(sizeof(*shared));

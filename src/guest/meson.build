@@ -3,5 +3,5 @@ agent = executable('agent',
   'call.c', 'executor.c', 'helpers.c', 'init.c', 'requests.c', 'setup.c', 'supervisor.c',
   'tidy.c', 'waker.c', 'worker.c',
   include_directories: src, dependencies: dependency('threads'),
-  c_args: '-fPIE', link_args: ['-static-pie', '-s'],
+  pie: true, link_args: ['-static-pie', '-s'],
   override_options: ['b_sanitize=none', 'optimization=2'])

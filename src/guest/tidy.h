@@ -8,8 +8,7 @@ struct tidy {
 /* Maps the data area, for workers to inherit. Returns 0 or -errno. */
 int tidy_map_data(void);
 
-/* Gives a new worker its lane's folder, empty, and none of its parent's files or blocked signals.
- */
+/* Gives a new worker its lane's folder, empty, and no inherited files or blocked signals. */
 void tidy_start(struct tidy *tidy, unsigned lane);
 
 /* Takes enum wire_leaves. Returns 0, or -errno if the worker must be replaced. */

@@ -19,8 +19,7 @@ struct waker {
 /* Watches the calling thread, which is pinned already. Returns 0 or -errno. */
 int waker_start(struct waker *waker, const struct helper *helpers);
 
-/* Put these around a call. It may block for @patience_us; waker_leave() says if it was cut short.
- */
+/* Put these around a call. It may block for @patience_us; leaving says if it was cut short. */
 void waker_enter(struct waker *waker, uint32_t patience_us);
 bool waker_leave(struct waker *waker);
 

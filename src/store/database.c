@@ -24,10 +24,7 @@ static const char schema[] =
 	"  programs INTEGER, calls INTEGER, calls_succeeded INTEGER, syscalls_succeeded INTEGER,"
 	"  guest_restarts INTEGER, waiting REAL);"
 	"CREATE TABLE progress (run INTEGER NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
-	"  programs INTEGER NOT NULL, blocks INTEGER NOT NULL);"
-	"PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
-							       "PRAGMA user_version = " G_STRINGIFY(
-								       FORMAT_VERSION) ";";
+	"  programs INTEGER NOT NULL, blocks INTEGER NOT NULL);";
 
 struct database {
 	char *path;
@@ -75,6 +72,8 @@ static bool check_format(struct database *db, bool writable, GError **err)
 	if (empty) {
 		run_script(db, "BEGIN");
 		run_script(db, schema);
+		run_script(db, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID));
+		run_script(db, "PRAGMA user_version = " G_STRINGIFY(FORMAT_VERSION));
 		run_script(db, "COMMIT");
 	}
 	return database_check(db, err);

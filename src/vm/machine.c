@@ -101,14 +101,14 @@ static bool load_modules(const struct machine *machine, struct instance *instanc
 
 static bool settle_coverage(struct machine *machine, struct instance *instance, GError **err)
 {
-	enum coverage wanted = machine->spec.options->coverage;
+	enum coverage coverage = machine->spec.options->coverage;
 	bool has_kcov;
 
 	if (!agent_has_kcov(instance, &has_kcov, err))
 		return false;
-	enum coverage coverage = machine->facts.coverage = wanted != COVERAGE_AUTO ? wanted
-							   : has_kcov              ? COVERAGE_KCOV
-								      : COVERAGE_EMULATOR;
+	if (coverage == COVERAGE_AUTO)
+		coverage = has_kcov ? COVERAGE_KCOV : COVERAGE_EMULATOR;
+	machine->facts.coverage = coverage;
 
 	if (coverage == COVERAGE_KCOV && !has_kcov)
 		return fail(err, FAILURE_INPUT,

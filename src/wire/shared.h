@@ -64,8 +64,7 @@ struct wire_shared {
 	_Alignas(WIRE_PAGE_SIZE) struct wire_mailbox mailbox;
 };
 
-/* The plugin knows this instruction by its bytes, and learns from it when a call starts and ends.
- */
+/* The plugin knows this instruction by its bytes: it marks where a call starts and ends. */
 #define WIRE_NOTE_CODE "\x48\x89\xb7TRAP"
 #define WIRE_NOTE_DISPLACEMENT 0x50415254
 
@@ -83,8 +82,7 @@ struct wire_lane {
 	struct wire_ring results;
 	uint32_t started_job;
 	uint32_t progress; /* moves while the worker lives, busy or not */
-	uint64_t
-		ended_at; /* when the last job ended; outlives a worker, to count its replacement */
+	uint64_t ended_at; /* of the last job; outlives a worker, to count its replacement */
 };
 
 enum wire_record_kind {
