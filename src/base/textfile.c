@@ -28,6 +28,10 @@ char *textfile_read(const char *path, size_t limit, GError **err)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8",
 				 path);
+	/* It would read as one line, and a comment at its start would hide all the rest. */
+	if (strchr(text->str, '\r') && !strchr(text->str, '\n'))
+		return fail_null(err, FAILURE_INPUT,
+				 "%s: its lines end in CR alone; save it with LF or CRLF", path);
 	if (g_str_has_prefix(text->str, BYTE_ORDER_MARK))
 		g_string_erase(text, 0, strlen(BYTE_ORDER_MARK));
 	return g_string_free(g_steal_pointer(&text), false);

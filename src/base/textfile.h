@@ -4,7 +4,8 @@
 
 /*
  * The text of @path, without a UTF-8 byte order mark; the caller frees it. Fails with
- * FAILURE_INPUT, naming the path, if it cannot be read, is over @limit bytes or holds a NUL.
+ * FAILURE_INPUT, naming the path, if it cannot be read, is over @limit bytes, holds a NUL, or
+ * ends its lines in CR alone.
  */
 char *textfile_read(const char *path, size_t limit, GError **err);
 

@@ -113,6 +113,14 @@ def test_catalog_adds_calls():
     refused("list", "calls", "--catalog", "bad.txt", saying=["bad.txt:2:13:"])
 
 
+@rows({
+    "CR alone": (b"# A call.\rgetpid$x()\r", "CR alone"),
+    "UTF-16": ("getpid$x()\n".encode("utf-16"), "save it as UTF-8"),
+})
+def test_text_that_would_be_misread(content, saying):
+    refused("list", "calls", "--catalog", write("my.txt", content), saying=["my.txt", saying])
+
+
 def test_dry_run_repeats_and_needs_no_qemu():
     first, again, other = (trapline("fuzz", "--dry-run", "-s", seed, env={"PATH": "/none"}).stdout
                            for seed in (7, 7, 8))
