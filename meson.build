@@ -7,12 +7,17 @@ src = include_directories('src')
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 jansson = dependency('jansson')
 libarchive = dependency('libarchive')
+libbpf = dependency('libbpf', version: '>=1.1')
+libcurl = dependency('libcurl', version: '>=7.85')
 libelf = dependency('libelf')
+libmnl = dependency('libmnl')
+libyaml = dependency('yaml-0.1')
 sqlite = dependency('sqlite3')
 embed = find_program('tools/embed')
 
 # Each folder is a library that names what it may use, so a wrong include fails to link.
 subdir('src/base')
+subdir('src/abi')
 subdir('src/catalog')
 subdir('src/prog')
 subdir('src/guest')
@@ -23,9 +28,11 @@ subdir('src/vm')
 subdir('src/store')
 subdir('src/fuzz')
 subdir('src/report')
+subdir('src/trace')
+subdir('src/gate')
 subdir('src/cli')
 
-trapline = executable('trapline', cli_sources, dependencies: [fuzz, report], install: true,
+trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, report], install: true,
   c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
 custom_target('man', input: 'docs/trapline.1.scd', output: 'trapline.1', feed: true, capture: true,

@@ -7,8 +7,6 @@
 #include <fcntl.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 char *textfile_read(const char *path, size_t limit, GError **err)
 {
 	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -2,6 +2,8 @@
 #pragma once
 #include <glib.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /*
  * The text of @path, without a UTF-8 byte order mark; the caller frees it. Fails with
  * FAILURE_INPUT, naming the path, if it cannot be read, is over @limit bytes, holds a NUL, or

@@ -19,7 +19,7 @@ struct command {
 };
 
 extern const struct command command_fuzz, command_run, command_report, command_list, command_kernel,
-	command_doctor;
+	command_doctor, command_gate, command_record, command_export;
 
 /* Tells the user something, on stderr. */
 void command_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

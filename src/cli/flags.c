@@ -72,12 +72,11 @@ static void describe(const struct flag *flags, GString *letters, GArray *longs)
 	}
 }
 
-bool flags_parse(const struct command *command, const struct flag *flags, int argc, char **argv,
-		 const char **operands, int least, int most, GError **err)
+static bool parse_options(const struct command *command, const struct flag *flags, int argc,
+			  char **argv, GPtrArray *given, GError **err)
 {
 	g_autoptr(GString) letters = g_string_new("-:h");
 	g_autoptr(GArray) longs = g_array_new(true, true, sizeof(struct option));
-	g_autoptr(GPtrArray) given = g_ptr_array_new();
 
 	describe(flags, letters, longs);
 	for (int at = optind, code;
@@ -99,6 +98,25 @@ bool flags_parse(const struct command *command, const struct flag *flags, int ar
 			return false;
 		}
 	}
+	return true;
+}
+
+bool flags_parse_command(const struct command *command, const struct flag *flags, int argc,
+			 char **argv, GPtrArray *operands, char ***rest, GError **err)
+{
+	bool parsed = parse_options(command, flags, argc, argv, operands, err);
+
+	*rest = parsed && optind < argc ? argv + optind : NULL;
+	return parsed;
+}
+
+bool flags_parse(const struct command *command, const struct flag *flags, int argc, char **argv,
+		 const char **operands, int least, int most, GError **err)
+{
+	g_autoptr(GPtrArray) given = g_ptr_array_new();
+
+	if (!parse_options(command, flags, argc, argv, given, err))
+		return false;
 	while (optind < argc)
 		g_ptr_array_add(given, argv[optind++]);
 

@@ -46,3 +46,7 @@ int flags_choose(const char *const *choices, const char *text, GError **err);
  */
 bool flags_parse(const struct command *command, const struct flag *flags, int argc, char **argv,
 		 const char **operands, int least, int most, GError **err);
+
+/* The same, with any number of @operands. @rest is what follows "--", or NULL if nothing does. */
+bool flags_parse_command(const struct command *command, const struct flag *flags, int argc,
+			 char **argv, GPtrArray *operands, char ***rest, GError **err);

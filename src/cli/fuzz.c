@@ -1,4 +1,5 @@
 #include "base/failure.h"
+#include "base/signals.h"
 #include "base/textfile.h"
 #include "cli/attachments.h"
 #include "fuzz/campaign.h"
@@ -95,23 +96,6 @@ static void say_on_status(const char *message, void *status)
 	status_say(status, line);
 }
 
-/* Blocked here and so in every later thread, they wait for watch() to take them. */
-static sigset_t hold_signals(void)
-{
-	struct sigaction hangup;
-	sigset_t signals;
-
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
-	/* A blocked signal is kept even if it is ignored, which would undo nohup. */
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
-		sigaddset(&signals, SIGHUP);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	signal(SIGPIPE, SIG_IGN);
-	return signals;
-}
-
 /* Returns when the run is over, for whatever reason. A failure shows again at the last save. */
 static void watch(const struct request *request, struct campaign *campaign, struct status *status,
 		  const sigset_t *signals)
@@ -145,7 +129,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 
 	if (!store)
 		return EXIT_INCONCLUSIVE;
-	sigset_t signals = hold_signals();
+	sigset_t signals = signals_hold();
 	command_say("booting Linux %s; the campaign is in %s, and the seed is %" PRIu64,
 		    request->target.kernel->release, request->workdir, request->seed);
 	g_autoptr(Status) status = status_new(stderr, request->seconds);

@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-	&command_fuzz, &command_run,    &command_report,
-	&command_list, &command_kernel, &command_doctor,
+	&command_fuzz,   &command_run,  &command_report, &command_list,   &command_kernel,
+	&command_doctor, &command_gate, &command_record, &command_export,
 };
 
 char *command_message(const char *text)
@@ -34,7 +34,8 @@ void command_say(const char *format, ...)
 static void print_usage(FILE *stream)
 {
 	fputs("Usage: trapline COMMAND [options]\n\n"
-	      "Fuzzes a Linux kernel's system calls in throwaway QEMU guests.\n\nCommands:\n",
+	      "Fuzzes a Linux kernel's system calls in throwaway QEMU guests, and gates a\n"
+	      "program's system calls in CI.\n\nCommands:\n",
 	      stream);
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);

@@ -1,20 +1,6 @@
-#include "base/failure.h"
 #include "cli/flags.h"
+#include "cli/output.h"
 #include "report/formats.h"
-
-#include <errno.h>
-#include <stdio.h>
-
-/* Opened as it is, so that it may be a pipe or a device. */
-static void write_out(const char *path, const GString *text, GError **err)
-{
-	FILE *file = path ? fopen(path, "we") : stdout;
-	bool written = file && fwrite(text->str, 1, text->len, file) == text->len;
-
-	if (path && (!file || fclose(file) || !written))
-		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN, "cannot write %s: %s", path,
-			    g_strerror(errno));
-}
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
@@ -41,8 +27,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (!summary)
 		return EXIT_USAGE;
 	report_formats[format].write(store, summary, text);
-	if (store_check(store, err))
-		write_out(output, text, err);
+	g_autoptr(Output) out = store_check(store, err) ? output_open(output, err) : NULL;
+	if (out)
+		output_write(out, text, err);
 	return EXIT_CLEAN;
 }
 

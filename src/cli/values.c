@@ -1,15 +1,11 @@
 /* The readers of cli/flags.h: one for each kind of value. */
 #include "base/failure.h"
 #include "base/nearest.h"
+#include "base/quantity.h"
 #include "cli/flags.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-struct unit {
-	const char *suffix;
-	double factor;
-};
 
 bool flag_switch(const struct flag *flag, G_GNUC_UNUSED const char *text,
 		 G_GNUC_UNUSED GError **err)
@@ -46,28 +42,9 @@ bool flag_unsigned(const struct flag *flag, const char *text, GError **err)
 	return true;
 }
 
-/* A decimal number and one of @units, multiplied out; or 0. */
-static double read_quantity(const char *text, const struct unit *units)
-{
-	const char *suffix = text + strspn(text, G_CSET_DIGITS ".");
-	char *end;
-	double number = g_ascii_strtod(text, &end);
-
-	for (; end == suffix && units->suffix; units++)
-		if (!g_ascii_strcasecmp(suffix, units->suffix))
-			return number * units->factor;
-	return 0;
-}
-
 bool flag_duration(const struct flag *flag, const char *text, GError **err)
 {
-	static const struct unit units[] = { { "", 1 },     { "s", 1 },     { "m", 60 },
-					     { "h", 3600 }, { "d", 86400 }, { NULL, 0 } };
-	double seconds = *(double *)flag->place = read_quantity(text, units);
-
-	return (seconds > 0 && seconds < G_MAXINT) ||
-	       fail(err, FAILURE_INPUT, "\"%s\" is not a duration such as 90, 90s, 10m or 2h",
-		    text);
+	return quantity_read_duration(text, flag->place, err);
 }
 
 bool flag_size(const struct flag *flag, const char *text, GError **err)
@@ -75,7 +52,7 @@ bool flag_size(const struct flag *flag, const char *text, GError **err)
 	static const struct unit units[] = { { "", 1 },       { "M", 1 },    { "MB", 1 },
 					     { "MiB", 1 },    { "G", 1024 }, { "GB", 1024 },
 					     { "GiB", 1024 }, { NULL, 0 } };
-	double mib = read_quantity(text, units);
+	double mib = quantity_read(text, units);
 
 	if (mib < flag->min || mib > flag->max)
 		return fail(err, FAILURE_INPUT,

@@ -14,7 +14,7 @@ def test_ctrl_c_saves_the_campaign():
     # A terminal sends it to the whole group.
     with background("fuzz", default_kernel(), "--json", "-j2", start_new_session=True) as process:
         seen = wait_for_campaign(lambda state: state["corpus"])
-        guests = children(process)
+        guests = children(process.pid)
         sent = time.monotonic()
         os.killpg(process.pid, signal.SIGINT)
         result = json.loads(process.communicate()[0])
@@ -27,7 +27,7 @@ def test_ctrl_c_saves_the_campaign():
 def test_kill_leaves_no_qemu_and_resumes():
     with background("fuzz", default_kernel()) as process:
         seen = wait_for_campaign(lambda state: state["corpus"])
-        [guest] = children(process)
+        [guest] = children(process.pid)
     wait_until(lambda: not is_alive(guest))
     assert fuzz(default_kernel(), "-N", 10)["corpus"] >= seen["corpus"]
 
@@ -35,7 +35,7 @@ def test_kill_leaves_no_qemu_and_resumes():
 def test_killed_guest_is_restarted():
     with background("fuzz", default_kernel()) as process:
         wait_for_campaign(lambda state: state["corpus"])
-        os.kill(children(process)[0], signal.SIGKILL)
+        os.kill(children(process.pid)[0], signal.SIGKILL)
         seen = wait_for_campaign(lambda state: state["guest_restarts"] == 1)
         later = wait_for_campaign(lambda state: state["blocks"] > seen["blocks"])
     assert later["crashes"] == []

@@ -19,10 +19,15 @@ OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
 DEADLINE = 240
 
 
+class Skip(Exception):
+    """The test cannot run here, for the reason given."""
+
+
 def trapline(*arguments, status=0, **options):
     done = subprocess.run([TRAPLINE, *map(str, arguments)], stdin=subprocess.DEVNULL, text=True,
-                          capture_output=True, timeout=DEADLINE, **options)
-    assert done.returncode == status, (arguments, done.returncode, done.stdout, done.stderr)
+                          errors="surrogateescape", capture_output=True, timeout=DEADLINE,
+                          **options)
+    assert status in (None, done.returncode), (arguments, done.returncode, done.stdout, done.stderr)
     return done
 
 
@@ -72,8 +77,8 @@ def wait_for_campaign(condition, folder="trapline.out"):
     return wait_until(look)
 
 
-def children(process):
-    return [int(pid) for task in Path(f"/proc/{process.pid}/task").iterdir()
+def children(parent):
+    return [int(pid) for task in Path(f"/proc/{parent}/task").iterdir()
             for pid in (task / "children").read_text().split()]
 
 
@@ -141,6 +146,8 @@ def main(namespace):
             try:
                 test(*arguments)
                 print(f"ok {number} {name}", flush=True)
+            except Skip as reason:
+                print(f"ok {number} {name} # SKIP {reason}", flush=True)
             except Exception:
                 print(f"not ok {number} {name}", flush=True)
                 traceback.print_exc()

@@ -1,0 +1,72 @@
+#include "gate/export.h"
+
+#include "base/failure.h"
+#include "cli/flags.h"
+#include "cli/output.h"
+
+#include <unistd.h>
+
+static const struct export_format *choose_format(const char *name, GError **err)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
+
+	for (const struct export_format *each = export_formats; each->name; each++)
+		g_ptr_array_add(names, (char *)each->name);
+
+	int index = flags_choose((const char *const *)names->pdata, name, err);
+	return index < 0 ? NULL : &export_formats[index];
+}
+
+static void warn(const struct policy *policy)
+{
+	if (policy->budgets->len || policy_judges_execs(policy) || policy->deny_writes)
+		command_say(
+			"a filter knows only calls; the rules on budgets, commands and writes are "
+			"left out");
+	if (policy_omits(policy, "execve") || policy_omits(policy, "exit_group"))
+		command_say("without execve and exit_group no program can start or end under this "
+			    "filter; record the policy from a launched command");
+}
+
+static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
+{
+	const char *operands[3] = { 0 }, *path = NULL;
+	const struct flag flags[] = {
+		{ "output", 'o', "FILE", "write there, and not to stdout", flag_text,
+		  .place = &path },
+		{ 0 },
+	};
+	const struct export_format *format =
+		flags_parse(command, flags, argc, argv, operands, 2, 2, err)
+			? choose_format(*operands, err)
+			: NULL;
+	g_autoptr(Policy) policy = policy_new();
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	if (!format || !output_spares(path, (char *const *)operands + 1, err) ||
+	    !policy_add_file(policy, operands[1], err))
+		return EXIT_CLEAN;
+	if (!policy->allowed && !policy->denied)
+		g_set_error(err, FAILURE, FAILURE_INPUT,
+			    "%s: it has no `allow` or `deny`, so there is nothing to export",
+			    operands[1]);
+	else if (format->binary && output_is_stdout(path) && isatty(STDOUT_FILENO))
+		g_set_error(err, FAILURE, FAILURE_INPUT,
+			    "the filter is binary; write it with -o FILE");
+
+	g_autoptr(Output) output =
+		!*err && format->write(policy, text, err) ? output_open(path, err) : NULL;
+	if (output && output_write(output, text, err))
+		warn(policy);
+	return EXIT_CLEAN;
+}
+
+const struct command command_export = {
+	"export",
+	"oci|systemd|bpf POLICY [options]",
+	"turn a policy's calls into a seccomp profile, a systemd drop-in or a filter",
+	"  trapline export oci server.yaml -o seccomp.json\n"
+	"  trapline export systemd server.yaml -o calls.conf\n"
+	"  trapline export bpf server.yaml -o filter && bwrap --seccomp 3 3<filter ...\n",
+	run,
+};

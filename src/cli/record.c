@@ -1,0 +1,105 @@
+#include "gate/record.h"
+
+#include "base/failure.h"
+#include "base/textfile.h"
+#include "cli/output.h"
+#include "cli/watching.h"
+#include "gate/formats.h"
+#include "gate/gate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Before the run, so that a bad policy costs none. With no file yet, @text stays NULL. */
+static bool read_old(const char *path, char **text, GError **err)
+{
+	g_autoptr(Policy) old = policy_new();
+
+	if (output_is_stdout(path))
+		return fail(err, FAILURE_INPUT, "--merge needs -o POLICY, the file to widen");
+	return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+	       ((*text = textfile_read(path, POLICY_LARGEST, err)) &&
+		policy_add_text(old, *text, path, err));
+}
+
+/* A policy that is there is replaced whole or not at all. */
+static bool save(const char *path, const char *policy, GError **err)
+{
+	g_autofree char *real = output_is_stdout(path) ? NULL : realpath(path, NULL);
+	g_autoptr(GString) text = g_string_new(policy);
+	struct stat old;
+
+	if (real && !stat(real, &old) && S_ISREG(old.st_mode))
+		return g_file_set_contents_full(real, policy, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+						old.st_mode & ACCESSPERMS, err);
+
+	g_autoptr(Output) output = output_open(path, err);
+	return output && output_write(output, text, err);
+}
+
+static enum exit_status refuse(struct verdict *verdict)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	verdict->only_counts = false;
+	verdict_formats->write(verdict, text);
+	fputs(text->str, stderr);
+	command_say("that was not a good run, so no policy was written%s",
+		    verdict_outcome(verdict) == OUTCOME_FAIL
+			    ? "; if it should end so, add --expect-exit"
+			    : "");
+	return verdict_outcome(verdict) == OUTCOME_FAIL ? EXIT_FOUND : EXIT_INCONCLUSIVE;
+}
+
+static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
+{
+	g_auto(Watching) watching = WATCHING_INIT;
+	g_autoptr(Policy) asked = policy_new();
+	g_autoptr(Session) session = NULL;
+	g_autofree char *old = NULL;
+	const char *path = NULL;
+	bool merge = false;
+	const struct flag flags[] = {
+		{ "output", 'o', "POLICY", "write there, and not to stdout", flag_text,
+		  .place = &path },
+		{ "merge", 0, NULL, "widen that policy, and keep its other lines", flag_switch,
+		  .place = &merge },
+		WATCHING_FLAGS(watching),
+		{ 0 },
+	};
+
+	if (!watching_parse(&watching, command, flags, argc, argv, err) ||
+	    !watching_apply(&watching, asked, err) ||
+	    !output_spares(path, watching.subject.logs, err) ||
+	    (merge && !read_old(path, &old, err)))
+		return EXIT_CLEAN;
+	watching.subject.divert = output_is_stdout(path);
+	if (asked->load.url || asked->served > 0)
+		watching.subject.rounds = RECORD_ROUNDS;
+
+	g_autoptr(Verdict) verdict = gate_run(asked, &watching.subject, &session, err);
+	if (!verdict)
+		return EXIT_USAGE;
+	if (verdict_outcome(verdict) != OUTCOME_PASS)
+		return refuse(verdict);
+
+	g_autofree char *policy = old ? record_merge(old, path, session, err)
+				      : record_policy(asked, &watching.subject, session);
+	if (policy && !g_strcmp0(old, policy))
+		command_say("%s allows this run already", path);
+	else if (policy && save(path, policy, err) && !output_is_stdout(path))
+		command_say("%s %s", old ? "widened" : "wrote", path);
+	return EXIT_CLEAN;
+}
+
+const struct command command_record = {
+	"record",
+	"[options] -- COMMAND...\n"
+	"       trapline record [options] --attach PID [-- LOAD_COMMAND...]\n"
+	"       trapline record [options] --from STRACE_LOG...",
+	"write a policy from a good run of a program",
+	"  trapline record -o server.yaml --load http://127.0.0.1:8080/ -- ./server\n"
+	"  trapline record -o tool.yaml --merge -- ./tool --other-mode\n",
+	run,
+};

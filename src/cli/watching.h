@@ -1,0 +1,54 @@
+/* The options that say what gate and record watch, and how it is loaded. */
+#pragma once
+#include "cli/flags.h"
+#include "gate/session.h"
+
+#define NOT_GIVEN UINT64_MAX
+
+struct watching {
+	struct subject subject;
+	const char *url;
+	uint64_t requests, connections, served, expect_exit;
+	double timeout, settle;
+};
+typedef struct watching Watching;
+
+#define WATCHING_INIT                                                                              \
+	{                                                                                          \
+		.subject = { .rounds = 1, .say = command_say }, .served = NOT_GIVEN,               \
+		.expect_exit = NOT_GIVEN                                                           \
+	}
+
+/* clang-format off */
+#define WATCHING_FLAGS(watching) \
+	{ "attach", 0, "PID", "watch a running process and its descendants", flag_unsigned, \
+	  &(watching).subject.attach, .min = 1, .max = G_MAXINT }, \
+	{ "from", 0, "STRACE_LOG...", "read what strace wrote", flag_paths, \
+	  .place = &(watching).subject.logs }, \
+	{ "tracer", 0, "NAME", "auto, ebpf or ptrace", flag_choice, \
+	  .place = &(watching).subject.tracer, .choices = tracer_names }, \
+	{ "load", 0, "URL", "send HTTP requests there", flag_text, .place = &(watching).url }, \
+	{ "requests", 0, "N", "how many; default 20", flag_u64, &(watching).requests, \
+	  .min = 1, .max = POLICY_MOST_REQUESTS }, \
+	{ "connections", 0, "N", "keep so many alive for them; default: one each", flag_u64, \
+	  &(watching).connections, .min = 1, .max = POLICY_MOST_REQUESTS }, \
+	{ "served", 0, "N", "with a load of your own: how many requests were served", flag_u64, \
+	  &(watching).served, .max = POLICY_MOST_REQUESTS }, \
+	{ "settle", 0, "DURATION", "quiet time that ends a load; default 0.5s", flag_duration, \
+	  .place = &(watching).settle }, \
+	{ "expect-exit", 0, "N", "the command's right exit status; default 0", flag_u64, \
+	  &(watching).expect_exit, .max = 255 }, \
+	{ "timeout", 0, "DURATION", "stop waiting after so long", flag_duration, \
+	  .place = &(watching).timeout }
+/* clang-format on */
+
+/* As flags_parse(), and then checks that there is one thing to watch. */
+bool watching_parse(struct watching *watching, const struct command *command,
+		    const struct flag *flags, int argc, char **argv, GError **err);
+
+/* Lays the options over @policy, and checks that the two fit together. */
+bool watching_apply(const struct watching *watching, struct policy *policy, GError **err);
+
+void watching_clear(struct watching *watching);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watching, watching_clear)

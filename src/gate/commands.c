@@ -1,0 +1,195 @@
+#include "gate/commands.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#define MOST_RUNNERS 4 /* in a row, as in ld.so busybox sh SCRIPT */
+
+struct judge {
+	const struct policy *policy;
+	const struct links *links;
+	const struct event *event;
+	struct offences *offences;
+};
+
+static enum answer fits_rules(const struct judge *judge, const GPtrArray *rules, const char *name,
+			      struct arguments arguments)
+{
+	enum answer best = ANSWER_NO;
+
+	for (unsigned i = 0; i < rules->len; i++) {
+		const struct exec_rule *rule = rules->pdata[i];
+
+		if (strcmp(rule->program, name) != 0 && fnmatch(rule->program, name, 0))
+			continue;
+
+		enum answer answer = rule->verbs
+					     ? tool_has_verb(tool_find(judge->policy->tools, name),
+							     rule->verbs, arguments)
+					     : ANSWER_YES;
+		best = MAX(best, answer);
+	}
+	return best;
+}
+
+static enum answer is_forbidden(const struct judge *judge, const char *name,
+				struct arguments arguments)
+{
+	const struct policy *policy = judge->policy;
+	const struct tool *tool = policy->deny_tools ? tool_find(policy->tools, name) : NULL;
+	enum answer changes = tool ? tool_changes(tool, arguments) : ANSWER_NO;
+	enum answer denied = fits_rules(judge, policy->deny_exec, name, arguments);
+
+	if (fits_rules(judge, policy->allow_exec, name, arguments) == ANSWER_YES)
+		return ANSWER_NO;
+	return MAX(changes, denied);
+}
+
+static char *spell_command(const char *name, struct arguments arguments)
+{
+	GString *text = g_string_new(name);
+
+	for (unsigned i = 0; i < arguments.count; i++) {
+		const struct word *word = &arguments.words[i];
+		bool plain = *word->text && !strpbrk(word->text, " \t\n'\"\\;");
+		g_autofree char *quoted = plain ? NULL : g_shell_quote(word->text);
+
+		g_string_append_printf(text, " %s%s", plain ? word->text : quoted,
+				       word->cut ? "..." : "");
+	}
+	return g_string_free(g_string_append(text, arguments.more ? " ..." : ""), false);
+}
+
+/* The narrowest line that allows it: with its verb, if one of its words will serve as that. */
+static char *suggest(const struct judge *judge, const char *name, struct arguments arguments)
+{
+	const struct tool *tool = tool_find(judge->policy->tools, name);
+	/* Such as dpkg, whose words are only what it acts on. */
+	bool by_option = tool && tool->reads && tool->reads[0] && tool->reads[0][0] == '-';
+
+	for (int round = 0; round < 2; round++) {
+		for (unsigned i = 0; i < MIN(arguments.count, 64); i++) {
+			const char *word = arguments.words[i].text;
+			g_autofree char *verb = g_strndup(word, strcspn(word, " \t\n;=|"));
+			g_autofree char *rule = g_strdup_printf("%s %s", name, verb);
+
+			if (*verb && (*verb == '-') == (round != by_option) &&
+			    !strpbrk(verb, "/.") &&
+			    tool_has_verb(tool, (char *[]){ verb, NULL }, arguments) == ANSWER_YES)
+				return finding_fix("allow_exec", rule);
+		}
+	}
+	return finding_fix("allow_exec", name);
+}
+
+static void note(const struct judge *judge, enum answer answer, const char *name,
+		 struct arguments arguments)
+{
+	if (!judge->offences || answer == ANSWER_NO)
+		return;
+
+	g_autofree char *command = spell_command(name, arguments);
+	if (answer == ANSWER_YES)
+		offences_add(judge->offences, command, suggest(judge, name, arguments),
+			     judge->event);
+	else
+		offences_doubt(
+			judge->offences, judge->event,
+			"the arguments of `%s` are cut short, and the rest may be forbidden. "
+			"strace needs -s 4096; of the tracers, ptrace reads them all",
+			command);
+}
+
+static GPtrArray *names_of(const struct judge *judge, const struct place *place)
+{
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+	if (place->name && *place->name)
+		g_ptr_array_add(names, g_path_get_basename(place->name));
+
+	g_autofree char *path =
+		links_resolve(judge->links, judge->event->process.pid, place, true, names);
+	if (path && *path)
+		g_ptr_array_add(names, g_path_get_basename(path));
+	return names;
+}
+
+static bool judge_word(const struct judge *judge, struct arguments command, int depth);
+
+/* @command begins with argv[0], which a multi-call program goes by. */
+static bool judge_program(const struct judge *judge, GPtrArray *names, struct arguments command,
+			  int depth)
+{
+	struct arguments rest = { command.words + (command.count > 0),
+				  command.count - (command.count > 0), command.more };
+	g_autofree char *called = g_path_get_basename(command.count ? command.words->text : "");
+	const struct tool *runner = NULL;
+	unsigned index;
+
+	g_ptr_array_add(names, g_strdup(called));
+	for (unsigned i = 0; i < names->len; i++) {
+		const struct tool *found = tool_find(judge->policy->runners, names->pdata[i]);
+		enum answer answer = is_forbidden(judge, names->pdata[i], rest);
+
+		note(judge, answer, names->pdata[i], rest);
+		if (answer == ANSWER_YES)
+			return true;
+		if (found && (!found->multicall || !strcmp(names->pdata[i], called)))
+			runner = found;
+	}
+
+	enum answer runs =
+		runner && depth < MOST_RUNNERS ? tool_runs(runner, rest, &index) : ANSWER_NO;
+	if (runs == ANSWER_YES)
+		return judge_word(
+			judge,
+			(struct arguments){ rest.words + index, rest.count - index, rest.more },
+			depth + 1);
+	note(judge, runs, called, rest);
+	return false;
+}
+
+/* The first word of @command is the program's path. */
+static bool judge_word(const struct judge *judge, struct arguments command, int depth)
+{
+	char *path = command.words->text;
+	g_autoptr(GPtrArray) names =
+		names_of(judge, &(struct place){ *path == '/' ? "/" : judge->event->cwd, path });
+
+	return judge_program(judge, names, command, depth);
+}
+
+/* A script that begins with #!/usr/sbin/nft -f runs nft. */
+static bool judge_shebang(const struct judge *judge, struct arguments command)
+{
+	const struct event *event = judge->event;
+	g_autoptr(GArray) words = g_array_new(false, false, sizeof(struct word));
+
+	for (char **text = event->shebang; *text; text++)
+		g_array_append_vals(words, &(struct word){ *text, false }, 1);
+	g_array_append_vals(
+		words, &(struct word){ event->places->name ? event->places->name : "", false }, 1);
+	if (command.count)
+		g_array_append_vals(words, command.words + 1, command.count - 1);
+	return judge_word(judge,
+			  (struct arguments){ (void *)words->data, words->len, command.more }, 0);
+}
+
+bool commands_judge(const struct policy *policy, const struct links *links,
+		    const struct event *event, struct offences *offences)
+{
+	const struct judge judge = { policy, links, event, offences };
+	struct arguments command = { (void *)event->words->data, event->words->len,
+				     event->more_words };
+	g_autoptr(GPtrArray) names = names_of(&judge, event->places);
+
+	if (event->reached && *event->reached && !event->shebang)
+		g_ptr_array_add(names, g_path_get_basename(event->reached));
+	if (offences && !names->len && event->error != EFAULT &&
+	    (!event->places->name || !event->places->base))
+		offences_doubt(offences, event,
+			       "the program's path could not be read; strace needs -y for that");
+	return judge_program(&judge, names, command, 0) ||
+	       (event->shebang && judge_shebang(&judge, command));
+}

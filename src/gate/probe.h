@@ -1,0 +1,18 @@
+/* Readings of the machine's state, taken before and after a run and compared. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+/* A probe sets this code if the kernel would refuse the command too, were it to change the state.
+ */
+#define PROBE_UNPRIVILEGED 100
+
+/*
+ * Fills @facts, which maps a name to a text and frees both. A text is "what=value" items, parted
+ * by tabs. @owner is the process whose view counts: the gate, or the one that it attaches to.
+ */
+typedef bool probe_reader(const char *subject, int owner, GHashTable *facts, GError **err);
+
+probe_reader probe_files;    /* a file, or a folder with all that is in it */
+probe_reader probe_nftables; /* has no subject */
+probe_reader probe_unit;     /* of systemd */

@@ -1,0 +1,125 @@
+#include "trace/filter.h"
+
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+
+static void emit(GArray *code, uint16_t operation, uint32_t value, uint8_t if_so, uint8_t if_not)
+{
+	g_array_append_vals(code, &(struct sock_filter){ operation, if_so, if_not, value }, 1);
+}
+
+static void emit_load(GArray *code, size_t offset)
+{
+	emit(code, BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
+}
+
+static void emit_return(GArray *code, uint32_t verdict)
+{
+	emit(code, BPF_RET | BPF_K, verdict, 0, 0);
+}
+
+static size_t argument_offset(unsigned from_one)
+{
+	return offsetof(struct seccomp_data, args) + (from_one - 1) * sizeof(uint64_t);
+}
+
+static void emit_rule(GArray *code, const struct filter_rule *rule)
+{
+	const struct shape *shape = rule->only_as;
+
+	if (shape && shape->quirk == QUIRK_IOCTL) {
+		emit_load(code, argument_offset(shape->flags));
+		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETFLAGS, 3, 0);
+		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETFLAGS_32, 2, 0);
+		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETXATTR, 1, 0);
+		emit_return(code, SECCOMP_RET_ALLOW);
+	} else if (shape && shape->action == ACTION_OPEN && shape->flags && !shape->quirk) {
+		emit_load(code, argument_offset(shape->flags));
+		emit(code, BPF_JMP | BPF_JSET | BPF_K, OPEN_CHANGING_FLAGS, 1, 0);
+		emit_return(code, SECCOMP_RET_ALLOW);
+	}
+	emit_return(code, rule->verdict);
+}
+
+/* Opens a block that is skipped unless the loaded number is below @end. */
+static unsigned begin_below(GArray *code, uint32_t end)
+{
+	emit(code, BPF_JMP | BPF_JGE | BPF_K, end, 0, 0);
+	return code->len;
+}
+
+static void end_block(GArray *code, unsigned start)
+{
+	g_assert(code->len - start <= UINT8_MAX);
+	g_array_index(code, struct sock_filter, start - 1).jt = code->len - start;
+}
+
+/* Settles the numbers from @from to below @end, which lower ones cannot reach. */
+static void emit_runs(GArray *code, const struct filter_rule *rules, uint32_t from, uint32_t end,
+		      uint32_t bias)
+{
+	for (uint32_t at = from; at < end; at++) {
+		if (at + 1 < end && rules[at].verdict == rules[at + 1].verdict &&
+		    rules[at].only_as == rules[at + 1].only_as)
+			continue;
+		unsigned start = begin_below(code, bias + at + 1);
+		emit_rule(code, &rules[at]);
+		end_block(code, start);
+	}
+}
+
+static void emit_carrier(GArray *code, const struct filter_rule *rules, uint32_t number,
+			 unsigned first_slot, uint32_t mask)
+{
+	unsigned start = begin_below(code, number + 1);
+
+	emit_load(code, argument_offset(1));
+	emit(code, BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
+	emit_runs(code, rules + first_slot, 0, ABI_CARRIED, 0);
+	emit_rule(code, &rules[ABI_I386 * ABI_NUMBERS + number]);
+	end_block(code, start);
+}
+
+static void emit_i386(GArray *code, const struct filter_rule *rules)
+{
+	const struct filter_rule *own = rules + ABI_I386 * ABI_NUMBERS;
+
+	emit_load(code, offsetof(struct seccomp_data, nr));
+	emit_runs(code, own, 0, I386_SOCKETCALL, 0);
+	emit_carrier(code, rules, I386_SOCKETCALL, SLOT_SOCKETCALL, UINT32_MAX);
+	emit_runs(code, own, I386_SOCKETCALL + 1, I386_IPC, 0);
+	emit_carrier(code, rules, I386_IPC, SLOT_IPC, UINT16_MAX);
+	emit_runs(code, own, I386_IPC + 1, ABI_NUMBERS, 0);
+	emit_rule(code, &rules[SLOT_FAR]);
+}
+
+static void emit_x86_64(GArray *code, const struct filter_rule *rules)
+{
+	emit_load(code, offsetof(struct seccomp_data, nr));
+	emit_runs(code, rules, 0, ABI_NUMBERS, 0);
+
+	unsigned start = begin_below(code, ABI_X32_BIT);
+	emit_rule(code, &rules[SLOT_FAR]);
+	end_block(code, start);
+	emit_runs(code, rules + ABI_X32 * ABI_NUMBERS, 0, ABI_NUMBERS, ABI_X32_BIT);
+	emit_rule(code, &rules[SLOT_FAR]);
+}
+
+GArray *filter_compile(const struct filter_rule rules[SLOT_COUNT])
+{
+	GArray *code = g_array_new(false, false, sizeof(struct sock_filter));
+
+	emit_load(code, offsetof(struct seccomp_data, arch));
+	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0);
+	emit(code, BPF_JMP | BPF_JA, 0, 0, 0);
+
+	unsigned start = code->len;
+	emit_x86_64(code, rules);
+	g_array_index(code, struct sock_filter, start - 1).k = code->len - start;
+	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_I386, 1, 0);
+	emit_return(code, SECCOMP_RET_KILL_PROCESS);
+	emit_i386(code, rules);
+	return code;
+}

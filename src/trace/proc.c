@@ -1,0 +1,153 @@
+#include "trace/proc.h"
+
+#include "base/failure.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+bool proc_is_ours(GError **err)
+{
+	g_autofree char *self = g_file_read_link("/proc/self", NULL);
+
+	return (self && strtol(self, NULL, 10) == getpid()) ||
+	       fail(err, FAILURE_CANNOT_RUN,
+		    "/proc does not show this pid namespace; mount it, as `unshare --mount-proc` "
+		    "does");
+}
+
+static char *read_field(const char *path, const char *field)
+{
+	g_autofree char *text = NULL, *label = g_strconcat("\n", field, ":", NULL);
+
+	if (!g_file_get_contents(path, &text, NULL, NULL))
+		return NULL;
+
+	const char *at = g_str_has_prefix(text, label + 1) ? text : strstr(text, label);
+	if (!at)
+		return NULL;
+	at = strchr(at, ':') + 1;
+	at += strspn(at, " \t");
+	return g_strndup(at, strcspn(at, "\n"));
+}
+
+char *proc_status(int pid, const char *field)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
+
+	return read_field(path, field);
+}
+
+uint64_t proc_number(int pid, const char *field, unsigned base)
+{
+	g_autofree char *text = proc_status(pid, field);
+
+	return text ? g_ascii_strtoull(text, NULL, base) : 0;
+}
+
+bool proc_is_alive(int pid)
+{
+	g_autofree char *state = proc_status(pid, "State");
+
+	return state && *state != 'Z' && *state != 'X';
+}
+
+GArray *proc_ids(const char *folder)
+{
+	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+	GArray *ids = g_array_new(false, false, sizeof(int));
+
+	for (const char *name; dir && (name = g_dir_read_name(dir));) {
+		int id = strtol(name, NULL, 10);
+
+		if (g_ascii_isdigit(*name))
+			g_array_append_val(ids, id);
+	}
+	return ids;
+}
+
+GArray *proc_family(int pid)
+{
+	g_autoptr(GArray) all = proc_ids("/proc");
+	g_autofree int *parents = g_new(int, all->len + 1);
+	GArray *family = g_array_new(false, false, sizeof(int));
+
+	for (unsigned i = 0; i < all->len; i++)
+		parents[i] = proc_number(g_array_index(all, int, i), "PPid", 10);
+	g_array_append_val(family, pid);
+	for (unsigned next = 0; next < family->len; next++) {
+		for (unsigned i = 0; i < all->len; i++) {
+			if (parents[i] == g_array_index(family, int, next) &&
+			    g_array_index(all, int, i) != getpid()) {
+				g_array_append_val(family, g_array_index(all, int, i));
+				parents[i] = -1;
+			}
+		}
+	}
+	return family;
+}
+
+char *proc_path(int pid, const char *link)
+{
+	g_autofree char *where = g_strdup_printf("/proc/%d/%s", pid, link);
+	char *path = g_file_read_link(where, NULL);
+
+	/* The mark of a deleted file may also be part of a name. */
+	if (path && (*path != '/' || (g_str_has_suffix(path, " (deleted)") && access(path, F_OK))))
+		*path = '\0';
+	return path;
+}
+
+static GArray *descriptors(int pid)
+{
+	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+
+	return proc_ids(folder);
+}
+
+GPtrArray *proc_writable_files(int pid)
+{
+	g_autoptr(GArray) fds = descriptors(pid);
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (unsigned i = 0; i < fds->len; i++) {
+		int fd = g_array_index(fds, int, i);
+		g_autofree char *info = g_strdup_printf("/proc/%d/fdinfo/%d", pid, fd);
+		g_autofree char *link = g_strdup_printf("fd/%d", fd);
+		g_autofree char *text = read_field(info, "flags"), *path = proc_path(pid, link);
+		uint64_t flags = text ? g_ascii_strtoull(text, NULL, 8) : O_RDONLY;
+
+		if (path && *path && (flags & O_ACCMODE) != O_RDONLY && !(flags & O_CLOEXEC))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	return paths;
+}
+
+bool proc_has_io_uring(int pid)
+{
+	g_autoptr(GArray) fds = descriptors(pid);
+
+	for (unsigned i = 0; i < fds->len; i++) {
+		g_autofree char *link =
+			g_strdup_printf("/proc/%d/fd/%d", pid, g_array_index(fds, int, i));
+		g_autofree char *kind = g_file_read_link(link, NULL);
+
+		if (!g_strcmp0(kind, "anon_inode:[io_uring]"))
+			return true;
+	}
+	return false;
+}
+
+bool proc_program_is_privileged(const char *program)
+{
+	struct stat file;
+
+	if (stat(program, &file))
+		return false;
+	return (file.st_mode & S_ISUID && file.st_uid != geteuid()) ||
+	       (file.st_mode & S_ISGID && file.st_mode & S_IXGRP && file.st_gid != getegid()) ||
+	       getxattr(program, "security.capability", NULL, 0) > 0;
+}

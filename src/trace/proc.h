@@ -1,0 +1,36 @@
+/* What /proc tells of a process or thread. Whatever is returned is the caller's to free. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Fails if /proc is missing, or shows another pid namespace than ours. */
+bool proc_is_ours(GError **err);
+
+/* A field of its status file, such as "Tgid"; NULL if it is gone. */
+char *proc_status(int pid, const char *field);
+
+/* The same, as a number in @base; 0 if it is gone. */
+uint64_t proc_number(int pid, const char *field, unsigned base);
+
+bool proc_is_alive(int pid);
+
+/* The ids that a folder such as /proc/1/task lists, as ints. */
+GArray *proc_ids(const char *folder);
+
+/* @pid and its descendants, as ints, without our own process and its. */
+GArray *proc_family(int pid);
+
+/*
+ * The path behind a link such as "cwd" or "fd/3". It is empty for what has none, such as a pipe or
+ * a deleted file, and NULL if the link cannot be read.
+ */
+char *proc_path(int pid, const char *link);
+
+/* The paths of the files that it has open for writing and would hand on to a program. */
+GPtrArray *proc_writable_files(int pid);
+
+bool proc_has_io_uring(int pid);
+
+/* Whether running @program would raise our privileges: it is setuid, setgid or has capabilities. */
+bool proc_program_is_privileged(const char *program);

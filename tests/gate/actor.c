@@ -1,0 +1,218 @@
+/* actor ACT [ARGUMENT...]: does one thing that a shell cannot, for the gate to watch. */
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <linux/io_uring.h>
+#include <linux/openat2.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define X32_BIT 0x40000000
+
+static long call_i386(long number, long first, long second, long third)
+{
+	long result;
+
+	__asm__ volatile("int $0x80"
+			 : "=a"(result)
+			 : "a"(number), "b"(first), "c"(second), "d"(third)
+			 : "memory", "r8", "r9", "r10", "r11");
+	return (int)result;
+}
+
+/* An i386 call takes only addresses below 4 GiB. */
+static long low_copy(const void *bytes, size_t size)
+{
+	void *low = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+
+	return (long)memcpy(low, bytes, size);
+}
+
+static long low_text(const char *text)
+{
+	return low_copy(text, strlen(text) + 1);
+}
+
+static void *loop(void *count)
+{
+	for (long left = strtol(count, NULL, 10); left; left--)
+		syscall(SYS_getppid);
+	return NULL;
+}
+
+/* In each of two threads, and in a child that is left behind. */
+static int act_spread(char **arguments)
+{
+	pthread_t thread;
+
+	if (!fork()) {
+		setsid();
+		usleep(200000);
+		return loop(arguments[0]) != NULL;
+	}
+	pthread_create(&thread, NULL, loop, arguments[0]);
+	loop(arguments[0]);
+	return pthread_join(thread, NULL);
+}
+
+static int act_some_fail(char **arguments)
+{
+	for (int i = 0; i < 200; i++)
+		syscall(SYS_getpgid, i < 7 ? -1 : 0);
+	return arguments[0] != NULL;
+}
+
+static int act_other_entries(char **arguments)
+{
+	call_i386(5, low_text("/dev/null"), O_RDONLY, 0); /* open; fstat on x86-64 */
+	call_i386(102, 1, low_copy((uint32_t[]){ AF_UNIX, SOCK_STREAM, 0 }, 12), 0); /* socket */
+	syscall(X32_BIT | 518, -1, 0, 0, 0, 0, 0); /* recvfrom is 517, and this sendmsg */
+	syscall(1000);
+	syscall(100000);
+	return arguments[0] != NULL;
+}
+
+static int act_i386_unlink(char **arguments)
+{
+	return call_i386(10, low_text(arguments[0]), 0, 0) < 0;
+}
+
+static int act_i386_exec(char **arguments)
+{
+	uint32_t words[16] = { 0 };
+
+	for (int i = 0; i < 15 && arguments[i]; i++)
+		words[i] = low_text(arguments[i]);
+	return call_i386(11, words[0], low_copy(words, sizeof(words)), 0) < 0;
+}
+
+static int act_io_uring(char **arguments)
+{
+	int ring = syscall(SYS_io_uring_setup, 1, &(struct io_uring_params){ 0 });
+
+	if (arguments[0]) {
+		puts("ready");
+		fflush(stdout);
+		pause();
+	}
+	return ring < 0 || syscall(SYS_io_uring_enter, ring, 0, 0, 0, NULL, 0);
+}
+
+static int act_execveat(char **arguments)
+{
+	int program = open(arguments[0], O_RDONLY);
+
+	arguments[0] = "innocent";
+	return syscall(SYS_execveat, program, "", arguments, environ, AT_EMPTY_PATH) < 0;
+}
+
+static int act_search(char **arguments)
+{
+	return execvp(arguments[0], arguments) == 0;
+}
+
+static void *exec(void *arguments)
+{
+	execv(*(char **)arguments, arguments);
+	abort();
+}
+
+static int act_exec_in_thread(char **arguments)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, exec, arguments);
+	return pthread_join(thread, NULL);
+}
+
+static int act_openat2(char **arguments)
+{
+	struct open_how how = { .flags = O_WRONLY };
+
+	return syscall(SYS_openat2, AT_FDCWD, arguments[0], &how, sizeof(how)) < 0;
+}
+
+static int act_fchmod(char **arguments)
+{
+	return fchmod(open(arguments[0], O_RDONLY), 0600) < 0;
+}
+
+/* As libc does for lchmod(). */
+static int act_chmod_via_proc(char **arguments)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", open(arguments[0], O_PATH));
+	return chmod(path, 0600) < 0;
+}
+
+static int act_chattr(char **arguments)
+{
+	ioctl(open(arguments[0], O_RDONLY), FS_IOC_SETFLAGS, &(long){ FS_NODUMP_FL });
+	return 0;
+}
+
+static int act_bind(char **arguments)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s", arguments[0]);
+	if (*arguments[0] == '@')
+		*address.sun_path = '\0';
+	return bind(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *)&address, sizeof(address)) <
+	       0;
+}
+
+/* More events than the ring holds, once a line comes. */
+static int act_flood(char **arguments)
+{
+	static char name[4000];
+
+	memset(name, '/', sizeof(name) - 1);
+	puts("ready");
+	fflush(stdout);
+	getchar();
+	for (int i = 0; i < 10000; i++)
+		mkdir(name, 0);
+	puts("done");
+	return arguments[0] != NULL;
+}
+
+static const struct act {
+	const char *name;
+	int (*run)(char **arguments);
+} acts[] = {
+	{ "spread", act_spread },
+	{ "some-fail", act_some_fail },
+	{ "other-entries", act_other_entries },
+	{ "i386-unlink", act_i386_unlink },
+	{ "i386-exec", act_i386_exec },
+	{ "io_uring", act_io_uring },
+	{ "execveat", act_execveat },
+	{ "search", act_search },
+	{ "exec-in-thread", act_exec_in_thread },
+	{ "openat2", act_openat2 },
+	{ "fchmod", act_fchmod },
+	{ "chmod-via-proc", act_chmod_via_proc },
+	{ "chattr", act_chattr },
+	{ "bind", act_bind },
+	{ "flood", act_flood },
+};
+
+int main(int argc, char **argv)
+{
+	for (size_t i = 0; argc > 1 && i < sizeof(acts) / sizeof(*acts); i++)
+		if (!strcmp(acts[i].name, argv[1]))
+			return acts[i].run(argv + 2);
+	return 2;
+}

@@ -1,0 +1,16 @@
+foreach name : ['properties', 'tables']
+  test('gate-' + name, executable('test-' + name, name + '.c', dependencies: gate),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', suite: 'host', timeout: 300)
+endforeach
+
+# A sanitizer's own calls would be counted, and its leak check does not work under ptrace.
+actor = executable('actor', 'actor.c', dependencies: dependency('threads'),
+  override_options: ['b_sanitize=none'])
+gate_env = command_env + {
+  'ACTOR': actor.full_path(),
+  'PYTHONPATH': meson.project_source_root() / 'tests/commands',
+}
+foreach name : ['budgets', 'dry_runs', 'logs', 'policies', 'tracing']
+  test('gate-' + name, python, args: files(name + '.py'), env: gate_env, depends: [trapline, actor],
+    protocol: 'tap', suite: 'host', timeout: 900)
+endforeach
