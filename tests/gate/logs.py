@@ -100,7 +100,7 @@ SHELL = ('cd "$1"; echo "noise(1" "[pid" >&2; printf part >&2; echo >"a >) = 1, 
 
 @rows({options or "plain": (options.split(),) for options in (
     "", "-t", "-ttt -T", "-r", "-r -tt -i -n", "--timestamps=unix,s", "--relative-timestamps=s", "-y",
-    "-yy -Y", "-xx -y", "-x -v -s 999", "-X raw -y", "-X verbose -y", "-qq", "-qqq -a 0", "-k", "-C",
+    "-yy -Y", "-xx -y", "-x -v -s 999", "-X raw -y", "-X verbose -y", "-qq", "-qqq -a 0", "-C",
     "-e write=all -e read=all", "-e signal=none", "--seccomp-bpf", "--pidns-translation", "-c",
     "-c -w -U errors,name,max-time,calls")})
 def test_every_form(options):
@@ -128,6 +128,12 @@ def test_every_form(options):
         if not tabled:
             says(gate("-p", write("p.yaml", NO_STATE), "--from", "log", expect="fail", env=env),
                  "writes", "fail", f'"{Path.cwd()}/work/a >) = 1, "b"', f'create "{Path.cwd()}/work/d"')
+
+
+def test_stack_traces():
+    """Apart from the other forms, since strace -k gives up at an exec by a thread."""
+    subprocess.run(["strace", "-k", "-o", "log", ACTOR, "some-fail"], check=True)
+    assert counts(gate("--from", "log", expect="pass"), "getpgid") == {"getpgid": (200, 7)}
 
 
 def test_without_following_children():
