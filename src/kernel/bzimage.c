@@ -34,6 +34,18 @@ static const char *what_it_is(const char *data, size_t size)
 	return "not a Linux kernel";
 }
 
+static size_t payload_start(const struct setup_header *header)
+{
+	return (header->setup_sects + 1ull) * SECTOR + header->payload_offset;
+}
+
+GBytes *bzimage_payload(GBytes *image)
+{
+	const struct boot_params *start = g_bytes_get_data(image, NULL);
+
+	return g_bytes_new_from_bytes(image, payload_start(&start->hdr), start->hdr.payload_length);
+}
+
 char *bzimage_version(GBytes *image, GError **err)
 {
 	size_t size;
@@ -53,8 +65,7 @@ char *bzimage_version(GBytes *image, GError **err)
 				 OTHER_ARCHITECTURE("32-bit x86"));
 
 	size_t version_at = SECTOR + header.kernel_version;
-	size_t payload_end = (header.setup_sects + 1ull) * SECTOR + header.payload_offset +
-			     header.payload_length;
+	size_t payload_end = payload_start(&header) + header.payload_length;
 	if (payload_end > size || version_at + LONGEST_VERSION > size)
 		return fail_null(err, FAILURE_INPUT,
 				 "the kernel image is cut short; copy or build it again");

@@ -7,3 +7,6 @@
  * no whole x86-64 boot image, sets FAILURE_INPUT and says what it is instead.
  */
 char *bzimage_version(GBytes *image, GError **err);
+
+/* The compressed kernel in an image that passed that check. */
+GBytes *bzimage_payload(GBytes *image);

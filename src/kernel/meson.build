@@ -5,5 +5,5 @@ kernel_config = custom_target('kernel-config', output: 'embedded.c', depfile: 'e
 kernel_needs = [base, libarchive, libelf]
 kernel = declare_dependency(dependencies: kernel_needs,
   link_with: static_library('kernel', kernel_config,
-    'bzimage.c', 'config.c', 'fetch.c', 'kernel.c', 'module.c', 'object.c', 'textmap.c',
-    'unpack.c', dependencies: kernel_needs))
+    'bzimage.c', 'config.c', 'fetch.c', 'kernel.c', 'module.c', 'object.c', 'pvh.c',
+    'textmap.c', 'unpack.c', dependencies: kernel_needs))

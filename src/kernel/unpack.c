@@ -80,6 +80,23 @@ GBytes *unpack_file(const char *path, GError **err)
 	return read_entry(archive, path, err);
 }
 
+bool unpack_into(GBytes *bytes, int fd)
+{
+	g_autoptr(Archive) archive = open_bytes(bytes, archive_read_support_format_raw);
+	struct archive_entry *entry;
+	const void *block;
+	la_int64_t offset = 0;
+	size_t size;
+
+	int status = archive_read_next_header(archive, &entry);
+	while (status == ARCHIVE_OK && offset < LARGEST_FILE) {
+		status = archive_read_data_block(archive, &block, &size, &offset);
+		if (status == ARCHIVE_OK && pwrite(fd, block, size, offset) != (ssize_t)size)
+			return false;
+	}
+	return status == ARCHIVE_EOF;
+}
+
 static GBytes *read_package_data(GBytes *package, const char *path, GError **err)
 {
 	g_autoptr(Archive) archive = open_bytes(package, archive_read_support_format_ar);
