@@ -3,14 +3,19 @@
 #include "fuzz/costs.h"
 #include "fuzz/probe.h"
 #include "fuzz/triage.h"
+#include "fuzz/yields.h"
 #include "prog/generate.h"
 #include "prog/text.h"
 
-/* The most of guest time that triage gets, and how many jobs' worth of that it can save up. */
-#define TRIAGE_SHARE 0.4
+/*
+ * The most of guest time that triage gets, while fresh programs find everything and while mutants
+ * do: a corpus pays only through those. It can save up so many jobs' worth.
+ */
+#define TRIAGE_SHARE_FRESH 0.05
+#define TRIAGE_SHARE_MUTANT 0.35
 #define TRIAGE_SAVINGS 64
 
-#define FRESH_ONE_IN 4
+#define REWEIGH_EVERY 32 /* jobs */
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
 #define MOST_PROPOSALS 16
@@ -22,7 +27,8 @@ enum purpose {
 	PURPOSE_PROBE,
 	PURPOSE_SEED,
 	PURPOSE_TRIAGE,
-	PURPOSE_SEARCH,
+	PURPOSE_FRESH,
+	PURPOSE_MUTANT,
 };
 
 struct search {
@@ -38,6 +44,8 @@ struct search {
 	GQueue given; /* jobs that go first */
 
 	struct costs *costs;
+	struct yields *yields;
+	uint64_t learnt;
 	double triage_credit;      /* in ticks */
 	const struct prog *parent; /* of the next programs; NULL for fresh ones */
 	unsigned siblings_left;
@@ -58,6 +66,7 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 	search->probe = probe_new(spec->catalog, uses);
 	search->costs = costs_new(spec->catalog);
 	if (search->guided) {
+		search->yields = yields_new(spec->catalog);
 		search->corpus = corpus_new(spec->store, filter, namer);
 		search->triage = triage_new(search->corpus, filter, search->costs);
 	}
@@ -75,6 +84,7 @@ void search_free(struct search *search)
 	probe_free(search->probe);
 	g_free(search->uses);
 	costs_free(search->costs);
+	yields_free(search->yields);
 	g_free(search);
 }
 
@@ -174,7 +184,7 @@ static struct prog *propose(struct search *search)
 	double usual = costs_usual(search->costs);
 
 	if (search->guided && !search->siblings_left--) {
-		search->parent = rng_one_in(rng, FRESH_ONE_IN)
+		search->parent = rng_below(rng, 1000) < 1000 * yields_fresh_share(search->yields)
 					 ? NULL
 					 : corpus_pick(search->corpus, rng, usual);
 		search->siblings_left = SIBLINGS - 1;
@@ -196,7 +206,7 @@ static struct job *invent(struct search *search)
 		prog_free(prog);
 		prog = propose(search);
 	}
-	struct job *job = job_for(search, prog, PURPOSE_SEARCH);
+	struct job *job = job_for(search, prog, search->parent ? PURPOSE_MUTANT : PURPOSE_FRESH);
 	if (rng_one_in(&search->rng, PATIENT_ONE_IN))
 		job->patience_us = PATIENCE_US;
 	return job;
@@ -230,12 +240,26 @@ static void learn_costs(struct search *search, const struct job *job)
 {
 	double usual = costs_usual(search->costs), ticks = costs_of_job(job);
 	double savings = TRIAGE_SAVINGS * (usual + ticks);
+	double fresh = search->guided ? yields_fresh_share(search->yields) : 1;
+	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTANT;
 
-	search->triage_credit += job->purpose == PURPOSE_TRIAGE
-					 ? usual - ticks
-					 : ticks * TRIAGE_SHARE / (1 - TRIAGE_SHARE);
+	search->triage_credit +=
+		job->purpose == PURPOSE_TRIAGE ? usual - ticks : ticks * share / (1 - share);
 	search->triage_credit = CLAMP(search->triage_credit, -savings, savings);
 	costs_learn(search->costs, job);
+}
+
+static void offer(struct search *search, const struct job *job)
+{
+	unsigned news[WIRE_MAX_CALLS] = { 0 };
+
+	triage_offer(search->triage, job, news);
+	if (job->purpose == PURPOSE_SEED)
+		return;
+	yields_learn(search->yields, job,
+		     job->purpose == PURPOSE_FRESH ? ORIGIN_FRESH : ORIGIN_MUTANT, news);
+	if (++search->learnt % REWEIGH_EVERY == 0)
+		chooser_favour(search->chooser, yields_favour(search->yields));
 }
 
 bool search_take_back(struct search *search, struct job *job, enum job_fate fate, GError **err)
@@ -260,6 +284,6 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 	if (job->purpose == PURPOSE_TRIAGE)
 		triage_finish(search->triage, job);
 	else if (search->guided)
-		triage_offer(search->triage, job);
+		offer(search, job);
 	return true;
 }

@@ -122,7 +122,7 @@ static GQueue *bucket_for(struct triage *triage, const struct prog *prog, const 
 	return &triage->waiting[MIN(g_bit_storage(worth), BUCKETS) - 1];
 }
 
-void triage_offer(struct triage *triage, const struct job *job)
+void triage_offer(struct triage *triage, const struct job *job, unsigned *counts)
 {
 	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
 		if (!job->results[call].edge_count)
@@ -135,6 +135,7 @@ void triage_offer(struct triage *triage, const struct job *job)
 			for (size_t i = 0; i < news->len; i++)
 				filter_set(triage->filter, edges_at(news, i), false);
 		} else if (news->len) {
+			counts[call] = news->len;
 			struct candidate *candidate = candidate_new(triage, prog_clone(job->prog),
 								    call, g_steal_pointer(&news));
 

@@ -13,8 +13,11 @@ struct triage;
 struct triage *triage_new(struct corpus *corpus, uint8_t *filter, const struct costs *costs);
 void triage_free(struct triage *triage); /* accepts NULL */
 
-/* Looks for news in a finished job that was traced with WIRE_TRACE_NEW. */
-void triage_offer(struct triage *triage, const struct job *job);
+/*
+ * Looks for news in a finished job that was traced with WIRE_TRACE_NEW. For each call that becomes
+ * a candidate, sets its entry in @counts to the number of its new edges.
+ */
+void triage_offer(struct triage *triage, const struct job *job, unsigned *counts);
 
 /* Measures a stored program again, and then gives it to the corpus as it is. Takes @prog. */
 void triage_add_stored(struct triage *triage, struct prog *prog, const char *text);

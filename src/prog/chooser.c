@@ -24,6 +24,7 @@ struct chooser {
 	bool *takes_address;
 	GPtrArray *pools; /* owns all of them */
 	GArray *topics[TOPIC_COUNT];
+	size_t kinds;
 	GArray **users, **makers; /* by resource; a user needs exactly that kind */
 	GHashTable *groups;       /* name -> pool */
 };
@@ -158,12 +159,16 @@ static void add_maker(struct chooser *chooser, const struct syscall *syscall,
 	add_entry(chooser->makers[wanted->index], syscall, share);
 }
 
-static void sum_shares(const GArray *pool)
+/* @favour may be NULL. */
+static void sum_shares(const GArray *pool, const double *favour)
 {
 	double sum = 0;
 
-	for (size_t i = 0; i < pool->len; i++)
-		entry_at(pool, i)->end = sum += entry_at(pool, i)->share;
+	for (size_t i = 0; i < pool->len; i++) {
+		struct entry *entry = entry_at(pool, i);
+
+		entry->end = sum += entry->share * (favour ? favour[entry->syscall->index] : 1);
+	}
 }
 
 struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *uses)
@@ -175,6 +180,7 @@ struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *
 	chooser->takes_address = g_new0(bool, count);
 	chooser->pools = g_ptr_array_new_with_free_func(free_pool);
 	chooser->groups = g_hash_table_new(g_str_hash, g_str_equal);
+	chooser->kinds = kinds;
 	chooser->users = g_new(GArray *, kinds);
 	chooser->makers = g_new(GArray *, kinds);
 	for (size_t i = 0; i < kinds; i++) {
@@ -200,9 +206,18 @@ struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *
 	g_assert(chooser->topics[TOPIC_ANY]->len);
 	for (size_t i = 0; i < chooser->pools->len; i++) {
 		damp_variants(chooser->pools->pdata[i], i < resource_pools);
-		sum_shares(chooser->pools->pdata[i]);
+		sum_shares(chooser->pools->pdata[i], NULL);
 	}
 	return chooser;
+}
+
+/* A maker is picked for what it makes, so those stay as they are. */
+void chooser_favour(struct chooser *chooser, const double *favour)
+{
+	for (size_t i = 0; i < chooser->kinds; i++)
+		sum_shares(chooser->users[i], favour);
+	for (size_t i = 2 * chooser->kinds; i < chooser->pools->len; i++)
+		sum_shares(chooser->pools->pdata[i], favour);
 }
 
 void chooser_free(struct chooser *chooser)

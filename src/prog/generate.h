@@ -9,6 +9,9 @@ struct chooser;
 typedef struct chooser Chooser;
 
 struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *uses);
+/* From now on, multiplies each call's chance by its entry in @favour, which is above 0. */
+void chooser_favour(struct chooser *chooser, const double *favour);
+
 void chooser_free(struct chooser *chooser); /* accepts NULL */
 
 /* A program of about @length calls. */

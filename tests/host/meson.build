@@ -4,6 +4,7 @@ foreach name, needs : {
   'report': [crash],
   'trial': [vm],
   'triage': [fuzz],
+  'yields': [fuzz],
 }
   test('host-' + name, executable('test-' + name, name + '.c', dependencies: needs),
     env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap',

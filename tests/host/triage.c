@@ -70,7 +70,10 @@ static void test_triage(const void *data)
 	for (unsigned run = 0; job; run++, job = triage_next(triage)) {
 		g_assert_cmpuint(run, <, 12);
 		execute(c, job, run);
-		(run ? triage_finish : triage_offer)(triage, job);
+		if (run)
+			triage_finish(triage, job);
+		else
+			triage_offer(triage, job, (unsigned[WIRE_MAX_CALLS]){ 0 });
 		job_free(job);
 	}
 	store_each_program(store, append_text, kept);

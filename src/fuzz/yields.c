@@ -1,0 +1,90 @@
+#include "fuzz/yields.h"
+
+#include "fuzz/costs.h"
+
+#include <math.h>
+
+/* In runs of the call, and in jobs of the origin. */
+#define CALL_WINDOW 48
+#define ORIGIN_WINDOW 512
+
+/* A call that finds nothing may still set the stage for one that does. */
+#define LEAST_FAVOUR 0.15
+#define FIRST_FAVOUR 4
+#define MOST_FAVOUR 8
+#define LEAST_SHARE 0.1
+
+/* The mean of the latest values, of which the first is given. */
+struct average {
+	double value;
+	unsigned count;
+};
+
+struct yields {
+	struct average found[ORIGIN_COUNT], ticks[ORIGIN_COUNT];
+	struct average any_call, *calls;
+	double *favour;
+};
+
+static void average_add(struct average *average, double value, unsigned window)
+{
+	average->count = MIN(average->count + 1, window);
+	average->value += (value - average->value) / (average->count + 1);
+}
+
+struct yields *yields_new(const struct catalog *catalog)
+{
+	struct yields *yields = g_new0(struct yields, 1);
+	size_t count = catalog_syscall_count(catalog);
+
+	yields->calls = g_new0(struct average, count);
+	yields->favour = g_new(double, count);
+	for (size_t i = 0; i < count; i++)
+		yields->calls[i].value = yields->favour[i] = FIRST_FAVOUR;
+	return yields;
+}
+
+void yields_free(struct yields *yields)
+{
+	if (!yields)
+		return;
+	g_free(yields->calls);
+	g_free(yields->favour);
+	g_free(yields);
+}
+
+void yields_learn(struct yields *yields, const struct job *job, enum origin origin,
+		  const unsigned *news)
+{
+	double found = 0;
+
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		size_t call = prog_syscall(job->prog, i)->index;
+		/* Damped, or one large find would outweigh many small ones for a long time. */
+		double worth = sqrt(news[i]);
+
+		found += worth;
+		average_add(&yields->any_call, worth, 8 * ORIGIN_WINDOW);
+		average_add(&yields->calls[call], worth / (yields->any_call.value + 1e-6),
+			    CALL_WINDOW);
+		yields->favour[call] = MIN(LEAST_FAVOUR + yields->calls[call].value, MOST_FAVOUR);
+	}
+	average_add(&yields->found[origin], found, ORIGIN_WINDOW);
+	average_add(&yields->ticks[origin], costs_of_job(job), ORIGIN_WINDOW);
+}
+
+const double *yields_favour(const struct yields *yields)
+{
+	return yields->favour;
+}
+
+double yields_fresh_share(const struct yields *yields)
+{
+	double fresh = yields->found[ORIGIN_FRESH].value * yields->ticks[ORIGIN_MUTANT].value;
+	double mutant = yields->found[ORIGIN_MUTANT].value * yields->ticks[ORIGIN_FRESH].value;
+
+	/* Squared, so that the better one gets most. */
+	return fresh + mutant ? CLAMP(fresh * fresh / (fresh * fresh + mutant * mutant),
+				      LEAST_SHARE, 1 - LEAST_SHARE)
+			      : 0.5;
+}

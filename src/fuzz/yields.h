@@ -1,0 +1,27 @@
+/*
+ * What each call, and each way to make a program, has lately found. This is feedback that costs
+ * the guest nothing: it needs no confirming, since one false find only shifts a weight a little.
+ */
+#pragma once
+#include "vm/job.h"
+
+enum origin {
+	ORIGIN_FRESH,
+	ORIGIN_MUTANT,
+	ORIGIN_COUNT
+};
+
+struct yields;
+
+struct yields *yields_new(const struct catalog *catalog);
+void yields_free(struct yields *yields); /* accepts NULL */
+
+/* @news holds, for each call of @job, how many edges it was the first to show. */
+void yields_learn(struct yields *yields, const struct job *job, enum origin origin,
+		  const unsigned *news);
+
+/* How much to favour each call, by its index. It stays where it is. */
+const double *yields_favour(const struct yields *yields);
+
+/* The share of batches that should be fresh programs. */
+double yields_fresh_share(const struct yields *yields);
