@@ -16,7 +16,7 @@ DEMO_TIME := 40s
 all:
 	@tools/install-packages $(BUILD_PACKAGES)
 	@test -e build/build.ninja || meson setup build
-	ninja -C build trapline trapline.1
+	ninja -C build trapline trapline.1 trapline-policy.5
 
 demo: all
 	@tools/install-packages $(RUN_PACKAGES)
@@ -48,8 +48,7 @@ format:
 	find src tests bench -name '*.[ch]' -exec clang-format -i {} +
 
 bench: all
-	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio
-	tools/build-kcov-kernel
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio nginx-light strace time wrk
 	bench/run $(BENCH)
 
 clean:

@@ -35,8 +35,10 @@ subdir('src/cli')
 trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, report], install: true,
   c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
-custom_target('man', input: 'docs/trapline.1.scd', output: 'trapline.1', feed: true, capture: true,
-  command: find_program('scdoc'), install: true, install_dir: get_option('mandir') / 'man1')
+foreach page, section : {'trapline.1': 'man1', 'trapline-policy.5': 'man5'}
+  custom_target(page, input: 'docs' / page + '.scd', output: page, feed: true, capture: true,
+    command: find_program('scdoc'), install: true, install_dir: get_option('mandir') / section)
+endforeach
 
 subdir('bench')
 subdir('tests')

@@ -3,3 +3,4 @@ yardstick = {'override_options': ['b_sanitize=none', 'optimization=2']}
 executable('ceiling_init', 'ceiling_init.c', link_args: '-static', kwargs: yardstick)
 shared_module('ceiling_plugin', 'ceiling_plugin.c', name_prefix: '', kwargs: yardstick)
 shared_module('referee', 'referee.c', name_prefix: '', kwargs: yardstick)
+executable('call_loop', 'call_loop.c', kwargs: yardstick)

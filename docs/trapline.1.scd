@@ -2,7 +2,7 @@ trapline(1)
 
 # NAME
 
-trapline - fuzz a Linux kernel's system calls in throwaway QEMU guests
+trapline - fuzz a Linux kernel's system calls, and gate a program's
 
 # SYNOPSIS
 
@@ -11,13 +11,19 @@ trapline - fuzz a Linux kernel's system calls in throwaway QEMU guests
 *trapline report* [_DIR_] [*--format* _NAME_] [*-o* _FILE_]++
 *trapline list* calls|ioctls|groups [_options_]++
 *trapline kernel* fetch|config++
-*trapline doctor* [_KERNEL_] [_options_]
+*trapline doctor* [_KERNEL_] [_options_]++
+*trapline gate* [_options_] _SUBJECT_++
+*trapline record* [*-o* _POLICY_] [*--merge*] [_options_] _SUBJECT_++
+*trapline export* oci|systemd|bpf _POLICY_ [*-o* _FILE_]
 
 # DESCRIPTION
 
 _KERNEL_ is an x86-64 bzImage or vmlinuz, a kernel build folder, or a kernel
 .deb. Left out, it is the build folder that you are in, else Debian's cloud
 kernel, which is fetched on first use.
+
+_SUBJECT_ is *--* _COMMAND_..., or *--attach* _PID_ [*--* _LOAD_COMMAND_...], or
+*--from* _STRACE_LOG_...
 
 Results go to stdout, and progress to stderr. Durations read 90, 90s, 10m or 2h.
 Options that take a list can be repeated, or take commas. A comma in the name of
@@ -49,8 +55,24 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Prints a fragment of kernel options for a KCOV and KASAN build.
 
 *doctor*
-	Tries QEMU, KVM, the coverage plugin, the cache and a boot of _KERNEL_, and
-	says how to mend what fails. It exits 3 if fuzzing would not work.
+	Tries QEMU, KVM, the coverage plugin, the cache, a boot of _KERNEL_ and the
+	gate's tracers, and says how to mend what fails. It exits 3 if fuzzing would
+	not work.
+
+*gate*
+	Watches _SUBJECT_, with its threads, children and daemons, and judges it by
+	the rules that are given. With none, it counts the calls.
+
+*record*
+	Writes a commented policy that allows what a good run did. It repeats a load
+	three times, and budgets the open and accept families if they are steady.
+	With *--merge* it widens the allowlist and the budgets of the policy that *-o*
+	names, and leaves its other lines as they are.
+
+*export*
+	Writes a policy's *allow* and *deny* as the seccomp profile of an OCI runtime,
+	a systemd drop-in, or a compiled filter such as *bwrap --seccomp* takes. A
+	forbidden call then fails with EPERM.
 
 # OPTIONS OF FUZZ
 
@@ -148,19 +170,92 @@ These apply to *fuzz*, *run* and *doctor*.
 *-o*, *--output* _FILE_
 	Write there, and not to stdout.
 
+# CHOOSING WHAT TO WATCH
+
+These apply to *gate* and *record*.
+
+*--attach* _PID_
+	A running process and its descendants. It is watched until the load is over,
+	or with none, until it ends, Ctrl-C or *--timeout*. It runs on afterwards,
+	even if the gate is killed.
+
+*--from* _STRACE_LOG_...
+	Logs or tables of strace, which are added up. A folder stands for its files,
+	and - for stdin. A line may have up to 4 MiB.
+
+*--tracer* auto|ebpf|ptrace
+	auto is ebpf where that is permitted, else ptrace.
+
+*--load* _URL_, *--requests* _N_, *--connections* _N_
+	Send _N_ requests, 20 by default, once the attach is confirmed. Each has its
+	own connection, unless *--connections* keeps so many alive. A launched command
+	is then taken for the server: it gets 30 seconds to listen, and SIGTERM after
+	the load. Budgets count only the calls that are made during the load.
+
+*--served* _N_
+	For any other load: how many requests were served.
+
+*--settle* _DURATION_
+	How long the server must be quiet for a load to be over; 0.5s by default.
+
+*--expect-exit* _N_
+	The command's right status; 0 by default. A signal counts as 128 plus its
+	number. A load command that fails makes the run inconclusive.
+
+*--timeout* _DURATION_
+	After so long, what was launched is killed, and the run is inconclusive. With
+	none, what a command leaves running gets 60 seconds.
+
+# OPTIONS OF GATE
+
+*trapline-policy*(5) explains each rule.
+
+*-p*, *--policy* _FILE_; *--preset* _NAME_
+	Rules from a file, or a built-in set: dry-run.
+
+*--allow* _CALLS_; *--allow-file* _FILE_; *--deny* _CALLS_
+	The only calls that may be made, and calls that may not.
+
+*--budget* '_CALLS_<=_N_[+_N_/connection]'
+	At most so many for each served request, and for each connection.
+
+*--deny-exec* _RULE_; *--allow-exec* _RULE_
+	Forbidden commands, as '_PROGRAM_ [_VERB_|_VERB_...]', and exceptions.
+
+*--allow-write* _PATH_
+	A dry run may change this file or folder.
+
+*--unchanged* _PATH_; *--unchanged-unit* _UNIT_
+	These must be the same afterwards.
+
+*--block*
+	A forbidden call fails with EPERM, and is reported too. It needs a launched
+	command, and uses ptrace. It guards against mistakes, and is no sandbox.
+
+*--pass-exit*
+	If every rule holds, exit as the command did. Any status will then do, unless
+	*--expect-exit* is given.
+
+*--format* text|tap|junit|json|github
+	When any but text goes to stdout, the command's stdout goes to stderr.
+
+*-o*, *--output* _FILE_
+	Write there, and the text to stderr.
+
 # EXIT STATUS
 
 *0*
 	It ran, and found nothing wrong.
 
 *1*
-	The kernel crashed in this run.
+	The kernel crashed in this run, or a rule failed.
 
 *2*
 	Wrong usage, or a bad input file.
 
 *3*
-	Inconclusive: it could not run, or stopped before the first program.
+	Inconclusive: it could not run, stopped before the first program, or could
+	not see enough to judge.
 
 # ENVIRONMENT
 
@@ -170,3 +265,7 @@ These apply to *fuzz*, *run* and *doctor*.
 
 *NO_COLOR*
 	If set, the status screen has no colour.
+
+# SEE ALSO
+
+*trapline-policy*(5)

@@ -61,8 +61,9 @@ tools:
     values: [-n, -netns, -f, -family, -l, -loops, -rc, -rcvbuf]
     rehearsals: [-V, -Version, -help, --help]
     reads: [help, monitor, "* ", "* show", "* sh", "* list", "* ls", "* l", "* get", "* help",
-            "* save", netns exec, netns identify, netns pids, address s, addr s, a s, route s, r s]
-    changes: [-b, -batch]
+            "* save", "* g", "xfrm * list", netns exec, netns identify, netns pids, address s, addr s,
+            a s, route s, r s]
+    changes: [-b, "-ba*", --batch]
 
   - programs: [apt-get, apt]
     values: [-o, --option, -c, --config-file, -t, --target-release, -a, --host-architecture]
@@ -97,8 +98,10 @@ tools:
     changes: [--import, --rebuilddb, --initdb, --restore, --setperms, --setugids]
 
   - programs: [useradd, userdel, usermod, groupadd, groupdel, groupmod, adduser, deluser, addgroup,
-               delgroup, gpasswd, groupmems, chpasswd, chgpasswd, newusers, chsh, chfn, vipw, vigr,
-               update-rc.d, halt, poweroff, reboot, shutdown, telinit]
+               delgroup, gpasswd, groupmems, chpasswd, chgpasswd, newusers, chsh, vipw, vigr]
+    rehearsals: [-h, --help, --version]
+
+  - programs: [chfn, update-rc.d, halt, poweroff, reboot, shutdown, telinit]
     rehearsals: [--help, --version]
 
   - programs: [passwd]
@@ -113,7 +116,7 @@ tools:
 runners:
   - programs: [sh, ash, bash, dash, ksh, mksh, zsh]
     values: [-o, -O, --rcfile, --init-file]
-    inline: [-c, -s]
+    inline: [-c, -s, -n]
   - programs: ["python", "python[0-9]*", "pypy*"]
     values: [-W, -X]
     inline: [-c]

@@ -3,6 +3,7 @@
 #include "catalog/catalog.h"
 #include "cli/target.h"
 #include "kernel/fetch.h"
+#include "trace/live.h"
 #include "vm/guest.h"
 #include "vm/trial.h"
 
@@ -58,6 +59,17 @@ static char *check_kernel(struct target *target, GError **err)
 			       target->kernel->vmlinux ? "vmlinux" : "kallsyms");
 }
 
+static char *check_ebpf(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	return live_try(TRACER_EBPF, err) ? g_strdup("the gate's tracer") : NULL;
+}
+
+static char *check_ptrace(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	return live_try(TRACER_PTRACE, err) ? g_strdup("the gate's tracer without privilege")
+					    : NULL;
+}
+
 static const struct check {
 	const char *name;
 	char *(*run)(struct target *target, GError **err); /* what it found, or NULL */
@@ -74,6 +86,9 @@ static const struct check {
 	  "Packages cannot be fetched or unpacked. Set XDG_CACHE_HOME to a folder of your own." },
 	{ "catalog", check_catalog, NULL },
 	{ "kernel", check_kernel, NULL },
+	{ "eBPF", check_ebpf, "The gate uses ptrace, which is slower where it must count." },
+	{ "ptrace", check_ptrace,
+	  "The gate needs eBPF, or a log of strace's, and cannot --block." },
 };
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)

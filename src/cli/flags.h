@@ -33,6 +33,7 @@ flag_reader flag_size;     /* unsigned, in MiB */
 flag_reader flag_choice;   /* an enum, in the order of the choices */
 
 /* These append to a char **, which starts as NULL and is the caller's to free. */
+flag_reader flag_texts; /* each as it is */
 flag_reader flag_list;  /* split at commas */
 flag_reader flag_paths; /* the same, but a comma in the name of a file that exists is no break */
 flag_reader flag_words; /* split as a shell would */

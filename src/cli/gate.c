@@ -1,5 +1,6 @@
 #include "gate/gate.h"
 
+#include "base/failure.h"
 #include "cli/output.h"
 #include "cli/watching.h"
 #include "gate/formats.h"
@@ -75,7 +76,7 @@ static bool parse(struct request *request, const struct command *command, int ar
 		{ "deny", 0, "CALLS", "never these calls", flag_list, .place = &lists[DENY] },
 		{ "budget", 0, "'CALLS<=N'", "at most N for each served request", flag_list,
 		  .place = &lists[BUDGETS] },
-		{ "deny-exec", 0, "RULE", "never run 'PROGRAM [VERB|VERB...]'", flag_list,
+		{ "deny-exec", 0, "RULE", "never run 'PROGRAM [VERB|VERB...]'", flag_texts,
 		  .place = &lists[DENY_EXEC] },
 		{ "allow-exec", 0, "RULE", "an exception to that, and to the preset", flag_list,
 		  .place = &lists[ALLOW_EXEC] },
@@ -111,6 +112,11 @@ static struct policy *make_policy(const struct request *request, GError **err)
 		for (char **text = request->lists[i]; text && *text; text++)
 			if (!adders[i](policy, *text, err))
 				return NULL;
+	if ((request->lists[ALLOW_WRITES] && !policy->deny_writes) ||
+	    (request->lists[ALLOW_EXEC] && !policy_judges_execs(policy)))
+		return fail_null(err, FAILURE_INPUT,
+				 "--allow-write and --allow-exec are exceptions to a rule; add "
+				 "one, such as --preset dry-run");
 	policy->block |= request->block;
 	policy->pass_exit |= request->pass_exit;
 	return watching_apply(&request->watching, policy, err) ? g_steal_pointer(&policy) : NULL;

@@ -7,20 +7,41 @@
 #include "gate/formats.h"
 #include "gate/gate.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Before the run, so that a bad policy costs none. With no file yet, @text stays NULL. */
-static bool read_old(const char *path, char **text, GError **err)
+static bool read_old(const char *path, char **text, struct policy *old, GError **err)
 {
-	g_autoptr(Policy) old = policy_new();
-
 	if (output_is_stdout(path))
 		return fail(err, FAILURE_INPUT, "--merge needs -o POLICY, the file to widen");
 	return !g_file_test(path, G_FILE_TEST_EXISTS) ||
 	       ((*text = textfile_read(path, POLICY_LARGEST, err)) &&
 		policy_add_text(old, *text, path, err));
+}
+
+/* The run is made as the old policy says, but is held to none of its rules. */
+static void take_settings(struct policy *asked, struct policy *old)
+{
+	asked->load = old->load;
+	old->load = (struct load_plan){ 0 };
+	asked->served = old->served;
+	asked->expect_exit = old->expect_exit;
+	asked->pass_exit = old->pass_exit;
+	asked->timeout = old->timeout;
+	asked->settle = old->settle;
+}
+
+static bool can_save(const char *path, GError **err)
+{
+	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+
+	return output_is_stdout(path) || !access(path, W_OK) ||
+	       (errno == ENOENT && !access(folder, W_OK)) ||
+	       fail(err, FAILURE_CANNOT_RUN, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 /* A policy that is there is replaced whole or not at all. */
@@ -55,7 +76,7 @@ static enum exit_status refuse(struct verdict *verdict)
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	g_auto(Watching) watching = WATCHING_INIT;
-	g_autoptr(Policy) asked = policy_new();
+	g_autoptr(Policy) asked = policy_new(), settings = policy_new();
 	g_autoptr(Session) session = NULL;
 	g_autofree char *old = NULL;
 	const char *path = NULL;
@@ -70,9 +91,11 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	};
 
 	if (!watching_parse(&watching, command, flags, argc, argv, err) ||
-	    !watching_apply(&watching, asked, err) ||
-	    !output_spares(path, watching.subject.logs, err) ||
-	    (merge && !read_old(path, &old, err)))
+	    !output_spares(path, watching.subject.logs, err) || !can_save(path, err) ||
+	    (merge && !read_old(path, &old, settings, err)))
+		return EXIT_CLEAN;
+	take_settings(asked, settings);
+	if (!watching_apply(&watching, asked, err))
 		return EXIT_CLEAN;
 	watching.subject.divert = output_is_stdout(path);
 	if (asked->load.url || asked->served > 0)
@@ -81,13 +104,15 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Verdict) verdict = gate_run(asked, &watching.subject, &session, err);
 	if (!verdict)
 		return EXIT_USAGE;
+	if (trace_gap(session->trace, SIGHT_KINDS))
+		rule_needs(verdict_add(verdict, "allow"), session->trace, SIGHT_KINDS);
 	if (verdict_outcome(verdict) != OUTCOME_PASS)
 		return refuse(verdict);
 
 	g_autofree char *policy = old ? record_merge(old, path, session, err)
 				      : record_policy(asked, &watching.subject, session);
 	if (policy && !g_strcmp0(old, policy))
-		command_say("%s allows this run already", path);
+		command_say("the allowlist and budgets of %s fit this run already", path);
 	else if (policy && save(path, policy, err) && !output_is_stdout(path))
 		command_say("%s %s", old ? "widened" : "wrote", path);
 	return EXIT_CLEAN;

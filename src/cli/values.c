@@ -92,6 +92,12 @@ static void append(const struct flag *flag, const char *item, size_t length)
 	(*list)[count + 1] = NULL;
 }
 
+bool flag_texts(const struct flag *flag, const char *text, GError **err)
+{
+	append(flag, text, strlen(text));
+	return *text || fail(err, FAILURE_INPUT, "the value is empty");
+}
+
 bool flag_list(const struct flag *flag, const char *text, GError **err)
 {
 	g_auto(GStrv) items = g_strsplit(text, ",", -1);

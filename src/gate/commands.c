@@ -13,37 +13,43 @@ struct judge {
 	struct offences *offences;
 };
 
-static enum answer fits_rules(const struct judge *judge, const GPtrArray *rules, const char *name,
-			      struct arguments arguments)
+/* The verbs that @rules have for a program, ending in NULL; or NULL if a rule is on every use. */
+static GPtrArray *verbs_for(const GPtrArray *rules, const char *name)
 {
-	enum answer best = ANSWER_NO;
+	g_autoptr(GPtrArray) verbs = g_ptr_array_new();
 
 	for (unsigned i = 0; i < rules->len; i++) {
 		const struct exec_rule *rule = rules->pdata[i];
 
 		if (strcmp(rule->program, name) != 0 && fnmatch(rule->program, name, 0))
 			continue;
-
-		enum answer answer = rule->verbs
-					     ? tool_has_verb(tool_find(judge->policy->tools, name),
-							     rule->verbs, arguments)
-					     : ANSWER_YES;
-		best = MAX(best, answer);
+		if (!rule->verbs)
+			return NULL;
+		for (char **verb = rule->verbs; *verb; verb++)
+			g_ptr_array_add(verbs, *verb);
 	}
-	return best;
+	g_ptr_array_add(verbs, NULL);
+	return g_steal_pointer(&verbs);
 }
 
 static enum answer is_forbidden(const struct judge *judge, const char *name,
 				struct arguments arguments)
 {
 	const struct policy *policy = judge->policy;
-	const struct tool *tool = policy->deny_tools ? tool_find(policy->tools, name) : NULL;
-	enum answer changes = tool ? tool_changes(tool, arguments) : ANSWER_NO;
-	enum answer denied = fits_rules(judge, policy->deny_exec, name, arguments);
+	const struct tool *tool = tool_find(policy->tools, name);
+	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
+	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
+	enum answer changes =
+		tool && policy->deny_tools ? tool_changes(tool, arguments) : ANSWER_NO;
+	enum answer named = !denied ? ANSWER_YES
+			    : denied->len > 1
+				    ? tool_has_verb(tool, (char **)denied->pdata, arguments)
+				    : ANSWER_NO;
 
-	if (fits_rules(judge, policy->allow_exec, name, arguments) == ANSWER_YES)
+	if (!allowed ||
+	    (allowed->len > 1 && tool_is_excused(tool, (char **)allowed->pdata, arguments)))
 		return ANSWER_NO;
-	return MAX(changes, denied);
+	return MAX(changes, named);
 }
 
 static char *spell_command(const char *name, struct arguments arguments)
@@ -67,7 +73,14 @@ static char *suggest(const struct judge *judge, const char *name, struct argumen
 	const struct tool *tool = tool_find(judge->policy->tools, name);
 	/* Such as dpkg, whose words are only what it acts on. */
 	bool by_option = tool && tool->reads && tool->reads[0] && tool->reads[0][0] == '-';
+	g_autoptr(GPtrArray) denied = verbs_for(judge->policy->deny_exec, name);
 
+	for (unsigned i = 0; denied && denied->pdata[i]; i++) {
+		g_autofree char *rule = g_strdup_printf("%s %s", name, (char *)denied->pdata[i]);
+
+		if (tool_is_excused(tool, (char *[]){ denied->pdata[i], NULL }, arguments))
+			return finding_fix("allow_exec", rule);
+	}
 	for (int round = 0; round < 2; round++) {
 		for (unsigned i = 0; i < MIN(arguments.count, 64); i++) {
 			const char *word = arguments.words[i].text;
@@ -76,7 +89,7 @@ static char *suggest(const struct judge *judge, const char *name, struct argumen
 
 			if (*verb && (*verb == '-') == (round != by_option) &&
 			    !strpbrk(verb, "/.") &&
-			    tool_has_verb(tool, (char *[]){ verb, NULL }, arguments) == ANSWER_YES)
+			    tool_is_excused(tool, (char *[]){ verb, NULL }, arguments))
 				return finding_fix("allow_exec", rule);
 		}
 	}
@@ -94,11 +107,10 @@ static void note(const struct judge *judge, enum answer answer, const char *name
 		offences_add(judge->offences, command, suggest(judge, name, arguments),
 			     judge->event);
 	else
-		offences_doubt(
-			judge->offences, judge->event,
-			"the arguments of `%s` are cut short, and the rest may be forbidden. "
-			"strace needs -s 4096; of the tracers, ptrace reads them all",
-			command);
+		offences_doubt(judge->offences, judge->event,
+			       "the arguments of `%s` are cut short, or cannot be read, and the "
+			       "rest may be forbidden; a log needs strace -s 4096",
+			       command);
 }
 
 static GPtrArray *names_of(const struct judge *judge, const struct place *place)
@@ -189,7 +201,8 @@ bool commands_judge(const struct policy *policy, const struct links *links,
 	if (offences && !names->len && event->error != EFAULT &&
 	    (!event->places->name || !event->places->base))
 		offences_doubt(offences, event,
-			       "the program's path could not be read; strace needs -y for that");
+			       "the program's path cannot be read; a log needs strace -y, and "
+			       "ptrace a process that is dumpable");
 	return judge_program(&judge, names, command, 0) ||
 	       (event->shebang && judge_shebang(&judge, command));
 }

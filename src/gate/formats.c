@@ -158,7 +158,8 @@ static void write_json(const struct verdict *verdict, GString *out)
 		trace->exit_status == EXIT_UNKNOWN ? NULL : json_integer(trace->exit_status),
 		"served", (json_int_t)verdict->served, "connections",
 		(json_int_t)verdict->connections, "calls_complete",
-		!trace->partial && !trace_gap(trace, SIGHT_CALLS), "calls", calls, "rules", rules);
+		!trace->partial && !trace_gap(trace, SIGHT_CALLS | SIGHT_KINDS), "calls", calls,
+		"rules", rules);
 	g_autofree char *text = json_dumps(all, JSON_INDENT(2));
 	g_string_append_printf(out, "%s\n", text);
 }

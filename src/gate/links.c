@@ -1,9 +1,12 @@
 #include "gate/links.h"
 
+#include <fts.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MOST_FOLLOWED 40 /* as in the kernel */
+
+#define MOST_SURVEYED 20000
 
 struct links {
 	GTree *made; /* path -> the link's text; in order, so that a folder's lie together */
@@ -87,6 +90,22 @@ char *links_resolve(const struct links *links, int pid, const struct place *plac
 		at = 0;
 	}
 	return g_string_free(path->len ? path : g_string_append_c(path, '/'), false);
+}
+
+void links_survey(struct links *links, const char *path)
+{
+	FTS *walk = fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	FTSENT *entry;
+
+	for (int seen = 0; walk && seen < MOST_SURVEYED && (entry = fts_read(walk)); seen++) {
+		char *text =
+			entry->fts_info == FTS_SL ? g_file_read_link(entry->fts_path, NULL) : NULL;
+
+		if (text)
+			g_tree_replace(links->made, g_strdup(entry->fts_path), text);
+	}
+	if (walk)
+		fts_close(walk);
 }
 
 /* Takes the link at @from and those below it out, as pairs of their path at @to and their text. */

@@ -21,6 +21,9 @@ void links_free(struct links *links);
 char *links_resolve(const struct links *links, int pid, const struct place *place, bool follow,
 		    GPtrArray *names);
 
+/* Remembers the links that are now in or at @path, where the run may remove them unnoticed. */
+void links_survey(struct links *links, const char *path);
+
 /* Call it for each event of LINKS_ACTIONS, once the rules have seen that event. */
 void links_learn(struct links *links, const struct event *event);
 

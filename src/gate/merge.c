@@ -133,6 +133,13 @@ static bool check_result(const char *text, const char *path, const struct sessio
 			    "%s: cannot add to it as it is laid out; write `allow:` with an item a "
 			    "line",
 			    path);
+	g_autoptr(GPtrArray) counts = counts_sorted(session->trace->counts);
+	for (unsigned i = 0; i < counts->len; i++)
+		if (policy_denies(policy, ((const struct count *)counts->pdata[i])->call))
+			return fail(
+				err, FAILURE_INPUT,
+				"%s: it denies %s, which this run made; --merge lifts no denial",
+				path, ((const struct count *)counts->pdata[i])->call);
 	for (unsigned i = 0; i < policy->budgets->len * session->rounds->len; i++) {
 		const struct budget *budget = policy->budgets->pdata[i / session->rounds->len];
 		const struct round *round =

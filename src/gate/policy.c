@@ -130,9 +130,25 @@ static bool add_exec_rule(GPtrArray *rules, const char *text, GError **err)
 	return true;
 }
 
-bool policy_deny_exec(struct policy *policy, const char *rule, GError **err)
+/* In 'systemctl stop,start' the last word may be a program or a verb, so both are denied. */
+bool policy_deny_exec(struct policy *policy, const char *rules, GError **err)
 {
-	return add_exec_rule(policy->deny_exec, rule, err);
+	g_auto(GStrv) items = g_strsplit(rules, ",", -1);
+	const char *with_verbs = NULL;
+
+	for (char **item = items; *item; item++) {
+		bool lone = !strchr(g_strstrip(*item), ' ');
+		g_autofree char *longer =
+			lone && with_verbs ? g_strconcat(with_verbs, "|", *item, NULL) : NULL;
+
+		if ((!longer || !strchr(*item, '|')) &&
+		    !add_exec_rule(policy->deny_exec, *item, err))
+			return false;
+		if (longer && !add_exec_rule(policy->deny_exec, longer, err))
+			return false;
+		with_verbs = lone ? with_verbs : *item;
+	}
+	return true;
 }
 
 bool policy_allow_exec(struct policy *policy, const char *rule, GError **err)

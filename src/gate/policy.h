@@ -51,7 +51,7 @@ bool policy_allow(struct policy *policy, const char *calls, GError **err);
 bool policy_allow_file(struct policy *policy, const char *path, GError **err);
 bool policy_deny(struct policy *policy, const char *calls, GError **err);
 bool policy_add_budget(struct policy *policy, const char *text, GError **err);
-bool policy_deny_exec(struct policy *policy, const char *rule, GError **err);
+bool policy_deny_exec(struct policy *policy, const char *rules, GError **err);
 bool policy_allow_exec(struct policy *policy, const char *rule, GError **err);
 bool policy_allow_write(struct policy *policy, const char *path, GError **err);
 bool policy_watch_path(struct policy *policy, const char *path, GError **err);

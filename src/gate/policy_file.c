@@ -25,6 +25,8 @@ static char *path_from(const struct reader *reader, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(reader->path);
 
+	if (g_str_has_prefix(path, "~/"))
+		return g_build_filename(g_get_home_dir(), path + 1, NULL);
 	return g_path_is_absolute(path) || !strcmp(folder, ".")
 		       ? g_strdup(path)
 		       : g_build_filename(folder, path, NULL);

@@ -13,6 +13,6 @@
  */
 typedef bool probe_reader(const char *subject, int owner, GHashTable *facts, GError **err);
 
-probe_reader probe_files;    /* a file, or a folder with all that is in it */
+probe_reader probe_files;    /* a file, a folder with all that is in it, or a glob */
 probe_reader probe_nftables; /* has no subject */
 probe_reader probe_unit;     /* of systemd */

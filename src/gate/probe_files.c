@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <glob.h>
 #include <linux/magic.h>
 #include <stdint.h>
 #include <sys/stat.h>
@@ -50,7 +51,7 @@ static char *describe(const struct stat *file)
 			       file->st_ctim.tv_nsec);
 }
 
-bool probe_files(const char *path, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
+static bool read_tree(const char *path, GHashTable *facts, GError **err)
 {
 	g_autoptr(FTS) walk = fts_open((char *[]){ (char *)path, NULL },
 				       FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
@@ -83,4 +84,16 @@ bool probe_files(const char *path, G_GNUC_UNUSED int owner, GHashTable *facts, G
 	if (nanoseconds(now) - newest < 2 * LONGEST_TICK_NS)
 		g_usleep(2 * LONGEST_TICK_NS / 1000);
 	return true;
+}
+
+bool probe_files(const char *pattern, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
+{
+	glob_t found = { 0 };
+	bool read = read_tree(pattern, facts, err);
+
+	if (read && !g_hash_table_size(facts) && !glob(pattern, GLOB_TILDE, NULL, &found))
+		for (size_t i = 0; read && i < found.gl_pathc; i++)
+			read = read_tree(found.gl_pathv[i], facts, err);
+	globfree(&found);
+	return read;
 }

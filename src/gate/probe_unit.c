@@ -23,6 +23,8 @@ bool probe_unit(const char *unit, G_GNUC_UNUSED int owner, GHashTable *facts, GE
 			"`systemctl show` gave no ActiveState and InvocationID for %s; is systemd "
 			"running?",
 			unit);
+	if (strstr(answer, "LoadState=not-found") && strstr(answer, "ActiveState=inactive"))
+		return true;
 	g_strdelimit(g_strchomp(answer), "\n", '\t');
 	g_hash_table_insert(facts, g_strdup(unit), g_steal_pointer(&answer));
 	return true;

@@ -90,7 +90,11 @@ static void append_budget(const struct session *session, const char *family, boo
 
 	if (!budget_spent(budget, first))
 		return;
-	if (is_steady(session, budget))
+	if (by_connection && session->shared_accepts)
+		g_string_append_printf(
+			notes, "# %s has no budget: several processes race for each connection.\n",
+			family);
+	else if (is_steady(session, budget))
 		g_string_append_printf(kept, "  - calls: \"%s\"\n    per_%s: %s\n", family, unit,
 				       rate);
 	else

@@ -102,6 +102,9 @@ static void judge_exit(const struct policy *policy, const struct subject *subjec
 	bool stated = policy->expect_exit != POLICY_UNSET;
 	int expected = stated ? policy->expect_exit : 0, status = session->trace->exit_status;
 
+	/* A server that the gate stopped itself has no status of its own. */
+	if (session->loaded && !session->has_status)
+		return;
 	if (!stated && (!session->has_status || (policy->pass_exit && status != EXIT_UNKNOWN)))
 		return;
 
@@ -181,7 +184,7 @@ static void judge_list(const struct policy *policy, const struct trace *trace, b
 		rule_decide(rule, OUTCOME_FAIL, COUNTED("system call") " %s",
 			    PLURAL(rule->findings->len),
 			    denied ? "that the policy denies" : "outside the allowlist");
-	rule_needs(rule, trace, SIGHT_CALLS);
+	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
 	rule_decide(rule, OUTCOME_PASS, "%s",
 		    denied ? "no denied call was made" : "every call is on the allowlist");
 }

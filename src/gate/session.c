@@ -14,6 +14,7 @@
 struct tap {
 	struct watch watch;
 	const struct sink *sink;
+	int acceptor;
 };
 
 static void clear_round(void *round)
@@ -35,10 +36,14 @@ static void notice(void *data, const struct event *event)
 {
 	struct tap *tap = data;
 
-	if (event->shape->action != ACTION_ACCEPT)
+	if (event->shape->action != ACTION_ACCEPT) {
 		tap->sink->notice(tap->sink->data, event);
-	else if (!event->error)
+	} else if (!event->error) {
 		g_atomic_int_inc(&tap->watch.accepted[event->peer_port]);
+		tap->watch.session->shared_accepts |=
+			tap->acceptor && tap->acceptor != event->process.pid;
+		tap->acceptor = event->process.pid;
+	}
 }
 
 static bool refuses(void *data, const char *call, const struct event *event)

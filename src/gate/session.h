@@ -16,12 +16,13 @@ struct subject {
 
 struct session {
 	struct trace *trace;
-	GArray *rounds;    /* struct round; at least one */
-	bool has_status;   /* there was a command, and it was left to end by itself */
-	bool loaded;       /* by the policy's HTTP load */
-	uint64_t sent;     /* requests of that load */
-	bool had_io_uring; /* when it was attached to */
-	char *load_fault;  /* why the first of them was not served, or the load command failed */
+	GArray *rounds;      /* struct round; at least one */
+	bool has_status;     /* there was a command, and it was left to end by itself */
+	bool loaded;         /* by the policy's HTTP load */
+	uint64_t sent;       /* requests of that load */
+	bool shared_accepts; /* several processes took its connections */
+	bool had_io_uring;   /* when it was attached to */
+	char *load_fault;    /* why the first of them was not served, or the load command failed */
 };
 typedef struct session Session;
 

@@ -247,13 +247,29 @@ enum answer tool_changes(const struct tool *tool, struct arguments arguments)
 	return ANSWER_YES - reads;
 }
 
+/* -rf is also -fr, and -r -f. */
+static bool has_cluster(const struct reading *reading, char *const *verbs)
+{
+	for (; *verbs; verbs++) {
+		const char *letter = **verbs == '-' ? *verbs + 1 : "?";
+
+		while (g_ascii_isalpha(*letter) &&
+		       g_ptr_array_find_with_equal_func(
+			       reading->options, (char[]){ '-', *letter, '\0' }, g_str_equal, NULL))
+			letter++;
+		if (!*letter && letter > *verbs + 1)
+			return true;
+	}
+	return false;
+}
+
 enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments)
 {
 	static const struct tool unknown;
 	g_auto(Reading) reading = read_arguments(tool ? tool : &unknown, arguments);
 	enum answer best = tool && tool->script && reading.hidden_words ? ANSWER_UNSURE : ANSWER_NO;
 
-	if (has_option(&unknown, &reading, verbs))
+	if (has_option(&unknown, &reading, verbs) || has_cluster(&reading, verbs))
 		return ANSWER_YES;
 	for (unsigned at = 0; at <= reading.words->len; at++) {
 		enum answer fits = at <= reading.maybe_values || begins_command(&reading, at)
@@ -263,6 +279,26 @@ enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct ar
 		best = MAX(best, fits);
 	}
 	return best;
+}
+
+bool tool_is_excused(const struct tool *tool, char *const *verbs, struct arguments arguments)
+{
+	if (tool_has_verb(tool, verbs, arguments) != ANSWER_YES)
+		return false;
+	if (!tool)
+		return true;
+
+	g_auto(Reading) reading = read_arguments(tool, arguments);
+	for (unsigned i = 0; i < reading.options->len; i++)
+		if (names_option(tool, tool->changes, reading.options->pdata[i]) &&
+		    !names_option(tool, verbs, reading.options->pdata[i]))
+			return false;
+	for (unsigned at = 0; tool->script && at < reading.words->len; at++)
+		if (begins_command(&reading, at) && fits_any(&reading, at, verbs) != ANSWER_YES &&
+		    fits_any(&reading, at, tool->reads) != ANSWER_YES)
+			return false;
+	return !(tool->script && reading.hidden_words) &&
+	       !(tool->changes && reading.hidden_options);
 }
 
 enum answer tool_runs(const struct tool *runner, struct arguments arguments, unsigned *index)

@@ -37,5 +37,8 @@ enum answer tool_changes(const struct tool *tool, struct arguments arguments);
 /* Whether the command has one of @verbs, such as "add", "app update" or "-r". @tool may be NULL. */
 enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments);
 
+/* Whether it has one of @verbs, and changes nothing besides by a further command or option. */
+bool tool_is_excused(const struct tool *tool, char *const *verbs, struct arguments arguments);
+
 /* Whether @runner runs a program that a word names, and in @index which word. */
 enum answer tool_runs(const struct tool *runner, struct arguments arguments, unsigned *index);

@@ -34,7 +34,7 @@ struct touch {
 	const char *verb;
 };
 
-struct writes *writes_new(const struct policy *policy, const struct links *links, int owner)
+struct writes *writes_new(const struct policy *policy, struct links *links, int owner)
 {
 	struct writes *writes = g_new(struct writes, 1);
 
@@ -47,6 +47,8 @@ struct writes *writes_new(const struct policy *policy, const struct links *links
 		/* /var/run/x allows /run/x, and a link allows both itself and what it leads to. */
 		g_ptr_array_add(writes->allowed, links_resolve(links, owner, &place, false, NULL));
 		g_ptr_array_add(writes->allowed, links_resolve(links, owner, &place, true, NULL));
+		if (owner && !g_str_has_prefix(place.name, "/proc"))
+			links_survey(links, writes->allowed->pdata[writes->allowed->len - 1]);
 	}
 	return writes;
 }
@@ -80,12 +82,16 @@ static bool is_allowed(const struct writes *writes, const char *path)
 static bool is_outlet(const struct writes *writes, const struct event *event, const char *path)
 {
 	g_autofree char *own = g_strdup_printf("/proc/%d", event->process.pid);
+	const char *name = event->places->name ? event->places->name : "?";
+	bool by_descriptor =
+		!*name || links_is_below(name, "/dev") || links_is_below(name, "/proc");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sinks); i++)
 		if (!fnmatch(sinks[i], path, FNM_PATHNAME))
 			return true;
 	return links_is_below(path, own) ||
-	       g_ptr_array_find_with_equal_func(writes->inherited, path, g_str_equal, NULL);
+	       (by_descriptor &&
+		g_ptr_array_find_with_equal_func(writes->inherited, path, g_str_equal, NULL));
 }
 
 static bool exists(const char *path)

@@ -7,7 +7,7 @@
 struct writes;
 
 /* @owner is the process whose open files the run inherits, or 0 for a log. */
-struct writes *writes_new(const struct policy *policy, const struct links *links, int owner);
+struct writes *writes_new(const struct policy *policy, struct links *links, int owner);
 void writes_free(struct writes *writes);
 
 /*

@@ -22,6 +22,8 @@
 #define CALL_STOP (SIGTRAP | 0x80)
 
 struct thread {
+	int64_t interrupted; /* the call that the attach broke off, which it will make again; or -1
+			      */
 	bool in_call;
 	struct count *count; /* of that call, if it is counted */
 	struct event *event;
@@ -75,6 +77,8 @@ static struct thread *find_thread(struct tracer *tracer, int tid)
 
 	if (!thread) {
 		thread = g_new0(struct thread, 1);
+		thread->interrupted =
+			tracer->tracing->trace->launched ? -1 : tracee_interrupted_call(tid);
 		g_hash_table_insert(tracer->threads, GINT_TO_POINTER(tid), thread);
 		g_hash_table_add(tracer->tracing->running, GINT_TO_POINTER(tid));
 	}
@@ -148,7 +152,7 @@ static void deliver(struct tracer *tracer, struct thread *thread)
 
 	if (event)
 		sink->notice(sink->data, event);
-	*thread = (struct thread){ 0 };
+	*thread = (struct thread){ .interrupted = -1 };
 }
 
 static void enter_call(struct tracer *tracer, struct thread *thread, int tid,
@@ -165,11 +169,13 @@ static void enter_call(struct tracer *tracer, struct thread *thread, int tid,
 	if (ours && call.slot != SYS_execve)
 		return;
 	tracer->started = true;
+
+	bool again = thread->interrupted == (int64_t)info->entry.nr;
 	deliver(tracer, thread);
 	thread->in_call = true;
 	for (size_t i = 0; i < G_N_ELEMENTS(call.arguments); i++)
 		call.arguments[i] = i386 ? (uint32_t)info->entry.args[i] : info->entry.args[i];
-	if (tracer->counted[call.slot]) {
+	if (tracer->counted[call.slot] && !again) {
 		thread->count = counts_entry(tracing->trace->counts, name);
 		if (!thread->count->made++)
 			thread->count->first = tracee_process(tid);

@@ -1,11 +1,11 @@
 #include "trace/strace_calls.h"
 
 #include "base/failure.h"
+#include "trace/strace_clues.h"
 #include "trace/strace_event.h"
 #include "trace/strace_table.h"
 #include "trace/strace_tasks.h"
 
-#include <inttypes.h>
 #include <linux/sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ struct strace_calls {
 	struct trace *trace;
 	struct tasks *tasks;
 	size_t held; /* bytes of unfinished calls */
-	bool saw_exit_call, saw_exit;
+	struct strace_clues clues;
 
 	struct {
 		const char *path;
@@ -66,12 +66,10 @@ static void follow(struct strace_calls *calls, struct task *task, const char *na
 		g_free(task->cwd);
 		task->cwd = folder;
 	} else if (!strcmp(name, "exit_group")) {
-		calls->saw_exit_call = true;
 		note_exit(calls, task, strtol(call->arguments[0].start, NULL, 0) & 0xff);
 		tasks_end_process(calls->tasks, task->group);
 		tasks_end(calls->tasks, task);
 	} else if (!strcmp(name, "exit")) {
-		calls->saw_exit_call = true;
 		tasks_end(calls->tasks, task);
 	}
 }
@@ -178,6 +176,7 @@ static struct task *find_task(struct strace_calls *calls, const struct process *
 {
 	struct task *task = tasks_find(calls->tasks, told->pid, new_call);
 
+	calls->clues.child_lines |= !task->first || task->claimed;
 	if (*told->name)
 		memcpy(task->process.name, told->name, sizeof(told->name));
 	return task;
@@ -249,7 +248,7 @@ static void read_end(struct strace_calls *calls, const struct process *told, con
 	}
 	abandon(calls, task);
 	if ((rest = after(how, "exited with "))) {
-		calls->saw_exit = true;
+		calls->clues.exit = true;
 		note_exit(calls, task, strtol(rest, NULL, 10) & 0xff);
 	} else if ((rest = after(how, "killed by SIG"))) {
 		note_exit(calls, task, 128 + signal_number(rest));
@@ -299,6 +298,8 @@ static bool read_record(struct strace_calls *calls, char *line)
 		resume_call(calls, &told, (char *)rest);
 	} else if ((rest = after(body, "+++ ")) && g_str_has_suffix(rest, " +++")) {
 		read_end(calls, &told, rest);
+	} else if (g_str_has_prefix(body, "--- SIGCHLD {")) {
+		calls->clues.child_signal = true;
 	} else if (g_str_has_prefix(body, "[ Process ")) {
 		calls->file.i386 = strstr(body, "32 bit");
 	} else {
@@ -390,6 +391,7 @@ void strace_calls_end_file(struct strace_calls *calls, bool had_table)
 	/* A server that strace was attached to outlives the log. */
 	bool let_go = !calls->file.launched && (calls->file.detached || had_table);
 
+	calls->clues.let_go |= let_go;
 	if (!let_go && (running || calls->file.broken))
 		trace_add_gap(
 			calls->trace, SIGHT_ALL,
@@ -400,12 +402,6 @@ void strace_calls_end_file(struct strace_calls *calls, bool had_table)
 
 void strace_calls_finish(struct strace_calls *calls)
 {
-	if (tasks_missing(calls->tasks) > 0)
-		trace_add_gap(calls->trace, SIGHT_EVENTS,
-			      "%" PRId64 " of the children that were started have no lines; record "
-			      "with strace -f, or give every file of -ff",
-			      tasks_missing(calls->tasks));
-	if (calls->saw_exit && !calls->saw_exit_call)
-		trace_add_gap(calls->trace, SIGHT_CHANGES,
-			      "the log holds only some calls; record it without -e trace");
+	calls->clues.missing_children = tasks_missing(calls->tasks);
+	strace_clues_judge(&calls->clues, calls->trace);
 }

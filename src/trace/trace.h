@@ -25,7 +25,9 @@ enum sight {
 	SIGHT_CHANGES = 1 << 2,
 	SIGHT_EXIT = 1 << 3, /* the status that the command would have had */
 	SIGHT_END = 1 << 4,  /* that it ran, and to its end */
-	SIGHT_ALL = (1 << 5) - 1,
+	SIGHT_KINDS =
+		1 << 5, /* every kind of call, though the counts of those it shows are right */
+	SIGHT_ALL = (1 << 6) - 1,
 	SIGHT_EVENTS = SIGHT_CALLS | SIGHT_EXECS | SIGHT_CHANGES,
 };
 

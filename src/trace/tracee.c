@@ -20,6 +20,10 @@
 #define LONGEST_WORD (32 * PAGE_SIZE)
 #define MOST_WORD_BYTES (6 << 20)
 
+/* The kernel's own codes, from ERESTARTSYS on. */
+#define FIRST_RESTART_ERROR 512
+#define LAST_RESTART_ERROR 516
+
 bool tracee_read(int tid, uint64_t address, void *buffer, size_t size)
 {
 	struct iovec ours = { buffer, size }, theirs = { (void *)address, size };
@@ -52,6 +56,19 @@ struct process tracee_process(int tid)
 
 	g_strlcpy(process.name, name ? name : "", sizeof(process.name));
 	return process;
+}
+
+int64_t tracee_interrupted_call(int tid)
+{
+	struct user_regs_struct registers;
+
+	if (ptrace(PTRACE_GETREGS, tid, 0, &registers))
+		return -1;
+
+	int error = -(int)registers.rax;
+	return error == EINTR || (error >= FIRST_RESTART_ERROR && error <= LAST_RESTART_ERROR)
+		       ? (int64_t)registers.orig_rax
+		       : -1;
 }
 
 static uint64_t argument(const struct stopped_call *call, unsigned from_one)

@@ -11,6 +11,9 @@ struct stopped_call {
 bool tracee_read(int tid, uint64_t address, void *buffer, size_t size);
 struct process tracee_process(int tid);
 
+/* The number of the call that a stop has broken off, or -1. */
+int64_t tracee_interrupted_call(int tid);
+
 /* At its entry. NULL if the call is no event after all, such as an open for reading. */
 struct event *tracee_event(const struct stopped_call *call, const struct shape *shape);
 

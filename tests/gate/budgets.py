@@ -79,8 +79,8 @@ def test_nginx_per_request_and_per_connection(tracer):
 @rows(TRACERS)
 def test_launched_server(tracer):
     """What it opens as it starts is no part of a budget."""
-    result = gate(*by(tracer), "--load", URL, "--budget", "@open<=4", "--", *server_command("good"),
-                  expect="pass")
+    result = gate(*by(tracer), "--load", URL, "--budget", "@open<=4", "--expect-exit", 0, "--",
+                  *server_command("good"), expect="pass")
     says(result, "budget @open<=4", "pass", "80 calls")
     says(gate(*by(tracer), "--load", URL, "--", "true", expect="inconclusive"), "load",
          "inconclusive", "connect")
@@ -135,6 +135,11 @@ def test_record_then_gate_then_merge(tracer):
     trapline("record", "--merge", "-o", "p.yaml", *source, *changed)
     assert "per_request: 2" in active_lines("p.yaml")
     gate("-p", "p.yaml", *source, *changed, expect="pass")
+
+
+def test_record_leaves_out_accepts_that_are_shared():
+    policy = trapline("record", "--load", URL, "--", *server_command("replace worker")).stdout
+    assert "# @accept has no budget" in policy and 'calls: "@open"' in policy
 
 
 def test_record_leaves_out_what_varies():

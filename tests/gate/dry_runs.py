@@ -136,7 +136,19 @@ def test_inherited_descriptor(tracer):
         gate(*by(tracer), "--preset", "dry-run", "--", "sh", "-c",
              f"echo a >&{log.fileno()}; echo b >>/dev/fd/{log.fileno()}", expect="pass", env=env,
              pass_fds=[log.fileno()])
+        gate(*by(tracer), "--preset", "dry-run", "--", "sh", "-c", ": >>etc/log", expect="fail",
+             env=env, pass_fds=[log.fileno()])
     assert Path("etc/log").read_text() == "a\nb\n"
+
+
+@rows(TRACERS)
+def test_link_out_of_an_allowed_folder(tracer):
+    says(dry_run(tracer, "rm tmp/outside/f tmp/outside", "--allow-write", "tmp", expect="fail"),
+         "writes", "fail", "etc/f")
+
+
+def test_unchanged_glob():
+    gate("--unchanged", "e*/*", "--", "touch", "etc/new", expect="fail", env=prepare())
 
 
 @rows(TRACERS)

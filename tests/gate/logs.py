@@ -136,6 +136,36 @@ def test_stack_traces():
     assert counts(gate("--from", "log", expect="pass"), "getpgid") == {"getpgid": (200, 7)}
 
 
+@rows({
+    "writes, %process": ("-f -e trace=%process", ["-p", "p.yaml"], "inconclusive"),
+    "commands, openat": ("-f -e trace=openat", ["--deny-exec", "x"], "inconclusive"),
+    "commands, failures": ("-f -Z", ["--deny-exec", "x"], "inconclusive"),
+    "commands, no -f": ("-e trace=execve", ["--deny-exec", "x"], "inconclusive"),
+    "commands, execve": ("-f -e trace=execve", ["--deny-exec", "x"], "pass"),
+    "allowlist, execve": ("-f -e trace=execve", ["--allow", "execve"], "inconclusive"),
+    "budget, openat": ("-f -e trace=openat", ["--budget", "openat<=99", "--served", 1], "pass"),
+})
+def test_filtered_log(options, rule, verdict):
+    write("p.yaml", NO_STATE)
+    subprocess.run(["strace", *options.split(), "-o", "log", "sh", "-c", "/bin/true; :"], check=True)
+    gate(*rule, "--from", "log", expect=verdict)
+    refused("record", "--from", "log", status=3, saying=["no policy"])
+
+
+def test_log_that_lost_its_start():
+    write("log", "".join((SAMPLES / "unknown.log").read_text().splitlines(True)[-2:]))
+    says(gate("--deny-exec", "x", "--from", "log", expect="inconclusive"), "exec", "inconclusive",
+         "start is missing")
+
+
+@rows({"second command": ("nft list", "nft 'list tables; add table b'", "fail"),
+       "and a read": ("nft add", "nft 'list tables; add table b'", "pass"),
+       "second option": ("iptables -N", "iptables -N a -F", "fail")})
+def test_allow_exec(rule, command, verdict):
+    gate("-p", write("p.yaml", NO_STATE), "--allow-exec", rule, "--from", log_of(command),
+         expect=verdict)
+
+
 def test_without_following_children():
     subprocess.run(["strace", "-o", "log", "sh", "-c", "/bin/true; /bin/true"], check=True)
     says(gate("--from", "log", expect="inconclusive"), "trace", "inconclusive", "strace -f")
@@ -177,7 +207,7 @@ ip6tables -F|iptables -nLZ|iptables -L --zer|iptables -A c -m comment --comment 
 ip6tables-restore x|xtables-nft-multi iptables -F|csf -r|csf -tf|apt-get install x|apt update
 apt-get -s --no-simulate remove x|apt-get --simulate=no remove x|apt-get -o -s purge x|dpkg -r x
 dpkg -i x.deb --dry-run|dpkg --configure -a|dnf -y remove x|dnf history undo 1|rpm -e x|rpm -ivh x.rpm
-userdel x|groupdel x|usermod -L x|deluser x|shutdown -h now|ip link set lo down|ip -b x
+userdel x|groupdel x|usermod -L x|deluser x|shutdown -h now|ip link set lo down|ip -ba x
 python3 -u /usr/sbin/ufw enable|perl /usr/sbin/csf -x|busybox reboot
 """
 READS = """
@@ -188,14 +218,15 @@ firewall-cmd --zone=a --list-ports --permanent|iptables -t nat -nvL|iptables -C 
 iptables-save|iptables-restore --test x|csf -l|apt-get -s remove x|apt-get -qqs install x
 apt list --installed|dpkg -l x|dpkg --print-architecture|dpkg --dry-run -r x|dnf list installed
 rpm -qi x|rpm -e --test x|userdel --help|ip -br addr|ip route get 127.0.0.1|passwd -S x
-sh -c 'nft add' nft add|python3 -c pass ufw enable|echo nft add|busybox echo reboot
+sh -c 'nft add' nft add|python3 -c pass ufw enable|echo nft add|busybox echo reboot|bash -n userdel
 """
 
 
 def log_of(command, cut=""):
     words = shlex.split(command)
     argv = ", ".join(json.dumps(word) for word in words) + cut
-    return write("log", f'1 execve("/bin/{words[0]}", [{argv}], 0x1) = 0\n1 exit_group(0) = ?\n')
+    return write("log", f'1 execve("/bin/{words[0]}", [{argv}], 0x1) = 0\n1 brk(NULL) = 0x1\n'
+                        "1 exit_group(0) = ?\n")
 
 
 @rows({"changes": (CHANGES, "fail"), "reads": (READS, "pass")})
@@ -227,6 +258,8 @@ def test_cut_arguments(command, cut, verdict):
     "as an argument": ("git push", "git log push", "pass"),
     "a known tool's argument": ("systemctl stop", "systemctl -q status stop", "pass"),
     "option": ("dpkg -r|--remove", "dpkg --force-all -r x", "fail"),
+    "cluster": ("rm -rf", "rm -f -r x", "fail"),
+    "comma": ("systemctl stop,start", "systemctl start x", "fail"),
     "two words": ("git remote add", "git remote show add", "pass"),
     "program alone": ("/usr/bin/curl", "curl --version", "fail"),
     "longer name": ("nft", "nftx add", "pass"),

@@ -189,6 +189,15 @@ def test_merge(before, after):
         assert Path("p.yaml").read_bytes().decode() == after
 
 
+def test_merge_goes_by_the_policy():
+    write("p.yaml", "allow: [read]\nexpect_exit: 1\n")
+    trapline("record", "--merge", "-o", "p.yaml", "--", "false")
+    gate("-p", "p.yaml", "--", "false", expect="pass")
+    refused("record", "--merge", "-o", write("p.yaml", "deny: close"), *LOG, saying=["denies close"])
+    refused("record", "-o", "absent/p.yaml", "--", "touch", "ran", status=3, saying=["absent"])
+    assert not Path("ran").exists()
+
+
 def test_merge_refuses_a_bad_policy():
     write("p.yaml", "alow: [read]")
     refused("record", "--merge", "-o", "p.yaml", "--", "touch", "ran", saying=["p.yaml:1"])

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from gating import (ACTOR, NOBODY, TRACERS, URL, answers, as_nobody, by, counts, gate, main,
-                    need_root, nginx, running, says, script)
+                    need_root, nginx, on_each_tracer, running, says, script)
 from harness import (TRAPLINE, background, children, is_alive, refused, rows, trapline, wait_until,
                      write)
 
@@ -143,11 +143,11 @@ def test_tracing_refused():
     assert gate("--deny", "mount", "--", "true", expect="pass", **as_nobody())["tracer"] == "ptrace"
 
 
-@rows(TRACERS)
-def test_nothing_captured(tracer):
-    """ptrace wakes a sleeper, which the kernel then sends back with restart_syscall."""
-    with running("sleep", 100) as idle:
-        wait_until(lambda: "nanosleep" in Path(f"/proc/{idle.pid}/wchan").read_text())
+@rows(on_each_tracer({"sleep": (["sleep", 100], "nanosleep"), "read": (["cat"], "pipe_read")}))
+def test_nothing_captured(tracer, command, asleep):
+    """ptrace wakes a sleeper, which the kernel then sends back into its call."""
+    with running(*command, stdin=subprocess.PIPE) as idle:
+        wait_until(lambda: asleep in Path(f"/proc/{idle.pid}/wchan").read_text())
         says(gate(*by(tracer), "--allow", "read", "--attach", idle.pid, "--timeout", 0.3,
                   expect="inconclusive"), "allow", "inconclusive", "no call was captured")
 
@@ -234,6 +234,7 @@ def test_setuid_program(mode):
     "block and eBPF": (["--block", "--tracer", "ebpf", "--", "./marks"], "ptrace"),
     "budget with no count": (["--budget", "open<=1", "--", "./marks"], "--served"),
     "requests with no load": (["--requests", 5, "--", "./marks"], "--load"),
+    "exception to no rule": (["--allow-write", "x", "--", "./marks"], "--preset"),
     "not HTTP": (["--load", "file:///etc/passwd", "--", "./marks"], "not a URL"),
     "two counts": (["--load", URL, "--served", 1, "--", "./marks"], "leave out --served"),
     "output over an input": (["--from", "marks", "-o", "./marks"], "would be lost"),

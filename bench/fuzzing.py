@@ -1,0 +1,156 @@
+"""trapline fuzz under TCG, beside a guest that only loops."""
+import itertools
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator, Sequence
+
+from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, under
+
+STOCK_SECONDS = 40
+KCOV_SECONDS = 90
+FEEDBACK_SECONDS = (180, 600)
+PINNED = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+QEMU = ("qemu-system-x86_64 -accel tcg -m 1024 -nodefaults -nic none -display none -no-reboot "
+        "-serial stdio").split()
+# Those of trapline's kernel arguments that make the loop faster.
+LOOP_ARGUMENTS = ("console=ttyS0 quiet nokaslr mitigations=off rcupdate.rcu_expedited=1 "
+                  "tsc=reliable panic=-1")
+
+
+@dataclass
+class Run:
+    result: dict[str, float]
+    peak_mb: float
+
+    @property
+    def rate(self) -> float:
+        """Programs a second over the whole command, its boot included."""
+        return self.result["programs"] / self.result["seconds"]
+
+    @property
+    def fuzzing_rate(self) -> float:
+        fuzzing = self.result["seconds"] - self.result["seconds_to_first_program"]
+        return self.result["programs"] / fuzzing
+
+
+def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = ()) -> Run:
+    """A new campaign, with an empty cache: symbols are read as on a first use."""
+    with tempfile.TemporaryDirectory(dir=".") as folder, tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [*prefix, TRAPLINE, "fuzz", kernel, "-w", folder, "-t", str(seconds), "--accel", "tcg",
+             "--json", *options],
+            stdout=subprocess.PIPE, stderr=log,
+            env={**os.environ, "XDG_CACHE_HOME": os.path.abspath(folder)})
+        peak_kb = 0
+        while process.poll() is None:
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak_kb = int(found[1]) if found else peak_kb
+            time.sleep(0.5)
+        if process.returncode not in (0, 1):
+            log.seek(0)
+            sys.exit(log.read())
+        return Run(json.loads(process.communicate()[0]), peak_kb / 1024)
+
+
+def loop(image: str, *options: str, prefix: Sequence[str] = ()) -> float:
+    """Programs a second of a guest that does nothing but one 12-call connection."""
+    console = output([*prefix, *QEMU, "-kernel", image, "-initrd", "loop.cpio",
+                      "-append", LOOP_ARGUMENTS, *options])
+    return float(re.findall(r"ceiling (\d+)", console)[0])
+
+
+def boot_seconds(image: str) -> float:
+    """Of plain QEMU, until the kernel finds that it has nothing to run."""
+    started = time.monotonic()
+    output([*QEMU, "-kernel", image, "-append", LOOP_ARGUMENTS])
+    return time.monotonic() - started
+
+
+def speed_rows(loops: Sequence[float], runs: Sequence[Run]) -> Iterator[Row]:
+    yield Row("baseline loop, programs a second", spread(loops))
+    yield Row("programs a second, boot included", spread([run.rate for run in runs]))
+    yield Row("programs a second, from the first", spread([run.fuzzing_rate for run in runs]))
+    yield at_least("ratio to the loop, boot included",
+                   [run.rate / base for run, base in zip(runs, loops)], 0.5, ".2f")
+    yield at_least("calls a program",
+                   [run.result["calls"] / run.result["programs"] for run in runs], 6, ".1f")
+    yield under("share of guest time spent waiting, %",
+                [100 * run.result["waiting"] for run in runs], 20, ".1f")
+
+
+def stock() -> Iterator[Row]:
+    image = output([TRAPLINE, "kernel", "fetch"])
+    boots, loops, ones, twos = [], [], [], []
+    for _ in range(ROUNDS):
+        boots.append(boot_seconds(image))
+        before = loop(image, "-plugin", "./ceiling_plugin.so")
+        ones.append(fuzz(image, STOCK_SECONDS))
+        loops.append((before + loop(image, "-plugin", "./ceiling_plugin.so")) / 2)
+        twos.append(fuzz(image, STOCK_SECONDS, "-j", "2"))
+    yield Row("baseline boot of plain QEMU, seconds", spread(boots, ".1f"))
+    yield under("seconds to the first program",
+                [run.result["seconds_to_first_program"] for run in ones], 10, ".1f")
+    yield from speed_rows(loops, ones)
+    yield at_least("blocks", [run.result["blocks"] for run in ones], 15000)
+    yield at_least("two guests over one",
+                   [two.rate / one.rate for one, two in zip(ones, twos)], 1.7, ".2f")
+    yield under("host memory with two guests, MB", [run.peak_mb for run in twos], 300)
+
+
+def kcov_kernel() -> tuple[str, str]:
+    folder = output([str(ROOT / "tools" / "build-kcov-kernel")])
+    return folder, f"{folder}/arch/x86/boot/bzImage"
+
+
+def kcov() -> Iterator[Row]:
+    folder, image = kcov_kernel()
+    loops, runs = [], []
+    for _ in range(ROUNDS):
+        loops.append(loop(image, prefix=PINNED))
+        runs.append(fuzz(folder, KCOV_SECONDS, "--coverage", "kcov", prefix=PINNED))
+    yield from speed_rows(loops, runs)
+    yield under("host memory, MB", [run.peak_mb for run in runs], 300)
+
+
+def kcov_points(vmlinux: str) -> set[int]:
+    """A point is the return address of a call to KCOV's hook, and so starts a translated block."""
+    command = ["objdump", "-d", "--no-show-raw-insn", "-j", ".text", vmlinux]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as listing:
+        return {int(line.split(":")[0], 16) + 5 for line in listing.stdout or ()
+                if line.endswith("<__sanitizer_cov_trace_pc>\n") and "call" in line}
+
+
+def referee_log(name: str) -> dict[int, int]:
+    """When each address was first reached."""
+    data = Path(name).read_bytes()
+    return dict(reversed(list(struct.iter_unpack("QQ", data[:len(data) // 16 * 16]))))
+
+
+def feedback() -> Iterator[Row]:
+    """The two run at once, on a core each, so that a machine whose speed drifts is fair to both."""
+    folder, image = kcov_kernel()
+    output([*QEMU, "-kernel", image, "-append", "console=ttyS0 nokaslr panic=-1",
+            "-plugin", "./referee.so,out=idle"])
+    points = kcov_points(f"{folder}/vmlinux") - referee_log("idle").keys()
+
+    def reach(coverage: str, core: int) -> list[int]:
+        started = int(time.time())
+        fuzz(folder, FEEDBACK_SECONDS[-1], "--coverage", coverage, "--qemu-args",
+             f"-plugin ./referee.so,out={coverage}", prefix=["taskset", "-c", str(core)])
+        times = [when for address, when in referee_log(coverage).items() if address in points]
+        return [sum(when - started <= limit for when in times) for limit in FEEDBACK_SECONDS]
+
+    with ThreadPoolExecutor() as pool:
+        blind, guided = pool.map(reach, ("none", "kcov"), itertools.cycle(os.sched_getaffinity(0)))
+    for seconds, without, ours in zip(FEEDBACK_SECONDS, blind, guided):
+        yield Row(f"referee's points at {seconds} s, --coverage none", f"{without:,}")
+        yield Row("the same, guided", f"{ours:,}", f"> {without:,}", ours > without)
