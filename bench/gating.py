@@ -14,8 +14,10 @@ from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, under
 
 MANY_CALLS = 20_000_000
 STRACED_CALLS = 100_000
-LOAD_ROUNDS = 9
+LOAD_ROUNDS = 21
 LOAD_SECONDS = 2
+# A core each, or the scheduler's choices would swamp what is measured.
+CORES = [["taskset", "-c", str(pick(os.sched_getaffinity(0)))] for pick in (min, max)]
 GATE = [TRAPLINE, "gate", "--format", "json"]
 STRACE = ["strace", "-f", "-o", "/dev/null"]
 # Each is call-heavy in its own way: one reads and writes, and the other opens and stats.
@@ -91,7 +93,7 @@ def start_command_of_nginx() -> tuple[list[str], str]:
 
 
 def requests_a_second(url: str) -> float:
-    report = output(["wrk", "-t1", "-c16", f"-d{LOAD_SECONDS}", url])
+    report = output([*CORES[0], "wrk", "-t1", "-c16", f"-d{LOAD_SECONDS}", url])
     return float(re.findall(r"Requests/sec:\s*(\S+)", report)[0])
 
 
@@ -104,7 +106,7 @@ def traced_rate(tracer: Sequence[str], url: str) -> float:
 
 def serving() -> Iterator[Row]:
     command, url = start_command_of_nginx()
-    with running(command, signal.SIGTERM) as master:
+    with running([*CORES[1], *command], signal.SIGTERM) as master:
         children = Path(f"/proc/{master.pid}/task/{master.pid}/children")
         while not (worker := children.read_text().strip()):
             time.sleep(0.1)

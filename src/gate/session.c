@@ -8,6 +8,7 @@
 /* With no timeout: how long what a command leaves behind is waited for, and when that is said. */
 #define LEFTOVER_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 #define LEFTOVER_NOTICE_US (2 * G_TIME_SPAN_SECOND)
+#define IDLE_POLL_US (100 * G_TIME_SPAN_MILLISECOND)
 #define SHUTDOWN_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
 /* Takes the accepts out of the stream of events. */
@@ -59,7 +60,7 @@ static void wait_for_command(struct watch *watch)
 	int64_t ended_at = 0;
 	bool said = false;
 
-	while (!live_wait(watch->live, WATCH_POLL_US) && !watch_must_stop(watch)) {
+	while (!live_wait(watch->live, IDLE_POLL_US) && !watch_must_stop(watch)) {
 		int64_t now = g_get_monotonic_time();
 
 		if (!ended_at && live_command_ended(watch->live))
@@ -89,7 +90,7 @@ static void wait_while_attached(struct watch *watch)
 
 	watch->subject->say("attached to process %u; watching until %s", watch->subject->attach,
 			    watch->policy->timeout ? "the timeout" : "it ends, or Ctrl-C");
-	while (!live_wait(watch->live, WATCH_POLL_US) && !watch_must_stop(watch))
+	while (!live_wait(watch->live, IDLE_POLL_US) && !watch_must_stop(watch))
 		continue;
 	watch->stopped = NULL;
 

@@ -1,13 +1,19 @@
 #include "gate/watch.h"
 
+#include "base/autoclose.h"
 #include "trace/launch.h"
 
+#include <poll.h>
+#include <sys/pidfd.h>
 #include <sys/wait.h>
+
+#define WATCH_POLL_US (10 * G_TIME_SPAN_MILLISECOND)
 
 /* A server with a timer is never quiet. */
 #define SETTLE_PATIENCE 6
 #define QUIET_BEFORE_LOAD_S 0.2
 #define START_PATIENCE_US (30 * G_TIME_SPAN_SECOND)
+#define LOAD_COMMAND_POLL_MS 100
 #define MOST_TIMEOUTS 3
 
 struct connection {
@@ -136,10 +142,11 @@ static int run_load_command(struct watch *watch, GError **err)
 		return EXIT_UNKNOWN;
 
 	bool started = launch_release(child, err);
+	autoclose int ended = pidfd_open(launch_pid(child), 0);
 	while (!waitpid(launch_pid(child), &status, WNOHANG)) {
 		if (watch_must_stop(watch))
 			kill(launch_pid(child), SIGKILL);
-		g_usleep(WATCH_POLL_US);
+		poll(&(struct pollfd){ ended, POLLIN, 0 }, 1, LOAD_COMMAND_POLL_MS);
 	}
 	return started && !watch->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
 }

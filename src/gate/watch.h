@@ -4,8 +4,6 @@
 
 #include <signal.h>
 
-#define WATCH_POLL_US (10 * G_TIME_SPAN_MILLISECOND)
-
 struct watch {
 	const struct policy *policy;
 	const struct subject *subject;

@@ -1,5 +1,6 @@
 /* The host's side of tracer.bpf.c. The traced processes are never stopped. */
 #include "abi/calls.h"
+#include "base/autoclose.h"
 #include "base/embedded.h"
 #include "base/failure.h"
 #include "trace/assembly.h"
@@ -9,11 +10,15 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
-#include <signal.h>
+#include <poll.h>
 #include <sys/mman.h>
+#include <sys/pidfd.h>
 #include <sys/wait.h>
 
-#define POLL_US 4000
+/* Each wake-up takes a processor from the program, so a quiet ring is polled seldom. */
+#define BUSY_POLL_MS 4
+#define QUIET_POLL_MS 20
+#define COUNTING_POLL_MS 200
 
 extern const struct embedded_file trace_programs[];
 
@@ -24,6 +29,8 @@ struct tracer {
 	struct control *control;
 	struct ring_buffer *ring;
 	struct assembly *assembly;
+	int root;         /* a pidfd, until that process has ended */
+	bool busy;        /* the last poll found something */
 	GHashTable *seen; /* the keys of the counts in use: a slot, and above it a far number */
 };
 
@@ -71,6 +78,7 @@ static void close_tracer(void *data)
 {
 	struct tracer *tracer = data;
 
+	close_fd(&tracer->root);
 	g_ptr_array_unref(tracer->links);
 	ring_buffer__free(tracer->ring);
 	if (tracer->control != MAP_FAILED)
@@ -131,6 +139,7 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	*tracer = (struct tracer){ .tracing = tracing,
 				   .links = g_ptr_array_new_with_free_func(destroy_link),
 				   .control = MAP_FAILED,
+				   .root = -1,
 				   .assembly = assembly_new(),
 				   .seen = g_hash_table_new(NULL, NULL) };
 	if (!load(tracer)) {
@@ -153,9 +162,13 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	return tracer;
 }
 
-static bool seize(void *data, G_GNUC_UNUSED GError **err)
+static bool seize(void *data, GError **err)
 {
 	struct tracer *tracer = data;
+
+	if ((tracer->root = pidfd_open(tracer->tracing->root, 0)) < 0)
+		return fail(err, FAILURE_CANNOT_RUN, "cannot trace process %d: %s",
+			    tracer->tracing->root, g_strerror(errno));
 
 	g_atomic_int_set(&tracer->control->root, tracer->tracing->root);
 	return true;
@@ -183,33 +196,31 @@ static gboolean is_gone(void *pid, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void
 	return !proc_is_alive(GPOINTER_TO_INT(pid));
 }
 
-static bool root_has_ended(struct tracing *tracing)
+static int pause_ms(const struct tracer *tracer)
 {
-	int status;
-
-	if (!tracing->trace->launched)
-		return kill(tracing->root, 0) ? errno == ESRCH : !proc_is_alive(tracing->root);
-	if (tracing->trace->exit_status == EXIT_UNKNOWN &&
-	    waitpid(tracing->root, &status, WNOHANG) > 0)
-		tracing->trace->exit_status = trace_exit_status(status);
-	return tracing->trace->exit_status != EXIT_UNKNOWN;
+	if (tracer->busy || tracer->root < 0)
+		return BUSY_POLL_MS;
+	return tracer->tracing->sink->actions ? QUIET_POLL_MS : COUNTING_POLL_MS;
 }
 
 static bool step(void *data)
 {
 	struct tracer *tracer = data;
 	struct tracing *tracing = tracer->tracing;
-
-	g_usleep(POLL_US);
-
+	/* Before the ring is read, so that it then holds the birth of all that the root left. */
+	bool ended = poll(&(struct pollfd){ tracer->root, POLLIN, 0 }, 1, pause_ms(tracer)) > 0;
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracing->lock);
-	/* First, so that the ring then holds the birth of all that it left. */
-	bool ended = root_has_ended(tracing);
-	ring_buffer__consume(tracer->ring);
+	int status;
+
+	if (ended)
+		close_fd(&tracer->root);
+	if (ended && tracing->trace->launched && waitpid(tracing->root, &status, 0) > 0)
+		tracing->trace->exit_status = trace_exit_status(status);
+	tracer->busy = ring_buffer__consume(tracer->ring) > 0;
 	/* The news of an end may be among the lost. */
-	if (ended && count_lost(tracer))
+	if (tracer->root < 0 && count_lost(tracer))
 		g_hash_table_foreach_remove(tracing->running, is_gone, NULL);
-	return !ended || g_hash_table_size(tracing->running);
+	return tracer->root >= 0 || g_hash_table_size(tracing->running);
 }
 
 static void collect(void *data)

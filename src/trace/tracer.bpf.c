@@ -125,9 +125,10 @@ static __always_inline __u8 *standing_of(__u32 process)
 	return &standings[process & (PID_MAX_LIMIT - 1)];
 }
 
+/* Newer kernels inline this helper, unlike bpf_get_current_pid_tgid(). */
 static __always_inline __u8 *current_standing(void)
 {
-	__u8 *standing = standing_of(bpf_get_current_pid_tgid() >> 32);
+	__u8 *standing = standing_of(bpf_get_current_task_btf()->tgid);
 
 	if (*standing == UNKNOWN && control.root)
 		*standing = judge_stranger();
