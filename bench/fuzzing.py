@@ -132,7 +132,8 @@ def kcov_points(vmlinux: str) -> set[int]:
 def referee_log(name: str) -> dict[int, int]:
     """When each address was first reached."""
     data = Path(name).read_bytes()
-    return dict(reversed(list(struct.iter_unpack("QQ", data[:len(data) // 16 * 16]))))
+    records = list(struct.iter_unpack("QQ", data[:len(data) // 16 * 16]))
+    return {address: when for address, when in reversed(records)}
 
 
 def feedback() -> Iterator[Row]:

@@ -37,10 +37,11 @@ static void take_settings(struct policy *asked, struct policy *old)
 
 static bool can_save(const char *path, GError **err)
 {
-	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+	if (!path || output_is_stdout(path))
+		return true;
 
-	return output_is_stdout(path) || !access(path, W_OK) ||
-	       (errno == ENOENT && !access(folder, W_OK)) ||
+	g_autofree char *folder = g_path_get_dirname(path);
+	return !access(path, W_OK) || (errno == ENOENT && !access(folder, W_OK)) ||
 	       fail(err, FAILURE_CANNOT_RUN, "cannot write %s: %s", path, g_strerror(errno));
 }
 

@@ -75,10 +75,10 @@ static bool add_name(struct callset *set, const char *name, GError **err)
 
 	if (*name == '@')
 		return add_family(set, name + 1, err);
-	if (abi_knows(name) || abi_read_number(name, &number)) {
-		const char *spelt = abi_knows(name)
-					    ? name
-					    : abi_spell(slot_of(false, number, 0), number, spare);
+	bool numbered = abi_read_number(name, &number);
+	if (numbered || abi_knows(name)) {
+		const char *spelt =
+			numbered ? abi_spell(slot_of(false, number, 0), number, spare) : name;
 
 		g_hash_table_add(set->names, g_strdup(spelt));
 		return true;

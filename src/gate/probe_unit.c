@@ -11,7 +11,7 @@
 
 bool probe_unit(const char *unit, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
 {
-	const char *const command[] = { "systemctl", "show", "--property=" PROPERTIES,
+	const char *const command[] = { "systemctl", "show", "--property", (PROPERTIES),
 					"--",        unit,   NULL };
 	g_autofree char *answer = tool_run(NULL, command, err);
 

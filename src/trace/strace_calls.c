@@ -293,15 +293,15 @@ static bool read_record(struct strace_calls *calls, char *line)
 			return false;
 		calls->file.own |= bare_pid;
 		begin_call(calls, &told, name, (char *)rest);
-	} else if ((rest = after(body, "<... ")) &&
-		   (rest = strace_read_name(rest, " resumed>", name))) {
+	} else if (g_str_has_prefix(body, "<... ") &&
+		   (rest = strace_read_name(body + strlen("<... "), " resumed>", name))) {
 		resume_call(calls, &told, (char *)rest);
 	} else if ((rest = after(body, "+++ ")) && g_str_has_suffix(rest, " +++")) {
 		read_end(calls, &told, rest);
 	} else if (g_str_has_prefix(body, "--- SIGCHLD {")) {
 		calls->clues.child_signal = true;
-	} else if (g_str_has_prefix(body, "[ Process ")) {
-		calls->file.i386 = strstr(body, "32 bit");
+	} else if ((rest = after(body, "[ Process "))) {
+		calls->file.i386 = strstr(rest, "32 bit");
 	} else {
 		/* A signal, or a call of a thread that was killed before strace could read it. */
 		return g_str_has_prefix(body, "--- SIG") || g_str_has_prefix(body, "--- stopped") ||
@@ -326,20 +326,22 @@ bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number)
 		note_damage(calls);
 	if (read_record(calls, line))
 		return true;
-	if (calls->file.own) {
-		note_damage(calls);
-	} else if (broken) {
+	if (broken && !calls->file.own) {
 		struct task *task = tasks_find(calls->tasks, calls->file.broken_pid, false);
 
 		/* Until its end comes, the lines are the program's, and are not kept. */
 		calls->file.broken = !g_str_has_suffix(line, " ...>") && !strstr(line, " = ");
 		if (!calls->file.broken && task->count)
 			go_on(calls, task, task->count, line);
-	} else if (strstr(line, "[pid ") && read_record(calls, strstr(line, "[pid "))) {
-		return true;
-	} else if (calls->file.any && split_leniently("", line, &unused)) {
-		note_damage(calls);
+		return false;
 	}
+
+	/* The program's output may not have ended its line. */
+	char *rest = calls->file.own ? NULL : strstr(line, "[pid ");
+	if (rest && read_record(calls, rest))
+		return true;
+	if (calls->file.own || (calls->file.any && split_leniently("", line, &unused)))
+		note_damage(calls);
 	return false;
 }
 

@@ -19,7 +19,7 @@ static const char *unescape(const char *at, char close, GString *bytes)
 	static const char letters[] = "fnrtv", codes[] = "\f\n\r\t\v";
 
 	while (*at && *at != close) {
-		int byte = *at++;
+		unsigned char byte = *at++;
 
 		if (byte == '\\' && at[0] == 'x' && g_ascii_isxdigit(at[1]) &&
 		    g_ascii_isxdigit(at[2])) {

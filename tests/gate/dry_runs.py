@@ -28,12 +28,14 @@ def prepare():
     os.symlink(NFT, "bin/alias")
     os.symlink("systemctl", "bin/ctl")
     os.symlink("../etc", "tmp/outside")
-    return {"PATH": f"{Path('bin').resolve()}:/usr/sbin:/usr/bin", "TMPDIR": str(Path("tmp").resolve()),
+    return {"PATH": f"{Path('bin').resolve()}:/usr/sbin:/usr/bin",
+            "TMPDIR": str(Path("tmp").resolve()),
             "ACTOR": ACTOR}
 
 
 def dry_run(tracer, shell, *options, expect, env=None):
-    return gate(*by(tracer), "--preset", "dry-run", *options, "--", "sh", "-c", shell, expect=expect,
+    return gate(*by(tracer), "--preset", "dry-run", *options, "--", "sh", "-c", shell,
+                expect=expect,
                 env=env or prepare())
 
 
@@ -168,7 +170,8 @@ def test_block():
 
 
 @rows({
-    "restored": ("cp -p etc/f tmp/f; echo new >etc/f; cp -p tmp/f etc/f", "etc/f has changed: ctime"),
+    "restored": ("cp -p etc/f tmp/f; echo new >etc/f; cp -p tmp/f etc/f",
+                 "etc/f has changed: ctime"),
     "made and removed": ("touch etc/n; rm etc/n", "etc has changed"),
     "made": ("mkdir -p etc/a/b", "etc/a/b was created"),
     "removed": ("rm -r etc", "etc/f was removed"),
@@ -185,7 +188,8 @@ def test_unchanged_setting_of_the_kernel():
 
 
 def test_table_added_and_deleted():
-    says(dry_run("auto", "nft add table t; nft delete table t", expect="fail"), "unchanged nftables",
+    says(dry_run("auto", "nft add table t; nft delete table t", expect="fail"),
+         "unchanged nftables",
          "fail", "generation")
 
 
@@ -217,7 +221,8 @@ def test_table_by_a_running_helper():
 
 def test_packet_counters_move():
     env = prepare()
-    subprocess.run([NFT, "table ip t { chain c { type filter hook output priority 0; counter; }; }"],
+    subprocess.run([NFT,
+                    "table ip t { chain c { type filter hook output priority 0; counter; }; }"],
                    check=True)
     dry_run("auto", "busybox nc 127.0.0.1 1 2>&- || true", expect="pass", env=env)
     assert "packets 0" not in subprocess.check_output([NFT, "list", "ruleset"], text=True)
@@ -227,12 +232,14 @@ def test_nftables_of_an_attached_process():
     with running("unshare", "--net", "sh", "-c", "echo; while sleep 0.05; do :; done") as other:
         other.stdout.readline()
         write("p.yaml", "unchanged_nftables: true")
-        gate("-p", "p.yaml", "--settle", 0.1, "--attach", other.pid, "--", "nsenter", "-n", "-t", other.pid,
+        gate("-p", "p.yaml", "--settle", 0.1, "--attach", other.pid, "--", "nsenter", "-n", "-t",
+             other.pid,
              NFT, "add table t", expect="fail")
 
 
 def test_nftables_without_privilege():
-    says(gate("--preset", "dry-run", "--", "true", expect="pass", **as_nobody()), "unchanged nftables",
+    says(gate("--preset", "dry-run", "--", "true", expect="pass", **as_nobody()),
+         "unchanged nftables",
          "skip", "privilege")
 
 
@@ -241,7 +248,8 @@ def test_nftables_when_only_the_command_has_privilege():
     options = as_nobody()
     Path(shutil.copy("/bin/true", "raised")).chmod(0o4755)
     done = subprocess.run(["setpriv", "--reuid=65534", "--inh-caps=+bpf,+perfmon",
-                           "--ambient-caps=+bpf,+perfmon", options["executable"], "gate", "--preset",
+                           "--ambient-caps=+bpf,+perfmon", options["executable"], "gate",
+                           "--preset",
                            "dry-run", "--", "./raised"], capture_output=True, text=True)
     assert done.returncode == 3 and "ebpf saw" in done.stdout and "setuid" in done.stderr, done
 
@@ -278,7 +286,8 @@ def test_unreadable_folder():
     "UTF-16": ("wide.sh", "inconclusive", "UTF-16"),
 })
 def test_source(files, verdict, words):
-    write("p [1]/lib/a.sh", b"# nft flush\r\nif false; then # \xff\r\n  nft \\\r\n  flush ruleset\r\n")
+    write("p [1]/lib/a.sh",
+          b"# nft flush\r\nif false; then # \xff\r\n  nft \\\r\n  flush ruleset\r\n")
     write("p [1]/lib/.git/b", "nft flush\n")
     write("p [1]/clean.sh", "nft list ruleset\n")
     write("p [1]/wide.sh", "nft flush\n".encode("utf-16"))

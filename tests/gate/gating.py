@@ -43,7 +43,8 @@ def by(tracer):
 
 
 def on_each_tracer(table):
-    return {f"{name}, {tracer}": (tracer, *row) for name, row in table.items() for tracer in TRACERS}
+    return {f"{name}, {tracer}": (tracer, *row) for name, row in table.items()
+            for tracer in TRACERS}
 
 
 def gate(*arguments, expect, **options):

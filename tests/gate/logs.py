@@ -82,14 +82,16 @@ def test_bad_file(content, words):
 
 def test_missing_empty_and_damaged():
     refused("gate", "--from", "absent", saying=["absent", "No such file"])
-    says(gate("--from", write("empty", ""), expect="inconclusive"), "trace", "inconclusive", "empty")
+    says(gate("--from", write("empty", ""), expect="inconclusive"), "trace", "inconclusive",
+         "empty")
     write("log", (SAMPLES / "f.log").read_text().replace("19341 pipe2(", "19341 ##pe2("))
     says(gate("--from", "log", expect="inconclusive"), "trace", "inconclusive", "log:15")
 
 
 def test_stdin():
     with open(SAMPLES / "f.log") as log:
-        result = subprocess.check_output([TRAPLINE, "gate", "--format=json", "--from", "-"], stdin=log)
+        result = subprocess.check_output([TRAPLINE, "gate", "--format=json", "--from", "-"],
+                                         stdin=log)
     assert counts(json.loads(result), *WORKLOAD) == WORKLOAD
 
 
@@ -99,7 +101,8 @@ SHELL = ('cd "$1"; echo "noise(1" "[pid" >&2; printf part >&2; echo >"a >) = 1, 
 
 
 @rows({options or "plain": (options.split(),) for options in (
-    "", "-t", "-ttt -T", "-r", "-r -tt -i -n", "--timestamps=unix,s", "--relative-timestamps=s", "-y",
+    "", "-t", "-ttt -T", "-r", "-r -tt -i -n", "--timestamps=unix,s", "--relative-timestamps=s",
+    "-y",
     "-yy -Y", "-xx -y", "-x -v -s 999", "-X raw -y", "-X verbose -y", "-qq", "-qqq -a 0", "-C",
     "-e write=all -e read=all", "-e signal=none", "--seccomp-bpf", "--pidns-translation", "-c",
     "-c -w -U errors,name,max-time,calls")})
@@ -127,7 +130,8 @@ def test_every_form(options):
         assert got == expected or (tabled and got | {calls[-1]: (1, 1)} == expected), (where, got)
         if not tabled:
             says(gate("-p", write("p.yaml", NO_STATE), "--from", "log", expect="fail", env=env),
-                 "writes", "fail", f'"{Path.cwd()}/work/a >) = 1, "b"', f'create "{Path.cwd()}/work/d"')
+                 "writes", "fail", f'"{Path.cwd()}/work/a >) = 1, "b"',
+                 f'create "{Path.cwd()}/work/d"')
 
 
 def test_stack_traces():
@@ -147,7 +151,8 @@ def test_stack_traces():
 })
 def test_filtered_log(options, rule, verdict):
     write("p.yaml", NO_STATE)
-    subprocess.run(["strace", *options.split(), "-o", "log", "sh", "-c", "/bin/true; :"], check=True)
+    subprocess.run(["strace", *options.split(), "-o", "log", "sh", "-c", "/bin/true; :"],
+                   check=True)
     gate(*rule, "--from", "log", expect=verdict)
     refused("record", "--from", "log", status=3, saying=["no policy"])
 
@@ -198,7 +203,8 @@ def test_scratch_files_in_a_log(options, verdict):
 
 CHANGES = """
 nft insert rule t c drop|nft -f x|nft -i|nft 'list ruleset; flush ruleset'|nft -j '{"nftables": []}'
-nft -I list add table t|nft list ruleset ';' add table t|nft reset counters|nft add rule t c comment -c
+nft -I list add table t|nft list ruleset ';' add table t|nft reset counters
+nft add rule t c comment -c
 systemctl start x|systemctl try-restart x|systemctl reload-or-restart x|systemctl mask x
 systemctl daemon-reload|systemctl --dry-run stop x|systemctl -p status stop x|systemctl -- stop x
 systemctl --prop status kill x|service x restart|ufw allow 22|ufw --force reset|ufw app update x
@@ -206,7 +212,8 @@ firewall-cmd --add-port=1/tcp|firewall-cmd --list-all --reload|iptables -A INPUT
 ip6tables -F|iptables -nLZ|iptables -L --zer|iptables -A c -m comment --comment -C|iptables-restore
 ip6tables-restore x|xtables-nft-multi iptables -F|csf -r|csf -tf|apt-get install x|apt update
 apt-get -s --no-simulate remove x|apt-get --simulate=no remove x|apt-get -o -s purge x|dpkg -r x
-dpkg -i x.deb --dry-run|dpkg --configure -a|dnf -y remove x|dnf history undo 1|rpm -e x|rpm -ivh x.rpm
+dpkg -i x.deb --dry-run|dpkg --configure -a|dnf -y remove x|dnf history undo 1|rpm -e x
+rpm -ivh x.rpm
 userdel x|groupdel x|usermod -L x|deluser x|shutdown -h now|ip link set lo down|ip -ba x
 python3 -u /usr/sbin/ufw enable|perl /usr/sbin/csf -x|busybox reboot
 """

@@ -94,7 +94,7 @@ def test_every_key_and_family_is_documented():
     assert [name for name in families if not re.search(f"@{name}\\b", manual)] == []
 
 
-NASTY = b"\x1b[2J\n::error::x\r\nok 9 # TODO <a&b>]]> %0A \xff\xef\xbf\xbf\xe2\x80\xa8\"'\\ \xc3\xa9"
+NASTY = b"\x1b[2J\n::error::x\r\nok 9 # TODO <a&b>]]> %0A \xff\xef\xbf\xbf\xe2\x80\xa8\"'\\\xc3\xa9"
 
 
 @rows(TRACERS)
@@ -104,7 +104,8 @@ def test_formats_keep_text_as_text(tracer):
 
     def verdict(form):
         done = trapline("gate", *by(tracer), "--format", form, "--preset", "dry-run", "--deny-exec",
-                        "*TODO*", "--unchanged", name, "--", "sh", "-c", ': >"$0"; ./?#* "$0"', name,
+                        "*TODO*", "--unchanged", name, "--", "sh", "-c", ': >"$0"; ./?#* "$0"',
+                        name,
                         status=1, env={"PATH": "/usr/bin", "TMPDIR": "/none"})
         assert not re.search("[\0-\t\v-\x1f\u2028\uffff\udc80-\udcff]", done.stdout), done.stdout
         return done.stdout
@@ -126,7 +127,8 @@ def test_formats_keep_text_as_text(tracer):
        "inconclusive": ("inconclusive", "absent", "error")})
 def test_only_a_pass_is_green(verdict, command, element):
     def run(form):
-        done = trapline("gate", "--format", form, "-o", "out", "--", command, status=STATUS[verdict])
+        done = trapline("gate", "--format", form, "-o", "out", "--", command,
+                        status=STATUS[verdict])
         assert done.stdout == "" and done.stderr.endswith(f"verdict: {verdict}\n")
         return Path("out").read_text()
     run("tap")
@@ -177,7 +179,8 @@ def test_record_needs_a_good_run():
                  '{deny_exec: é, allow: [close, "@exit", ]} # x\n'),
     "one name": ("allow: close\n", 'allow: ["close", "@exit"]\n'),
     "no list yet": ("allow_file: calls\n", "allow_file: calls\nallow:\n  - close\n"),
-    "budgets": ("allow: '@all'\nbudgets:\n- close<=1 # a\n- {calls: close, per_request: 0.5}\n- open<=1",
+    "budgets": ("allow: '@all'\nbudgets:\n- close<=1 # a\n"
+                "- {calls: close, per_request: 0.5}\n- open<=1",
                 "allow: '@all'\nbudgets:\n- \"close<=2\" # a\n- {calls: close, per_request: 2}\n"
                 "- open<=1"),
 })
@@ -193,7 +196,8 @@ def test_merge_goes_by_the_policy():
     write("p.yaml", "allow: [read]\nexpect_exit: 1\n")
     trapline("record", "--merge", "-o", "p.yaml", "--", "false")
     gate("-p", "p.yaml", "--", "false", expect="pass")
-    refused("record", "--merge", "-o", write("p.yaml", "deny: close"), *LOG, saying=["denies close"])
+    refused("record", "--merge", "-o", write("p.yaml", "deny: close"), *LOG,
+            saying=["denies close"])
     refused("record", "-o", "absent/p.yaml", "--", "touch", "ran", status=3, saying=["absent"])
     assert not Path("ran").exists()
 
@@ -237,8 +241,9 @@ def test_export_oci_in_crun():
                          for path in ("/usr", "/lib", "/lib64"))],
             "linux": {"namespaces": [{"type": "mount"}, {"type": "pid"}], "seccomp": profile}}))
         # crun refuses a machine with cgroups of both versions, so it is shown only the second.
-        return subprocess.run(["unshare", "--mount", "sh", "-c", 'mount -t cgroup2 x /sys/fs/cgroup; '
-                               'crun --root "$PWD/state" --cgroup-manager=disabled run trapline-test'],
+        return subprocess.run(["unshare", "--mount", "sh", "-c",
+                               'mount -t cgroup2 x /sys/fs/cgroup; '
+                               'crun --root "$PWD/state" --cgroup-manager=disabled run test'],
                               stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert "usr" in (done := contained("ls", "/")).stdout, done
     assert "not permitted" in contained("mkdir", "/made").stderr

@@ -45,7 +45,8 @@ def test_inside_a_pid_namespace(tracer):
     shell = ('(read -r _ <fifo; exec "$1" spread 100) & '
              '"$0" gate --format json --deny getppid $2 $3 --attach $! -- sh -c "echo >fifo"')
     os.mkfifo("fifo")
-    done = subprocess.run(["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c", shell, TRAPLINE,
+    done = subprocess.run(["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c", shell,
+                           TRAPLINE,
                            ACTOR, *by(tracer)], stdout=subprocess.PIPE)
     result = json.loads(done.stdout)
     assert counts(result, "getppid") == {"getppid": (300, 0)}
@@ -54,7 +55,8 @@ def test_inside_a_pid_namespace(tracer):
 
 @rows({**TRACERS, "ptrace with a filter": ("ptrace", "--allow", "read")})
 def test_other_entries(tracer, *rule):
-    result = gate(*by(tracer), *rule, "--", ACTOR, "other-entries", expect="fail" if rule else "pass")
+    result = gate(*by(tracer), *rule, "--", ACTOR, "other-entries",
+                  expect="fail" if rule else "pass")
     assert counts(result, "open", "socket", "sendmsg", "syscall_0x3e8", "syscall_0x186a0") == {
         "open": (1, 0), "socket": (1, 0), "sendmsg": (1, 1), "syscall_0x3e8": (1, 1),
         "syscall_0x186a0": (1, 1)}
@@ -63,7 +65,8 @@ def test_other_entries(tracer, *rule):
 @rows(TRACERS)
 def test_allowlist(tracer):
     allowed = own_calls(ACTOR, "some-fail")
-    gate(*by(tracer), "--allow", allowed, "--allow", "mount", "--", ACTOR, "some-fail", expect="pass")
+    gate(*by(tracer), "--allow", allowed, "--allow", "mount", "--", ACTOR, "some-fail",
+         expect="pass")
     fewer = allowed.replace("getpgid", "getsid").replace("openat", "open")
     result = gate(*by(tracer), "--allow", fewer, "--", ACTOR, "some-fail", expect="fail")
     rule = says(result, "allow", "fail", "getpgid: 200 calls, first by process", "(actor)",
@@ -89,7 +92,8 @@ def test_filter_stops_only_where_needed():
 
 
 def test_block_a_call():
-    result = gate("--block", "--deny", "@mkdir", "--pass-exit", "--", "mkdir", "made", expect="fail")
+    result = gate("--block", "--deny", "@mkdir", "--pass-exit", "--", "mkdir", "made",
+                  expect="fail")
     says(result, "deny", "fail", "mkdir: 1 call, blocked")
     assert result["tracer"] == "ptrace" and not Path("made").exists()
 
@@ -176,7 +180,8 @@ def test_timeout_ends_the_tree(tracer):
 @rows(TRACERS)
 def test_waits_for_no_stranger(tracer):
     """A shell that execs the gate leaves it children that are none of its business."""
-    with running("sh", "-c", 'sleep 100 >/dev/null & echo $!; exec "$0" gate "$@" -- true', TRAPLINE,
+    with running("sh", "-c", 'sleep 100 >/dev/null & echo $!; exec "$0" gate "$@" -- true',
+                 TRAPLINE,
                  *by(tracer)) as shell:
         stranger = int(shell.stdout.readline())
         assert shell.wait() == 0 and is_alive(stranger)
