@@ -47,6 +47,7 @@ static bool next_event(struct reader *reader, yaml_event_t *event, GError **err)
 		    parser->problem,
 		    next == '@'    ? "; put a family in quotes, as in \"@open\""
 		    : next == '\t' ? "; indent with spaces, not tabs"
+		    : next == '`'  ? "; take away the Markdown fence"
 		    : next == ':'  ? "; text that is not a key or a value needs a # before it"
 				   : "");
 }

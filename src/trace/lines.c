@@ -57,6 +57,10 @@ static char *find_end(struct lines *lines, GError **err)
 			TEMP_FAILURE_RETRY(read(lines->fd, lines->buffer + lines->end, CHUNK));
 		if (got < 0)
 			return fail_null(err, FAILURE_INPUT, "%s", g_strerror(errno));
+		if (!got && !lines->number && lines->end &&
+		    memchr(lines->buffer, '\r', lines->end - 1))
+			return fail_null(err, FAILURE_INPUT,
+					 "its lines end in CR alone; save it with LF or CRLF");
 		if (!got)
 			return lines->end ? lines->buffer + lines->end++ : NULL;
 		end = memchr(lines->buffer + lines->end, '\n', got);

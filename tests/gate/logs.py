@@ -72,6 +72,7 @@ def test_cannot_see_commands(name, words):
     "prose": (b"Dear all,\nthe run (see above) = fine\n", "not strace's output"),
     "binary": (Path("/bin/true").read_bytes(), "not strace's output"),
     "UTF-16": ((SAMPLES / "f.log").read_text().encode("utf-16"), "UTF-16"),
+    "CR alone": ((SAMPLES / "f.log").read_bytes().replace(b"\n", b"\r"), "CR alone"),
     "a row is gone": ((SAMPLES / "c.txt").read_bytes().replace(b"1           kill", b""), "add up"),
     "endless line": (b"1 write(1, \"" + b"x" * 5_000_000, "limit"),
 })

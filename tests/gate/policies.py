@@ -34,6 +34,7 @@ LOG = ["--from", SAMPLES / "attach-restart_syscall.log"]
     "bad status": ("expect_exit: 256", "p.yaml:1", "0 to 255"),
     "bad pattern": ("source:\n  files: x\n  patterns: ['(']", "p.yaml:3"),
     "title": ("My policy\nallow: [read]", "p.yaml:2", "needs a #"),
+    "fence": ("```yaml\nallow: read\n```", "p.yaml:1", "fence"),
     "tabs": ("allow:\n\t- read", "p.yaml:2", "tabs"),
     "a plain list": ("read\nwrite", "--allow-file"),
     "empty": ("# nothing\n", "empty"),
