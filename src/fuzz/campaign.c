@@ -64,7 +64,7 @@ static bool begin_run(struct campaign *campaign, GError **err)
 {
 	struct machine *machine = campaign->spec.machine;
 	const struct machine_facts *facts = machine_facts(machine);
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
 	struct store_run run = {
 		.kernel = machine_spec(machine)->kernel->release,
 		.kernel_digest = facts->digest,
@@ -217,7 +217,7 @@ static void drive(struct campaign *campaign, struct guest *guest)
 		jobs_per_poll +=
 			((double)finished.length / lane_count(campaign) - jobs_per_poll) / 16;
 
-		g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+		G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
 		for (struct job *job; (job = g_queue_pop_head(&finished));) {
 			history_add(&history, job->prog);
 			take_back(campaign, job, JOB_FINISHED);
@@ -239,7 +239,8 @@ static void *run_guests(void *data)
 		g_autoptr(Guest) guest = guest_start(campaign->spec.machine, &error);
 
 		if (!guest || !begin_run(campaign, &error)) {
-			g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+			G_GNUC_UNUSED g_autoptr(GMutexLocker) lock =
+				g_mutex_locker_new(&campaign->lock);
 
 			give_up(campaign, error);
 			break;
@@ -282,7 +283,7 @@ void campaign_free(struct campaign *campaign)
 
 struct summary *campaign_save(struct campaign *campaign, GError **err)
 {
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
 	struct store *store = campaign->spec.search.store;
 
 	campaign->tally.stats.seconds = seconds(campaign);

@@ -246,6 +246,10 @@ static void learn_costs(struct search *search, const struct job *job)
 	search->triage_credit +=
 		job->purpose == PURPOSE_TRIAGE ? usual - ticks : ticks * share / (1 - share);
 	search->triage_credit = CLAMP(search->triage_credit, -savings, savings);
+	/* Measuring stored programs runs up no debt, and leaves enough to finish the last of them.
+	 */
+	if (search->guided && triage_has_stored(search->triage))
+		search->triage_credit = savings;
 	costs_learn(search->costs, job);
 }
 
@@ -268,7 +272,7 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 		g_queue_push_tail(&search->given, job);
 		return true;
 	}
-	g_autoptr(Job) owned = job;
+	G_GNUC_UNUSED g_autoptr(Job) owned = job;
 
 	if (job->purpose == PURPOSE_PROBE) {
 		probe_finish(search->probe, job);

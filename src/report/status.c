@@ -77,7 +77,7 @@ void status_free(struct status *status)
 
 void status_say(struct status *status, const char *line)
 {
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&status->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&status->lock);
 
 	draw(status, line);
 }
@@ -183,7 +183,7 @@ static void print_line(const struct status *status, const struct summary *summar
 
 void status_update(struct status *status, const struct summary *summary)
 {
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&status->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&status->lock);
 	const struct run_stats *run = &summary->run;
 	double since = run->seconds - MAX(status->previous.seconds, run->seconds_to_first_program);
 

@@ -209,7 +209,7 @@ static bool step(void *data)
 	struct tracing *tracing = tracer->tracing;
 	/* Before the ring is read, so that it then holds the birth of all that the root left. */
 	bool ended = poll(&(struct pollfd){ tracer->root, POLLIN, 0 }, 1, pause_ms(tracer)) > 0;
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracing->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracing->lock);
 	int status;
 
 	if (ended)

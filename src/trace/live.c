@@ -45,7 +45,7 @@ static void on_wake(G_GNUC_UNUSED int number)
 
 static void enter_phase(struct live *live, enum phase phase)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 
 	live->phase = phase;
 	g_cond_broadcast(&live->changed);
@@ -89,7 +89,7 @@ static bool open_tracer(struct live *live, enum tracer_choice choice, GError **e
 
 static bool seize(struct live *live, GError **err)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 
 	sigaction(WAKE_SIGNAL, &(struct sigaction){ .sa_handler = on_wake }, NULL);
 	int error = pthread_create(&live->thread, NULL, follow, live);
@@ -166,7 +166,7 @@ bool live_try(enum tracer_choice tracer, GError **err)
 
 bool live_wait(struct live *live, int64_t us)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 	int64_t end = g_get_monotonic_time() + us;
 
 	while (live->phase != PHASE_OVER)
@@ -177,14 +177,14 @@ bool live_wait(struct live *live, int64_t us)
 
 bool live_command_ended(struct live *live)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 
 	return live->tracing.trace->exit_status != EXIT_UNKNOWN;
 }
 
 struct counts *live_counts(struct live *live)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 
 	if (live->ops->collect)
 		live->ops->collect(live->tracer);
@@ -193,7 +193,7 @@ struct counts *live_counts(struct live *live)
 
 static void signal_all(struct live *live, int number)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
 	GHashTableIter each;
 	void *pid;
 

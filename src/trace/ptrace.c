@@ -275,7 +275,7 @@ static bool step(void *data)
 	if (tid < 0)
 		return errno == EINTR;
 
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracing->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracing->lock);
 	if (WIFSTOPPED(status)) {
 		handle_stop(tracer, tid, status);
 		return true;

@@ -46,12 +46,15 @@ def test_loopback_receive_path_counts():
 
 def test_another_kernel_measures_again():
     options = ["-g", "pipes"]
-    first = fuzz(default_kernel(), *options, *faulty(), "-c", "*FAULTY_ARM", "-N", 5000)
-    before = stored_programs()
-    assert {"faulty_ioctl", "faulty_base_accepts"} <= functions().keys()
+    with background("fuzz", default_kernel(), *options, *faulty(), "-c", "*FAULTY_ARM") as process:
+        wait_for_campaign(lambda state: state["corpus"] > 20)
+        wait_until(lambda: {"faulty_ioctl", "faulty_base_accepts"} <= functions().keys())
+        process.terminate()
+        assert process.wait() == 0
+    first, before = report(), stored_programs()
 
     # Without the module and its description, its programs are set aside.
-    said = trapline("fuzz", default_kernel(), *options, "-N", 6000).stderr
+    said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before)).stderr
     after = stored_programs()
     assert "measuring the stored programs" in said and "set aside" in said
     assert all(after[text] == ("faulty" not in text.lower()) for text in before)

@@ -113,6 +113,7 @@ static void test_mangled_policy(void)
 
 	counting->served = 1;
 	g_autoptr(Verdict) verdict = judge_log(counting, log, strlen(log), &session);
+	g_assert_nonnull(verdict);
 	for (int i = 0; i < 1000; i++) {
 		g_autoptr(GString) policy = mangle(&rng, text);
 		g_autoptr(GError) err = NULL;
