@@ -89,18 +89,22 @@ def speed_rows(loops: Sequence[float], runs: Sequence[Run]) -> Iterator[Row]:
 
 def stock() -> Iterator[Row]:
     image = output([TRAPLINE, "kernel", "fetch"])
-    boots, loops, ones, twos = [], [], [], []
+    boots, loops, pairs, ones, twos = [], [], [], [], []
     for _ in range(ROUNDS):
         boots.append(boot_seconds(image))
         before = loop(image, "-plugin", "./ceiling_plugin.so")
         ones.append(fuzz(image, STOCK_SECONDS))
         loops.append((before + loop(image, "-plugin", "./ceiling_plugin.so")) / 2)
+        with ThreadPoolExecutor() as pool:
+            pairs.append(sum(pool.map(loop, [image] * 2, ["-plugin"] * 2,
+                                      ["./ceiling_plugin.so"] * 2)) / loops[-1])
         twos.append(fuzz(image, STOCK_SECONDS, "-j", "2"))
     yield Row("baseline boot of plain QEMU, seconds", spread(boots, ".1f"))
     yield under("seconds to the first program",
                 [run.result["seconds_to_first_program"] for run in ones], 10, ".1f")
     yield from speed_rows(loops, ones)
     yield at_least("blocks", [run.result["blocks"] for run in ones], 15000)
+    yield Row("baseline, two loops over one", spread(pairs, ".2f"))
     yield at_least("two guests over one",
                    [two.rate / one.rate for one, two in zip(ones, twos)], 1.7, ".2f")
     yield under("host memory with two guests, MB", [run.peak_mb for run in twos], 300)

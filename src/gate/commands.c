@@ -133,8 +133,10 @@ static bool judge_word(const struct judge *judge, struct arguments command, int 
 static bool judge_program(const struct judge *judge, GPtrArray *names, struct arguments command,
 			  int depth)
 {
-	struct arguments rest = { command.words + (command.count > 0),
-				  command.count - (command.count > 0), command.more };
+	struct arguments rest =
+		command.count
+			? (struct arguments){ command.words + 1, command.count - 1, command.more }
+			: command;
 	g_autofree char *called = g_path_get_basename(command.count ? command.words->text : "");
 	const struct tool *runner = NULL;
 	unsigned index;

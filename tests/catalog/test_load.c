@@ -1,4 +1,5 @@
 /* Loading from files and folders. Each test runs in a folder of its own. */
+#include "base/folder.h"
 #include "fixture.h"
 
 #include <glib/gstdio.h>
@@ -45,11 +46,10 @@ static const struct load_case {
 	  .words = "unknown type \"fd\"" },
 };
 
-static void enter_tree(void)
+static FolderDraft *enter_tree(void)
 {
-	const char *home = g_get_user_cache_dir();
+	FolderDraft *home = folder_draft_new(g_get_tmp_dir(), NULL);
 
-	g_assert_no_errno(g_mkdir_with_parents(home, 0700));
 	g_assert_no_errno(chdir(home));
 	for (size_t i = 0; i < G_N_ELEMENTS(tree); i++) {
 		g_autofree char *folder = g_path_get_dirname(tree[i].name);
@@ -58,14 +58,14 @@ static void enter_tree(void)
 		g_assert_true(g_file_set_contents_full(tree[i].name, tree[i].text, -1,
 						       G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 	}
+	return home;
 }
 
 static void test_load(const void *data)
 {
 	const struct load_case *c = data;
 	g_autoptr(GError) err = NULL;
-
-	enter_tree();
+	G_GNUC_UNUSED g_autoptr(FolderDraft) home = enter_tree();
 
 	g_autoptr(Catalog) catalog = catalog_load(false, c->paths, &err);
 	if (!c->files) {
@@ -88,7 +88,7 @@ static void test_on_builtin(void)
 	g_autoptr(Catalog) builtin = catalog_load(true, NULL, &err);
 
 	g_assert_no_error(err);
-	enter_tree();
+	G_GNUC_UNUSED g_autoptr(FolderDraft) home = enter_tree();
 
 	g_autoptr(Catalog) both = catalog_load(true, paths, &err);
 	g_assert_no_error(err);
@@ -102,7 +102,7 @@ static void test_on_builtin(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	fixture_add_rows("/load/", cases, test_load);
 	g_test_add_func("/load/on-builtin", test_on_builtin);
 	return g_test_run();

@@ -4,6 +4,7 @@ import fcntl
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,8 @@ def trapline(*arguments, status=0, **options):
                           errors="surrogateescape", capture_output=True, timeout=DEADLINE,
                           **options)
     assert status in (None, done.returncode), (arguments, done.returncode, done.stdout, done.stderr)
+    # A sanitizer exits with 1, which a test may expect.
+    assert not re.search("ERROR: .*Sanitizer|runtime error: ", done.stderr), done.stderr
     return done
 
 
