@@ -123,33 +123,38 @@ def serving() -> Iterator[Row]:
                    [2 * rate / (a + b) for rate, a, b in zip(ours, bare, bare[1:])], 0.9, ".2f")
 
 
-def read_log(size: int) -> tuple[float, float]:
-    """Seconds and MB for a log of real lines, in which each run has process ids of its own."""
+def write_log(name: str, size: int) -> int:
+    """Of real lines, in which each run has process ids of its own. Returns how many processes."""
     run = output(["strace", "-f", "-y", "-o", "/dev/stdout", "sh", "-c",
                   "find /usr/include/linux | sort >/dev/null"]) + "\n"
     pids = set(re.findall(r"^\d+", run, re.MULTILINE))
     parts = re.split(rf"\b({'|'.join(pids)})\b", run)
     runs = size // len(run) + 1
-    with open("log", "w") as log:
+    with open(name, "w") as log:
         for number in range(runs):
             log.write("".join(str((int(part) + 7 * number) % 4_000_000 + 1) if i % 2 else part
                               for i, part in enumerate(parts)))
-    Path("log.yaml").write_text("extends: dry-run\nunchanged_nftables: false\n")
-    # GNU time, since a child of Python's starts with Python's own peak.
-    done = subprocess.run(["time", "-f", "%e %M", *GATE, "-p", "log.yaml", "--from", "log"],
+    return runs * len(pids)
+
+
+def read_log(name: str, processes: int) -> tuple[float, float]:
+    """Seconds and MB. By GNU time, since a child of Python's starts with Python's own peak."""
+    done = subprocess.run(["time", "-f", "%e %M", *GATE, "-p", "log.yaml", "--from", name],
                           capture_output=True, text=True, check=True)
-    assert json.loads(done.stdout)["calls"]["exit_group"]["count"] == runs * len(pids)
-    os.unlink("log")
+    assert json.loads(done.stdout)["calls"]["exit_group"]["count"] == processes
     seconds, peak_kb = done.stderr.split()
     return float(seconds), int(peak_kb) / 1024
 
 
 def logs() -> Iterator[Row]:
-    small, large = read_log(10**8), read_log(10**9)
-    yield Row("seconds for a log of 1 GB", f"{large[0]:.1f}")
-    yield Row("that over ten times 100 MB's", f"{large[0] / small[0] / 10:.2f}", "< 1.5",
-              large[0] < 15 * small[0])
-    yield Row("memory for it, MB", f"{large[1]:.0f}", "< 50", large[1] < 50)
+    Path("log.yaml").write_text("extends: dry-run\nunchanged_nftables: false\n")
+    small, large = write_log("small", 10**8), write_log("large", 10**9)
+    before = sum(read_log("small", small)[0] for _ in range(5))
+    seconds, peak_mb = read_log("large", large)
+    ratio = seconds / (before + sum(read_log("small", small)[0] for _ in range(5)))
+    yield Row("seconds for a log of 1 GB", f"{seconds:.1f}")
+    yield Row("that over ten readings of 100 MB", f"{ratio:.2f}", "< 1.5", ratio < 1.5)
+    yield Row("memory for it, MB", f"{peak_mb:.0f}", "< 50", peak_mb < 50)
 
 
 def gate() -> Iterator[Row]:
