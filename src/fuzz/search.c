@@ -246,10 +246,9 @@ static void learn_costs(struct search *search, const struct job *job)
 	search->triage_credit +=
 		job->purpose == PURPOSE_TRIAGE ? usual - ticks : ticks * share / (1 - share);
 	search->triage_credit = CLAMP(search->triage_credit, -savings, savings);
-	/* Measuring stored programs runs up no debt, and leaves enough to finish the last of them.
-	 */
+	/* Measuring stored programs runs up no debt. */
 	if (search->guided && triage_has_stored(search->triage))
-		search->triage_credit = savings;
+		search->triage_credit = 0;
 	costs_learn(search->costs, job);
 }
 

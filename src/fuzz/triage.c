@@ -32,6 +32,7 @@ struct triage {
 	const struct costs *costs;
 	GHashTable *strikes;
 	GHashTable *candidates; /* owns them, wherever they are */
+	size_t unmeasured;      /* stored programs, waiting or under way */
 	GQueue stored, under_way, waiting[BUCKETS];
 };
 
@@ -151,11 +152,18 @@ void triage_add_stored(struct triage *triage, struct prog *prog, const char *tex
 
 	candidate->stored_text = g_strdup(text);
 	g_queue_push_tail(&triage->stored, candidate);
+	triage->unmeasured++;
 }
 
 bool triage_has_stored(const struct triage *triage)
 {
-	return triage->stored.length;
+	return triage->unmeasured;
+}
+
+static void drop(struct triage *triage, const struct candidate *candidate)
+{
+	triage->unmeasured -= candidate->stored_text != NULL;
+	g_hash_table_remove(triage->candidates, candidate);
 }
 
 /* Other candidates may have brought some of its news meanwhile. Returns whether any is left. */
@@ -207,7 +215,7 @@ struct job *triage_next(struct triage *triage)
 	int call;
 
 	while ((candidate = pop(triage)) && !refresh_news(triage, candidate))
-		g_hash_table_remove(triage->candidates, candidate);
+		drop(triage, candidate);
 	if (!candidate)
 		return NULL;
 
@@ -270,7 +278,7 @@ void triage_finish(struct triage *triage, const struct job *job)
 	if (advance(triage, job->owner, job))
 		g_queue_push_tail(&triage->under_way, job->owner);
 	else
-		g_hash_table_remove(triage->candidates, job->owner);
+		drop(triage, job->owner);
 }
 
 void triage_abandon(struct triage *triage, const struct job *job)
@@ -278,5 +286,5 @@ void triage_abandon(struct triage *triage, const struct job *job)
 	const struct candidate *candidate = job->owner;
 
 	strike(triage, candidate->news);
-	g_hash_table_remove(triage->candidates, candidate);
+	drop(triage, candidate);
 }
