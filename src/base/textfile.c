@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
+#include "base/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,11 +36,6 @@ char *textfile_read(const char *path, size_t limit, GError **err)
 	return g_string_free(g_steal_pointer(&text), false);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *textfile_list(const char *path, const char *suffix, GError **err)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -58,6 +54,6 @@ GPtrArray *textfile_list(const char *path, const char *suffix, GError **err)
 		    g_file_test(file, G_FILE_TEST_IS_REGULAR))
 			g_ptr_array_add(paths, g_steal_pointer(&file));
 	}
-	g_ptr_array_sort(paths, compare_paths);
+	g_ptr_array_sort(paths, order_items);
 	return g_steal_pointer(&paths);
 }

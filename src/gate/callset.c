@@ -3,6 +3,7 @@
 #include "abi/calls.h"
 #include "base/failure.h"
 #include "base/nearest.h"
+#include "base/order.h"
 #include "gate/builtin.h"
 
 #include <string.h>
@@ -114,16 +115,6 @@ bool callset_has(const struct callset *set, const char *call)
 	return set && (set->all || (call && g_hash_table_contains(set->names, call)));
 }
 
-bool callset_has_all(const struct callset *set)
-{
-	return set && set->all;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *callset_names(const struct callset *set)
 {
 	GPtrArray *names = g_ptr_array_new();
@@ -133,7 +124,7 @@ GPtrArray *callset_names(const struct callset *set)
 	g_hash_table_iter_init(&each, set->names);
 	while (g_hash_table_iter_next(&each, &name, NULL))
 		g_ptr_array_add(names, name);
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, order_items);
 	return names;
 }
 

@@ -18,9 +18,6 @@ bool callset_add(struct callset *set, const char *entry, GError **err);
 /* @set may be NULL, which has none. @call is NULL for numbers that have no name in general. */
 bool callset_has(const struct callset *set, const char *call);
 
-/* Whether it is "@all". */
-bool callset_has_all(const struct callset *set);
-
 /* Its names, sorted; the caller unrefs the array. */
 GPtrArray *callset_names(const struct callset *set);
 

@@ -2,6 +2,7 @@
 
 #include "abi/calls.h"
 #include "base/failure.h"
+#include "base/order.h"
 #include "trace/filter.h"
 
 #include <errno.h>
@@ -15,11 +16,6 @@
 static bool permits(const struct policy *policy, const char *call)
 {
 	return !policy_omits(policy, call) && !policy_denies(policy, call);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* The calls that are treated otherwise than those that the policy does not name. */
@@ -48,7 +44,7 @@ static GPtrArray *list_exceptions(const struct policy *policy, GError **err)
 			g_ptr_array_add(calls, names->pdata[j]);
 		}
 	}
-	g_ptr_array_sort(calls, compare_names);
+	g_ptr_array_sort(calls, order_items);
 	return g_steal_pointer(&calls);
 }
 

@@ -1,6 +1,8 @@
 #include "gate/links.h"
 
-#include <fts.h>
+#include "base/order.h"
+#include "base/walk.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -13,16 +15,11 @@ struct links {
 	bool live;
 };
 
-static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-	return strcmp(a, b);
-}
-
 struct links *links_new(bool live)
 {
 	struct links *links = g_new(struct links, 1);
 
-	*links = (struct links){ g_tree_new_full(compare_paths, NULL, g_free, g_free), live };
+	*links = (struct links){ g_tree_new_full(order_keys, NULL, g_free, g_free), live };
 	return links;
 }
 
@@ -94,7 +91,8 @@ char *links_resolve(const struct links *links, int pid, const struct place *plac
 
 void links_survey(struct links *links, const char *path)
 {
-	FTS *walk = fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	g_autoptr(FTS) walk =
+		fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 	FTSENT *entry;
 
 	for (int seen = 0; walk && seen < MOST_SURVEYED && (entry = fts_read(walk)); seen++) {
@@ -104,8 +102,6 @@ void links_survey(struct links *links, const char *path)
 		if (text)
 			g_tree_replace(links->made, g_strdup(entry->fts_path), text);
 	}
-	if (walk)
-		fts_close(walk);
 }
 
 /* Takes the link at @from and those below it out, as pairs of their path at @to and their text. */

@@ -1,8 +1,8 @@
 #include "base/failure.h"
+#include "base/walk.h"
 #include "gate/probe.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <glob.h>
 #include <linux/magic.h>
 #include <stdint.h>
@@ -13,8 +13,6 @@
 #define NS_PER_S 1000000000LL
 /* A change within one tick of the last would leave ctime as it is. */
 #define LONGEST_TICK_NS (10 * 1000000LL)
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 static int64_t nanoseconds(struct timespec time)
 {

@@ -1,5 +1,6 @@
 #include "gate/record.h"
 
+#include "base/order.h"
 #include "base/printable.h"
 #include "gate/verdict.h"
 
@@ -8,14 +9,9 @@
 
 #define COMMENT_COLUMN 22
 
-static int compare_entries(const void *a, const void *b, G_GNUC_UNUSED void *data)
-{
-	return strcmp(a, b);
-}
-
 GTree *record_entries(const struct counts *counts, const struct policy *known)
 {
-	GTree *entries = g_tree_new_full(compare_entries, NULL, g_free, g_free);
+	GTree *entries = g_tree_new_full(order_keys, NULL, g_free, g_free);
 	g_autoptr(GPtrArray) all = counts_sorted(counts);
 
 	for (unsigned i = 0; i < all->len; i++) {

@@ -3,8 +3,8 @@
 #include "base/failure.h"
 #include "base/printable.h"
 #include "base/textfile.h"
+#include "base/walk.h"
 
-#include <fts.h>
 #include <glob.h>
 #include <string.h>
 
@@ -13,7 +13,6 @@
 #define LONGEST_SHOWN 200
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 struct source {
 	char *folder;

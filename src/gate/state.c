@@ -1,6 +1,7 @@
 #include "gate/state.h"
 
 #include "base/failure.h"
+#include "base/order.h"
 #include "gate/probe.h"
 
 #include <string.h>
@@ -88,11 +89,6 @@ static char *describe_change(const char *before, const char *after)
 	return g_string_free(text, false);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static GPtrArray *changed_names(GHashTable *before, GHashTable *after)
 {
 	GPtrArray *names = g_ptr_array_new();
@@ -105,7 +101,7 @@ static GPtrArray *changed_names(GHashTable *before, GHashTable *after)
 	for (g_hash_table_iter_init(&each, after); g_hash_table_iter_next(&each, &name, &fact);)
 		if (!g_hash_table_contains(before, name))
 			g_ptr_array_add(names, name);
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, order_items);
 	return names;
 }
 
