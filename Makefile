@@ -1,11 +1,12 @@
 # Each target installs the Debian packages that it lacks, and then calls meson.
 
 BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive-dev libbpf-dev \
-	libcurl4-openssl-dev libelf-dev libglib2.0-dev libjansson-dev libmnl-dev libsqlite3-dev libyaml-dev
+	libcurl4-openssl-dev libdw-dev libelf-dev libglib2.0-dev libjansson-dev libmicrohttpd-dev \
+	libmnl-dev libsqlite3-dev libyaml-dev
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
-TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox crun iproute2 nftables \
-	nginx-light perl procps strace systemd
+TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \
+	lcov nftables nginx-light perl procps strace systemd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
 
 DEMO_TIME := 40s

@@ -6,7 +6,7 @@ prog = declare_dependency(dependencies: prog_deps,
     'arg.c', 'default.c', 'fit.c', 'layout.c', 'lengths.c', 'prog.c', 'results.c', 'target.c',
     'walk.c',
     # Text and wire
-    'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c',
+    'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
     # Generating and mutating
     'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'fill.c', 'generate.c', 'growth.c',
     'inventory.c', 'numbers.c', 'selection.c', 'splice.c',

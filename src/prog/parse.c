@@ -11,8 +11,6 @@
 
 #include <string.h>
 
-#define MAX_TEXT_MIB 16
-
 /* Defaults let a short text stand for a large program, so a file's size alone bounds nothing. */
 #define MAX_FILE_MEMORY_MIB 512
 
@@ -197,9 +195,9 @@ struct prog *prog_parse(const struct catalog *catalog, const char *text, GError 
 {
 	struct scanner scanner = scanner_start(text, err);
 
-	if (strlen(text) > MAX_TEXT_MIB << 20)
+	if (strlen(text) > PROG_MAX_TEXT_MIB << 20)
 		return fail_null(err, FAILURE_INPUT, "1:1: larger than the limit of %d MiB",
-				 MAX_TEXT_MIB);
+				 PROG_MAX_TEXT_MIB);
 	return parse_program(catalog, &scanner, false);
 }
 
@@ -208,29 +206,38 @@ static void free_element(void *prog)
 	prog_free(prog);
 }
 
-GPtrArray *prog_read_file(const struct catalog *catalog, const char *path, GError **err)
+GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
+			  GError **err)
 {
-	g_autofree char *text = textfile_read(path, MAX_TEXT_MIB << 20, err);
-	if (!text)
-		return NULL;
-
 	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func(free_element);
 	struct scanner scanner = scanner_start(text, err);
 	size_t memory = 0;
 
+	skip_to_call(&scanner, false);
 	do {
+		unsigned line = scanner.line;
 		struct prog *prog = parse_program(catalog, &scanner, true);
 
-		if (!prog) {
-			g_prefix_error(err, "%s:", path);
+		if (!prog)
 			return NULL;
-		}
 		g_ptr_array_add(progs, prog);
+		if (first_lines)
+			g_array_append_val(first_lines, line);
 		memory += sizeof(*prog) + prog->allocated;
 		if (memory > MAX_FILE_MEMORY_MIB << 20)
 			return fail_null(err, FAILURE_INPUT,
-					 "%s:%u:1: the programs need over %d MiB of memory", path,
+					 "%u:1: the programs need over %d MiB of memory",
 					 scanner.line, MAX_FILE_MEMORY_MIB);
 	} while (skip_to_call(&scanner, false));
 	return g_steal_pointer(&progs);
+}
+
+GPtrArray *prog_read_file(const struct catalog *catalog, const char *path, GError **err)
+{
+	g_autofree char *text = textfile_read(path, PROG_MAX_TEXT_MIB << 20, err);
+	GPtrArray *progs = text ? prog_parse_all(catalog, text, NULL, err) : NULL;
+
+	if (text && !progs)
+		g_prefix_error(err, "%s:", path);
+	return progs;
 }
