@@ -103,6 +103,12 @@ struct report *report_find(const char *console)
 	g_autofree char *title =
 		function ? g_strconcat(kind, " in ", function, NULL) : g_strdup(kind);
 	report->title = g_utf8_make_valid(title, strnlen(title, LONGEST_TITLE));
+	report->kind = g_steal_pointer(&kind);
+
+	const char *end = strstr(report->text, "</TASK>");
+	ssize_t length = end ? end - report->text : -1;
+	report->in_call = g_strstr_len(report->text, length, " do_syscall_64+") &&
+			  !g_strstr_len(report->text, length, "<IRQ>");
 	return report;
 }
 
@@ -111,6 +117,7 @@ void report_free(struct report *report)
 	if (!report)
 		return;
 	g_free(report->title);
+	g_free(report->kind);
 	g_free(report->text);
 	g_free(report);
 }

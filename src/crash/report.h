@@ -4,8 +4,10 @@
 #include <stdbool.h>
 
 struct report {
-	char *title; /* the same each time the same bug is hit: no addresses, offsets or ids */
-	char *text;  /* without timestamps */
+	char *title;  /* the same each time the same bug is hit: no addresses, offsets or ids */
+	char *kind;   /* the title without " in FUNCTION" */
+	char *text;   /* without timestamps */
+	bool in_call; /* the stack is a system call's, not an interrupt's or a kernel thread's */
 };
 typedef struct report Report;
 

@@ -2,8 +2,10 @@ kernel_config = custom_target('kernel-config', output: 'embedded.c', depfile: 'e
   command: [embed, 'config_embedded', '@OUTPUT@', '@DEPFILE@',
     meson.current_source_dir() / 'fuzzing.config'])
 
-kernel_needs = [base, libarchive, libelf]
+kernel_needs = [base, libarchive, libdw, libelf]
 kernel = declare_dependency(dependencies: kernel_needs,
   link_with: static_library('kernel', kernel_config,
-    'bzimage.c', 'config.c', 'fetch.c', 'kernel.c', 'module.c', 'object.c', 'pvh.c',
-    'textmap.c', 'unpack.c', dependencies: kernel_needs))
+    'bzimage.c', 'config.c', 'dwarf.c', 'fetch.c', 'kernel.c', 'module.c', 'object.c', 'pvh.c',
+    'textmap.c', 'unpack.c', dependencies: kernel_needs,
+    # Else our dwarf.h would hide libdw's.
+    implicit_include_directories: false))

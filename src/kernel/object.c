@@ -37,6 +37,11 @@ void object_free(struct object *object)
 	g_free(object);
 }
 
+GBytes *object_bytes(const struct object *object)
+{
+	return object->bytes;
+}
+
 static const char *string_at(const struct object *object, size_t table, size_t offset)
 {
 	const char *string = elf_strptr(object->elf, table, offset);
@@ -55,6 +60,7 @@ bool object_section(const struct object *object, size_t index, struct object_sec
 		.address = header.sh_addr,
 		.size = header.sh_size,
 		.is_code = header.sh_flags & SHF_EXECINSTR,
+		.is_compressed = header.sh_flags & SHF_COMPRESSED,
 	};
 	if (header.sh_type != SHT_NOBITS)
 		section->data =
@@ -69,6 +75,6 @@ bool object_symbol(const struct object *object, size_t index, struct object_symb
 	if (!gelf_getsym(object->symbols, index, &raw))
 		return false;
 	*symbol = (struct object_symbol){ string_at(object, object->symbol_names, raw.st_name),
-					  raw.st_value, raw.st_shndx };
+					  raw.st_value, raw.st_size, raw.st_shndx };
 	return true;
 }

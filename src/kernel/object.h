@@ -11,18 +11,20 @@ struct object_section {
 	const char *name;
 	const char *data; /* NULL if it takes no room in the file */
 	uint64_t address, size;
-	bool is_code;
+	bool is_code, is_compressed;
 };
 
 struct object_symbol {
 	const char *name;
-	uint64_t value;
+	uint64_t value, size;
 	size_t section;
 };
 
 /* NULL unless @bytes is an ELF file for x86-64. Strings and data below live as long as it. */
 struct object *object_new(GBytes *bytes);
 void object_free(struct object *object); /* accepts NULL */
+
+GBytes *object_bytes(const struct object *object); /* borrowed */
 
 /* Each is false past the last index. */
 bool object_section(const struct object *object, size_t index, struct object_section *section);
