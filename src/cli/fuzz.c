@@ -5,6 +5,7 @@
 #include "fuzz/campaign.h"
 #include "prog/generate.h"
 #include "prog/text.h"
+#include "report/dashboard.h"
 #include "report/formats.h"
 #include "report/status.h"
 
@@ -18,7 +19,8 @@
 
 struct request {
 	int64_t started_at;
-	const char *workdir;
+	const char *workdir, *http;
+	struct dashboard *dashboard; /* or NULL */
 	double seconds;
 	unsigned guests;
 	uint64_t seed, max_calls;
@@ -31,6 +33,7 @@ typedef struct request Request;
 
 static void request_clear(struct request *request)
 {
+	dashboard_free(request->dashboard);
 	target_clear(&request->target);
 	calls_clear(&request->calls);
 	g_strfreev(request->seed_paths);
@@ -130,6 +133,11 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 	if (!store)
 		return EXIT_INCONCLUSIVE;
 	sigset_t signals = signals_hold();
+	if (request->dashboard) {
+		if (!dashboard_serve(request->dashboard, request->workdir, err))
+			return EXIT_INCONCLUSIVE;
+		command_say("the dashboard is at %s", dashboard_url(request->dashboard));
+	}
 	command_say("booting Linux %s; the campaign is in %s, and the seed is %" PRIu64,
 		    request->target.kernel->release, request->workdir, request->seed);
 	g_autoptr(Status) status = status_new(stderr, request->seconds);
@@ -147,6 +155,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 
 	watch(request, campaign, status, &signals);
 	campaign_stop(campaign);
+	g_clear_pointer(&request->dashboard, dashboard_free);
 	g_clear_pointer(&status, status_free);
 	g_autoptr(Summary) summary = campaign_save(campaign, err);
 	if (!summary)
@@ -158,7 +167,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 	}
 
 	g_autoptr(GString) out = g_string_new(NULL);
-	report_format_find(request->json ? "json" : "text")->write(store, summary, out);
+	(request->json ? report_json : report_text)(summary, out);
 	fputs(out->str, stdout);
 	return campaign_crashes(campaign) ? EXIT_FOUND : EXIT_CLEAN;
 }
@@ -191,6 +200,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		TARGET_FLAGS(request.target),
 		{ "dry-run", 0, NULL, "print 100 generated programs, or -N calls; start no guest",
 		  flag_switch, .place = &request.dry_run },
+		{ "http", 0, "[ADDR:]PORT", "serve a live dashboard, on loopback unless ADDR is given",
+		  flag_text, .place = &request.http },
 		{ "json", 0, NULL, "print the result as JSON", flag_switch, .place = &request.json },
 		{ 0 },
 	};
@@ -209,6 +220,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		print_programs(&request, uses);
 		return EXIT_CLEAN;
 	}
+	if (request.http && !(request.dashboard = dashboard_new(request.http, err)))
+		return EXIT_USAGE;
 	return target_open(&request.target, err) ? run_campaign(&request, seeds, err)
 						 : EXIT_INCONCLUSIVE;
 }

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "crash/evidence.h"
+#include "fuzz/binaries.h"
 #include "fuzz/history.h"
 #include "fuzz/tally.h"
 #include "vm/guest.h"
@@ -78,6 +79,7 @@ static bool begin_run(struct campaign *campaign, GError **err)
 	if (facts->why_not_kvm)
 		say(campaign, facts->why_not_kvm);
 	store_begin_run(campaign->spec.search.store, &run);
+	binaries_record(machine, campaign->spec.search.store);
 	campaign->search =
 		search_new(&campaign->spec.search, run.measures ? machine_filter(machine) : NULL,
 			   (struct block_namer){ name_block, machine }, err);
@@ -276,6 +278,7 @@ void campaign_free(struct campaign *campaign)
 	campaign_stop(campaign);
 	g_ptr_array_unref(campaign->threads);
 	search_free(campaign->search);
+	tally_clear(&campaign->tally);
 	g_clear_error(&campaign->failure);
 	g_mutex_clear(&campaign->lock);
 	g_free(campaign);
@@ -287,7 +290,7 @@ struct summary *campaign_save(struct campaign *campaign, GError **err)
 	struct store *store = campaign->spec.search.store;
 
 	campaign->tally.stats.seconds = seconds(campaign);
-	store_update_run(store, &campaign->tally.stats);
+	tally_save(&campaign->tally, campaign->spec.search.catalog, store, stopping(campaign));
 	if (!store_commit(store, err))
 		return NULL;
 	if (campaign->failure) {

@@ -1,6 +1,6 @@
 /* Counts what a run's programs did. */
 #pragma once
-#include "store/summary.h"
+#include "store/store.h"
 #include "vm/job.h"
 
 #define TALLY_SYSCALL_NUMBERS 1024
@@ -10,7 +10,13 @@ struct tally {
 	struct run_stats stats;
 	double ticks, waited_ticks;
 	bool succeeded[TALLY_SYSCALL_NUMBERS];
+	GHashTable *outcomes; /* counts that the store lacks, by call and errno; or NULL */
+	double outcomes_due;  /* on the run's clock */
 };
 
 /* @job may have been cut short. @seconds is the run's clock. */
 void tally_add(struct tally *tally, const struct job *job, double seconds);
+
+/* Brings @store up to date. The counts for each call may lag some seconds, unless it is @last. */
+void tally_save(struct tally *tally, const struct catalog *catalog, struct store *store, bool last);
+void tally_clear(struct tally *tally);

@@ -6,8 +6,7 @@
 #include <jansson.h>
 #include <string.h>
 
-static void write_text(G_GNUC_UNUSED struct store *store, const struct summary *summary,
-		       GString *out)
+void report_text(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
 
@@ -55,8 +54,7 @@ static json_t *crashes_as_json(const GArray *crashes)
 	return list;
 }
 
-static void write_json(G_GNUC_UNUSED struct store *store, const struct summary *summary,
-		       GString *out)
+void report_json(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
 	const struct {
@@ -86,6 +84,18 @@ static void write_json(G_GNUC_UNUSED struct store *store, const struct summary *
 		json_object_set_new(object, members[i].key, members[i].value);
 	g_autofree char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
 	g_string_append_printf(out, "%s\n", text);
+}
+
+static void write_text(G_GNUC_UNUSED struct store *store, const struct summary *summary,
+		       GString *out)
+{
+	report_text(summary, out);
+}
+
+static void write_json(G_GNUC_UNUSED struct store *store, const struct summary *summary,
+		       GString *out)
+{
+	report_json(summary, out);
 }
 
 static void count_block(const struct store_block *block, void *counts)

@@ -8,6 +8,10 @@ struct report_format {
 	void (*write)(struct store *store, const struct summary *summary, GString *out);
 };
 
+/* These two need only the summary. Each appends to @out. */
+void report_text(const struct summary *summary, GString *out);
+void report_json(const struct summary *summary, GString *out);
+
 /* Ends with a NULL name. */
 extern const struct report_format report_formats[];
 

@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 0x74726170
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define BUSY_TIMEOUT_MS 1000
 
 /* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
-static const char schema[] =
+static const char format_1[] =
 	"CREATE TABLE programs (text TEXT NOT NULL UNIQUE, measured INTEGER NOT NULL,"
 	"  found INTEGER NOT NULL);"
 	"CREATE TABLE measure (kernel_digest TEXT NOT NULL, coverage TEXT NOT NULL);"
@@ -25,6 +25,26 @@ static const char schema[] =
 	"  guest_restarts INTEGER, waiting REAL);"
 	"CREATE TABLE progress (run INTEGER NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
 	"  programs INTEGER NOT NULL, blocks INTEGER NOT NULL);";
+
+/*
+ * Format 2 only adds tables. `outcomes` has error 0 for success. `binaries` and `sections` say
+ * what `blocks` was measured on; the kernel has no module name.
+ */
+#define ADDED_IN_2(schema)                                                                         \
+	"CREATE TABLE " schema ".outcomes (call TEXT NOT NULL, error INTEGER NOT NULL,"            \
+	"  count INTEGER NOT NULL, PRIMARY KEY (call, error)) WITHOUT ROWID;"                      \
+	"CREATE TABLE " schema ".binaries (module TEXT, path TEXT NOT NULL, digest TEXT NOT NULL," \
+	"  built_at INTEGER NOT NULL, copy BLOB);"                                                 \
+	"CREATE TABLE " schema ".sections (location INTEGER PRIMARY KEY, size INTEGER NOT NULL,"   \
+	"  module TEXT NOT NULL, name TEXT NOT NULL);"
+
+/* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
+static const struct migration {
+	const char *to_write, *to_read;
+} migrations[FORMAT_VERSION] = {
+	{ format_1, "" },
+	{ ADDED_IN_2("main"), ADDED_IN_2("temp") },
+};
 
 struct database {
 	char *path;
@@ -51,6 +71,20 @@ static void run_script(struct database *db, const char *sql)
 		note(db, sqlite3_exec(db->sqlite, sql, NULL, NULL, NULL));
 }
 
+/* All or nothing, so that a kill leaves the older format. */
+static void migrate(struct database *db, int64_t version, bool writable)
+{
+	run_script(db, "BEGIN");
+	for (; version < FORMAT_VERSION; version++)
+		run_script(db,
+			   writable ? migrations[version].to_write : migrations[version].to_read);
+	if (writable) {
+		run_script(db, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID));
+		run_script(db, "PRAGMA user_version = " G_STRINGIFY(FORMAT_VERSION));
+	}
+	run_script(db, "COMMIT");
+}
+
 static bool check_format(struct database *db, bool writable, GError **err)
 {
 	int64_t application = database_number(db, "PRAGMA application_id");
@@ -67,15 +101,12 @@ static bool check_format(struct database *db, bool writable, GError **err)
 		return fail(err, FAILURE_INPUT,
 			    "%s: has format %" G_GINT64_FORMAT ", from a newer trapline; upgrade",
 			    db->path, version);
-	if (writable)
-		run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
-	if (empty) {
-		run_script(db, "BEGIN");
-		run_script(db, schema);
-		run_script(db, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID));
-		run_script(db, "PRAGMA user_version = " G_STRINGIFY(FORMAT_VERSION));
-		run_script(db, "COMMIT");
-	}
+	run_script(db, writable ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"
+				: "PRAGMA temp_store = MEMORY");
+	if (empty || version < FORMAT_VERSION)
+		migrate(db, empty ? 0 : MAX(version, 1), writable);
+	if (!writable)
+		run_script(db, "PRAGMA query_only = ON");
 	return database_check(db, err);
 }
 
@@ -121,6 +152,14 @@ void database_close(struct database *db)
 	g_free(db);
 }
 
+static void bind_bytes(sqlite3_stmt *statement, int place, GBytes *bytes)
+{
+	size_t size = 0;
+	const void *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+
+	sqlite3_bind_blob64(statement, place, data, size, SQLITE_STATIC);
+}
+
 sqlite3_stmt *database_query(struct database *db, const char *sql, const char *types, ...)
 {
 	sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
@@ -139,6 +178,8 @@ sqlite3_stmt *database_query(struct database *db, const char *sql, const char *t
 			sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t));
 		else if (types[i] == 'd')
 			sqlite3_bind_double(statement, i + 1, va_arg(values, double));
+		else if (types[i] == 'b')
+			bind_bytes(statement, i + 1, va_arg(values, GBytes *));
 		else
 			sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
 					  SQLITE_STATIC);

@@ -7,16 +7,16 @@
 struct database;
 
 /*
- * With @writable, makes the file if there is none. A file that is not a campaign, or is from a
- * newer trapline, is a FAILURE_INPUT and is left untouched.
+ * With @writable, makes the file if there is none, and brings an older format up to date. A file
+ * that is not a campaign, or is from a newer trapline, is a FAILURE_INPUT and is left untouched.
  */
 struct database *database_open(const char *path, bool writable, GError **err);
 void database_close(struct database *db); /* drops what is not committed; accepts NULL */
 
 /*
  * Binds the arguments to the string literal @sql, one for each letter of @types: i for int64_t,
- * d for double, s for a string that outlives the statement's use. Then call database_row() until
- * it is false.
+ * d for double, s for a string and b for a GBytes, which may be NULL and must outlive the
+ * statement's use. Then call database_row() until it is false.
  */
 sqlite3_stmt *database_query(struct database *db, const char *sql, const char *types, ...);
 bool database_row(struct database *db, sqlite3_stmt *statement);

@@ -112,6 +112,7 @@ void store_begin_run(struct store *store, const struct store_run *run)
 	if (!database_number(db, "SELECT count(*) FROM measure")) {
 		database_do(db, "DELETE FROM edges", "");
 		database_do(db, "DELETE FROM blocks", "");
+		store_forget_binaries(store);
 		database_do(db, "UPDATE programs SET measured = 0", "");
 		database_do(db, "INSERT INTO measure VALUES (?, ?)", "ss", run->kernel_digest,
 			    run->coverage);
@@ -161,6 +162,33 @@ void store_add_block(struct store *store, const struct store_block *block)
 {
 	database_do(store->db, "INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", "iiss",
 		    (int64_t)block->location, block->address, block->function, block->module);
+}
+
+void store_forget_binaries(struct store *store)
+{
+	database_do(store->db, "DELETE FROM binaries", "");
+	database_do(store->db, "DELETE FROM sections", "");
+}
+
+void store_add_binary(struct store *store, const struct store_binary *binary)
+{
+	database_do(store->db, "INSERT INTO binaries VALUES (?, ?, ?, ?, ?)", "sssib",
+		    binary->module, binary->path, binary->digest, binary->built_at, binary->copy);
+}
+
+void store_add_section(struct store *store, const struct store_section *section)
+{
+	database_do(store->db, "INSERT INTO sections VALUES (?, ?, ?, ?)", "iiss",
+		    (int64_t)section->location, (int64_t)section->size, section->module,
+		    section->name);
+}
+
+void store_count_outcome(struct store *store, const char *call, int error, uint64_t count)
+{
+	database_do(store->db,
+		    "INSERT INTO outcomes VALUES (?, ?, ?) "
+		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
+		    "sii", call, (int64_t)error, count);
 }
 
 char *store_count_crash(struct store *store, const char *title)

@@ -45,6 +45,29 @@ struct store_block {
 };
 void store_add_block(struct store *store, const struct store_block *block);
 
+/* The kernel or a module that blocks were measured on. */
+struct store_binary {
+	const char *module; /* NULL for the kernel */
+	const char *path;   /* absolute; of the kernel, its boot image */
+	const char *digest; /* SHA-1, of a module once it is uncompressed */
+	int64_t built_at;   /* the file's time, in seconds since the epoch */
+	GBytes *copy;       /* or NULL */
+};
+
+/* Where a section of a module's code is among the locations. */
+struct store_section {
+	const char *module, *name;
+	uint32_t location, size;
+};
+
+/* The first forgets both binaries and sections. */
+void store_forget_binaries(struct store *store);
+void store_add_binary(struct store *store, const struct store_binary *binary);
+void store_add_section(struct store *store, const struct store_section *section);
+
+/* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
+void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
+
 /* Counts a crash, and returns the absolute path that its folder has; the caller frees it. */
 char *store_count_crash(struct store *store, const char *title);
 

@@ -17,6 +17,15 @@ def stored_programs():
         return dict(database.execute("SELECT text, measured FROM programs"))
 
 
+def stored(query):
+    with sqlite3.connect("trapline.out/campaign.db") as database:
+        return database.execute(query).fetchall()
+
+
+def stored_outcomes():
+    return stored("SELECT sum(count), sum(count * (error = 0)) FROM outcomes")[0]
+
+
 def test_fuzz_report_and_resume():
     first = fuzz(default_kernel(), "-N", 20000)
     assert first["coverage"] == "emulator" and first["crashes"] == []
@@ -24,6 +33,7 @@ def test_fuzz_report_and_resume():
     assert 20000 <= first["calls"] < 20064 and first["calls"] > first["calls_succeeded"] > 5000
     assert first["syscalls_succeeded"] > 100 and first["guest_restarts"] == 0
     assert report() == first
+    assert stored_outcomes() == (first["calls"], first["calls_succeeded"])
 
     pcs = [int(line, 16) for line in trapline("report", "--format", "pcs").stdout.split()]
     assert len(set(pcs)) == first["blocks"] == sum(functions().values())
@@ -36,6 +46,7 @@ def test_fuzz_report_and_resume():
     assert sum(lengths) / len(lengths) < 5, "not minimised"
     second = fuzz(default_kernel(), "-N", 100, "-c", "getpid")
     assert second["calls"] < 200 and second["blocks"] >= first["blocks"]
+    assert stored_outcomes()[0] == first["calls"] + second["calls"]
     assert before.keys() <= stored_programs().keys()
 
 
@@ -68,6 +79,10 @@ def test_campaign_of_format_1_resumes():
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
+    assert stored("PRAGMA user_version") == [(2,)] and stored_outcomes()[0] == result["calls"]
+    assert stored("SELECT programs FROM runs")[0] == (69,)
+    assert stored("SELECT copy FROM binaries WHERE module = 'faulty'") == [
+        (Path("driver/faulty.ko").read_bytes(),)]
 
 
 def test_many_guests_and_workers():
