@@ -16,6 +16,7 @@ from pathlib import Path
 TRAPLINE = os.environ["TRAPLINE"]
 ROOT = Path(__file__).resolve().parents[2]
 FAULTY_TXT = ROOT / "tests/modules/faulty.txt"
+PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
 DEADLINE = 240
 
@@ -118,15 +119,19 @@ def release():
 
 
 @functools.cache
-def modules():
-    folder = Path(TRAPLINE).with_name(f"test-modules-{release()}")
-    newest = max(path.stat().st_mtime for path in (ROOT / "tests/modules").iterdir())
+def built_modules(sources, name):
+    folder = Path(TRAPLINE).with_name(f"{name}-{release()}")
+    newest = max(path.stat().st_mtime for path in sources.iterdir())
     with one_at_a_time():
-        built = folder / "unloadable.ko"
-        if not built.exists() or built.stat().st_mtime < newest:
-            subprocess.run([ROOT / "tools/build-test-modules", release(), folder], check=True,
+        if min((path.stat().st_mtime for path in folder.glob("*.ko")), default=0) < newest:
+            shutil.rmtree(folder, ignore_errors=True)
+            subprocess.run([ROOT / "tools/build-module", release(), sources, folder], check=True,
                            stdout=sys.stderr)
     return folder
+
+
+def modules():
+    return built_modules(ROOT / "tests/modules", "test-modules")
 
 
 def faulty():
@@ -134,6 +139,13 @@ def faulty():
     shutil.copytree(modules(), "driver", dirs_exist_ok=True)
     return ["--module", Path("driver/faulty.ko").resolve(),
             "--catalog", Path(shutil.copy(FAULTY_TXT, "driver")).resolve()]
+
+
+def practice():
+    """The same for the practice module."""
+    shutil.copytree(built_modules(PRACTICE, "practice"), "driver", dirs_exist_ok=True)
+    return ["--module", Path("driver/practice.ko").resolve(),
+            "--catalog", Path(shutil.copy(PRACTICE / "practice.txt", "driver")).resolve()]
 
 
 def main(namespace):
