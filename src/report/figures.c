@@ -32,11 +32,22 @@ struct figure figure_duration(double seconds)
 	return figure;
 }
 
+const char *figure_state(enum crash_state state)
+{
+	static const char *const words[] = {
+		[CRASH_UNTRIED] = "not yet tried",
+		[CRASH_ELUSIVE] = "would not reproduce",
+		[CRASH_REPRODUCED] = "reproduced",
+	};
+
+	return words[state];
+}
+
 double figure_rate(const struct run_stats *run)
 {
 	double seconds = run->seconds - run->seconds_to_first_program;
 
-	return seconds > 0 ? run->programs / seconds : 0;
+	return seconds > 1e-6 ? run->programs / seconds : 0;
 }
 
 double figure_success(const struct run_stats *run)

@@ -10,6 +10,9 @@ struct figure {
 struct figure figure_count(uint64_t count);    /* 12,345 */
 struct figure figure_duration(double seconds); /* 45s, 3m05s, 2h10m */
 
+/* Such as "not yet tried". */
+const char *figure_state(enum crash_state state);
+
 /* Programs a second, since the first one. */
 double figure_rate(const struct run_stats *run);
 

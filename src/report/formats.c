@@ -31,9 +31,10 @@ void report_text(const struct summary *summary, GString *out)
 		const struct crash_count *crash =
 			&g_array_index(summary->crashes, struct crash_count, i);
 
-		g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n", crash->title,
+		g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
 				       figure_count(crash->count).text,
-				       crash->count == 1 ? "" : "s", crash->dir);
+				       crash->count == 1 ? "" : "s", crash->dir,
+				       figure_state(crash->state));
 	}
 }
 
@@ -44,12 +45,12 @@ static json_t *crashes_as_json(const GArray *crashes)
 	for (size_t i = 0; i < crashes->len; i++) {
 		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
 		g_autofree char *dir = g_utf8_make_valid(crash->dir, -1);
-		g_autofree char *reproducer = g_build_filename(crash->dir, "repro.prog", NULL);
 
 		json_array_append_new(list,
-				      json_pack("{ss sI ss sb}", "title", crash->title, "count",
+				      json_pack("{ss sI ss sb ss}", "title", crash->title, "count",
 						(json_int_t)crash->count, "dir", dir, "reproduced",
-						g_file_test(reproducer, G_FILE_TEST_EXISTS)));
+						crash->state == CRASH_REPRODUCED, "state",
+						figure_state(crash->state)));
 	}
 	return list;
 }

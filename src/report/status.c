@@ -163,7 +163,8 @@ static void compose_screen(struct status *status, const struct summary *summary)
 	for (unsigned i = crashes->len - MIN(crashes->len, CRASHES_SHOWN); i < crashes->len; i++) {
 		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
 
-		add_line(status, 31, "  %8sx %s", figure_count(crash->count).text, crash->title);
+		add_line(status, 31, "  %8sx %-19s  %s", figure_count(crash->count).text,
+			 figure_state(crash->state), crash->title);
 	}
 }
 

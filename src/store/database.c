@@ -133,8 +133,12 @@ struct database *database_open(const char *path, bool writable, GError **err)
 
 	db->path = g_strdup(path);
 	db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-	if (note(db, sqlite3_open_v2(uri, &db->sqlite, flags, NULL)))
+	if (note(db, sqlite3_open_v2(uri, &db->sqlite, flags, NULL))) {
 		sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+		/* We make neither. In a file from someone else, they could run for ever. */
+		sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+		sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+	}
 	if (check_format(db, writable, err))
 		return db;
 	database_close(db);

@@ -1,3 +1,3 @@
 store_needs = [base, sqlite]
 store = declare_dependency(dependencies: store_needs,
-  link_with: static_library('store', 'database.c', 'store.c', dependencies: store_needs))
+  link_with: static_library('store', 'database.c', 'reading.c', 'store.c', dependencies: store_needs))

@@ -2,25 +2,17 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "base/printable.h"
-#include "store/database.h"
+#include "store/private.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #define DATABASE_NAME "campaign.db"
 #define LOCK_NAME "lock"
 #define LONGEST_SLUG 80
-
-struct store {
-	char *folder; /* absolute */
-	int lock;
-	struct database *db;
-	int64_t run;
-	double progress_due; /* in seconds of this run */
-};
 
 static struct store *store_new(const char *folder)
 {
@@ -69,12 +61,16 @@ struct store *store_open_to_read(const char *folder, GError **err)
 {
 	g_autoptr(Store) store = store_new(folder);
 	g_autofree char *path = store_path(store, DATABASE_NAME);
+	struct stat status;
 
 	if (access(path, R_OK))
 		return fail_null(err, FAILURE_INPUT,
 				 "no campaign in %s (" DATABASE_NAME
 				 ": %s); give the folder that `trapline fuzz -w` used",
 				 folder, g_strerror(errno));
+	if (lstat(path, &status) || !S_ISREG(status.st_mode))
+		return fail_null(err, FAILURE_INPUT,
+				 "%s: a link or a special file; put the file itself there", path);
 	if (!(store->db = database_open(path, false, err)))
 		return NULL;
 	database_do(store->db, "BEGIN", ""); /* every read sees the same moment */
@@ -206,120 +202,4 @@ char *store_count_crash(struct store *store, const char *title)
 		"INSERT INTO crashes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
 		"ss", title, folder);
 	return store_path(store, folder);
-}
-
-static const char *text_in(sqlite3_stmt *row, int column)
-{
-	return (const char *)sqlite3_column_text(row, column);
-}
-
-/* A campaign may come from someone else. */
-static char *printable_in(sqlite3_stmt *row, int column)
-{
-	const char *text = text_in(row, column);
-
-	return printable_new(text, sqlite3_column_bytes(row, column));
-}
-
-void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
-			void *data)
-{
-	sqlite3_stmt *row = database_query(
-		store->db, "SELECT ifnull(text, ''), measured, found FROM programs ORDER BY rowid",
-		"");
-
-	while (database_row(store->db, row))
-		visit(&(struct store_program){ text_in(row, 0), sqlite3_column_int(row, 1),
-					       sqlite3_column_int64(row, 2) },
-		      data);
-}
-
-void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data)
-{
-	sqlite3_stmt *row = database_query(store->db, "SELECT edge FROM edges", "");
-
-	while (database_row(store->db, row))
-		visit(sqlite3_column_int64(row, 0), data);
-}
-
-void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
-		      void *data)
-{
-	sqlite3_stmt *row = database_query(
-		store->db,
-		"SELECT location, address, function, module FROM blocks ORDER BY address", "");
-
-	while (database_row(store->db, row)) {
-		g_autofree char *function = printable_in(row, 2), *module = printable_in(row, 3);
-
-		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
-					     sqlite3_column_int64(row, 1),
-					     *function ? function : NULL, *module ? module : NULL },
-		      data);
-	}
-}
-
-static void clear_crash(void *data)
-{
-	struct crash_count *crash = data;
-
-	g_free(crash->title);
-	g_free(crash->dir);
-}
-
-static void read_last_run(struct store *store, struct summary *summary)
-{
-	/* With max(), SQLite takes the other columns from that row, and gives one row always. */
-	sqlite3_stmt *row = database_query(store->db,
-					   "SELECT kernel, accel, coverage, seconds, "
-					   "seconds_to_first_program, programs, calls, "
-					   "calls_succeeded, syscalls_succeeded, "
-					   "sum(guest_restarts), waiting, max(id) FROM runs",
-					   "");
-
-	while (database_row(store->db, row)) {
-		summary->kernel = printable_in(row, 0);
-		summary->accel = printable_in(row, 1);
-		summary->coverage = printable_in(row, 2);
-		summary->run = (struct run_stats){
-			sqlite3_column_double(row, 3), sqlite3_column_double(row, 4),
-			sqlite3_column_int64(row, 5),  sqlite3_column_int64(row, 6),
-			sqlite3_column_int64(row, 7),  sqlite3_column_int64(row, 8),
-			sqlite3_column_int64(row, 9),  sqlite3_column_double(row, 10),
-		};
-	}
-}
-
-struct summary *store_summary(struct store *store, GError **err)
-{
-	g_autoptr(Summary) summary = g_new0(struct summary, 1);
-
-	read_last_run(store, summary);
-	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
-	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
-	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
-	summary->crashes = g_array_new(false, false, sizeof(struct crash_count));
-	g_array_set_clear_func(summary->crashes, clear_crash);
-
-	sqlite3_stmt *row = database_query(
-		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
-	while (database_row(store->db, row)) {
-		g_autofree char *folder = printable_in(row, 1);
-		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
-					     sqlite3_column_int64(row, 2) };
-
-		g_array_append_val(summary->crashes, crash);
-	}
-	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
-}
-
-void summary_free(struct summary *summary)
-{
-	if (!summary)
-		return;
-	g_free(summary->kernel);
-	g_free(summary->accel);
-	g_free(summary->coverage);
-	g_clear_pointer(&summary->crashes, g_array_unref);
-	g_free(summary);
 }

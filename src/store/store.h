@@ -86,6 +86,40 @@ void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void 
 void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
 		      void *data);
 
+void store_each_binary(struct store *store, void (*visit)(const struct store_binary *, void *),
+		       void *data);
+void store_each_section(struct store *store, void (*visit)(const struct store_section *, void *),
+			void *data);
+
+/* Whether the blocks are KCOV's return addresses, and not the emulator's first instructions. */
+bool store_measured_by_kcov(struct store *store);
+
+/* Over all runs. */
+struct store_call {
+	const char *name;
+	uint64_t ran, succeeded;
+	int error; /* the commonest errno, or 0 */
+};
+void store_each_call(struct store *store, void (*visit)(const struct store_call *, void *),
+		     void *data);
+
+/* In order. The clock counts every run, and nothing between them. */
+struct store_moment {
+	int64_t run;
+	double seconds;
+	uint64_t blocks;
+};
+void store_each_moment(struct store *store, void (*visit)(const struct store_moment *, void *),
+		       void *data);
+
+/*
+ * Up to @most bytes from the start of the file @name of @crash, or from its end, made printable;
+ * the caller frees them. @size gets the size of the whole. NULL unless it is a plain file that is
+ * in the campaign's folder, with no link on the way.
+ */
+char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
+		       size_t most, bool from_end, uint64_t *size);
+
 /* Each fails if anything has failed so far. */
 bool store_check(const struct store *store, GError **err);
 struct summary *store_summary(struct store *store, GError **err);

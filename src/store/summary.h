@@ -10,10 +10,18 @@ struct run_stats {
 	double waiting; /* the share of guest time spent without work, or asleep in a call */
 };
 
+/* As the files in its folder tell. */
+enum crash_state {
+	CRASH_UNTRIED,
+	CRASH_ELUSIVE,    /* repro.log alone */
+	CRASH_REPRODUCED, /* repro.prog */
+};
+
 struct crash_count {
 	char *title;
 	char *dir; /* absolute */
 	uint64_t count;
+	enum crash_state state;
 };
 
 struct summary {

@@ -1,0 +1,262 @@
+#include "base/autoclose.h"
+#include "base/printable.h"
+#include "store/private.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define LONGEST_TEXT 4096
+
+static const char *text_in(sqlite3_stmt *row, int column)
+{
+	return (const char *)sqlite3_column_text(row, column);
+}
+
+/* A campaign may come from someone else. */
+static char *printable_in(sqlite3_stmt *row, int column)
+{
+	const char *text = text_in(row, column);
+
+	return g_strdelimit(
+		printable_new(text, MIN(sqlite3_column_bytes(row, column), LONGEST_TEXT)), "\t\n",
+		'?');
+}
+
+static double seconds_in(sqlite3_stmt *row, int column)
+{
+	return CLAMP(sqlite3_column_double(row, column), 0, G_MAXINT);
+}
+
+void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
+			void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT ifnull(text, ''), measured, found FROM programs ORDER BY rowid",
+		"");
+
+	while (database_row(store->db, row))
+		visit(&(struct store_program){ text_in(row, 0), sqlite3_column_int(row, 1),
+					       sqlite3_column_int64(row, 2) },
+		      data);
+}
+
+void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data)
+{
+	sqlite3_stmt *row = database_query(store->db, "SELECT edge FROM edges", "");
+
+	while (database_row(store->db, row))
+		visit(sqlite3_column_int64(row, 0), data);
+}
+
+void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
+		      void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT location, address, function, module FROM blocks ORDER BY address", "");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *function = printable_in(row, 2), *module = printable_in(row, 3);
+
+		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
+					     sqlite3_column_int64(row, 1),
+					     *function ? function : NULL, *module ? module : NULL },
+		      data);
+	}
+}
+
+void store_each_binary(struct store *store, void (*visit)(const struct store_binary *, void *),
+		       void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT module, ifnull(path, ''), ifnull(digest, ''), built_at, copy FROM binaries",
+		"");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *module = printable_in(row, 0);
+		const void *blob = sqlite3_column_blob(row, 4);
+		g_autoptr(GBytes) copy =
+			blob ? g_bytes_new(blob, sqlite3_column_bytes(row, 4)) : NULL;
+
+		visit(&(struct store_binary){ *module ? module : NULL, text_in(row, 1),
+					      text_in(row, 2), sqlite3_column_int64(row, 3), copy },
+		      data);
+	}
+}
+
+void store_each_section(struct store *store, void (*visit)(const struct store_section *, void *),
+			void *data)
+{
+	sqlite3_stmt *row =
+		database_query(store->db, "SELECT module, name, location, size FROM sections", "");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *module = printable_in(row, 0), *name = printable_in(row, 1);
+
+		visit(&(struct store_section){ module, name, sqlite3_column_int64(row, 2),
+					       sqlite3_column_int64(row, 3) },
+		      data);
+	}
+}
+
+bool store_measured_by_kcov(struct store *store)
+{
+	return database_number(store->db, "SELECT count(*) FROM measure WHERE coverage = 'kcov'");
+}
+
+void store_each_call(struct store *store, void (*visit)(const struct store_call *, void *),
+		     void *data)
+{
+	/* With max(), SQLite takes the bare column from that row. */
+	sqlite3_stmt *row =
+		database_query(store->db,
+			       "SELECT call, total(count), total(count * (error = 0)), error, "
+			       "max(count * (error != 0)) FROM outcomes GROUP BY call",
+			       "");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *name = printable_in(row, 0);
+
+		visit(&(struct store_call){ name, sqlite3_column_int64(row, 1),
+					    sqlite3_column_int64(row, 2),
+					    sqlite3_column_int(row, 3) },
+		      data);
+	}
+}
+
+void store_each_moment(struct store *store, void (*visit)(const struct store_moment *, void *),
+		       void *data)
+{
+	/* The last row is the present, which `progress` may be well behind. */
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT run, before + progress.seconds, blocks FROM progress JOIN"
+		"  (SELECT id, total(seconds) OVER (ORDER BY id) - ifnull(seconds, 0) AS before"
+		"   FROM runs) ON id = run "
+		"UNION ALL SELECT max(id), total(seconds), (SELECT count(*) FROM blocks) FROM runs "
+		"ORDER BY 1, 2, 3",
+		"");
+
+	while (database_row(store->db, row))
+		visit(&(struct store_moment){ sqlite3_column_int64(row, 0), seconds_in(row, 1),
+					      sqlite3_column_int64(row, 2) },
+		      data);
+}
+
+/* The folder of @crash, reached one step at a time so that nothing leads outside; or -1. */
+static int open_crash(const struct store *store, const struct crash_count *crash)
+{
+	g_auto(GStrv) steps = g_strsplit(crash->dir + strlen(store->folder), "/", 0);
+	autoclose int at = open(store->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+	for (char **step = steps; *step; step++) {
+		if (g_str_equal(*step, ".."))
+			return -1;
+		int next = openat(at, **step ? *step : ".",
+				  O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+		close_fd(&at);
+		at = next;
+	}
+	return g_steal_fd(&at);
+}
+
+static bool has_plain_file(int folder, const char *name, struct stat *status)
+{
+	return !fstatat(folder, name, status, AT_SYMLINK_NOFOLLOW) && S_ISREG(status->st_mode);
+}
+
+static enum crash_state state_of(const struct store *store, const struct crash_count *crash)
+{
+	autoclose int folder = open_crash(store, crash);
+	struct stat status;
+
+	if (has_plain_file(folder, "repro.prog", &status))
+		return CRASH_REPRODUCED;
+	return has_plain_file(folder, "repro.log", &status) ? CRASH_ELUSIVE : CRASH_UNTRIED;
+}
+
+char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
+		       size_t most, bool from_end, uint64_t *size)
+{
+	autoclose int folder = open_crash(store, crash);
+	struct stat status;
+
+	if (!has_plain_file(folder, name, &status))
+		return NULL;
+	autoclose int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	size_t wanted = MIN(most, (size_t)status.st_size);
+	g_autofree char *bytes = g_malloc(wanted + 1);
+	ssize_t got = pread(fd, bytes, wanted, from_end ? status.st_size - wanted : 0);
+
+	*size = status.st_size;
+	return got < 0 ? NULL : printable_new(bytes, got);
+}
+
+static void clear_crash(void *data)
+{
+	struct crash_count *crash = data;
+
+	g_free(crash->title);
+	g_free(crash->dir);
+}
+
+static void read_last_run(struct store *store, struct summary *summary)
+{
+	/* With max(), SQLite takes the other columns from that row, and gives one row always. */
+	sqlite3_stmt *row = database_query(store->db,
+					   "SELECT kernel, accel, coverage, seconds, "
+					   "seconds_to_first_program, programs, calls, "
+					   "calls_succeeded, syscalls_succeeded, "
+					   "sum(guest_restarts), waiting, max(id) FROM runs",
+					   "");
+
+	while (database_row(store->db, row)) {
+		summary->kernel = printable_in(row, 0);
+		summary->accel = printable_in(row, 1);
+		summary->coverage = printable_in(row, 2);
+		summary->run = (struct run_stats){
+			seconds_in(row, 3),           seconds_in(row, 4),
+			sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6),
+			sqlite3_column_int64(row, 7), sqlite3_column_int64(row, 8),
+			sqlite3_column_int64(row, 9), sqlite3_column_double(row, 10),
+		};
+	}
+}
+
+struct summary *store_summary(struct store *store, GError **err)
+{
+	g_autoptr(Summary) summary = g_new0(struct summary, 1);
+
+	read_last_run(store, summary);
+	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
+	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
+	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
+	summary->crashes = g_array_new(false, false, sizeof(struct crash_count));
+	g_array_set_clear_func(summary->crashes, clear_crash);
+
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
+	while (database_row(store->db, row)) {
+		g_autofree char *folder = printable_in(row, 1);
+		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
+					     sqlite3_column_int64(row, 2), CRASH_UNTRIED };
+
+		crash.state = state_of(store, &crash);
+		g_array_append_val(summary->crashes, crash);
+	}
+	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
+}
+
+void summary_free(struct summary *summary)
+{
+	if (!summary)
+		return;
+	g_free(summary->kernel);
+	g_free(summary->accel);
+	g_free(summary->coverage);
+	g_clear_pointer(&summary->crashes, g_array_unref);
+	g_free(summary);
+}
