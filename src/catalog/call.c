@@ -8,6 +8,7 @@
 
 #define PSEUDO_CALL_PREFIX "syz_"
 #define NUMBER_PREFIX "__NR_"
+#define DESCRIPTOR_RESOURCE "fd"
 
 /* A call whose attributes are being read. */
 struct draft {
@@ -75,6 +76,83 @@ static bool read_no_minimize(struct draft *draft, const struct expr *attribute G
 	return true;
 }
 
+/* The index of the argument that @expr names, or -1. */
+static int find_argument(const struct draft *draft, const struct expr *expr)
+{
+	const struct decl *decl = draft->call->holder->decl;
+
+	for (size_t i = 0; i < MIN(decl->member_count, WIRE_MAX_ARGS); i++)
+		if (expr_is(expr, decl->members[i].name.symbol->text))
+			return i;
+	return -1;
+}
+
+static bool set_returns(struct draft *draft, const struct expr *attribute, struct returns returns)
+{
+	if (draft->call->returns)
+		return refuse(draft->c, expr_position(attribute),
+			      "a call has one returns or ignore_return; keep one of them");
+	draft->call->returns = attribute;
+	draft->call->syscall->returns = returns;
+	return true;
+}
+
+static bool read_returns(struct draft *draft, const struct expr *attribute)
+{
+	const struct expr *bound = attribute->args[0];
+	int index = find_argument(draft, bound);
+	uint64_t least, most;
+
+	if (index >= 0)
+		return set_returns(draft, attribute,
+				   (struct returns){ .kind = RETURNS_ARGUMENT, .arg = index });
+	if (!constant_range(draft->c, bound, &least, &most))
+		return false;
+	if (least > INT64_MAX || most > INT64_MAX)
+		return refuse(draft->c, expr_position(bound),
+			      "a negative value is an error; list only what a success returns");
+	if (least > most)
+		return refuse(draft->c, expr_position(bound),
+			      "this range runs backwards; write MIN:MAX");
+	return set_returns(draft, attribute,
+			   (struct returns){ .kind = RETURNS_RANGE, .least = least, .most = most });
+}
+
+static bool read_ignore_return(struct draft *draft, const struct expr *attribute)
+{
+	return set_returns(draft, attribute, (struct returns){ .kind = RETURNS_OPAQUE });
+}
+
+static bool read_sentinel(struct draft *draft, const struct expr *attribute)
+{
+	draft->call->sentinel = attribute;
+	draft->call->syscall->sentinel = true;
+	return true;
+}
+
+static bool read_privileged(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
+{
+	draft->call->syscall->privileged = true;
+	return true;
+}
+
+static bool read_writes_later(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
+{
+	draft->call->syscall->writes_later = true;
+	return true;
+}
+
+static bool read_releases(struct draft *draft, const struct expr *attribute)
+{
+	int index = attribute->arg_count ? find_argument(draft, attribute->args[0]) : 0;
+
+	if (index < 0)
+		return refuse(draft->c, expr_position(attribute->args[0]),
+			      "expected the name of one of the call's arguments");
+	draft->call->syscall->releases |= attribute->arg_count ? 1u << index : RELEASES_ANY;
+	return true;
+}
+
 /* Those with no function steer parts of syzkaller that we do not have. */
 static const struct attribute {
 	const char *name;
@@ -90,10 +168,15 @@ static const struct attribute {
 	/* It marks calls that harm a guest which is not restored after each program. */
 	{ .name = "snapshot", .read = read_no_generate },
 	{ .name = "no_minimize", .read = read_no_minimize },
+	{ "returns", read_returns, 1, 1, "returns[VALUE], returns[MIN:MAX] or returns[ARGUMENT]" },
+	{ .name = "ignore_return", .read = read_ignore_return },
+	{ .name = "sentinel", .read = read_sentinel },
+	{ .name = "privileged", .read = read_privileged },
+	{ .name = "writes_later", .read = read_writes_later },
+	{ "releases", read_releases, 0, 1, "releases or releases[ARGUMENT]" },
 	{ "timeout", NULL, 1, 1, "timeout[MILLISECONDS]" },
 	{ "prog_timeout", NULL, 1, 1, "prog_timeout[MILLISECONDS]" },
 	{ "fsck", NULL, 0, 1, "fsck[\"command\"]" },
-	{ .name = "ignore_return" },
 	{ .name = "breaks_returns" },
 	{ .name = "no_squash" },
 	{ .name = "remote_cover" },
@@ -205,6 +288,36 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 	return syscall->ret;
 }
 
+static bool is_descriptor(const struct resource *resource)
+{
+	while (resource->parent)
+		resource = resource->parent;
+	return strcmp(resource->name, DESCRIPTOR_RESOURCE) == 0;
+}
+
+/* The part of the oracles' attributes that depends on the signature. */
+static bool settle_answers(struct compiler *c, const struct call *call)
+{
+	struct syscall *syscall = call->syscall;
+	struct returns *returns = &syscall->returns;
+
+	if (returns->kind == RETURNS_ANY && syscall->ret && is_descriptor(syscall->ret->resource))
+		*returns = (struct returns){ .kind = RETURNS_RANGE, .most = INT32_MAX };
+	for (size_t i = 0; i < syscall->arg_count; i++) {
+		enum type_kind kind = syscall->args[i].type->kind;
+
+		if (returns->kind == RETURNS_ARGUMENT && returns->arg == i && kind > TYPE_LEN)
+			return refuse(c, expr_position(call->returns->args[0]),
+				      "this argument is no count; name a length or an integer");
+		if (call->sentinel && kind != TYPE_CONST && kind != TYPE_RESOURCE)
+			return refuse(c, expr_position(call->sentinel),
+				      "a sentinel takes only consts and resources, and \"%s\" is "
+				      "neither",
+				      syscall->args[i].name);
+	}
+	return true;
+}
+
 bool call_compile(struct compiler *c, const struct decl *decl)
 {
 	struct call *call = arena_new(&c->scratch, struct call, 1);
@@ -218,6 +331,7 @@ bool call_compile(struct compiler *c, const struct decl *decl)
 
 	bool usable = read_attributes(c, decl, call) && !decl->position.source->foreign &&
 		      !g_str_has_prefix(name, PSEUDO_CALL_PREFIX) &&
-		      set_number(c, decl, call->syscall) && compile_signature(c, decl, call);
+		      set_number(c, decl, call->syscall) && compile_signature(c, decl, call) &&
+		      settle_answers(c, call);
 	return usable || holder_recover(c, call->holder);
 }

@@ -5,7 +5,7 @@
 struct call {
 	struct syscall *syscall; /* in the catalog's arena */
 	struct holder *holder;
-	const struct expr *cleanup; /* that attribute, if it has it */
+	const struct expr *cleanup, *returns, *sentinel; /* those attributes, if it has them */
 };
 
 /* Adds the call to the compiler's list, even if it is set aside. Fails only with an error. */

@@ -126,26 +126,36 @@ static bool survey_calls(struct compiler *c)
 }
 
 /* Files written for syzkaller have no `leaves`, yet their chdir changes as much as ours. */
-static void inherit_leaves(struct compiler *c)
+static void inherit_effects(struct compiler *c)
 {
-	g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL); /* by interned call_name */
+	/* By interned call_name: what all of its built-in variants do. */
+	g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
 
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
-		void *name = (void *)call->syscall->call_name, *so_far;
-		unsigned leaves = call->syscall->leaves;
+		const struct syscall *own = call->syscall;
+		struct syscall *all = g_hash_table_lookup(shared, own->call_name);
 
 		if (!decl_is_builtin(call->holder->decl))
 			continue;
-		if (g_hash_table_lookup_extended(shared, name, NULL, &so_far))
-			leaves &= GPOINTER_TO_UINT(so_far);
-		g_hash_table_insert(shared, name, GUINT_TO_POINTER(leaves));
+		if (!all) {
+			all = arena_copy(&c->scratch, own, sizeof(*own));
+			g_hash_table_insert(shared, (void *)own->call_name, all);
+		}
+		all->leaves &= own->leaves;
+		all->releases &= own->releases;
+		all->writes_later &= own->writes_later;
 	}
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
+		struct syscall *own = call->syscall;
+		const struct syscall *all = g_hash_table_lookup(shared, own->call_name);
 
-		call->syscall->leaves |=
-			GPOINTER_TO_UINT(g_hash_table_lookup(shared, call->syscall->call_name));
+		if (!all)
+			continue;
+		own->leaves |= all->leaves;
+		own->releases |= all->releases;
+		own->writes_later |= all->writes_later;
 	}
 }
 
@@ -235,6 +245,6 @@ bool effects_derive(struct compiler *c)
 {
 	if (!survey_calls(c))
 		return false;
-	inherit_leaves(c);
+	inherit_effects(c);
 	return assign_cleanups(c);
 }

@@ -146,6 +146,20 @@ struct type {
 	};
 };
 
+/* What a call may return when it succeeds. */
+struct returns {
+	enum returns_kind {
+		RETURNS_ANY,
+		RETURNS_RANGE,    /* from @least to @most */
+		RETURNS_ARGUMENT, /* from 0 to the value of the argument at index @arg */
+		RETURNS_OPAQUE,   /* `ignore_return`: even a value that looks like an error */
+	} kind;
+	int64_t least, most;
+	size_t arg;
+};
+
+#define RELEASES_ANY (1u << 7)
+
 struct syscall {
 	const char *name;      /* ioctl$FIONREAD */
 	const char *call_name; /* ioctl */
@@ -163,6 +177,13 @@ struct syscall {
 	unsigned leaves;           /* enum wire_leaves */
 	bool no_generate;          /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
+
+	/* For the oracles. */
+	struct returns returns;
+	bool sentinel, privileged;
+	bool writes_later; /* to the memory that it was given, after it has returned */
+	/* A bit for each argument whose number it frees or gives to another, or RELEASES_ANY. */
+	unsigned releases;
 };
 
 /* Whether a @kind can stand where a @wanted is asked for: it is one, or descends from one. */

@@ -3,9 +3,11 @@
 #include "base/autoclose.h"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <linux/kcov.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <x86intrin.h>
 
 int caller_start(struct caller *caller, union wire_note *note, bool use_kcov)
@@ -21,6 +23,20 @@ int caller_start(struct caller *caller, union wire_note *note, bool use_kcov)
 	caller->kcov = mmap(NULL, WIRE_KCOV_ENTRIES * sizeof(uint64_t), PROT_READ | PROT_WRITE,
 			    MAP_SHARED, fd, 0);
 	if (caller->kcov == MAP_FAILED || ioctl(fd, KCOV_ENABLE, KCOV_TRACE_PC))
+		return -errno;
+	return 0;
+}
+
+int caller_drop_privileges(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	/* The C library's wrappers would signal every other thread to do the same. */
+	if (syscall(SYS_setgroups, 0, NULL) ||
+	    syscall(SYS_setresgid, WIRE_NOBODY, WIRE_NOBODY, WIRE_NOBODY) ||
+	    syscall(SYS_setresuid, WIRE_NOBODY, WIRE_NOBODY, WIRE_NOBODY) ||
+	    syscall(SYS_capset, &header, none))
 		return -errno;
 	return 0;
 }

@@ -9,8 +9,11 @@
 struct call {
 	uint64_t number, args[WIRE_MAX_ARGS];
 	union wire_note note; /* zeros for a call of our own */
+	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
 
-	int64_t value; /* -errno on failure */
+	int64_t value;         /* -errno on failure */
+	uint8_t broken_canary; /* this and @canary_seen are as in struct wire_result */
+	uint64_t canary_seen;
 	uint64_t ticks;
 	uint32_t pc_count; /* in the caller's KCOV buffer, until its next call */
 };
@@ -24,6 +27,9 @@ struct caller {
 int caller_start(struct caller *caller, union wire_note *note, bool use_kcov);
 
 void caller_call(const struct caller *caller, struct call *call);
+
+/* Makes this thread, and no other, WIRE_NOBODY with no capability. Returns 0 or -errno. */
+int caller_drop_privileges(void);
 
 static inline bool call_failed(const struct call *call)
 {

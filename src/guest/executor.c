@@ -97,7 +97,9 @@ static void report(struct executor *executor, const struct caller *caller, const
 	out->job = call->note.job;
 	out->call = call->note.call;
 	out->interrupted = interrupted && call->value == -EINTR;
+	out->broken_canary = call->broken_canary;
 	out->value = call->value;
+	out->canary_seen = call->canary_seen;
 	out->ticks = call->ticks < UINT32_MAX ? call->ticks : UINT32_MAX;
 	out->pc_count = call->pc_count;
 	for (size_t i = 0, count = call->pc_count; i < count; i++)
@@ -170,6 +172,39 @@ static void run_fetch(struct executor *executor, const struct wire_fetch *fetch)
 	     fetch->format == WIRE_BIG_ENDIAN ? swap_bytes(value, fetch->length) : value);
 }
 
+static void set_canaries(struct executor *executor, const struct wire_canaries *op)
+{
+	const uint64_t canary = WIRE_CANARY;
+
+	for (uint32_t i = 0; i < op->count; i++)
+		if (!guarded_copy(data_at(op->offsets[i]), &canary, sizeof(canary)))
+			return;
+	executor->canaries = op;
+}
+
+static void check_canaries(const struct wire_canaries *op, struct call *call)
+{
+	for (uint32_t i = 0; i < op->count; i++) {
+		uint64_t seen;
+
+		if (guarded_copy(&seen, data_at(op->offsets[i]), sizeof(seen)) &&
+		    seen != WIRE_CANARY) {
+			call->broken_canary = 1 + i;
+			call->canary_seen = seen;
+			return;
+		}
+	}
+}
+
+static void drop_privileges(struct executor *executor)
+{
+	/* Going on with any of them would make a call that needs them look like a finding. */
+	if (caller_drop_privileges())
+		_exit(1);
+	executor->unprivileged = true;
+	executor->leaves |= WIRE_LEAVES_PROCESS;
+}
+
 static void finish_helpers(struct executor *executor)
 {
 	for (int i = 0; i < HELPER_COUNT; i++) {
@@ -186,8 +221,13 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 {
 	const struct wire_job *job = executor->job;
 	bool ours = op->flags & WIRE_CALL_CLEANUP;
-	struct call call = { .number = op->number };
+	const struct wire_canaries *canaries = executor->canaries;
 
+	executor->canaries = NULL;
+	if (op->flags & WIRE_CALL_UNPRIVILEGED && !executor->unprivileged)
+		drop_privileges(executor);
+
+	struct call call = { .number = op->number, .unprivileged = executor->unprivileged };
 	if (ours)
 		finish_helpers(executor);
 	for (unsigned i = 0; i < op->arg_count && i < WIRE_MAX_ARGS; i++) {
@@ -210,6 +250,8 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	caller_call(&executor->caller, &call);
 	bool interrupted = waker_leave(&executor->waker);
 
+	if (canaries)
+		check_canaries(canaries, &call);
 	executor->last_call_succeeded = !call_failed(&call);
 	if (executor->last_call_succeeded)
 		fill(executor, op->slot, call.value);
@@ -225,6 +267,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 	executor->job = job;
 	executor->leaves = job->program.leaves;
 	executor->next_call = 0;
+	executor->unprivileged = false;
+	executor->canaries = NULL;
 	memset(executor->filled, 0, sizeof(executor->filled));
 
 	for (const struct wire_op *op; at < end && (op = (const void *)at)->size; at += op->size) {
@@ -238,6 +282,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 			run_call(executor, (const void *)op);
 		else if (op->kind == WIRE_OP_FETCH)
 			run_fetch(executor, (const void *)op);
+		else if (op->kind == WIRE_OP_CANARIES)
+			set_canaries(executor, (const void *)op);
 	}
 	finish_helpers(executor);
 	return executor->leaves;

@@ -13,6 +13,8 @@ struct executor {
 	const struct wire_job *job;
 	unsigned leaves, next_call;
 	bool last_call_succeeded;
+	bool unprivileged;
+	const struct wire_canaries *canaries; /* in place for the next call, or NULL */
 	bool filled[WIRE_MAX_SLOTS];
 	uint64_t slots[WIRE_MAX_SLOTS];
 };

@@ -203,3 +203,14 @@ bool arg_has_input(const struct arg *arg)
 	}
 	return false;
 }
+
+bool arg_has_output(const struct arg *arg)
+{
+	if (arg->dir != DIR_IN)
+		return true;
+	for (size_t i = 0; arg->type->kind >= TYPE_ARRAY && i < arg->count; i++) {
+		if (arg_has_output(&arg->children[i]))
+			return true;
+	}
+	return false;
+}

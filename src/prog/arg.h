@@ -93,3 +93,6 @@ uint64_t arg_field_offset(const struct arg *record, size_t index);
 
 /* Whether any of its own bytes are for the kernel to read. */
 bool arg_has_input(const struct arg *arg);
+
+/* Whether any are for it to write. */
+bool arg_has_output(const struct arg *arg);

@@ -50,7 +50,7 @@ void builder_add_call(struct builder *builder, const struct syscall *syscall, si
 	builder->draft.focus = focus;
 
 	struct call *call = generate_call(builder);
-	if (rng_one_in(builder->rng, 40))
+	if (!builder->faithful && rng_one_in(builder->rng, 40))
 		builder_skew_length(builder, call);
 	builder_insert(builder, call);
 }
@@ -203,6 +203,8 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	struct rng *rng = builder->rng;
 	const struct resource *wanted = type->resource;
 
+	if (builder->faithful)
+		return find_result(builder, wanted, false) ?: make_result(builder, wanted);
 	if (rng_one_in(rng, 150))
 		return 0;
 

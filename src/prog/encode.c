@@ -1,6 +1,7 @@
 #include "prog/encode.h"
 
 #include "prog/arg.h"
+#include "prog/expect.h"
 #include "prog/render.h"
 #include "prog/results.h"
 
@@ -104,6 +105,15 @@ static bool add_fetch(const struct place *place, void *data)
 	return true;
 }
 
+static void add_canaries(struct encoder *encoder, const struct expectation *expectation)
+{
+	size_t size = expectation->canary_count * sizeof(*expectation->canaries);
+	struct wire_canaries *op = add_op(encoder, WIRE_OP_CANARIES, sizeof(*op) + size);
+
+	op->count = expectation->canary_count;
+	memcpy(op->offsets, expectation->canaries, size);
+}
+
 static struct wire_call *add_call_op(struct encoder *encoder, const struct syscall *syscall)
 {
 	struct wire_call *op = add_op(encoder, WIRE_OP_CALL,
@@ -114,16 +124,20 @@ static struct wire_call *add_call_op(struct encoder *encoder, const struct sysca
 	return op;
 }
 
-static void add_call(struct encoder *encoder, const struct call *call)
+static void add_call(struct encoder *encoder, const struct call *call,
+		     const struct expectation *expectation)
 {
 	encoder->leaves |= call->syscall->leaves;
 	encoder->has_patches = encoder->has_fetches = false;
 	walk_call(call, add_data, encoder);
 	if (encoder->has_patches)
 		walk_call(call, add_patch, encoder);
+	if (expectation->canary_count)
+		add_canaries(encoder, expectation);
 
 	struct wire_call *op = add_call_op(encoder, call->syscall);
-	op->flags = call->async ? WIRE_CALL_ASYNC : 0;
+	op->flags = (call->async ? WIRE_CALL_ASYNC : 0) |
+		    (call->unprivileged ? WIRE_CALL_UNPRIVILEGED : 0);
 	op->slot = encoder->slots[call->defines];
 	for (size_t i = 0; i < op->arg_count; i++) {
 		const struct arg *arg = arg_in_register(call, i);
@@ -156,8 +170,10 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 	g_autofree struct result *results = results_list(prog);
 	g_autofree uint16_t *slots = g_new0(uint16_t, prog->id_limit);
 	struct encoder encoder = { .out = out, .worker = worker, .slots = slots };
+	struct expectation expectations[WIRE_MAX_CALLS];
 	uint16_t slot_count = 0;
 
+	prog_expect(prog, expectations);
 	for (size_t id = 1; id < prog->id_limit; id++) {
 		if (result_needs_slot(&results[id]))
 			slots[id] = ++slot_count;
@@ -165,7 +181,7 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 
 	g_byte_array_set_size(out, sizeof(struct wire_program));
 	for (size_t i = 0; i < prog->length; i++)
-		add_call(&encoder, prog->calls[i]);
+		add_call(&encoder, prog->calls[i], &expectations[i]);
 	/* Newest first, since it may depend on an older one. */
 	for (size_t id = prog->id_limit; --id;) {
 		if (results[id].resource && results[id].resource->cleanup)

@@ -24,6 +24,20 @@ struct prog *prog_generate(const struct chooser *chooser, struct rng *rng, size_
 			growth_add(&builder, false);
 	}
 	growth_maybe_race(&builder);
+	growth_maybe_drop_privileges(&builder);
+	layout_settle(prog);
+	return prog;
+}
+
+struct prog *prog_generate_call(const struct chooser *chooser, struct rng *rng,
+				const struct syscall *syscall)
+{
+	struct prog *prog = prog_new();
+	struct builder builder;
+
+	builder_init(&builder, prog, chooser, rng);
+	builder.faithful = true;
+	builder_add_call(&builder, syscall, 0, 0);
 	layout_settle(prog);
 	return prog;
 }
@@ -104,6 +118,7 @@ struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
 	while (prog->length < target && copy->length < target)
 		growth_add(&builder, true);
 	growth_maybe_race(&builder);
+	growth_maybe_drop_privileges(&builder);
 	layout_settle(copy);
 	return copy;
 }

@@ -17,6 +17,10 @@ void chooser_free(struct chooser *chooser); /* accepts NULL */
 /* A program of about @length calls. */
 struct prog *prog_generate(const struct chooser *chooser, struct rng *rng, size_t length);
 
+/* @syscall, which is the last call, after only the calls that make what it needs. */
+struct prog *prog_generate_call(const struct chooser *chooser, struct rng *rng,
+				const struct syscall *syscall);
+
 /*
  * A changed copy of @prog. A @prog shorter than @length grows to about that, with calls that
  * use its resources or are spliced from @donor, which may be NULL.

@@ -13,6 +13,10 @@
 #define PERCENT_REPEATS 14
 #define PERCENT_PEERS 10
 
+/* Of the programs that have a privileged call. Each drop costs a new worker. */
+#define PERCENT_DROPS 4
+#define PERCENT_DROPS_KEPT 20
+
 /* The reason for a new call. */
 struct tie {
 	const struct offer *result;
@@ -87,7 +91,7 @@ static struct call *insert_copy(struct builder *builder, size_t index, size_t po
 	struct call *copy = call_copy(builder->prog, builder->prog->calls[index]);
 
 	results_renew(builder->prog, copy);
-	copy->async = false;
+	copy->async = copy->unprivileged = false;
 	builder_begin(builder, copy->syscall, position);
 	builder_insert(builder, copy);
 	return copy;
@@ -187,4 +191,27 @@ void growth_maybe_race(struct builder *builder)
 	}
 	if (racer)
 		racer->async = true;
+}
+
+void growth_maybe_drop_privileges(struct builder *builder)
+{
+	const struct prog *prog = builder->prog;
+	struct rng *rng = builder->rng;
+	uint64_t total = 0;
+	size_t index = 0;
+
+	for (size_t i = 0; i < prog->length; i++) {
+		struct call *call = prog->calls[i];
+
+		/* Or all that descends from one program of the corpus would pay for it. */
+		call->unprivileged = call->unprivileged && chance_percent(rng, PERCENT_DROPS_KEPT);
+		if (call->syscall->privileged && !call->async && chance_offer(rng, &total, 1))
+			index = i;
+	}
+	if (!total || !chance_percent(rng, PERCENT_DROPS))
+		return;
+	/* An earlier drop lets the calls between try to get the privileges back. */
+	if (index && rng_one_in(rng, 3))
+		index -= 1 + chance_low(rng, index);
+	prog->calls[index]->unprivileged = true;
 }

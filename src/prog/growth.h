@@ -13,3 +13,6 @@ void growth_add_unrelated(struct builder *builder);
 
 /* In about one program in fifty, lets a call whose results are not used run on its own thread. */
 void growth_maybe_race(struct builder *builder);
+
+/* Seldom, makes the worker drop its privileges at or before a call that needs them. */
+void growth_maybe_drop_privileges(struct builder *builder);

@@ -25,6 +25,12 @@ static uint64_t footprint(const struct arg *pointer)
 	return MAX(size, 1);
 }
 
+/* The room on each side of a pointee that is kept for a canary. */
+static uint64_t margin(const struct arg *pointer)
+{
+	return arg_has_output(pointer->children) ? WIRE_CANARY_SIZE : 0;
+}
+
 static void place_pointee(struct layout *layout, const struct place *place)
 {
 	struct arg *pointer = place->arg;
@@ -34,19 +40,19 @@ static void place_pointee(struct layout *layout, const struct place *place)
 	if (size % 512 == 0)
 		align = MAX(align, size % WIRE_PAGE_SIZE ? 512 : WIRE_PAGE_SIZE);
 
-	uint64_t start = round_up(layout->next, align);
+	uint64_t gap = margin(pointer), start = round_up(layout->next + gap, align);
 	for (; layout->taken && layout->passed < layout->taken->len; layout->passed++) {
 		const struct range *range =
 			&g_array_index(layout->taken, struct range, layout->passed);
 
-		if (start + size <= range->start)
+		if (start + size + gap <= range->start)
 			break;
-		start = round_up(MAX(start, range->end), align);
+		start = round_up(MAX(start, range->end + gap), align);
 	}
 	pointer->value = start;
 	pointer->automatic = false;
-	layout->next = start + size;
-	if (layout->next > layout->limit && !layout->overflow)
+	layout->next = start + size + gap;
+	if (start + size > layout->limit && !layout->overflow)
 		layout->overflow = place->call;
 }
 

@@ -1,4 +1,4 @@
-/* Gives pointees their addresses in the data area. */
+/* Gives pointees their addresses in the data area, with room for canaries around output. */
 #pragma once
 #include "prog/tree.h"
 

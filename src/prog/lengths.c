@@ -3,7 +3,7 @@
 #include "prog/arg.h"
 #include "prog/target.h"
 
-static uint64_t right_length(const struct place *place)
+uint64_t lengths_right(const struct place *place)
 {
 	const struct type *type = place->arg->type;
 	struct target target = target_find(place, type->len.path, type->len.depth);
@@ -27,7 +27,7 @@ static bool fix_length(const struct place *place, void *data)
 	struct arg *arg = place->arg;
 
 	if (arg->type->kind == TYPE_LEN && (*all || arg->automatic)) {
-		arg_set_number(arg, arg->dir == DIR_OUT ? 0 : right_length(place));
+		arg_set_number(arg, arg->dir == DIR_OUT ? 0 : lengths_right(place));
 		arg->automatic = false;
 	}
 	return true;

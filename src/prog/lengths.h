@@ -1,6 +1,9 @@
 /* Works out the len, bytesize, bitsize and offsetof arguments of a call. */
 #pragma once
-#include "prog/tree.h"
+#include "prog/walk.h"
+
+/* What the length at @place should be. */
+uint64_t lengths_right(const struct place *place);
 
 /* Makes every length right. */
 void lengths_fix(struct call *call);

@@ -10,6 +10,8 @@ prog = declare_dependency(dependencies: prog_deps,
     # Generating and mutating
     'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'fill.c', 'generate.c', 'growth.c',
     'inventory.c', 'numbers.c', 'selection.c', 'splice.c',
+    # What the oracles expect
+    'expect.c', 'terms.c',
     # Minimising
     'kinship.c', 'minimise.c', 'simplify.c',
     dependencies: prog_deps))

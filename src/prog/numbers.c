@@ -66,6 +66,18 @@ static bool flags_combine(const struct type *type)
 	return type->flags.count >= 6 && single_bits * 4 >= type->flags.count * 3;
 }
 
+bool number_is_of_flags(const struct type *type, uint64_t value)
+{
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < type->flags.count; i++) {
+		if (value == type->flags.values[i])
+			return true;
+		bits |= type->flags.values[i];
+	}
+	return !(value & ~bits) && flags_combine(type);
+}
+
 static uint64_t any_flag(struct rng *rng, const struct type *type)
 {
 	return type->flags.values[rng_below(rng, type->flags.count)];

@@ -72,9 +72,12 @@ static bool parse_property(struct scanner *scanner, struct call *call)
 		return parse_count(scanner, &call->fail_nth);
 	if (scanner_accept_word(scanner, "rerun"))
 		return parse_count(scanner, &call->rerun);
-	if (!scanner_accept_word(scanner, "async"))
-		return scanner_unexpected(scanner, "async, fail_nth or rerun");
-	call->async = true;
+	if (scanner_accept_word(scanner, "async"))
+		call->async = true;
+	else if (scanner_accept_word(scanner, "unprivileged"))
+		call->unprivileged = true;
+	else
+		return scanner_unexpected(scanner, "async, unprivileged, fail_nth or rerun");
 	return true;
 }
 

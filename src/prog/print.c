@@ -182,6 +182,8 @@ static void print_properties(GString *out, const struct call *call)
 		g_string_append(out, ", async");
 	if (call->rerun)
 		g_string_append_printf(out, ", rerun: %u", call->rerun);
+	if (call->unprivileged)
+		g_string_append(out, ", unprivileged");
 	if (out->len > start) {
 		g_string_overwrite(out, start, " (");
 		g_string_append_c(out, ')');

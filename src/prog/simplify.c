@@ -128,6 +128,11 @@ static bool simplify_call(struct prog *prog, struct simplify_cursor *cursor)
 			call->fail_nth = call->rerun = 0;
 			return true;
 		}
+		if (cursor->attempt <= 1 && call->unprivileged) {
+			cursor->attempt = 1;
+			call->unprivileged = false;
+			return true;
+		}
 		*cursor = (struct simplify_cursor){ .call = cursor->call, .arg = 1 };
 	}
 	if (!call->syscall->no_minimize)

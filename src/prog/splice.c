@@ -89,7 +89,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 			continue;
 
 		struct call *call = call_copy(prog, donor->calls[i]);
-		call->async = false;
+		call->async = call->unprivileged = false;
 		call->defines = grafts[call->defines].copy = prog->id_limit++;
 		walk_call(call, graft_arg, &splice);
 		if (use == CALL_SUPPORTS || donor_makers >> i & 1)

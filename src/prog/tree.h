@@ -47,6 +47,7 @@ struct call {
 	uint32_t defines; /* the id of its return value */
 	uint32_t fail_nth, rerun;
 	bool async;
+	bool unprivileged; /* the worker drops its privileges, for good, just before it */
 };
 
 struct prog {

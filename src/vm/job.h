@@ -5,8 +5,10 @@
 
 struct call_result {
 	bool returned;
-	bool interrupted; /* it blocked, and was cut short */
-	int64_t value;    /* -errno on failure */
+	bool interrupted;      /* it blocked, and was cut short */
+	uint8_t broken_canary; /* the first of its expectation's that changed, from 1; or 0 */
+	int64_t value;         /* -errno on failure */
+	uint64_t canary_seen;  /* in place of that one */
 	uint32_t ticks;
 	uint32_t first_edge, edge_count; /* in the job's edges */
 };

@@ -156,7 +156,9 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	struct call_result *result = &job->results[in.call];
 	result->returned = true;
 	result->interrupted = in.interrupted;
+	result->broken_canary = in.broken_canary;
 	result->value = in.value;
+	result->canary_seen = in.canary_seen;
 	result->ticks = in.ticks;
 	if (in.pc_count)
 		take_kcov(lanes, job, in.call, record->pcs, in.pc_count);

@@ -16,6 +16,12 @@
 #define WIRE_MAX_SLOTS 256 /* results that one program can keep; slot 0 is "none" */
 #define WIRE_MAX_PROGRAM_SIZE (256u << 10)
 
+/* Lies beside output buffers. No byte of it is 0, 0xff, ASCII or one of the kernel's poisons. */
+#define WIRE_CANARY 0x9bd3e7b98dc7f1adull
+#define WIRE_CANARY_SIZE 8u
+
+#define WIRE_NOBODY 65534 /* the user and group of a worker that has dropped its privileges */
+
 /* What a program may leave behind, which the worker undoes. Descriptors are always closed. */
 enum wire_leaves {
 	WIRE_LEAVES_FILES = 1 << 0,    /* entries in its folder, or another working folder */
@@ -35,6 +41,7 @@ enum wire_op_kind {
 	WIRE_OP_PATCH,
 	WIRE_OP_CALL,
 	WIRE_OP_FETCH,
+	WIRE_OP_CANARIES,
 };
 
 struct wire_op {
@@ -73,9 +80,17 @@ struct wire_patch {
 	struct wire_value value;
 };
 
+/* Puts WIRE_CANARY at each offset. The result of the next call says if one has changed. */
+struct wire_canaries {
+	struct wire_op op;
+	uint32_t count;
+	uint32_t offsets[];
+};
+
 enum wire_call_flags {
 	WIRE_CALL_ASYNC = 1 << 0,   /* on a helper thread; the program goes on at once */
 	WIRE_CALL_CLEANUP = 1 << 1, /* ours, not the program's: skipped if a slot is unfilled */
+	WIRE_CALL_UNPRIVILEGED = 1 << 2, /* the worker first drops its privileges, for good */
 };
 
 struct wire_call {

@@ -107,8 +107,10 @@ struct wire_result {
 	struct wire_record record;
 	uint32_t job;
 	uint16_t call;
-	uint16_t interrupted; /* it blocked, and we cut it short */
-	int64_t value;        /* -errno on failure */
+	uint8_t interrupted;   /* it blocked, and we cut it short */
+	uint8_t broken_canary; /* the first that changed, counting from 1; or 0 */
+	int64_t value;         /* -errno on failure */
+	uint64_t canary_seen;  /* in place of that one */
 	uint32_t ticks;
 	uint32_t pc_count;
 	uint32_t pcs[]; /* from KCOV: the low halves of kernel addresses */

@@ -17,7 +17,7 @@ static const struct encode_case {
 	{ "bitfields", "ioctl$bits({0xd, 0x11, 0, 0xa, 0x123, 0xabcde, 0x201})",
 	  "data 0 8d00123adebc1a20; call 16 20000000", 0 },
 	{ "padding", "ioctl$padded({0x1ff, 2, 7, [3, 4], 5, 6})",
-	  "data 0 ff0000000200000007000300040000000500000000000000; call 16 20000000", 0 },
+	  "data 8 ff0000000200000007000300040000000500000000000000; call 16 20000008", 0 },
 	{ "big-endian-and-proc", "bind(3, {2, 1, 0x7f000001})",
 	  "data 0 02004e297f000001; call 49 3 20000000 8", 0 },
 	{ "no-proc", "bind(3, {})", "data 0 0200000000000000; call 49 3 20000000 8", 0 },
@@ -35,21 +35,24 @@ static const struct encode_case {
 	  "patch 110 4 0 s1/2+1|ffffffffffffffff; call 16 20000100",
 	  0 },
 	{ "fetch", "pipe({<r0=>0, <r1=>0})\nclose(r1)",
-	  "call 22 20000000; fetch 4 4 >1; call 3 s1|ffffffffffffffff", 0 },
+	  "canaries 0 10; call 22 20000008; fetch c 4 >1; call 3 s1|ffffffffffffffff", 0 },
 	{ "unused-result", "r0 = socket()", "call 41 2", 0 },
 	{ "overlay", "ioctl$overlay({0x1122, <r0=>-1})\nclose(r0)",
-	  "data 0 2211000000000000; call 16 20000000; fetch 0 4 >1; call 3 s1|*", 0 },
+	  "data 8 2211000000000000; canaries 0 10; call 16 20000008; fetch 8 4 >1; call 3 s1|*",
+	  0 },
 	{ "nested-pointers", "ioctl$chain({1, {2}})",
 	  "data 0 01000000000000001000002000000000; data 10 02000000000000000000000000000000; "
 	  "call 16 20000000",
 	  0 },
 	{ "checksums", "ioctl$packet({{0, 0x7f000001, 0x7f000002}, {0, \"010203\"}})",
 	  "data 0 01fc7f0000017f000002fde3010203; call 16 20000000", 0 },
-	{ "output", "read(0, \"\"/100)", "call 0 0 20000000 64", 0 },
+	{ "output", "read(-1, \"\"/100)", "canaries 0 6c; call 0 ffffffffffffffff 20000008 64", 0 },
 	{ "special-pointer", "write(1, -1, 1)", "call 1 1 ffffffffffffffff 1", 0 },
 	{ "async", "getpid() (async)", "async 39", 0 },
+	{ "unprivileged", "getpid() (unprivileged)", "unprivileged 39", 0 },
 	{ "cleanup", "timer_create(&AUTO)\ntimer_create(&AUTO)",
-	  "call 222 20000000; fetch 0 4 >1; call 222 20000008; fetch 8 4 >2; "
+	  "canaries 0 c; call 222 20000008; fetch 8 4 >1; "
+	  "canaries 18 24; call 222 20000020; fetch 20 4 >2; "
 	  "cleanup 226 9 s2|4d; cleanup 226 9 s1|4d",
 	  0 },
 	{ "leaves", "unlink('a')\nsync()", "data 0 6100; call 87 20000000; call 162 0",
@@ -78,6 +81,7 @@ static void show_call(GString *out, const struct wire_call *call)
 		[0] = "call",
 		[WIRE_CALL_ASYNC] = "async",
 		[WIRE_CALL_CLEANUP] = "cleanup",
+		[WIRE_CALL_UNPRIVILEGED] = "unprivileged",
 	};
 
 	g_string_append_printf(out, "%s %u", verbs[call->flags], call->number);
@@ -92,6 +96,7 @@ static void show_op(GString *out, const void *op)
 	const struct wire_data *data = op;
 	const struct wire_patch *patch = op;
 	const struct wire_fetch *fetch = op;
+	const struct wire_canaries *canaries = op;
 
 	switch (data->op.kind) {
 	case WIRE_OP_DATA:
@@ -107,6 +112,11 @@ static void show_op(GString *out, const void *op)
 	case WIRE_OP_FETCH:
 		g_string_append_printf(out, "fetch %x %u >%u", fetch->offset, fetch->length,
 				       fetch->slot);
+		break;
+	case WIRE_OP_CANARIES:
+		g_string_append(out, "canaries");
+		for (size_t i = 0; i < canaries->count; i++)
+			g_string_append_printf(out, " %x", canaries->offsets[i]);
 		break;
 	default:
 		show_call(out, op);

@@ -106,7 +106,8 @@ static bool check_arg(const struct place *place, void *data)
 		g_assert_cmpuint(arg->value + arg->size, <=, WIRE_DATA_SIZE);
 	} else if (type->kind == TYPE_PTR && !arg->special) {
 		g_assert_cmpuint(arg->value, >=, audit->data_end);
-		g_assert_cmpuint(arg->value, <=, audit->data_end + WIRE_PAGE_SIZE);
+		g_assert_cmpuint(arg->value, <=,
+				 audit->data_end + WIRE_PAGE_SIZE + 2 * WIRE_CANARY_SIZE);
 		audit->data_end = arg->value + arg_size(arg->children);
 		g_assert_cmpuint(audit->data_end, <=, WIRE_MAPPING_OFFSET);
 	}
