@@ -1,10 +1,12 @@
 #include "report/formats.h"
 
+#include "base/order.h"
 #include "report/figures.h"
+#include "report/lcov.h"
+#include "report/page.h"
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <string.h>
 
 void report_text(const struct summary *summary, GString *out)
 {
@@ -87,16 +89,16 @@ void report_json(const struct summary *summary, GString *out)
 	g_string_append_printf(out, "%s\n", text);
 }
 
-static void write_text(G_GNUC_UNUSED struct store *store, const struct summary *summary,
-		       GString *out)
+static bool write_text(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	report_text(summary, out);
+	report_text(job->summary, out);
+	return true;
 }
 
-static void write_json(G_GNUC_UNUSED struct store *store, const struct summary *summary,
-		       GString *out)
+bool report_write_json(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	report_json(summary, out);
+	report_json(job->summary, out);
+	return true;
 }
 
 static void count_block(const struct store_block *block, void *counts)
@@ -107,20 +109,15 @@ static void count_block(const struct store_block *block, void *counts)
 	g_tree_insert(counts, g_strdup(name), GSIZE_TO_POINTER(count + 1));
 }
 
-static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
+static bool write_functions(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	return strcmp(a, b);
-}
+	g_autoptr(GTree) counts = g_tree_new_full(order_keys, NULL, g_free, NULL);
 
-static void write_functions(struct store *store, G_GNUC_UNUSED const struct summary *summary,
-			    GString *out)
-{
-	g_autoptr(GTree) counts = g_tree_new_full(compare_names, NULL, g_free, NULL);
-
-	store_each_block(store, count_block, counts);
+	store_each_block(job->store, count_block, counts);
 	for (GTreeNode *node = g_tree_node_first(counts); node; node = g_tree_node_next(node))
 		g_string_append_printf(out, "%s\t%zu\n", (const char *)g_tree_node_key(node),
 				       GPOINTER_TO_SIZE(g_tree_node_value(node)));
+	return true;
 }
 
 static void print_address(const struct store_block *block, void *out)
@@ -128,21 +125,14 @@ static void print_address(const struct store_block *block, void *out)
 	g_string_append_printf(out, "0x%016" PRIx64 "\n", block->address);
 }
 
-static void write_pcs(struct store *store, G_GNUC_UNUSED const struct summary *summary,
-		      GString *out)
+static bool write_pcs(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	store_each_block(store, print_address, out);
+	store_each_block(job->store, print_address, out);
+	return true;
 }
 
 const struct report_format report_formats[] = {
-	{ "text", write_text }, { "json", write_json }, { "functions", write_functions },
-	{ "pcs", write_pcs },   { NULL, NULL },
+	{ "text", write_text }, { "json", report_write_json }, { "functions", write_functions },
+	{ "pcs", write_pcs },   { "html", page_write },        { "lcov", lcov_write },
+	{ NULL, NULL },
 };
-
-const struct report_format *report_format_find(const char *name)
-{
-	for (const struct report_format *format = report_formats; format->name; format++)
-		if (!strcmp(format->name, name))
-			return format;
-	return NULL;
-}

@@ -2,18 +2,29 @@
 #pragma once
 #include "store/store.h"
 
+/* All of it is borrowed. Only the first two are needed. */
+struct report_job {
+	struct store *store;
+	const struct summary *summary; /* of @store */
+	const char *kernel;            /* where the campaign's kernel is now */
+	char *const *sources;          /* folders of source, ending with NULL */
+	const int *stop;               /* once it is set, the result is not wanted */
+	GPtrArray *warnings;           /* gets sentences for the user, which it frees */
+};
+
+/* Appends to @out. A failure of the store shows in store_check(). */
+typedef bool report_writer(const struct report_job *job, GString *out, GError **err);
+
 struct report_format {
 	const char *name;
-	/* Appends to @out. @summary is that of @store. */
-	void (*write)(struct store *store, const struct summary *summary, GString *out);
+	report_writer *write;
 };
 
 /* These two need only the summary. Each appends to @out. */
 void report_text(const struct summary *summary, GString *out);
 void report_json(const struct summary *summary, GString *out);
 
+report_writer report_write_json;
+
 /* Ends with a NULL name. */
 extern const struct report_format report_formats[];
-
-/* NULL if there is none of that name. */
-const struct report_format *report_format_find(const char *name);

@@ -1,4 +1,9 @@
-report_needs = [jansson, libmicrohttpd, store]
+page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embedded.d',
+  command: [embed, 'page_assets', '@OUTPUT@', '@DEPFILE@', meson.current_source_dir() / 'assets'])
+
+report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
-  link_with: static_library('report', 'dashboard.c', 'endpoint.c', 'figures.c', 'formats.c', 'status.c',
+  link_with: static_library('report', page_assets,
+    'binary.c', 'chart.c', 'dashboard.c', 'endpoint.c', 'figures.c', 'formats.c', 'lcov.c',
+    'linemap.c', 'overview.c', 'page.c', 'reach.c', 'source.c', 'status.c', 'tables.c',
     dependencies: report_needs))

@@ -141,7 +141,7 @@ void store_each_moment(struct store *store, void (*visit)(const struct store_mom
 
 	while (database_row(store->db, row))
 		visit(&(struct store_moment){ sqlite3_column_int64(row, 0), seconds_in(row, 1),
-					      sqlite3_column_int64(row, 2) },
+					      (uint32_t)sqlite3_column_int64(row, 2) },
 		      data);
 }
 

@@ -1,0 +1,16 @@
+/* The data of the page's tables, in the shape that assets/page.js reads. Each is a new reference.
+ */
+#pragma once
+#include "report/formats.h"
+
+#include <jansson.h>
+
+/* Rows of [name, ran, succeeded, the commonest error]. */
+json_t *tables_calls(struct store *store);
+
+/*
+ * {blocks, notes, files, functions}. A function is [name, index of its file or -1, line, blocks,
+ * module]. A file is {name, module, ran, missed, unsure, source or why}: three lists of line
+ * numbers, and its text as a list of [first line, text], or else the reason that it has none.
+ */
+json_t *tables_coverage(const struct report_job *job);
