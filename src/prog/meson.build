@@ -1,4 +1,8 @@
-prog_deps = [catalog, meson.get_compiler('c').find_library('m', required: false)]
+prog_deps = [abi, catalog, meson.get_compiler('c').find_library('m', required: false)]
+
+source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
+  command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
+    meson.current_source_dir() / 'snippets'])
 
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
@@ -12,6 +16,9 @@ prog = declare_dependency(dependencies: prog_deps,
     'inventory.c', 'numbers.c', 'selection.c', 'splice.c',
     # What the oracles expect
     'expect.c', 'terms.c',
+    # Reproducers in C
+    source_snippets, 'source.c', 'source_calls.c', 'source_checks.c', 'source_memory.c',
+    'source_needs.c', 'source_snippets.c', 'source_text.c', 'source_value.c',
     # Minimising
     'kinship.c', 'minimise.c', 'simplify.c',
     dependencies: prog_deps))

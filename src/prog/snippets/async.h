@@ -1,0 +1,40 @@
+#include <sched.h>
+
+static struct async_call {
+	long number, args[6];
+	pthread_t thread;
+	volatile int started;
+} async_calls[3];
+static int async_count;
+
+static void *run_async(void *data)
+{
+	struct async_call *call = data;
+	const long *args = call->args;
+
+	async_threads[call - async_calls] = syscall(SYS_gettid);
+	call->started = 1;
+	syscall(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
+	async_threads[call - async_calls] = 0;
+	return NULL;
+}
+
+static void start_async(struct async_call wanted)
+{
+	struct async_call *call = &async_calls[async_count++];
+
+	*call = wanted;
+	call->thread = start_thread(run_async, call);
+	while (!call->started)
+		sched_yield();
+}
+
+/* Like syscall(), but on another thread. It returns as the call begins. */
+#define async_syscall(call, ...)                                                                   \
+	start_async((struct async_call){ .number = call, .args = { __VA_ARGS__ } })
+
+static void join_async(void)
+{
+	while (async_count)
+		pthread_join(async_calls[--async_count].thread, NULL);
+}

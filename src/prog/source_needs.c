@@ -1,0 +1,90 @@
+#include "prog/source_needs.h"
+
+#include "prog/arg.h"
+#include "prog/encode.h"
+#include "prog/render.h"
+#include "prog/walk.h"
+
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* They get SIGPIPE or SIGXFSZ, and meet the limit on a file's size. */
+#define WRITERS "*write* send* *splice tee *truncate fallocate copy_file_range io_submit "
+
+static const struct need {
+	enum snippet snippet;
+	unsigned leaves;   /* any of these, */
+	const char *calls; /* or a call that matches one of these globs */
+} needs[] = {
+	{ SNIPPET_SIGNALS, WIRE_LEAVES_SIGNALS,
+	  WRITERS "fcntl* timer_create mq_notify prctl rt_sig*" },
+	{ SNIPPET_LIMITS, WIRE_LEAVES_MAPPINGS, WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo" },
+	{ SNIPPET_FOLDER, WIRE_LEAVES_FILES, "" },
+};
+
+static bool matches_any(const char *globs, const char *name)
+{
+	g_auto(GStrv) list = g_strsplit(globs, " ", 0);
+
+	for (char **glob = list; *glob; glob++) {
+		if (g_pattern_match_simple(*glob, name))
+			return true;
+	}
+	return false;
+}
+
+static bool opens_network(const struct call *call)
+{
+	return g_str_equal(call->syscall->call_name, "socket") && call->syscall->arg_count &&
+	       render_register(arg_in_register(call, 0), 0) != AF_UNIX;
+}
+
+static bool is_descriptor(const struct type *type)
+{
+	const struct resource *kind = type->kind == TYPE_RESOURCE ? type->resource : NULL;
+
+	while (kind && kind->parent)
+		kind = kind->parent;
+	return kind && g_str_equal(kind->name, "fd");
+}
+
+static bool note_standard_descriptor(const struct place *place, void *data)
+{
+	const struct arg *arg = place->arg;
+	struct snippets *snippets = data;
+
+	if (is_descriptor(arg->type) && arg->dir != DIR_OUT &&
+	    (arg->divisor || (uint32_t)render_value(arg, 0) <= STDERR_FILENO))
+		snippets->used[SNIPPET_SILENCE] = true;
+	return true;
+}
+
+static unsigned leaves_of(const struct prog *prog)
+{
+	g_autoptr(GByteArray) wire = g_byte_array_new();
+	struct wire_program header;
+
+	prog_encode(prog, 0, wire);
+	memcpy(&header, wire->data, sizeof(header));
+	for (size_t i = 0; i < prog->length; i++)
+		header.leaves |= prog->calls[i]->unprivileged ? WIRE_LEAVES_PROCESS : 0;
+	return header.leaves;
+}
+
+unsigned source_note_needs(const struct prog *prog, struct snippets *snippets)
+{
+	unsigned leaves = leaves_of(prog);
+
+	for (size_t i = 0; i < prog->length; i++) {
+		const struct call *call = prog->calls[i];
+
+		for (const struct need *need = needs; need < needs + G_N_ELEMENTS(needs); need++)
+			snippets->used[need->snippet] |=
+				leaves & need->leaves ||
+				matches_any(need->calls, call->syscall->call_name);
+		snippets->used[SNIPPET_NETWORK] |= opens_network(call);
+	}
+	walk_prog(prog, note_standard_descriptor, snippets);
+	return leaves;
+}

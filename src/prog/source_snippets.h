@@ -1,0 +1,38 @@
+/* The helpers that a reproducer in C may have. Their text is in snippets/. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+/* Each comes after those that it needs. */
+enum snippet {
+	SNIPPET_BASE,
+	SNIPPET_SLEEP,
+	SNIPPET_CLOCK,
+	SNIPPET_FORMAT,
+	SNIPPET_DESCRIPTORS,
+	SNIPPET_SILENCE,
+	SNIPPET_LIMITS,
+	SNIPPET_NETWORK,
+	SNIPPET_FOLDER,
+	SNIPPET_SIGNALS,
+	SNIPPET_RESET_SIGNALS,
+	SNIPPET_GUARD,
+	SNIPPET_THREADS,
+	SNIPPET_ASYNC,
+	SNIPPET_WAKER,
+	SNIPPET_STOP_ASYNC,
+	SNIPPET_UNPRIVILEGED,
+	SNIPPET_SPAWN,
+	SNIPPET_VERDICT,
+	SNIPPET_CHECK_RETURN,
+	SNIPPET_CHECK_ANSWER,
+	SNIPPET_COUNT,
+};
+
+/* Zeros are the empty set. Add only what is called, since an unused helper is a warning. */
+struct snippets {
+	bool used[SNIPPET_COUNT];
+};
+
+/* Appends all of their #include lines, then @defines, then their code. */
+void snippets_write(const struct snippets *snippets, const char *defines, GString *out);
