@@ -8,9 +8,8 @@
 #include <fcntl.h>
 #include <string.h>
 
-char *textfile_read(const char *path, size_t limit, GError **err)
+GString *textfile_read_bytes(const char *path, int fd, size_t limit, GError **err)
 {
-	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC);
 	g_autoptr(GString) text = g_string_new(NULL);
 	char chunk[65536];
 	ssize_t got = -1;
@@ -23,6 +22,16 @@ char *textfile_read(const char *path, size_t limit, GError **err)
 	if (text->len > limit)
 		return fail_null(err, FAILURE_INPUT, "%s: larger than the limit of %zu KiB", path,
 				 limit / 1024);
+	return g_steal_pointer(&text);
+}
+
+char *textfile_read(const char *path, size_t limit, GError **err)
+{
+	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC);
+	g_autoptr(GString) text = textfile_read_bytes(path, fd, limit, err);
+
+	if (!text)
+		return NULL;
 	if (strlen(text->str) != text->len)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8",

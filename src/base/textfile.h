@@ -11,6 +11,9 @@
  */
 char *textfile_read(const char *path, size_t limit, GError **err);
 
+/* Whatever bytes @fd has, under the same limit. @fd is what open() has just said for @path. */
+GString *textfile_read_bytes(const char *path, int fd, size_t limit, GError **err);
+
 /*
  * @path itself or, for a folder, the files in it whose names end in @suffix, sorted. Hidden
  * files are left out. Returns an array of paths that frees them.

@@ -1,2 +1,3 @@
-crash = declare_dependency(dependencies: base,
-  link_with: static_library('crash', 'evidence.c', 'report.c', dependencies: base))
+crash = declare_dependency(dependencies: kernel,
+  link_with: static_library('crash', 'draft.c', 'evidence.c', 'kinds.c', 'logline.c', 'pattern.c',
+    'report.c', 'stack.c', 'symbolise.c', dependencies: kernel))

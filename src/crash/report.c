@@ -1,115 +1,150 @@
 #include "crash/report.h"
 
+#include "crash/draft.h"
+#include "crash/logline.h"
+
 #include <string.h>
 
-#define LONGEST_REPORT (256 << 10)
-#define LONGEST_TITLE 160
+#define CUT_HERE "------------[ cut here ]"
+#define LONGEST_PREFACE 8 /* lines */
+#define MOST_AT_ONCE 16
 
-/*
- * A pattern matches from the start of a line, so that text which a program put inside some other
- * message, such as its own name, is no report. Of the rows that match the earliest line, the
- * first decides. The function at fault is added to the title.
- */
-static const struct kind {
-	const char *pattern, *title;
-} kinds[] = {
-	{ "BUG: KASAN: ([\\w-]+) .*\\n(Read|Write) of", "KASAN: \\1 \\2" },
-	{ "BUG: KASAN: ([\\w-]+)", "KASAN: \\1" },
-	{ "BUG: KFENCE: (.+?) in ", "KFENCE: \\1" },
-	{ "BUG: kernel NULL pointer dereference", "NULL pointer dereference" },
-	{ "BUG: unable to handle ", "bad page fault" },
-	{ "BUG: \\w+ stack guard page was hit", "stack overflow" },
-	{ "BUG: ([a-zA-Z][a-zA-Z -]*[a-zA-Z])", "BUG: \\1" },
-	{ "kernel BUG at ", "BUG" },
-	{ "(?:Oops: )?general protection fault", "general protection fault" },
-	{ "Oops: ([a-zA-Z][a-zA-Z ]+): [0-9a-f]{4} \\[#", "\\1" },
-	{ "(?:Oops: |[a-z ]+: )[0-9a-f]{4} \\[#\\d+\\]", "oops" },
-	{ "UBSAN: ([\\w-]+) in ", "UBSAN: \\1" },
-	{ "refcount_t: .*\\nWARNING: ", "refcount bug" },
-	{ "WARNING: (?:CPU: \\d+ |.* CPU#\\d+: )", "WARNING" },
-	{ "WARNING: (possible [\\w -]+ detected|inconsistent lock state|suspicious RCU usage)",
-	  "WARNING: \\1" },
-	{ "Kernel panic - not syncing: ", "panic" },
+/* Where lines say who printed them, the reports of several tasks can be read at once. */
+struct reading {
+	struct draft *draft;
+	uint32_t caller; /* 0 takes every line */
+	bool has_ended;
+	bool is_repeat; /* the end of a report that has been seen already */
 };
 
-/* Code that notices or prints a fault, and is not its cause. */
-#define BYSTANDERS                                                                                 \
-	"_*(dump_stack\\w*|show_stack|v?panic|check_panic_on_warn|warn\\w*|report_bug|handle_bug|" \
-	"(asm_)?exc_\\w+|die\\w*|oops_end|print_(report|address_description)|\\w*kasan_\\w+|"      \
-	"asan_\\w+|check_(slab|page)_allocation|ubsan_\\w+|kfence_\\w+|refcount_\\w+|"             \
-	"might_(sleep|resched|fault)|mem(cpy|set|move|cmp)(_\\w+)?|strn?(len|cpy|cmp)|kv?free|"    \
-	"kmem_cache_free|list_(add|del_entry)_valid\\w*|copy_(from|to)_user|fortify_\\w+)"
+struct reader {
+	GArray *readings; /* in order of their first lines */
+	GPtrArray *reports;
+	GPtrArray *preface; /* the lines since "cut here", or NULL */
+	uint32_t preface_caller;
+};
 
-/* A frame that the unwinder is sure of has no question mark. */
-#define FRAME "^(?:RIP: 0010:| +)(?!(?:" BYSTANDERS ")[.+])([A-Za-z_]\\w*)[\\w.]*\\+0x[0-9a-f]+/0x"
-
-static GRegex *compile(const char *pattern)
+static struct kind *kind_of(const struct logline *line, char **name)
 {
-	return g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-}
+	struct kind *kind = kind_of_line(line->text, name);
 
-static char *without_timestamps(const char *console)
-{
-	g_autoptr(GRegex) stamp = compile("^\\[ *\\d+\\.\\d+\\](\\[ *[CT]\\d+\\])? ?|\\r");
-
-	return g_regex_replace_literal(stamp, console, -1, 0, "", 0, NULL);
-}
-
-/* Returns the title's first part, and sets @start; or returns NULL. */
-static char *find_kind(const char *text, int *start)
-{
-	char *title = NULL;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-		g_autofree char *pattern = g_strconcat("^", kinds[i].pattern, NULL);
-		g_autoptr(GRegex) regex = compile(pattern);
-		g_autoptr(GMatchInfo) match = NULL;
-		int at;
-
-		if (!g_regex_match(regex, text, 0, &match) ||
-		    !g_match_info_fetch_pos(match, 0, &at, NULL) || (title && at >= *start))
-			continue;
-		g_free(title);
-		title = g_match_info_expand_references(match, kinds[i].title, NULL);
-		*start = at;
-	}
-	return title;
+	/* With a timestamp it came through the kernel, where a program may have put it. */
+	return kind && (line->is_bare || !kind->is_from_host) ? kind : NULL;
 }
 
 bool report_starts_in(const char *lines)
 {
-	g_autoptr(Report) report = report_find(lines);
+	const char *end = lines + strlen(lines);
+	struct logline line;
 
-	return report;
+	while (logline_next(&lines, end, &line))
+		if (kind_of(&line, NULL))
+			return true;
+	return false;
+}
+
+static struct reading *reading_at(const struct reader *reader, size_t index)
+{
+	return &g_array_index(reader->readings, struct reading, index);
+}
+
+static void finish_oldest(struct reader *reader)
+{
+	struct reading *reading = reading_at(reader, 0);
+	struct report *report = reading->is_repeat ? NULL : draft_report(reading->draft);
+
+	if (report)
+		g_ptr_array_add(reader->reports, report);
+	draft_free(reading->draft);
+	g_array_remove_index(reader->readings, 0);
+}
+
+/* Returns whether a report has taken the line. */
+static bool offer(struct reader *reader, const struct logline *line, const struct kind *starts)
+{
+	for (size_t i = reader->readings->len; i--;) {
+		struct reading *reading = reading_at(reader, i);
+
+		if (reading->has_ended ||
+		    (reading->caller && line->caller && reading->caller != line->caller))
+			continue;
+		if (draft_add(reading->draft, line->text, starts))
+			return true;
+		reading->has_ended = true;
+	}
+	return false;
+}
+
+static void begin(struct reader *reader, const struct logline *line, struct kind *kind, char *name)
+{
+	struct reading reading = {
+		.draft = draft_new(kind, name),
+		.caller = kind->blame == BLAME_INTERRUPTED ? 0 : line->caller,
+		.is_repeat = kind->is_sequel && (reader->reports->len || reader->readings->len),
+	};
+	g_autoptr(GPtrArray) preface = g_steal_pointer(&reader->preface);
+
+	if (preface && reader->preface_caller == line->caller && !kind->is_from_host)
+		for (size_t i = 0; i < preface->len; i++)
+			draft_add_preface(reading.draft, preface->pdata[i]);
+	draft_add(reading.draft, line->text, kind);
+	g_array_append_val(reader->readings, reading);
+}
+
+static void note_preface(struct reader *reader, const struct logline *line, bool is_cut)
+{
+	if (is_cut || (reader->preface && reader->preface->len == LONGEST_PREFACE))
+		g_clear_pointer(&reader->preface, g_ptr_array_unref);
+	if (is_cut) {
+		reader->preface = g_ptr_array_new_with_free_func(g_free);
+		reader->preface_caller = line->caller;
+	} else if (reader->preface && reader->preface_caller == line->caller) {
+		g_ptr_array_add(reader->preface, g_strdup(line->text));
+	}
+}
+
+static void read_line(struct reader *reader, const struct logline *line)
+{
+	g_autofree char *name = NULL;
+	struct kind *starts = kind_of(line, &name);
+	bool is_cut = g_str_has_prefix(line->text, CUT_HERE);
+
+	if (!is_cut && offer(reader, line, starts))
+		g_clear_pointer(&reader->preface, g_ptr_array_unref);
+	else if (starts)
+		begin(reader, line, starts, g_steal_pointer(&name));
+	else
+		note_preface(reader, line, is_cut);
+
+	while (reader->readings->len > MOST_AT_ONCE ||
+	       (reader->readings->len && reading_at(reader, 0)->has_ended))
+		finish_oldest(reader);
+}
+
+GPtrArray *report_find_all(const char *log, size_t size, unsigned most)
+{
+	g_autoptr(GArray) readings = g_array_new(false, false, sizeof(struct reading));
+	struct reader reader = {
+		.readings = readings,
+		.reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
+	};
+	const char *end = log + size;
+	struct logline line;
+
+	while (reader.reports->len < most && logline_next(&log, end, &line))
+		read_line(&reader, &line);
+	while (readings->len)
+		finish_oldest(&reader);
+	g_clear_pointer(&reader.preface, g_ptr_array_unref);
+	g_ptr_array_set_size(reader.reports, MIN(reader.reports->len, most));
+	return reader.reports;
 }
 
 struct report *report_find(const char *console)
 {
-	g_autofree char *text = without_timestamps(console);
-	int start = 0;
-	g_autofree char *kind = text ? find_kind(text, &start) : NULL;
+	g_autoptr(GPtrArray) reports = report_find_all(console, strlen(console), 1);
 
-	if (!kind)
-		return NULL;
-	struct report *report = g_new0(struct report, 1);
-	report->text = g_utf8_make_valid(text + start, strnlen(text + start, LONGEST_REPORT));
-
-	g_autoptr(GRegex) frame = compile(FRAME);
-	g_autoptr(GMatchInfo) match = NULL;
-	g_autofree char *function =
-		g_regex_match(frame, report->text, 0, &match)
-			? g_match_info_fetch(match, g_regex_get_capture_count(frame))
-			: NULL;
-	g_autofree char *title =
-		function ? g_strconcat(kind, " in ", function, NULL) : g_strdup(kind);
-	report->title = g_utf8_make_valid(title, strnlen(title, LONGEST_TITLE));
-	report->kind = g_steal_pointer(&kind);
-
-	const char *end = strstr(report->text, "</TASK>");
-	ssize_t length = end ? end - report->text : -1;
-	report->in_call = g_strstr_len(report->text, length, " do_syscall_64+") &&
-			  !g_strstr_len(report->text, length, "<IRQ>");
-	return report;
+	return reports->len ? g_ptr_array_steal_index(reports, 0) : NULL;
 }
 
 void report_free(struct report *report)

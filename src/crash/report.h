@@ -1,21 +1,30 @@
-/* Finds a kernel's report of a bug in its console, and gives it a title. */
+/*
+ * Finds a kernel's reports of bugs in its console, or in a log from dmesg, syslog or journalctl,
+ * and gives each a title. The log may hold any bytes. Any thread may call these.
+ */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
 
+/* Its strings are printable UTF-8. */
 struct report {
-	char *title;  /* the same each time the same bug is hit: no addresses, offsets or ids */
-	char *kind;   /* the title without " in FUNCTION" */
-	char *text;   /* without timestamps */
-	bool in_call; /* the stack is a system call's, not an interrupt's or a kernel thread's */
+	char *title;   /* the same each time the same bug is hit: no addresses, offsets or ids */
+	char *kind;    /* the title without " in FUNCTION" */
+	char *text;    /* without timestamps */
+	bool in_call;  /* the stack is a system call's, not an interrupt's or a kernel thread's */
+	bool complete; /* its end is in the log, so more of the log would not change the title */
 };
 typedef struct report Report;
 
-/* Whether one of @lines is the start of a report. Both functions take valid UTF-8. */
+/* Whether one of @lines is the first line of a report. */
 bool report_starts_in(const char *lines);
 
 /* The first report in @console, or NULL. */
 struct report *report_find(const char *console);
+
+/* The first @most reports in the @size bytes of @log, in order, in an array that frees them. */
+GPtrArray *report_find_all(const char *log, size_t size, unsigned most);
+
 void report_free(struct report *report); /* accepts NULL */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

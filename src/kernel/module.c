@@ -114,7 +114,7 @@ static struct module *module_open(const char *path, const struct kernel *kernel,
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: not an x86-64 kernel module; give a .ko file", path);
 	release[strcspn(release, " ")] = '\0';
-	if (strcmp(release, kernel->release) != 0)
+	if (kernel && strcmp(release, kernel->release) != 0)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s was built for kernel %s, and this is %s; rebuild it against "
 				 "this kernel's headers",
@@ -207,5 +207,19 @@ GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted
 		if (!(is_path(&resolver, *each) ? add_file(&resolver, *each, true, err)
 						: add_named(&resolver, *each, err)))
 			return NULL;
+	return g_steal_pointer(&modules);
+}
+
+GPtrArray *module_read_files(const char *const *paths, GError **err)
+{
+	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(module_free);
+
+	for (; paths && *paths; paths++) {
+		struct module *module = module_open(*paths, NULL, err);
+
+		if (!module)
+			return NULL;
+		g_ptr_array_add(modules, module);
+	}
 	return g_steal_pointer(&modules);
 }

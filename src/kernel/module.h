@@ -19,3 +19,6 @@ struct module {
  * Every failure is a FAILURE_INPUT.
  */
 GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted, GError **err);
+
+/* The same for files alone, to read and not to load: with no kernel and no dependencies. */
+GPtrArray *module_read_files(const char *const *paths, GError **err);

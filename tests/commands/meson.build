@@ -3,6 +3,7 @@ command_env = {'TRAPLINE': trapline.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
 
 foreach name, suites : {
   'usage': ['host'],
+  'triage': ['host'],
   'kernels': ['guest'],
   'running': ['guest'],
   'campaigns': ['guest'],

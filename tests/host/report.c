@@ -1,79 +1,300 @@
 #include "crash/report.h"
 
-#include "base/printable.h"
 #include "base/rng.h"
 
 #include <string.h>
 
-static const struct title_case {
-	const char *sample, *console, *title;
+#define TRACE(frames) "Call Trace:\n <TASK>\n" frames " </TASK>\n"
+#define AT(function) " " function "+0x1/0x9\n"
+#define RIP(function) "RIP: 0010:" function "+0x1/0x9\n"
+#define CALL AT("do_syscall_64")
+#define WARN(function) "WARNING: CPU: 0 PID: 1 at a.c:1" AT(function) RIP(function) TRACE(CALL)
+#define PANIC "Kernel panic - not syncing: "
+#define NMI PANIC "NMI: Not continuing\nCall Trace:\n <NMI>\n" AT("nmi_panic") AT("exc_nmi")
+#define STOPPED "trapline: the kernel stopped answering\n"
+#define UNKILLABLE "trapline: a worker cannot be killed\n"
+#define TEN(text) text text text text text text text text text text
+
+/* clang-format off */
+static const struct log_case {
+	const char *name, *log;
+	const char *titles; /* of all its reports, with | between them */
+	const char *kept, *dropped; /* in the first one's text, and not in it */
 } cases[] = {
-	{ "bug", NULL, "BUG in lkdtm_BUG" },
-	{ "warning", NULL, "WARNING in lkdtm_WARNING" },
-	{ "protection-fault", NULL, "general protection fault in lkdtm_EXCEPTION" },
-	{ "panic", NULL, "panic in lkdtm_PANIC" },
-	{ "use-after-free", NULL, "KASAN: slab-use-after-free Read in lkdtm_READ_AFTER_FREE" },
-	{ "out-of-bounds", NULL, "KASAN: slab-out-of-bounds Write in lkdtm_SLAB_LINEAR_OVERFLOW" },
-	{ "refcount", NULL, "refcount bug in lkdtm_REFCOUNT_INC_ZERO" },
-	{ "user-segfault", NULL, NULL },
-	{ "clean-boot", NULL, NULL },
 	{ "compiler-suffix", "Oops: divide error: 0000 [#1]\r\nRIP: 0010:f.isra.0+0x1/0x9 [m]\r\n",
-	  "divide error in f" },
-	{ "caller-id", "[    1.000000][  T12] Kernel panic - not syncing: x\n", "panic" },
-	{ "inside-a-line", "[    1.000000] process 'BUG: KASAN: x' used obsolete call\n", NULL },
-	{ "advice", "WARNING: the mand mount option is being deprecated\n", NULL },
+	  .titles = "divide error in f" },
+	{ "caller-id", "[    1.000000][  T12] " PANIC "x\n", .titles = "panic" },
+	{ "new-warning", "WARNING: mm/a.c:7 at f+0x1/0x9, CPU#1: init/9\n" RIP("f") TRACE(CALL),
+	  .titles = "WARNING in f" },
+	{ "cut-off", "WARNING: CPU: 0 PID: 1 at a.c:1 f.cold+0x1/0x9\n", .titles = "WARNING in f" },
+	{ "message", "before\n------------[ cut here ]------------\nwhy\n" WARN("f") "after\n",
+	  "WARNING in f", "why\nWARNING", "after" },
+	{ "two", WARN("f") WARN("g"), "WARNING in f|WARNING in g", .dropped = "g+" },
+	{ "panic-on-warn", WARN("f") PANIC "kernel: panic_on_warn set ...\n" TRACE(AT("g")),
+	  "WARNING in f", .dropped = "panic" },
+	{ "only-the-panic", PANIC "Fatal exception\n", .titles = "panic" },
+	{ "other-panic", WARN("f") PANIC "x\n" TRACE(AT("g")), .titles = "WARNING in f|panic in g" },
+	{ "next-boot", "list_del corruption\nLinux version 6.1\n" WARN("f"),
+	  .titles = "list corruption|WARNING in f" },
+	{ "fortify-twice", "memcpy: detected buffer overflow: 9\n" WARN("f")
+	  "kernel BUG at lib/string_helpers.c:1!\nOops: invalid opcode: 0000 [#1]\n" TRACE(AT("f")),
+	  .titles = "fortify: buffer overflow in f" },
+	{ "two-tasks", "[1.0][ T1] BUG: scheduling while atomic: a/1\n[1.0][ T2] kernel BUG at a:1!\n"
+	  "[1.0][ T1] Call Trace:\n[1.0][ T2] Call Trace:\n[1.0][ T2] " AT("g") "[1.0][ T1] " AT("f"),
+	  "BUG: scheduling while atomic in f|BUG in g", .dropped = "g+" },
+	{ "no-end-mark", "BUG: spinlock bad magic on CPU#0\nCall Trace:\n" AT("f") TEN("a\nb\nc\n"),
+	  "BUG: spinlock bad magic in f", .dropped = "a\n" },
+	{ "old-slab", "BUG dentry (Not tainted): Poison overwritten\nINFO: Freed in kvfree+0x1/0x9\n"
+	  AT("f") TEN(TEN("Object 0000: 6b\nPadding 0000: 5a\n")) TRACE(AT("g")),
+	  "slab corruption: Poison overwritten in f", .kept = "g+" },
+	{ "both-redzones", "[Left Redzone overwritten] 0x1\n[Right Redzone overwritten] 0x2\n"
+	  "BUG a (Not tainted): Object corrupt\n" TRACE(AT("kfree") AT("f")),
+	  .titles = "slab corruption: Redzone overwritten in f" },
+	{ "recursion", "BUG: TASK stack guard page was hit\n" RIP("leaf") TRACE(TEN(AT("g") AT("f"))),
+	  .titles = "stack overflow in f" },
+	{ "only-helpers", "kernel BUG at a:1!\n" RIP("kfree") TRACE(AT("rcu_do_batch") AT("kthread")),
+	  .titles = "BUG in kfree" },
+	{ "below-the-timer", "rcu: INFO: rcu_sched self-detected stall on CPU\nCall Trace:\n <IRQ>\n"
+	  AT("rcu_dump_cpu_stacks") AT("update_process_times") AT("hrtimer_interrupt") " </IRQ>\n"
+	  RIP("_raw_spin_lock") AT("f"), .titles = "RCU stall in f" },
+
+	{ "found", "trapline: found: odd answer in a$B\n  got 1\n\nafter\n" WARN("f"),
+	  "odd answer in a$B|WARNING in f", "  got 1\n", "after" },
+	{ "hung-in-user-code", STOPPED NMI "RIP: 0033:0x401000\n </NMI>\n", .titles = "" },
+	{ "hung-in-silence", STOPPED, .titles = "" },
+	{ "unkillable", UNKILLABLE "[<0>] msleep+0x1/0x9\n[<0>] f+0x1/0x2 [m]\n\nafter\n",
+	  "unkillable worker in f", .dropped = "after" },
+	{ "unkillable-running", UNKILLABLE "\n" NMI RIP("delay_tsc") " </NMI>\n <TASK>\n" AT("f"),
+	  .titles = "unkillable worker in f" },
 };
 
-static char *console_of(const struct title_case *c)
+static const char *const noise[] = {
+	"",
+	"[    1.000000] process 'BUG: KASAN: x' used obsolete call\n",
+	"WARNING: the mand mount option is being deprecated\n",
+	"BUG: a name[7]: segfault at 8 ip 0\n",
+	"BUG: a name invoked oom-killer: gfp_mask=0\n" TRACE(AT("f")),
+	"traps: a[7] general protection fault ip:1\n",
+	PANIC "Attempted to kill init! exitcode=0x0000000b\n" TRACE(AT("do_exit")),
+	PANIC "Out of memory: system-wide panic_on_oom is enabled\n",
+	"[    1.000000] trapline: found: through the kernel\n",
+	"<12>[    1.000000] BUG: written to kmsg\n",
+	"user  :warn  : [    1.000000] BUG: written to kmsg\n",
+	"Dec  6 10:00:00 box app[7]: BUG: in an application\n",
+};
+
+/* What each of the ways to save a log puts around a line. */
+static const struct form {
+	const char *before, *after;
+} forms[] = {
+	{ "", "" },
+	{ "[12345.000001] ", "\r" },
+	{ "[    1.000001][    C0] ", "" },
+	{ "<4>[    1.000001] ", "" },
+	{ "kern  :warn  : [    1.000001] ", "" },
+	{ "[Sat Dec  5 10:00:00 2026] ", "" },
+	{ "[  +0.000012] ", "" },
+	{ "2026-12-05T10:00:00,123456+00:00 ", "" },
+	{ "Dec  5 10:00:00 box kernel: [    1.000001] ", "\nDec  5 10:00:00 box cron[7]: hello" },
+	{ "2026-12-05T10:00:00.123456+01:00 box.lan kernel: ", "" },
+	{ "[    1.000001] box kernel: ", "" },
+	{ "\033[32m[    1.000001] \033[0m\033[1;31m", "\033[0m" },
+	{ "> [    1.000001] ", "" },
+};
+/* clang-format on */
+
+struct sample {
+	char *log;
+	const char *title; /* or NULL */
+	bool in_call;
+};
+
+static char *read_sample(const char *name)
 {
-	g_autofree char *name = g_strconcat(c->sample, ".log", NULL);
 	g_autofree char *path =
 		g_test_build_filename(G_TEST_DIST, "../samples/console", name, NULL);
-	char *console = g_strdup(c->console);
+	char *text = NULL;
 
-	g_assert_true(console || g_file_get_contents(path, &console, NULL, NULL));
-	return console;
+	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	return text;
 }
 
-static void test_title(const void *data)
+static void test_case(const void *data)
 {
-	const struct title_case *c = data;
-	g_autofree char *console = console_of(c);
-	g_autoptr(Report) report = report_find(console);
+	const struct log_case *c = data;
+	g_autoptr(GPtrArray) reports = report_find_all(c->log, strlen(c->log), 10);
+	g_autoptr(GString) titles = g_string_new(NULL);
 
-	g_assert_cmpstr(report ? report->title : NULL, ==, c->title);
-	g_assert_cmpint(report_starts_in(console), ==, c->title != NULL);
-	if (report)
-		g_assert_cmpint(report->text[0], !=, '[');
+	for (size_t i = 0; i < reports->len; i++) {
+		const struct report *report = reports->pdata[i];
+
+		g_string_append_printf(titles, "%s%s", i ? "|" : "", report->title);
+		g_assert_true(i || !c->kept || strstr(report->text, c->kept));
+		g_assert_true(i || !c->dropped || !strstr(report->text, c->dropped));
+	}
+	g_assert_cmpstr(titles->str, ==, c->titles);
+	g_assert_true(report_starts_in(c->log));
 }
 
-static void test_mangled(void)
+static void test_noise(void)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(noise); i++) {
+		g_autoptr(Report) report = report_find(noise[i]);
+
+		g_assert_cmpstr(report ? report->text : NULL, ==, NULL);
+		g_assert_false(report_starts_in(noise[i]));
+	}
+}
+
+/* As a live console grows, a report that is complete must be final. */
+static void check_growth(const struct sample *sample, const struct report *whole)
+{
+	bool was_complete = false;
+
+	for (const char *end = sample->log; !was_complete && (end = strchr(end, '\n'));) {
+		g_autofree char *start = g_strndup(sample->log, ++end - sample->log);
+		g_autoptr(Report) report = report_find(start);
+
+		was_complete = report && report->complete;
+		if (was_complete) {
+			g_assert_cmpstr(report->title, ==, whole->title);
+			g_assert_cmpint(report->in_call, ==, whole->in_call);
+			g_assert_true(g_str_has_prefix(whole->text, report->text));
+		}
+	}
+	g_assert_true(was_complete);
+}
+
+static void check_form(const struct report *plain, const struct form *form)
+{
+	g_auto(GStrv) lines = g_strsplit(plain->text, "\n", -1);
+	g_autoptr(GString) log = g_string_new("------------[ cut here ]------------\n");
+
+	if (strstr(form->before, "C0]"))
+		g_string_prepend(log, form->before);
+	for (char **line = lines; line[1]; line++)
+		g_string_append_printf(log, "%s%s%s\n",
+				       g_str_has_prefix(*line, "trapline: ") ? "" : form->before,
+				       *line, form->after);
+	g_autoptr(Report) report = report_find(log->str);
+
+	g_assert_cmpstr(report ? report->text : form->before, ==, plain->text);
+	g_assert_cmpstr(report->title, ==, plain->title);
+}
+
+static void test_sample(const void *data)
+{
+	const struct sample *sample = data;
+	g_autoptr(GPtrArray) reports = report_find_all(sample->log, strlen(sample->log), 10);
+
+	g_assert_cmpint(reports->len > 0, ==, sample->title != NULL);
+	if (!sample->title)
+		return;
+	/* One bug has one title, however often it is told. */
+	for (size_t i = 0; i < reports->len; i++)
+		g_assert_cmpstr(((struct report *)reports->pdata[i])->title, ==, sample->title);
+
+	const struct report *report = reports->pdata[0];
+	g_autofree char *lead = g_strconcat(report->kind, " in ", NULL);
+
+	g_assert_true(g_str_has_prefix(report->title, lead));
+	g_assert_cmpint(report->in_call, ==, sample->in_call);
+	g_assert_true(report_starts_in(sample->log));
+	g_assert_true(strstr(report->text, "</TASK>") == g_strrstr(report->text, "</TASK>"));
+	check_growth(sample, report);
+	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+		check_form(report, &forms[i]);
+}
+
+static void check_printable(const char *text, const char *allowed)
+{
+	g_assert_true(g_utf8_validate(text, -1, NULL));
+	for (; *text; text = g_utf8_next_char(text))
+		g_assert_true(g_unichar_isprint(g_utf8_get_char(text)) || strchr(allowed, *text));
+}
+
+static const struct sample *pick(struct rng *rng, const GArray *samples)
+{
+	return &g_array_index(samples, struct sample, rng_below(rng, samples->len));
+}
+
+static void test_mangled(const void *samples)
 {
 	struct rng rng = { 1 };
 
-	for (int round = 0; round < 200; round++) {
-		g_autofree char *bytes = console_of(&cases[rng_below(&rng, G_N_ELEMENTS(cases))]);
-		size_t size = strlen(bytes);
+	for (int round = 0; round < 300; round++) {
+		const char *first = pick(&rng, samples)->log, *second = pick(&rng, samples)->log;
+		g_autoptr(GString) log =
+			g_string_new_len(first, rng_below(&rng, strlen(first)) + 1);
 
-		for (size_t i = rng_below(&rng, size / 20); i; i--)
-			bytes[rng_below(&rng, size)] = (char)rng_next(&rng);
-		g_autofree char *console = printable_new(bytes, size - rng_below(&rng, size / 8));
-		g_autoptr(Report) report = report_find(console);
+		g_string_append(log, second + rng_below(&rng, strlen(second)));
+		for (size_t i = rng_below(&rng, log->len / 40 + 1); i; i--)
+			log->str[rng_below(&rng, log->len)] = (char)rng_next(&rng);
+		/* With no NUL at its end, so that a sanitizer sees a read past it. */
+		g_autofree char *bytes = g_memdup2(log->str, log->len);
+		g_autoptr(GPtrArray) reports = report_find_all(bytes, log->len, 10);
 
-		g_assert_null(strpbrk(console, "\033\r\a"));
-		for (const char *at = report ? report->title : ""; *at; at++)
-			g_assert_true(g_unichar_isprint((unsigned char)*at) || *at & 0x80);
+		for (size_t i = 0; i < reports->len; i++) {
+			const struct report *report = reports->pdata[i];
+
+			check_printable(report->title, "");
+			check_printable(report->text, "\n\t");
+			g_assert_true(*report->kind &&
+				      g_str_has_prefix(report->title, report->kind));
+		}
 	}
+}
+
+static void test_other_lines(const void *samples)
+{
+	struct rng rng = { 2 };
+
+	for (int round = 0; round < 200; round++) {
+		const struct sample *sample = pick(&rng, samples);
+		g_autoptr(GString) log = g_string_new(NULL);
+
+		for (const char *at = sample->log; *at; at++) {
+			g_string_append_c(log, *at);
+			if (*at == '\n' && !rng_below(&rng, 4))
+				g_string_append(log, "[    9.000000] eth0: \xff link is up\n");
+		}
+		g_autoptr(Report) report = report_find(log->str);
+
+		g_assert_cmpstr(report ? report->title : NULL, ==, sample->title);
+	}
+}
+
+static void sample_clear(void *data)
+{
+	g_free(((struct sample *)data)->log);
 }
 
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autofree char *name = g_strconcat("/report/", cases[i].sample, NULL);
+	g_autofree char *table = read_sample("titles.tsv");
+	g_auto(GStrv) cells = g_strsplit_set(g_strchomp(table), "\t\n", -1);
+	size_t rows = g_strv_length(cells) / 3;
+	g_autoptr(GArray) samples = g_array_sized_new(false, false, sizeof(struct sample), rows);
 
-		g_test_add_data_func(name, &cases[i], test_title);
+	g_array_set_clear_func(samples, sample_clear);
+	for (size_t i = 1; i < rows; i++) {
+		char **row = &cells[3 * i];
+		struct sample sample = { read_sample(row[0]), strcmp(row[2], "-") ? row[2] : NULL,
+					 !strcmp(row[1], "yes") };
+		g_autofree char *name = g_strconcat("/report/sample/", row[0], NULL);
+
+		g_array_append_val(samples, sample);
+		g_test_add_data_func(name, &g_array_index(samples, struct sample, i - 1),
+				     test_sample);
 	}
-	g_test_add_func("/report/mangled", test_mangled);
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *name = g_strconcat("/report/", cases[i].name, NULL);
+
+		g_test_add_data_func(name, &cases[i], test_case);
+	}
+	g_test_add_func("/report/noise", test_noise);
+	g_test_add_data_func("/report/mangled", samples, test_mangled);
+	g_test_add_data_func("/report/other-lines", samples, test_other_lines);
 	return g_test_run();
 }

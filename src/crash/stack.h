@@ -1,0 +1,15 @@
+/* The stack traces in a report, and which of their functions is at fault. */
+#pragma once
+#include "crash/kinds.h"
+
+/* For patterns: "name.suffix+0x1f/0x40". */
+#define STACK_PLACE "[A-Za-z_][\\w.$]*\\+0x[0-9a-f]+/0x[0-9a-f]+"
+
+/* Whether @line is a frame, sure or not. */
+bool stack_is_frame(const char *line);
+
+/*
+ * The function at fault in @lines, which end with NULL, without a compiler's suffix; or NULL.
+ * The caller frees it. @in_call gets whether the stack is that of a system call.
+ */
+char *stack_blame(char *const *lines, enum kind_blame blame, bool *in_call);

@@ -1,0 +1,107 @@
+"""`trapline triage`. Titles themselves are tested in tests/host/report.c."""
+import gzip
+import json
+import random
+import re
+import subprocess
+import time
+
+from harness import ROOT, TRAPLINE, main, refused, rows, trapline, write
+
+SAMPLES = ROOT / "tests/samples/console"
+WARNING = (SAMPLES / "warning.log").read_bytes()
+TITLE = "WARNING in lkdtm_WARNING"
+
+# Enough like a module to be read; nothing could load it.
+DRIVER = r"""const char info[] __attribute__((section(".modinfo"))) = "name=driver\0vermagic=1";
+void elsewhere(void);
+static inline __attribute__((always_inline)) void inner(void)
+{
+    elsewhere();
+}
+__attribute__((section(".text.other"))) void outer(volatile int *flag)
+{
+    inner();
+    *flag = 1;
+}
+void first(void) {}
+"""
+
+
+def triage(*arguments, status=1, **options):
+    return json.loads(trapline("triage", "--json", *arguments, status=status, **options).stdout)
+
+
+def test_text_and_json():
+    log = write("two.log", WARNING + (SAMPLES / "refcount.log").read_bytes())
+    first, second = triage(log)
+    assert first.keys() == {"title", "kind", "report"} and first["title"] == TITLE
+    assert (first["kind"], second["kind"]) == ("WARNING", "refcount bug")
+    assert trapline("triage", log, status=1).stdout == "\n".join(
+        f"{each['title']}\n\n{each['report']}" for each in (first, second))
+
+
+def test_no_report():
+    assert triage(SAMPLES / "clean-boot.log", status=0) == triage("-", status=0) == []
+    assert trapline("triage", SAMPLES / "user-segfault.log").stdout == ""
+
+
+def test_standard_input():
+    done = subprocess.run([TRAPLINE, "triage", "-"], input=WARNING, capture_output=True)
+    assert done.returncode == 1 and done.stdout.startswith(TITLE.encode())
+
+
+@rows({"binary": (random.Random(1).randbytes(9999) + b"\n" + WARNING.replace(b"\n", b"\n\0"),),
+       "cut off": (WARNING[:WARNING.index(b"RSP: 0018")],),
+       "CR alone": (WARNING.replace(b"\r", b"").replace(b"\n", b"\r"),),
+       "UTF-16": (WARNING.decode().encode("utf-16"),),
+       "controls": (WARNING.replace(b"Comm: init", b"Comm: \033]0;x\a\x9b"),)})
+def test_reads_what_it_can(content):
+    said = trapline("triage", write("log", content), status=1).stdout
+    assert said.startswith(TITLE + "\n") and said.replace("\n", "").isprintable()
+
+
+def test_bad_files():
+    refused("triage", "absent.log", saying=["absent.log", "No such file"])
+    refused("triage", ".", saying=["Is a directory"])
+    refused("triage", "/dev/zero", saying=["limit"])
+    refused("triage", write("log.gz", gzip.compress(WARNING)), saying=["zcat"])
+    refused("triage", SAMPLES / "bug.log", "absent", saying=["absent"])
+    refused("triage", SAMPLES / "bug.log", "--module", SAMPLES / "bug.log", saying=["module"])
+
+
+@rows({"one line": (b"[ 1.0] ",), "frames": (b" f+0x1/0x2\n",), "colours": (b"\033[1;",),
+       "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": (b"BUG: a\n",)})
+def test_flood(piece):
+    log = write("log", WARNING + b"BUG: a\nCall Trace:\n" + piece * ((1 << 20) // len(piece)))
+    started = time.monotonic()
+    reports = triage(log)
+    assert time.monotonic() - started < 30
+    assert reports[0]["title"] == TITLE and len(reports) <= 1000
+
+
+@rows({"gcc": ("gcc", "-gdwarf-4"), "clang": ("clang", "-gdwarf-5"),
+       "compressed": ("gcc", "-g", "-gz")})
+def test_source_lines(*compiler):
+    build = [*compiler, "-O2", "-c", write("driver.c", DRIVER), "-o", "driver.ko"]
+    subprocess.run(build, check=True)
+    code = subprocess.check_output(["objdump", "-drt", "driver.ko"], text=True)
+    size = int(re.search(r"(\w+) outer$", code, re.M)[1], 16)
+    after_call = int(re.search(r"(\w+): R_X86_64_PLT32", code)[1], 16) + 4
+    place = f"outer+{after_call:#x}/{size:#x} [driver]"
+    untouched = (f" ? {place}\n outer+0x1/0x999 [driver]\n absent+0x1/0x9 [driver]\n"
+                 f" outer+0x1/{size:#x} [other]\n outer+0x1/{size:#x}\n")
+    log = write("log", f"BUG: a\nRIP: 0010:{place}\nCall Trace:\n {place}\n{untouched}")
+
+    # One address is two lines: an exception's is exact, and a frame's is after its call.
+    [found] = triage(log, "--module", "driver.ko")
+    assert found["report"] == (f"BUG: a\nRIP: 0010:{place} driver.c:10\nCall Trace:\n"
+                               f" {place} driver.c:5 (inner)\n"
+                               f"    inlined into outer driver.c:9\n{untouched}"), found["report"]
+    assert triage(write("again", found["report"]), "--module", "driver.ko") == [found]
+
+    subprocess.run([*build, "-g0"], check=True)
+    assert triage(log, "--module", "driver.ko")[0]["report"] == log.read_text()
+
+
+main(globals())
