@@ -21,7 +21,7 @@ struct builder {
 	struct rng *rng;
 	struct inventory inventory;
 	uint32_t first_new_id; /* the results below it came with the program */
-	bool faithful;         /* no wrong length, and no resource missing or of the wrong kind */
+	bool faithful; /* no wrong length or flag, and no resource missing or of the wrong kind */
 
 	size_t position; /* where the call at hand is or will be; makers go in before it */
 	struct draft draft;

@@ -119,7 +119,9 @@ static void fill_number(struct builder *builder, struct arg *arg)
 	arg->value = type_default(type);
 	if (arg->dir == DIR_OUT)
 		return;
-	if (type->kind == TYPE_INT || type->kind == TYPE_FLAGS)
+	if (type->kind == TYPE_FLAGS && builder->faithful)
+		arg->value = type->flags.values[rng_below(builder->rng, type->flags.count)];
+	else if (type->kind == TYPE_INT || type->kind == TYPE_FLAGS)
 		arg->value = number_generate(builder->rng, type);
 	else if (type->kind == TYPE_PROC)
 		arg->value = pick_proc(builder, type);

@@ -3,6 +3,8 @@
 
 #include "wire/program.h"
 
+#include <inttypes.h>
+
 #define RESOURCES "resource fd[int32]: -1\nresource sock[fd]\nresource id[int32]\n"
 #define ASIDE "set aside"
 
@@ -11,7 +13,8 @@ static const struct call_case {
 	const char *name, *builtin, *text, *expected;
 } cases[] = {
 	{ "bare", "", "include <linux/fs.h>\nincdir <include>\nmeta noextract\nf$x()", "t" },
-	{ "result", "", RESOURCES "f$x(a fd, b fd) sock", "t needs:fd makes:sock" },
+	{ "result", "", RESOURCES "f$x(a fd, b fd) sock",
+	  "t needs:fd makes:sock returns:0:2147483647" },
 	{ "opt", "", RESOURCES "f$x(a fd[opt], b ptr[inout, id, opt])", "t makes:id" },
 	{ "inout", "", RESOURCES "f$x(a ptr[inout, array[id]])", "t needs:id makes:id" },
 	{ "field-directions", "", RESOURCES "f$x(a ptr[out, s])\ns {\na fd (in)\nb id\n}",
@@ -29,6 +32,18 @@ static const struct call_case {
 	{ "disabled", "", "f$x() (disabled, no_minimize)", "t no_generate no_minimize" },
 	{ "snapshot", "", "f$x() (snapshot)", "t no_generate" },
 	{ "ignored-attributes", "", "f$x() (timeout[ONE], fsck[\"fsck -n\"], remote_cover)", "t" },
+	{ "returns/value", "", "f$x() (returns[TWO])", "t returns:2:2" },
+	{ "returns/range", "", "f$x() (returns[1:FOUR])", "t returns:1:4" },
+	{ "returns/argument", "", "f$x(a buffer[out], ONE len[a]) (returns[ONE])",
+	  "t returns:arg1" },
+	{ "returns/other-resource", "", RESOURCES "f$x() id", "t makes:id" },
+	{ "returns/narrowed", "", RESOURCES "f$x() fd (returns[3:9])", "t makes:fd returns:3:9" },
+	{ "returns/ignored", "", RESOURCES "f$x() fd (ignore_return)",
+	  "t makes:fd returns:opaque" },
+	{ "sentinel", "", RESOURCES "f$x(a fd, b const[1]) (sentinel)", "t needs:fd sentinel" },
+	{ "privileged", "", "f$x() (privileged, writes_later)", "t privileged writes_later" },
+	{ "releases/argument", "", "f$x(a int8, b int8) (releases[b])", "t releases:0x2" },
+	{ "releases/any", "", "f$x() (releases)", "t releases:0x80" },
 	{ "cleanup", "", RESOURCES "f$x(a sock)\ng(a const[0], b fd) (cleanup)", "t needs:sock/g" },
 	{ "cleanup-nearest", "", RESOURCES "f$x(a sock)\ng(a fd) (cleanup)\nh(a sock) (cleanup)",
 	  "t needs:sock/h" },
@@ -68,11 +83,31 @@ static const struct call_case {
 	{ "builtin/leaves-shared", "f$x() (leaves[signals, queues])\nf$y() (leaves[signals])",
 	  "f$x()", "t leaves:signals" },
 	{ "builtin/leaves-not-shared", "f$y() (leaves[signals])\nf$z()", "f$x()", "t" },
+	{ "builtin/hazards-shared", "f(a int8) (releases[a], writes_later)", "f$x(b int8)",
+	  "t writes_later releases:0x1" },
+	{ "builtin/answers-not-shared", "f$x() (returns[0], sentinel, privileged)", "f$x()", "t" },
 	{ "builtin/cleanup-outranked", RESOURCES "g(a id) (cleanup)",
 	  "f$x(a id)\nh(a id) (cleanup)", "t needs:id/h" },
 	{ "builtin/cleanup-inherited", RESOURCES "g(a id) (cleanup)", "f$x(a id)\ng(b id)",
 	  "t needs:id/g" },
 };
+
+static void describe_for_oracles(GString *out, const struct syscall *call)
+{
+	const struct returns *returns = &call->returns;
+
+	if (returns->kind == RETURNS_RANGE)
+		g_string_append_printf(out, " returns:%" PRId64 ":%" PRId64, returns->least,
+				       returns->most);
+	if (returns->kind == RETURNS_ARGUMENT)
+		g_string_append_printf(out, " returns:arg%zu", returns->arg);
+	g_string_append(out, returns->kind == RETURNS_OPAQUE ? " returns:opaque" : "");
+	g_string_append(out, call->sentinel ? " sentinel" : "");
+	g_string_append(out, call->privileged ? " privileged" : "");
+	g_string_append(out, call->writes_later ? " writes_later" : "");
+	if (call->releases)
+		g_string_append_printf(out, " releases:%#x", call->releases);
+}
 
 static char *describe(const struct syscall *call)
 {
@@ -99,6 +134,7 @@ static char *describe(const struct syscall *call)
 			g_string_append_printf(out, " leaves:%s", leaves[i].name);
 	g_string_append_printf(out, "%s%s", call->no_generate ? " no_generate" : "",
 			       call->no_minimize ? " no_minimize" : "");
+	describe_for_oracles(out, call);
 	return g_string_free(out, false);
 }
 

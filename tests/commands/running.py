@@ -35,10 +35,15 @@ def test_one_worker_runs_many_programs_and_tidies_up():
     queue = "msgget(5, 0x780)\n"  # IPC_CREAT | IPC_EXCL
     page = "&(0x7f0000800000/0x1000)=nil, 0x1000"
     untidy = f"getpid()\n{CREATE}{queue}getrandom$pages({page}, 0)\nmunmap({page})\n"
-    (first, second, _, third), _ = run([untidy, untidy, "umask(0x3f)\n", "getpid()\numask(0)\n"])
+    dropping = ("setuid$root()\ngetuid() (async)\ngetgid() (unprivileged)\ngetuid() (async)\n"
+                "getgroups(0, 0)\nsetuid$root() (unprivileged)\nchroot$same()\n")
+    (first, second, _, third, dropped, after), _ = run(
+        [untidy, untidy, "umask(0x3f)\n", "getpid()\numask(0)\n", dropping, "getuid()\n"])
     assert first[1] == "3" and first[2].isdigit() and first[3] == "4096"
     assert second[:2] == first[:2] and second[2].isdigit() and second[3] == "4096"
     assert third[0] != first[0] and third[1] != "63"
+    assert [result[:5] for result in dropped] == ["0", "0", "65534", "65534", "0", "EPERM", "EPERM"]
+    assert after == ["0"]
 
 
 def test_worker_survives_or_is_replaced():

@@ -1,6 +1,7 @@
 foreach name, needs : {
   'kernel': [kernel],
   'lanes': [vm],
+  'oracle': [vm],
   'report': [crash],
   'trial': [vm],
   'triage': [fuzz],

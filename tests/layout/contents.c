@@ -76,6 +76,23 @@ static void test_few_replace_the_worker(const void *catalog)
 	g_assert_cmpuint(count * 25, <=, catalog_syscall_count(catalog));
 }
 
+/* Root runs these too, and often, so none of them may cost a worker. */
+static void test_oracles_have_calls(const void *catalog)
+{
+	size_t sentinels = 0, privileged = 0;
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *call = catalog_syscall(catalog, i);
+
+		sentinels += call->sentinel;
+		privileged += call->privileged;
+		if ((call->sentinel || call->privileged) && call->leaves & WIRE_LEAVES_PROCESS)
+			g_test_fail_printf("%s replaces the worker", call->name);
+	}
+	g_assert_cmpuint(sentinels, >=, 4);
+	g_assert_cmpuint(privileged, >=, 4);
+}
+
 /* Seeds and users' descriptions are written against these. */
 static void test_plain_calls(const void *catalog)
 {
@@ -111,6 +128,7 @@ int main(int argc, char **argv)
 			     test_resources_have_makers);
 	g_test_add_data_func("/contents/few-replace-the-worker", catalog,
 			     test_few_replace_the_worker);
+	g_test_add_data_func("/contents/oracles-have-calls", catalog, test_oracles_have_calls);
 	g_test_add_data_func("/contents/plain-calls", catalog, test_plain_calls);
 	return g_test_run();
 }

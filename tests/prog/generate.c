@@ -1,5 +1,7 @@
 #include "prog/generate.h"
+#include "prog/expect.h"
 #include "prog/minimise.h"
+#include "prog/tree.h"
 #include "promises.h"
 #include "sample.h"
 
@@ -23,15 +25,6 @@ static void setup_clear(struct setup *setup)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)
-
-static struct catalog *builtin_catalog(void)
-{
-	g_autoptr(GError) err = NULL;
-	struct catalog *catalog = catalog_load(true, NULL, &err);
-
-	g_assert_no_error(err);
-	return catalog;
-}
 
 /* Calls whose plainest arguments are near a limit, or over it. */
 static struct catalog *oversized_catalog(void)
@@ -79,7 +72,7 @@ static const struct campaign_case {
 	{ "longest", sample_catalog, "", 100, 200 },
 	{ "oversized", oversized_catalog, "", 3, 20 },
 	{ "large-output", oversized_catalog, "ioctl$output", 6, 20 },
-	{ "builtin", builtin_catalog, "", 10, 4000 },
+	{ "builtin", sample_builtin_catalog, "", 10, 4000 },
 };
 
 /* The minimiser's best, when it is told at random whether a trial holds. */
@@ -117,6 +110,7 @@ static char *run_campaign(const struct campaign_case *c, size_t rounds)
 		*slot = prog;
 		if (rng_one_in(&setup.rng, 8)) {
 			*slot = shrink(&setup, prog);
+			promises_assert_canaries(*slot);
 			sample_assert_round_trip(setup.catalog, *slot);
 			prog_free(prog);
 		}
@@ -155,6 +149,61 @@ static void test_plain(const void *data)
 		promises_assert(prog, NULL);
 		sample_assert_round_trip(catalog, prog);
 	}
+}
+
+/* Every call that is made on its own can be judged, or it would be no use as a sentinel. */
+static void test_one_call(void)
+{
+	g_auto(Setup) setup = setup_make(sample_builtin_catalog(), "");
+	struct expectation expectations[WIRE_MAX_CALLS];
+	const struct syscall *syscall = catalog_find(setup.catalog, "fcntl$F_GETPIPE_SZ");
+	unsigned judged = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = prog_generate_call(setup.chooser, &setup.rng, syscall);
+		size_t last = prog_length(prog) - 1;
+
+		promises_assert(prog, setup.uses);
+		prog_expect(prog, expectations);
+		g_assert_cmpuint(last, ==, 1);
+		g_assert_true(prog_syscall(prog, last) == syscall);
+		g_assert_cmpuint(prog->calls[last]->args[0].uses, !=, 0);
+		judged += expectations[last].judged;
+	}
+	g_assert_cmpuint(judged, ==, 1000);
+}
+
+/* How many of 2000 programs, mutated from @seed or else generated, have a call to be refused. */
+static const struct drop_case {
+	const char *name, *calls, *seed;
+	unsigned fewest, most;
+} drop_cases[] = {
+	{ "seldom-in-all", "", NULL, 0, 12 },
+	{ "where-it-tells", "setuid$root getuid", NULL, 40, 120 },
+	{ "not-for-generations", "getuid", "setuid$root() (unprivileged)", 200, 600 },
+};
+
+static void test_drop(const void *data)
+{
+	const struct drop_case *c = data;
+	g_auto(Setup) setup = setup_make(sample_builtin_catalog(), c->calls);
+	g_autoptr(Prog) seed = c->seed ? sample_parse(setup.catalog, c->seed) : NULL;
+	unsigned count = 0;
+
+	for (int i = 0; i < 2000; i++) {
+		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.chooser, &setup.rng, 10)
+					    : prog_generate(setup.chooser, &setup.rng, 10);
+		bool dropped = false, tried = false;
+
+		for (size_t j = 0; j < prog->length; j++) {
+			dropped |= prog->calls[j]->unprivileged;
+			tried |= dropped && prog_syscall(prog, j)->privileged;
+		}
+		g_assert_true(seed || dropped == tried);
+		count += tried;
+	}
+	g_assert_cmpuint(count, >=, c->fewest);
+	g_assert_cmpuint(count, <=, c->most);
 }
 
 #define LISTENER "r0 = socket()\nbind(r0, {2, 1, 5})\nlisten(r0, 1)"
@@ -224,13 +273,15 @@ int main(int argc, char **argv)
 	static const struct campaign_case catalogs[] = {
 		{ .name = "sample", .catalog = sample_catalog },
 		{ .name = "oversized", .catalog = oversized_catalog },
-		{ .name = "builtin", .catalog = builtin_catalog },
+		{ .name = "builtin", .catalog = sample_builtin_catalog },
 	};
 
 	g_test_init(&argc, &argv, NULL);
 	SAMPLE_ADD_CASES("/generate/plain", catalogs, test_plain);
 	SAMPLE_ADD_CASES("/generate/campaign", campaign_cases, test_campaign);
 	SAMPLE_ADD_CASES("/generate/habit", habit_cases, test_habit);
+	SAMPLE_ADD_CASES("/generate/drop", drop_cases, test_drop);
+	g_test_add_func("/generate/one-call", test_one_call);
 	g_test_add_func("/generate/deterministic", test_deterministic);
 	g_test_add_func("/generate/splice", test_splice);
 	return g_test_run();

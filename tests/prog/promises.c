@@ -2,6 +2,7 @@
 
 #include "prog/arg.h"
 #include "prog/encode.h"
+#include "prog/expect.h"
 #include "prog/results.h"
 #include "prog/target.h"
 
@@ -134,6 +135,46 @@ static void check_wire(const struct prog *prog)
 	g_assert_cmpuint(at, ==, wire->len);
 }
 
+struct canary {
+	uint64_t offset;
+	const struct call *call;
+	bool beside_output;
+};
+
+static bool check_canary(const struct place *place, void *data)
+{
+	struct canary *canary = data;
+	const struct arg *arg = place->arg;
+
+	if (arg->special || (arg->type->kind != TYPE_PTR && arg->type->kind != TYPE_VMA))
+		return true;
+
+	uint64_t end = arg->value + (arg->count ? arg_size(arg->children) : arg->size);
+	g_assert_true(canary->offset + WIRE_CANARY_SIZE <= arg->value || canary->offset >= end);
+	if (place->call == canary->call && arg->count && arg_has_output(arg->children))
+		canary->beside_output |=
+			canary->offset + WIRE_CANARY_SIZE == arg->value || canary->offset == end;
+	return true;
+}
+
+void promises_assert_canaries(const struct prog *prog)
+{
+	struct expectation expectations[WIRE_MAX_CALLS];
+
+	prog_expect(prog, expectations);
+	for (size_t i = 0; i < prog->length; i++) {
+		const uint32_t *offsets = expectations[i].canaries;
+
+		for (size_t j = 0; j < expectations[i].canary_count; j++) {
+			struct canary canary = { .offset = offsets[j], .call = prog->calls[i] };
+
+			walk_prog(prog, check_canary, &canary);
+			g_assert_true(canary.beside_output);
+			g_assert_true(!j || offsets[j] >= offsets[j - 1] + WIRE_CANARY_SIZE);
+		}
+	}
+}
+
 void promises_assert(const struct prog *prog, const enum call_use *uses)
 {
 	g_autofree struct result *results = results_list(prog);
@@ -145,4 +186,5 @@ void promises_assert(const struct prog *prog, const enum call_use *uses)
 		walk_call(prog->calls[audit.index], check_arg, &audit);
 	}
 	check_wire(prog);
+	promises_assert_canaries(prog);
 }

@@ -5,3 +5,6 @@
 
 /* Asserts the promises to descriptions, the order of results, the layout and the wire's limits. */
 void promises_assert(const struct prog *prog, const enum call_use *uses);
+
+/* Each canary is beside an output of its call, and overlaps no pointee, vma or other canary. */
+void promises_assert_canaries(const struct prog *prog);

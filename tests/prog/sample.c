@@ -49,6 +49,7 @@ static const char calls[] =
 	"ioctl$packet(arg ptr[in, packet])\n"
 	"ioctl$padded(arg ptr[in, padded])\n"
 	"ioctl$register(port int16be, slot proc[100, 4], either either)\n"
+	"ioctl$scatter(arg ptr[in, array[ptr[out, int8], 9]]) (no_generate)\n"
 	"ioctl$texts(arg ptr[in, texts])\n"
 	"ioctl$timers(arg ptr[out, array[timer]])\n"
 	"ioctl$token(token token)\n"
@@ -92,6 +93,15 @@ struct catalog *sample_catalog(void)
 	};
 	g_autoptr(GError) err = NULL;
 	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);
+
+	g_assert_no_error(err);
+	return catalog;
+}
+
+struct catalog *sample_builtin_catalog(void)
+{
+	g_autoptr(GError) err = NULL;
+	struct catalog *catalog = catalog_load(true, NULL, &err);
 
 	g_assert_no_error(err);
 	return catalog;

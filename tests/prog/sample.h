@@ -4,6 +4,7 @@
 
 /* These abort the test on failure. The caller frees each result. */
 struct catalog *sample_catalog(void);
+struct catalog *sample_builtin_catalog(void);
 struct prog *sample_parse(const struct catalog *catalog, const char *text);
 char *sample_print(const struct prog *prog);
 

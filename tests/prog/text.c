@@ -27,7 +27,7 @@ static const struct parse_case {
 	{ "vma-auto", "munmap(&AUTO)", "munmap(&(0x7f0000100000/0x2000)=nil, 0x2000)\n" },
 	{ "special-pointers", "read(0x0, " NO_FD ", 0x1)\nread(0x0, 0x0, 0x0)\n", NULL },
 	{ "nil", "read(nil, nil, nil)", "read(" NO_FD ", 0x0, 0x0)\n" },
-	{ "properties", "getpid() (fail_nth: 3, async, rerun: 8)\n", NULL },
+	{ "properties", "getpid() (fail_nth: 3, async, rerun: 8, unprivileged)\n", NULL },
 	{ "numbers", "listen(-1, 10)\nlisten(0X1f, 010)",
 	  "listen(" NO_FD ", 0xa)\nlisten(0x1f, 0x8)\n" },
 	{ "any-const", "socket(0x63)\n", NULL },
