@@ -6,6 +6,8 @@
 #include <string.h>
 #include <syslog.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0" /* in a log that was copied from a web page */
+
 #define CLOCK "\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?"
 #define DAY "\\d{4}-\\d\\d-\\d\\d[T ]"
 #define ZONE "(?:Z|[+-]\\d\\d:?\\d\\d| [A-Z]{3,4}(?= ))?"
@@ -46,10 +48,14 @@ static void copy_text(const char *at, const char *end, char *buffer)
 	while (at < end && length < LOGLINE_LONGEST) {
 		size_t skipped = *at && *at != '\r' ? sequence_length(at, end) : 1;
 
-		if (skipped)
+		if (skipped) {
 			at += skipped;
-		else
+		} else if (end - at > 1 && !memcmp(at, NO_BREAK_SPACE, 2)) {
+			buffer[length++] = ' ';
+			at += 2;
+		} else {
 			buffer[length++] = *at++;
+		}
 	}
 	buffer[length] = '\0';
 }

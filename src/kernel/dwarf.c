@@ -1,13 +1,13 @@
 #include "kernel/dwarf.h"
 
 #include "base/printable.h"
+#include "kernel/symtab.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <string.h>
 
 #define DEEPEST_SCOPE 256
-#define MOST_PADDING 80 /* after a function: alignment, and room to patch the next one */
 #define UNITS_TO_FIND_TREE 8
 #define IN_EVERY_TREE "/include/linux/"
 
@@ -26,8 +26,8 @@ struct debuginfo {
 	char *tree;     /* the top of the kernel's source, or NULL */
 	char *home; /* the folder of the first unit, which serves a module from outside the tree */
 	GStringChunk *strings;
-	GHashTable *files;   /* libdw's string to struct source_line */
-	GHashTable *symbols; /* a name to an array of struct range; made at first use */
+	GHashTable *files;     /* libdw's string to struct source_line */
+	struct symtab *symtab; /* made at first use */
 };
 
 /* The standard callback would search this machine, and then ask a debuginfod server. */
@@ -178,7 +178,7 @@ void debuginfo_free(struct debuginfo *info)
 	g_free(info->home);
 	g_string_chunk_free(info->strings);
 	g_hash_table_unref(info->files);
-	g_clear_pointer(&info->symbols, g_hash_table_unref);
+	symtab_free(info->symtab);
 	g_free(info);
 }
 
@@ -200,49 +200,16 @@ uint64_t debuginfo_section(struct debuginfo *info, const char *name)
 	return 0;
 }
 
-static GHashTable *index_symbols(const struct debuginfo *info)
-{
-	GHashTable *symbols =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-	struct object_section section;
-	struct object_symbol symbol;
-
-	for (size_t i = 0; object_symbol(info->object, i, &symbol); i++) {
-		if (!object_section(info->object, symbol.section, &section) || !section.is_code)
-			continue;
-		uint64_t offset = symbol.value - section.address;
-		struct range range = { .start = section_address(info, symbol.section) + offset };
-		GArray *namesakes = g_hash_table_lookup(symbols, symbol.name);
-
-		if (!namesakes) {
-			namesakes = g_array_new(false, false, sizeof(struct range));
-			g_hash_table_insert(symbols, (char *)symbol.name, namesakes);
-		}
-		range.end = range.start + symbol.size;
-		g_array_append_val(namesakes, range);
-	}
-	return symbols;
-}
-
 uint64_t debuginfo_function(struct debuginfo *info, const char *name, uint64_t size)
 {
-	if (!info->symbols)
-		info->symbols = index_symbols(info);
-	const GArray *namesakes = g_hash_table_lookup(info->symbols, name);
-	uint64_t found = 0;
+	size_t section;
+	uint64_t offset;
 
-	for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-		const struct range *range = &g_array_index(namesakes, struct range, i);
-		uint64_t own = range->end - range->start;
-
-		/* A label in assembly has no size. */
-		if (size && own && (size < own || size - own >= MOST_PADDING))
-			continue;
-		if (found)
-			return 0;
-		found = range->start;
-	}
-	return found;
+	if (!info->symtab)
+		info->symtab = symtab_new(info->object);
+	return symtab_find(info->symtab, name, size, &section, &offset)
+		       ? section_address(info, section) + offset
+		       : 0;
 }
 
 int debuginfo_unit_count(const struct debuginfo *info)

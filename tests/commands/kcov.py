@@ -45,6 +45,8 @@ def test_lkdtm():
     assert {crash["title"] for crash in result["crashes"]} == set(titles.values())
     for crash in result["crashes"]:
         assert "provoke-crash" in Path(crash["dir"], "recent.prog").read_text()
+        said = trapline("triage", Path(crash["dir"], "console.log"), kernel(), status=1).stdout
+        assert said.startswith(crash["title"]) and " fs/read_write.c:" in said
 
 
 main(globals())

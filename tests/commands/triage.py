@@ -89,7 +89,7 @@ def test_source_lines(*compiler):
     size = int(re.search(r"(\w+) outer$", code, re.M)[1], 16)
     after_call = int(re.search(r"(\w+): R_X86_64_PLT32", code)[1], 16) + 4
     place = f"outer+{after_call:#x}/{size:#x} [driver]"
-    untouched = (f" ? {place}\n outer+0x1/0x999 [driver]\n absent+0x1/0x9 [driver]\n"
+    untouched = (f" ? {place}\n outer+0x1/0x2 [driver]\n absent+0x1/0x9 [driver]\n"
                  f" outer+0x1/{size:#x} [other]\n outer+0x1/{size:#x}\n")
     log = write("log", f"BUG: a\nRIP: 0010:{place}\nCall Trace:\n {place}\n{untouched}")
 
@@ -102,6 +102,20 @@ def test_source_lines(*compiler):
 
     subprocess.run([*build, "-g0"], check=True)
     assert triage(log, "--module", "driver.ko")[0]["report"] == log.read_text()
+
+
+def test_functions_of_one_name():
+    for name, stores in (("short", 1), ("long", 4)):
+        write(f"{name}.c", "__attribute__((used)) static void twin(volatile int *flag) { "
+              + "*flag = 1;" * stores + " }\n")
+    subprocess.run(["gcc", "-g", "-O2", "-r", "short.c", "long.c", write("driver.c", DRIVER),
+                    "-o", "driver.ko"], check=True)
+    # The kernel's sizes reach to the next symbol or, for the last one, to the end of the page.
+    frames = {"twin+0x1/0x10": "short.c:1", "twin+0x1/0x20": "long.c:1",
+              "first+0x1/0xfd0": "driver.c:12"}
+    log = write("log", "BUG: a\n" + "".join(f" {frame} [driver]\n" for frame in frames))
+    lines = triage(log, "--module", "driver.ko")[0]["report"].splitlines()[1:]
+    assert [line.split()[-1] for line in lines] == list(frames.values()), lines
 
 
 main(globals())
