@@ -42,7 +42,10 @@ bool folder_write(const char *folder, const char *name, const void *data, size_t
 	g_autoptr(GError) cause = NULL;
 
 	g_mkdir_with_parents(parent, 0777);
-	if (!g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, &cause))
+	if (!g_file_set_contents_full(path, data, size,
+				      G_FILE_SET_CONTENTS_CONSISTENT |
+					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
+				      0666, &cause))
 		return fail(err, FAILURE_CANNOT_RUN, "%s", cause->message);
 	return true;
 }

@@ -13,7 +13,7 @@ void folder_draft_free(FolderDraft *draft);
 /* Renames it to @path. If another process got there first, theirs stays, and that is success. */
 bool folder_draft_publish(const FolderDraft *draft, const char *path, GError **err);
 
-/* Writes a file in @folder. @name may hold further folders, which are made. */
+/* Writes a whole file in @folder, or none. @name may hold further folders, which are made. */
 bool folder_write(const char *folder, const char *name, const void *data, size_t size,
 		  GError **err);
 

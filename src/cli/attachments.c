@@ -1,11 +1,10 @@
 #include "cli/attachments.h"
 
+#include "crash/evidence.h"
 #include "kernel/unpack.h"
 
 #include <jansson.h>
 #include <string.h>
-
-#define FORMAT_VERSION 1
 
 static json_t *text_as_json(const char *text)
 {
@@ -74,15 +73,19 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 	const struct guest_options *options = &target->options;
 	g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							    (GDestroyNotify)g_bytes_unref);
+	g_autofree char *taint = taint_names(options->taint);
 	json_auto_t *descriptions = json_array();
 
 	if (!attach_descriptions(files, catalog_user_files(calls->catalog), descriptions, err))
 		return NULL;
 	/* clang-format off */
-	json_auto_t *guest = json_pack("{si so so ss ss si si si so so so sO sb}",
-		"version", FORMAT_VERSION,
+	json_auto_t *guest = json_pack("{si so so ss ss ss ss ss si si si so so so sO sb}",
+		"version", ATTACHMENTS_VERSION,
 		"kernel", text_as_json(target->kernel->path),
 		"release", text_as_json(target->kernel->release),
+		"digest", machine_facts(target->machine)->digest,
+		"checks", checks_names[options->checks],
+		"taint", *taint ? taint : "none",
 		"accel", accel_names[options->accel],
 		"coverage", coverage_names[options->coverage],
 		"cpus", options->cpus,
@@ -97,6 +100,6 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 	g_autofree char *json = json_dumps(guest, JSON_INDENT(2));
 	char *text = g_strconcat(json, "\n", NULL);
 
-	g_hash_table_insert(files, g_strdup("guest.json"), g_bytes_new_take(text, strlen(text)));
+	g_hash_table_insert(files, g_strdup(EVIDENCE_SETUP), g_bytes_new_take(text, strlen(text)));
 	return g_steal_pointer(&files);
 }

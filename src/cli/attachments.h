@@ -3,6 +3,16 @@
 #include "cli/calls.h"
 #include "cli/target.h"
 
+#define ATTACHMENTS_VERSION 2
+
 /* guest.json, and the user's modules and descriptions, as in struct evidence. */
 GHashTable *attachments_gather(const struct target *target, const struct calls *calls,
 			       GError **err);
+
+/*
+ * Fills in, from @folder, what the options left open in @calls and in a @target that started as
+ * TARGET_UNSET. A module or description that they give replaces the folder's of that name. Sets
+ * @release to the kernel's that crashed, which the caller frees. Fails with FAILURE_INPUT.
+ */
+bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
+			 char **release, GError **err);

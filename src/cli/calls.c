@@ -4,7 +4,7 @@
 
 bool calls_load(struct calls *calls, GError **err)
 {
-	if (calls->no_builtin && !calls->paths)
+	if (calls->no_builtin && !(calls->paths && *calls->paths))
 		return fail(err, FAILURE_INPUT,
 			    "--no-builtin-catalog leaves no calls; add --catalog");
 	calls->filter = (struct call_filter){ (const char *const *)calls->chosen,

@@ -49,7 +49,9 @@ static char *check_kernel(struct target *target, GError **err)
 		return g_strdup(
 			"none yet; `trapline kernel fetch` gets Debian's, or give your own");
 	g_autoptr(Guest) guest =
-		target_open(target, err) ? guest_start(target->machine, err) : NULL;
+		target_open(target, err)
+			? guest_start(target->machine, &(struct guest_plan){ 0 }, err)
+			: NULL;
 	if (!guest)
 		return NULL;
 	const struct machine_facts *facts = machine_facts(target->machine);

@@ -24,8 +24,8 @@ struct request {
 	double seconds;
 	unsigned guests;
 	uint64_t seed, max_calls;
-	char **seed_paths;
-	bool stop_on_crash, dry_run, json;
+	char **seed_paths, **ignored;
+	bool stop_on_crash, no_repro, dry_run, json;
 	struct calls calls;
 	struct target target;
 };
@@ -37,6 +37,7 @@ static void request_clear(struct request *request)
 	target_clear(&request->target);
 	calls_clear(&request->calls);
 	g_strfreev(request->seed_paths);
+	g_strfreev(request->ignored);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
@@ -149,7 +150,9 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.attachments = attachments,
 		.started_at = request->started_at,
 		.max_calls = request->max_calls,
+		.ignored = (const char *const *)request->ignored,
 		.stop_on_crash = request->stop_on_crash,
+		.reproduces = !request->no_repro,
 		.stop = &request->target.stop,
 	});
 
@@ -165,6 +168,10 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 			    "stopped before the first program ran; give it more time");
 		return EXIT_INCONCLUSIVE;
 	}
+	if (campaign_unreproduced(campaign))
+		command_say("crashes that still wait for a reproducer: %u; the next run with -w %s "
+			    "makes them",
+			    campaign_unreproduced(campaign), request->workdir);
 
 	g_autoptr(GString) out = g_string_new(NULL);
 	(request->json ? report_json : report_text)(summary, out);
@@ -187,8 +194,12 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_duration, .place = &request.seconds },
 		{ "max-calls", 'N', "N", "stop after the program that makes call number N",
 		  flag_u64, .place = &request.max_calls, 1, G_MAXINT64 },
-		{ "stop-on-crash", 0, NULL, "stop at the first crash",
+		{ "stop-on-crash", 0, NULL, "stop at the first crash, once its reproducer is made",
 		  flag_switch, .place = &request.stop_on_crash },
+		{ "ignore", 0, "PATTERN", "leave out crashes with this in their title",
+		  flag_list, .place = &request.ignored },
+		{ "no-repro", 0, NULL, "leave reproducers to a later run",
+		  flag_switch, .place = &request.no_repro },
 		{ "guests", 'j', "N", "guests to run at once, one for each spare core (default 1)",
 		  flag_unsigned, .place = &request.guests, 1, MAX_GUESTS },
 		{ "seed", 's', "N", "of the random choices (default: a random one)",

@@ -1,13 +1,10 @@
 #include "base/failure.h"
 #include "cli/calls.h"
 #include "cli/target.h"
-#include "crash/report.h"
-#include "prog/text.h"
+#include "prog/script.h"
 #include "vm/guest.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #define POLL_US 2000
 
@@ -15,42 +12,16 @@
 #define PATIENCE_US 1200000
 
 /* Work that a call left to a timer or another thread may still crash. */
-#define AFTERMATH_US 100000
+#define AFTERMATH_MS 100
 
-static void print_result(const struct job *job, size_t index)
-{
-	const struct call_result *result = &job->results[index];
-	int error = call_result_error(result);
-
-	if (!result->returned)
-		fputs("no result", stdout);
-	else if (!error)
-		printf(result->value < 0 || result->value > G_MAXINT32 / 4 ? "= %#" PRIx64
-									   : "= %" PRId64,
-		       result->value);
-	else if (strerrorname_np(error))
-		printf("= -1 %s (%s)", strerrorname_np(error),
-		       result->interrupted ? "it blocked, and was cut short" : g_strerror(error));
-	else
-		printf("= -1 errno %d", error);
-	if (job->trace != WIRE_TRACE_NONE && result->returned)
-		printf(", %u edges", result->edge_count);
-}
-
-/* Results are comments, so the output is a program too. */
 static void print_job(const struct job *job, size_t number)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(number > 1 ? "\n" : "");
 
-	prog_print(job->prog, text);
-	g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
 	if (number)
-		printf("%s" PROG_SEPARATOR " %zu\n", number > 1 ? "\n" : "", number);
-	for (size_t i = 0; i < prog_length(job->prog); i++) {
-		printf("%s  # ", lines[i]);
-		print_result(job, i);
-		putchar('\n');
-	}
+		script_print_separator(number, 0, text);
+	job_print(job, text);
+	fputs(text->str, stdout);
 	fflush(stdout);
 }
 
@@ -67,30 +38,44 @@ static struct job *execute(struct guest *guest, struct job *job, enum guest_stat
 			       : lanes_take_unfinished(guest_lanes(guest), 0);
 }
 
-static enum exit_status run_programs(struct machine *machine, const GPtrArray *progs, GError **err)
+static void wait_for(struct guest *guest, unsigned ms, enum guest_state *state)
 {
-	g_autoptr(Guest) guest = guest_start(machine, err);
+	int64_t end = g_get_monotonic_time() + ms * G_TIME_SPAN_MILLISECOND;
+
+	while (*state == GUEST_RUNNING && g_get_monotonic_time() < end)
+		*state = guest_poll(guest, POLL_US, &(GQueue)G_QUEUE_INIT);
+}
+
+static enum exit_status run_script(const struct target *target, const struct script *script,
+				   GError **err)
+{
+	struct machine *machine = target->machine;
+	const GArray *steps = script->steps;
+	g_autoptr(Guest) guest = guest_start(machine, &(struct guest_plan){ 0 }, err);
 	enum guest_state state = GUEST_RUNNING;
 
 	if (!guest)
 		return EXIT_INCONCLUSIVE;
 	bool traces = machine_facts(machine)->coverage != COVERAGE_NONE;
-	for (size_t i = 0; i < progs->len && state == GUEST_RUNNING; i++) {
+	for (size_t i = 0; i < steps->len && state == GUEST_RUNNING; i++) {
 		g_autoptr(Job) job = execute(guest,
-					     job_new(prog_clone(progs->pdata[i]),
+					     job_new(prog_clone(script_step(script, i)->prog),
 						     traces ? WIRE_TRACE_FULL : WIRE_TRACE_NONE),
 					     &state);
 
-		print_job(job, progs->len > 1 ? i + 1 : 0);
+		print_job(job, steps->len > 1 ? i + 1 : 0);
 		if (job->worker_died)
 			command_say("the program's process died or got stuck before its end");
+		wait_for(guest, script->timing.pause_ms, &state);
 	}
+	wait_for(guest, MAX(script->timing.wait_ms, AFTERMATH_MS), &state);
 	if (state == GUEST_RUNNING)
-		state = guest_poll(guest, AFTERMATH_US, &(GQueue)G_QUEUE_INIT);
+		state = guest_settle(guest);
 
-	g_autoptr(Report) report = report_find(guest_console_since_boot(guest));
+	g_autoptr(Report) report = guest_take_report(guest);
 	if (report) {
-		printf("\ncrash: %s\n\n%s", report->title, report->text);
+		putchar('\n');
+		target_print_report(target, report);
 		return EXIT_FOUND;
 	}
 	fputs(guest_console_since_boot(guest), stderr);
@@ -112,9 +97,11 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	    !calls_load(&calls, err))
 		return EXIT_CLEAN;
 	target.kernel_path = operands[1];
-	g_autoptr(GPtrArray) progs = prog_read_file(calls.catalog, operands[0], err);
-	return progs && target_open(&target, err) ? run_programs(target.machine, progs, err)
-						  : EXIT_USAGE;
+	g_autoptr(Script) script = script_read(calls.catalog, operands[0], err);
+	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
+		command_say("this runs each program once, on one worker; `trapline repro` does as "
+			    "the file's comments say");
+	return script && target_open(&target, err) ? run_script(&target, script, err) : EXIT_USAGE;
 }
 
 const struct command command_run = {

@@ -1,6 +1,9 @@
 #include "cli/target.h"
 
+#include "crash/symbolise.h"
 #include "kernel/fetch.h"
+
+#include <stdio.h>
 
 char *target_default_kernel(bool again, GError **err)
 {
@@ -22,7 +25,9 @@ static char *choose_kernel(const struct target *target, GError **err)
 
 bool target_open(struct target *target, GError **err)
 {
-	if (!guest_options_check(&target->options, err))
+	if ((target->taint_names &&
+	     !taint_parse((const char *const *)target->taint_names, &target->options.taint, err)) ||
+	    !guest_options_check(&target->options, err))
 		return false;
 	g_autofree char *path = choose_kernel(target, err);
 	if (!path || !(target->kernel = kernel_open(path, err)))
@@ -38,12 +43,20 @@ bool target_open(struct target *target, GError **err)
 	return target->machine;
 }
 
+void target_print_report(const struct target *target, const struct report *report)
+{
+	g_autofree char *text = symbolise_report(report->text, target->kernel, target->modules);
+
+	printf("crash: %s\n\n%s", report->title, text);
+}
+
 void target_clear(struct target *target)
 {
 	machine_free(target->machine);
 	g_clear_pointer(&target->modules, g_ptr_array_unref);
 	kernel_free(target->kernel);
 	g_strfreev(target->module_names);
+	g_strfreev(target->taint_names);
 	g_strfreev(target->options.append);
 	g_strfreev(target->options.qemu_args);
 }

@@ -1,12 +1,14 @@
 /* The KERNEL argument and the guest options, and the machine that they make. */
 #pragma once
 #include "cli/flags.h"
+#include "crash/report.h"
 #include "vm/machine.h"
+#include "vm/taint.h"
 
 struct target {
 	const char
 		*kernel_path; /* NULL: the build folder that we are in, else the default kernel */
-	char **module_names;
+	char **module_names, **taint_names;
 	struct guest_options options;
 	int stop;
 
@@ -17,7 +19,12 @@ struct target {
 typedef struct target Target;
 
 /* clang-format off */
-#define TARGET_INIT { .options = { .cpus = 1, .memory_mib = 1024, .workers = 1 } }
+#define TARGET_INIT { .options = { .cpus = 1, .memory_mib = 1024, .workers = 1, \
+				   .taint = TAINT_DEFAULT } }
+
+/* For attachments_restore(), which fills in what no option has given. */
+#define TARGET_NO_CHECKS ((enum checks)-1)
+#define TARGET_UNSET { .options = { .coverage = COVERAGE_NONE, .checks = TARGET_NO_CHECKS } }
 
 #define TARGET_FLAGS(target) \
 	{ "module", 0, "FILE|NAME", "load it in the guest, with what it depends on", flag_paths, \
@@ -26,6 +33,10 @@ typedef struct target Target;
 	  .place = &(target).options.coverage, .choices = coverage_names }, \
 	{ "accel", 0, "NAME", "auto, kvm or tcg", flag_choice, \
 	  .place = &(target).options.accel, .choices = accel_names }, \
+	{ "checks", 0, "SET", "the kernel's debug checks: default, all or none", flag_choice, \
+	  .place = &(target).options.checks, .choices = checks_names }, \
+	{ "taint", 'T', "FLAGS", "the taint flags that are a finding, such as WARN,BAD_PAGE", \
+	  flag_list, .place = &(target).taint_names }, \
 	{ "children", 'C', "N", "workers in each guest (default 1)", flag_unsigned, \
 	  .place = &(target).options.workers, 1, WIRE_MAX_LANES }, \
 	{ "cpus", 0, "N", "processors in each guest (default 1)", flag_unsigned, \
@@ -40,6 +51,9 @@ typedef struct target Target;
 
 bool target_open(struct target *target, GError **err);
 void target_clear(struct target *target);
+
+/* To stdout, with source lines where the target has them. */
+void target_print_report(const struct target *target, const struct report *report);
 
 /* The path of the default kernel, fetched if it is missing or with @again. The caller frees it. */
 char *target_default_kernel(bool again, GError **err);

@@ -1,38 +1,62 @@
 #include "crash/evidence.h"
 
 #include "base/folder.h"
+#include "base/printable.h"
+#include "base/textfile.h"
 
 #include <string.h>
+#include <unistd.h>
+
+#define LONGEST_TITLE_FILE 4096
 
 static bool write_text(const char *folder, const char *name, const char *text, GError **err)
 {
-	return folder_write(folder, name, text, strlen(text), err);
+	return !text || folder_write(folder, name, text, strlen(text), err);
 }
 
-bool evidence_write_logs(const struct evidence *evidence, const char *folder, GError **err)
+bool evidence_rewrite(const struct evidence *evidence, const char *folder, GError **err)
 {
-	return write_text(folder, "console.log", evidence->console, err) &&
-	       write_text(folder, "recent.prog", evidence->recent_programs, err);
+	g_autofree char *title = evidence->title ? g_strconcat(evidence->title, "\n", NULL) : NULL;
+	g_autofree char *log = g_build_filename(folder, EVIDENCE_LOG, NULL);
+	GHashTableIter iter;
+
+	if (!write_text(folder, "title", title, err) ||
+	    !write_text(folder, "report", evidence->report, err) ||
+	    !write_text(folder, "console.log", evidence->console, err) ||
+	    !write_text(folder, "post-mortem", evidence->post_mortem, err) ||
+	    !write_text(folder, EVIDENCE_RECENT, evidence->recent_programs, err))
+		return false;
+	unlink(log);
+	if (!evidence->attachments)
+		return true;
+	g_hash_table_iter_init(&iter, evidence->attachments);
+	for (void *name, *bytes; g_hash_table_iter_next(&iter, &name, &bytes);)
+		if (!folder_write(folder, name, g_bytes_get_data(bytes, NULL),
+				  g_bytes_get_size(bytes), err))
+			return false;
+	return true;
 }
 
 bool evidence_write(const struct evidence *evidence, const char *folder, GError **err)
 {
-	if (g_file_test(folder, G_FILE_TEST_IS_DIR))
-		return true;
-
 	g_autofree char *parent = g_path_get_dirname(folder);
-	g_autofree char *title = g_strconcat(evidence->report->title, "\n", NULL);
 	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
-	if (!draft || !write_text(draft, "title", title, err) ||
-	    !write_text(draft, "report", evidence->report->text, err) ||
-	    !evidence_write_logs(evidence, draft, err))
-		return false;
 
-	GHashTableIter iter;
-	g_hash_table_iter_init(&iter, evidence->attachments);
-	for (void *name, *bytes; g_hash_table_iter_next(&iter, &name, &bytes);)
-		if (!folder_write(draft, name, g_bytes_get_data(bytes, NULL),
-				  g_bytes_get_size(bytes), err))
-			return false;
-	return folder_draft_publish(draft, folder, err);
+	return draft && evidence_rewrite(evidence, draft, err) &&
+	       folder_draft_publish(draft, folder, err);
+}
+
+bool evidence_has(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+char *evidence_read_title(const char *folder, GError **err)
+{
+	g_autofree char *path = g_build_filename(folder, "title", NULL);
+	g_autofree char *text = textfile_read(path, LONGEST_TITLE_FILE, err);
+
+	return text ? printable_line(g_strstrip(text)) : NULL;
 }

@@ -1,11 +1,7 @@
 #include "fuzz/campaign.h"
 
-#include "base/failure.h"
-#include "crash/evidence.h"
 #include "fuzz/binaries.h"
-#include "fuzz/history.h"
-#include "fuzz/tally.h"
-#include "vm/guest.h"
+#include "fuzz/crashes.h"
 
 /* The rings have no interrupt. Each lane holds enough jobs to last several polls. */
 #define POLL_US 2000
@@ -13,45 +9,9 @@
 #define SHALLOWEST 4
 #define DEEPEST 512
 
-/* A guest that dies this often, with no report and no program done, will never work. */
-#define BARREN_GUESTS 5
-#define LOST_GUEST_FOLDER "last-lost-guest"
-
-struct campaign {
-	struct campaign_spec spec;
-	GPtrArray *threads;
-
-	GMutex lock;           /* guards the rest, and the store */
-	struct search *search; /* NULL until the first guest is up */
-	struct tally tally;
-	uint64_t calls_in_guests, crashes;
-	unsigned barren_guests;
-	GError *failure;
-};
-
-static double seconds(const struct campaign *campaign)
+static bool is_over(const struct campaign *campaign)
 {
-	return (double)(g_get_monotonic_time() - campaign->spec.started_at) / G_TIME_SPAN_SECOND;
-}
-
-static bool stopping(const struct campaign *campaign)
-{
-	return g_atomic_int_get(campaign->spec.stop);
-}
-
-/* Takes @error. */
-static void give_up(struct campaign *campaign, GError *error)
-{
-	if (campaign->failure || g_error_matches(error, FAILURE, FAILURE_CANCELLED))
-		g_error_free(error);
-	else
-		campaign->failure = error;
-	g_atomic_int_set(campaign->spec.stop, 1);
-}
-
-static void say(const struct campaign *campaign, const char *message)
-{
-	campaign->spec.search.say(message, campaign->spec.search.say_data);
+	return run_is_stopping(campaign) || g_atomic_int_get(&campaign->enough);
 }
 
 static void name_block(struct store_block *block, const void *machine)
@@ -65,7 +25,7 @@ static bool begin_run(struct campaign *campaign, GError **err)
 {
 	struct machine *machine = campaign->spec.machine;
 	const struct machine_facts *facts = machine_facts(machine);
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+	RUN_LOCKED(campaign);
 	struct store_run run = {
 		.kernel = machine_spec(machine)->kernel->release,
 		.kernel_digest = facts->digest,
@@ -77,7 +37,7 @@ static bool begin_run(struct campaign *campaign, GError **err)
 	if (campaign->search)
 		return true;
 	if (facts->why_not_kvm)
-		say(campaign, facts->why_not_kvm);
+		run_say(campaign, "%s", facts->why_not_kvm);
 	store_begin_run(campaign->spec.search.store, &run);
 	binaries_record(machine, campaign->spec.search.store);
 	campaign->search =
@@ -94,17 +54,17 @@ static void take_back(struct campaign *campaign, struct job *job, enum job_fate 
 	if (search_counts(job)) {
 		campaign->calls_in_guests -= prog_length(job->prog);
 		if (fate != JOB_UNTOUCHED)
-			tally_add(&campaign->tally, job, seconds(campaign));
+			tally_add(&campaign->tally, job, run_seconds(campaign));
 	}
 	if (!search_take_back(campaign->search, job, fate, &error))
-		give_up(campaign, error);
+		run_give_up(campaign, error);
 	if (max_calls && campaign->tally.stats.calls >= max_calls)
-		g_atomic_int_set(campaign->spec.stop, 1);
+		g_atomic_int_set(&campaign->enough, 1);
 }
 
 static bool wants_more(const struct campaign *campaign)
 {
-	return !stopping(campaign) &&
+	return !is_over(campaign) &&
 	       (!campaign->spec.max_calls ||
 		campaign->tally.stats.calls + campaign->calls_in_guests < campaign->spec.max_calls);
 }
@@ -114,15 +74,18 @@ static unsigned lane_count(const struct campaign *campaign)
 	return machine_spec(campaign->spec.machine)->options->workers;
 }
 
-static void fill(struct campaign *campaign, struct lanes *lanes, unsigned depth)
+static void fill(struct campaign *campaign, struct lanes *lanes, unsigned depth,
+		 struct patrol *patrol)
 {
 	for (bool filled = true; filled;) {
 		filled = false;
 		for (unsigned lane = 0; lane < lane_count(campaign) && wants_more(campaign);
 		     lane++) {
-			struct job *job = lanes_has_room(lanes, lane, depth)
-						  ? search_next(campaign->search)
-						  : NULL;
+			struct job *job =
+				lanes_has_room(lanes, lane, depth)
+					? search_next(campaign->search, patrol, campaign->hazards,
+						      run_seconds(campaign))
+					: NULL;
 
 			if (!job)
 				continue;
@@ -134,102 +97,72 @@ static void fill(struct campaign *campaign, struct lanes *lanes, unsigned depth)
 	}
 }
 
-static bool record_crash(struct campaign *campaign, const struct guest *guest,
-			 const struct report *report, const char *recent_programs, GError **err)
+/* The history ends with a job that an oracle faulted, which is no program to learn from. */
+static void take_finished(struct campaign *campaign, GQueue *finished, struct history *history,
+			  struct guest_end *end)
 {
-	struct store *store = campaign->spec.search.store;
-	g_autofree char *folder = store_count_crash(store, report->title);
-	struct evidence evidence = { report, guest_console(guest), recent_programs,
-				     campaign->spec.attachments };
+	size_t call;
+	const struct job *faulted = guest_faulted_job(end->guest, &call);
 
-	campaign->crashes++;
-	if (campaign->spec.stop_on_crash)
-		g_atomic_int_set(campaign->spec.stop, 1);
-	if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-		g_autofree char *message = g_strdup_printf("crash: %s", report->title);
-
-		say(campaign, message);
+	for (struct job *job; (job = g_queue_pop_head(finished));) {
+		if (!end->faulted_call)
+			history_add(history, job);
+		if (job == faulted)
+			end->faulted_call = prog_syscall(job->prog, call);
+		end->barren = false;
+		take_back(campaign, job, job == faulted ? JOB_LOST : JOB_FINISHED);
 	}
-	return evidence_write(&evidence, folder, err) && store_commit(store, err);
-}
-
-/* With no report there is no crash to file, but the user may want to look. */
-static bool record_loss(struct campaign *campaign, const struct guest *guest,
-			enum guest_state state, const char *recent_programs, GError **err)
-{
-	g_autofree char *folder = store_path(campaign->spec.search.store, LOST_GUEST_FOLDER);
-	g_autofree char *message =
-		g_strdup_printf("a guest %s; its console and last programs are in %s",
-				guest_state_text(state), folder);
-	struct evidence evidence = { .console = guest_console(guest),
-				     .recent_programs = recent_programs };
-
-	if (!evidence_write_logs(&evidence, folder, err))
-		return false;
-	if (campaign->barren_guests >= BARREN_GUESTS * campaign->spec.guests)
-		return fail(err, FAILURE_CANNOT_RUN, "guest after guest ran no program: %s",
-			    message);
-	say(campaign, message);
-	return true;
-}
-
-static bool record_end(struct campaign *campaign, const struct guest *guest, enum guest_state state,
-		       const struct history *history, const GQueue *running, GError **err)
-{
-	g_autoptr(Report) report = report_find(guest_console_since_boot(guest));
-	g_autofree char *recent_programs = history_print(history, running);
-
-	campaign->barren_guests = history->count || report ? 0 : campaign->barren_guests + 1;
-	return report ? record_crash(campaign, guest, report, recent_programs, err)
-		      : record_loss(campaign, guest, state, recent_programs, err);
 }
 
 /* The first job of each lane was running. The others can go to another guest. */
-static void bury(struct campaign *campaign, struct guest *guest, enum guest_state state,
-		 const struct history *history)
+static void take_unfinished(struct campaign *campaign, struct history *history,
+			    struct guest_end *end)
 {
-	GQueue running = G_QUEUE_INIT;
-	GError *error = NULL;
-	struct job *job;
+	struct lanes *lanes = guest_lanes(end->guest);
+	unsigned in_calls = 0;
 
 	for (unsigned lane = 0; lane < lane_count(campaign); lane++) {
-		if ((job = lanes_take_unfinished(guest_lanes(guest), lane)))
-			g_queue_push_tail(&running, job);
-		while ((job = lanes_take_unfinished(guest_lanes(guest), lane)))
+		struct job *job = lanes_take_unfinished(lanes, lane);
+
+		if (!job)
+			continue;
+		if (job_running_call(job) >= 0)
+			end->running_call =
+				in_calls++ ? NULL : prog_syscall(job->prog, job_running_call(job));
+		if (!end->faulted_call)
+			history_add(history, job);
+		take_back(campaign, job, JOB_LOST);
+		while ((job = lanes_take_unfinished(lanes, lane)))
 			take_back(campaign, job, JOB_UNTOUCHED);
 	}
-	if (!record_end(campaign, guest, state, history, &running, &error))
-		give_up(campaign, error);
-	while ((job = g_queue_pop_head(&running)))
-		take_back(campaign, job, JOB_LOST);
-	campaign->tally.stats.guest_restarts += !stopping(campaign);
 }
 
-/* Keeps @guest busy until it is of no more use, or the run is over. */
-static void drive(struct campaign *campaign, struct guest *guest)
+/* Keeps @guest busy until it is of no more use, or the fuzzing is over. */
+static bool drive(struct campaign *campaign, struct guest *guest, GError **err)
 {
 	g_auto(History) history = { 0 };
-	enum guest_state state = GUEST_RUNNING;
+	struct guest_end end = { guest, GUEST_RUNNING, &history, .barren = true };
+	struct patrol patrol = { 0 };
 	double jobs_per_poll = 0;
 
-	while (state == GUEST_RUNNING && !stopping(campaign)) {
+	while (end.state == GUEST_RUNNING) {
 		GQueue finished = G_QUEUE_INIT;
 
-		state = guest_poll(guest, POLL_US, &finished);
+		if (is_over(campaign))
+			return true;
+		end.state = guest_poll(guest, POLL_US, &finished);
 		jobs_per_poll +=
 			((double)finished.length / lane_count(campaign) - jobs_per_poll) / 16;
 
-		G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
-		for (struct job *job; (job = g_queue_pop_head(&finished));) {
-			history_add(&history, job->prog);
-			take_back(campaign, job, JOB_FINISHED);
-		}
-		if (state == GUEST_RUNNING)
+		RUN_LOCKED(campaign);
+		take_finished(campaign, &finished, &history, &end);
+		if (end.state == GUEST_RUNNING)
 			fill(campaign, guest_lanes(guest),
-			     MIN(SHALLOWEST + POLLS_AHEAD * jobs_per_poll, DEEPEST));
+			     MIN(SHALLOWEST + POLLS_AHEAD * jobs_per_poll, DEEPEST), &patrol);
 		else
-			bury(campaign, guest, state, &history);
+			take_unfinished(campaign, &history, &end);
 	}
+	return crashes_record(campaign, &end, err);
 }
 
 static void *run_guests(void *data)
@@ -237,18 +170,19 @@ static void *run_guests(void *data)
 	struct campaign *campaign = data;
 	GError *error = NULL;
 
-	while (!stopping(campaign)) {
-		g_autoptr(Guest) guest = guest_start(campaign->spec.machine, &error);
+	while (!is_over(campaign)) {
+		g_autoptr(Guest) guest =
+			guest_start(campaign->spec.machine, &(struct guest_plan){ 0 }, &error);
 
-		if (!guest || !begin_run(campaign, &error)) {
-			G_GNUC_UNUSED g_autoptr(GMutexLocker) lock =
-				g_mutex_locker_new(&campaign->lock);
-
-			give_up(campaign, error);
+		if (!guest || !begin_run(campaign, &error) || !drive(campaign, guest, &error))
 			break;
-		}
-		drive(campaign, guest);
+		RUN_LOCKED(campaign);
+		campaign->tally.stats.guest_restarts += !is_over(campaign);
 	}
+	RUN_LOCKED(campaign);
+	if (error)
+		run_give_up(campaign, error);
+	campaign->fuzzers--;
 	return NULL;
 }
 
@@ -258,7 +192,13 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 
 	campaign->spec = *spec;
 	g_mutex_init(&campaign->lock);
+	campaign->hazards = hazards_new();
+	campaign->casebook = casebook_new(
+		&(struct casebook_spec){ spec->search.store, spec->machine, spec->search.catalog,
+					 campaign->hazards, spec->ignored });
+	campaign->fuzzers = spec->guests;
 	campaign->threads = g_ptr_array_new();
+	g_ptr_array_add(campaign->threads, g_thread_new("reproduce", crashes_reproduce, campaign));
 	for (unsigned i = 0; i < spec->guests; i++)
 		g_ptr_array_add(campaign->threads, g_thread_new("guest", run_guests, campaign));
 	return campaign;
@@ -278,6 +218,8 @@ void campaign_free(struct campaign *campaign)
 	campaign_stop(campaign);
 	g_ptr_array_unref(campaign->threads);
 	search_free(campaign->search);
+	casebook_free(campaign->casebook);
+	hazards_free(campaign->hazards);
 	tally_clear(&campaign->tally);
 	g_clear_error(&campaign->failure);
 	g_mutex_clear(&campaign->lock);
@@ -286,11 +228,12 @@ void campaign_free(struct campaign *campaign)
 
 struct summary *campaign_save(struct campaign *campaign, GError **err)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&campaign->lock);
+	RUN_LOCKED(campaign);
 	struct store *store = campaign->spec.search.store;
 
-	campaign->tally.stats.seconds = seconds(campaign);
-	tally_save(&campaign->tally, campaign->spec.search.catalog, store, stopping(campaign));
+	campaign->tally.stats.seconds = run_seconds(campaign);
+	tally_save(&campaign->tally, campaign->spec.search.catalog, store,
+		   run_is_stopping(campaign));
 	if (!store_commit(store, err))
 		return NULL;
 	if (campaign->failure) {
@@ -306,4 +249,9 @@ struct summary *campaign_save(struct campaign *campaign, GError **err)
 uint64_t campaign_crashes(const struct campaign *campaign)
 {
 	return campaign->crashes;
+}
+
+unsigned campaign_unreproduced(const struct campaign *campaign)
+{
+	return casebook_unfinished(campaign->casebook);
 }

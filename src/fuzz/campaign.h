@@ -1,4 +1,5 @@
-/* One run of a campaign: a thread for each guest, all feeding one search. */
+/* One run of a campaign: a thread for each guest, all feeding one search, and one that
+ * reproduces their crashes. */
 #pragma once
 #include "fuzz/search.h"
 #include "vm/machine.h"
@@ -11,10 +12,11 @@ struct campaign_spec {
 	struct search_spec search; /* its say() is called by one thread at a time */
 	struct machine *machine;
 	unsigned guests;
-	GHashTable *attachments; /* for crash folders, as in struct evidence */
-	int64_t started_at;      /* of the command, on GLib's monotonic clock */
-	uint64_t max_calls;      /* 0: no limit */
-	bool stop_on_crash;
+	GHashTable *attachments;    /* for crash folders, as in struct evidence */
+	int64_t started_at;         /* of the command, on GLib's monotonic clock */
+	uint64_t max_calls;         /* 0: no limit */
+	const char *const *ignored; /* as in struct casebook_spec */
+	bool stop_on_crash, reproduces;
 	int *stop; /* the machine's; set by the caller, or by us when the run is over */
 };
 
@@ -30,7 +32,8 @@ void campaign_free(struct campaign *campaign); /* stops it first; accepts NULL *
  */
 struct summary *campaign_save(struct campaign *campaign, GError **err);
 
-/* The number of crashes in this run. Call it once the campaign is stopped. */
+/* Once it is stopped: the crashes of this run, and those whose reproduction is left to the next. */
 uint64_t campaign_crashes(const struct campaign *campaign);
+unsigned campaign_unreproduced(const struct campaign *campaign);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)

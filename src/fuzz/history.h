@@ -1,23 +1,25 @@
-/* The last programs that one guest ran: a crash may need several of them. */
+/* What one guest has run since its clean state: a crash may need several programs. */
 #pragma once
 #include "vm/job.h"
 
-#define HISTORY_LENGTH 256
+/* Of a longer life only the end is kept. It must also fit a file of programs. */
+#define HISTORY_LENGTH 10000
 
 /* Starts as all zeros. */
 struct history {
-	struct prog *progs[HISTORY_LENGTH];
+	GQueue jobs;
 	uint64_t count;
 };
 typedef struct history History;
 
-void history_add(struct history *history, const struct prog *prog);
+/* Adds a copy of @job, with its results and without its edges. It may be unfinished. */
+void history_add(struct history *history, const struct job *job);
 void history_clear(struct history *history);
 
-/*
- * A file of programs: the history, oldest first, and then the jobs in @running, each with the
- * call that it was in. The caller frees it.
- */
-char *history_print(const struct history *history, const GQueue *running);
+/* A script of the programs, oldest first. The caller frees it. */
+char *history_print(const struct history *history);
+
+/* The last programs of each of @workers, with their results. The caller frees it. */
+char *history_post_mortem(const struct history *history, unsigned workers);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(History, history_clear)

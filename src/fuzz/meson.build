@@ -1,6 +1,6 @@
-fuzz_needs = [crash, store, vm]
+fuzz_needs = [crash, repro, store, vm]
 fuzz = declare_dependency(dependencies: fuzz_needs,
   link_with: static_library('fuzz',
-    'binaries.c', 'campaign.c', 'corpus.c', 'costs.c', 'edges.c', 'history.c', 
-    'probe.c', 'search.c', 'tally.c', 'triage.c', 'yields.c',
+    'binaries.c', 'campaign.c', 'casebook.c', 'corpus.c', 'costs.c', 'crashes.c', 'edges.c',
+    'hazards.c', 'history.c', 'probe.c', 'run.c', 'search.c', 'tally.c', 'triage.c', 'yields.c',
     dependencies: fuzz_needs))

@@ -19,12 +19,14 @@
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
 #define MOST_PROPOSALS 16
+#define PATROL_EVERY 512 /* jobs */
 
 /* Mutants of one parent run in a row, while the emulator's caches hold their code. */
 #define SIBLINGS 8
 
 enum purpose {
 	PURPOSE_PROBE,
+	PURPOSE_PATROL,
 	PURPOSE_SEED,
 	PURPOSE_TRIAGE,
 	PURPOSE_FRESH,
@@ -40,6 +42,7 @@ struct search {
 	struct chooser *chooser; /* NULL until the probe is done */
 	struct corpus *corpus;
 	struct triage *triage;
+	GPtrArray *sentinels; /* of struct syscall */
 	size_t set_aside;
 	GQueue given; /* jobs that go first */
 
@@ -63,6 +66,7 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 	search->rng.state = spec->seed;
 	search->guided = filter;
 	search->uses = uses;
+	search->sentinels = g_ptr_array_new();
 	search->probe = probe_new(spec->catalog, uses);
 	search->costs = costs_new(spec->catalog);
 	if (search->guided) {
@@ -82,6 +86,7 @@ void search_free(struct search *search)
 	corpus_free(search->corpus);
 	chooser_free(search->chooser);
 	probe_free(search->probe);
+	g_ptr_array_unref(search->sentinels);
 	g_free(search->uses);
 	costs_free(search->costs);
 	yields_free(search->yields);
@@ -160,6 +165,10 @@ static bool begin(struct search *search, const bool *missing, GError **err)
 		return false;
 	search->chooser = chooser_new(spec->catalog, search->uses);
 	say_selection(search, wanted);
+	for (size_t i = 0; i < catalog_syscall_count(spec->catalog); i++)
+		if (search->uses[i] != CALL_UNUSED && catalog_syscall(spec->catalog, i)->sentinel)
+			g_ptr_array_add(search->sentinels,
+					(void *)catalog_syscall(spec->catalog, i));
 	for (size_t i = 0; i < spec->seeds->len; i++) {
 		struct job *job = job_for(search, prog_clone(spec->seeds->pdata[i]), PURPOSE_SEED);
 
@@ -196,7 +205,7 @@ static struct prog *propose(struct search *search)
 }
 
 /* The host has time to spare, so a program that would take N times the usual runs one time in N. */
-static struct job *invent(struct search *search)
+static struct job *invent(struct search *search, const struct hazards *hazards, double seconds)
 {
 	struct prog *prog = propose(search);
 
@@ -206,15 +215,37 @@ static struct job *invent(struct search *search)
 		prog_free(prog);
 		prog = propose(search);
 	}
+	hazards_defuse(hazards, prog, seconds);
 	struct job *job = job_for(search, prog, search->parent ? PURPOSE_MUTANT : PURPOSE_FRESH);
 	if (rng_one_in(&search->rng, PATIENT_ONE_IN))
 		job->patience_us = PATIENCE_US;
 	return job;
 }
 
-struct job *search_next(struct search *search)
+/* A guest's first round gives the answers that its later ones must match. */
+static struct job *next_patrol(struct search *search, struct patrol *patrol)
 {
-	struct job *job = g_queue_pop_head(&search->given);
+	if (!search->chooser)
+		return NULL;
+	if (patrol->jobs_until_round) {
+		patrol->jobs_until_round--;
+		return NULL;
+	}
+	if (patrol->next_sentinel == search->sentinels->len) {
+		*patrol = (struct patrol){ .jobs_until_round = PATROL_EVERY };
+		return NULL;
+	}
+	const struct syscall *sentinel = search->sentinels->pdata[patrol->next_sentinel++];
+	struct job *job = job_new(prog_generate_call(search->chooser, &search->rng, sentinel),
+				  WIRE_TRACE_NONE);
+	job->purpose = PURPOSE_PATROL;
+	return job;
+}
+
+struct job *search_next(struct search *search, struct patrol *patrol, const struct hazards *hazards,
+			double seconds)
+{
+	struct job *job = next_patrol(search, patrol) ?: g_queue_pop_head(&search->given);
 
 	if (job)
 		return job;
@@ -228,12 +259,12 @@ struct job *search_next(struct search *search)
 		search->triage_credit -= costs_usual(search->costs);
 		return job;
 	}
-	return invent(search);
+	return invent(search, hazards, seconds);
 }
 
 bool search_counts(const struct job *job)
 {
-	return job->purpose != PURPOSE_PROBE;
+	return job->purpose != PURPOSE_PROBE && job->purpose != PURPOSE_PATROL;
 }
 
 static void learn_costs(struct search *search, const struct job *job)
@@ -267,7 +298,12 @@ static void offer(struct search *search, const struct job *job)
 
 bool search_take_back(struct search *search, struct job *job, enum job_fate fate, GError **err)
 {
-	if (fate == JOB_UNTOUCHED) {
+	/* What was invented before a crash may well have its pattern, and is cheap to invent anew.
+	 */
+	bool spare = job->purpose == PURPOSE_FRESH || job->purpose == PURPOSE_MUTANT ||
+		     job->purpose == PURPOSE_PATROL;
+
+	if (fate == JOB_UNTOUCHED && !spare) {
 		g_queue_push_tail(&search->given, job);
 		return true;
 	}
@@ -278,7 +314,7 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 		return !probe_missing(search->probe) ||
 		       begin(search, probe_missing(search->probe), err);
 	}
-	if (fate == JOB_LOST) {
+	if (fate != JOB_FINISHED || job->purpose == PURPOSE_PATROL) {
 		if (job->purpose == PURPOSE_TRIAGE)
 			triage_abandon(search->triage, job);
 		return true;

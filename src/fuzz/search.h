@@ -1,6 +1,7 @@
 /* Decides what guests run next, and learns from what comes back. Not thread-safe. */
 #pragma once
 #include "fuzz/corpus.h"
+#include "fuzz/hazards.h"
 #include "prog/selection.h"
 #include "vm/job.h"
 
@@ -25,8 +26,15 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 			  GError **err);
 void search_free(struct search *search); /* accepts NULL */
 
-/* The next job, or NULL if there is none until others come back. */
-struct job *search_next(struct search *search);
+/* Where one guest is in its rounds of the sentinel calls. Starts as all zeros. */
+struct patrol {
+	size_t next_sentinel;
+	unsigned jobs_until_round;
+};
+
+/* The next job for the guest of @patrol, or NULL if there is none until others come back. */
+struct job *search_next(struct search *search, struct patrol *patrol, const struct hazards *hazards,
+			double seconds);
 
 /* Whether @job is a program of the campaign, and not just a look at what the kernel has. */
 bool search_counts(const struct job *job);

@@ -1,6 +1,7 @@
 /* The agent: process 1 of a guest. */
 #include "guest/requests.h"
 #include "guest/setup.h"
+#include "guest/standalone.h"
 #include "guest/supervisor.h"
 
 #include <string.h>
@@ -22,5 +23,12 @@ int main(int argc, char **argv)
 	munmap(shared, sizeof(*shared));
 	shared = setup_map_shared(wire_lane_offset(&start, start.lane_count));
 	setup_for_programs();
-	supervisor_run(shared, &start);
+
+	struct health health;
+	health_start(&health, shared);
+	shared->first_taint = shared->taint;
+	wire_store(&shared->agent_started, 1);
+	if (start.file_ms)
+		standalone_run(&health, &start);
+	supervisor_run(&health, &start);
 }

@@ -7,13 +7,12 @@
 #include <string.h>
 #include <sys/syscall.h>
 
-#define SCRATCH_FILE "/scratch"
 #define POLL_US 1000
 
 static int64_t reopen(int *fd, const char *path, int flags)
 {
 	close_fd(fd);
-	*fd = open(path, flags | O_CLOEXEC, 0600);
+	*fd = open(path, flags | O_CLOEXEC, 0700);
 	return *fd;
 }
 
@@ -31,9 +30,9 @@ static int64_t read_fully(int fd, uint8_t *data, size_t size)
 static int64_t load_module(int *fd)
 {
 	/* The kernel refuses a module that is still open for writing. */
-	if (reopen(fd, SCRATCH_FILE, O_RDONLY) < 0)
+	if (reopen(fd, REQUESTS_SCRATCH_FILE, O_RDONLY) < 0)
 		return -1;
-	unlink(SCRATCH_FILE);
+	unlink(REQUESTS_SCRATCH_FILE);
 	return syscall(SYS_finit_module, *fd, "", 0);
 }
 
@@ -46,7 +45,7 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd)
 	case WIRE_OPEN:
 		return reopen(fd, (const char *)mailbox->data, O_RDONLY);
 	case WIRE_CREATE:
-		return reopen(fd, SCRATCH_FILE, O_WRONLY | O_CREAT | O_TRUNC);
+		return reopen(fd, REQUESTS_SCRATCH_FILE, O_WRONLY | O_CREAT | O_TRUNC);
 	case WIRE_READ:
 		return read_fully(*fd, mailbox->data, sizeof(mailbox->data));
 	case WIRE_WRITE:

@@ -2,5 +2,7 @@
 #pragma once
 #include "wire/shared.h"
 
+#define REQUESTS_SCRATCH_FILE "/scratch"
+
 /* Returns when the host asks for the workers, with what it asked for. */
 struct wire_start requests_serve(struct wire_mailbox *mailbox);

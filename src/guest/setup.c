@@ -35,6 +35,8 @@ static const struct setting {
 } settings[] = {
 	/* Only now, so that a warning at boot does not stop the kernel from being fuzzed. */
 	{ "/proc/sys/kernel/panic_on_warn", "1" },
+	/* Whatever the kernel's arguments say, warnings must reach the console. */
+	{ "/proc/sys/kernel/printk", "7" },
 	/* A worker's own fault is no news, and the serial port is slow. */
 	{ "/proc/sys/debug/exception-trace", "0" },
 	/* A port in TIME_WAIT would fail the next program's bind. */

@@ -4,28 +4,20 @@
 #include "guest/worker.h"
 
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-/* Each look costs the emulator two address-space switches, so look seldom. */
-#define LOOK_EVERY_MS 500
 #define STUCK_AFTER_MS 2000
 
 struct post {
 	struct wire_lane_ends ends;
 	pid_t worker; /* 0 while there is none */
+	bool killed;
 	uint32_t progress;
 	int64_t progress_at;
 };
-
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void reap(struct post *posts, unsigned count)
 {
@@ -40,13 +32,15 @@ static void reap(struct post *posts, unsigned count)
 			if (post->worker != pid)
 				continue;
 			post->worker = 0;
+			post->killed = false;
 			kill(-pid, SIGKILL); /* whatever it forked */
 			worker_report_death(&post->ends);
 		}
 	}
 }
 
-static void check_progress(struct post *post, int64_t now)
+/* Returns whether the worker is stuck, and so was killed. */
+static bool check_progress(struct post *post, int64_t now)
 {
 	uint32_t progress = wire_load(&post->ends.lane->progress);
 
@@ -55,14 +49,18 @@ static void check_progress(struct post *post, int64_t now)
 		post->progress_at = now;
 	} else if (now - post->progress_at > STUCK_AFTER_MS) {
 		kill(post->worker, SIGKILL);
+		return true;
 	}
+	return false;
 }
 
-void supervisor_run(struct wire_shared *shared, const struct wire_start *start)
+void supervisor_run(const struct health *health, const struct wire_start *start)
 {
-	const struct timespec interval = { 0, LOOK_EVERY_MS * 1000000L };
+	const struct timespec interval = { 0, start->look_ms * 1000000L };
+	struct wire_shared *shared = health->shared;
 	struct post posts[WIRE_MAX_LANES] = { 0 };
 	struct worker_plan plan = { .shared = shared, .start = *start };
+	int64_t looked_at = 0;
 	sigset_t child_ended;
 
 	worker_prepare(&plan);
@@ -73,13 +71,17 @@ void supervisor_run(struct wire_shared *shared, const struct wire_start *start)
 		posts[lane].ends = wire_lane_ends(shared, start, lane);
 
 	for (;;) {
-		int64_t now = now_ms();
+		int64_t now = health_now_ms();
+		pid_t lingering = 0;
 
 		for (unsigned lane = 0; lane < start->lane_count; lane++) {
 			struct post *post = &posts[lane];
 
 			if (post->worker) {
-				check_progress(post, now);
+				/* Killed at an earlier look, it has had its chance to go. */
+				if (post->killed)
+					lingering = post->worker;
+				post->killed = check_progress(post, now);
 				continue;
 			}
 			pid_t pid = fork();
@@ -87,6 +89,11 @@ void supervisor_run(struct wire_shared *shared, const struct wire_start *start)
 				worker_run(&plan, lane);
 			post->worker = pid > 0 ? pid : 0;
 			post->progress_at = now;
+		}
+		/* Workers end often, and a look at the kernel each time would add up. */
+		if (now - looked_at >= start->look_ms / 2) {
+			health_look(health, lingering);
+			looked_at = now;
 		}
 		sigtimedwait(&child_ended, NULL, &interval);
 		reap(posts, start->lane_count);

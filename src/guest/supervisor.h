@@ -1,5 +1,5 @@
 /* Keeps one worker alive on each lane, and ends a worker that is stuck. */
 #pragma once
-#include "wire/shared.h"
+#include "guest/health.h"
 
-_Noreturn void supervisor_run(struct wire_shared *shared, const struct wire_start *start);
+_Noreturn void supervisor_run(const struct health *health, const struct wire_start *start);

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SETTING "^[ \\t]*#[ \\t]*(repeat|pause|wait)[ \\t]*:[ \\t]*(\\d+)[ \\t]*ms\\s*$"
+#define SETTING                                                                                    \
+	"^[ \\t]*#[ \\t]*(repeat|pause|patience|wait)[ \\t]*:[ \\t]*([\\d.]+)[ \\t]*(m?s)?\\s*$"
 #define WORKER "^[ \\t]*" PROG_SEPARATOR "[ \\t]*\\d+, worker (\\d+)"
 
 static const struct setting {
@@ -17,6 +18,7 @@ static const struct setting {
 } settings[] = {
 	{ "repeat", offsetof(struct timing, repeat_ms) },
 	{ "pause", offsetof(struct timing, pause_ms) },
+	{ "patience", offsetof(struct timing, patience_ms) },
 	{ "wait", offsetof(struct timing, wait_ms) },
 };
 
@@ -100,28 +102,32 @@ static GRegex *compile(const char *pattern)
 	return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 }
 
-static bool read_number(const GMatchInfo *match, unsigned least, unsigned most, unsigned *number,
-			GError **err)
+static bool read_worker(const GMatchInfo *match, unsigned *worker, GError **err)
 {
-	g_autofree char *digits =
-		g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
-	guint64 value;
+	g_autofree char *digits = g_match_info_fetch(match, 1);
+	guint64 number;
 
-	if (!g_ascii_string_to_unsigned(digits, 10, least, most, &value, NULL))
-		return fail(err, FAILURE_INPUT, "%.20s is not a number from %u to %u", digits,
-			    least, most);
-	*number = value;
+	if (!g_ascii_string_to_unsigned(digits, 10, 1, WIRE_MAX_LANES, &number, NULL))
+		return fail(err, FAILURE_INPUT, "%.20s is not a worker from 1 to %d", digits,
+			    WIRE_MAX_LANES);
+	*worker = number - 1;
 	return true;
 }
 
-static unsigned *setting_named(struct timing *timing, const GMatchInfo *match)
+static bool read_setting(const GMatchInfo *match, struct timing *timing, GError **err)
 {
-	g_autofree char *name = g_match_info_fetch(match, 1);
-	const struct setting *setting = settings;
+	g_autofree char *name = g_match_info_fetch(match, 1),
+			*number = g_match_info_fetch(match, 2);
+	g_autofree char *unit = g_match_info_fetch(match, 3);
+	double ms = g_ascii_strtod(number, NULL) * (unit && strlen(unit) == 2 ? 1 : 1000);
 
-	while (g_ascii_strcasecmp(setting->name, name))
-		setting++;
-	return G_STRUCT_MEMBER_P(timing, setting->offset);
+	if (ms > SCRIPT_LONGEST_MS)
+		return fail(err, FAILURE_INPUT, "%s is over the limit of %d s", name,
+			    SCRIPT_LONGEST_MS / 1000);
+	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+		if (!g_ascii_strcasecmp(settings[i].name, name))
+			G_STRUCT_MEMBER(unsigned, timing, settings[i].offset) = ms;
+	return true;
 }
 
 /* @first_lines has the line of each step's first call. */
@@ -129,24 +135,22 @@ static bool read_comments(struct script *script, char *text, const GArray *first
 			  GError **err)
 {
 	g_autoptr(GRegex) setting = compile(SETTING), worker = compile(WORKER);
-	unsigned number = 0, next = 0, on = 1;
+	unsigned number = 0, next = 0, on = 0;
 
 	for (const char *line; (line = strsep(&text, "\n"));) {
 		g_autoptr(GMatchInfo) sets = NULL, places = NULL;
 
 		if (next < first_lines->len &&
 		    g_array_index(first_lines, unsigned, next) == number + 1) {
-			g_array_index(script->steps, struct step, next++).worker = on - 1;
-			on = 1;
+			g_array_index(script->steps, struct step, next++).worker = on;
+			on = 0;
 		}
 		number++;
 		if (line[strspn(line, " \t")] != '#')
 			continue;
 		if ((g_regex_match(setting, line, 0, &sets) &&
-		     !read_number(sets, 0, SCRIPT_LONGEST_MS, setting_named(&script->timing, sets),
-				  err)) ||
-		    (g_regex_match(worker, line, 0, &places) &&
-		     !read_number(places, 1, WIRE_MAX_LANES, &on, err))) {
+		     !read_setting(sets, &script->timing, err)) ||
+		    (g_regex_match(worker, line, 0, &places) && !read_worker(places, &on, err))) {
 			g_prefix_error(err, "%u:1: ", number);
 			return false;
 		}

@@ -10,9 +10,10 @@ struct step {
 };
 
 struct timing {
-	unsigned repeat_ms; /* run all the steps again and again for so long; 0: once */
-	unsigned pause_ms;  /* between two steps of a worker */
-	unsigned wait_ms;   /* after the last, for work that the kernel put off */
+	unsigned repeat_ms;   /* run all the steps again and again for so long; 0: once */
+	unsigned pause_ms;    /* between two steps of a worker */
+	unsigned patience_ms; /* that a blocked call may wait, before it is cut short */
+	unsigned wait_ms;     /* after the last, for work that the kernel put off */
 };
 
 struct script {

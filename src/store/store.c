@@ -187,7 +187,7 @@ void store_count_outcome(struct store *store, const char *call, int error, uint6
 		    "sii", call, (int64_t)error, count);
 }
 
-char *store_count_crash(struct store *store, const char *title)
+static char *relative_folder(const char *title)
 {
 	g_autofree char *slug = g_strcanon(g_ascii_strdown(title, strnlen(title, LONGEST_SLUG)),
 					   G_CSET_a_2_z G_CSET_DIGITS "_", ' ');
@@ -195,11 +195,33 @@ char *store_count_crash(struct store *store, const char *title)
 	g_autofree char *words =
 		g_regex_replace_literal(gaps, g_strstrip(slug), -1, 0, "-", 0, NULL);
 	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, title, -1);
-	g_autofree char *folder = g_strdup_printf("crashes/%s-%.6s", words, digest);
+
+	return g_strdup_printf(STORE_CRASHES "/%s-%.6s", words, digest);
+}
+
+char *store_crash_folder(const struct store *store, const char *title)
+{
+	g_autofree char *folder = relative_folder(title);
+
+	return store_path(store, folder);
+}
+
+static void add_crash(struct store *store, const char *title, int64_t more)
+{
+	g_autofree char *folder = relative_folder(title);
 
 	database_do(
 		store->db,
-		"INSERT INTO crashes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-		"ss", title, folder);
-	return store_path(store, folder);
+		"INSERT INTO crashes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + ?",
+		"ssi", title, folder, more);
+}
+
+void store_count_crash(struct store *store, const char *title)
+{
+	add_crash(store, title, 1);
+}
+
+void store_keep_crash(struct store *store, const char *title)
+{
+	add_crash(store, title, 0);
 }

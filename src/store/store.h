@@ -68,8 +68,14 @@ void store_add_section(struct store *store, const struct store_section *section)
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
 
-/* Counts a crash, and returns the absolute path that its folder has; the caller frees it. */
-char *store_count_crash(struct store *store, const char *title);
+#define STORE_CRASHES "crashes"
+
+/* The absolute path that a crash's folder has; the caller frees it. */
+char *store_crash_folder(const struct store *store, const char *title);
+
+/* The first counts a crash. The second does so only if it was never counted. */
+void store_count_crash(struct store *store, const char *title);
+void store_keep_crash(struct store *store, const char *title);
 
 /* Reading. What a visitor gets is borrowed. */
 

@@ -7,6 +7,7 @@
 
 #define LARGEST_FILE (64 << 20)
 #define LAST_WORDS_US 20000
+#define CONSULT_POLL_US 2000
 
 static const struct refusal {
 	int error;
@@ -27,9 +28,9 @@ struct request {
 	const char *during;
 };
 
-static bool ask(struct instance *instance, struct request request, int64_t *answer, GError **err)
+/* Returns the number that the answer will have. */
+static uint32_t post(struct wire_mailbox *mailbox, struct request request)
 {
-	struct wire_mailbox *mailbox = &instance->shared->mailbox;
 	uint32_t number = wire_load(&mailbox->answered) + 1;
 
 	mailbox->request = request.kind;
@@ -37,7 +38,14 @@ static bool ask(struct instance *instance, struct request request, int64_t *answ
 	if (request.length)
 		memcpy(mailbox->data, request.data, request.length);
 	wire_store(&mailbox->asked, number);
-	if (!instance_await(instance, &mailbox->answered, number,
+	return number;
+}
+
+static bool ask(struct instance *instance, struct request request, int64_t *answer, GError **err)
+{
+	struct wire_mailbox *mailbox = &instance->shared->mailbox;
+
+	if (!instance_await(instance, &mailbox->answered, post(mailbox, request),
 			    request.during ? request.during : "after its boot", err))
 		return false;
 	*answer = wire_load(&mailbox->answer);
@@ -89,32 +97,71 @@ static bool refused(struct instance *instance, const struct module *module, int 
 		    g_strchomp(said));
 }
 
-bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
+static bool send_bytes(struct instance *instance, GBytes *bytes, const char *during,
+		       int64_t *answer, GError **err)
 {
-	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
-	size_t size, console_before = qemu_output(instance->qemu)->len;
-	const char *data = g_bytes_get_data(module->bytes, &size);
-	int64_t answer;
+	size_t size;
+	const char *data = g_bytes_get_data(bytes, &size);
 
-	if (!ask(instance, (struct request){ WIRE_CREATE, NULL, 0, during }, &answer, err))
+	if (!ask(instance, (struct request){ WIRE_CREATE, NULL, 0, during }, answer, err))
 		return false;
-	for (size_t at = 0; at < size && answer >= 0; at += WIRE_MAILBOX_SIZE) {
+	for (size_t at = 0; at < size && *answer >= 0; at += WIRE_MAILBOX_SIZE) {
 		struct request write = { WIRE_WRITE, data + at, MIN(size - at, WIRE_MAILBOX_SIZE),
 					 during };
 
-		if (!ask(instance, write, &answer, err))
+		if (!ask(instance, write, answer, err))
 			return false;
 	}
+	return true;
+}
+
+bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
+{
+	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
+	size_t console_before = qemu_output(instance->qemu)->len;
+	int64_t answer;
+
+	if (!send_bytes(instance, module->bytes, during, &answer, err))
+		return false;
 	if (answer >= 0 &&
 	    !ask(instance, (struct request){ WIRE_LOAD_MODULE, NULL, 0, during }, &answer, err))
 		return false;
 	return answer >= 0 || refused(instance, module, -MAX(answer, -4095), console_before, err);
 }
 
-bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err)
+bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err)
 {
 	int64_t answer;
 
-	return ask(instance, (struct request){ WIRE_START, start, sizeof(*start), NULL }, &answer,
-		   err);
+	return send_bytes(instance, bytes, NULL, &answer, err) &&
+	       (answer >= 0 || fail(err, FAILURE_CANNOT_RUN, "the guest cannot store a file: %s",
+				    g_strerror(-MAX(answer, -4095))));
+}
+
+bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err)
+{
+	post(&instance->shared->mailbox,
+	     (struct request){ WIRE_START, start, sizeof(*start), NULL });
+	return instance_await(instance, &instance->shared->agent_started, 1, "after its boot", err);
+}
+
+bool agent_consult(struct instance *instance, enum wire_request kind, int64_t us, char **text)
+{
+	struct wire_mailbox *mailbox = &instance->shared->mailbox;
+	uint32_t number = post(mailbox, (struct request){ .kind = kind });
+	int64_t deadline = g_get_monotonic_time() + us;
+
+	while (wire_load(&mailbox->answered) != number) {
+		if (g_get_monotonic_time() > deadline || g_atomic_int_get(instance->stop) ||
+		    !qemu_poll(instance->qemu, 0))
+			return false;
+		g_usleep(CONSULT_POLL_US);
+	}
+	int64_t length = wire_load(&mailbox->answer);
+	if (length >= 0 && length <= WIRE_MAILBOX_SIZE) {
+		g_autofree char *copy = g_strndup((const char *)mailbox->data, length);
+
+		*text = printable_new(copy, strlen(copy));
+	}
+	return true;
 }

@@ -15,5 +15,14 @@ char *agent_read_file(struct instance *instance, const char *path, const char *e
 /* A module that the kernel refuses is a FAILURE_INPUT, with what the kernel said. */
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
 
-/* The last request. */
+/* Makes @bytes the scratch file, for a start that runs it. */
+bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err);
+
+/* The last of those requests. */
 bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err);
+
+/*
+ * A request for after the start. False if there is no answer within @us. If the answer is no
+ * error, sets @text, which is printable and is the caller's to free.
+ */
+bool agent_consult(struct instance *instance, enum wire_request kind, int64_t us, char **text);

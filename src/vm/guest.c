@@ -1,84 +1,82 @@
 #include "vm/guest.h"
 
-#include "base/printable.h"
-#include "crash/report.h"
+#include "prog/source.h"
 #include "vm/agent.h"
+#include "vm/health.h"
+#include "vm/oracle.h"
+#include "vm/taint.h"
 
 #include <string.h>
 
 #define SMALL_RING_SIZE (64u << 10)
-#define CONSOLE_LIMIT (2 << 20)
-#define LONGEST_LINE 4096
 
-/* Well over the time after which the agent ends a stuck worker by itself. */
+/* Each look of the agent's costs the emulator two address-space switches. */
+#define FUZZING_LOOK_MS 500
+#define REPLAY_LOOK_MS 25
+
+/* Both are well over the time after which the agent ends a stuck worker by itself. */
 #define HUNG_AFTER_US (15 * G_TIME_SPAN_SECOND)
-#define REPORT_PAUSE_US (1 * G_TIME_SPAN_SECOND)
-#define LONGEST_REPORT_US (10 * G_TIME_SPAN_SECOND)
+#define IMPATIENT_US (4 * G_TIME_SPAN_SECOND)
+
+/* So long between two polls means that we were suspended, and perhaps the guest too. */
+#define SUSPENDED_US (2 * G_TIME_SPAN_SECOND)
 
 struct guest {
 	struct instance *instance;
 	struct lanes *lanes;
-	GString *console;
-	size_t boot_length;
-	bool reported;
+	struct console console;
+	struct oracle *oracle;
+	uint32_t watched_taint; /* without the flags that it had at its start */
+
+	int64_t hung_after_us, watched_since, polled_at;
+	int64_t file_due; /* 0 with no file */
+
+	struct report *report;
+	const struct job *faulted_job;
+	size_t faulted_call;
 };
 
-/* Moves QEMU's output to the console: whole lines, or with @rest, all of it. */
-static void take_console(struct guest *guest, bool rest)
+static struct lanes_memory memory_for(struct machine *machine, const struct instance *instance,
+				      const struct guest_plan *plan)
 {
-	GString *output = qemu_output(guest->instance->qemu);
-	const char *newline = memrchr(output->str, '\n', output->len);
-	size_t length = newline ? newline + 1 - output->str : 0;
+	bool use_kcov = !plan->replays && machine_facts(machine)->coverage == COVERAGE_KCOV;
 
-	if (rest || output->len - length > LONGEST_LINE)
-		length = output->len;
-	if (!length)
-		return;
-	g_autofree char *text = printable_new(output->str, length);
-	g_string_erase(output, 0, length);
-
-	if (guest->console->len - guest->boot_length > CONSOLE_LIMIT) {
-		/* After a report has begun, its start matters more than a flood that follows. */
-		if (guest->reported)
-			return;
-		const char *start = guest->console->str + guest->boot_length;
-		g_string_erase(guest->console, guest->boot_length,
-			       g_utf8_find_next_char(start + CONSOLE_LIMIT / 2, NULL) - start);
-	}
-	g_string_append(guest->console, text);
-	guest->reported = guest->reported || (guest->lanes && report_starts_in(text));
-}
-
-struct guest *guest_start(struct machine *machine, GError **err)
-{
-	g_autoptr(Guest) guest = g_new0(struct guest, 1);
-
-	guest->console = g_string_new(NULL);
-	struct instance *instance = guest->instance = machine_boot(machine, err);
-	if (!instance)
-		return NULL;
-
-	enum coverage coverage = machine_facts(machine)->coverage;
-	struct lanes_memory memory = {
+	return (struct lanes_memory){
 		.shared = instance->shared,
 		.start = { .lane_count = machine_spec(machine)->options->workers,
-			   .result_ring_size = coverage == COVERAGE_KCOV ? INSTANCE_KCOV_RING_SIZE
-									 : SMALL_RING_SIZE,
-			   .use_kcov = coverage == COVERAGE_KCOV },
+			   .result_ring_size = use_kcov ? INSTANCE_KCOV_RING_SIZE : SMALL_RING_SIZE,
+			   .use_kcov = use_kcov,
+			   .look_ms = plan->replays ? REPLAY_LOOK_MS : FUZZING_LOOK_MS,
+			   .file_ms = plan->file ? plan->file_ms : 0 },
 		.plugin = instance->plugin,
 		.filter = machine_filter(machine),
 	};
-	if (coverage == COVERAGE_EMULATOR) {
+}
+
+struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err)
+{
+	g_autoptr(Guest) guest = g_new0(struct guest, 1);
+	struct instance *instance = guest->instance = machine_boot(machine, err);
+
+	if (!instance || (plan->file && !agent_send_file(instance, plan->file, err)))
+		return NULL;
+	if (!plan->replays && machine_facts(machine)->coverage == COVERAGE_EMULATOR) {
 		wire_store(&instance->plugin->state, WIRE_PLUGIN_WANTED);
 		if (!instance_await(instance, &instance->plugin->state, WIRE_PLUGIN_ON,
 				    "before the plugin came on", err))
 			return NULL;
 	}
+	struct lanes_memory memory = memory_for(machine, instance, plan);
 	if (!agent_start_workers(instance, &memory.start, err))
 		return NULL;
-	take_console(guest, true);
-	guest->boot_length = guest->console->len;
+	console_start(&guest->console, qemu_output(instance->qemu));
+	guest->watched_taint =
+		machine_spec(machine)->options->taint & ~wire_load(&instance->shared->first_taint);
 	guest->lanes = lanes_new(&memory);
+	guest->oracle = oracle_new();
+	guest->hung_after_us = plan->impatient ? IMPATIENT_US : HUNG_AFTER_US;
+	if (plan->file)
+		guest->file_due = g_get_monotonic_time() + plan->file_ms * G_TIME_SPAN_MILLISECOND;
 	return g_steal_pointer(&guest);
 }
 
@@ -88,7 +86,9 @@ void guest_free(struct guest *guest)
 		return;
 	lanes_free(guest->lanes);
 	instance_free(guest->instance);
-	g_string_free(guest->console, true);
+	console_clear(&guest->console);
+	oracle_free(guest->oracle);
+	report_free(guest->report);
 	g_free(guest);
 }
 
@@ -97,43 +97,129 @@ struct lanes *guest_lanes(const struct guest *guest)
 	return guest->lanes;
 }
 
-/* Most reports end with a panic, and so with QEMU's end. The others just stop. */
-static void await_end_of_report(struct guest *guest)
+bool guest_file_ended(const struct guest *guest, int *status)
 {
-	int64_t started = g_get_monotonic_time(), now = started, heard_at = started;
-	struct qemu *qemu = guest->instance->qemu;
+	const struct wire_file_end *end = &guest->instance->shared->file_end;
+	bool ended = guest->file_due && wire_load(&end->ended);
 
-	while (now - heard_at < REPORT_PAUSE_US && now - started < LONGEST_REPORT_US &&
-	       !g_atomic_int_get(guest->instance->stop) && qemu_poll(qemu, 10000)) {
-		size_t length = guest->console->len;
+	*status = wire_load(&end->status);
+	return ended;
+}
 
-		g_usleep(1000);
-		take_console(guest, false);
-		now = g_get_monotonic_time();
-		if (guest->console->len != length)
-			heard_at = now;
+static void judge_jobs(struct guest *guest, const GList *link)
+{
+	for (; link && !guest->console.reporting; link = link->next) {
+		g_autoptr(Finding) finding = oracle_judge(guest->oracle, link->data);
+
+		if (!finding)
+			continue;
+		g_auto(GStrv) lines = g_strsplit(g_strchomp(finding->detail), "\n", -1);
+		g_autofree char *detail = g_strjoinv("\n  ", lines);
+		console_report(&guest->console, "found: %s\n  %s\n", finding->title, detail);
+		guest->faulted_job = link->data;
+		guest->faulted_call = finding->call;
 	}
-	take_console(guest, true);
+}
+
+static void judge_file(struct guest *guest)
+{
+	const struct wire_file_end *end = &guest->instance->shared->file_end;
+	int status;
+
+	if (!guest_file_ended(guest, &status))
+		return;
+	g_autofree char *output = g_strndup(end->output, sizeof(end->output));
+	const char *line = strstr(output, SOURCE_FOUND_PREFIX);
+	if (line && status)
+		console_report(&guest->console, "%.*s\n  The C reproducer's own check failed.\n",
+			       (int)strcspn(line, "\n"), line);
+}
+
+/* A report goes with most taints, and says more. This is for those that come without one. */
+static void judge_taint(struct guest *guest, uint32_t taint)
+{
+	if (!(taint & guest->watched_taint) || guest->console.reporting)
+		return;
+	g_autofree char *names = taint_names(taint & guest->watched_taint);
+	console_report(&guest->console,
+		       "found: kernel tainted with %s\n  The kernel printed no report.\n", names);
+}
+
+/* For how long the guest has owed us a result. */
+static int64_t overdue_us(struct guest *guest)
+{
+	int64_t now = g_get_monotonic_time();
+	int status;
+
+	if (now - guest->polled_at > SUSPENDED_US)
+		guest->watched_since = now;
+	guest->polled_at = now;
+	int64_t overdue = guest->file_due && !guest_file_ended(guest, &status)
+				  ? now - guest->file_due
+				  : lanes_silence_us(guest->lanes);
+	return MIN(overdue, now - guest->watched_since);
+}
+
+/* The report that the console has, if any, decides over @otherwise. */
+static enum guest_state conclude(struct guest *guest, enum guest_state otherwise)
+{
+	struct console *console = &guest->console;
+
+	if (console->reporting || otherwise != GUEST_RUNNING)
+		guest->report = report_find(console->text->str + console->noise_length);
+	if (guest->report)
+		return GUEST_REPORTED;
+	if (console->reporting)
+		console_dismiss(console);
+	return otherwise;
 }
 
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 {
+	struct instance *instance = guest->instance;
+	const GList *last_before = finished->tail;
+
+	/* In the reverse of the order in which they happen, so that none is seen without its cause.
+	 */
 	g_usleep(us);
-	bool alive = qemu_poll(guest->instance->qemu, 0);
+	uint32_t taint = wire_load(&instance->shared->taint);
+	bool alive = qemu_poll(instance->qemu, 0);
 	bool intact = lanes_collect(guest->lanes, finished);
 
-	take_console(guest, !alive);
-	if (guest->reported) {
-		await_end_of_report(guest);
-		if (intact)
-			lanes_collect(guest->lanes, finished);
-		return GUEST_REPORTED;
-	}
-	if (!intact)
-		return GUEST_DAMAGED;
-	if (!alive)
-		return GUEST_ENDED;
-	return lanes_silence_us(guest->lanes) > HUNG_AFTER_US ? GUEST_HUNG : GUEST_RUNNING;
+	console_take(&guest->console, qemu_output(instance->qemu), !alive);
+	if (guest->console.reporting && alive)
+		health_hear_report(instance, &guest->console);
+	if (!intact || !alive)
+		return conclude(guest, intact ? GUEST_ENDED : GUEST_DAMAGED);
+	judge_jobs(guest, last_before ? last_before->next : finished->head);
+	judge_file(guest);
+	judge_taint(guest, taint);
+	if (guest->console.reporting || overdue_us(guest) <= guest->hung_after_us)
+		return conclude(guest, GUEST_RUNNING);
+	health_ask_stacks(instance, &guest->console);
+	return conclude(guest, GUEST_HUNG);
+}
+
+enum guest_state guest_settle(struct guest *guest)
+{
+	bool answers = health_answers(guest->instance, guest->hung_after_us);
+	enum guest_state state = guest_poll(guest, 0, &(GQueue)G_QUEUE_INIT);
+
+	if (answers || state != GUEST_RUNNING)
+		return state;
+	health_ask_stacks(guest->instance, &guest->console);
+	return conclude(guest, GUEST_HUNG);
+}
+
+struct report *guest_take_report(struct guest *guest)
+{
+	return g_steal_pointer(&guest->report);
+}
+
+const struct job *guest_faulted_job(const struct guest *guest, size_t *call)
+{
+	*call = guest->faulted_call;
+	return guest->faulted_job;
 }
 
 const char *guest_state_text(enum guest_state state)
@@ -151,10 +237,10 @@ const char *guest_state_text(enum guest_state state)
 
 const char *guest_console(const struct guest *guest)
 {
-	return guest->console->str;
+	return guest->console.text->str;
 }
 
 const char *guest_console_since_boot(const struct guest *guest)
 {
-	return guest->console->str + guest->boot_length;
+	return guest->console.text->str + guest->console.boot_length;
 }

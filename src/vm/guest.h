@@ -1,20 +1,32 @@
-/* A guest whose workers are running. It belongs to the thread that started it. */
+/* A guest that runs programs, and the watch on its health. It belongs to the thread that starts it.
+ */
 #pragma once
+#include "crash/report.h"
 #include "vm/lanes.h"
 #include "vm/machine.h"
 
 struct guest;
 typedef struct guest Guest;
 
-enum guest_state {
-	GUEST_RUNNING,
-	GUEST_REPORTED, /* the console shows a kernel report */
-	GUEST_ENDED,
-	GUEST_DAMAGED, /* it wrote rubbish in the rings */
-	GUEST_HUNG,
+/* All zeros is a guest for fuzzing. */
+struct guest_plan {
+	bool replays;   /* it gives no coverage, and answers guest_settle() at once */
+	bool impatient; /* it is soon taken for hung: for trials of a known hang */
+
+	/* A static program that runs in place of workers, for at most @file_ms; or NULL. */
+	GBytes *file;
+	unsigned file_ms;
 };
 
-struct guest *guest_start(struct machine *machine, GError **err);
+enum guest_state {
+	GUEST_RUNNING,
+	GUEST_REPORTED, /* see guest_take_report() */
+	GUEST_ENDED,
+	GUEST_DAMAGED, /* it wrote rubbish in the rings */
+	GUEST_HUNG,    /* and would not say where */
+};
+
+struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err);
 void guest_free(struct guest *guest); /* accepts NULL */
 
 struct lanes *guest_lanes(const struct guest *guest);
@@ -24,6 +36,18 @@ struct lanes *guest_lanes(const struct guest *guest);
  * GUEST_RUNNING the guest is of no more use, and its console is complete.
  */
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished);
+
+/* For a guest whose work is done: makes sure that its kernel still answers, and is not tainted. */
+enum guest_state guest_settle(struct guest *guest);
+
+/* Whether the plan's file has ended. @status is then as from wait(). */
+bool guest_file_ended(const struct guest *guest, int *status);
+
+/* What the kernel, an oracle or the watchdog found, or NULL. The caller frees it. */
+struct report *guest_take_report(struct guest *guest);
+
+/* The job that an oracle faulted, among the last that guest_poll() gave, and its @call; or NULL. */
+const struct job *guest_faulted_job(const struct guest *guest, size_t *call);
 
 /* What happened, to follow "the guest ". */
 const char *guest_state_text(enum guest_state state);

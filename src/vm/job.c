@@ -1,5 +1,11 @@
 #include "vm/job.h"
 
+#include "prog/text.h"
+#include "prog/tree.h"
+
+#include <inttypes.h>
+#include <string.h>
+
 struct job *job_new(struct prog *prog, enum wire_trace trace)
 {
 	struct job *job = g_malloc0(sizeof(*job) + prog_length(prog) * sizeof(*job->results));
@@ -16,6 +22,67 @@ void job_free(struct job *job)
 	if (!job)
 		return;
 	prog_free(job->prog);
-	g_array_unref(job->edges);
+	g_clear_pointer(&job->edges, g_array_unref);
 	g_free(job);
+}
+
+struct job *job_copy(const struct job *job)
+{
+	struct job *copy =
+		g_memdup2(job, sizeof(*job) + prog_length(job->prog) * sizeof(*job->results));
+
+	copy->prog = prog_clone(job->prog);
+	copy->trace = WIRE_TRACE_NONE;
+	copy->edges = NULL;
+	return copy;
+}
+
+int job_running_call(const struct job *job)
+{
+	int async = -1;
+
+	for (size_t i = 0; i < job->prog->length; i++) {
+		if (job->results[i].returned)
+			continue;
+		if (!job->prog->calls[i]->async)
+			return i;
+		async = i;
+	}
+	return async;
+}
+
+static void print_result(const struct job *job, size_t index, GString *out)
+{
+	const struct call_result *result = &job->results[index];
+	int error = call_result_error(result);
+
+	if (!result->returned)
+		g_string_append(out, "no result");
+	else if (!error)
+		g_string_append_printf(out,
+				       result->value < 0 || result->value > G_MAXINT32 / 4
+					       ? "= %#" PRIx64
+					       : "= %" PRId64,
+				       result->value);
+	else if (strerrorname_np(error))
+		g_string_append_printf(out, "= -1 %s (%s)", strerrorname_np(error),
+				       result->interrupted ? "it blocked, and was cut short"
+							   : g_strerror(error));
+	else
+		g_string_append_printf(out, "= -1 errno %d", error);
+	if (job->trace != WIRE_TRACE_NONE && result->returned)
+		g_string_append_printf(out, ", %u edges", result->edge_count);
+}
+
+void job_print(const struct job *job, GString *out)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	prog_print(job->prog, text);
+	g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		g_string_append_printf(out, "%s  # ", lines[i]);
+		print_result(job, i, out);
+		g_string_append_c(out, '\n');
+	}
 }

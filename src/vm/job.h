@@ -21,11 +21,12 @@ struct job {
 	int purpose; /* this and @owner are for whoever made the job */
 	void *owner;
 
-	bool worker_died;
+	bool finished, worker_died;
 	uint64_t ticks, idle_ticks, blocked_ticks; /* as in struct wire_done */
-	GArray *edges;
+	GArray *edges;                             /* NULL in a copy */
 
-	uint32_t id; /* this and @ring_end belong to the lanes */
+	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
+	unsigned lane;
 	uint64_t ring_end;
 
 	struct call_result results[]; /* one for each call */
@@ -35,6 +36,15 @@ typedef struct job Job;
 /* Takes @prog. The job traces every call with @trace, and has no patience. */
 struct job *job_new(struct prog *prog, enum wire_trace trace);
 void job_free(struct job *job); /* accepts NULL */
+
+/* A record of it: its program and results, without its edges. */
+struct job *job_copy(const struct job *job);
+
+/* The first call without a result, of those that are not async if there is one; or -1. */
+int job_running_call(const struct job *job);
+
+/* Appends its program with each call's result as a comment, so that it is still a program. */
+void job_print(const struct job *job, GString *out);
 
 static inline const uint64_t *job_edges(const struct job *job, size_t call)
 {

@@ -77,6 +77,7 @@ void lanes_submit(struct lanes *lanes, unsigned index, struct job *job)
 	       lanes->encoded->len);
 	wire_publish(&lane->ends.jobs);
 
+	job->lane = index;
 	job->ring_end = lane->ends.jobs.position;
 	if (!lane->jobs.length)
 		lane->heard_at = g_get_monotonic_time();
@@ -187,6 +188,7 @@ static bool take_done(struct lanes *lanes, struct lane *lane, const void *record
 	memcpy(&in, record, sizeof(in));
 	if (!job || in.job != job->id)
 		return in.worker_died == 1; /* it died just after it reported that job */
+	job->finished = true;
 	job->worker_died = in.worker_died;
 	job->ticks = MIN(in.ticks, 1ull << 40);
 	job->idle_ticks = MIN(in.idle_ticks, job->ticks);

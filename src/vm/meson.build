@@ -4,5 +4,6 @@ payload = custom_target('payload', input: [agent, plugin], output: 'embedded.c',
 vm_needs = [crash, jansson, kernel, prog]
 vm = declare_dependency(dependencies: vm_needs,
   link_with: static_library('vm', payload,
-    'agent.c', 'guest.c', 'instance.c', 'job.c', 'lanes.c', 'machine.c', 'options.c', 'oracle.c',
-    'payload.c', 'qemu.c', 'region.c', 'snapshot.c', 'symbols.c', 'trial.c', dependencies: vm_needs))
+    'agent.c', 'console.c', 'guest.c', 'health.c', 'instance.c', 'job.c', 'lanes.c', 'machine.c',
+    'monitor.c', 'options.c', 'oracle.c', 'payload.c', 'qemu.c', 'region.c', 'snapshot.c',
+    'symbols.c', 'taint.c', 'trial.c', dependencies: vm_needs))

@@ -9,6 +9,18 @@
 
 const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
 const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
+const char *const checks_names[] = { "default", "all", "none", NULL };
+
+/*
+ * What a distribution's kernel has built in but off. A kernel passes over those that it lacks.
+ * Drivers allocate from the general caches, while the busiest code has caches of its own.
+ */
+static const char *const check_arguments[] = {
+	[CHECKS_DEFAULT] = "slub_debug=FZP,kmalloc-* kfence.sample_interval=100 preempt=full ",
+	[CHECKS_ALL] = "slub_debug=FZPU kfence.sample_interval=10 preempt=full page_poison=1 "
+		       "debug_pagealloc=on page_table_check=on ",
+	[CHECKS_NONE] = "",
+};
 
 static const char *const kernel_arguments[] = {
 	"console=ttyS0",
@@ -17,6 +29,8 @@ static const char *const kernel_arguments[] = {
 	/* A report ends the guest, and with -no-reboot, QEMU. */
 	"oops=panic",
 	"panic=-1",
+	/* The watchdog's way to get a stack from a hung kernel. */
+	"unknown_nmi_panic",
 	"mitigations=off",
 	/* Without this, closing some sockets waits out a grace period. */
 	"rcupdate.rcu_expedited=1",
@@ -73,15 +87,23 @@ bool guest_options_check(const struct guest_options *options, GError **err)
 	return check_qemu_args(options->qemu_args, err);
 }
 
-char *guest_options_command_line(const struct guest_options *options)
+char *guest_options_chosen_arguments(const struct guest_options *options)
 {
-	GString *line = g_string_new(NULL);
+	GString *line = g_string_new(check_arguments[options->checks]);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
-		g_string_append_printf(line, "%s ", kernel_arguments[i]);
 	/* The kernel takes double quotes around a whole argument. */
 	for (char **word = options->append; word && *word; word++)
 		g_string_append_printf(line, strchr(*word, ' ') ? "\"%s\" " : "%s ", *word);
-	g_string_append(line, "-- " WIRE_AGENT_ARGUMENT);
+	return g_string_free(line, false);
+}
+
+char *guest_options_command_line(const struct guest_options *options)
+{
+	GString *line = g_string_new(NULL);
+	g_autofree char *chosen = guest_options_chosen_arguments(options);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
+		g_string_append_printf(line, "%s ", kernel_arguments[i]);
+	g_string_append_printf(line, "%s-- " WIRE_AGENT_ARGUMENT, chosen);
 	return g_string_free(line, false);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum coverage {
 	COVERAGE_AUTO,
@@ -16,12 +17,20 @@ enum accel {
 	ACCEL_TCG,
 };
 
+enum checks {
+	CHECKS_DEFAULT,
+	CHECKS_ALL,
+	CHECKS_NONE,
+};
+
 /* In the order of their enums, and ending with NULL. */
-extern const char *const coverage_names[], *const accel_names[];
+extern const char *const coverage_names[], *const accel_names[], *const checks_names[];
 
 struct guest_options {
 	enum coverage coverage;
 	enum accel accel;
+	enum checks checks;
+	uint32_t taint; /* the flags that are a finding, as in vm/taint.h */
 	unsigned cpus, memory_mib, workers;
 	char **append, **qemu_args; /* each is NULL, or ends with NULL */
 };
@@ -29,5 +38,6 @@ struct guest_options {
 /* Refuses, with FAILURE_INPUT, options that contradict each other or reach out of the guest. */
 bool guest_options_check(const struct guest_options *options, GError **err);
 
-/* The kernel's command line; the caller frees it. */
+/* The kernel's command line, and the part of it that the options add. The caller frees them. */
 char *guest_options_command_line(const struct guest_options *options);
+char *guest_options_chosen_arguments(const struct guest_options *options);

@@ -17,7 +17,7 @@
 #define WIRE_KCOV_ENTRIES (128u << 10)
 #define WIRE_MAILBOX_SIZE (128u << 10)
 
-/* What the host may ask of the agent before the workers start. Each answers -errno or a count. */
+/* What the host may ask of the agent. Each answers -errno or a count. */
 enum wire_request {
 	WIRE_HAS_KCOV = 1,
 	WIRE_OPEN,        /* data: a path, to read */
@@ -26,12 +26,27 @@ enum wire_request {
 	WIRE_WRITE,       /* data: the next piece of the scratch file */
 	WIRE_LOAD_MODULE, /* the scratch file */
 	WIRE_START,       /* data: a struct wire_start */
+
+	/* Only these come after the start. Each answers with text. */
+	WIRE_KERNEL_LOG,   /* the next piece of what the kernel itself has logged */
+	WIRE_STUCK_STACKS, /* of a worker that was killed and has not gone; else -ESRCH */
 };
 
 struct wire_start {
 	uint32_t lane_count;
 	uint32_t result_ring_size;
 	uint32_t use_kcov;
+	uint32_t look_ms; /* how often the agent looks at its workers, the taint and the mailbox */
+	uint32_t
+		file_ms; /* if not 0, it runs the scratch file for at most so long, and no worker */
+};
+
+#define WIRE_FILE_NOT_RUN 127 /* as an exit status */
+
+struct wire_file_end {
+	uint32_t ended; /* with all that it started */
+	int32_t status; /* from wait() */
+	char output[512];
 };
 
 struct wire_mailbox {
@@ -59,7 +74,9 @@ union wire_note {
 
 struct wire_shared {
 	uint64_t magic;
-	uint32_t agent_ready;
+	uint32_t agent_ready, agent_started;
+	uint32_t first_taint, taint; /* the kernel's flags at the start, and lately */
+	struct wire_file_end file_end;
 	_Alignas(WIRE_PAGE_SIZE) union wire_note notes[WIRE_MAX_THREADS];
 	_Alignas(WIRE_PAGE_SIZE) struct wire_mailbox mailbox;
 };

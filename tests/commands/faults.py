@@ -4,8 +4,8 @@ import os
 import signal
 import time
 
-from harness import (OPEN_FAULTY, background, children, default_kernel, faulty, fuzz, is_alive,
-                     main, report, rows, trapline, wait_for_campaign, wait_until, write)
+from harness import (background, children, default_kernel, fuzz, is_alive, main, report, rows,
+                     trapline, wait_for_campaign, wait_until, write)
 
 RINGS = "/sys/bus/pci/devices/0000:00:02.0/resource2"
 
@@ -54,13 +54,6 @@ def test_rubbish_in_the_rings(offset, size):
     assert result["calls"] >= 3000 and result["crashes"] == []
     pcs = [int(line, 16) for line in trapline("report", "--format", "pcs").stdout.split()]
     assert pcs and all(0xffffffff81000000 <= pc < 0xffffffff83000000 for pc in pcs)
-
-
-def test_hung_guest_is_restarted():
-    seed = write("hang.prog", OPEN_FAULTY + "ioctl$FAULTY_HANG(r0)\n")
-    done = trapline("fuzz", default_kernel(), *faulty(), "--json", "--seeds", seed, "-c", "getpid",
-                    "-N", 500)
-    assert "stopped answering" in done.stderr and json.loads(done.stdout)["guest_restarts"] == 1
 
 
 main(globals())

@@ -9,6 +9,8 @@ foreach name, suites : {
   'campaigns': ['guest'],
   'crashes': ['guest', 'faults'],
   'faults': ['guest', 'faults'],
+  'health': ['guest'],
+  'reproducers': ['guest'],
   'kcov': ['kcov'],
 }
   test('commands-' + name, python, args: files(name + '.py'), env: command_env, depends: trapline,

@@ -1,8 +1,12 @@
 foreach name, needs : {
+  'console': [vm],
+  'hazards': [fuzz],
   'kernel': [kernel],
   'lanes': [vm],
   'oracle': [vm],
   'report': [crash],
+  'script': [prog],
+  'shrink': [repro],
   'trial': [vm],
   'triage': [fuzz],
   'yields': [fuzz],

@@ -2,6 +2,7 @@
 /* /dev/faulty: a device with planted faults, for trapline's tests. Load it only in a guest. */
 #include "faulty_base.h"
 
+#include <linux/completion.h>
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
@@ -14,6 +15,9 @@ enum {
 	FAULTY_ARM,
 	FAULTY_FIRE,
 	FAULTY_SAY,
+	FAULTY_STICK,
+	FAULTY_TAINT,
+	FAULTY_QUOTE,
 };
 
 static noinline long faulty_warn(void)
@@ -42,6 +46,14 @@ static noinline long faulty_hang(void)
 	return 0;
 }
 
+static noinline long faulty_stick(void)
+{
+	DECLARE_COMPLETION_ONSTACK(never);
+
+	wait_for_completion(&never);
+	return 0;
+}
+
 /* Needs an earlier call on the same descriptor. */
 static noinline long faulty_fire(struct file *file)
 {
@@ -66,6 +78,15 @@ static long faulty_ioctl(struct file *file, unsigned int command, unsigned long 
 		return faulty_fire(file);
 	case FAULTY_SAY:
 		pr_info("faulty: \033]0;title\007 WARNING: CPU: 0 PID: 1 at nowhere\n");
+		return 0;
+	case FAULTY_STICK:
+		return faulty_stick();
+	case FAULTY_TAINT:
+		add_taint(argument, LOCKDEP_STILL_OK);
+		return 0;
+	case FAULTY_QUOTE:
+		pr_err("faulty: no such name: a\nkernel BUG at mm/slub.c:1!\nRIP: "
+		       "0010:f+0x1/0x9\n");
 		return 0;
 	}
 	return -ENOTTY;

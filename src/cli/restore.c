@@ -1,0 +1,179 @@
+/* The other way of cli/attachments.h: from a crash folder back to options. */
+#include "base/failure.h"
+#include "base/textfile.h"
+#include "cli/attachments.h"
+#include "crash/evidence.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define LARGEST_FILE (1 << 20)
+
+/* A folder may come by mail, and most of QEMU's options can read, write or run a file of ours. */
+#define HARMLESS_OPTION "^--?(device|cpu|machine|M|global|smbios|numa|usb)$"
+#define HARMLESS_VALUE "^(?!.*(file|path|dump|kernel|initrd|dtb|firmware|loader))\\w[\\w.,:=+ -]*$"
+
+static bool is_strings(const json_t *list)
+{
+	for (size_t i = 0; i < json_array_size(list); i++)
+		if (!json_is_string(json_array_get(list, i)))
+			return false;
+	return json_is_array(list);
+}
+
+static char **words_of(const json_t *list)
+{
+	char **words = g_new0(char *, json_array_size(list) + 1);
+
+	for (size_t i = 0; i < json_array_size(list); i++)
+		words[i] = g_strdup(json_string_value(json_array_get(list, i)));
+	return words;
+}
+
+static bool restore_qemu_args(const json_t *list, struct guest_options *options, GError **err)
+{
+	if (options->qemu_args)
+		return true;
+	options->qemu_args = words_of(list);
+	for (char **word = options->qemu_args; *word; word++)
+		if (!g_regex_match_simple(**word == '-' ? HARMLESS_OPTION : HARMLESS_VALUE, *word,
+					  0, 0) ||
+		    (**word != '-' && (word == options->qemu_args || *word[-1] != '-')))
+			return fail(
+				err, FAILURE_INPUT,
+				"QEMU's argument \"%s\" could reach this machine's files; if you "
+				"trust the folder, give its qemu_args with --qemu-args",
+				*word);
+	return true;
+}
+
+static char *stem_of(const char *path)
+{
+	char *name = g_path_get_basename(path);
+
+	name[strcspn(name, ".")] = '\0';
+	return g_strdelimit(name, "-", '_');
+}
+
+/* The index of the one in @given that has the name of @entry, or -1. */
+static int find_override(const GPtrArray *given, const char *entry)
+{
+	g_autofree char *name = stem_of(entry);
+
+	for (size_t i = 0; i < given->len; i++) {
+		g_autofree char *other = stem_of(given->pdata[i]);
+
+		if (g_str_equal(name, other))
+			return i;
+	}
+	return -1;
+}
+
+/* The folder's files, each replaced by one of *@paths with its name, and then the rest of those. */
+static bool restore_paths(const char *folder, const json_t *list, char ***paths, GError **err)
+{
+	g_autoptr(GPtrArray) given = g_ptr_array_new();
+	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+
+	for (char **path = *paths; path && *path; path++)
+		g_ptr_array_add(given, *path);
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const char *entry = json_string_value(json_array_get(list, i));
+		g_autofree char *path = g_build_filename(folder, entry, NULL);
+		int override = find_override(given, entry);
+
+		if (g_path_is_absolute(entry) || strstr(entry, "../"))
+			return fail(err, FAILURE_INPUT, "\"%s\" is outside the folder", entry);
+		if (override >= 0)
+			g_strv_builder_add(all, g_ptr_array_steal_index(given, override));
+		else
+			g_strv_builder_add(all, strchr(entry, '/') ? path : entry);
+	}
+	for (size_t i = 0; i < given->len; i++)
+		g_strv_builder_add(all, given->pdata[i]);
+	g_strfreev(*paths);
+	*paths = g_strv_builder_end(all);
+	return true;
+}
+
+/* Through the option's own reader, and so within its limits. */
+static bool restore_setting(const struct flag *flag, const json_t *value, GError **err)
+{
+	g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value))
+						      : json_dumps(value, JSON_ENCODE_ANY);
+
+	if (flag->read(flag, text ?: "", err))
+		return true;
+	g_prefix_error(err, "%s: ", flag->name);
+	return false;
+}
+
+static bool restore_options(const json_t *setup, struct target *target, GError **err)
+{
+	static const char *const keys[][2] = {
+		{ "cpus", "cpus" },     { "memory", "memory_mib" }, { "children", "children" },
+		{ "checks", "checks" }, { "taint", "taint" },
+	};
+	const struct flag flags[] = { TARGET_FLAGS(*target) };
+	const struct guest_options *options = &target->options;
+	const bool given[] = { options->cpus, options->memory_mib, options->workers,
+			       options->checks != TARGET_NO_CHECKS, target->taint_names };
+
+	for (const struct flag *flag = flags; flag < flags + G_N_ELEMENTS(flags); flag++)
+		for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+			if (!given[i] && g_str_equal(flag->name, keys[i][0]) &&
+			    !restore_setting(flag, json_object_get(setup, keys[i][1]), err))
+				return false;
+	if (!options->append)
+		target->options.append = words_of(json_object_get(setup, "append"));
+	return restore_qemu_args(json_object_get(setup, "qemu_args"), &target->options, err);
+}
+
+static bool restore(const char *folder, json_t *setup, struct target *target, struct calls *calls,
+		    char **release, GError **err)
+{
+	static const char *const lists[] = { "append", "qemu_args", "modules", "catalog" };
+	json_int_t version = json_integer_value(json_object_get(setup, "version"));
+
+	if (version > ATTACHMENTS_VERSION)
+		return fail(err, FAILURE_INPUT, "it is from a newer trapline; upgrade");
+	if (!(*release = g_strdup(json_string_value(json_object_get(setup, "release")))))
+		return fail(err, FAILURE_INPUT, "\"release\" is missing");
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		if (!is_strings(json_object_get(setup, lists[i])))
+			return fail(err, FAILURE_INPUT, "\"%s\" must be a list of strings",
+				    lists[i]);
+	/* Format 1 is from before both. */
+	if (version == 1) {
+		json_object_set_new(setup, "checks", json_string("none"));
+		json_object_set_new(setup, "taint", json_string("none"));
+	}
+	calls->no_builtin |= json_is_false(json_object_get(setup, "builtin_catalog"));
+	return restore_options(setup, target, err) &&
+	       restore_paths(folder, json_object_get(setup, "modules"), &target->module_names,
+			     err) &&
+	       restore_paths(folder, json_object_get(setup, "catalog"), &calls->paths, err);
+}
+
+bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
+			 char **release, GError **err)
+{
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	json_error_t problem;
+
+	if (!evidence_has(folder, EVIDENCE_SETUP))
+		return fail(err, FAILURE_INPUT,
+			    "%s has no " EVIDENCE_SETUP
+			    "; give one folder of a campaign's crashes/",
+			    folder);
+	g_autofree char *text = textfile_read(path, LARGEST_FILE, err);
+	if (!text)
+		return false;
+	json_auto_t *setup = json_loads(text, 0, &problem);
+	if (!setup)
+		return fail(err, FAILURE_INPUT, "%s:%d: %s", path, problem.line, problem.text);
+	if (restore(folder, setup, target, calls, release, err))
+		return true;
+	g_prefix_error(err, "%s: ", path);
+	return false;
+}

@@ -1,0 +1,140 @@
+#include "fuzz/casebook.h"
+
+#include "crash/evidence.h"
+
+#include <jansson.h>
+
+#define MOST_ATTEMPTS 3 /* in one run */
+
+struct casebook {
+	struct casebook_spec spec;
+	GPtrArray *cases;
+};
+
+static void case_free(void *data)
+{
+	struct crash_case *crash = data;
+
+	g_free(crash->title);
+	g_free(crash->folder);
+	g_free(crash);
+}
+
+/* People write either, and hardly any pattern is both with two meanings. */
+static bool matches(const char *pattern, const char *title)
+{
+	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+	g_autofree char *glob = g_strconcat("*", pattern, "*", NULL);
+
+	return g_pattern_match_simple(glob, title) ||
+	       (regex && g_regex_match(regex, title, 0, NULL));
+}
+
+struct crash_case *casebook_find(struct casebook *casebook, const char *title)
+{
+	struct crash_case *crash;
+
+	for (size_t i = 0; i < casebook->cases->len; i++)
+		if (g_str_equal((crash = casebook->cases->pdata[i])->title, title))
+			return crash;
+	crash = g_new0(struct crash_case, 1);
+	crash->title = g_strdup(title);
+	crash->folder = store_crash_folder(casebook->spec.store, title);
+	for (const char *const *pattern = casebook->spec.ignored; pattern && *pattern; pattern++)
+		if (matches(*pattern, title))
+			crash->state = CASE_IGNORED;
+	g_ptr_array_add(casebook->cases, crash);
+	return crash;
+}
+
+/* On another build a failure would say nothing. Folders of format 1 name only the release. */
+static bool is_of_this_machine(const char *folder, const struct machine *machine)
+{
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	json_auto_t *setup = json_load_file(path, 0, NULL);
+	const char *digest = json_string_value(json_object_get(setup, "digest"));
+	const char *release = json_string_value(json_object_get(setup, "release"));
+
+	return digest ? g_str_equal(digest, machine_facts(machine)->digest)
+		      : !g_strcmp0(release, machine_spec(machine)->kernel->release);
+}
+
+static void take_up(struct casebook *casebook, const char *folder)
+{
+	const struct casebook_spec *spec = &casebook->spec;
+	g_autofree char *title = evidence_read_title(folder, NULL);
+	struct crash_case *crash = title ? casebook_find(casebook, title) : NULL;
+
+	if (!crash || !g_str_equal(crash->folder, folder))
+		return;
+	/* A kill may have come between the folder and its row. */
+	store_keep_crash(spec->store, title);
+
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_SCRIPT, NULL);
+	g_autoptr(Script) reproducer = script_read(spec->catalog, path, NULL);
+	if (reproducer)
+		hazards_learn(spec->hazards, title, reproducer, 0);
+	if (crash->state == CASE_IGNORED)
+		return;
+	if (!evidence_has(folder, EVIDENCE_LOG) && is_of_this_machine(folder, spec->machine))
+		crash->state = CASE_WAITING;
+	else if (evidence_has(folder, EVIDENCE_SCRIPT))
+		crash->state = CASE_CLOSED;
+}
+
+struct casebook *casebook_new(const struct casebook_spec *spec)
+{
+	struct casebook *casebook = g_new0(struct casebook, 1);
+	g_autofree char *parent = store_path(spec->store, STORE_CRASHES);
+	g_autoptr(GDir) dir = g_dir_open(parent, 0, NULL);
+
+	casebook->spec = *spec;
+	casebook->cases = g_ptr_array_new_with_free_func(case_free);
+	for (const char *name; dir && (name = g_dir_read_name(dir));) {
+		g_autofree char *folder = g_build_filename(parent, name, NULL);
+
+		take_up(casebook, folder);
+	}
+	return casebook;
+}
+
+void casebook_free(struct casebook *casebook)
+{
+	if (!casebook)
+		return;
+	g_ptr_array_unref(casebook->cases);
+	g_free(casebook);
+}
+
+struct crash_case *casebook_next(const struct casebook *casebook)
+{
+	struct crash_case *best = NULL;
+
+	/* A second attempt is long and seldom pays, so it goes after every first one. */
+	for (size_t i = 0; i < casebook->cases->len; i++) {
+		struct crash_case *crash = casebook->cases->pdata[i];
+
+		if (crash->state == CASE_WAITING &&
+		    (!best || crash->attempts < best->attempts ||
+		     (crash->attempts == best->attempts && crash->strikes > best->strikes)))
+			best = crash;
+	}
+	return best;
+}
+
+unsigned casebook_unfinished(const struct casebook *casebook)
+{
+	unsigned count = 0;
+
+	for (size_t i = 0; i < casebook->cases->len; i++) {
+		enum case_state state = ((struct crash_case *)casebook->cases->pdata[i])->state;
+
+		count += state == CASE_FILING || state == CASE_WAITING || state == CASE_REPRODUCING;
+	}
+	return count;
+}
+
+void crash_case_attempted(struct crash_case *crash, bool reproduced)
+{
+	crash->state = reproduced || ++crash->attempts == MOST_ATTEMPTS ? CASE_CLOSED : CASE_OPEN;
+}

@@ -1,0 +1,37 @@
+/* What the threads of a campaign share. Only campaign.c and crashes.c see it. */
+#pragma once
+#include "fuzz/campaign.h"
+#include "fuzz/casebook.h"
+#include "fuzz/tally.h"
+
+struct campaign {
+	struct campaign_spec spec;
+	GPtrArray *threads;
+	int enough; /* the fuzzing is over, and only reproduction goes on */
+
+	GMutex lock;           /* guards the rest, and the store */
+	struct search *search; /* NULL until the first guest is up */
+	struct hazards *hazards;
+	struct casebook *casebook;
+	struct tally tally;
+	uint64_t calls_in_guests, crashes;
+	unsigned fuzzers, barren_guests;
+	GError *failure;
+};
+
+#define RUN_LOCKED(campaign)                                                                       \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(campaign)->lock)
+
+static inline double run_seconds(const struct campaign *campaign)
+{
+	return (double)(g_get_monotonic_time() - campaign->spec.started_at) / G_TIME_SPAN_SECOND;
+}
+
+static inline bool run_is_stopping(const struct campaign *campaign)
+{
+	return g_atomic_int_get(campaign->spec.stop);
+}
+
+/* These need the lock. The second takes @error, and stops the run. */
+void run_say(const struct campaign *campaign, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void run_give_up(struct campaign *campaign, GError *error);

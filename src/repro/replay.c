@@ -1,0 +1,183 @@
+#include "repro/replay.h"
+
+#include "base/failure.h"
+
+#define POLL_US 2000
+#define DEPTH 64
+
+/* Even a script with no wait leaves a little to RCU and to other threads. */
+#define SHORTEST_WAIT_MS 50
+
+#define FILE_START_MS 5000
+#define FILE_CALL_MS 100
+
+struct replay {
+	struct machine *machine;
+	struct guest *guest;
+	struct outcome *outcome;
+	int64_t started_at;
+
+	const struct script *script;
+	size_t submitted, finished;
+	int64_t finished_at; /* of the last job */
+};
+
+void outcome_clear(struct outcome *outcome)
+{
+	report_free(outcome->report);
+	*outcome = (struct outcome){ 0 };
+}
+
+static int64_t ms_since(int64_t moment)
+{
+	return (g_get_monotonic_time() - moment) / G_TIME_SPAN_MILLISECOND;
+}
+
+static bool stopped(const struct replay *replay)
+{
+	return g_atomic_int_get(machine_spec(replay->machine)->stop);
+}
+
+static bool goes_on(const struct replay *replay)
+{
+	return replay->outcome->state == GUEST_RUNNING && !stopped(replay);
+}
+
+static unsigned lane_count(const struct replay *replay)
+{
+	return machine_spec(replay->machine)->options->workers;
+}
+
+static bool has_more(const struct replay *replay)
+{
+	return !replay->submitted || replay->submitted % replay->script->steps->len ||
+	       ms_since(replay->started_at) < replay->script->timing.repeat_ms;
+}
+
+static void submit(struct replay *replay)
+{
+	const struct script *script = replay->script;
+	struct lanes *lanes = guest_lanes(replay->guest);
+
+	while (has_more(replay)) {
+		size_t index = replay->submitted % script->steps->len;
+		const struct step *step = script_step(script, index);
+		unsigned lane = step->worker % lane_count(replay);
+		bool pausing = script->timing.pause_ms && index &&
+			       (replay->finished < replay->submitted ||
+				ms_since(replay->finished_at) < script->timing.pause_ms);
+
+		if (pausing || !lanes_has_room(lanes, lane, DEPTH))
+			return;
+		struct job *job = job_new(prog_clone(step->prog), WIRE_TRACE_NONE);
+		job->patience_us = script->timing.patience_ms * 1000;
+		job->owner = GSIZE_TO_POINTER(++replay->submitted);
+		lanes_submit(lanes, lane, job);
+	}
+}
+
+static void note_blocked(struct outcome *outcome, const struct job *job)
+{
+	for (size_t i = 0; i < prog_length(job->prog); i++)
+		outcome->blocked |= job->results[i].interrupted;
+}
+
+static void poll_guest(struct replay *replay)
+{
+	struct outcome *outcome = replay->outcome;
+	GQueue finished = G_QUEUE_INIT;
+	size_t call;
+
+	outcome->state = guest_poll(replay->guest, POLL_US, &finished);
+	const struct job *faulted = guest_faulted_job(replay->guest, &call);
+	if (faulted) {
+		outcome->steps_begun = GPOINTER_TO_SIZE(faulted->owner);
+		outcome->call = call;
+	}
+	for (struct job *job; (job = g_queue_pop_head(&finished)); job_free(job)) {
+		note_blocked(outcome, job);
+		replay->finished++;
+		replay->finished_at = g_get_monotonic_time();
+	}
+}
+
+/* The first job of each lane was running. */
+static void find_last_step(struct replay *replay)
+{
+	struct outcome *outcome = replay->outcome;
+
+	outcome->steps_begun = replay->finished;
+	for (unsigned lane = 0; lane < lane_count(replay); lane++) {
+		g_autoptr(Job) job = lanes_take_unfinished(guest_lanes(replay->guest), lane);
+
+		if (!job)
+			continue;
+		note_blocked(outcome, job);
+		if (GPOINTER_TO_SIZE(job->owner) < outcome->steps_begun)
+			continue;
+		outcome->steps_begun = GPOINTER_TO_SIZE(job->owner);
+		outcome->call = job_running_call(job);
+	}
+	if (lane_count(replay) > 1)
+		outcome->steps_begun = replay->submitted;
+}
+
+static bool conclude(struct replay *replay, GError **err)
+{
+	struct outcome *outcome = replay->outcome;
+
+	if (goes_on(replay))
+		outcome->state = guest_settle(replay->guest);
+	outcome->ms = ms_since(replay->started_at);
+	outcome->report = guest_take_report(replay->guest);
+	return !stopped(replay) || fail(err, FAILURE_CANCELLED, "stopped during a replay");
+}
+
+bool replay_script(struct machine *machine, const struct script *script, bool impatient,
+		   struct outcome *outcome, GError **err)
+{
+	struct guest_plan plan = { .replays = true, .impatient = impatient };
+	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
+	struct replay replay = { machine, guest, outcome, g_get_monotonic_time(),
+				 .script = script };
+
+	if (!guest)
+		return false;
+	outcome->call = -1;
+	while (goes_on(&replay) &&
+	       (has_more(&replay) || replay.finished < replay.submitted ||
+		ms_since(replay.finished_at) < MAX(script->timing.wait_ms, SHORTEST_WAIT_MS))) {
+		submit(&replay);
+		poll_guest(&replay);
+	}
+	if (!outcome->steps_begun)
+		find_last_step(&replay);
+	return conclude(&replay, err);
+}
+
+bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struct outcome *outcome,
+		 GError **err)
+{
+	struct guest_plan plan = { .replays = true, .file = file, .file_ms = limit_ms };
+	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
+	struct replay replay = { machine, guest, outcome, .started_at = g_get_monotonic_time() };
+
+	if (!guest)
+		return false;
+	while (goes_on(&replay) && !guest_file_ended(guest, &outcome->status))
+		poll_guest(&replay);
+	for (int64_t ended_at = g_get_monotonic_time();
+	     goes_on(&replay) && ms_since(ended_at) < SHORTEST_WAIT_MS;)
+		poll_guest(&replay);
+	return conclude(&replay, err);
+}
+
+unsigned replay_limit_ms(const struct script *script)
+{
+	const struct timing *timing = &script->timing;
+	uint64_t ms = FILE_START_MS + timing->repeat_ms + timing->wait_ms +
+		      (uint64_t)timing->pause_ms * script->steps->len +
+		      script_call_count(script) * (FILE_CALL_MS + timing->patience_ms);
+
+	return MIN(ms, 3 * SCRIPT_LONGEST_MS);
+}

@@ -1,0 +1,34 @@
+/* Runs a reproducer once, in a clean guest of its own. */
+#pragma once
+#include "prog/script.h"
+#include "vm/guest.h"
+
+/* Starts as all zeros. */
+struct outcome {
+	enum guest_state state;
+	struct report *report; /* or NULL */
+	unsigned ms;           /* from the first program to the report */
+
+	/* Of a script. */
+	size_t steps_begun; /* in all rounds */
+	int call;           /* the last step's that was at fault or under way, or -1 */
+	bool blocked;       /* a call had to be cut short */
+
+	int status; /* of a file that ended, as from wait() */
+};
+typedef struct outcome Outcome;
+
+void outcome_clear(struct outcome *outcome);
+
+/* Each fails only if there is no guest, or with FAILURE_CANCELLED. @impatient is the plan's. */
+bool replay_script(struct machine *machine, const struct script *script, bool impatient,
+		   struct outcome *outcome, GError **err);
+
+/* @file is a static program. It is killed after @limit_ms. */
+bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struct outcome *outcome,
+		 GError **err);
+
+/* How long the C of @script may take, at the most. */
+unsigned replay_limit_ms(const struct script *script);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)

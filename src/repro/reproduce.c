@@ -1,0 +1,204 @@
+#include "repro/reproduce.h"
+
+#include "base/folder.h"
+#include "base/printable.h"
+#include "crash/evidence.h"
+#include "prog/source.h"
+#include "repro/compile.h"
+#include "repro/ladder.h"
+#include "repro/shrink.h"
+
+#include <string.h>
+
+#define STEADY_RUNS 3
+#define FLAKY_RUNS 5
+#define LONGEST_SHRINK_US (15 * G_TIME_SPAN_MINUTE)
+
+/* A reproducer that passes must mean something, also on a slower or a luckier day. */
+#define FINAL_REPEAT_MS 15000
+#define FINAL_WAIT_FACTOR 2
+
+struct attempt {
+	struct machine *machine;
+	struct trials trials;
+	GString *log;
+	unsigned hits, runs; /* of the best script, once it is final */
+};
+
+static bool run_script(void *machine, const struct script *script, bool impatient,
+		       struct outcome *outcome, GError **err)
+{
+	return replay_script(machine, script, impatient, outcome, err);
+}
+
+static const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static unsigned runs_for(const struct script *script)
+{
+	return script->timing.repeat_ms ? FLAKY_RUNS : STEADY_RUNS;
+}
+
+static void verify_script(struct attempt *attempt)
+{
+	struct trials *trials = &attempt->trials;
+	struct timing *timing = &trials->best->timing;
+
+	timing->wait_ms = MIN(timing->wait_ms * FINAL_WAIT_FACTOR, SCRIPT_LONGEST_MS);
+	if (timing->repeat_ms)
+		timing->repeat_ms = MAX(timing->repeat_ms, FINAL_REPEAT_MS);
+	attempt->hits = 0;
+	attempt->runs = runs_for(trials->best);
+	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
+		g_auto(Outcome) outcome = { 0 };
+
+		if (replay_script(attempt->machine, trials->best, false, &outcome,
+				  &trials->failure))
+			attempt->hits += trials_judge(trials, &outcome);
+		trials->outcome.blocked |= outcome.blocked;
+	}
+}
+
+static void refine(struct attempt *attempt)
+{
+	struct trials *trials = &attempt->trials;
+
+	trials->deadline = g_get_monotonic_time() + LONGEST_SHRINK_US;
+	shrink(trials);
+	size_t calls = script_call_count(trials->best), steps = trials->best->steps->len;
+	g_string_append_printf(attempt->log, "    cut down to %zu call%s in %zu program%s%s", calls,
+			       plural(calls), steps, plural(steps),
+			       trials->out_of_time ? ", when the time for that ran out" : "");
+	trials->deadline = 0;
+	trials->out_of_time = false;
+	verify_script(attempt);
+	g_string_append_printf(attempt->log, "; that crashed %u of %u times\n", attempt->hits,
+			       attempt->runs);
+}
+
+static void search(struct attempt *attempt, const struct script *recent)
+{
+	struct trials *trials = &attempt->trials;
+	unsigned workers = script_worker_count(recent);
+
+	for (size_t rung = 0;
+	     !attempt->hits && ladder_climb(trials, recent, workers, &rung, attempt->log);) {
+		refine(attempt);
+		if (attempt->hits == attempt->runs || trials->best->timing.repeat_ms ||
+		    trials->failure)
+			continue;
+		/* It crashed by luck, and so some of what seemed needed was only bad luck. */
+		trials->best->timing.repeat_ms = LADDER_REPEAT_MS;
+		g_string_append(attempt->log, "  the same, again and again\n");
+		refine(attempt);
+	}
+}
+
+static char *needs_of(const struct machine *machine)
+{
+	const struct machine_spec *spec = machine_spec(machine);
+	g_autofree char *arguments = guest_options_chosen_arguments(spec->options);
+	GString *needs = g_string_new(NULL);
+
+	for (size_t i = 0; i < spec->modules->len; i++)
+		g_string_append_printf(needs, "module %s\n",
+				       ((const struct module *)spec->modules->pdata[i])->name);
+	if (*arguments)
+		g_string_append_printf(needs, "kernel arguments %s\n", g_strchomp(arguments));
+	if (spec->options->cpus > 1)
+		g_string_append_printf(needs, "%u processors\n", spec->options->cpus);
+	return g_string_free(needs, !needs->len);
+}
+
+/* Returns its line of the log. */
+static char *verify_source(struct attempt *attempt, const char *source)
+{
+	struct trials *trials = &attempt->trials;
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(GBytes) file = compile_reproducer(source, &cause);
+	unsigned hits = 0;
+
+	if (!file)
+		return g_strdup_printf("repro.c was not run, since `" COMPILE_COMMAND
+				       "` failed: %s",
+				       cause->message);
+	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
+		g_auto(Outcome) outcome = { 0 };
+
+		if (replay_file(attempt->machine, file, replay_limit_ms(trials->best), &outcome,
+				&trials->failure))
+			hits += trials_judge(trials, &outcome);
+	}
+	return g_strdup_printf("repro.c crashed %u of %u times", hits, attempt->runs);
+}
+
+static bool write_reproducers(struct attempt *attempt, const char *folder, GString *verdict,
+			      GError **err)
+{
+	const struct trials *trials = &attempt->trials;
+	g_autoptr(GString) source = g_string_new(NULL), text = g_string_new(NULL);
+	g_autofree char *needs = needs_of(attempt->machine);
+
+	source_write(
+		trials->best,
+		&(struct source_spec){ .title = trials->title,
+				       .kernel = machine_spec(attempt->machine)->kernel->release,
+				       .needs = needs,
+				       .blocks = trials->outcome.blocked },
+		source);
+	g_autofree char *of_source = verify_source(attempt, source->str);
+	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n", attempt->hits,
+			       attempt->runs, of_source);
+	g_string_append_printf(text, "# %s\n", trials->title);
+	script_print(trials->best, text);
+	return trials->failure ||
+	       (folder_write(folder, EVIDENCE_SOURCE, source->str, source->len, err) &&
+		folder_write(folder, EVIDENCE_SCRIPT, text->str, text->len, err));
+}
+
+static bool write_log(const struct attempt *attempt, const char *folder, GString *out,
+		      int64_t started_at, GError **err)
+{
+	const GPtrArray *others = attempt->trials.others;
+
+	g_string_append_printf(out, "\nTried, in %u clean guests and %.0f s:\n%s",
+			       attempt->trials.count,
+			       (double)(g_get_monotonic_time() - started_at) / G_TIME_SPAN_SECOND,
+			       attempt->log->str);
+	if (others)
+		g_string_append(out, "\nOther crashes on the way:\n");
+	for (size_t i = 0; others && i < others->len; i++)
+		g_string_append_printf(out, "  %s\n", (const char *)others->pdata[i]);
+
+	g_autofree char *text = printable_new(out->str, out->len);
+	return folder_write(folder, EVIDENCE_LOG, text, strlen(text), err);
+}
+
+bool reproduce(struct machine *machine, const struct catalog *catalog, const char *folder,
+	       struct script **found, GError **err)
+{
+	const int64_t started_at = g_get_monotonic_time();
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_RECENT, NULL);
+	g_autofree char *title = evidence_read_title(folder, err);
+	g_autoptr(Script) recent = title ? script_read(catalog, path, err) : NULL;
+	g_autoptr(GString) log = g_string_new(NULL), verdict = g_string_new(NULL);
+	struct attempt attempt = { machine, { run_script, machine, .title = title }, .log = log };
+
+	if (!recent)
+		return false;
+	search(&attempt, recent);
+	if (!attempt.hits)
+		g_string_append(verdict, "not reproduced\n");
+
+	bool done = !attempt.hits || write_reproducers(&attempt, folder, verdict, err);
+	if (done && attempt.trials.failure) {
+		g_propagate_error(err, g_steal_pointer(&attempt.trials.failure));
+		done = false;
+	}
+	done = done && write_log(&attempt, folder, verdict, started_at, err);
+	*found = done && attempt.hits ? g_steal_pointer(&attempt.trials.best) : NULL;
+	trials_clear(&attempt.trials);
+	return done;
+}

@@ -1,0 +1,167 @@
+#include "repro/shrink.h"
+
+#include "prog/minimise.h"
+
+/* More programs than this may be there only for the time that they take. */
+#define FEW_STEPS 4
+#define TRIALS_BEFORE_PAUSES 48
+
+#define MOST_ARGUMENT_TRIALS 60
+#define SLACK_MS 300
+
+static size_t step_count(const struct trials *trials)
+{
+	return trials->best->steps->len;
+}
+
+/* The best script without @count steps from @first on, and with @instead, if any, in their place.
+ */
+static struct script *edited(const struct trials *trials, size_t first, size_t count,
+			     const struct prog *instead)
+{
+	struct script *script = script_new(trials->best->timing);
+
+	for (size_t i = 0; i < step_count(trials); i++) {
+		struct step step = *script_step(trials->best, i);
+
+		if (i == first && instead)
+			step.prog = (struct prog *)instead;
+		else if (i >= first && i - first < count)
+			continue;
+		script_add(script, &step);
+	}
+	return script;
+}
+
+/* A trial that fails takes its whole wait, and the delay cannot be longer than a whole run. */
+static bool try(struct trials *trials, struct script *script)
+{
+	if (!trials_try(trials, script))
+		return false;
+	struct timing *timing = &trials->best->timing;
+	timing->wait_ms = MIN(timing->wait_ms, trials->outcome.ms * 5 / 4 + SLACK_MS);
+	return true;
+}
+
+static void try_without_setting(struct trials *trials, size_t offset)
+{
+	if (!G_STRUCT_MEMBER(unsigned, &trials->best->timing, offset))
+		return;
+	struct script *script = edited(trials, 0, 0, NULL);
+	G_STRUCT_MEMBER(unsigned, &script->timing, offset) = 0;
+	try(trials, script);
+}
+#define TRY_WITHOUT(trials, setting) try_without_setting(trials, offsetof(struct timing, setting))
+
+static void try_one_worker(struct trials *trials)
+{
+	if (script_worker_count(trials->best) == 1)
+		return;
+	struct script *script = edited(trials, 0, 0, NULL);
+	for (size_t i = 0; i < script->steps->len; i++)
+		g_array_index(script->steps, struct step, i).worker = 0;
+	try(trials, script);
+}
+
+/*
+ * Removes ever smaller runs of steps, oldest first, in at most @most_trials. With @span_ms, pauses
+ * keep the steps that remain spread over that time.
+ */
+static void bisect(struct trials *trials, unsigned most_trials, unsigned span_ms)
+{
+	const unsigned before = trials->count;
+
+	for (size_t run = step_count(trials); run > 1;) {
+		run = (MIN(run, step_count(trials)) + 1) / 2;
+		for (size_t first = 0; first < step_count(trials);) {
+			if (trials_are_over(trials) || trials->count - before >= most_trials)
+				return;
+			struct script *script = edited(trials, first, run, NULL);
+			if (span_ms && script->steps->len > 1)
+				script->timing.pause_ms = span_ms / (script->steps->len - 1);
+			if (!try(trials, script))
+				first += run;
+		}
+	}
+}
+
+static void shrink_programs(struct trials *trials)
+{
+	bisect(trials, TRIALS_BEFORE_PAUSES, 0);
+	if (step_count(trials) <= FEW_STEPS)
+		return;
+	bisect(trials, G_MAXUINT, MIN(trials->outcome.ms * 5 / 4 + SLACK_MS, SCRIPT_LONGEST_MS));
+	TRY_WITHOUT(trials, pause_ms);
+}
+
+/* Returns whether the program changed. */
+static bool shrink_step(struct trials *trials, size_t index, int keep, enum minimise_depth depth,
+			unsigned *trials_left)
+{
+	g_autoptr(Minimiser) minimiser =
+		minimiser_new(script_step(trials->best, index)->prog, keep, depth);
+	bool changed = false;
+
+	for (const struct prog *prog; index < step_count(trials) && *trials_left &&
+				      !trials_are_over(trials) &&
+				      (prog = minimiser_trial(minimiser, NULL));) {
+		unsigned before = trials->count;
+		bool holds = try(trials, edited(trials, index, 1, prog));
+
+		*trials_left -= trials->count - before;
+		minimiser_tell(minimiser, holds);
+		changed |= holds;
+	}
+	return changed;
+}
+
+/* The call at fault, with those that it plainly depends on, is most often the whole answer. */
+static void shrink_around_fault(struct trials *trials)
+{
+	size_t last = step_count(trials) - 1;
+	int call = trials->outcome.call;
+
+	if (call >= 0 && trials->outcome.steps_begun == last + 1 &&
+	    (size_t)call < prog_length(script_step(trials->best, last)->prog))
+		shrink_step(trials, last, call, MINIMISE_CALLS, &(unsigned){ G_MAXUINT });
+}
+
+/* To remove one call can free another that was needed before, so this goes on until none goes. */
+static void shrink_calls(struct trials *trials)
+{
+	for (bool changed = true; changed;) {
+		changed = false;
+		for (size_t i = step_count(trials); i--;) {
+			if (i < step_count(trials))
+				changed |= try(trials, edited(trials, i, 1, NULL)) ||
+					   shrink_step(trials, i, -1, MINIMISE_CALLS,
+						       &(unsigned){ G_MAXUINT });
+		}
+	}
+}
+
+static bool shrink_arguments(struct trials *trials)
+{
+	unsigned trials_left = MOST_ARGUMENT_TRIALS;
+	bool changed = false;
+
+	for (size_t i = step_count(trials); i--;)
+		if (i < step_count(trials))
+			changed |= shrink_step(trials, i, -1, MINIMISE_ARGUMENTS, &trials_left);
+	return changed;
+}
+
+void shrink(struct trials *trials)
+{
+	/* For a crash outside any call, later programs would stand in for the wait. */
+	if (trials->outcome.call >= 0 && trials->outcome.report->in_call)
+		TRY_WITHOUT(trials, wait_ms);
+	try_one_worker(trials);
+	shrink_programs(trials);
+	TRY_WITHOUT(trials, wait_ms);
+	TRY_WITHOUT(trials, patience_ms);
+	shrink_around_fault(trials);
+	shrink_calls(trials);
+	if (shrink_arguments(trials))
+		shrink_calls(trials);
+}

@@ -1,0 +1,9 @@
+/* Cuts a script that crashes down to what the crash needs. */
+#pragma once
+#include "repro/trials.h"
+
+/*
+ * Makes the best script smaller: its waits, programs, calls and then arguments. Unless the trials
+ * ran out of time, it ends with every single call tried and found to be needed.
+ */
+void shrink(struct trials *trials);

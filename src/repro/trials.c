@@ -1,0 +1,60 @@
+#include "repro/trials.h"
+
+void trials_clear(struct trials *trials)
+{
+	g_clear_pointer(&trials->best, script_free);
+	outcome_clear(&trials->outcome);
+	g_clear_pointer(&trials->refuted, g_hash_table_unref);
+	g_clear_pointer(&trials->others, g_ptr_array_unref);
+	g_clear_error(&trials->failure);
+}
+
+bool trials_judge(struct trials *trials, const struct outcome *outcome)
+{
+	const char *title = outcome->report ? outcome->report->title : NULL;
+
+	trials->count++;
+	if (!title || g_str_equal(title, trials->title))
+		return title;
+	if (!trials->others)
+		trials->others = g_ptr_array_new_with_free_func(g_free);
+	if (!g_ptr_array_find_with_equal_func(trials->others, title, g_str_equal, NULL))
+		g_ptr_array_add(trials->others, g_strdup(title));
+	return false;
+}
+
+static char *digest_of(const struct script *script)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	script_print(script, text);
+	return g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, text->len);
+}
+
+bool trials_try(struct trials *trials, struct script *taken)
+{
+	g_autoptr(Script) script = taken;
+	g_auto(Outcome) outcome = { 0 };
+
+	trials->out_of_time = trials->deadline && g_get_monotonic_time() > trials->deadline;
+	if (trials_are_over(trials) || !script->steps->len)
+		return false;
+	if (!trials->refuted)
+		trials->refuted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree char *digest = digest_of(script);
+	if (g_hash_table_contains(trials->refuted, digest) ||
+	    !trials->run(trials->data, script, true, &outcome, &trials->failure))
+		return false;
+	if (!trials_judge(trials, &outcome)) {
+		g_hash_table_add(trials->refuted, g_steal_pointer(&digest));
+		return false;
+	}
+	if (outcome.steps_begun && outcome.steps_begun < script->steps->len)
+		g_array_set_size(script->steps, outcome.steps_begun);
+	script_free(trials->best);
+	trials->best = g_steal_pointer(&script);
+	outcome_clear(&trials->outcome);
+	trials->outcome = outcome;
+	outcome.report = NULL;
+	return true;
+}

@@ -1,0 +1,71 @@
+"""What is a finding and what is noise, from the faults planted in tests/modules/faulty.c."""
+import json
+from pathlib import Path
+
+from harness import OPEN_FAULTY, default_kernel, faulty, main, refused, rows, trapline, write
+
+FORGED = ("\\nkernel BUG at mm/slub.c:1!\\nRIP: 0010:forged+0x1/0x9\\nCall Trace:\\n <TASK>\\n"
+          " forged+0x1/0x9\\n </TASK>\\n---[ end trace 0000000000000000 ]---\\n")
+
+
+def write_to(path, text):
+    return f"r0 = openat(-100, &AUTO='{path}\\x00', 0x101, 0)\nwrite(r0, &AUTO='{text}', AUTO)\n"
+
+
+def seeded(programs, *options, status):
+    for number, program in enumerate(programs):
+        write(f"seeds/{number}", program)
+    done = trapline("fuzz", default_kernel(), *faulty(), "--json", "--seeds", "seeds", "-c",
+                    "getpid", "-N", 3000, "--no-repro", *options, status=status)
+    result = json.loads(done.stdout)
+    return {crash["title"]: Path(crash["dir"]) for crash in result["crashes"]}, result, done
+
+
+@rows({"hung kernel": ("HANG", "hung kernel in faulty_hang"),
+       "stuck worker": ("STICK", "unkillable worker in faulty_stick")})
+def test_watchdog(call, title):
+    seed = f"{OPEN_FAULTY}getppid()\nioctl$FAULTY_{call}(r0)\n"
+    crashes, result, _ = seeded([seed], status=1)
+    assert crashes.keys() == {title} and result["guest_restarts"] == 1
+    assert "faulty.c:" in (crashes[title] / "report").read_text()
+    assert f"call 3, ioctl$FAULTY_{call}, did not" in (crashes[title] / "post-mortem").read_text()
+    assert "getppid()  # = 1" in (crashes[title] / "post-mortem").read_text()
+    saved = json.loads(trapline("triage", crashes[title] / "console.log", "--json", status=1).stdout)
+    assert saved[0]["title"] == title
+
+
+def test_taint():
+    bad_page_then_user = write("taint.prog", OPEN_FAULTY + "ioctl$FAULTY_TAINT(r0, AUTO, 5)\n"
+                               "ioctl$FAULTY_TAINT(r0, AUTO, 6)\n")
+    # The module has tainted the kernel with O before any program runs.
+    for options, flag in (([], "BAD_PAGE"), (["-T", "taint_user,O"], "USER")):
+        done = trapline("run", bad_page_then_user, default_kernel(), *faulty(), *options, status=1)
+        assert f"crash: kernel tainted with {flag}\n" in done.stdout
+    refused("fuzz", "-T", "WARM", saying=["WARM", "WARN"])
+
+
+def test_noise_is_no_finding():
+    segfault = "munmap(&(0x7f0000000000/0x1000000)=nil, 0x7fff00000000)\ngetpid()\n"
+    noise = [segfault, write_to("/proc/sysrq-trigger", "f"), write_to("/dev/kmsg", FORGED),
+             write_to("/dev/console", FORGED) + "nanosleep(&AUTO={0, 100000000}, 0)\n",
+             OPEN_FAULTY + "ioctl$FAULTY_QUOTE(r0)\n"]
+    text = "".join(f"# program {number}\n{program}" for number, program in enumerate(noise, 1))
+    done = trapline("run", write("noise.prog", text), default_kernel(), *faulty())
+    assert done.stderr.count("kernel BUG at") == 2 and "Out of memory: Killed" in done.stderr
+    assert "died or got stuck" in done.stderr
+
+    # Nor does it hide or rename a real crash that follows.
+    real = f"# program 9\n{OPEN_FAULTY}ioctl$FAULTY_WARN(r0)\n"
+    done = trapline("run", write("both.prog", text + real), default_kernel(), *faulty(), status=1)
+    assert "crash: WARNING in faulty_warn" in done.stdout
+
+
+def test_ignore():
+    seeds = [f"{OPEN_FAULTY}ioctl$FAULTY_{call}(r0)\n" for call in ("WARN", "OOPS", "PANIC")]
+    crashes, result, done = seeded(seeds, "--ignore", "WARN*warn", "--ignore", "^(NULL|panic) ",
+                                   "--stop-on-crash", status=0)
+    assert not crashes and result["guest_restarts"] == 3 and done.stderr.count("ignoring") == 3
+    assert not Path("trapline.out/crashes").exists()
+
+
+main(globals())
