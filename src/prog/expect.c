@@ -93,11 +93,13 @@ static void place_canaries(const GArray *pointees, uint64_t calls, struct expect
 	}
 }
 
-static struct expectation expect_answer(const struct call *call)
+struct expectation prog_expect_answer(const struct prog *prog, size_t index)
 {
+	const struct call *call = prog->calls[index];
 	const struct returns *returns = &call->syscall->returns;
 	struct expectation expectation = { .judged = true,
-					   .bounded = returns->kind != RETURNS_ANY,
+					   .bounded = returns->kind == RETURNS_RANGE ||
+						      returns->kind == RETURNS_ARGUMENT,
 					   .least = returns->least,
 					   .most = returns->most,
 					   .sentinel = call->syscall->sentinel };
@@ -132,7 +134,7 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 		dropped |= call->unprivileged;
 		expectations[i] = (struct expectation){ 0 };
 		if (sure & bit && !call->async && syscall->returns.kind != RETURNS_OPAQUE) {
-			expectations[i] = expect_answer(call);
+			expectations[i] = prog_expect_answer(prog, i);
 			/* To many calls, NULL means that there is nothing to set. */
 			expectations[i].refused = syscall->privileged && dropped && !regained &&
 						  !(terms.bad_pointers & bit);

@@ -37,3 +37,6 @@ struct expectation {
 
 /* Fills one entry of @expectations for each call of @prog. */
 void prog_expect(const struct prog *prog, struct expectation *expectations);
+
+/* What call @index must return if it is judged at all, which takes far less to work out. */
+struct expectation prog_expect_answer(const struct prog *prog, size_t index);

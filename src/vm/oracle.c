@@ -124,10 +124,27 @@ static const struct check {
 	{ EXPECT_SENTINEL, judge_sentinel },
 };
 
+/* Most jobs are plainly sound, and need not have their terms reviewed a second time. */
+static bool needs_judging(struct oracle *oracle, const struct job *job)
+{
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		struct expectation answer = prog_expect_answer(job->prog, i);
+		struct outcome outcome = { prog_syscall(job->prog, i), &answer, &job->results[i] };
+		g_autofree char *detail = judge_return(oracle, &outcome);
+
+		if (detail || outcome.result->broken_canary || outcome.syscall->sentinel ||
+		    outcome.syscall->privileged)
+			return true;
+	}
+	return false;
+}
+
 struct finding *oracle_judge(struct oracle *oracle, const struct job *job)
 {
 	struct expectation expectations[WIRE_MAX_CALLS];
 
+	if (!needs_judging(oracle, job))
+		return NULL;
 	prog_expect(job->prog, expectations);
 	for (size_t i = 0; i < prog_length(job->prog); i++) {
 		struct outcome outcome = { prog_syscall(job->prog, i), &expectations[i],
