@@ -11,6 +11,7 @@ foreach name, suites : {
   'faults': ['guest', 'faults'],
   'health': ['guest'],
   'reproducers': ['guest'],
+  'pages': ['guest', 'faults'],
   'kcov': ['kcov'],
 }
   test('commands-' + name, python, args: files(name + '.py'), env: command_env, depends: trapline,

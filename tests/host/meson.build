@@ -4,6 +4,7 @@ foreach name, needs : {
   'kernel': [kernel],
   'lanes': [vm],
   'oracle': [vm],
+  'reach': [report],
   'report': [crash],
   'script': [prog],
   'shrink': [repro],

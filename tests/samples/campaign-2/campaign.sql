@@ -1,0 +1,37 @@
+-- A campaign of format 2. It stands for what users have stored: never change it.
+PRAGMA application_id = 1953653104;
+PRAGMA user_version = 2;
+CREATE TABLE programs (text TEXT NOT NULL UNIQUE, measured INTEGER NOT NULL, found INTEGER NOT NULL);
+INSERT INTO programs VALUES ('pipe2(&(0x7f0000000000), 0x0)
+', 1, 2);
+CREATE TABLE measure (kernel_digest TEXT NOT NULL, coverage TEXT NOT NULL);
+INSERT INTO measure VALUES ('0123456789012345678901234567890123456789', 'emulator');
+CREATE TABLE edges (edge INTEGER PRIMARY KEY);
+INSERT INTO edges VALUES (4096), (17592186048544), (17729893105680);
+CREATE TABLE blocks (location INTEGER PRIMARY KEY, address INTEGER NOT NULL, function TEXT, module TEXT);
+INSERT INTO blocks VALUES (4096, 0xffffffff81001000, 'do_pipe2', NULL),
+  (4128, 0xffffffff81001020, 'do_pipe2', NULL),
+  (268435472, 0xffffffffc0000010, 'faulty_ioctl', 'faulty');
+CREATE TABLE crashes (title TEXT NOT NULL UNIQUE, folder TEXT NOT NULL, count INTEGER NOT NULL);
+INSERT INTO crashes VALUES ('WARNING in faulty_warn', 'crashes/warning-in-faulty_warn-2b7dca', 1200),
+  ('kernel panic: planted', 'crashes/kernel-panic-planted-9d1f3e', 1);
+CREATE TABLE runs (id INTEGER PRIMARY KEY, started_at INTEGER NOT NULL, kernel TEXT, accel TEXT,
+  coverage TEXT, seconds REAL, seconds_to_first_program REAL, programs INTEGER, calls INTEGER,
+  calls_succeeded INTEGER, syscalls_succeeded INTEGER, guest_restarts INTEGER, waiting REAL);
+INSERT INTO runs VALUES (1, 1798265599, '6.12.0', 'tcg', 'emulator', 30, 5, 60, 300, 200, 2, 1, 0.04),
+  (2, 1798275599, '6.12.0', 'tcg', 'emulator', 10, 5, 20, 120, 100, 2, 1200, 0.04);
+CREATE TABLE progress (run INTEGER NOT NULL REFERENCES runs, seconds REAL NOT NULL,
+  programs INTEGER NOT NULL, blocks INTEGER NOT NULL);
+INSERT INTO progress VALUES (1, 5, 0, 0), (1, 30, 60, 2), (2, 5, 0, 2);
+CREATE TABLE outcomes (call TEXT NOT NULL, error INTEGER NOT NULL, count INTEGER NOT NULL,
+  PRIMARY KEY (call, error)) WITHOUT ROWID;
+INSERT INTO outcomes VALUES ('pipe2', 0, 240), ('pipe2', 14, 20), ('pipe2', 22, 60),
+  ('openat$faulty', 0, 60), ('ioctl$FAULTY_FIRE', 11, 40);
+CREATE TABLE binaries (module TEXT, path TEXT NOT NULL, digest TEXT NOT NULL,
+  built_at INTEGER NOT NULL, copy BLOB);
+INSERT INTO binaries VALUES
+  (NULL, '/nonexistent/bzImage', '1111111111111111111111111111111111111111', 1798260000, NULL),
+  ('faulty', '/nonexistent/faulty.ko', '2222222222222222222222222222222222222222', 1798260000, NULL);
+CREATE TABLE sections (location INTEGER PRIMARY KEY, size INTEGER NOT NULL, module TEXT NOT NULL,
+  name TEXT NOT NULL);
+INSERT INTO sections VALUES (268435456, 400, 'faulty', '.text');
