@@ -12,6 +12,7 @@
 #include <linux/module.h>
 #include <linux/random.h>
 #include <linux/refcount.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <linux/workqueue.h>
@@ -24,7 +25,7 @@ struct note {
 	refcount_t pages; /* that show it */
 	u32 rank;         /* 0 unless pinned */
 	struct list_head pin;
-	u32 saved_length;
+	u32 saved_size, saved_used; /* 0 until it is saved */
 	char saved[PRACTICE_LARGEST_NOTE];
 };
 
@@ -33,6 +34,7 @@ struct notebook {
 	struct note *pages[PRACTICE_PAGES];
 	struct list_head pinned; /* by rank */
 	struct note *mark;
+	struct task_struct *user; /* during a command; else NULL */
 	u32 label;
 };
 
@@ -150,15 +152,15 @@ static noinline long practice_write(struct note *note, const struct practice_tex
 
 static noinline long practice_read(struct note *note, const struct practice_text *to)
 {
-	static const char line_end[] = "\r\n";
+	static const char dots[] = "...";
 	char __user *buffer = u64_to_user_ptr(to->buffer);
 	u64 count = min_t(u64, note->used, to->length);
 
 	if (copy_to_user(buffer, note->text, count))
 		return -EFAULT;
-	if (!count || !(to->flags & PRACTICE_AS_LINE))
+	if (!(to->flags & PRACTICE_ELLIPSIS) || count == note->used || count < strlen(dots))
 		return count;
-	if (count < to->length && copy_to_user(buffer + count, line_end, sizeof(line_end)))
+	if (copy_to_user(buffer + count, dots, strlen(dots)))
 		return -EFAULT;
 	return count;
 }
@@ -190,23 +192,33 @@ static noinline long practice_resize(struct note *note, u32 size)
 	practice_free_text(note);
 	note->text = text;
 	note->size = size;
+	/* What is cut off is gone from the saved copy too. */
+	if (size < note->saved_size) {
+		memset(note->saved + size, 0, note->saved_size - size);
+		note->saved_used = min(note->saved_used, size);
+	}
 	return 0;
 }
 
 static noinline long practice_save(struct note *note)
 {
-	memcpy(note->saved, note->text, note->used);
-	note->saved_length = note->used;
+	if (!note->used)
+		return -ENODATA;
+	memcpy(note->saved, note->text, note->size);
+	note->saved_size = note->size;
+	note->saved_used = note->used;
 	return 0;
 }
 
 static noinline long practice_undo(struct note *note)
 {
-	if (!note->saved_length)
+	if (!note->saved_size)
 		return -ENODATA;
-	BUG_ON(note->saved_length > note->size);
-	memcpy(note->text, note->saved, note->saved_length);
-	note->used = note->saved_length;
+	BUG_ON(note->saved_size > note->size);
+	if (note->saved_size < note->size)
+		memset(note->text, 0, note->size);
+	memcpy(note->text, note->saved, note->saved_size);
+	note->used = note->saved_used;
 	return 0;
 }
 
@@ -283,15 +295,15 @@ static noinline long practice_peek(struct notebook *book)
 
 /* The world outside the notebook */
 
-static noinline long practice_print(struct notebook *book, u32 page)
+static noinline long practice_print(struct notebook *book)
 {
 	/* Now and then the printer is busy. Others may use the book meanwhile. */
-	if (get_random_u32_below(3) == 0) {
+	if (get_random_u32_below(2) == 0) {
 		mutex_unlock(&book->lock);
 		usleep_range(1000, 1500);
 		mutex_lock(&book->lock);
 	}
-	return book->pages[page]->used;
+	return book->user->pid;
 }
 
 static noinline long practice_recall(unsigned long label)
@@ -408,8 +420,6 @@ static long note_command(struct notebook *book, unsigned int command, const unio
 	case PRACTICE_MARK:
 		book->mark = note;
 		return 0;
-	case PRACTICE_PRINT:
-		return practice_print(book, request->page);
 	}
 	return -ENOTTY;
 }
@@ -424,6 +434,8 @@ static long book_command(struct notebook *book, unsigned int command, unsigned l
 		return practice_find(book, argument);
 	case PRACTICE_PEEK:
 		return practice_peek(book);
+	case PRACTICE_PRINT:
+		return practice_print(book);
 	case PRACTICE_LABEL:
 		book->label = argument;
 		return 0;
@@ -452,7 +464,9 @@ static long practice_ioctl(struct file *file, unsigned int command, unsigned lon
 	if (copy_from_user(&request, (void __user *)argument, _IOC_SIZE(command)))
 		return -EFAULT;
 	mutex_lock(&book->lock);
+	book->user = current;
 	result = book_command(book, command, argument, &request);
+	book->user = NULL;
 	mutex_unlock(&book->lock);
 	return result;
 }

@@ -5,16 +5,16 @@
 #include <linux/types.h>
 
 #define PRACTICE_PAGES 128
-#define PRACTICE_INDEX_PAGES 16 /* the first ones, which only PRACTICE_LINK fills */
-#define PRACTICE_SMALLEST_NOTE 16
+#define PRACTICE_INDEX_PAGES 40 /* the first ones, which only PRACTICE_LINK fills */
+#define PRACTICE_SMALLEST_NOTE 32
 #define PRACTICE_LARGEST_NOTE 128
-#define PRACTICE_PENS 24
+#define PRACTICE_PENS 72
 #define PRACTICE_HOUSE_PEN 7
 #define PRACTICE_ANY_LETTER '*'
 
 #define PRACTICE_TERMINATE 0x1 /* PRACTICE_WRITE: put a NUL after the text */
 #define PRACTICE_APPEND 0x2    /* PRACTICE_WRITE: keep what is there */
-#define PRACTICE_AS_LINE 0x4   /* PRACTICE_READ: add CR, LF and NUL if there is room */
+#define PRACTICE_ELLIPSIS 0x4  /* PRACTICE_READ: end with dots if the text is cut */
 
 struct practice_text {
 	__u32 page;
@@ -59,8 +59,8 @@ struct practice_ink {
 #define PRACTICE_LINK _IOW('N', 13, struct practice_value) /* to another page too */
 #define PRACTICE_JOIN _IOW('N', 14, struct practice_value) /* with another page's note */
 #define PRACTICE_MARK _IO('N', 15)
-#define PRACTICE_PEEK _IO('N', 16) /* takes nothing; returns the marked note's first letter */
-#define PRACTICE_PRINT _IO('N', 17)
+#define PRACTICE_PEEK _IO('N', 16)   /* takes nothing; returns the marked note's first letter */
+#define PRACTICE_PRINT _IO('N', 17)  /* takes nothing; returns a job number */
 #define PRACTICE_LABEL _IO('N', 18)  /* takes a label, under which close() shelves the book */
 #define PRACTICE_RECALL _IO('N', 19) /* takes a label; returns how many notes that book had */
 #define PRACTICE_REMIND _IOW('N', 20, struct practice_date)
