@@ -17,21 +17,23 @@
 static struct kind kinds[] = {
 	/* Noise. The first row has messages that start with a program's own name. */
 	{ STARTS(".{0,15}(?:\\[\\d+\\]:? (?:segfault at|trap |bad frame|general protection)"
-	    "| invoked oom-killer|: page allocation failure|: vmalloc error| \\(\\d+\\)[: ])"),
-	  NULL },
-	{ STARTS(PANIC "(?:Out of memory|System is deadlocked on memory|Attempted to kill init)"), NULL },
+		 "| invoked oom-killer|: page allocation failure|: vmalloc error"
+		 "| \\(\\d+\\)[: ])"), NULL },
+	{ STARTS(PANIC "(?:Out of memory|System is deadlocked on memory|"
+		 "Attempted to kill init)"), NULL },
 	{ STARTS("BUG: Bad page \\w+: \\d+ messages suppressed"), NULL },
 
 	/* What trapline saw. */
-	{ STARTS("trapline: found: (\\S.*?)\\s*$"), "\\1", .blame = BLAME_TITLE, .end = PATTERN("\\s*$"),
-	  .is_from_host = true },
-	{ STARTS("trapline: the kernel stopped answering"), "hung kernel", .blame = BLAME_INTERRUPTED,
-	  .is_from_host = true, .needs_function = true },
+	{ STARTS("trapline: found: (\\S.*?)\\s*$"), "\\1", .blame = BLAME_TITLE,
+	  .end = PATTERN("\\s*$"), .is_from_host = true },
+	{ STARTS("trapline: the kernel stopped answering"), "hung kernel",
+	  .blame = BLAME_INTERRUPTED, .is_from_host = true, .needs_function = true },
 	{ STARTS("trapline: a worker cannot be killed"), "unkillable worker",
 	  .blame = BLAME_INTERRUPTED, .is_from_host = true },
 
 	/* Sanitizers. */
-	{ STARTS("BUG: KASAN: double-free or invalid-free"), "KASAN: double-free", .end = PATTERN(RULE) },
+	{ STARTS("BUG: KASAN: double-free or invalid-free"), "KASAN: double-free",
+	  .end = PATTERN(RULE) },
 	{ STARTS("BUG: KASAN: ([\\w-]+)"), "KASAN: \\1", .end = PATTERN(RULE),
 	  .detail = PATTERN("(Read|Write) of size ") },
 	{ STARTS("BUG: KFENCE: (" WORDS ") in "), "KFENCE: \\1", .blame = BLAME_FIRST_STACK,
@@ -42,13 +44,15 @@ static struct kind kinds[] = {
 	{ STARTS("UBSAN: Undefined behaviour in "), "UBSAN: undefined-behaviour" },
 
 	/* Damaged memory. */
-	{ STARTS(OVERWRITTEN("Redzone")), "slab corruption: Redzone overwritten", .may_repeat = true },
-	{ STARTS(OVERWRITTEN("Poison")), "slab corruption: Poison overwritten", .blame = BLAME_FREER,
+	{ STARTS(OVERWRITTEN("Redzone")), "slab corruption: Redzone overwritten",
 	  .may_repeat = true },
+	{ STARTS(OVERWRITTEN("Poison")), "slab corruption: Poison overwritten",
+	  .blame = BLAME_FREER, .may_repeat = true },
 	{ STARTS(OVERWRITTEN("[Pp]adding")), "slab corruption: padding overwritten",
 	  .blame = BLAME_FREER, .may_repeat = true },
 	{ STARTS(SLAB "Object already free"), "slab corruption: double free" },
-	{ STARTS(SLAB "(?:Invalid object pointer|Attempt to free)"), "slab corruption: invalid free" },
+	{ STARTS(SLAB "(?:Invalid object pointer|Attempt to free)"),
+	  "slab corruption: invalid free" },
 	{ STARTS(SLAB "Free(?:pointer|chain|list)"), "slab corruption: free list", STAGE_DETAIL,
 	  BLAME_FREER },
 	{ STARTS(SLAB "Objects remaining"), "slab objects remaining" },
@@ -61,34 +65,38 @@ static struct kind kinds[] = {
 	{ STARTS("kernel BUG at lib/string_helpers.c"), "fortify: buffer overflow", STAGE_ASSERTION,
 	  .is_sequel = true },
 	{ STARTS("BUG: Bad page (state|map|cache) "), "bad page \\1" },
-	{ STARTS("BUG: (?:\\S+ )?stack guard page was hit"), "stack overflow", .blame = BLAME_RECURSION },
+	{ STARTS("BUG: (?:\\S+ )?stack guard page was hit"), "stack overflow",
+	  .blame = BLAME_RECURSION },
 	{ STARTS(PANIC "corrupted stack end"), "stack overflow", STAGE_PANIC, BLAME_RECURSION },
 	{ STARTS(PANIC "stack-protector: "), "stack corruption", STAGE_PANIC },
 
 	/* Locks and contexts. */
-	{ STARTS("WARNING: (possible [\\w -]+ detected|inconsistent lock state|suspicious RCU usage|"
-	    "bad (?:unlock balance|contention) detected|held lock freed|Nested lock was not taken)"),
-	  "WARNING: \\1" },
+	{ STARTS("WARNING: (possible [\\w -]+ detected|inconsistent lock state|"
+		 "suspicious RCU usage|bad (?:unlock balance|contention) detected|"
+		 "held lock freed|Nested lock was not taken)"), "WARNING: \\1" },
 	{ STARTS("WARNING: \\w+-safe -> \\w+-unsafe lock order detected"),
 	  "WARNING: irq-safe to irq-unsafe lock order detected" },
-	{ STARTS("WARNING: .* still has locks held!"), "WARNING: locks still held", .blame = BLAME_HOLDER },
+	{ STARTS("WARNING: .* still has locks held!"), "WARNING: locks still held",
+	  .blame = BLAME_HOLDER },
 	{ STARTS("WARNING: (lock held when returning to user space)"), "WARNING: \\1",
 	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: ") },
 	{ STARTS("\\[ BUG: Invalid wait context \\]"), "BUG: Invalid wait context" },
 	{ STARTS("INFO: trying to register non-static key"), "uninitialised lock" },
 	{ STARTS("BUG: (sleeping function called from invalid context|scheduling while atomic)"),
 	  "BUG: \\1" },
-	{ STARTS("BUG: using \\w+\\(\\) in preemptible "), "BUG: per-CPU access while preemptible" },
+	{ STARTS("BUG: using \\w+\\(\\) in preemptible "),
+	  "BUG: per-CPU access while preemptible" },
 
 	/* No progress. */
 	{ STARTS("(?:rcu: )?INFO: rcu_\\w+ (?:self-)?detected (?:expedited )?stall"), "RCU stall",
 	  .blame = BLAME_INTERRUPTED },
-	{ STARTS("(?:(?:NMI )?watchdog: )?BUG: soft lockup"), "soft lockup", .blame = BLAME_INTERRUPTED },
-	{ STARTS("(?:(?:NMI )?watchdog: )?(?:CPU\\d+: )?Watchdog detected hard LOCKUP"), "hard lockup",
+	{ STARTS("(?:(?:NMI )?watchdog: )?BUG: soft lockup"), "soft lockup",
 	  .blame = BLAME_INTERRUPTED },
+	{ STARTS("(?:(?:NMI )?watchdog: )?(?:CPU\\d+: )?Watchdog detected hard LOCKUP"),
+	  "hard lockup", .blame = BLAME_INTERRUPTED },
 	{ STARTS("INFO: task .*:\\d+ blocked (?:in I/O wait )?for more than "), "hung task" },
-	{ STARTS("BUG: (workqueue lockup|Bad rss-counter state|non-zero pgtables_bytes)"), "BUG: \\1",
-	  .is_one_line = true },
+	{ STARTS("BUG: (workqueue lockup|Bad rss-counter state|non-zero pgtables_bytes)"),
+	  "BUG: \\1", .is_one_line = true },
 
 	/* Exceptions and assertions. */
 	{ STARTS("BUG: (?:unable to handle )?kernel NULL pointer dereference"),
@@ -96,14 +104,16 @@ static struct kind kinds[] = {
 	{ STARTS("BUG: unable to handle "), "bad page fault" },
 	{ STARTS("BUG: (" WORDS ")(?: (?:in|at|on|for) |\\s*(?:[^A-Za-z_ -]|$))"), "BUG: \\1" },
 	{ STARTS("kernel BUG at "), "BUG", STAGE_ASSERTION },
-	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+:\\d+ )"), "WARNING", STAGE_ASSERTION },
+	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+:\\d+ )"), "WARNING",
+	  STAGE_ASSERTION },
 	{ STARTS("(?:Oops: )?general protection fault"), "general protection fault", STAGE_OOPS },
 	{ STARTS("Oops: ([A-Za-z][A-Za-z0-9 ]+)" DIED), "\\1", STAGE_OOPS },
-	{ STARTS("(divide error|invalid opcode|stack segment|double fault|int3)" DIED), "\\1", STAGE_OOPS },
+	{ STARTS("(divide error|invalid opcode|stack segment|double fault|int3)" DIED), "\\1",
+	  STAGE_OOPS },
 	{ STARTS("(?:Oops|[a-z][a-z ()-]+)" DIED), "oops", STAGE_OOPS },
-	{ STARTS(PANIC "(?:Fatal exception|.*panic(?:_on_\\w+)? set|softlockup|Hard LOCKUP|hung_task|"
-	    "RCU Stall|scheduling while atomic|Aiee|Attempted to kill the idle|.* too often)"),
-	  "panic", STAGE_PANIC, .is_sequel = true },
+	{ STARTS(PANIC "(?:Fatal exception|.*panic(?:_on_\\w+)? set|softlockup|Hard LOCKUP|"
+		 "hung_task|RCU Stall|scheduling while atomic|Aiee|Attempted to kill the idle|"
+		 ".* too often)"), "panic", STAGE_PANIC, .is_sequel = true },
 	{ STARTS(PANIC), "panic", STAGE_PANIC },
 };
 /* clang-format on */

@@ -21,7 +21,8 @@
 /* clang-format off */
 static struct pattern prefix = PATTERN(
 	"(?:> )*"						/* quoted in a mail */
-	"(?:(?:" SYSLOG_DATE "|" UPTIME ") (?:\\S+ ){1,2}?kernel:(?: |$)"	/* syslog, journalctl */
+	"(?:(?:" SYSLOG_DATE "|" UPTIME ") "			/* syslog, journalctl */
+	"(?:\\S+ ){1,2}?kernel:(?: |$)"
 	"|(?<program>" SYSLOG_DATE " [\\w.-]+ [a-z(][^ :]*: ))?"
 	"(?:<(?<priority>\\d+)>"				/* dmesg -r */
 	"|(?<facility>[a-z]+) *:[a-z]+ *: (?=\\[))?"		/* dmesg -x */

@@ -16,7 +16,8 @@ static struct pattern bystander = ANY_OF(
 	"print_(report|address_description|trailer|bad_pte|\\w+_bug)|stack_trace_\\w+|"
 	/* Exceptions and interrupts. */
 	"(asm_)?(exc|sysvec)_\\w+|(asm_)?common_interrupt|apic_timer_interrupt|page_fault(_oops)?|"
-	"do_(error_)?trap|(do_|handle_)?invalid_op|no_context|bad_area\\w*|kernelmode_fixup_or_oops|"
+	"do_(error_)?trap|(do_|handle_)?invalid_op|no_context|bad_area\\w*|"
+	"kernelmode_fixup_or_oops|"
 	"handle_stack_overflow|(default_)?do_nmi|nmi_\\w+|end_repeat_nmi|unknown_nmi_error|"
 	/* Checkers. */
 	"\\w*kasan_\\w+|(a|ub|km|m|kc|t)san_\\w+|kfence_\\w+|sanitizer_cov_\\w+|check_kcov_mode|"

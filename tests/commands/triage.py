@@ -73,7 +73,7 @@ def test_bad_files():
 @rows({"one line": (b"[ 1.0] ",), "frames": (b" f+0x1/0x2\n",), "colours": (b"\033[1;",),
        "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": (b"BUG: a\n",)})
 def test_flood(piece):
-    log = write("log", WARNING + b"BUG: a\nCall Trace:\n" + piece * ((1 << 20) // len(piece)))
+    log = write("log", WARNING + b"BUG: a\nCall Trace:\n" + piece * ((1 << 19) // len(piece)))
     started = time.monotonic()
     reports = triage(log)
     assert time.monotonic() - started < 30

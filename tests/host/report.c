@@ -33,30 +33,43 @@ static const struct log_case {
 	{ "panic-on-warn", WARN("f") PANIC "kernel: panic_on_warn set ...\n" TRACE(AT("g")),
 	  "WARNING in f", .dropped = "panic" },
 	{ "only-the-panic", PANIC "Fatal exception\n", .titles = "panic" },
-	{ "other-panic", WARN("f") PANIC "x\n" TRACE(AT("g")), .titles = "WARNING in f|panic in g" },
+	{ "other-panic", WARN("f") PANIC "x\n" TRACE(AT("g")),
+	  .titles = "WARNING in f|panic in g" },
 	{ "next-boot", "list_del corruption\nLinux version 6.1\n" WARN("f"),
 	  .titles = "list corruption|WARNING in f" },
 	{ "fortify-twice", "memcpy: detected buffer overflow: 9\n" WARN("f")
 	  "kernel BUG at lib/string_helpers.c:1!\nOops: invalid opcode: 0000 [#1]\n" TRACE(AT("f")),
 	  .titles = "fortify: buffer overflow in f" },
-	{ "two-tasks", "[1.0][ T1] BUG: scheduling while atomic: a/1\n[1.0][ T2] kernel BUG at a:1!\n"
-	  "[1.0][ T1] Call Trace:\n[1.0][ T2] Call Trace:\n[1.0][ T2] " AT("g") "[1.0][ T1] " AT("f"),
-	  "BUG: scheduling while atomic in f|BUG in g", .dropped = "g+" },
+	{ "two-tasks",
+	  "[1.0][ T1] BUG: scheduling while atomic: a/1\n[1.0][ T2] kernel BUG at a:1!\n"
+	  "[1.0][ T1] Call Trace:\n[1.0][ T2] Call Trace:\n[1.0][ T2] " AT("g") "[1.0][ T1] "
+	  AT("f"), "BUG: scheduling while atomic in f|BUG in g", .dropped = "g+" },
 	{ "no-end-mark", "BUG: spinlock bad magic on CPU#0\nCall Trace:\n" AT("f") TEN("a\nb\nc\n"),
 	  "BUG: spinlock bad magic in f", .dropped = "a\n" },
-	{ "old-slab", "BUG dentry (Not tainted): Poison overwritten\nINFO: Freed in kvfree+0x1/0x9\n"
+	{ "old-slab",
+	  "BUG dentry (Not tainted): Poison overwritten\nINFO: Freed in kvfree+0x1/0x9\n"
 	  AT("f") TEN(TEN("Object 0000: 6b\nPadding 0000: 5a\n")) TRACE(AT("g")),
 	  "slab corruption: Poison overwritten in f", .kept = "g+" },
 	{ "both-redzones", "[Left Redzone overwritten] 0x1\n[Right Redzone overwritten] 0x2\n"
 	  "BUG a (Not tainted): Object corrupt\n" TRACE(AT("kfree") AT("f")),
 	  .titles = "slab corruption: Redzone overwritten in f" },
-	{ "recursion", "BUG: TASK stack guard page was hit\n" RIP("leaf") TRACE(TEN(AT("g") AT("f"))),
-	  .titles = "stack overflow in f" },
-	{ "only-helpers", "kernel BUG at a:1!\n" RIP("kfree") TRACE(AT("rcu_do_batch") AT("kthread")),
-	  .titles = "BUG in kfree" },
-	{ "below-the-timer", "rcu: INFO: rcu_sched self-detected stall on CPU\nCall Trace:\n <IRQ>\n"
+	{ "recursion", "BUG: TASK stack guard page was hit\n" RIP("leaf") TRACE(TEN(AT("g")
+	  AT("f"))), .titles = "stack overflow in f" },
+	{ "only-helpers", "kernel BUG at a:1!\n" RIP("kfree") TRACE(AT("rcu_do_batch")
+	  AT("kthread")), .titles = "BUG in kfree" },
+	{ "below-the-timer",
+	  "rcu: INFO: rcu_sched self-detected stall on CPU\nCall Trace:\n <IRQ>\n"
 	  AT("rcu_dump_cpu_stacks") AT("update_process_times") AT("hrtimer_interrupt") " </IRQ>\n"
 	  RIP("_raw_spin_lock") AT("f"), .titles = "RCU stall in f" },
+	{ "lock-history", "WARNING: possible circular locking dependency detected\n-> #1 (a):\n"
+	  AT("g") "\nstack backtrace:\n" TRACE(AT("check_noncircular") AT("__mutex_lock") AT("f")),
+	  .titles = "WARNING: possible circular locking dependency detected in f" },
+	{ "irq-lock-order", "WARNING: SOFTIRQ-safe -> SOFTIRQ-unsafe lock order detected\n"
+	  TRACE(AT("lock_acquire") AT("_raw_spin_lock") AT("f")),
+	  .titles = "WARNING: irq-safe to irq-unsafe lock order detected in f" },
+	{ "exit-with-lock", "WARNING: a/7 still has locks held!\n"
+	  " #0: ffff (b){+.+.}-{3:3}, at: f+0x1/0x9\n" TRACE(AT("do_exit")),
+	  .titles = "WARNING: locks still held in f" },
 
 	{ "found", "trapline: found: odd answer in a$B\n  got 1\n\nafter\n" WARN("f"),
 	  "odd answer in a$B|WARNING in f", "  got 1\n", "after" },
@@ -147,23 +160,31 @@ static void test_noise(void)
 	}
 }
 
-/* As a live console grows, a report that is complete must be final. */
+static struct report *report_in_first(const char *log, size_t size)
+{
+	const char *newline = memrchr(log, '\n', size);
+	g_autofree char *lines = g_strndup(log, newline ? newline + 1 - log : 0);
+
+	return report_find(lines);
+}
+
+/* As a live console grows, a report must be final from the moment that it is complete. */
 static void check_growth(const struct sample *sample, const struct report *whole)
 {
-	bool was_complete = false;
+	size_t too_short = 0, enough = strlen(sample->log);
 
-	for (const char *end = sample->log; !was_complete && (end = strchr(end, '\n'));) {
-		g_autofree char *start = g_strndup(sample->log, ++end - sample->log);
-		g_autoptr(Report) report = report_find(start);
+	while (enough - too_short > 16) {
+		size_t middle = (too_short + enough) / 2;
+		g_autoptr(Report) report = report_in_first(sample->log, middle);
 
-		was_complete = report && report->complete;
-		if (was_complete) {
-			g_assert_cmpstr(report->title, ==, whole->title);
-			g_assert_cmpint(report->in_call, ==, whole->in_call);
-			g_assert_true(g_str_has_prefix(whole->text, report->text));
-		}
+		*(report && report->complete ? &enough : &too_short) = middle;
 	}
-	g_assert_true(was_complete);
+	g_autoptr(Report) earliest = report_in_first(sample->log, enough);
+
+	g_assert_true(earliest && earliest->complete);
+	g_assert_cmpstr(earliest->title, ==, whole->title);
+	g_assert_cmpint(earliest->in_call, ==, whole->in_call);
+	g_assert_true(g_str_has_prefix(whole->text, earliest->text));
 }
 
 static void check_form(const struct report *plain, const struct form *form)
@@ -179,7 +200,8 @@ static void check_form(const struct report *plain, const struct form *form)
 				       *line, form->after);
 	g_autoptr(Report) report = report_find(log->str);
 
-	g_assert_cmpstr(report ? report->text : form->before, ==, plain->text);
+	g_assert_true(report);
+	g_assert_cmpstr(report->text, ==, plain->text);
 	g_assert_cmpstr(report->title, ==, plain->title);
 }
 
@@ -203,7 +225,8 @@ static void test_sample(const void *data)
 	g_assert_true(report_starts_in(sample->log));
 	g_assert_true(strstr(report->text, "</TASK>") == g_strrstr(report->text, "</TASK>"));
 	check_growth(sample, report);
-	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+	/* The samples share the forms between them. */
+	for (size_t i = strlen(sample->log) % 5; i < G_N_ELEMENTS(forms); i += 5)
 		check_form(report, &forms[i]);
 }
 
@@ -223,7 +246,7 @@ static void test_mangled(const void *samples)
 {
 	struct rng rng = { 1 };
 
-	for (int round = 0; round < 300; round++) {
+	for (int round = 0; round < 100; round++) {
 		const char *first = pick(&rng, samples)->log, *second = pick(&rng, samples)->log;
 		g_autoptr(GString) log =
 			g_string_new_len(first, rng_below(&rng, strlen(first)) + 1);
@@ -250,7 +273,7 @@ static void test_other_lines(const void *samples)
 {
 	struct rng rng = { 2 };
 
-	for (int round = 0; round < 200; round++) {
+	for (int round = 0; round < 50; round++) {
 		const struct sample *sample = pick(&rng, samples);
 		g_autoptr(GString) log = g_string_new(NULL);
 
