@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define LONGEST_COMMENT_LINE 400
-#define PATIENCE_US 2000
+#define LEAST_PATIENCE_MS 1 /* the C polls for a blocked call */
 
 /* A step, and how its worker runs it. */
 struct plan {
@@ -102,13 +102,13 @@ static void write_program(struct writer *writer, const struct plan *plan)
 			plan->name, plan->name);
 }
 
-static void write_mapping(GString *out, const char *indent, unsigned offset)
+static void write_mapping(GString *out, const char *indent, unsigned offset, const char *placement)
 {
 	g_string_append_printf(out,
-			       "%smmap((void *)%#llx, %#x, PROT_READ | PROT_WRITE,\n"
-			       "%s     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, "
-			       "-1, 0);\n",
-			       indent, WIRE_DATA_ADDRESS + offset, WIRE_DATA_SIZE - offset, indent);
+			       "mmap((void *)%#llx, %#x, PROT_READ | PROT_WRITE,\n"
+			       "%s\tMAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | %s, -1, 0)",
+			       WIRE_DATA_ADDRESS + offset, WIRE_DATA_SIZE - offset, indent,
+			       placement);
 }
 
 static void write_helper_call(struct writer *writer, const char *indent, enum snippet snippet,
@@ -161,8 +161,11 @@ static void write_step(struct writer *writer, const char *indent, const struct p
 	if (keeps_process || (!plan->in_child && plan->leaves & WIRE_LEAVES_FILES))
 		write_helper_call(writer, indent, SNIPPET_DESCRIPTORS, "close_descriptors");
 	write_queue_removals(writer->out, indent, plan->step->prog);
-	if (keeps_process && plan->leaves & WIRE_LEAVES_MAPPINGS)
-		write_mapping(writer->out, indent, WIRE_MAPPING_OFFSET);
+	if (keeps_process && plan->leaves & WIRE_LEAVES_MAPPINGS) {
+		g_string_append(writer->out, indent);
+		write_mapping(writer->out, indent, WIRE_MAPPING_OFFSET, "MAP_FIXED");
+		g_string_append(writer->out, ";\n");
+	}
 	if (plan->leaves & WIRE_LEAVES_FILES)
 		write_helper_call(writer, indent, SNIPPET_FOLDER, "empty_folder");
 }
@@ -241,8 +244,16 @@ static void write_main(struct writer *writer, const struct script *script, const
 	bool forks = script_worker_count(script) > 1 || used[SNIPPET_VERDICT];
 	g_autofree char *starts = forks ? write_workers(writer, script, plans) : NULL;
 
-	g_string_append(out, "\nint main(void)\n{\n");
-	write_mapping(out, "\t", 0);
+	g_string_append(
+		out,
+		"\nint main(void)\n{\n"
+		"\t/* The heap starts at a random address. If it is in the way, start again. */\n"
+		"\tif (");
+	write_mapping(out, "\t", 0, "MAP_FIXED_NOREPLACE");
+	g_string_append(
+		out,
+		" == MAP_FAILED)\n"
+		"\t\treturn errno == EEXIST ? execl(\"/proc/self/exe\", \"repro\", NULL) : 2;\n");
 	if (used[SNIPPET_VERDICT])
 		g_string_append(out,
 				"\tverdict = mmap(NULL, sizeof(*verdict), PROT_READ | PROT_WRITE,\n"
@@ -271,8 +282,9 @@ void source_write(const struct script *script, const struct source_spec *spec, G
 	if (spec->blocks) {
 		writer_use(&writer, SNIPPET_THREADS);
 		writer_use(&writer, SNIPPET_WAKER);
-		g_string_append_printf(
-			defines, "#define PATIENCE_US %u /* with a blocked call */\n", PATIENCE_US);
+		g_string_append_printf(defines,
+				       "#define PATIENCE_US %u /* with a blocked call */\n",
+				       MAX(script->timing.patience_ms, LEAST_PATIENCE_MS) * 1000);
 	}
 	for (size_t i = 0; i < script->steps->len; i++) {
 		plans[i] = plan_step(&writer, script, i);

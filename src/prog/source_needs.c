@@ -60,6 +60,23 @@ static bool note_standard_descriptor(const struct place *place, void *data)
 	return true;
 }
 
+/* Every variant of open() is said to leave files, even one that only opens a device. */
+static bool uses_folder(const struct call *call)
+{
+	bool absolute = false;
+
+	for (size_t i = 0; i < call->syscall->arg_count; i++) {
+		const struct arg *text = call->args[i].count ? call->args[i].children : NULL;
+
+		if (!text || text->type->kind != TYPE_BUFFER || !text->data || !text->size)
+			continue;
+		absolute = text->type->buffer.kind == BUFFER_STRING && text->data[0] == '/';
+		if (!absolute)
+			break;
+	}
+	return call->syscall->leaves & WIRE_LEAVES_FILES && !absolute;
+}
+
 static unsigned leaves_of(const struct prog *prog)
 {
 	g_autoptr(GByteArray) wire = g_byte_array_new();
@@ -67,8 +84,11 @@ static unsigned leaves_of(const struct prog *prog)
 
 	prog_encode(prog, 0, wire);
 	memcpy(&header, wire->data, sizeof(header));
-	for (size_t i = 0; i < prog->length; i++)
+	header.leaves &= ~WIRE_LEAVES_FILES;
+	for (size_t i = 0; i < prog->length; i++) {
 		header.leaves |= prog->calls[i]->unprivileged ? WIRE_LEAVES_PROCESS : 0;
+		header.leaves |= uses_folder(prog->calls[i]) ? WIRE_LEAVES_FILES : 0;
+	}
 	return header.leaves;
 }
 

@@ -66,6 +66,7 @@ static const struct source_case {
 	{ "files",
 	  { "unlink(&AUTO='./file0\\x00')" },
 	  .has = "\tenter_folder();|\tempty_folder();" },
+	{ "device", { "open$device(&AUTO='/dev/null\\x00')" }, .lacks = "folder", .title = "" },
 	{ "network", { "socket(2)" }, .has = "\tset_up_network();" },
 	{ "standard output",
 	  { "write(1, &AUTO='a', 1)" },
@@ -136,10 +137,11 @@ static struct catalog *judged_catalog(void)
 {
 	static const struct catalog_source sources[] = {
 		{ "judged.txt.const", "arches = amd64\n__NR_ioctl = 16\n__NR_getpid = 39\n"
-				      "__NR_mseal = 462\n__NR_frob = 999\n" },
+				      "__NR_mseal = 462\n__NR_frob = 999\n__NR_open = 2\n" },
 		{ "judged.txt", "ioctl$judged(a const[1], b ptr[out, array[int8, 4]])"
 				" (returns[0:9], privileged)\n"
-				"getpid() (sentinel)\nmseal()\nfrob()\n" },
+				"getpid() (sentinel)\nmseal()\nfrob()\n"
+				"open$device(path ptr[in, string]) (leaves[files])\n" },
 	};
 	g_autoptr(GError) err = NULL;
 	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);

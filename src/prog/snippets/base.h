@@ -1,4 +1,5 @@
 #include <endian.h>
+#include <errno.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -1,5 +1,3 @@
-#include <errno.h>
-
 /* Errors past EHWPOISON are the kernel's own, though it often lets ENOTSUPP out. */
 static void check_return(long result, long least, long most)
 {

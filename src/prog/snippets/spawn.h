@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <sys/wait.h>
 
 static void in_child(void (*run)(void))

@@ -1,7 +1,8 @@
 #include <stdio.h>
 
-/* Shared by all processes. */
-static volatile struct {
+struct verdict {
 	int found, answered;
 	long answer;
-} * verdict;
+};
+
+static volatile struct verdict *verdict; /* shared by all processes */

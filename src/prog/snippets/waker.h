@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <sched.h>
 #include <time.h>
 #include <ucontext.h>
