@@ -16,9 +16,19 @@ static void *key_of(uint64_t address, unsigned line)
 	return GSIZE_TO_POINTER(address << 32 | line);
 }
 
+/* libdw asks for the file that an object's .gnu_debugaltlink names. */
+static int refuse_file(G_GNUC_UNUSED Dwfl_Module *module, G_GNUC_UNUSED void **data,
+		       G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr base,
+		       G_GNUC_UNUSED const char *file, G_GNUC_UNUSED const char *link,
+		       G_GNUC_UNUSED GElf_Word crc, G_GNUC_UNUSED char **found)
+{
+	return -1;
+}
+
 struct statements *statements_open(const struct object *object)
 {
 	static const Dwfl_Callbacks own_file_only = {
+		.find_debuginfo = refuse_file,
 		.section_address = dwfl_offline_section_address,
 	};
 	struct statements *statements = g_new0(struct statements, 1);

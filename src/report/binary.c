@@ -39,7 +39,7 @@ static bool open_kernel(struct binary *binary, const struct store_binary *stored
 	g_autofree char *shown = printable_line(path);
 
 	binary->kernel = kernel_open(path, NULL);
-	if (!binary->kernel || strcmp(binary->kernel->digest, stored->digest))
+	if (!binary->kernel || !g_str_equal(binary->kernel->digest, stored->digest))
 		return fail(err, FAILURE_INPUT,
 			    "%s %s the kernel that was fuzzed; give that one to `trapline report "
 			    "--kernel`, or resume the campaign",
@@ -177,7 +177,7 @@ struct binary *binary_open(const struct store_binary *stored, const char *path, 
 	if (!(stored->module ? open_module : open_kernel)(binary, stored, path ?: stored->path,
 							  err))
 		return NULL;
-	const struct object *object = binary->module ?: binary->kernel->vmlinux;
+	const struct object *object = binary->kernel ? binary->kernel->vmlinux : binary->module;
 	binary->statements = statements_open(object);
 	read_functions(binary, object);
 	return g_steal_pointer(&binary);

@@ -147,8 +147,8 @@ static enum MHD_Result answer(void *data, struct MHD_Connection *connection, con
 			continue;
 		GBytes *body = body_for(dashboard, &routes[i], &error);
 
-		return body ? respond(connection, MHD_HTTP_OK, routes[i].type, body)
-			    : refuse(connection, MHD_HTTP_SERVICE_UNAVAILABLE, error->message);
+		return !error ? respond(connection, MHD_HTTP_OK, routes[i].type, body)
+			      : refuse(connection, MHD_HTTP_SERVICE_UNAVAILABLE, error->message);
 	}
 	return refuse(connection, MHD_HTTP_NOT_FOUND, "no such page; try / or /summary.json");
 }

@@ -29,21 +29,21 @@ BRANCHES = """\
 extern volatile int sink;
 int choose(int n)
 {
-	sink = n;		/* 1 */
-	sink = n * 3;		/* 1 */
-	if (n > 5) {		/* 1 */
-		sink = 7;	/* 0 */
-		return -22;	/* 0 */
-	}
-	if (n == 2)		/* 1 */
-		sink += 9;	/* 1 */
-	if (sink == 99)		/* 1 */
-		sink -= 4;	/* 0 */
-	return sink;		/* 1 */
+    sink = n;       /* 1 */
+    sink = n * 3;       /* 1 */
+    if (n > 5) {        /* 1 */
+        sink = 7;   /* 0 */
+        return -22; /* 0 */
+    }
+    if (n == 2)     /* 1 */
+        sink += 9;  /* 1 */
+    if (sink == 99)     /* 1 */
+        sink -= 4;  /* 0 */
+    return sink;        /* 1 */
 }
 void unused(void)
 {
-	sink = 0;		/* 0 */
+    sink = 0;       /* 0 */
 }
 """
 PRINT_PROBES = """\
@@ -52,7 +52,7 @@ volatile int sink;
 int choose(int);
 void __sanitizer_cov_trace_pc(void)
 {
-	printf("%td\\n", (char *)__builtin_return_address(0) - (char *)choose);
+    printf("%td\\n", (char *)__builtin_return_address(0) - (char *)choose);
 }
 int main(void) { choose(1); choose(2); return 0; }
 """
@@ -103,8 +103,8 @@ def sample_with_probes(name="branches.c"):
     sql("UPDATE binaries SET copy = ?, digest = ?, path = ?, built_at = ? WHERE module NOT NULL",
         code, hashlib.sha1(code).hexdigest(), str(Path("m.o").resolve()), int(time.time()) + 1)
     sql("DELETE FROM blocks WHERE module NOT NULL")
-    for offset in set(subprocess.check_output("./probes").split()):
-        sql("INSERT INTO blocks SELECT location + ?, 0, 'choose', module FROM sections", int(offset))
+    for offset in set(map(int, subprocess.check_output("./probes").split())):
+        sql("INSERT INTO blocks SELECT location + ?, 0, 'choose', module FROM sections", offset)
 
 
 def test_page():
