@@ -22,7 +22,7 @@ NOBODY = 65534
 WARNING = Path("trapline.out/crashes/warning-in-faulty_warn-2b7dca")
 HOSTILE = ("</script></pre></b><!--<script>document.title='owned'</script><img src=x>"
            "\"'&amp;{data}{script}%s")
-SECRET = "a secret of the reader's"
+SECRET = "a secret of the reader"
 
 # The comments say whether the line runs, if the function is called with 1 and then 2.
 BRANCHES = """\
