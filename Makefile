@@ -6,7 +6,7 @@ BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \
-	lcov nftables nginx-light perl procps strace systemd
+	lcov nftables nginx-light patch perl procps strace systemd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
 
 DEMO_TIME := 40s
@@ -34,11 +34,11 @@ test: lint sanitized
 	@tools/install-packages $(RUN_PACKAGES)
 	tools/run-tests build:host,guest build/sanitized:host,faults
 
-# Adds the tests that need a kernel with KCOV and KASAN. It takes about 11 minutes to build, once.
+# The tests that take minutes each, or need a kernel with KCOV and KASAN, which is built once.
 test-long: all
 	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES)
 	tools/build-kcov-kernel
-	tools/run-tests build:kcov
+	tools/run-tests build:long
 
 lint: all
 	@tools/install-packages $(LINT_PACKAGES)

@@ -12,7 +12,7 @@ def test_each_kind_makes_a_folder():
     for name in (*titles, "WARN2"):
         write(f"seeds/{name}", OPEN_FAULTY + f"ioctl$FAULTY_{name.rstrip('2')}(r0)\ngetpid()\n")
     result = fuzz(default_kernel(), *faulty(), "--seeds", "seeds", "-c", "getppid", "-N", 500,
-                  "--append", "a=b", status=1)
+                  "--append", "a=b", "--no-repro", status=1)
     crashes = {crash["title"]: crash for crash in result["crashes"]}
     assert crashes.keys() == set(titles.values()) and result["guest_restarts"] == 4
     assert crashes[titles["WARN"]]["count"] == 2 and result["calls"] >= 500
@@ -42,7 +42,7 @@ def test_each_kind_makes_a_folder():
 
 def test_search_finds_a_fault_that_needs_two_calls():
     result = fuzz(default_kernel(), *faulty(), "-g", "faulty", "--stop-on-crash", "-t", 200,
-                  status=1)
+                  "--no-repro", status=1)
     assert [crash["title"] for crash in result["crashes"]] == ["WARNING in faulty_fire"]
 
 

@@ -25,9 +25,9 @@ class Skip(Exception):
     """The test cannot run here, for the reason given."""
 
 
-def trapline(*arguments, status=0, **options):
+def trapline(*arguments, status=0, timeout=DEADLINE, **options):
     done = subprocess.run([TRAPLINE, *map(str, arguments)], stdin=subprocess.DEVNULL, text=True,
-                          errors="surrogateescape", capture_output=True, timeout=DEADLINE,
+                          errors="surrogateescape", capture_output=True, timeout=timeout,
                           **options)
     assert status in (None, done.returncode), (arguments, done.returncode, done.stdout, done.stderr)
     # A sanitizer exits with 1, which a test may expect.

@@ -41,7 +41,7 @@ def test_lkdtm():
         write(f"seeds/{name}",
               "r0 = openat(-100, &AUTO='/sys/kernel/debug/provoke-crash/DIRECT\\x00', 1, 0)\n"
               f"write(r0, &AUTO='{name}', {len(name)})\n")
-    result = fuzz(kernel(), "--seeds", "seeds", "-c", "getpid", "-N", 200, status=1)
+    result = fuzz(kernel(), "--seeds", "seeds", "-c", "getpid", "-N", 200, "--no-repro", status=1)
     assert {crash["title"] for crash in result["crashes"]} == set(titles.values())
     for crash in result["crashes"]:
         assert "provoke-crash" in Path(crash["dir"], "recent.prog").read_text()

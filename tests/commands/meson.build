@@ -12,8 +12,9 @@ foreach name, suites : {
   'health': ['guest'],
   'reproducers': ['guest'],
   'pages': ['guest', 'faults'],
-  'kcov': ['kcov'],
+  'kcov': ['long'],
+  'stubborn': ['long'],
 }
   test('commands-' + name, python, args: files(name + '.py'), env: command_env, depends: trapline,
-    protocol: 'tap', suite: suites, timeout: 900)
+    protocol: 'tap', suite: suites, timeout: suites == ['long'] ? 2400 : 900)
 endforeach
