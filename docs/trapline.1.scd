@@ -8,7 +8,9 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 
 *trapline fuzz* [_KERNEL_] [_options_]++
 *trapline run* _PROGRAM_ [_KERNEL_] [_options_]++
-*trapline report* [_DIR_] [*--format* _NAME_] [*-o* _FILE_]++
+*trapline repro* _CRASH_DIR_ [_KERNEL_] [_options_]++
+*trapline triage* _CONSOLE_LOG_ [_KERNEL_] [*--module* _FILE_] [*--json*]++
+*trapline report* [_DIR_] [_options_]++
 *trapline list* calls|ioctls|groups [_options_]++
 *trapline kernel* fetch|config++
 *trapline doctor* [_KERNEL_] [_options_]++
@@ -33,12 +35,26 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 
 *fuzz*
 	Runs a campaign until the time is up, or Ctrl-C, SIGTERM or SIGHUP. The
-	campaign is saved every second.
+	campaign is saved every second. Each distinct crash gets a folder, and one
+	more guest makes its reproducer meanwhile.
 
 *run*
 	Runs each program of a file once in a new guest, and prints it with each
 	call's result as a comment. A blocked call gets 1.2 seconds. With
 	*--coverage*, it also counts each call's edges.
+
+*repro*
+	Runs a crash folder's reproducer, or if it has none its recent programs, with
+	the folder's guest options, modules and descriptions. It exits 1 at the first
+	report. An option replaces the folder's; a module or description replaces the
+	one of its name.
+
+*triage*
+	Prints each report in a saved log, under its title, and exits 1 if there is
+	one. The log may be a console's, or from dmesg, syslog or journalctl; - is
+	stdin. It may have up to 64 MiB, and the first 1,000 reports are printed.
+	_KERNEL_ and *--module* add source lines. It fetches and boots nothing. With
+	*--json* it prints a list of objects with title, kind and report.
 
 *report*
 	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
@@ -84,10 +100,21 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Wall time from the command's start.
 
 *-N*, *--max-calls* _N_
-	Stop after the program that makes call number _N_.
+	Stop fuzzing after the program that makes call number _N_. Reproducers are
+	still made.
 
 *--stop-on-crash*
-	Stop at the first crash.
+	Stop at the first crash, once its reproducer is made.
+
+*--ignore* _PATTERN_
+	Leave out crashes whose title holds a match for _PATTERN_, as a glob or as a
+	regular expression.
+
+*--no-repro*
+	File crashes, and leave their reproducers to a later run.
+
+*--http* [_ADDR_:]_PORT_
+	Serve a live dashboard, on loopback unless _ADDR_ is given. Port 0 picks one.
 
 *-j*, *--guests* _N_
 	Guests to run at once; 1 by default. Each keeps one core busy for each of
@@ -109,7 +136,7 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 
 # CHOOSING CALLS
 
-These apply to *fuzz* and *list*; the last two also to *run*.
+These apply to *fuzz* and *list*; the last two also to *run* and *repro*.
 
 *-c*, *--call* _GLOB_
 	Only these calls. A glob matches whole names, with their letter case, as in
@@ -130,7 +157,7 @@ These apply to *fuzz* and *list*; the last two also to *run*.
 
 # GUEST OPTIONS
 
-These apply to *fuzz*, *run* and *doctor*.
+These apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--module* _FILE_|_NAME_
 	Load it in the guest, after what it depends on, and cover its code. A name
@@ -144,6 +171,16 @@ These apply to *fuzz*, *run* and *doctor*.
 *--accel* auto|kvm|tcg
 	auto is kvm if a trial start works and the coverage does not need the
 	emulator, else tcg.
+
+*--checks* default|all|none
+	The debug checks that a kernel can turn on at boot. default is red zones and
+	poison for kmalloc, and full preemption. all adds every other cache, KFENCE
+	and the checks of pages, and is much slower.
+
+*-T*, *--taint* _FLAGS_
+	The taint flags that are a finding if they come up with no report: the
+	kernel's names or letters, all or none. The default is
+	MACHINE_CHECK,BAD_PAGE,DIE,WARN,SOFTLOCKUP.
 
 *-C*, *--children* _N_
 	Workers in each guest, from 1 (the default) to 64.
@@ -161,11 +198,27 @@ These apply to *fuzz*, *run* and *doctor*.
 	More QEMU arguments, split as a shell would. Those that would give the guest
 	a network, a host folder or a host device are refused.
 
+# OPTIONS OF REPRO
+
+*--bisect*
+	For *git bisect run*: exit 125 in place of 2 and 3.
+
+*--runs* _N_
+	Clean guests to try before it says that there is no crash; 3 by default.
+
+*--c*
+	Build repro.c with cc, and run that in the guest in place of repro.prog.
+
 # OPTIONS OF REPORT
 
-*--format* text|json|functions|pcs
+*--format* text|json|functions|pcs|html|lcov
 	functions prints NAME<tab>BLOCKS. pcs prints the address of each covered
-	block, in hex.
+	block, in hex. html is the dashboard as one file. lcov is for genhtml, and
+	needs DWARF.
+
+*--kernel* _KERNEL_; *--source* _DIR_
+	For html and lcov: the campaign's kernel, if it has moved; and the source of
+	the kernel or a module, as it was built.
 
 *-o*, *--output* _FILE_
 	Write there, and not to stdout.
@@ -248,7 +301,7 @@ These apply to *gate* and *record*.
 	It ran, and found nothing wrong.
 
 *1*
-	The kernel crashed in this run, or a rule failed.
+	The kernel crashed in this run, the log holds a report, or a rule failed.
 
 *2*
 	Wrong usage, or a bad input file.
@@ -256,6 +309,9 @@ These apply to *gate* and *record*.
 *3*
 	Inconclusive: it could not run, stopped before the first program, or could
 	not see enough to judge.
+
+*125*
+	Either of the last two, from *repro --bisect*.
 
 # ENVIRONMENT
 

@@ -4,6 +4,7 @@
 #include "base/printable.h"
 #include "crash/evidence.h"
 #include "prog/source.h"
+#include "prog/tree.h"
 #include "repro/compile.h"
 #include "repro/ladder.h"
 #include "repro/shrink.h"
@@ -61,7 +62,20 @@ static void verify_script(struct attempt *attempt)
 	}
 }
 
-static void refine(struct attempt *attempt)
+/* Whether the repeats may have made up for one unlucky trial, and not for a race. */
+static bool seems_steady(const struct trials *trials)
+{
+	for (size_t i = 0; i < trials->best->steps->len; i++) {
+		const struct step *step = script_step(trials->best, i);
+
+		for (size_t j = 0; j < step->prog->length; j++)
+			if (step->worker || step->prog->calls[j]->async)
+				return false;
+	}
+	return trials->outcome.steps_begun <= trials->best->steps->len;
+}
+
+static void refine(struct attempt *attempt, bool is_flaky)
 {
 	struct trials *trials = &attempt->trials;
 
@@ -73,6 +87,8 @@ static void refine(struct attempt *attempt)
 			       trials->out_of_time ? ", when the time for that ran out" : "");
 	trials->deadline = 0;
 	trials->out_of_time = false;
+	if (!is_flaky && seems_steady(trials))
+		trials->best->timing.repeat_ms = 0;
 	verify_script(attempt);
 	g_string_append_printf(attempt->log, "; that crashed %u of %u times\n", attempt->hits,
 			       attempt->runs);
@@ -85,14 +101,14 @@ static void search(struct attempt *attempt, const struct script *recent)
 
 	for (size_t rung = 0;
 	     !attempt->hits && ladder_climb(trials, recent, workers, &rung, attempt->log);) {
-		refine(attempt);
+		refine(attempt, false);
 		if (attempt->hits == attempt->runs || trials->best->timing.repeat_ms ||
 		    trials->failure)
 			continue;
 		/* It crashed by luck, and so some of what seemed needed was only bad luck. */
 		trials->best->timing.repeat_ms = LADDER_REPEAT_MS;
 		g_string_append(attempt->log, "  the same, again and again\n");
-		refine(attempt);
+		refine(attempt, true);
 	}
 }
 

@@ -14,9 +14,10 @@ const char *const checks_names[] = { "default", "all", "none", NULL };
 /*
  * What a distribution's kernel has built in but off. A kernel passes over those that it lacks.
  * Drivers allocate from the general caches, while the busiest code has caches of its own.
+ * KFENCE picks allocations at random, and so gives a bug a second title that seldom reproduces.
  */
 static const char *const check_arguments[] = {
-	[CHECKS_DEFAULT] = "slub_debug=FZP,kmalloc-* kfence.sample_interval=100 preempt=full ",
+	[CHECKS_DEFAULT] = "slub_debug=FZP,kmalloc-* preempt=full ",
 	[CHECKS_ALL] = "slub_debug=FZPU kfence.sample_interval=10 preempt=full page_poison=1 "
 		       "debug_pagealloc=on page_table_check=on ",
 	[CHECKS_NONE] = "",
