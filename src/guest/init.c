@@ -22,7 +22,6 @@ int main(int argc, char **argv)
 	/* Each fork copies the page table of this mapping, so map no more than the lanes use. */
 	munmap(shared, sizeof(*shared));
 	shared = setup_map_shared(wire_lane_offset(&start, start.lane_count));
-	setup_for_programs();
 
 	struct health health;
 	health_start(&health, shared);

@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/call.h"
+#include "guest/setup.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -52,6 +53,9 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd)
 		return write(*fd, mailbox->data, mailbox->length);
 	case WIRE_LOAD_MODULE:
 		return load_module(fd);
+	case WIRE_PREPARE:
+		setup_for_programs();
+		return 0;
 	case WIRE_START:
 		return 0;
 	default:

@@ -129,6 +129,13 @@ bool agent_load_module(struct instance *instance, const struct module *module, G
 	return answer >= 0 || refused(instance, module, -MAX(answer, -4095), console_before, err);
 }
 
+bool agent_prepare(struct instance *instance, GError **err)
+{
+	int64_t answer;
+
+	return ask(instance, (struct request){ .kind = WIRE_PREPARE }, &answer, err);
+}
+
 bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err)
 {
 	int64_t answer;

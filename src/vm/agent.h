@@ -15,6 +15,9 @@ char *agent_read_file(struct instance *instance, const char *path, const char *e
 /* A module that the kernel refuses is a FAILURE_INPUT, with what the kernel said. */
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
 
+/* After the last module, and before a snapshot, so that no restart has to do it. */
+bool agent_prepare(struct instance *instance, GError **err);
+
 /* Makes @bytes the scratch file, for a start that runs it. */
 bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err);
 

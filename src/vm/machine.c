@@ -91,12 +91,12 @@ static struct instance *boot(const struct machine *machine, GError **err)
 	return g_steal_pointer(&instance);
 }
 
-static bool load_modules(const struct machine *machine, struct instance *instance, GError **err)
+static bool furnish(const struct machine *machine, struct instance *instance, GError **err)
 {
 	for (size_t i = 0; i < machine->spec.modules->len; i++)
 		if (!agent_load_module(instance, machine->spec.modules->pdata[i], err))
 			return false;
-	return true;
+	return agent_prepare(instance, err);
 }
 
 static bool settle_coverage(struct machine *machine, struct instance *instance, GError **err)
@@ -180,7 +180,7 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 {
 	g_autoptr(Instance) instance = boot_best(machine, err);
 
-	if (!instance || !load_modules(machine, instance, err))
+	if (!instance || !furnish(machine, instance, err))
 		return NULL;
 	if (machine->facts.coverage != COVERAGE_NONE &&
 	    !(machine->facts.textmap =
@@ -203,7 +203,7 @@ static struct instance *boot_again(const struct machine *machine, GError **err)
 		g_string_prepend(qemu_output(instance->qemu), machine->boot_console);
 		return with_zones(g_steal_pointer(&instance), machine->zones);
 	}
-	if (!(instance = boot(machine, err)) || !load_modules(machine, instance, err))
+	if (!(instance = boot(machine, err)) || !furnish(machine, instance, err))
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
 	g_autoptr(GArray) zones = find_zones(machine, instance, err);

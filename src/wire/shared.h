@@ -25,6 +25,7 @@ enum wire_request {
 	WIRE_READ,        /* the next piece of the open file */
 	WIRE_WRITE,       /* data: the next piece of the scratch file */
 	WIRE_LOAD_MODULE, /* the scratch file */
+	WIRE_PREPARE,     /* for programs, once the modules are in */
 	WIRE_START,       /* data: a struct wire_start */
 
 	/* Only these come after the start. Each answers with text. */
