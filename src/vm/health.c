@@ -7,6 +7,7 @@
 #define ANSWER_US (2 * G_TIME_SPAN_SECOND)
 #define REPORT_PAUSE_US (1 * G_TIME_SPAN_SECOND)
 #define LONGEST_REPORT_US (20 * G_TIME_SPAN_SECOND)
+#define DETECTORS_US (25 * G_TIME_SPAN_SECOND) /* by then it has reported a lockup or RCU stall */
 #define LISTEN_US 5000
 #define MOST_LOG_PIECES 32
 
@@ -87,23 +88,33 @@ static void send_nmi(struct instance *instance, struct console *console)
 	console_take(console, qemu_output(instance->qemu), true);
 }
 
+static void await_detectors(struct instance *instance, struct console *console)
+{
+	int64_t end = g_get_monotonic_time() + DETECTORS_US;
+
+	while (!console->reporting && g_get_monotonic_time() < end &&
+	       !g_atomic_int_get(instance->stop) && qemu_poll(instance->qemu, LISTEN_US))
+		console_take(console, qemu_output(instance->qemu), false);
+}
+
 void health_ask_stacks(struct instance *instance, struct console *console)
 {
 	g_autofree char *stacks = NULL;
 	bool answered = agent_consult(instance, WIRE_STUCK_STACKS, ANSWER_US, &stacks);
 
+	/* A task that is running has no stack to read, and an NMI reaches only one processor. */
+	if (stacks && !*stacks)
+		await_detectors(instance, console);
+
 	/* The kernel's own account is the better one. */
 	console_take(console, qemu_output(instance->qemu), true);
 	if (console->reporting) {
 		hear_out(instance, console);
-	} else if (!answered) {
-		console_report(console, "the kernel stopped answering");
-		send_nmi(instance, console);
 	} else if (stacks && *stacks) {
 		console_report(console, "a worker cannot be killed\n%s", stacks);
-	} else if (stacks) {
-		/* A task that is running has no stack to read. */
-		console_report(console, "a worker cannot be killed");
+	} else if (stacks || !answered) {
+		console_report(console, stacks ? "a worker cannot be killed"
+					       : "the kernel stopped answering");
 		send_nmi(instance, console);
 	}
 }
