@@ -9,6 +9,9 @@
 #define KNOWN_SECONDS 60
 #define MOST_DOUBLINGS 6
 
+/* A crash that is rarer than this costs less than to keep from its calls would. */
+#define FREQUENT_SECONDS 30
+
 struct value {
 	const struct type *type;
 	uint64_t value;
@@ -23,8 +26,9 @@ struct mark {
 struct hazard {
 	GArray *marks; /* a program matches if it has such calls in this order */
 	bool known;
-	unsigned strikes;
-	double avoided_until;
+	unsigned width; /* 0: with their values; 1: with any; each more leaves out the first half */
+	unsigned doublings;
+	double struck_at, avoided_until; /* 0 before the first strike */
 };
 
 struct hazards {
@@ -84,17 +88,13 @@ static struct mark *add_mark(struct hazard *hazard, const struct syscall *syscal
 	return mark_at(hazard, hazard->marks->len - 1);
 }
 
-/* It struck while it was avoided, so there is another way to it: first drop values, then calls. */
-static void widen(struct hazard *hazard)
+static size_t first_mark(const struct hazard *hazard)
 {
-	bool had_values = false;
+	size_t count = hazard->marks->len;
 
-	for (size_t i = 0; i < hazard->marks->len; i++) {
-		had_values |= mark_at(hazard, i)->values->len > 0;
-		g_array_set_size(mark_at(hazard, i)->values, 0);
-	}
-	if (!had_values && hazard->marks->len > 1)
-		g_array_remove_range(hazard->marks, 0, hazard->marks->len / 2);
+	for (unsigned i = 1; i < hazard->width; i++)
+		count -= count / 2;
+	return hazard->marks->len - count;
 }
 
 void hazards_strike(struct hazards *hazards, const char *title, const struct syscall *suspect,
@@ -102,17 +102,25 @@ void hazards_strike(struct hazards *hazards, const char *title, const struct sys
 {
 	struct hazard *hazard = hazard_for(hazards, title);
 	bool was_avoided = now < hazard->avoided_until;
+	double free_since = was_avoided ? hazard->struck_at : hazard->avoided_until;
+	bool is_frequent = hazard->avoided_until && now - free_since < FREQUENT_SECONDS;
 
 	if (!hazard->known) {
 		g_array_set_size(hazard->marks, 0);
 		if (suspect)
 			add_mark(hazard, suspect);
-	} else if (was_avoided) {
-		widen(hazard);
 	}
-	hazard->strikes += !was_avoided;
-	hazard->avoided_until = now + ((hazard->known ? KNOWN_SECONDS : GUESS_SECONDS)
-				       << MIN(hazard->strikes - 1, MOST_DOUBLINGS));
+	hazard->struck_at = now;
+	/* Then there is another way to it than the pattern. */
+	if (was_avoided) {
+		hazard->width += is_frequent &&
+				 (!hazard->width || first_mark(hazard) + 1 < hazard->marks->len);
+		return;
+	}
+	hazard->doublings = is_frequent ? MIN(hazard->doublings + 1, MOST_DOUBLINGS) : 0;
+	hazard->width = is_frequent ? hazard->width : 0;
+	hazard->avoided_until =
+		now + ((hazard->known ? KNOWN_SECONDS : GUESS_SECONDS) << hazard->doublings);
 }
 
 static bool note_value(const struct place *place, void *values)
@@ -153,10 +161,9 @@ void hazards_learn(struct hazards *hazards, const char *title, const struct scri
 
 	hazard->known = true;
 	/* A crash of an earlier run is let strike once, to show that it is still there. */
-	if (hazard->strikes) {
-		hazard->strikes = 1;
+	if (hazard->avoided_until)
 		hazard->avoided_until = now + KNOWN_SECONDS;
-	}
+	hazard->width = hazard->doublings = 0;
 	g_array_set_size(hazard->marks, 0);
 	for (size_t i = 0; i < prog->length; i++) {
 		const struct call *call = prog->calls[i];
@@ -184,13 +191,14 @@ static bool has_value(const GArray *values, const struct value *wanted)
 	return false;
 }
 
-static bool fits(const struct mark *mark, const struct call *call)
+static bool fits(const struct mark *mark, bool any_values, const struct call *call)
 {
 	if (call->syscall != mark->syscall || (mark->async && !call->async))
 		return false;
+	if (any_values || !mark->values->len)
+		return true;
 	g_autoptr(GArray) values = g_array_new(false, false, sizeof(struct value));
-	if (mark->values->len)
-		walk_call(call, note_value, values);
+	walk_call(call, note_value, values);
 	for (size_t i = 0; i < mark->values->len; i++)
 		if (!has_value(values, &g_array_index(mark->values, struct value, i)))
 			return false;
@@ -205,12 +213,12 @@ void hazards_defuse(const struct hazards *hazards, struct prog *prog, double now
 	g_hash_table_iter_init(&iter, hazards->by_title);
 	for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
 		const struct hazard *hazard = value;
-		size_t matched = 0;
+		size_t matched = first_mark(hazard);
 
 		if (now >= hazard->avoided_until || !hazard->marks->len)
 			continue;
 		for (size_t i = 0; i < prog->length && prog->length > 1; i++) {
-			if (!fits(mark_at(hazard, matched), prog->calls[i]))
+			if (!fits(mark_at(hazard, matched), hazard->width, prog->calls[i]))
 				continue;
 			if (matched + 1 < hazard->marks->len)
 				matched++;

@@ -96,7 +96,7 @@ static void report(struct executor *executor, const struct caller *caller, const
 
 	out->job = call->note.job;
 	out->call = call->note.call;
-	out->interrupted = interrupted && call->value == -EINTR;
+	out->interrupted = interrupted;
 	out->broken_canary = call->broken_canary;
 	out->value = call->value;
 	out->canary_seen = call->canary_seen;

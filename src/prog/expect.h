@@ -14,6 +14,9 @@
 #define EXPECT_REFUSAL "missing privilege check"
 #define EXPECT_RETURN "impossible return value"
 
+/* This and a call's bare name: an error that it left for a later call to return. */
+#define EXPECT_RETURN_AFTER EXPECT_RETURN " after "
+
 /* Errors from 1 to this are the ABI's. Those above are the kernel's own, and must stay inside. */
 #define EXPECT_LAST_ERRNO 133
 #define EXPECT_TOLERATED_ERRNO 524 /* ENOTSUPP, which much of the kernel lets out */

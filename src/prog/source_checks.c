@@ -74,7 +74,9 @@ bool source_write_check(struct writer *writer, const struct call *call,
 			g_strconcat(checks[i].kind, " in ", call->syscall->name, NULL);
 		size_t length = after->len;
 
-		if (!g_str_equal(title, writer->spec->title))
+		if (!g_str_equal(title, writer->spec->title) &&
+		    !(checks[i].write == check_return &&
+		      g_str_has_prefix(writer->spec->title, EXPECT_RETURN_AFTER)))
 			continue;
 		checks[i].write(&(struct checking){ writer, expected, before, after });
 		if (after->len == length)

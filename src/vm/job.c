@@ -3,6 +3,7 @@
 #include "prog/text.h"
 #include "prog/tree.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -66,8 +67,9 @@ static void print_result(const struct job *job, size_t index, GString *out)
 				       result->value);
 	else if (strerrorname_np(error))
 		g_string_append_printf(out, "= -1 %s (%s)", strerrorname_np(error),
-				       result->interrupted ? "it blocked, and was cut short"
-							   : g_strerror(error));
+				       result->interrupted && error == EINTR
+					       ? "it blocked, and was cut short"
+					       : g_strerror(error));
 	else
 		g_string_append_printf(out, "= -1 errno %d", error);
 	if (job->trace != WIRE_TRACE_NONE && result->returned)

@@ -5,7 +5,7 @@
 
 struct call_result {
 	bool returned;
-	bool interrupted;      /* it blocked, and was cut short */
+	bool interrupted;      /* it blocked, and got our signal; it may have succeeded even so */
 	uint8_t broken_canary; /* the first of its expectation's that changed, from 1; or 0 */
 	int64_t value;         /* -errno on failure */
 	uint64_t canary_seen;  /* in place of that one */

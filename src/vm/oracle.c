@@ -1,9 +1,12 @@
 #include "vm/oracle.h"
 
 #include "prog/expect.h"
-#include "prog/tree.h"
+#include "prog/kinship.h"
 
 #include <inttypes.h>
+
+#define FIRST_RESTART_CODE 512 /* ERESTARTSYS */
+#define LAST_RESTART_CODE 516  /* ERESTART_RESTARTBLOCK */
 
 struct oracle {
 	GHashTable *first_answers; /* struct syscall -> int64_t */
@@ -139,6 +142,25 @@ static bool needs_judging(struct oracle *oracle, const struct job *job)
 	return false;
 }
 
+/*
+ * Only a signal makes a restart code. In a call that got none, it was left behind by one on the
+ * same resource that did. Any call may be the next, so the title names the one that left it.
+ */
+static char *title_for(const struct job *job, size_t index, const char *kind)
+{
+	int error = call_result_error(&job->results[index]);
+	struct kinship kinship;
+
+	kinship_find(&kinship, job->prog);
+	for (size_t i = index; i-- && error >= FIRST_RESTART_CODE && error <= LAST_RESTART_CODE &&
+			       !job->results[index].interrupted;)
+		if (job->results[i].interrupted && !call_result_error(&job->results[i]) &&
+		    kinship.makers[i] & kinship.makers[index])
+			return g_strconcat(EXPECT_RETURN_AFTER,
+					   prog_syscall(job->prog, i)->call_name, NULL);
+	return g_strconcat(kind, " in ", prog_syscall(job->prog, index)->name, NULL);
+}
+
 struct finding *oracle_judge(struct oracle *oracle, const struct job *job)
 {
 	struct expectation expectations[WIRE_MAX_CALLS];
@@ -158,8 +180,7 @@ struct finding *oracle_judge(struct oracle *oracle, const struct job *job)
 
 			if (!finding.detail)
 				continue;
-			finding.title =
-				g_strconcat(checks[j].kind, " in ", outcome.syscall->name, NULL);
+			finding.title = title_for(job, i, checks[j].kind);
 			return g_memdup2(&finding, sizeof(finding));
 		}
 	}

@@ -125,7 +125,7 @@ struct wire_result {
 	struct wire_record record;
 	uint32_t job;
 	uint16_t call;
-	uint8_t interrupted;   /* it blocked, and we cut it short */
+	uint8_t interrupted;   /* it blocked, and we sent it a signal */
 	uint8_t broken_canary; /* the first that changed, counting from 1; or 0 */
 	int64_t value;         /* -errno on failure */
 	uint64_t canary_seen;  /* in place of that one */

@@ -23,6 +23,13 @@ static const struct hazard_case {
 	  "umask(0x4)\ngetuid()\numask(0x1)\ngetpid()\n" },
 	{ "any-value", REPRODUCER, { 1 }, 30, MIXED, "umask(0x4)\ngetuid()\ngetpid()\n" },
 	{ "last-call-alone", REPRODUCER, { 1, 2 }, 30, MIXED, "getuid()\ngetpid()\n" },
+	{ "rare-stays-narrow",
+	  REPRODUCER,
+	  { 40 },
+	  50,
+	  MIXED,
+	  "umask(0x4)\ngetuid()\numask(0x1)\ngetpid()\n" },
+	{ "rare-stays-short", NULL, { 15, 100 }, 115, MIXED, MIXED },
 	{ "known-runs-out", REPRODUCER, { 0 }, 70, MIXED, MIXED },
 };
 
