@@ -21,6 +21,7 @@ struct request {
 	struct target target;
 
 	char *title;
+	bool reproduced;
 	struct script *script;
 	GBytes *file; /* with @in_c */
 };
@@ -38,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static bool read_script(struct request *request, GError **err)
 {
-	bool reproduced = evidence_has(request->folder, EVIDENCE_SCRIPT);
+	bool reproduced = request->reproduced = evidence_has(request->folder, EVIDENCE_SCRIPT);
 	g_autofree char *path = g_build_filename(
 		request->folder, reproduced ? EVIDENCE_SCRIPT : EVIDENCE_RECENT, NULL);
 
@@ -78,6 +79,15 @@ static bool replay(const struct request *request, struct outcome *outcome, GErro
 	if (outcome->state != GUEST_RUNNING)
 		return fail(err, FAILURE_CANNOT_RUN, "the guest %s",
 			    guest_state_text(outcome->state));
+	/* Of recent programs, many fail in all sorts of ways. */
+	if (outcome->missing && request->reproduced)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "this kernel lacks what the reproducer needs: %s gave %s",
+			    outcome->missing->name, strerrorname_np(outcome->missing_error));
+	if (outcome->cut_off && request->reproduced)
+		return fail(
+			err, FAILURE_CANNOT_RUN,
+			"the reproducer's process died or got stuck before its last call returned");
 	if (outcome->status)
 		return fail(err, FAILURE_CANNOT_RUN, EVIDENCE_SOURCE " ended with %s %d",
 			    WIFEXITED(outcome->status) ? "status" : "signal",
@@ -101,6 +111,12 @@ static enum exit_status judge(const struct request *request, GError **err)
 			command_say("the folder's own title is: %s", request->title);
 		target_print_report(&request->target, outcome.report);
 		return EXIT_FOUND;
+	}
+	if (!request->reproduced && evidence_has(request->folder, EVIDENCE_LOG)) {
+		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN,
+			    "no crash, but it did not reproduce where it was found either; "
+			    "see " EVIDENCE_LOG);
+		return EXIT_INCONCLUSIVE;
 	}
 	printf("no crash in %u run%s on Linux %s\n", request->runs, request->runs == 1 ? "" : "s",
 	       release);

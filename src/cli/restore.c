@@ -5,13 +5,17 @@
 #include "crash/evidence.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LARGEST_FILE (1 << 20)
 
-/* A folder may come by mail, and most of QEMU's options can read, write or run a file of ours. */
-#define HARMLESS_OPTION "^--?(device|cpu|machine|M|global|smbios|numa|usb)$"
-#define HARMLESS_VALUE "^(?!.*(file|path|dump|kernel|initrd|dtb|firmware|loader))\\w[\\w.,:=+ -]*$"
+/*
+ * A folder may come by mail, and many of QEMU's options and properties read, write or run a file of
+ * ours. So does a word that follows no option: it is a disk.
+ */
+#define PROPERTY "(id|bus|addr|port|chassis|multifunction|usb|kernel-irqchip|intremap)=[\\w.-]+"
+#define HARMLESS "^(-usb|--?(device|cpu|machine|M) \\w[\\w.-]*(,([+-][\\w.-]+|" PROPERTY "))*)\\z"
 
 static bool is_strings(const json_t *list)
 {
@@ -35,22 +39,44 @@ static bool restore_qemu_args(const json_t *list, struct guest_options *options,
 	if (options->qemu_args)
 		return true;
 	options->qemu_args = words_of(list);
-	for (char **word = options->qemu_args; *word; word++)
-		if (!g_regex_match_simple(**word == '-' ? HARMLESS_OPTION : HARMLESS_VALUE, *word,
-					  0, 0) ||
-		    (**word != '-' && (word == options->qemu_args || *word[-1] != '-')))
+	for (char **word = options->qemu_args; *word; word++) {
+		bool alone = g_str_equal(*word, "-usb") || !word[1];
+		g_autofree char *option =
+			alone ? g_strdup(*word) : g_strjoin(" ", *word, word[1], NULL);
+
+		if (!g_regex_match_simple(HARMLESS, option, 0, 0))
 			return fail(
 				err, FAILURE_INPUT,
-				"QEMU's argument \"%s\" could reach this machine's files; if you "
-				"trust the folder, give its qemu_args with --qemu-args",
-				*word);
+				"QEMU's \"%s\" could reach this machine's files; if you trust the "
+				"folder, give its qemu_args with --qemu-args",
+				option);
+		word += !alone;
+	}
 	return true;
 }
 
-static char *stem_of(const char *path)
+/* A file that is missing is left to its reader, who can say more. */
+static bool check_inside(const char *folder, const char *name, GError **err)
 {
-	char *name = g_path_get_basename(path);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *real = realpath(path, NULL), *top = realpath(folder, NULL);
+	g_autofree char *prefix = g_strconcat(top, "/", NULL);
 
+	return (!g_path_is_absolute(name) && !strstr(name, "../") &&
+		(!real || g_str_has_prefix(real, prefix))) ||
+	       fail(err, FAILURE_INPUT, "\"%s\" leads outside the folder", name);
+}
+
+/* A module goes by its own name, whatever its file is called. */
+static char *name_of(const char *path)
+{
+	g_autoptr(GPtrArray) modules =
+		strstr(path, ".ko") ? module_read_files((const char *[]){ path, NULL }, NULL)
+				    : NULL;
+
+	if (modules && modules->len)
+		return g_strdup(((const struct module *)modules->pdata[0])->name);
+	char *name = g_path_get_basename(path);
 	name[strcspn(name, ".")] = '\0';
 	return g_strdelimit(name, "-", '_');
 }
@@ -58,10 +84,10 @@ static char *stem_of(const char *path)
 /* The index of the one in @given that has the name of @entry, or -1. */
 static int find_override(const GPtrArray *given, const char *entry)
 {
-	g_autofree char *name = stem_of(entry);
+	g_autofree char *name = name_of(entry);
 
 	for (size_t i = 0; i < given->len; i++) {
-		g_autofree char *other = stem_of(given->pdata[i]);
+		g_autofree char *other = name_of(given->pdata[i]);
 
 		if (g_str_equal(name, other))
 			return i;
@@ -70,7 +96,8 @@ static int find_override(const GPtrArray *given, const char *entry)
 }
 
 /* The folder's files, each replaced by one of *@paths with its name, and then the rest of those. */
-static bool restore_paths(const char *folder, const json_t *list, char ***paths, GError **err)
+static bool restore_paths(const char *folder, const json_t *list, bool takes_names, char ***paths,
+			  GError **err)
 {
 	g_autoptr(GPtrArray) given = g_ptr_array_new();
 	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -80,14 +107,15 @@ static bool restore_paths(const char *folder, const json_t *list, char ***paths,
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		const char *entry = json_string_value(json_array_get(list, i));
 		g_autofree char *path = g_build_filename(folder, entry, NULL);
-		int override = find_override(given, entry);
+		bool is_name = takes_names && !strpbrk(entry, "/.");
 
-		if (g_path_is_absolute(entry) || strstr(entry, "../"))
-			return fail(err, FAILURE_INPUT, "\"%s\" is outside the folder", entry);
+		if (!is_name && !check_inside(folder, entry, err))
+			return false;
+		int override = find_override(given, path);
 		if (override >= 0)
 			g_strv_builder_add(all, g_ptr_array_steal_index(given, override));
 		else
-			g_strv_builder_add(all, strchr(entry, '/') ? path : entry);
+			g_strv_builder_add(all, is_name ? entry : path);
 	}
 	for (size_t i = 0; i < given->len; i++)
 		g_strv_builder_add(all, given->pdata[i]);
@@ -150,14 +178,16 @@ static bool restore(const char *folder, json_t *setup, struct target *target, st
 	}
 	calls->no_builtin |= json_is_false(json_object_get(setup, "builtin_catalog"));
 	return restore_options(setup, target, err) &&
-	       restore_paths(folder, json_object_get(setup, "modules"), &target->module_names,
+	       restore_paths(folder, json_object_get(setup, "modules"), true, &target->module_names,
 			     err) &&
-	       restore_paths(folder, json_object_get(setup, "catalog"), &calls->paths, err);
+	       restore_paths(folder, json_object_get(setup, "catalog"), false, &calls->paths, err);
 }
 
 bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
 			 char **release, GError **err)
 {
+	static const char *const files[] = { EVIDENCE_SETUP, EVIDENCE_TITLE, EVIDENCE_RECENT,
+					     EVIDENCE_SCRIPT, EVIDENCE_SOURCE };
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
 	json_error_t problem;
 
@@ -166,6 +196,9 @@ bool attachments_restore(const char *folder, struct target *target, struct calls
 			    "%s has no " EVIDENCE_SETUP
 			    "; give one folder of a campaign's crashes/",
 			    folder);
+	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+		if (!check_inside(folder, files[i], err))
+			return false;
 	g_autofree char *text = textfile_read(path, LARGEST_FILE, err);
 	if (!text)
 		return false;

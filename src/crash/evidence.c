@@ -5,6 +5,7 @@
 #include "base/textfile.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define LONGEST_TITLE_FILE 4096
@@ -20,7 +21,7 @@ bool evidence_rewrite(const struct evidence *evidence, const char *folder, GErro
 	g_autofree char *log = g_build_filename(folder, EVIDENCE_LOG, NULL);
 	GHashTableIter iter;
 
-	if (!write_text(folder, "title", title, err) ||
+	if (!write_text(folder, EVIDENCE_TITLE, title, err) ||
 	    !write_text(folder, "report", evidence->report, err) ||
 	    !write_text(folder, "console.log", evidence->console, err) ||
 	    !write_text(folder, "post-mortem", evidence->post_mortem, err) ||
@@ -46,16 +47,17 @@ bool evidence_write(const struct evidence *evidence, const char *folder, GError 
 	       folder_draft_publish(draft, folder, err);
 }
 
-bool evidence_has(const char *folder, const char *name)
+int64_t evidence_size(const char *folder, const char *name)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct stat status;
 
-	return g_file_test(path, G_FILE_TEST_EXISTS);
+	return stat(path, &status) ? -1 : status.st_size;
 }
 
 char *evidence_read_title(const char *folder, GError **err)
 {
-	g_autofree char *path = g_build_filename(folder, "title", NULL);
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_TITLE, NULL);
 	g_autofree char *text = textfile_read(path, LONGEST_TITLE_FILE, err);
 
 	return text ? printable_line(g_strstrip(text)) : NULL;

@@ -2,7 +2,9 @@
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
+#define EVIDENCE_TITLE "title"
 #define EVIDENCE_RECENT "recent.prog"
 #define EVIDENCE_SCRIPT "repro.prog"
 #define EVIDENCE_SOURCE "repro.c"
@@ -21,7 +23,13 @@ bool evidence_write(const struct evidence *evidence, const char *folder, GError 
 /* Writes over the files of @folder, and so takes up a crash anew that did not reproduce. */
 bool evidence_rewrite(const struct evidence *evidence, const char *folder, GError **err);
 
-bool evidence_has(const char *folder, const char *name);
+/* In bytes; -1 if there is no such file. */
+int64_t evidence_size(const char *folder, const char *name);
+
+static inline bool evidence_has(const char *folder, const char *name)
+{
+	return evidence_size(folder, name) >= 0;
+}
 
 /* As one printable line; the caller frees it. Fails with FAILURE_INPUT. */
 char *evidence_read_title(const char *folder, GError **err);

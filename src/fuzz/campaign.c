@@ -1,5 +1,6 @@
 #include "fuzz/campaign.h"
 
+#include "crash/evidence.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 
@@ -193,9 +194,14 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	campaign->spec = *spec;
 	g_mutex_init(&campaign->lock);
 	campaign->hazards = hazards_new();
-	campaign->casebook = casebook_new(
-		&(struct casebook_spec){ spec->search.store, spec->machine, spec->search.catalog,
-					 campaign->hazards, spec->ignored });
+	campaign->casebook = casebook_new(&(struct casebook_spec){
+		spec->search.store, g_hash_table_lookup(spec->attachments, EVIDENCE_SETUP),
+		spec->search.catalog, campaign->hazards, spec->ignored });
+	if (casebook_unsuited(campaign->casebook))
+		run_say(campaign,
+			"crashes that wait for a run with their own kernel, modules and guest "
+			"options to reproduce them: %u",
+			casebook_unsuited(campaign->casebook));
 	campaign->fuzzers = spec->guests;
 	campaign->threads = g_ptr_array_new();
 	g_ptr_array_add(campaign->threads, g_thread_new("reproduce", crashes_reproduce, campaign));

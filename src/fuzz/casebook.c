@@ -9,6 +9,7 @@
 struct casebook {
 	struct casebook_spec spec;
 	GPtrArray *cases;
+	unsigned unsuited;
 };
 
 static void case_free(void *data)
@@ -47,16 +48,21 @@ struct crash_case *casebook_find(struct casebook *casebook, const char *title)
 	return crash;
 }
 
-/* On another build a failure would say nothing. Folders of format 1 name only the release. */
-static bool is_of_this_machine(const char *folder, const struct machine *machine)
+/* In another guest a failure would say nothing. Folders of format 1 lack some keys. */
+static bool suits_this_run(const char *folder, GBytes *setup)
 {
+	static const char *const keys[] = { "release", "digest",   "checks", "taint",
+					    "cpus",    "children", "append", "qemu_args" };
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
-	json_auto_t *setup = json_load_file(path, 0, NULL);
-	const char *digest = json_string_value(json_object_get(setup, "digest"));
-	const char *release = json_string_value(json_object_get(setup, "release"));
+	json_auto_t *theirs = json_load_file(path, 0, NULL);
+	json_auto_t *ours =
+		json_loadb(g_bytes_get_data(setup, NULL), g_bytes_get_size(setup), 0, NULL);
 
-	return digest ? g_str_equal(digest, machine_facts(machine)->digest)
-		      : !g_strcmp0(release, machine_spec(machine)->kernel->release);
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+		if (json_object_get(theirs, keys[i]) &&
+		    !json_equal(json_object_get(theirs, keys[i]), json_object_get(ours, keys[i])))
+			return false;
+	return theirs;
 }
 
 static void take_up(struct casebook *casebook, const char *folder)
@@ -76,10 +82,12 @@ static void take_up(struct casebook *casebook, const char *folder)
 		hazards_learn(spec->hazards, title, reproducer, 0);
 	if (crash->state == CASE_IGNORED)
 		return;
-	if (!evidence_has(folder, EVIDENCE_LOG) && is_of_this_machine(folder, spec->machine))
+	if (!evidence_has(folder, EVIDENCE_LOG) && suits_this_run(folder, spec->setup))
 		crash->state = CASE_WAITING;
 	else if (evidence_has(folder, EVIDENCE_SCRIPT))
 		crash->state = CASE_CLOSED;
+	else if (!evidence_has(folder, EVIDENCE_LOG))
+		casebook->unsuited++;
 }
 
 struct casebook *casebook_new(const struct casebook_spec *spec)
@@ -106,20 +114,30 @@ void casebook_free(struct casebook *casebook)
 	g_free(casebook);
 }
 
+/* Quick work goes first. A second attempt is the longest, and seldom pays. */
+static unsigned slowness(const struct crash_case *crash)
+{
+	return crash->attempts + crash->is_slow;
+}
+
 struct crash_case *casebook_next(const struct casebook *casebook)
 {
 	struct crash_case *best = NULL;
 
-	/* A second attempt is long and seldom pays, so it goes after every first one. */
 	for (size_t i = 0; i < casebook->cases->len; i++) {
 		struct crash_case *crash = casebook->cases->pdata[i];
 
 		if (crash->state == CASE_WAITING &&
-		    (!best || crash->attempts < best->attempts ||
-		     (crash->attempts == best->attempts && crash->strikes > best->strikes)))
+		    (!best || slowness(crash) < slowness(best) ||
+		     (slowness(crash) == slowness(best) && crash->strikes > best->strikes)))
 			best = crash;
 	}
 	return best;
+}
+
+unsigned casebook_unsuited(const struct casebook *casebook)
+{
+	return casebook->unsuited;
 }
 
 unsigned casebook_unfinished(const struct casebook *casebook)

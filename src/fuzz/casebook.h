@@ -2,7 +2,6 @@
 #pragma once
 #include "fuzz/hazards.h"
 #include "store/store.h"
-#include "vm/machine.h"
 
 struct casebook;
 
@@ -21,12 +20,13 @@ struct crash_case {
 	enum case_state state;
 	uint64_t strikes; /* in this run */
 	unsigned attempts;
+	bool is_slow; /* the program that was running does not give it alone */
 };
 
 /* All of it is borrowed. */
 struct casebook_spec {
 	struct store *store;
-	const struct machine *machine;
+	GBytes *setup; /* this run's guest.json */
 	const struct catalog *catalog;
 	struct hazards *hazards;
 	const char *const *ignored; /* patterns, ending with NULL; or NULL */
@@ -39,8 +39,11 @@ void casebook_free(struct casebook *casebook); /* accepts NULL */
 /* The case of @title, which is new if there was none. */
 struct crash_case *casebook_find(struct casebook *casebook, const char *title);
 
-/* The waiting case that strikes most, since it costs the run most; or NULL. */
+/* Of the quickest waiting cases, the one that strikes most and so costs the run most; or NULL. */
 struct crash_case *casebook_next(const struct casebook *casebook);
+
+/* How many of earlier runs are left undone, as they had another kernel or other guest options. */
+unsigned casebook_unsuited(const struct casebook *casebook);
 
 /* How many cases still lack the attempt that is due to them. */
 unsigned casebook_unfinished(const struct casebook *casebook);

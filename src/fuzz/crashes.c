@@ -39,10 +39,11 @@ static struct crash_case *note_strike(struct campaign *campaign, const struct gu
 {
 	RUN_LOCKED(campaign);
 	struct crash_case *crash = casebook_find(campaign->casebook, report->title);
+	bool in_program = end->faulted_call || report->in_call;
 
-	hazards_strike(campaign->hazards, crash->title,
-		       end->faulted_call ?: (report->in_call ? end->running_call : NULL),
-		       run_seconds(campaign));
+	hazards_strike(
+		campaign->hazards, crash->title, in_program ? history_last(end->history) : NULL,
+		in_program ? end->faulted_call ?: end->running_call : NULL, run_seconds(campaign));
 	campaign->barren_guests = 0;
 	if (!crash->strikes++)
 		run_say(campaign, "%s: %s", crash->state == CASE_IGNORED ? "ignoring" : "crash",
@@ -120,11 +121,16 @@ static void reproduce_case(struct campaign *campaign, struct crash_case *crash)
 	g_autoptr(Script) found = NULL;
 	g_autoptr(GError) error = NULL;
 	bool done = reproduce(campaign->spec.machine, campaign->spec.search.catalog, crash->folder,
-			      &found, &error);
+			      !crash->is_slow, &found, &error);
 
 	RUN_LOCKED(campaign);
 	if (!done && !g_error_matches(error, FAILURE, FAILURE_INPUT)) {
 		run_give_up(campaign, g_steal_pointer(&error));
+		return;
+	}
+	if (done && !found && !crash->is_slow) {
+		crash->is_slow = true;
+		crash->state = CASE_WAITING;
 		return;
 	}
 	crash_case_attempted(crash, found);

@@ -10,9 +10,12 @@ struct hazards;
 struct hazards *hazards_new(void);
 void hazards_free(struct hazards *hazards); /* accepts NULL */
 
-/* The crash @title has struck at @now, in seconds. @suspect is the call at fault, or NULL. */
-void hazards_strike(struct hazards *hazards, const char *title, const struct syscall *suspect,
-		    double now);
+/*
+ * The crash @title has struck at @now, in seconds. @prog and @suspect are the program and the call
+ * at fault; either may be NULL.
+ */
+void hazards_strike(struct hazards *hazards, const char *title, const struct prog *prog,
+		    const struct syscall *suspect, double now);
 
 /* From now on its pattern is its reproducer's, and no guess. */
 void hazards_learn(struct hazards *hazards, const char *title, const struct script *reproducer,

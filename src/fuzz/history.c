@@ -22,6 +22,11 @@ void history_clear(struct history *history)
 	history->count = 0;
 }
 
+const struct prog *history_last(const struct history *history)
+{
+	return history->jobs.tail ? ((const struct job *)history->jobs.tail->data)->prog : NULL;
+}
+
 static void print_position(const struct job *job, GString *out)
 {
 	int call = job_running_call(job);

@@ -16,6 +16,9 @@ typedef struct history History;
 void history_add(struct history *history, const struct job *job);
 void history_clear(struct history *history);
 
+/* NULL if there is none. */
+const struct prog *history_last(const struct history *history);
+
 /* A script of the programs, oldest first. The caller frees it. */
 char *history_print(const struct history *history);
 

@@ -1,6 +1,8 @@
 #include "fuzz/probe.h"
 
-#include <string.h>
+#include "prog/absence.h"
+
+#include <errno.h>
 
 struct probe {
 	const struct catalog *catalog;
@@ -8,44 +10,6 @@ struct probe {
 	bool *missing, *queued;
 	GQueue waiting; /* of struct syscall */
 	size_t open;    /* queued, and not yet back */
-};
-
-static bool names_one_path(const struct syscall *syscall)
-{
-	for (size_t i = 0; i < syscall->arg_count; i++) {
-		const struct type *type = syscall->args[i].type;
-		const struct type *to = type->kind == TYPE_PTR ? type->ptr.to : NULL;
-
-		if (to && to->kind == TYPE_BUFFER && to->buffer.count == 1 &&
-		    to->buffer.values[0].size && to->buffer.values[0].data[0] == '/')
-			return true;
-	}
-	return false;
-}
-
-static bool has_constant(const struct syscall *syscall, size_t index)
-{
-	return index < syscall->arg_count && syscall->args[index].type->kind == TYPE_CONST;
-}
-
-static bool names_one_family(const struct syscall *syscall)
-{
-	return has_constant(syscall, 0);
-}
-
-static bool names_one_protocol(const struct syscall *syscall)
-{
-	return has_constant(syscall, 0) && has_constant(syscall, 2);
-}
-
-/* An error shows that a variant is missing only if no other arguments could have avoided it. */
-static const struct absence {
-	int error;
-	bool (*applies)(const struct syscall *syscall);
-} absences[] = {
-	{ ENOENT, names_one_path },         { ENODEV, names_one_path },
-	{ ENXIO, names_one_path },          { EAFNOSUPPORT, names_one_family },
-	{ EPFNOSUPPORT, names_one_family }, { EPROTONOSUPPORT, names_one_protocol },
 };
 
 static void enqueue(struct probe *probe, const struct syscall *syscall)
@@ -73,8 +37,7 @@ struct probe *probe_new(const struct catalog *catalog, const enum call_use *uses
 
 		if (uses[i] != CALL_UNUSED &&
 		    (g_hash_table_add(numbers, GUINT_TO_POINTER(syscall->number)) ||
-		     (syscall->make_count && !syscall->need_count &&
-		      (names_one_path(syscall) || names_one_family(syscall)))))
+		     (syscall->make_count && !syscall->need_count && call_may_be_absent(syscall))))
 			enqueue(probe, syscall);
 	}
 	return probe;
@@ -103,9 +66,7 @@ void probe_finish(struct probe *probe, const struct job *job)
 	int error = call_result_error(&job->results[0]);
 
 	probe->open--;
-	for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
-		if (error == absences[i].error && absences[i].applies(syscall))
-			probe->missing[syscall->index] = true;
+	probe->missing[syscall->index] |= call_is_absent(syscall, error);
 	if (error != ENOSYS)
 		return;
 	/* Some calls say this of one operation only, so every variant must say it for itself. */

@@ -42,7 +42,8 @@ struct search {
 	struct chooser *chooser; /* NULL until the probe is done */
 	struct corpus *corpus;
 	struct triage *triage;
-	GPtrArray *sentinels; /* of struct syscall */
+	GPtrArray *sentinels;                /* of struct syscall */
+	const struct syscall *lost_sentinel; /* the last, unless it has since returned */
 	size_t set_aside;
 	GQueue given; /* jobs that go first */
 
@@ -231,7 +232,7 @@ static struct job *next_patrol(struct search *search, struct patrol *patrol)
 		patrol->jobs_until_round--;
 		return NULL;
 	}
-	if (patrol->next_sentinel == search->sentinels->len) {
+	if (patrol->next_sentinel >= search->sentinels->len) {
 		*patrol = (struct patrol){ .jobs_until_round = PATROL_EVERY };
 		return NULL;
 	}
@@ -296,6 +297,17 @@ static void offer(struct search *search, const struct job *job)
 		chooser_favour(search->chooser, yields_favour(search->yields));
 }
 
+/* A sentinel that crashes would be the first and the last job of every guest. */
+static void review_patrol(struct search *search, const struct job *job)
+{
+	const struct syscall *sentinel = prog_syscall(job->prog, prog_length(job->prog) - 1);
+
+	if (search->lost_sentinel == sentinel && !job->finished)
+		g_ptr_array_remove(search->sentinels, (void *)sentinel);
+	else if (search->lost_sentinel == sentinel || !job->finished)
+		search->lost_sentinel = job->finished ? NULL : sentinel;
+}
+
 bool search_take_back(struct search *search, struct job *job, enum job_fate fate, GError **err)
 {
 	/* What was invented before a crash may well have its pattern, and is cheap to invent anew.
@@ -314,6 +326,8 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 		return !probe_missing(search->probe) ||
 		       begin(search, probe_missing(search->probe), err);
 	}
+	if (job->purpose == PURPOSE_PATROL && fate != JOB_UNTOUCHED)
+		review_patrol(search, job);
 	if (fate != JOB_FINISHED || job->purpose == PURPOSE_PATROL) {
 		if (job->purpose == PURPOSE_TRIAGE)
 			triage_abandon(search->triage, job);

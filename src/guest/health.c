@@ -50,8 +50,8 @@ static int64_t copy_log(int log, char *out, size_t room)
 	while (room - length >= LONGEST_RECORD) {
 		ssize_t got = read(log, record, LONGEST_RECORD);
 
-		if (got < 0 && errno == EPIPE) /* some were overwritten */
-			continue;
+		/* After EPIPE, which says that some were overwritten, the host cannot rule one out.
+		 */
 		if (got <= 0)
 			return got < 0 && errno != EAGAIN ? -errno : (int64_t)length;
 		record[got] = '\0';

@@ -7,8 +7,8 @@ source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
     # The tree
-    'arg.c', 'default.c', 'fit.c', 'layout.c', 'lengths.c', 'prog.c', 'results.c', 'target.c',
-    'walk.c',
+    'absence.c', 'arg.c', 'default.c', 'fit.c', 'layout.c', 'lengths.c', 'prog.c', 'results.c',
+    'target.c', 'walk.c',
     # Text and wire
     'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
     # Generating and mutating

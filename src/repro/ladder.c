@@ -51,9 +51,9 @@ static void describe(const struct script *script, GString *log)
 }
 
 bool ladder_climb(struct trials *trials, const struct script *recent, unsigned workers,
-		  size_t *rung, GString *log)
+		  size_t *rung, size_t limit, GString *log)
 {
-	while (*rung < G_N_ELEMENTS(rungs) && !trials_are_over(trials)) {
+	while (*rung < MIN(limit, G_N_ELEMENTS(rungs)) && !trials_are_over(trials)) {
 		struct script *script = script_for(&rungs[(*rung)++], recent, workers);
 		size_t length = log->len;
 		unsigned before = trials->count;

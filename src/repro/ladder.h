@@ -6,7 +6,7 @@
 
 /*
  * Goes on from rung *@rung, which starts as 0, until the trials have a new best script. False if
- * no rung is left. Each rung adds a line to @log.
+ * no rung is left below @limit. Each rung adds a line to @log.
  */
 bool ladder_climb(struct trials *trials, const struct script *recent, unsigned workers,
-		  size_t *rung, GString *log);
+		  size_t *rung, size_t limit, GString *log);

@@ -1,6 +1,9 @@
 #include "repro/replay.h"
 
 #include "base/failure.h"
+#include "prog/absence.h"
+
+#include <errno.h>
 
 #define POLL_US 2000
 #define DEPTH 64
@@ -82,6 +85,26 @@ static void note_blocked(struct outcome *outcome, const struct job *job)
 		outcome->blocked |= job->results[i].interrupted;
 }
 
+/* A last call may be the one that crashed, and fail now that it is mended. */
+static void note_obstacles(struct replay *replay, const struct job *job)
+{
+	struct outcome *outcome = replay->outcome;
+	size_t last = prog_length(job->prog) - 1;
+
+	if (GPOINTER_TO_SIZE(job->owner) % replay->script->steps->len == 0 &&
+	    job->results[last].returned)
+		outcome->cut_off = false;
+	for (size_t i = 0; i <= last; i++) {
+		const struct syscall *syscall = prog_syscall(job->prog, i);
+		int error = call_result_error(&job->results[i]);
+
+		if (error == ENOSYS || (i < last && call_is_absent(syscall, error))) {
+			outcome->missing = syscall;
+			outcome->missing_error = error;
+		}
+	}
+}
+
 static void poll_guest(struct replay *replay)
 {
 	struct outcome *outcome = replay->outcome;
@@ -96,6 +119,7 @@ static void poll_guest(struct replay *replay)
 	}
 	for (struct job *job; (job = g_queue_pop_head(&finished)); job_free(job)) {
 		note_blocked(outcome, job);
+		note_obstacles(replay, job);
 		replay->finished++;
 		replay->finished_at = g_get_monotonic_time();
 	}
@@ -144,6 +168,7 @@ bool replay_script(struct machine *machine, const struct script *script, bool im
 	if (!guest)
 		return false;
 	outcome->call = -1;
+	outcome->cut_off = true;
 	while (goes_on(&replay) &&
 	       (has_more(&replay) || replay.finished < replay.submitted ||
 		ms_since(replay.finished_at) < MAX(script->timing.wait_ms, SHORTEST_WAIT_MS))) {

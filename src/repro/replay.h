@@ -13,6 +13,10 @@ struct outcome {
 	size_t steps_begun; /* in all rounds */
 	int call;           /* the last step's that was at fault or under way, or -1 */
 	bool blocked;       /* a call had to be cut short */
+	bool cut_off;       /* no round reached its last call, since the worker died */
+	const struct syscall
+		*missing; /* a call that showed the kernel to lack something, or NULL */
+	int missing_error;
 
 	int status; /* of a file that ended, as from wait() */
 };

@@ -94,13 +94,13 @@ static void refine(struct attempt *attempt, bool is_flaky)
 			       attempt->runs);
 }
 
-static void search(struct attempt *attempt, const struct script *recent)
+static void search(struct attempt *attempt, const struct script *recent, size_t rung_limit)
 {
 	struct trials *trials = &attempt->trials;
 	unsigned workers = script_worker_count(recent);
 
-	for (size_t rung = 0;
-	     !attempt->hits && ladder_climb(trials, recent, workers, &rung, attempt->log);) {
+	for (size_t rung = 0; !attempt->hits && ladder_climb(trials, recent, workers, &rung,
+							     rung_limit, attempt->log);) {
 		refine(attempt, false);
 		if (attempt->hits == attempt->runs || trials->best->timing.repeat_ms ||
 		    trials->failure)
@@ -193,18 +193,22 @@ static bool write_log(const struct attempt *attempt, const char *folder, GString
 }
 
 bool reproduce(struct machine *machine, const struct catalog *catalog, const char *folder,
-	       struct script **found, GError **err)
+	       bool only_if_quick, struct script **found, GError **err)
 {
 	const int64_t started_at = g_get_monotonic_time();
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_RECENT, NULL);
 	g_autofree char *title = evidence_read_title(folder, err);
-	g_autoptr(Script) recent = title ? script_read(catalog, path, err) : NULL;
+	bool ran_any = evidence_size(folder, EVIDENCE_RECENT) != 0;
+	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
 	g_autoptr(GString) log = g_string_new(NULL), verdict = g_string_new(NULL);
 	struct attempt attempt = { machine, { run_script, machine, .title = title }, .log = log };
 
-	if (!recent)
+	if (!title || (ran_any && !recent))
 		return false;
-	search(&attempt, recent);
+	if (recent)
+		search(&attempt, recent, only_if_quick ? 1 : SIZE_MAX);
+	else
+		g_string_append(log, "  nothing, since it came before the guest's first program\n");
 	if (!attempt.hits)
 		g_string_append(verdict, "not reproduced\n");
 
@@ -213,7 +217,8 @@ bool reproduce(struct machine *machine, const struct catalog *catalog, const cha
 		g_propagate_error(err, g_steal_pointer(&attempt.trials.failure));
 		done = false;
 	}
-	done = done && write_log(&attempt, folder, verdict, started_at, err);
+	if (done && (attempt.hits || !only_if_quick))
+		done = write_log(&attempt, folder, verdict, started_at, err);
 	*found = done && attempt.hits ? g_steal_pointer(&attempt.trials.best) : NULL;
 	trials_clear(&attempt.trials);
 	return done;

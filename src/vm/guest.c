@@ -67,9 +67,9 @@ struct guest *guest_start(struct machine *machine, const struct guest_plan *plan
 			return NULL;
 	}
 	struct lanes_memory memory = memory_for(machine, instance, plan);
+	console_start(&guest->console, qemu_output(instance->qemu));
 	if (!agent_start_workers(instance, &memory.start, err))
 		return NULL;
-	console_start(&guest->console, qemu_output(instance->qemu));
 	guest->watched_taint =
 		machine_spec(machine)->options->taint & ~wire_load(&instance->shared->first_taint);
 	guest->lanes = lanes_new(&memory);

@@ -55,9 +55,9 @@ static bool kernel_denies_report(struct instance *instance)
 		    report_starts_in(log))
 			return false;
 		if (!*log)
-			break;
+			return true;
 	}
-	return true;
+	return false;
 }
 
 void health_hear_report(struct instance *instance, struct console *console)

@@ -23,7 +23,7 @@ def mended_module():
     subprocess.run(["patch", "-s", "mended/practice.c", PRACTICE / "fixes.patch"], check=True)
     subprocess.run([ROOT / "tools/build-module", release(), "mended", "mended"], check=True,
                    stdout=subprocess.DEVNULL)
-    return "mended/practice.ko"
+    return shutil.copy("mended/practice.ko", "under another name.ko")
 
 
 def test_find_reproduce_move_and_mend():
@@ -86,9 +86,10 @@ def test_released_folders_still_crash():
     "unknown checks": ({"checks": "defaults"}, '"default"'),
     "outside": ({"catalog": ["../../secret.txt"]}, "outside the folder"),
     "missing module": ({"modules": ["modules/gone.ko"]}, "gone.ko"),
-    "plugin": ({"qemu_args": ["-plugin", "x.so"]}, '"-plugin" could reach'),
-    "disk": ({"qemu_args": ["-device", "edu", "disk.img"]}, '"disk.img" could reach'),
-    "file": ({"qemu_args": ["-device", "edu,romfile=key"]}, "could reach"),
+    "plugin": ({"qemu_args": ["-plugin", "x.so"]}, '"-plugin x.so" could reach'),
+    "parent": ({"catalog": [".."]}, "outside the folder"),
+    "disk": ({"qemu_args": ["-device", "edu,id=a", "-usb", "disk.img"]}, '"disk.img" could reach'),
+    "file": ({"qemu_args": ["-device", "usb-kbd,pcap=.config"]}, "could reach"),
 })
 def test_bad_folder(changes, message):
     folder = Path(shutil.copytree(FORMAT_2, "crash"))
@@ -99,6 +100,9 @@ def test_bad_folder(changes, message):
 
 
 def test_bisect_skips_what_it_cannot_test():
+    # The sample has no module, so its device is missing.
+    refused("repro", FORMAT_2, default_kernel(), "--bisect", status=125,
+            saying=["openat$faulty gave ENOENT"])
     refused("repro", ".", saying=["guest.json"])
     refused("repro", "--no-such-option", "--bisect", FORMAT_2, status=125, saying=["unknown"])
     no_qemu = {**os.environ, "PATH": os.getcwd()}

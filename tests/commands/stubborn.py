@@ -31,7 +31,7 @@ def test_crash_that_will_not_reproduce_is_kept():
     assert fuzz(*options, timeout=900)["crashes"] == [crash] and not crash["reproduced"]
     log = Path(crash["dir"], "repro.log").read_text()
     assert log.startswith("not reproduced") and "again and again for 30 s" in log
-    assert "no crash" in trapline("repro", crash["dir"], "--runs", 1).stdout
+    assert "not reproduce" in trapline("repro", crash["dir"], "--runs", 1, status=3).stderr
 
     # A later strike brings new evidence.
     assert fuzz(*options, "--seeds", seed, status=1)["crashes"][0]["reproduced"]

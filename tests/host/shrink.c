@@ -132,7 +132,7 @@ static void test_fault(const void *data)
 	struct kernel_play play = { .fault = fault, .rng = { 1 } };
 	g_auto(Trials) trials = { play_script, &play, .title = fault->name };
 
-	g_assert_cmpint(ladder_climb(&trials, recent, 1, &(size_t){ 0 }, log), ==,
+	g_assert_cmpint(ladder_climb(&trials, recent, 1, &(size_t){ 0 }, SIZE_MAX, log), ==,
 			fault->reproducer != NULL);
 	if (!fault->reproducer) {
 		g_assert_nonnull(strstr(log->str, "the last 301 programs, again and again"));
