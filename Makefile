@@ -22,7 +22,7 @@ all:
 demo: all
 	@tools/install-packages $(RUN_PACKAGES)
 	build/trapline kernel fetch
-	build/trapline fuzz -t $(DEMO_TIME) -w build/demo
+	build/trapline fuzz -t $(DEMO_TIME) -w build/demo || test $$? = 1 # a crash is no failure of ours
 
 # The second compiler, with ASan and UBSan.
 sanitized: all

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define SMALL_RING_SIZE (64u << 10)
+#define START_TRIES 3
 
 /* Each look of the agent's costs the emulator two address-space switches. */
 #define FUZZING_LOOK_MS 500
@@ -53,7 +54,7 @@ static struct lanes_memory memory_for(struct machine *machine, const struct inst
 	};
 }
 
-struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err)
+static struct guest *start(struct machine *machine, const struct guest_plan *plan, GError **err)
 {
 	g_autoptr(Guest) guest = g_new0(struct guest, 1);
 	struct instance *instance = guest->instance = machine_boot(machine, err);
@@ -78,6 +79,17 @@ struct guest *guest_start(struct machine *machine, const struct guest_plan *plan
 	if (plan->file)
 		guest->file_due = g_get_monotonic_time() + plan->file_ms * G_TIME_SPAN_MILLISECOND;
 	return g_steal_pointer(&guest);
+}
+
+/* A kernel that has started once and fails now and then is no reason to end a campaign. */
+struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err)
+{
+	struct guest *guest = NULL;
+
+	for (int tries = 1; !guest && tries < START_TRIES; tries++)
+		guest = g_atomic_int_get(machine_spec(machine)->stop) ? NULL
+								      : start(machine, plan, NULL);
+	return guest ?: start(machine, plan, err);
 }
 
 void guest_free(struct guest *guest)

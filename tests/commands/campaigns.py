@@ -6,8 +6,8 @@ import signal
 import sqlite3
 from pathlib import Path
 
-from harness import (ROOT, TRAPLINE, background, default_kernel, faulty, functions, fuzz, main,
-                     refused, report, trapline, wait_for_campaign, wait_until, write)
+from harness import (ROOT, SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions,
+                     fuzz, main, refused, report, trapline, wait_for_campaign, wait_until, write)
 
 NOBODY = 65534
 
@@ -27,7 +27,7 @@ def stored_outcomes():
 
 
 def test_fuzz_report_and_resume():
-    first = fuzz(default_kernel(), "-N", 20000)
+    first = fuzz(default_kernel(), SOUND_CALLS, "-N", 20000)
     assert first["coverage"] == "emulator" and first["crashes"] == []
     assert first["blocks"] > 5000 and first["edges"] > first["blocks"] and first["corpus"] > 50
     assert 20000 <= first["calls"] < 20064 and first["calls"] > first["calls_succeeded"] > 5000
@@ -65,7 +65,8 @@ def test_another_kernel_measures_again():
     first, before = report(), stored_programs()
 
     # Without the module and its description, its programs are set aside.
-    said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before)).stderr
+    said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before),
+                    SOUND_CALLS).stderr
     after = stored_programs()
     assert "measuring the stored programs" in said and "set aside" in said
     assert all(after[text] == ("faulty" not in text.lower()) for text in before)
@@ -86,12 +87,13 @@ def test_campaign_of_format_1_resumes():
 
 
 def test_many_guests_and_workers():
-    result = fuzz(default_kernel(), "-j2", "-C3", "--cpus", 2, "--memory", "512M", "-N", 10000)
+    result = fuzz(default_kernel(), "-j2", "-C3", "--cpus", 2, "--memory", "512M", SOUND_CALLS,
+                  "-N", 10000)
     assert result["blocks"] > 1000 and result["guest_restarts"] == 0
 
 
 def test_no_coverage():
-    result = fuzz(default_kernel(), "--coverage", "none", "-N", 3000)
+    result = fuzz(default_kernel(), "--coverage", "none", SOUND_CALLS, "-N", 3000)
     assert result["programs"] > 100 and result["blocks"] == result["corpus"] == 0
 
 
@@ -113,7 +115,7 @@ def test_ordinary_user_with_only_the_program():
     shutil.copy(default_kernel(), "vmlinuz")
     os.chmod(".", 0o777)
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
-    result = fuzz("vmlinuz", "-w", "out, here", "-N", 2000, executable=program,
+    result = fuzz("vmlinuz", "-w", "out, here", SOUND_CALLS, "-N", 2000, executable=program,
                   env={"PATH": "/usr/bin", "HOME": "/nonexistent"}, **user)
     assert result["blocks"] > 0 and Path("out, here/campaign.db").stat().st_uid != 0
 

@@ -4,15 +4,16 @@ import os
 import signal
 import time
 
-from harness import (background, children, default_kernel, fuzz, is_alive, main, report, rows,
-                     trapline, wait_for_campaign, wait_until, write)
+from harness import (SOUND_CALLS, background, children, default_kernel, fuzz, is_alive, main,
+                     report, rows, trapline, wait_for_campaign, wait_until, write)
 
 RINGS = "/sys/bus/pci/devices/0000:00:02.0/resource2"
 
 
 def test_ctrl_c_saves_the_campaign():
     # A terminal sends it to the whole group.
-    with background("fuzz", default_kernel(), "--json", "-j2", start_new_session=True) as process:
+    with background("fuzz", default_kernel(), "--json", "-j2", SOUND_CALLS,
+                    start_new_session=True) as process:
         seen = wait_for_campaign(lambda state: state["corpus"])
         guests = children(process.pid)
         sent = time.monotonic()
@@ -25,15 +26,15 @@ def test_ctrl_c_saves_the_campaign():
 
 
 def test_kill_leaves_no_qemu_and_resumes():
-    with background("fuzz", default_kernel()) as process:
+    with background("fuzz", default_kernel(), SOUND_CALLS) as process:
         seen = wait_for_campaign(lambda state: state["corpus"])
         [guest] = children(process.pid)
     wait_until(lambda: not is_alive(guest))
-    assert fuzz(default_kernel(), "-N", 10)["corpus"] >= seen["corpus"]
+    assert fuzz(default_kernel(), SOUND_CALLS, "-N", 10)["corpus"] >= seen["corpus"]
 
 
 def test_killed_guest_is_restarted():
-    with background("fuzz", default_kernel()) as process:
+    with background("fuzz", default_kernel(), SOUND_CALLS) as process:
         wait_for_campaign(lambda state: state["corpus"])
         os.kill(children(process.pid)[0], signal.SIGKILL)
         seen = wait_for_campaign(lambda state: state["guest_restarts"] == 1)
@@ -48,7 +49,8 @@ def test_rubbish_in_the_rings(offset, size):
     seed = write("rubbish.prog", f"r0 = openat(-100, &AUTO='{RINGS}\\x00', 2, 0)\n"
                                  f"mmap({area}, 3, 0x11, r0, {offset:#x})\n"
                                  f"getrandom$pages({area}, 0)\n")
-    done = trapline("fuzz", default_kernel(), "--json", "--seeds", seed, "-g", "pipes", "-N", 3000)
+    done = trapline("fuzz", default_kernel(), "--json", "--seeds", seed, "-g", "pipes",
+                    SOUND_CALLS, "-N", 3000)
     result = json.loads(done.stdout)
     assert "wrote rubbish" in done.stderr and result["guest_restarts"] >= 1
     assert result["calls"] >= 3000 and result["crashes"] == []

@@ -19,6 +19,8 @@ FAULTY_TXT = ROOT / "tests/modules/faulty.txt"
 PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
 DEADLINE = 240
+# These have true findings on the stock kernel; see docs/descriptions.md.
+SOUND_CALLS = "-xrecvmmsg,splice"
 
 
 class Skip(Exception):

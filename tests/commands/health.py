@@ -30,7 +30,8 @@ def test_watchdog(call, title):
     assert "faulty.c:" in (crashes[title] / "report").read_text()
     assert f"call 3, ioctl$FAULTY_{call}, did not" in (crashes[title] / "post-mortem").read_text()
     assert "getppid()  # = 1" in (crashes[title] / "post-mortem").read_text()
-    saved = json.loads(trapline("triage", crashes[title] / "console.log", "--json", status=1).stdout)
+    saved = json.loads(trapline("triage", crashes[title] / "console.log", "--json",
+                                status=1).stdout)
     assert saved[0]["title"] == title
 
 

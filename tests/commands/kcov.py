@@ -3,7 +3,8 @@ import functools
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, default_kernel, functions, fuzz, main, report, trapline, write
+from harness import (ROOT, SOUND_CALLS, default_kernel, functions, fuzz, main, report, trapline,
+                     write)
 
 
 @functools.cache
@@ -12,9 +13,9 @@ def kernel():
 
 
 def test_both_sources_and_a_move_between_kernels():
-    stock = fuzz(default_kernel(), "-g", "pipes", "-N", 2000)
+    stock = fuzz(default_kernel(), "-g", "pipes", SOUND_CALLS, "-N", 2000)
     for coverage, options in (("kcov", []), ("emulator", ["--coverage", "emulator"])):
-        result = fuzz(kernel(), "-g", "pipes", "-N", 4000, *options)
+        result = fuzz(kernel(), "-g", "pipes", SOUND_CALLS, "-N", 4000, *options)
         assert result["coverage"] == coverage and result["corpus"] >= stock["corpus"]
         assert result["kernel"] != stock["kernel"] and "do_pipe2" in functions()
 

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (TRAPLINE, default_kernel, faulty, fuzz, main, modules, refused, release, rows,
-                     trapline, write)
+from harness import (SOUND_CALLS, TRAPLINE, default_kernel, faulty, fuzz, main, modules, refused,
+                     release, rows, trapline, write)
 
 
 def config():
@@ -25,7 +25,7 @@ def test_package():
     subprocess.run(["dpkg-deb", "-z1", "-b", "package", "kernel.deb"], check=True,
                    capture_output=True)
     own_cache = {**os.environ, "XDG_CACHE_HOME": str(Path("cache").resolve())}
-    result = fuzz("kernel.deb", "--module", "faulty-base", "-N", 2000, env=own_cache)
+    result = fuzz("kernel.deb", "--module", "faulty-base", SOUND_CALLS, "-N", 2000, env=own_cache)
     assert result["kernel"] == release() and result["blocks"] > 0
 
 
