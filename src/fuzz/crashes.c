@@ -109,6 +109,8 @@ static struct crash_case *next_case(struct campaign *campaign)
 					   ? casebook_next(campaign->casebook)
 					   : NULL;
 
+	if (crash && !crash->is_slow)
+		run_say(campaign, "reproducing: %s", crash->title);
 	if (crash)
 		crash->state = CASE_REPRODUCING;
 	else if (!campaign->fuzzers)
