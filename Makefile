@@ -46,7 +46,8 @@ lint: all
 
 format:
 	@tools/install-packages clang-format
-	find src tests bench examples -name '*.[ch]' -exec clang-format -i {} +
+	find src tests bench examples -name '*.[ch]' ! -path 'tests/samples/*' \
+		-exec clang-format -i {} +
 
 bench: all
 	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio nginx-light strace time wrk
