@@ -189,11 +189,12 @@ bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struc
 
 	if (!guest)
 		return false;
-	while (goes_on(&replay) && !guest_file_ended(guest, &outcome->status))
-		poll_guest(&replay);
-	for (int64_t ended_at = g_get_monotonic_time();
-	     goes_on(&replay) && ms_since(ended_at) < SHORTEST_WAIT_MS;)
-		poll_guest(&replay);
+	for (int64_t ended_at = 0;
+	     goes_on(&replay) && (!ended_at || ms_since(ended_at) < SHORTEST_WAIT_MS);) {
+		if (!ended_at && guest_file_ended(guest, &outcome->status))
+			ended_at = g_get_monotonic_time();
+		outcome->state = guest_poll(guest, POLL_US, &(GQueue)G_QUEUE_INIT);
+	}
 	return conclude(&replay, err);
 }
 
