@@ -56,7 +56,7 @@ def test_loopback_receive_path_counts():
 
 
 def test_another_kernel_measures_again():
-    options = ["-g", "pipes"]
+    options = ["-g", "pipes", SOUND_CALLS]
     with background("fuzz", default_kernel(), *options, *faulty(), "-c", "*FAULTY_ARM") as process:
         wait_for_campaign(lambda state: state["corpus"] > 20)
         wait_until(lambda: {"faulty_ioctl", "faulty_base_accepts"} <= functions().keys())
@@ -65,8 +65,7 @@ def test_another_kernel_measures_again():
     first, before = report(), stored_programs()
 
     # Without the module and its description, its programs are set aside.
-    said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before),
-                    SOUND_CALLS).stderr
+    said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before)).stderr
     after = stored_programs()
     assert "measuring the stored programs" in said and "set aside" in said
     assert all(after[text] == ("faulty" not in text.lower()) for text in before)

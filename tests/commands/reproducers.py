@@ -48,7 +48,7 @@ def test_find_reproduce_move_and_mend():
 
 def test_kill_during_reproduction_of_a_fault_of_several_programs():
     ask = OPEN + "ioctl$PRACTICE_VERSION(r0, AUTO)\n"
-    spoil = OPEN + "getppid()\nioctl$PRACTICE_FILL_PEN(r0, AUTO, &AUTO={24, 7})\n"
+    spoil = OPEN + "getppid()\nioctl$PRACTICE_FILL_PEN(r0, AUTO, &AUTO={72, 7})\n"
     seeds = write("seeds.prog", f"{ask}# program\n{spoil}# program\ngetuid()\n# program\n{ask}")
     options = [default_kernel(), *practice(), "-c", "getpid"]
     with background("fuzz", *options, "--seeds", seeds):
