@@ -18,8 +18,8 @@ const char *const checks_names[] = { "default", "all", "none", NULL };
  */
 static const char *const check_arguments[] = {
 	[CHECKS_DEFAULT] = "slub_debug=FZP,kmalloc-* preempt=full ",
-	[CHECKS_ALL] = "slub_debug=FZPU kfence.sample_interval=10 preempt=full page_poison=1 "
-		       "debug_pagealloc=on page_table_check=on ",
+	[CHECKS_ALL] = ("slub_debug=FZPU kfence.sample_interval=10 preempt=full page_poison=1 "
+			"debug_pagealloc=on page_table_check=on "),
 	[CHECKS_NONE] = "",
 };
 
