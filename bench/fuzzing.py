@@ -110,6 +110,16 @@ def stock() -> Iterator[Row]:
     yield under("host memory with two guests, MB", [run.peak_mb for run in twos], 300)
 
 
+def checks() -> Iterator[Row]:
+    image = output([TRAPLINE, "kernel", "fetch"])
+    runs = {name: fuzz(image, STOCK_SECONDS, "--checks", name)
+            for name in ("none", "default", "all")}
+    for name, run in runs.items():
+        yield Row(f"--checks {name}: first program, s; rate over none's",
+                  f"{run.result['seconds_to_first_program']:.1f}; "
+                  f"{run.fuzzing_rate / runs['none'].fuzzing_rate:.2f}")
+
+
 def kcov_kernel() -> tuple[str, str]:
     folder = output([str(ROOT / "tools" / "build-kcov-kernel")])
     return folder, f"{folder}/arch/x86/boot/bzImage"
