@@ -264,6 +264,7 @@ static bool read_row(struct debuginfo *info, Dwarf_Die *unit, Dwarf_Line *row,
 	if (!name || dwarf_lineno(row, &number) || number <= 0)
 		return false;
 	*line = line_in(info, unit, name, number);
+	dwarf_linebeginstatement(row, &line->begins_statement);
 	return true;
 }
 

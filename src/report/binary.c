@@ -3,7 +3,6 @@
 #include "base/failure.h"
 #include "base/printable.h"
 #include "kernel/kernel.h"
-#include "kernel/statements.h"
 #include "kernel/unpack.h"
 
 #include <stdlib.h>
@@ -22,7 +21,6 @@ struct binary {
 	struct kernel *kernel;
 	struct object *module;
 	struct debuginfo *info;
-	struct statements *statements;
 	GArray *functions; /* by address */
 	GArray *stretches;
 
@@ -178,7 +176,6 @@ struct binary *binary_open(const struct store_binary *stored, const char *path, 
 							  err))
 		return NULL;
 	const struct object *object = binary->kernel ? binary->kernel->vmlinux : binary->module;
-	binary->statements = statements_open(object);
 	read_functions(binary, object);
 	return g_steal_pointer(&binary);
 }
@@ -190,7 +187,6 @@ void binary_free(struct binary *binary)
 	g_array_unref(binary->functions);
 	g_array_unref(binary->stretches);
 	g_hash_table_unref(binary->probe_returns);
-	statements_free(binary->statements);
 	debuginfo_free(binary->info);
 	object_free(binary->module);
 	kernel_free(binary->kernel);
@@ -205,11 +201,6 @@ const char *binary_image(const struct binary *binary)
 struct debuginfo *binary_debuginfo(const struct binary *binary)
 {
 	return binary->info;
-}
-
-bool binary_begins_statement(struct binary *binary, int unit, uint64_t address, unsigned line)
-{
-	return statements_has(binary->statements, unit, address, line);
 }
 
 void binary_add_section(struct binary *binary, const struct store_section *section)

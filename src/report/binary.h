@@ -26,7 +26,6 @@ void binary_free(struct binary *binary); /* accepts NULL */
 
 const char *binary_image(const struct binary *binary); /* its path, or NULL for a module */
 struct debuginfo *binary_debuginfo(const struct binary *binary);
-bool binary_begins_statement(struct binary *binary, int unit, uint64_t address, unsigned line);
 
 /* A module needs its sections before its blocks. */
 void binary_add_section(struct binary *binary, const struct store_section *section);

@@ -29,7 +29,6 @@ struct mapper {
 
 	/* Of the walk. */
 	struct origin *origin;
-	int unit;
 	const char *last_path;
 	struct linemap_file *last_file;
 };
@@ -191,8 +190,7 @@ static void add_row(uint64_t start, uint64_t end, const struct source_line *line
 	struct binary_function *function = binary_function_at(binary, start);
 	enum reach reach = function ? binary_reach(binary, function, start) : REACH_UNMEASURED;
 
-	if (reach == REACH_UNMEASURED || line->line > LINEMAP_LAST_LINE ||
-	    !binary_begins_statement(binary, mapper->unit, start, line->line))
+	if (reach == REACH_UNMEASURED || line->line > LINEMAP_LAST_LINE || !line->begins_statement)
 		return;
 	if (!function->is_listed && start == function->address && !strstr(function->name, ".cold"))
 		list_function(mapper, function, line);
@@ -214,7 +212,6 @@ static void walk_origin(struct mapper *mapper, struct origin *origin)
 	mapper->origin = origin;
 	for (int unit = 0; unit < debuginfo_unit_count(info) && !is_stopped(mapper); unit++) {
 		mapper->unit = unit;
-		if (origin->is_whole || origin->is_wanted[unit])
 			debuginfo_walk(info, unit, add_row, mapper);
 	}
 }

@@ -62,17 +62,16 @@ static void verify_script(struct attempt *attempt)
 	}
 }
 
-/* Whether the repeats may have made up for one unlucky trial, and not for a race. */
-static bool seems_steady(const struct trials *trials)
+static bool is_concurrent(const struct script *script)
 {
-	for (size_t i = 0; i < trials->best->steps->len; i++) {
-		const struct step *step = script_step(trials->best, i);
+	for (size_t i = 0; i < script->steps->len; i++) {
+		const struct step *step = script_step(script, i);
 
 		for (size_t j = 0; j < step->prog->length; j++)
 			if (step->worker || step->prog->calls[j]->async)
-				return false;
+				return true;
 	}
-	return trials->outcome.steps_begun <= trials->best->steps->len;
+	return false;
 }
 
 static void refine(struct attempt *attempt, bool is_flaky)
@@ -81,13 +80,20 @@ static void refine(struct attempt *attempt, bool is_flaky)
 
 	trials->deadline = g_get_monotonic_time() + LONGEST_SHRINK_US;
 	shrink(trials);
+	/* A race that the executor wins each time may still be lost in C, or on another machine. */
+	if (is_concurrent(trials->best) && !trials->best->timing.repeat_ms) {
+		trials->best->timing.repeat_ms = LADDER_REPEAT_MS;
+		shrink(trials);
+	}
 	size_t calls = script_call_count(trials->best), steps = trials->best->steps->len;
 	g_string_append_printf(attempt->log, "    cut down to %zu call%s in %zu program%s%s", calls,
 			       plural(calls), steps, plural(steps),
 			       trials->out_of_time ? ", when the time for that ran out" : "");
 	trials->deadline = 0;
 	trials->out_of_time = false;
-	if (!is_flaky && seems_steady(trials))
+	/* The repeats may only have made up for one unlucky trial. */
+	if (!is_flaky && !is_concurrent(trials->best) &&
+	    trials->outcome.steps_begun <= trials->best->steps->len)
 		trials->best->timing.repeat_ms = 0;
 	verify_script(attempt);
 	g_string_append_printf(attempt->log, "; that crashed %u of %u times\n", attempt->hits,
