@@ -264,7 +264,6 @@ static bool read_row(struct debuginfo *info, Dwarf_Die *unit, Dwarf_Line *row,
 	if (!name || dwarf_lineno(row, &number) || number <= 0)
 		return false;
 	*line = line_in(info, unit, name, number);
-	dwarf_linebeginstatement(row, &line->begins_statement);
 	return true;
 }
 
@@ -328,6 +327,24 @@ GArray *debuginfo_lines(struct debuginfo *info, uint64_t address)
 	return g_array_prepend_val(lines, line);
 }
 
+/* A statement's own row is often empty, and a later one at its address has the code. */
+static bool begins_statement(Dwarf_Lines *rows, size_t index, Dwarf_Addr address, unsigned line)
+{
+	for (size_t i = index + 1; i--;) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		Dwarf_Addr its_address;
+		bool begins;
+		int its_line;
+
+		if (dwarf_lineaddr(row, &its_address) || its_address != address)
+			break;
+		if (!dwarf_linebeginstatement(row, &begins) && begins &&
+		    !dwarf_lineno(row, &its_line) && (unsigned)its_line == line)
+			return true;
+	}
+	return false;
+}
+
 void debuginfo_walk(struct debuginfo *info, int index, debuginfo_visit *visit, void *data)
 {
 	Dwarf_Die *unit = &g_array_index(info->units, Dwarf_Die, index);
@@ -346,7 +363,9 @@ void debuginfo_walk(struct debuginfo *info, int index, debuginfo_visit *visit, v
 		if (!dwarf_lineendsequence(row, &is_last) && !is_last &&
 		    !dwarf_lineaddr(row, &start) && debuginfo_unit_at(info, start) == index &&
 		    !dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end) &&
-		    read_row(info, unit, row, &line))
+		    read_row(info, unit, row, &line)) {
+			line.begins_statement = begins_statement(rows, i, start, line.line);
 			visit(start, end, &line, data);
+		}
 	}
 }

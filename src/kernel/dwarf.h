@@ -15,8 +15,8 @@ struct source_line {
 	const char *file;     /* from the top of the kernel's tree, or of the module's folder */
 	const char *path;     /* whole, as on the machine that built it */
 	unsigned line;
-	/* Other code of a line may have been moved out of its branch, and run when the line does
-	 * not. */
+	/* Set in a walk. Other code of a line may have been moved out of its branch, and run when
+	 * the line does not. */
 	bool begins_statement;
 };
 

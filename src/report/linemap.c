@@ -210,10 +210,9 @@ static void walk_origin(struct mapper *mapper, struct origin *origin)
 	struct debuginfo *info = binary_debuginfo(origin->binary);
 
 	mapper->origin = origin;
-	for (int unit = 0; unit < debuginfo_unit_count(info) && !is_stopped(mapper); unit++) {
-		mapper->unit = unit;
+	for (int unit = 0; unit < debuginfo_unit_count(info) && !is_stopped(mapper); unit++)
+		if (origin->is_whole || origin->is_wanted[unit])
 			debuginfo_walk(info, unit, add_row, mapper);
-	}
 }
 
 static int compare_files(const void *a, const void *b)
