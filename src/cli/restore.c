@@ -76,9 +76,7 @@ static char *name_of(const char *path)
 
 	if (modules && modules->len)
 		return g_strdup(((const struct module *)modules->pdata[0])->name);
-	char *name = g_path_get_basename(path);
-	name[strcspn(name, ".")] = '\0';
-	return g_strdelimit(name, "-", '_');
+	return module_name_of_file(path);
 }
 
 /* The index of the one in @given that has the name of @entry, or -1. */

@@ -1,5 +1,7 @@
 #include "gate/formats.h"
 
+#include "base/markup.h"
+
 #include <inttypes.h>
 #include <jansson.h>
 #include <string.h>
@@ -81,16 +83,6 @@ static void write_tap(const struct verdict *verdict, GString *out)
 	}
 }
 
-static G_GNUC_PRINTF(2, 3) void append_markup(GString *out, const char *format, ...)
-{
-	va_list values;
-
-	va_start(values, format);
-	g_autofree char *markup = g_markup_vprintf_escaped(format, values);
-	va_end(values);
-	g_string_append(out, markup);
-}
-
 static void write_junit(const struct verdict *verdict, GString *out)
 {
 	static const char *const elements[] = { "skipped", "system-out", "error", "failure" };
@@ -98,7 +90,7 @@ static void write_junit(const struct verdict *verdict, GString *out)
 
 	for (unsigned i = 0; i < verdict->rules->len; i++)
 		totals[((const struct rule *)verdict->rules->pdata[i])->outcome]++;
-	append_markup(
+	markup_append(
 		out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
 		"  <testsuite name=\"trapline gate\" tests=\"%u\" failures=\"%u\" errors=\"%u\" "
@@ -109,12 +101,12 @@ static void write_junit(const struct verdict *verdict, GString *out)
 		const struct rule *rule = verdict->rules->pdata[n];
 		g_autofree char *detail = detail_of(rule);
 
-		append_markup(out,
+		markup_append(out,
 			      "    <testcase classname=\"trapline.gate\" name=\"%s\">\n      <%s",
 			      rule->name, elements[rule->outcome]);
 		if (rule->outcome != OUTCOME_PASS)
-			append_markup(out, " message=\"%s\"", rule->summary);
-		append_markup(out, ">%s</%s>\n    </testcase>\n", detail, elements[rule->outcome]);
+			markup_append(out, " message=\"%s\"", rule->summary);
+		markup_append(out, ">%s</%s>\n    </testcase>\n", detail, elements[rule->outcome]);
 	}
 	g_string_append(out, "  </testsuite>\n</testsuites>\n");
 }

@@ -34,7 +34,7 @@ static void module_free(void *data)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
-static char *name_of_file(const char *path)
+char *module_name_of_file(const char *path)
 {
 	char *name = g_path_get_basename(path);
 
@@ -56,7 +56,8 @@ static void index_folder(const struct resolver *resolver, GHashTable *paths, con
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 
 		if (is_module_file(resolver, name))
-			g_hash_table_insert(paths, name_of_file(name), g_steal_pointer(&path));
+			g_hash_table_insert(paths, module_name_of_file(name),
+					    g_steal_pointer(&path));
 		else if (recurse && !strchr(name, '.') &&
 			 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
 			index_folder(resolver, paths, path, true);
@@ -75,7 +76,7 @@ static void index_kernel(struct resolver *resolver)
 
 	index_folder(resolver, resolver->kernel_paths, folder, true);
 	for (char **line = lines; *line && **line; line++)
-		g_hash_table_insert(resolver->kernel_paths, name_of_file(*line),
+		g_hash_table_insert(resolver->kernel_paths, module_name_of_file(*line),
 				    g_strdup(BUILT_IN));
 }
 
@@ -150,7 +151,7 @@ static bool add_file(struct resolver *resolver, const char *path, bool from_user
 
 static bool add_named(struct resolver *resolver, const char *typed, GError **err)
 {
-	g_autofree char *name = name_of_file(typed);
+	g_autofree char *name = module_name_of_file(typed);
 	const char *user_path = g_hash_table_lookup(resolver->user_paths, name);
 	const char *path =
 		user_path ? user_path : g_hash_table_lookup(resolver->kernel_paths, name);

@@ -22,3 +22,6 @@ GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted
 
 /* The same for files alone, to read and not to load: with no kernel and no dependencies. */
 GPtrArray *module_read_files(const char *const *paths, GError **err);
+
+/* The name that a file of this path has as a module, by custom; the caller frees it. */
+char *module_name_of_file(const char *path);

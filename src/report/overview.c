@@ -1,5 +1,6 @@
 #include "report/overview.h"
 
+#include "base/markup.h"
 #include "report/chart.h"
 #include "report/figures.h"
 
@@ -22,24 +23,13 @@ static const struct crash_file {
 	{ "console.log", "Console", 16 << 10, .from_end = true },
 };
 
-/* Every argument is escaped. */
-static G_GNUC_PRINTF(2, 3) void append(GString *out, const char *format, ...)
-{
-	va_list values;
-
-	va_start(values, format);
-	g_autofree char *html = g_markup_vprintf_escaped(format, values);
-	va_end(values);
-	g_string_append(out, html);
-}
-
 /* Takes @detail. */
 static void write_figure(GString *out, const char *name, uint64_t count, char *detail)
 {
-	append(out,
-	       "<div class=\"figure\"><span>%s</span><b "
-	       "id=\"figure-%s\">%s</b><small>%s</small></div>",
-	       name, name, figure_count(count).text, detail);
+	markup_append(out,
+		      "<div class=\"figure\"><span>%s</span><b "
+		      "id=\"figure-%s\">%s</b><small>%s</small></div>",
+		      name, name, figure_count(count).text, detail);
 	g_free(detail);
 }
 
@@ -52,14 +42,15 @@ static void write_figures(const struct summary *summary, GString *out)
 		reproduced += g_array_index(summary->crashes, struct crash_count, i).state ==
 			      CRASH_REPRODUCED;
 	if (*summary->kernel)
-		append(out,
-		       "<section id=\"top\"><h1>Linux %s</h1><p class=\"quiet\">%s, coverage: %s. "
-		       "Programs and calls are those of the latest run, %s long.</p>",
-		       summary->kernel, summary->accel, summary->coverage,
-		       figure_duration(run->seconds).text);
+		markup_append(
+			out,
+			"<section id=\"top\"><h1>Linux %s</h1><p class=\"quiet\">%s, coverage: %s. "
+			"Programs and calls are those of the latest run, %s long.</p>",
+			summary->kernel, summary->accel, summary->coverage,
+			figure_duration(run->seconds).text);
 	else
-		append(out, "<section id=\"top\"><h1>No guest has started yet</h1><p></p>");
-	append(out, "<div class=\"figures\">");
+		markup_append(out, "<section id=\"top\"><h1>No guest has started yet</h1><p></p>");
+	markup_append(out, "<div class=\"figures\">");
 	write_figure(out, "crashes", summary->crashes->len,
 		     g_strdup_printf("%u reproduced", reproduced));
 	write_figure(out, "blocks", summary->blocks,
@@ -70,7 +61,7 @@ static void write_figures(const struct summary *summary, GString *out)
 	write_figure(out, "calls", run->calls,
 		     g_strdup_printf("%.0f%% succeeded", figure_success(run)));
 	write_figure(out, "restarts", run->guest_restarts, g_strdup("of guests"));
-	append(out, "</div></section>\n");
+	markup_append(out, "</div></section>\n");
 }
 
 /* Appends to @out, if the crash has the file. */
@@ -84,15 +75,16 @@ static void write_file(struct store *store, const struct crash_count *crash,
 
 	if (!text)
 		return;
-	append(out, "<details data-key=\"%s\"%s><summary>%s <code>%s</code>", file->name,
-	       file->open ? " open" : "", file->caption, file->name);
+	markup_append(out, "<details data-key=\"%s\"%s><summary>%s <code>%s</code>", file->name,
+		      file->open ? " open" : "", file->caption, file->name);
 	if (!most)
-		append(out, " <small>left out: a page holds %d MiB of such files</small>",
-		       FILES_MIB);
+		markup_append(out, " <small>left out: a page holds %d MiB of such files</small>",
+			      FILES_MIB);
 	else if (size > most)
-		append(out, " <small>the %s %zu KiB of %s bytes</small>",
-		       file->from_end ? "last" : "first", most >> 10, figure_count(size).text);
-	append(out, "</summary><pre>\n%s</pre></details>", text);
+		markup_append(out, " <small>the %s %zu KiB of %s bytes</small>",
+			      file->from_end ? "last" : "first", most >> 10,
+			      figure_count(size).text);
+	markup_append(out, "</summary><pre>\n%s</pre></details>", text);
 	*used += out->len - before;
 }
 
@@ -101,12 +93,13 @@ static void write_crash(const struct crash_count *crash, size_t index, const GSt
 {
 	g_autofree char *folder = g_filename_display_basename(crash->dir);
 
-	append(out,
-	       "<details class=\"crash\" data-key=\"%zu\"><summary><b>%s</b>"
-	       "<span class=\"state state-%d\">%s</span><span class=\"count\">%s×</span></summary>"
-	       "<p class=\"quiet\">In <code>crashes/%s</code></p>",
-	       index, crash->title, crash->state, figure_state(crash->state),
-	       figure_count(crash->count).text, folder);
+	markup_append(
+		out,
+		"<details class=\"crash\" data-key=\"%zu\"><summary><b>%s</b>"
+		"<span class=\"state state-%d\">%s</span><span class=\"count\">%s×</span></summary>"
+		"<p class=\"quiet\">In <code>crashes/%s</code></p>",
+		index, crash->title, crash->state, figure_state(crash->state),
+		figure_count(crash->count).text, folder);
 	g_string_append_printf(out, "%s</details>\n", files->str);
 }
 
@@ -128,24 +121,26 @@ static void write_crashes(struct store *store, const GArray *crashes, GString *o
 		for (size_t i = 0; i < shown; i++)
 			write_file(store, &each[i], &crash_files[kind], files->pdata[i], &used);
 
-	append(out, "<section id=\"crashes\"><h2>Crashes</h2><div class=\"card\">");
+	markup_append(out, "<section id=\"crashes\"><h2>Crashes</h2><div class=\"card\">");
 	for (size_t i = 0; i < shown; i++)
 		write_crash(&each[i], i, files->pdata[i], out);
 	if (!shown)
-		append(out, "<p class=\"note\">None.</p>");
+		markup_append(out, "<p class=\"note\">None.</p>");
 	if (shown < crashes->len)
-		append(out,
-		       "<p class=\"note\">These are the first %zu. The text report has all.</p>",
-		       shown);
-	append(out, "</div></section>\n");
+		markup_append(
+			out,
+			"<p class=\"note\">These are the first %zu. The text report has all.</p>",
+			shown);
+	markup_append(out, "</div></section>\n");
 }
 
 void overview_write(struct store *store, const struct summary *summary, GString *out)
 {
 	write_figures(summary, out);
-	append(out, "<section id=\"progress\"><h2>Blocks over time <small>all runs; a dashed line "
-		    "is a resume</small></h2><div class=\"card\">");
+	markup_append(
+		out, "<section id=\"progress\"><h2>Blocks over time <small>all runs; a dashed line "
+		     "is a resume</small></h2><div class=\"card\">");
 	chart_write(store, out);
-	append(out, "</div></section>\n");
+	markup_append(out, "</div></section>\n");
 	write_crashes(store, summary->crashes, out);
 }
