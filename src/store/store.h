@@ -24,12 +24,13 @@ bool store_commit(struct store *store, GError **err);
 
 struct store_run {
 	const char *kernel, *kernel_digest, *accel, *coverage;
-	bool measures; /* false if the run has no source of coverage */
+	bool measures;   /* false if the run has no source of coverage */
+	const char *aim; /* tells one choice of focus and watches from another; NULL for none */
 };
 
 /*
  * Coverage from another kernel or another source means nothing here, so it is dropped and the
- * programs are marked as not measured.
+ * programs are marked as not measured. So it is with another aim. Watches and states go with it.
  */
 void store_begin_run(struct store *store, const struct store_run *run);
 void store_update_run(struct store *store, const struct run_stats *stats);
@@ -65,6 +66,43 @@ void store_forget_binaries(struct store *store);
 void store_add_binary(struct store *store, const struct store_binary *binary);
 void store_add_section(struct store *store, const struct store_section *section);
 
+/* A stretch of the focus, as in focus/focus.h. */
+struct store_focus {
+	const char *function, *module;
+	uint32_t location, size;
+	unsigned weight, points;
+};
+void store_forget_focus(struct store *store);
+void store_add_focus(struct store *store, const struct store_focus *part);
+
+/* Adds a watch, or replaces the one with its number. */
+struct store_watch {
+	unsigned number;
+	const char *text; /* as --watch takes it */
+	const char *caps; /* a sentence on the caps that it has hit, or NULL */
+};
+void store_set_watch(struct store *store, const struct store_watch *watch);
+
+/* Campaigns store these numbers. */
+enum state_kind {
+	STATE_VALUE, /* of one field */
+	STATE_TUPLE, /* of all the watch's fields: a state, and a node of its graph */
+	STATE_STEP,  /* from one state to the next: an arrow */
+	STATE_TRAIL, /* two steps in a row */
+	STATE_KIND_COUNT,
+};
+
+/* A piece of signal from a watch. A state's text is a line of "FIELD = VALUE" for each field. */
+struct store_state {
+	uint64_t signal;
+	unsigned watch, field; /* @field is 0 but in a STATE_VALUE */
+	enum state_kind kind;
+	const char *text;    /* of a STATE_TUPLE; else NULL */
+	uint64_t from, to;   /* of a STATE_STEP, the signals of its states; else 0 */
+	const char *program; /* that reaches it, as it was given to store_add_program() */
+};
+void store_add_state(struct store *store, const struct store_state *state);
+
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
 
@@ -96,6 +134,12 @@ void store_each_binary(struct store *store, void (*visit)(const struct store_bin
 		       void *data);
 void store_each_section(struct store *store, void (*visit)(const struct store_section *, void *),
 			void *data);
+
+/* Watches come by number, and states in the order in which they were added. */
+void store_each_watch(struct store *store, void (*visit)(const struct store_watch *, void *),
+		      void *data);
+void store_each_state(struct store *store, void (*visit)(const struct store_state *, void *),
+		      void *data);
 
 /* Whether the blocks are KCOV's return addresses, and not the emulator's first instructions. */
 bool store_measured_by_kcov(struct store *store);

@@ -13,6 +13,15 @@ struct call_result {
 	uint32_t first_edge, edge_count; /* in the job's edges */
 };
 
+/* What a watch read, once. */
+struct sighting {
+	uint8_t call, watch;
+	bool at_return;       /* of the function; else at its start */
+	uint64_t subject;     /* the argument of the watch's first field */
+	uint64_t absent;      /* a bit for each field whose chain met NULL or a bad pointer */
+	uint32_t first_value; /* in the job's raw values; one follows for each field */
+};
+
 struct job {
 	struct prog *prog;
 	enum wire_trace trace;
@@ -24,6 +33,8 @@ struct job {
 	bool finished, worker_died;
 	uint64_t ticks, idle_ticks, blocked_ticks; /* as in struct wire_done */
 	GArray *edges;                             /* NULL in a copy */
+	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
+	GArray *sightings, *raw_values;
 
 	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
 	unsigned lane;

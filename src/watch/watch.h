@@ -1,0 +1,51 @@
+/* A watch: values to read through the arguments of one kernel function, as it starts and ends. */
+#pragma once
+#include "wire/watch.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define WATCH_MAX_HOPS 8
+#define WATCH_REGISTER_ARGUMENTS 6 /* later ones are on the stack, a word each */
+
+/*
+ * One expression. Start with the argument; each hop adds its offset and loads from there: a
+ * pointer, but @size bytes at the last hop. With no hop, the raw value is the argument itself.
+ */
+struct watch_field {
+	char *text; /* as it would be typed */
+	unsigned argument, hop_count;
+	uint32_t offsets[WATCH_MAX_HOPS];
+	unsigned size;
+
+	/* From the raw value to the value. Only the host applies these. */
+	unsigned shift, bits;
+	bool is_signed;
+	uint64_t mask;
+	GHashTable *names; /* of an enum's values; or NULL */
+};
+
+struct watch {
+	char *function;
+	char *module;   /* NULL in the kernel itself */
+	GArray *fields; /* of struct watch_field; from 1 to WIRE_MAX_FIELDS */
+};
+typedef struct watch Watch;
+
+void watch_free(struct watch *watch); /* accepts NULL */
+
+static inline const struct watch_field *watch_field(const struct watch *watch, size_t index)
+{
+	return &g_array_index(watch->fields, struct watch_field, index);
+}
+
+/* A new watch with the fields whose bits are set in @fields, which is not 0. */
+struct watch *watch_narrow(const struct watch *watch, uint64_t fields);
+
+/* As --watch takes it. The caller frees it. */
+char *watch_text(const struct watch *watch);
+
+uint64_t watch_value(const struct watch_field *field, uint64_t raw);
+void watch_print_value(const struct watch_field *field, uint64_t value, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
