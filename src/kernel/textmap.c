@@ -249,3 +249,48 @@ const char *textmap_function(const struct textmap *map, uint32_t location, const
 	*module = low ? functions[low - 1].module : NULL;
 	return low ? functions[low - 1].name : NULL;
 }
+
+size_t textmap_function_count(const struct textmap *map)
+{
+	return map->functions->len;
+}
+
+/* Where the kernel's text, or the module's section, that holds @function ends. */
+static uint32_t end_of_section(const struct textmap *map, const struct function *function)
+{
+	if (!function->module)
+		return map->end - map->start;
+	for (size_t i = 0; i < map->sections->len; i++) {
+		const struct textmap_section *section =
+			&g_array_index(map->sections, struct textmap_section, i);
+
+		if (function->location - section->location < section->size)
+			return section->location + section->size;
+	}
+	return function->location;
+}
+
+struct textmap_function textmap_function_by_index(const struct textmap *map, size_t index)
+{
+	const struct function *functions = (const struct function *)map->functions->data;
+	const struct function *function = &functions[index];
+	uint64_t end = end_of_section(map, function);
+	size_t next = index + 1;
+
+	while (next < map->functions->len && functions[next].location == function->location)
+		next++;
+	if (next < map->functions->len)
+		end = MIN(end, functions[next].location);
+	return (struct textmap_function){
+		.name = function->name,
+		.module = function->module,
+		.location = function->location,
+		.size = end - function->location,
+		.is_alias = next > index + 1,
+	};
+}
+
+uint64_t textmap_start(const struct textmap *map)
+{
+	return map->start;
+}

@@ -15,6 +15,13 @@ struct textmap_section {
 	uint32_t location, size;
 };
 
+/* A name for a stretch of code, which ends where the next one starts: padding is part of it. */
+struct textmap_function {
+	const char *name, *module; /* @module is NULL in the kernel itself */
+	uint32_t location, size;
+	bool is_alias; /* textmap_function() has another name for the same code */
+};
+
 /* The last symbol that textmap_from_kallsyms() needs. */
 #define TEXTMAP_LAST_SYMBOL "_etext"
 
@@ -33,5 +40,12 @@ GArray *textmap_kernel_zones(const struct textmap *map);
 
 /* The function at @location, or NULL. @module gets its module's name, or NULL. */
 const char *textmap_function(const struct textmap *map, uint32_t location, const char **module);
+
+/* Every function, by location, without init code. @index must be less than the count. */
+size_t textmap_function_count(const struct textmap *map);
+struct textmap_function textmap_function_by_index(const struct textmap *map, size_t index);
+
+/* The address of location 0, by the symbols that the map was made from. */
+uint64_t textmap_start(const struct textmap *map);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Textmap, textmap_free)
