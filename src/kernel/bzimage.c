@@ -2,10 +2,12 @@
 
 #include "base/failure.h"
 #include "base/printable.h"
+#include "kernel/unpack.h"
 
 #include <asm/bootparam.h>
 #include <string.h>
 
+#define GZIP_MAGIC "\x1f\x8b"
 #define SECTOR 512
 #define LONGEST_VERSION 256
 #define OTHER_ARCHITECTURE(name) "a kernel for " name ", and trapline runs only x86-64 kernels"
@@ -70,4 +72,20 @@ char *bzimage_version(GBytes *image, GError **err)
 		return fail_null(err, FAILURE_INPUT,
 				 "the kernel image is cut short; copy or build it again");
 	return printable_new(data + version_at, strnlen(data + version_at, LONGEST_VERSION));
+}
+
+bool bzimage_unpack(GBytes *image, int fd)
+{
+	g_autoptr(GBytes) payload = bzimage_payload(image);
+	size_t size;
+	const char *data = g_bytes_get_data(payload, &size);
+
+	if (size <= sizeof(uint32_t))
+		return false;
+
+	/* The build appends the unpacked size, except to gzip, which ends in it anyway. */
+	bool gzip = !memcmp(data, GZIP_MAGIC, strlen(GZIP_MAGIC));
+	g_autoptr(GBytes) packed =
+		g_bytes_new_from_bytes(payload, 0, size - (gzip ? 0 : sizeof(uint32_t)));
+	return unpack_into(packed, fd);
 }

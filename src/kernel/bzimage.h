@@ -1,6 +1,7 @@
 /* The header of an x86 boot image (Documentation/arch/x86/boot.rst in the kernel's source). */
 #pragma once
 #include <glib.h>
+#include <stdbool.h>
 
 /*
  * The image's version line, such as "6.12.0 (me@here) #1 SMP ..."; the caller frees it. If it is
@@ -10,3 +11,6 @@ char *bzimage_version(GBytes *image, GError **err);
 
 /* The compressed kernel in an image that passed that check. */
 GBytes *bzimage_payload(GBytes *image);
+
+/* Writes that kernel, an ELF file with no symbols, to the empty file @fd. */
+bool bzimage_unpack(GBytes *image, int fd);

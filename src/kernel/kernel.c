@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "base/autoclose.h"
 #include "base/failure.h"
 #include "kernel/bzimage.h"
 #include "kernel/config.h"
@@ -7,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define IMAGE_IN_BUILD "/arch/x86/boot/bzImage"
 #define PACKAGE_MAGIC "!<arch>\ndebian-binary"
@@ -136,4 +138,19 @@ void kernel_free(struct kernel *kernel)
 	object_free(kernel->vmlinux);
 	g_free(kernel->module_folder);
 	g_free(kernel);
+}
+
+struct object *kernel_elf(const struct kernel *kernel, GError **err)
+{
+	if (kernel->vmlinux)
+		return object_new(object_bytes(kernel->vmlinux));
+
+	autoclose int fd = memfd_create("vmlinux", MFD_CLOEXEC);
+	struct object *elf = fd >= 0 && bzimage_unpack(kernel->image, fd) ? object_map(fd) : NULL;
+	if (!elf)
+		return fail_null(err, FAILURE_INPUT,
+				 "%s: cannot unpack the kernel in it; give the build folder with "
+				 "its vmlinux",
+				 kernel->path);
+	return elf;
 }

@@ -22,4 +22,10 @@ bool kernel_is_build_folder(const char *path);
 struct kernel *kernel_open(const char *path, GError **err);
 void kernel_free(struct kernel *kernel); /* accepts NULL */
 
+/*
+ * The kernel as an ELF object, which the caller frees: its vmlinux, or else what the boot image
+ * holds, which has code and BTF but no symbols, and takes a moment to unpack.
+ */
+struct object *kernel_elf(const struct kernel *kernel, GError **err);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)

@@ -1,5 +1,7 @@
 #include "kernel/object.h"
 
+#include <string.h>
+
 struct object {
 	GBytes *bytes;
 	Elf *elf;
@@ -26,6 +28,14 @@ struct object *object_new(GBytes *bytes)
 		}
 	}
 	return g_steal_pointer(&object);
+}
+
+struct object *object_map(int fd)
+{
+	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, false, NULL);
+	g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+
+	return bytes ? object_new(bytes) : NULL;
 }
 
 void object_free(struct object *object)
@@ -66,6 +76,15 @@ bool object_section(const struct object *object, size_t index, struct object_sec
 		section->data =
 			g_bytes_get_region(object->bytes, 1, header.sh_offset, header.sh_size);
 	return true;
+}
+
+bool object_find_section(const struct object *object, const char *name,
+			 struct object_section *section)
+{
+	for (size_t i = 0; object_section(object, i, section); i++)
+		if (section->data && !strcmp(section->name, name))
+			return true;
+	return false;
 }
 
 bool object_symbol(const struct object *object, size_t index, struct object_symbol *symbol)

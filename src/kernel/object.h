@@ -22,6 +22,7 @@ struct object_symbol {
 
 /* NULL unless @bytes is an ELF file for x86-64. Strings and data below live as long as it. */
 struct object *object_new(GBytes *bytes);
+struct object *object_map(int fd);       /* the same for a file, which may then be closed */
 void object_free(struct object *object); /* accepts NULL */
 
 GBytes *object_bytes(const struct object *object); /* borrowed */
@@ -29,5 +30,9 @@ GBytes *object_bytes(const struct object *object); /* borrowed */
 /* Each is false past the last index. */
 bool object_section(const struct object *object, size_t index, struct object_section *section);
 bool object_symbol(const struct object *object, size_t index, struct object_symbol *symbol);
+
+/* False unless there is a section of this name, with data. */
+bool object_find_section(const struct object *object, const char *name,
+			 struct object_section *section);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)

@@ -18,11 +18,11 @@ struct watch_field {
 	uint32_t offsets[WATCH_MAX_HOPS];
 	unsigned size;
 
-	/* From the raw value to the value. Only the host applies these. */
-	unsigned shift, bits;
+	/* From the raw value to the value. Only the host applies these, in this order. */
+	unsigned shift, bits; /* from 1 to 64 bits are kept */
 	bool is_signed;
-	uint64_t mask;
-	GHashTable *names; /* of an enum's values; or NULL */
+	uint64_t mask;     /* UINT64_MAX for none */
+	GHashTable *names; /* of values, by a pointer to a uint64_t; or NULL */
 };
 
 struct watch {
@@ -32,7 +32,16 @@ struct watch {
 };
 typedef struct watch Watch;
 
-void watch_free(struct watch *watch); /* accepts NULL */
+struct watch *watch_new(const char *function, const char *module); /* with no field yet */
+void watch_free(struct watch *watch);                              /* accepts NULL */
+
+void watch_add(struct watch *watch, const struct watch_field *field); /* adds a copy */
+void watch_field_clear(struct watch_field *field);
+
+static inline uint64_t watch_low_bits(unsigned count)
+{
+	return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
 
 static inline const struct watch_field *watch_field(const struct watch *watch, size_t index)
 {
