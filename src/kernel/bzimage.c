@@ -5,6 +5,7 @@
 #include "kernel/unpack.h"
 
 #include <asm/bootparam.h>
+#include <stdint.h>
 #include <string.h>
 
 #define GZIP_MAGIC "\x1f\x8b"
