@@ -16,6 +16,14 @@ struct guest_plan {
 	/* A static program that runs in place of workers, for at most @file_ms; or NULL. */
 	GBytes *file;
 	unsigned file_ms;
+
+	/* Of struct watch, up to WIRE_MAX_WATCHES; or NULL. Read only during guest_start(). */
+	const GPtrArray *watches;
+	/*
+	 * One for each watch: set to whether the kernel refused to probe it. If this is NULL, a
+	 * refusal fails the start with FAILURE_INPUT.
+	 */
+	bool *unprobed;
 };
 
 enum guest_state {

@@ -24,6 +24,8 @@ void job_free(struct job *job)
 		return;
 	prog_free(job->prog);
 	g_clear_pointer(&job->edges, g_array_unref);
+	g_clear_pointer(&job->sightings, g_array_unref);
+	g_clear_pointer(&job->raw_values, g_array_unref);
 	g_free(job);
 }
 
@@ -34,7 +36,7 @@ struct job *job_copy(const struct job *job)
 
 	copy->prog = prog_clone(job->prog);
 	copy->trace = WIRE_TRACE_NONE;
-	copy->edges = NULL;
+	copy->edges = copy->sightings = copy->raw_values = NULL;
 	return copy;
 }
 

@@ -8,6 +8,7 @@
 #include "vm/trial.h"
 
 #include <string.h>
+#include <unistd.h>
 
 struct machine {
 	struct machine_spec spec;
@@ -15,7 +16,9 @@ struct machine {
 	struct blueprint blueprint;
 	struct region *kernel, *initramfs, *filter, *plugin;
 
-	GMutex first_boot; /* guards the rest, which is not changed once @settled */
+	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
+	struct instance *first;
+	pid_t first_thread; /* started it */
 	bool settled;
 	GError *failure;
 	GError *no_plugin;
@@ -65,6 +68,7 @@ void machine_free(struct machine *machine)
 {
 	if (!machine)
 		return;
+	instance_free(machine->first);
 	region_free(machine->kernel);
 	region_free(machine->initramfs);
 	region_free(machine->filter);
@@ -210,19 +214,31 @@ static struct instance *boot_again(const struct machine *machine, GError **err)
 	return zones ? with_zones(g_steal_pointer(&instance), zones) : NULL;
 }
 
+bool machine_settle(struct machine *machine, GError **err)
+{
+	g_mutex_lock(&machine->first_boot);
+	if (!machine->settled && !machine->failure) {
+		machine->first = boot_first(machine, &machine->failure);
+		machine->first_thread = gettid();
+	}
+	g_mutex_unlock(&machine->first_boot);
+	if (!machine->settled)
+		g_propagate_error(err, g_error_copy(machine->failure));
+	return machine->settled;
+}
+
 struct instance *machine_boot(struct machine *machine, GError **err)
 {
-	g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&machine->first_boot);
+	struct instance *first = NULL;
 
-	if (machine->settled) {
-		g_clear_pointer(&lock, g_mutex_locker_free);
-		return boot_again(machine, err);
-	}
-	struct instance *instance =
-		machine->failure ? NULL : boot_first(machine, &machine->failure);
-	if (!instance)
-		g_propagate_error(err, g_error_copy(machine->failure));
-	return instance;
+	if (!machine_settle(machine, err))
+		return NULL;
+	/* QEMU dies with the thread that started it, and only the main one outlives all others. */
+	g_mutex_lock(&machine->first_boot);
+	if (machine->first_thread == gettid() || machine->first_thread == getpid())
+		first = g_steal_pointer(&machine->first);
+	g_mutex_unlock(&machine->first_boot);
+	return first ?: boot_again(machine, err);
 }
 
 const struct machine_spec *machine_spec(const struct machine *machine)

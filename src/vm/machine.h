@@ -17,7 +17,7 @@ struct machine_spec {
 	const int *stop; /* as in struct blueprint */
 };
 
-/* These hold once machine_boot() has succeeded. */
+/* These hold once machine_settle() or machine_boot() has succeeded. */
 struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
@@ -28,6 +28,12 @@ struct machine_facts {
 
 struct machine *machine_new(const struct machine_spec *spec, GError **err);
 void machine_free(struct machine *machine); /* accepts NULL */
+
+/*
+ * Does the first boot, if that is not done, and keeps its instance for a later machine_boot().
+ * Threads may call this together.
+ */
+bool machine_settle(struct machine *machine, GError **err);
 
 /*
  * An instance in the clean state: booted, with the modules loaded and the plugin's zones set.
