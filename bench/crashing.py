@@ -30,12 +30,13 @@ class Fault:
     calls: str
 
 
-def faults() -> list[Fault]:
+def faults(*kinds: str) -> list[Fault]:
     """Builds the module too."""
     release = output([TRAPLINE, "kernel", "fetch"]).rpartition("vmlinuz-")[2]
     output([str(ROOT / "tools" / "build-module"), release, str(PRACTICE), "."])
     with open(PRACTICE / "faults.tsv") as table:
-        return [Fault(**row) for row in csv.DictReader(table, delimiter="\t")]
+        return [Fault(**row) for row in csv.DictReader(table, delimiter="\t")
+                if row["kind"] in kinds]
 
 
 def trapline(*arguments: str) -> str:
@@ -144,7 +145,7 @@ def restart_seconds() -> float:
 
 
 def crashes() -> Iterator[Row]:
-    planted = faults()
+    planted = faults("deterministic", "race", "delayed")  # a stateful one needs a --watch
     yield under("seconds from a crash to fuzzing again", [restart_seconds() for _ in range(3)], 5,
                 ".1f")
     yield from whole_campaign(planted)

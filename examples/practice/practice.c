@@ -36,6 +36,7 @@ struct notebook {
 	struct note *mark;
 	struct task_struct *user; /* during a command; else NULL */
 	u32 label;
+	u8 progress; /* how many digits of the combination were right, in a row */
 };
 
 struct reminder {
@@ -293,6 +294,27 @@ static noinline long practice_peek(struct notebook *book)
 	return book->mark ? (u8)book->mark->text[0] : -ENOENT;
 }
 
+/* The combination lock */
+
+static noinline long practice_unlock(struct notebook *book)
+{
+	struct note *note = book->pages[PRACTICE_SECRET_PAGE];
+
+	book->progress = 0;
+	return (u8)note->text[0];
+}
+
+/* Right and wrong digits run the same instructions, so coverage cannot tell them apart. */
+static noinline long practice_dial(struct notebook *book, unsigned long digit)
+{
+	static const u8 combination[PRACTICE_DIGITS] = { 3, 8, 1, 6, 0, 9, 4, 7, 2, 5 };
+	u32 right = digit == combination[book->progress];
+
+	OPTIMIZER_HIDE_VAR(right); /* or the compiler may turn the product into a branch */
+	book->progress = (book->progress + 1) * right;
+	return book->progress == PRACTICE_DIGITS ? practice_unlock(book) : 0;
+}
+
 /* The world outside the notebook */
 
 static noinline long practice_print(struct notebook *book)
@@ -434,6 +456,8 @@ static long book_command(struct notebook *book, unsigned int command, unsigned l
 		return practice_find(book, argument);
 	case PRACTICE_PEEK:
 		return practice_peek(book);
+	case PRACTICE_DIAL:
+		return practice_dial(book, argument);
 	case PRACTICE_PRINT:
 		return practice_print(book);
 	case PRACTICE_LABEL:

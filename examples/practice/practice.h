@@ -11,6 +11,8 @@
 #define PRACTICE_PENS 72
 #define PRACTICE_HOUSE_PEN 7
 #define PRACTICE_ANY_LETTER '*'
+#define PRACTICE_DIGITS 10     /* in the lock's combination */
+#define PRACTICE_SECRET_PAGE 0 /* opening the lock returns its first letter */
 
 #define PRACTICE_TERMINATE 0x1 /* PRACTICE_WRITE: put a NUL after the text */
 #define PRACTICE_APPEND 0x2    /* PRACTICE_WRITE: keep what is there */
@@ -67,3 +69,4 @@ struct practice_ink {
 #define PRACTICE_VERSION _IO('N', 21) /* takes nothing */
 #define PRACTICE_FILL_PEN _IOW('N', 22, struct practice_ink)
 #define PRACTICE_DRAIN_PEN _IO('N', 23) /* takes a pen; needs CAP_SYS_ADMIN */
+#define PRACTICE_DIAL _IO('N', 24)      /* takes a digit; a wrong one starts the lock over */
