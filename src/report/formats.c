@@ -57,6 +57,41 @@ static json_t *crashes_as_json(const GArray *crashes)
 	return list;
 }
 
+static json_t *focus_as_json(const struct focus_count *focus)
+{
+	if (!focus->functions->len)
+		return json_null();
+	json_t *unreached = json_array();
+
+	for (size_t i = 0; i < focus->functions->len; i++) {
+		const struct focus_function *function =
+			&g_array_index(focus->functions, struct focus_function, i);
+
+		if (!function->blocks)
+			json_array_append_new(unreached, json_string(function->name));
+	}
+	return json_pack("{sI sI sI so? so}", "functions", (json_int_t)focus->functions->len,
+			 "functions_reached", (json_int_t)focus->reached, "blocks",
+			 (json_int_t)focus->blocks, "points",
+			 focus->has_points ? json_integer(focus->points) : NULL, "unreached",
+			 unreached);
+}
+
+static json_t *watches_as_json(const GArray *watches)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < watches->len; i++) {
+		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
+
+		json_array_append_new(list, json_pack("{ss sI sI sb}", "watch", watch->text,
+						      "states", (json_int_t)watch->states, "steps",
+						      (json_int_t)watch->steps, "capped",
+						      watch->caps != NULL));
+	}
+	return list;
+}
+
 void report_json(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
@@ -76,10 +111,12 @@ void report_json(const struct summary *summary, GString *out)
 		{ "waiting", json_real(run->waiting) },
 		{ "blocks", json_integer(summary->blocks) },
 		{ "edges", json_integer(summary->edges) },
-		{ "states", json_integer(0) }, /* no kernel state is watched */
+		{ "states", json_integer(summary->states) },
 		{ "corpus", json_integer(summary->corpus) },
 		{ "guest_restarts", json_integer(run->guest_restarts) },
 		{ "crashes", crashes_as_json(summary->crashes) },
+		{ "focus", focus_as_json(&summary->focus) },
+		{ "watches", watches_as_json(summary->watches) },
 	};
 	json_auto_t *object = json_object();
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 0x74726170
-#define FORMAT_VERSION 2
+#define FORMAT_VERSION 3
 #define BUSY_TIMEOUT_MS 1000
 
 /* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
@@ -38,12 +38,29 @@ static const char format_1[] =
 	"CREATE TABLE " schema ".sections (location INTEGER PRIMARY KEY, size INTEGER NOT NULL,"   \
 	"  module TEXT NOT NULL, name TEXT NOT NULL);"
 
+/*
+ * So does format 3, and its tables too hold only for what is in `measure`. `aim` has one row or
+ * none. A state's program is a rowid of `programs`, where no row is ever deleted.
+ */
+#define ADDED_IN_3(schema)                                                                         \
+	"CREATE TABLE " schema ".aim (text TEXT NOT NULL);"                                        \
+	"CREATE TABLE " schema ".focus (location INTEGER PRIMARY KEY, size INTEGER NOT NULL,"      \
+	"  function TEXT NOT NULL, module TEXT, weight INTEGER NOT NULL,"                          \
+	"  points INTEGER NOT NULL);"                                                              \
+	"CREATE TABLE " schema ".watches (number INTEGER PRIMARY KEY, text TEXT NOT NULL,"         \
+	"  caps TEXT);"                                                                            \
+	"CREATE TABLE " schema ".states (id INTEGER PRIMARY KEY, signal INTEGER NOT NULL UNIQUE,"  \
+	"  watch INTEGER NOT NULL, field INTEGER NOT NULL, kind INTEGER NOT NULL, text TEXT,"      \
+	"  source INTEGER NOT NULL, target INTEGER NOT NULL, program INTEGER);"                    \
+	"CREATE INDEX " schema ".states_by_kind ON states (kind, watch);"
+
 /* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
 static const struct migration {
 	const char *to_write, *to_read;
 } migrations[FORMAT_VERSION] = {
 	{ format_1, "" },
 	{ ADDED_IN_2("main"), ADDED_IN_2("temp") },
+	{ ADDED_IN_3("main"), ADDED_IN_3("temp") },
 };
 
 struct database {

@@ -1,6 +1,7 @@
 /* What the writing and the reading halves of the store share. */
 #pragma once
 #include "store/database.h"
+#include "store/focus_tally.h"
 #include "store/store.h"
 
 struct store {
@@ -8,5 +9,9 @@ struct store {
 	int lock;
 	struct database *db;
 	int64_t run;
-	double progress_due; /* in seconds of this run */
+	double progress_due;       /* in seconds of this run */
+	struct focus_tally *tally; /* NULL until a summary needs it */
 };
+
+/* A column that may come from someone else, as one printable line. The caller frees it. */
+char *printable_in(sqlite3_stmt *row, int column);

@@ -7,14 +7,14 @@
 #include <sys/stat.h>
 
 #define LONGEST_TEXT 4096
+#define LONGEST_STATE 16384
 
 static const char *text_in(sqlite3_stmt *row, int column)
 {
 	return (const char *)sqlite3_column_text(row, column);
 }
 
-/* A campaign may come from someone else. */
-static char *printable_in(sqlite3_stmt *row, int column)
+char *printable_in(sqlite3_stmt *row, int column)
 {
 	const char *text = text_in(row, column);
 
@@ -98,6 +98,50 @@ void store_each_section(struct store *store, void (*visit)(const struct store_se
 		visit(&(struct store_section){ module, name, sqlite3_column_int64(row, 2),
 					       sqlite3_column_int64(row, 3) },
 		      data);
+	}
+}
+
+void store_each_watch(struct store *store, void (*visit)(const struct store_watch *, void *),
+		      void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT number, ifnull(text, ''), caps FROM watches ORDER BY number",
+		"");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *text = printable_line(text_in(row, 1));
+		g_autofree char *caps = printable_in(row, 2);
+
+		visit(&(struct store_watch){ sqlite3_column_int(row, 0), text,
+					     *caps ? caps : NULL },
+		      data);
+	}
+}
+
+void store_each_state(struct store *store, void (*visit)(const struct store_state *, void *),
+		      void *data)
+{
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT signal, watch, field, kind, states.text, source, target, programs.text "
+		"FROM states LEFT JOIN programs ON programs.rowid = program ORDER BY id",
+		"");
+
+	while (database_row(store->db, row)) {
+		unsigned kind = sqlite3_column_int(row, 3);
+		const char *raw = text_in(row, 4) ?: "";
+		g_autofree char *text = kind == STATE_TUPLE
+						? printable_new(raw, strnlen(raw, LONGEST_STATE))
+						: NULL;
+
+		if (kind < STATE_KIND_COUNT)
+			visit(&(struct store_state){ sqlite3_column_int64(row, 0),
+						     sqlite3_column_int(row, 1),
+						     sqlite3_column_int(row, 2), kind, text,
+						     sqlite3_column_int64(row, 5),
+						     sqlite3_column_int64(row, 6),
+						     text_in(row, 7) },
+			      data);
 	}
 }
 
@@ -226,11 +270,59 @@ static void read_last_run(struct store *store, struct summary *summary)
 	}
 }
 
+static void clear_watch(void *data)
+{
+	struct watch_count *watch = data;
+
+	g_free(watch->text);
+	g_free(watch->caps);
+}
+
+static void add_watch(const struct store_watch *watch, void *watches)
+{
+	struct watch_count count = { .number = watch->number,
+				     .text = g_strdup(watch->text),
+				     .caps = g_strdup(watch->caps) };
+
+	g_array_append_vals(watches, &count, 1);
+}
+
+static uint64_t count_states(struct store *store, enum state_kind kind, unsigned watch)
+{
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT count(*) FROM states WHERE kind = ? AND watch = ?", "ii",
+		(int64_t)kind, (int64_t)watch);
+	uint64_t count = 0;
+
+	while (database_row(store->db, row))
+		count = sqlite3_column_int64(row, 0);
+	return count;
+}
+
+static void read_watches(struct store *store, struct summary *summary)
+{
+	summary->watches = g_array_new(false, false, sizeof(struct watch_count));
+	g_array_set_clear_func(summary->watches, clear_watch);
+	store_each_watch(store, add_watch, summary->watches);
+	for (size_t i = 0; i < summary->watches->len; i++) {
+		struct watch_count *watch = &g_array_index(summary->watches, struct watch_count, i);
+
+		watch->states = count_states(store, STATE_TUPLE, watch->number);
+		watch->steps = count_states(store, STATE_STEP, watch->number);
+		summary->states += watch->states;
+	}
+}
+
 struct summary *store_summary(struct store *store, GError **err)
 {
 	g_autoptr(Summary) summary = g_new0(struct summary, 1);
 
 	read_last_run(store, summary);
+	read_watches(store, summary);
+	if (!store->tally)
+		store->tally = focus_tally_new(store->db);
+	summary->focus = focus_tally_copy(store->tally);
+	summary->focus.has_points = store_measured_by_kcov(store);
 	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
 	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
 	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
@@ -258,5 +350,8 @@ void summary_free(struct summary *summary)
 	g_free(summary->accel);
 	g_free(summary->coverage);
 	g_clear_pointer(&summary->crashes, g_array_unref);
+	g_clear_pointer(&summary->focus.functions, g_array_unref);
+	g_clear_pointer(&summary->focus.names, g_ptr_array_unref);
+	g_clear_pointer(&summary->watches, g_array_unref);
 	g_free(summary);
 }

@@ -82,6 +82,7 @@ void store_free(struct store *store)
 	if (!store)
 		return;
 	database_close(store->db);
+	focus_tally_free(store->tally);
 	close_fd(&store->lock);
 	g_free(store->folder);
 	g_free(store);
@@ -103,15 +104,23 @@ void store_begin_run(struct store *store, const struct store_run *run)
 {
 	struct database *db = store->db;
 
-	database_do(db, "DELETE FROM measure WHERE kernel_digest != ? OR (? AND coverage != ?)",
-		    "sis", run->kernel_digest, (int64_t)run->measures, run->coverage);
+	database_do(db,
+		    "DELETE FROM measure WHERE kernel_digest != ? OR "
+		    "(? AND (coverage != ? OR (SELECT text FROM aim) IS NOT ?))",
+		    "siss", run->kernel_digest, (int64_t)run->measures, run->coverage, run->aim);
 	if (!database_number(db, "SELECT count(*) FROM measure")) {
 		database_do(db, "DELETE FROM edges", "");
 		database_do(db, "DELETE FROM blocks", "");
+		database_do(db, "DELETE FROM aim", "");
+		database_do(db, "DELETE FROM watches", "");
+		database_do(db, "DELETE FROM states", "");
+		store_forget_focus(store);
 		store_forget_binaries(store);
 		database_do(db, "UPDATE programs SET measured = 0", "");
 		database_do(db, "INSERT INTO measure VALUES (?, ?)", "ss", run->kernel_digest,
 			    run->coverage);
+		if (run->measures && run->aim)
+			database_do(db, "INSERT INTO aim VALUES (?)", "s", run->aim);
 	}
 	database_do(db,
 		    "INSERT INTO runs (started_at, kernel, accel, coverage) "
@@ -158,6 +167,8 @@ void store_add_block(struct store *store, const struct store_block *block)
 {
 	database_do(store->db, "INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", "iiss",
 		    (int64_t)block->location, block->address, block->function, block->module);
+	if (store->tally && database_changes(store->db))
+		focus_tally_count(store->tally, block->location);
 }
 
 void store_forget_binaries(struct store *store)
@@ -177,6 +188,35 @@ void store_add_section(struct store *store, const struct store_section *section)
 	database_do(store->db, "INSERT INTO sections VALUES (?, ?, ?, ?)", "iiss",
 		    (int64_t)section->location, (int64_t)section->size, section->module,
 		    section->name);
+}
+
+void store_forget_focus(struct store *store)
+{
+	database_do(store->db, "DELETE FROM focus", "");
+	g_clear_pointer(&store->tally, focus_tally_free);
+}
+
+void store_add_focus(struct store *store, const struct store_focus *part)
+{
+	database_do(store->db, "INSERT OR REPLACE INTO focus VALUES (?, ?, ?, ?, ?, ?)", "iissii",
+		    (int64_t)part->location, (int64_t)part->size, part->function, part->module,
+		    (int64_t)part->weight, (int64_t)part->points);
+	g_clear_pointer(&store->tally, focus_tally_free);
+}
+
+void store_set_watch(struct store *store, const struct store_watch *watch)
+{
+	database_do(store->db, "INSERT OR REPLACE INTO watches VALUES (?, ?, ?)", "iss",
+		    (int64_t)watch->number, watch->text, watch->caps);
+}
+
+void store_add_state(struct store *store, const struct store_state *state)
+{
+	database_do(store->db,
+		    "INSERT OR IGNORE INTO states VALUES "
+		    "(NULL, ?, ?, ?, ?, ?, ?, ?, (SELECT rowid FROM programs WHERE text = ?))",
+		    "iiiisiis", state->signal, (int64_t)state->watch, (int64_t)state->field,
+		    (int64_t)state->kind, state->text, state->from, state->to, state->program);
 }
 
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count)

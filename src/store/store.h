@@ -30,7 +30,8 @@ struct store_run {
 
 /*
  * Coverage from another kernel or another source means nothing here, so it is dropped and the
- * programs are marked as not measured. So it is with another aim. Watches and states go with it.
+ * programs are marked as not measured. So it is with another aim. The focus, watches and states
+ * go with it. A run that does not measure has no aim, and keeps the one that was there.
  */
 void store_begin_run(struct store *store, const struct store_run *run);
 void store_update_run(struct store *store, const struct run_stats *stats);
@@ -101,6 +102,8 @@ struct store_state {
 	uint64_t from, to;   /* of a STATE_STEP, the signals of its states; else 0 */
 	const char *program; /* that reaches it, as it was given to store_add_program() */
 };
+
+/* Add its program first. A signal that is known is left as it is. */
 void store_add_state(struct store *store, const struct store_state *state);
 
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
@@ -135,7 +138,10 @@ void store_each_binary(struct store *store, void (*visit)(const struct store_bin
 void store_each_section(struct store *store, void (*visit)(const struct store_section *, void *),
 			void *data);
 
-/* Watches come by number, and states in the order in which they were added. */
+/*
+ * Watches come by number, and states in the order in which they were added. A state's program is
+ * NULL if the campaign lacks it, and is not made printable.
+ */
 void store_each_watch(struct store *store, void (*visit)(const struct store_watch *, void *),
 		      void *data);
 void store_each_state(struct store *store, void (*visit)(const struct store_state *, void *),

@@ -1,6 +1,7 @@
 /* Where a campaign stands. */
 #pragma once
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* One `trapline fuzz` command. */
@@ -24,11 +25,34 @@ struct crash_count {
 	enum crash_state state;
 };
 
+/* The parts of the focus that have one name and module. */
+struct focus_function {
+	const char *name, *module; /* @module is NULL in the kernel itself */
+	unsigned weight;
+	uint64_t blocks, points;
+};
+
+struct focus_count {
+	GArray *functions; /* of struct focus_function, by location; empty without a focus */
+	GPtrArray *names;  /* holds their strings */
+	uint64_t reached, blocks;
+	bool has_points; /* only KCOV says how many blocks there are */
+	uint64_t points;
+};
+
+struct watch_count {
+	unsigned number;
+	char *text, *caps; /* as in struct store_watch */
+	uint64_t states, steps;
+};
+
 struct summary {
 	char *kernel, *accel, *coverage; /* of the last run; empty if no guest ever started */
 	struct run_stats run;            /* the last one, but with every run's restarts */
-	uint64_t blocks, edges, corpus;
+	uint64_t blocks, edges, states, corpus;
 	GArray *crashes; /* of struct crash_count, oldest first */
+	struct focus_count focus;
+	GArray *watches; /* of struct watch_count, by number */
 };
 typedef struct summary Summary;
 

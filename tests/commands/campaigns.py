@@ -79,7 +79,7 @@ def test_campaign_of_format_1_resumes():
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
-    assert stored("PRAGMA user_version") == [(2,)] and stored_outcomes()[0] == result["calls"]
+    assert stored("PRAGMA user_version") == [(3,)] and stored_outcomes()[0] == result["calls"]
     assert stored("SELECT programs FROM runs")[0] == (69,)
     assert stored("SELECT copy FROM binaries WHERE module = 'faulty'") == [
         (Path("driver/faulty.ko").read_bytes(),)]

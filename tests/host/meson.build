@@ -8,6 +8,7 @@ foreach name, needs : {
   'report': [crash],
   'script': [prog],
   'shrink': [repro],
+  'store': [store],
   'trial': [vm],
   'triage': [fuzz],
   'yields': [fuzz],
