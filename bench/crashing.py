@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from rows import ROOT, TRAPLINE, Row, output, spread, under
+from rows import ROOT, TRAPLINE, Row, output, spread, stock_kernel, under
 
 PRACTICE = ROOT / "examples" / "practice"
 OPTIONS = ["--module", "practice.ko", "--catalog", str(PRACTICE / "practice.txt"), "--accel", "tcg"]
@@ -30,10 +30,10 @@ class Fault:
     calls: str
 
 
-def faults(*kinds: str) -> list[Fault]:
-    """Builds the module too."""
-    release = output([TRAPLINE, "kernel", "fetch"]).rpartition("vmlinuz-")[2]
-    output([str(ROOT / "tools" / "build-module"), release, str(PRACTICE), "."])
+def faults(*kinds: str, folder: str = ".") -> list[Fault]:
+    """Builds the module too, into the folder."""
+    release = stock_kernel().rpartition("vmlinuz-")[2]
+    output([str(ROOT / "tools" / "build-module"), release, str(PRACTICE), folder])
     with open(PRACTICE / "faults.tsv") as table:
         return [Fault(**row) for row in csv.DictReader(table, delimiter="\t")
                 if row["kind"] in kinds]
@@ -155,7 +155,7 @@ def crashes() -> Iterator[Row]:
 def soak() -> Iterator[Row]:
     """A finding here is either a false one or a kernel's bug: its folder is kept, to look into."""
     workdir = ROOT / "build" / f"soak-{int(time.time())}"
-    result = json.loads(trapline("fuzz", output([TRAPLINE, "kernel", "fetch"]), "-w", str(workdir),
+    result = json.loads(trapline("fuzz", stock_kernel(), "-w", str(workdir),
                                  "-t", str(SOAK_SECONDS), "--accel", "tcg", "--json"))
     yield Row("programs in 30 minutes, with no module", f"{result['programs']:,}")
     yield Row("guests restarted", str(result["guest_restarts"]))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, under
+from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel, under
 
 STOCK_SECONDS = 40
 KCOV_SECONDS = 90
@@ -88,7 +88,7 @@ def speed_rows(loops: Sequence[float], runs: Sequence[Run]) -> Iterator[Row]:
 
 
 def stock() -> Iterator[Row]:
-    image = output([TRAPLINE, "kernel", "fetch"])
+    image = stock_kernel()
     boots, loops, pairs, ones, twos = [], [], [], [], []
     for _ in range(ROUNDS):
         boots.append(boot_seconds(image))
@@ -111,7 +111,7 @@ def stock() -> Iterator[Row]:
 
 
 def checks() -> Iterator[Row]:
-    image = output([TRAPLINE, "kernel", "fetch"])
+    image = stock_kernel()
     runs = {name: fuzz(image, STOCK_SECONDS, "--checks", name)
             for name in ("none", "default", "all")}
     for name, run in runs.items():
