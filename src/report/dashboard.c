@@ -20,6 +20,7 @@ static const struct route {
 	{ "/", "text/html; charset=utf-8", page_write_live },
 	{ "/update.json", "application/json", page_write_update },
 	{ "/coverage.json", "application/json", page_write_coverage },
+	{ "/states.json", "application/json", page_write_states },
 	{ "/summary.json", "application/json", report_write_json },
 };
 

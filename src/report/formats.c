@@ -1,12 +1,41 @@
 #include "report/formats.h"
 
 #include "base/order.h"
+#include "report/aim.h"
 #include "report/figures.h"
 #include "report/lcov.h"
 #include "report/page.h"
 
 #include <inttypes.h>
 #include <jansson.h>
+
+#define UNREACHED_LISTED 30
+
+static void list_unreached(const struct focus_count *focus, GString *out)
+{
+	g_autofree char *names = aim_unreached(focus, UNREACHED_LISTED, "\n  ");
+
+	if (names)
+		g_string_append_printf(
+			out, "\nNever reached in the focus:\n  %s%s\n", names,
+			focus->functions->len - focus->reached > UNREACHED_LISTED
+				? "; `trapline report --format json` or `html` has all"
+				: "");
+}
+
+static void list_watches(const GArray *watches, GString *out)
+{
+	if (watches->len)
+		g_string_append(out, "\nWatches:\n");
+	for (size_t i = 0; i < watches->len; i++) {
+		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
+		g_autofree char *function = aim_watched_function(watch);
+		g_autofree char *size = aim_watch_size(watch);
+
+		g_string_append_printf(out, "  %s: %s%s%s\n", function, size,
+				       watch->caps ? ". " : "", watch->caps ?: "");
+	}
+}
 
 void report_text(const struct summary *summary, GString *out)
 {
@@ -18,25 +47,35 @@ void report_text(const struct summary *summary, GString *out)
 	g_string_append_printf(out,
 			       "last run  %s programs in %s (%s a second)\n"
 			       "calls     %s, of which %.0f%% succeeded, in %s system calls\n"
-			       "coverage  %s blocks, %s edges\n"
-			       "corpus    %s programs\n"
-			       "restarts  %s\n"
-			       "crashes   %u\n",
+			       "coverage  %s blocks, %s edges\n",
 			       figure_count(run->programs).text, figure_duration(run->seconds).text,
 			       figure_count(figure_rate(run)).text, figure_count(run->calls).text,
 			       figure_success(run), figure_count(run->syscalls_succeeded).text,
 			       figure_count(summary->blocks).text,
-			       figure_count(summary->edges).text,
+			       figure_count(summary->edges).text);
+	if (summary->focus.functions->len) {
+		g_autofree char *covered = aim_focus_covered(&summary->focus);
+
+		g_string_append_printf(out, "focus     %s\n", covered);
+	}
+	if (summary->watches->len)
+		g_string_append_printf(out, "states    %s\n", figure_count(summary->states).text);
+	g_string_append_printf(out,
+			       "corpus    %s programs\n"
+			       "restarts  %s\n"
+			       "crashes   %u\n",
 			       figure_count(summary->corpus).text,
 			       figure_count(run->guest_restarts).text, summary->crashes->len);
+	/* Crashes come last, where a terminal still shows them. */
+	list_unreached(&summary->focus, out);
+	list_watches(summary->watches, out);
 	for (size_t i = 0; i < summary->crashes->len; i++) {
 		const struct crash_count *crash =
 			&g_array_index(summary->crashes, struct crash_count, i);
 
 		g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
-				       figure_count(crash->count).text,
-				       crash->count == 1 ? "" : "s", crash->dir,
-				       figure_state(crash->state));
+				       figure_count(crash->count).text, figure_plural(crash->count),
+				       crash->dir, figure_state(crash->state));
 	}
 }
 

@@ -4,6 +4,7 @@ page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embed
 report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
   link_with: static_library('report', page_assets,
-    'binary.c', 'chart.c', 'dashboard.c', 'endpoint.c', 'figures.c', 'formats.c', 'lcov.c',
-    'linemap.c', 'overview.c', 'page.c', 'reach.c', 'source.c', 'status.c', 'tables.c',
+    'aim.c', 'binary.c', 'chart.c', 'dashboard.c', 'drawing.c', 'endpoint.c', 'figures.c',
+    'formats.c', 'graph.c', 'lcov.c', 'linemap.c', 'overview.c', 'page.c', 'reach.c', 'source.c',
+    'status.c', 'tables.c', 'watches.c',
     dependencies: report_needs))

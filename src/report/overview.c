@@ -55,6 +55,14 @@ static void write_figures(const struct summary *summary, GString *out)
 		     g_strdup_printf("%u reproduced", reproduced));
 	write_figure(out, "blocks", summary->blocks,
 		     g_strdup_printf("%s edges", figure_count(summary->edges).text));
+	if (summary->focus.functions->len)
+		write_figure(out, "focus", summary->focus.reached,
+			     g_strdup_printf("reached, of %s",
+					     figure_count(summary->focus.functions->len).text));
+	if (summary->watches->len)
+		write_figure(out, "states", summary->states,
+			     g_strdup_printf("in %u watch%s", summary->watches->len,
+					     summary->watches->len == 1 ? "" : "es"));
 	write_figure(out, "corpus", summary->corpus, g_strdup("programs kept"));
 	write_figure(out, "programs", run->programs,
 		     g_strdup_printf("%s a second", figure_count(figure_rate(run)).text));

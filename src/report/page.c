@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "report/overview.h"
 #include "report/tables.h"
+#include "report/watches.h"
 
 #include <string.h>
 
@@ -65,17 +66,20 @@ static bool write_page(const struct report_job *job, bool live, GString *out)
 {
 	g_autoptr(GString) policy = policy_for(live);
 	g_autoptr(GString) overview = g_string_new(NULL);
+	g_autoptr(GString) states = g_string_new(NULL);
 	g_autoptr(GString) data = g_string_new(NULL);
 
 	overview_write(job->store, job->summary, overview);
+	if (!live)
+		watches_write(job->store, job->summary, states);
 	append_json(data, json_pack("{sb so so?}", "live", live, "calls", tables_calls(job->store),
 				    "coverage", live ? NULL : tables_coverage(job)));
 
 	/* In the order of the template, which is read once so that nothing put in is read as it. */
 	const char *const fillings[][2] = {
-		{ "{policy}", policy->str },      { "{style}", asset("page.css") },
-		{ "{overview}", overview->str },  { "{data}", data->str },
-		{ "{script}", asset("page.js") },
+		{ "{policy}", policy->str },     { "{style}", asset("page.css") },
+		{ "{overview}", overview->str }, { "{states}", states->str },
+		{ "{data}", data->str },         { "{script}", asset("page.js") },
 	};
 	const char *rest = asset("page.html");
 	for (size_t i = 0; i < G_N_ELEMENTS(fillings); i++) {
@@ -99,19 +103,44 @@ bool page_write_live(const struct report_job *job, GString *out, G_GNUC_UNUSED G
 	return write_page(job, true, out);
 }
 
+/* It changes whenever the graphs do. */
+static json_int_t graphs_version(const GArray *watches)
+{
+	json_int_t version = 0;
+
+	for (size_t i = 0; i < watches->len; i++) {
+		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
+
+		version += g_str_hash(watch->text) + g_str_hash(watch->caps ?: "") + watch->states +
+			   watch->steps;
+	}
+	return version;
+}
+
 bool page_write_update(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
 	g_autoptr(GString) overview = g_string_new(NULL);
 
 	overview_write(job->store, job->summary, overview);
-	append_json(out, json_pack("{ss so sI}", "overview", overview->str, "calls",
-				   tables_calls(job->store), "blocks",
-				   (json_int_t)job->summary->blocks));
+	append_json(out,
+		    json_pack("{ss so sI sI}", "overview", overview->str, "calls",
+			      tables_calls(job->store), "blocks", (json_int_t)job->summary->blocks,
+			      "graphs", graphs_version(job->summary->watches)));
 	return true;
 }
 
 bool page_write_coverage(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
 	append_json(out, tables_coverage(job));
+	return true;
+}
+
+bool page_write_states(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
+{
+	g_autoptr(GString) states = g_string_new(NULL);
+
+	watches_write(job->store, job->summary, states);
+	append_json(out, json_pack("{ss sI}", "states", states->str, "graphs",
+				   graphs_version(job->summary->watches)));
 	return true;
 }

@@ -1,5 +1,6 @@
 #include "report/status.h"
 
+#include "report/aim.h"
 #include "report/figures.h"
 
 #include <stdbool.h>
@@ -10,6 +11,7 @@
 #define CHART_WIDTH 64
 #define MOST_SAMPLES 1024
 #define CRASHES_SHOWN 5
+#define UNREACHED_SHOWN 3
 #define PLAIN_EVERY_S 5
 
 struct status {
@@ -136,6 +138,22 @@ static void add_chart(struct status *status, uint64_t top)
 	}
 }
 
+static void add_aim(struct status *status, const struct summary *summary)
+{
+	g_autofree char *covered = aim_focus_covered(&summary->focus);
+	g_autofree char *unreached = aim_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
+	g_autofree char *capped = aim_capped(summary->watches);
+
+	if (summary->focus.functions->len)
+		add_line(status, 0, "  focus     %s", covered);
+	if (unreached)
+		add_line(status, 0, "  unreached %s", unreached);
+	if (summary->watches->len)
+		add_line(status, 0, "  states    %s", figure_count(summary->states).text);
+	if (capped)
+		add_line(status, 33, "  capped    %s", capped);
+}
+
 static void compose_screen(struct status *status, const struct summary *summary)
 {
 	const struct run_stats *run = &summary->run;
@@ -158,6 +176,7 @@ static void compose_screen(struct status *status, const struct summary *summary)
 		 figure_count(summary->edges).text);
 	if (summary->blocks)
 		add_chart(status, summary->blocks);
+	add_aim(status, summary);
 	add_line(status, crashes->len ? 31 : 0, "  crashes   %u, and %s guest restarts",
 		 crashes->len, figure_count(run->guest_restarts).text);
 	for (unsigned i = crashes->len - MIN(crashes->len, CRASHES_SHOWN); i < crashes->len; i++) {
@@ -166,6 +185,22 @@ static void compose_screen(struct status *status, const struct summary *summary)
 		add_line(status, 31, "  %8sx %-19s  %s", figure_count(crash->count).text,
 			 figure_state(crash->state), crash->title);
 	}
+}
+
+static void print_aim(FILE *stream, const struct summary *summary)
+{
+	g_autofree char *covered = aim_focus_covered(&summary->focus);
+	g_autofree char *unreached = aim_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
+	g_autofree char *capped = aim_capped(summary->watches);
+
+	if (summary->focus.functions->len)
+		fprintf(stream, "; focus: %s", covered);
+	if (unreached)
+		fprintf(stream, " (unreached: %s)", unreached);
+	if (summary->watches->len)
+		fprintf(stream, "; states %s", figure_count(summary->states).text);
+	if (capped)
+		fprintf(stream, " (capped: %s)", capped);
 }
 
 static void print_line(const struct status *status, const struct summary *summary)
@@ -179,6 +214,7 @@ static void print_line(const struct status *status, const struct summary *summar
 	if (status->limit)
 		fprintf(status->stream, ", %s left",
 			figure_duration(status->limit - run->seconds).text);
+	print_aim(status->stream, summary);
 	fputc('\n', status->stream);
 }
 

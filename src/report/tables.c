@@ -1,6 +1,7 @@
 #include "report/tables.h"
 
 #include "base/printable.h"
+#include "report/aim.h"
 #include "report/source.h"
 
 #include <string.h>
@@ -114,6 +115,25 @@ static int compare_claims(const void *a, const void *b)
 	return (!x->module - !y->module) ?: (int)y->ran - (int)x->ran;
 }
 
+static json_t *focus_table(const struct focus_count *focus)
+{
+	if (!focus->functions->len)
+		return json_null();
+	g_autofree char *covered = aim_focus_covered(focus);
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < focus->functions->len; i++) {
+		const struct focus_function *function =
+			&g_array_index(focus->functions, struct focus_function, i);
+
+		json_array_append_new(
+			rows, json_pack("[ssIIo?]", function->name, function->module ?: "",
+					(json_int_t)function->weight, (json_int_t)function->blocks,
+					focus->has_points ? json_integer(function->points) : NULL));
+	}
+	return json_pack("{ss so}", "covered", covered, "functions", rows);
+}
+
 json_t *tables_coverage(const struct report_job *job)
 {
 	g_autoptr(Linemap) map = linemap_new(job->store, job->kernel, job->stop);
@@ -138,6 +158,7 @@ json_t *tables_coverage(const struct report_job *job)
 		add_functions(functions, file->functions, i);
 	}
 	add_functions(functions, map->unplaced, -1);
-	return json_pack("{sI so so so}", "blocks", (json_int_t)job->summary->blocks, "notes",
-			 notes, "files", files, "functions", functions);
+	return json_pack("{sI so so so so}", "blocks", (json_int_t)job->summary->blocks, "notes",
+			 notes, "files", files, "functions", functions, "focus",
+			 focus_table(&job->summary->focus));
 }

@@ -9,8 +9,11 @@
 json_t *tables_calls(struct store *store);
 
 /*
- * {blocks, notes, files, functions}. A function is [name, index of its file or -1, line, blocks,
- * module]. A file is {name, module, ran, missed, unsure, source or why}: three lists of line
+ * {blocks, notes, files, functions, focus}. A function is [name, index of its file or -1, line,
+ * blocks, module].
+ * A file is {name, module, ran, missed, unsure, source or why}: three lists of line
  * numbers, and its text as a list of [first line, text], or else the reason that it has none.
+ * The focus is null, or {covered, functions}: a phrase, and rows of [name, module, weight, blocks,
+ * points or null].
  */
 json_t *tables_coverage(const struct report_job *job);

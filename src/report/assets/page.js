@@ -5,6 +5,7 @@
 const ROWS_AT_ONCE = 100;
 const UPDATE_EVERY_MS = 2000;
 const COVERAGE_EVERY_MS = 15000;
+const STATES_EVERY_MS = 5000;
 const MARKS = ["ran", "missed", "unsure"];
 
 const byId = (id) => document.getElementById(id);
@@ -210,6 +211,46 @@ byId("viewer").onclose = () => {
 		history.replaceState(null, "", "#");
 };
 
+// The state graphs. They and their links work without this.
+
+let chosen = null;
+
+function showNeighbours(node) {
+	for (const each of byId("states").querySelectorAll(".near"))
+		each.classList.remove("near", "inward");
+	if (!node)
+		return;
+	const graph = node.closest("svg"), state = node.dataset.state;
+	for (const step of graph.querySelectorAll(`[data-from="${state}"], [data-to="${state}"]`)) {
+		const inward = step.dataset.to === state;
+		step.classList.add("near");
+		step.classList.toggle("inward", inward);
+		graph.querySelector(`[data-state="${step.dataset[inward ? "from" : "to"]}"]`)
+			.classList.add("near");
+	}
+}
+
+// Many states share a program, so the page cannot say beforehand which one it is shown for.
+function captionProgram() {
+	if (chosen)
+		document.querySelector(`${chosen.href} p`)?.replaceChildren(chosen.text);
+}
+
+byId("states").onpointerover = (event) => showNeighbours(event.target.closest(".node"));
+byId("states").onpointerleave = () => showNeighbours(null);
+byId("states").addEventListener("focusin", (event) => showNeighbours(event.target.closest(".node")));
+byId("states").onclick = (event) => {
+	const anchor = event.target.closest(".node, .step");
+	if (anchor)
+		chosen = { href: anchor.getAttribute("href"), text: anchor.firstChild.textContent };
+	captionProgram();
+};
+
+function showStates() {
+	byId("to-states").hidden = !byId("states").firstChild;
+	captionProgram();
+}
+
 // The tables.
 
 const setFiles = table(byId("files"), "files", [
@@ -232,6 +273,31 @@ const setCalls = table(byId("call-list"), "calls, by name or error", [
 	{ title: "Rate", number: true, value: (call) => call.ratio, show: (call) => share(call.ratio) },
 	{ title: "Commonest error", value: (call) => call.error },
 ]);
+
+const setFocus = table(byId("focus-list"), "the focus, by name or module, or by \"never\"", [
+	{ title: "Function", value: (each) => each.name,
+	  show: (each) => tagged(each.file ? link(each.name, each.file, each.line) : each.name, each.module) },
+	{ title: "Weight", number: true, value: (each) => each.weight },
+	{ title: "Blocks", number: true, value: (each) => each.blocks,
+	  show: (each) => count(each.blocks) + (each.points ? ` of ${count(each.points)}` : "") },
+	{ title: "Covered", number: true, value: (each) => each.ratio,
+	  show: (each) => !each.blocks ? make("span", "key missed never", "never reached")
+		: each.points ? share(each.ratio) : "reached" },
+]);
+
+// `placed` are the functions of the coverage table, which know their source.
+function showFocus(focus, placed) {
+	byId("focus").hidden = byId("to-focus").hidden = !focus;
+	if (!focus)
+		return;
+	const places = new Map(placed.map((each) => [`${each.module ?? ""} ${each.name}`, each]));
+	byId("focus-total").textContent = focus.covered;
+	setFocus(focus.functions.map(([name, module, weight, blocks, points]) => ({
+		...places.get(`${module} ${name}`), name, module, weight, blocks, points,
+		ratio: Math.min(1, blocks / (points || 1)),
+		words: `${name} ${module} ${blocks ? "" : "never"}`.toLowerCase(),
+	})).sort((a, b) => !b.blocks - !a.blocks || b.weight - a.weight || a.ratio - b.ratio));
+}
 
 function showCalls(rows) {
 	setCalls(rows.map(([name, ran, succeeded, error]) => ({
@@ -269,6 +335,7 @@ function showCoverage(coverage) {
 	byId("files").hidden = !files.size;
 	setFiles(coverage.files);
 	setFunctions(functions);
+	showFocus(coverage.focus, functions);
 	view(false);
 }
 
@@ -294,17 +361,22 @@ function poll(path, pause, isWanted, show, onFailure) {
 	ask();
 }
 
+// The server has escaped `html`, as in the first page.
+function refresh(id, html) {
+	const fresh = make("template");
+	fresh.innerHTML = html;
+	morph(byId(id), fresh.content);
+}
+
 function goLive() {
-	let blocks = 0, mapped = null;
+	let blocks = 0, mapped = null, graphs = 0, drawn = null;
 	const say = (text, className) => Object.assign(byId("pulse"), { textContent: text, className });
 
 	byId("coverage-total").textContent = "loading";
 	poll("update.json", () => UPDATE_EVERY_MS, () => true, (update) => {
-		const fresh = make("template");
-		fresh.innerHTML = update.overview; // escaped by the server, as in the first page
-		morph(byId("overview"), fresh.content);
+		refresh("overview", update.overview);
 		showCalls(update.calls);
-		blocks = update.blocks;
+		({ blocks, graphs } = update);
 		say("● live", "");
 	}, () => say("● no answer: the run may be over", "lost"));
 	poll("coverage.json", () => mapped ? COVERAGE_EVERY_MS : UPDATE_EVERY_MS, () => blocks !== mapped,
@@ -312,11 +384,17 @@ function goLive() {
 			mapped = coverage.blocks;
 			showCoverage(coverage);
 		});
+	poll("states.json", () => STATES_EVERY_MS, () => graphs !== drawn, (answer) => {
+		drawn = answer.graphs;
+		refresh("states", answer.states);
+		showStates();
+	});
 }
 
 const data = JSON.parse(byId("data").textContent);
 document.title = `trapline: ${document.querySelector("h1").textContent}`;
 showCalls(data.calls);
+showStates();
 if (data.live)
 	goLive();
 else
