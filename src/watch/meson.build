@@ -1,5 +1,10 @@
+watch_sets = custom_target('watch-sets', output: 'embedded.c', depfile: 'embedded.d',
+  command: [embed, 'watch_sets', '@OUTPUT@', '@DEPFILE@', meson.project_source_root() / 'watches'])
+
 watch_needs = [base, kernel, libbpf]
 watch = declare_dependency(dependencies: watch_needs,
-  link_with: static_library('watch',
+  link_with: static_library('watch', watch_sets,
+    'btfload.c', 'field.c', 'function.c', 'locate.c', 'member.c', 'naming.c', 'request.c',
+    'resolve.c', 'suggest.c', 'syntax.c', 'types.c',
     'watch.c',
     dependencies: watch_needs))
