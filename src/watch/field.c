@@ -213,7 +213,10 @@ static bool take_element(struct value *value, const struct syntax *node)
 	uint32_t count = is_array ? btf_array(value->type.btf)->nelems : 0; /* 0 if it is open */
 	uint64_t index;
 
-	if (!constant(value, node, &index) || !follow(value))
+	if (node->left->kind == SYNTAX_INDEX && type_is_integer(value->type) && !value->stars)
+		return refuse(value, "BTF makes an array of arrays flat; give one index, that of "
+				     "the element among all");
+	if (!constant(value, node->right, &index) || !follow(value))
 		return false;
 	if (count && index >= count)
 		return refuse(value, "index %" PRIu64 " is past the array's %u elements", index,
@@ -346,7 +349,7 @@ static bool evaluate(struct value *value, const struct syntax *node)
 		return evaluate(value, node->left) && follow(value) &&
 		       take_member(value, node->name);
 	case SYNTAX_INDEX:
-		return evaluate(value, node->left) && take_element(value, node->right);
+		return evaluate(value, node->left) && take_element(value, node);
 	case SYNTAX_STAR:
 		return evaluate(value, node->left) && follow(value);
 	case SYNTAX_AND:
