@@ -159,6 +159,7 @@ def test_campaign_of_format_1_opens():
     stored_campaign().close()
     state = report()
     assert (state["corpus"], state["blocks"], state["coverage"]) == (2, 3, "emulator")
+    assert (state["focus"], state["watches"], state["states"]) == (None, [], 0)
     [crash] = state["crashes"]
     assert Path(crash["dir"], "title").read_text() == crash["title"] + "\n"
     assert crash["title"] in trapline("report").stdout

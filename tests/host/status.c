@@ -1,5 +1,6 @@
 #include "report/status.h"
 
+#include "base/folder.h"
 #include "report/formats.h"
 
 #include <pty.h>
@@ -37,7 +38,8 @@ static const struct status_case {
 
 static struct summary *summary_for(const struct status_case *c)
 {
-	g_autoptr(Store) store = store_open(g_get_user_data_dir(), NULL);
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
 
 	store_begin_run(store, &(struct store_run){ "6.12", "k", "tcg",
 						    c->kcov ? "kcov" : "emulator", true, "a" });
@@ -103,7 +105,7 @@ static void test_case(const void *data)
 int main(int argc, char **argv)
 {
 	g_setenv("TERM", "xterm", true);
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *name = g_strconcat("/status/", cases[i].name, NULL);
 

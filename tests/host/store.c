@@ -1,5 +1,7 @@
 #include "store/store.h"
 
+#include "base/folder.h"
+
 #define PROGRAM "getpid()\n"
 
 /* clang-format off */
@@ -75,15 +77,11 @@ static void check_kept(struct store *store, bool kept)
 	g_assert_cmpint(summary->focus.reached, ==, kept);
 }
 
-static struct store *open_store(void)
-{
-	return store_open(g_get_user_data_dir(), NULL);
-}
-
 static void test_resume(const void *data)
 {
 	const struct resume_case *c = data;
-	g_autoptr(Store) store = open_store();
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
 
 	begin(store, "k", "kcov", c->first_aim);
 	fill(store);
@@ -110,7 +108,8 @@ static void check_focus(struct store *store)
 static void test_focus(void)
 {
 	static const uint32_t locations[] = { 99, 100, 109, 109, 120, 205, 300, 310 };
-	g_autoptr(Store) store = open_store();
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
 
 	begin(store, "k", "kcov", "a");
 	fill(store);
@@ -119,7 +118,7 @@ static void test_focus(void)
 		add_block(store, locations[i]);
 	check_focus(store);
 	g_assert_true(store_commit(store, NULL));
-	g_autoptr(Store) reader = store_open_to_read(g_get_user_data_dir(), NULL);
+	g_autoptr(Store) reader = store_open_to_read(folder, NULL);
 	check_focus(reader);
 
 	store_forget_focus(store);
@@ -143,7 +142,8 @@ static void check_state(const struct store_state *state, void *seen)
 
 static void test_states(void)
 {
-	g_autoptr(Store) store = open_store();
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
 	size_t seen = 0;
 
 	fill(store);
@@ -160,7 +160,7 @@ static void test_states(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *name = g_strconcat("/store/resume/", cases[i].name, NULL);
 
