@@ -1,33 +1,17 @@
 #include "kernel/dwarf.h"
 
 #include "base/printable.h"
-#include "kernel/symtab.h"
+#include "kernel/dwarf_private.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <string.h>
 
-#define DEEPEST_SCOPE 256
 #define UNITS_TO_FIND_TREE 8
 #define IN_EVERY_TREE "/include/linux/"
 
 struct range {
 	uint64_t start, end;
 	int unit;
-};
-
-struct debuginfo {
-	const struct object *object;
-	char *copy; /* of the object, if libdw has to write to it */
-	Dwfl *session;
-	Elf *elf;
-	GArray *units;  /* of Dwarf_Die */
-	GArray *ranges; /* by start */
-	char *tree;     /* the top of the kernel's source, or NULL */
-	char *home; /* the folder of the first unit, which serves a module from outside the tree */
-	GStringChunk *strings;
-	GHashTable *files;     /* libdw's string to struct source_line */
-	struct symtab *symtab; /* made at first use */
 };
 
 /* The standard callback would search this machine, and then ask a debuginfod server. */
@@ -235,9 +219,8 @@ static const char *inside(const char *path, const char *folder)
 		       : NULL;
 }
 
-/* @name is libdw's own string, whose address stands for it. */
-static struct source_line line_in(struct debuginfo *info, Dwarf_Die *unit, const char *name,
-				  unsigned number)
+struct source_line debuginfo_line_in(struct debuginfo *info, Dwarf_Die *unit, const char *name,
+				     unsigned number)
 {
 	struct source_line *file = g_hash_table_lookup(info->files, name);
 
@@ -263,7 +246,7 @@ static bool read_row(struct debuginfo *info, Dwarf_Die *unit, Dwarf_Line *row,
 
 	if (!name || dwarf_lineno(row, &number) || number <= 0)
 		return false;
-	*line = line_in(info, unit, name, number);
+	*line = debuginfo_line_in(info, unit, name, number);
 	return true;
 }
 
@@ -280,7 +263,7 @@ static bool read_call(struct debuginfo *info, Dwarf_Die *unit, Dwarf_Die *inline
 		return false;
 	const char *name = dwarf_filesrc(files, file, NULL, NULL);
 	if (name)
-		*line = line_in(info, unit, name, number);
+		*line = debuginfo_line_in(info, unit, name, number);
 	return name;
 }
 

@@ -55,4 +55,22 @@ int debuginfo_unit_at(const struct debuginfo *info, uint64_t address);
  */
 void debuginfo_walk(struct debuginfo *info, int unit, debuginfo_visit *visit, void *data);
 
+/* The file that a unit was compiled from; its @file is NULL if the unit does not say. */
+struct source_line debuginfo_unit_file(struct debuginfo *info, int unit);
+
+/* A new array of struct source_line, without lines: every file that a unit names. */
+GArray *debuginfo_unit_files(struct debuginfo *info, int unit);
+
+/*
+ * A new array of int: the units that may name a file whose last component is @name. None is
+ * missed, and it takes a small part of the time that debuginfo_unit_files() would for all.
+ */
+GArray *debuginfo_units_naming(struct debuginfo *info, const char *name);
+
+/* A new array of struct source_line, without names: where each function of a unit is defined. */
+GArray *debuginfo_unit_definitions(struct debuginfo *info, int unit);
+
+/* A new array of uint64_t: an address in each inlined copy of a function that matches @glob. */
+GArray *debuginfo_inlined_copies(struct debuginfo *info, const char *glob);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Debuginfo, debuginfo_free)

@@ -1,0 +1,198 @@
+#include "focus/focus.h"
+
+#include "base/failure.h"
+#include "base/printable.h"
+#include "focus/calls.h"
+#include "focus/changes.h"
+#include "focus/files.h"
+#include "focus/names.h"
+
+#include <string.h>
+
+#define GLOB_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$*?[]!^-"
+
+struct option {
+	char *text; /* without the weight */
+	unsigned weight;
+	struct patch *patch;
+};
+
+/* A function within FOCUS_FARTHEST calls of the focus. */
+struct nearby {
+	uint32_t location, size;
+	int distance;
+	unsigned part; /* its index, at distance 0 */
+};
+
+struct focus {
+	GArray *options;
+	bool has_weight;
+	GStringChunk *names;
+	GArray *parts, *nearby; /* by location */
+};
+
+static bool is_patch(const char *text)
+{
+	return g_strv_contains((const char *[]){ ".patch", ".diff", ".mbox", ".mbx", ".eml", NULL },
+			       strrchr(text, '.') ?: "");
+}
+
+static bool is_path(const char *text)
+{
+	return files_is_source(text) || strchr(text, '/');
+}
+
+static bool read_option(struct focus *focus, struct option *option, GError **err)
+{
+	char *text = option->text, *colon = strrchr(text, ':');
+	g_autofree char *shown = printable_line(text);
+	guint64 weight = FOCUS_USUAL_WEIGHT;
+
+	/* A file's name may have a colon of its own. */
+	if (colon && !is_patch(colon) && !is_path(colon)) {
+		if (!g_ascii_string_to_unsigned(colon + 1, 10, 1, FOCUS_MOST_WEIGHT, &weight, NULL))
+			return fail(err, FAILURE_INPUT,
+				    "\"%s\": what follows the colon is a weight, which must be a "
+				    "whole number from 1 to %d",
+				    shown, FOCUS_MOST_WEIGHT);
+		*colon = '\0';
+		focus->has_weight = true;
+	}
+	option->weight = weight;
+	if (is_patch(text))
+		return (option->patch = patch_load(text, err));
+	if (is_path(text) ? g_str_has_prefix(shown, text)
+			  : *text && !text[strspn(text, GLOB_CHARACTERS)])
+		return true;
+	return fail(err, FAILURE_INPUT,
+		    "\"%s\" is no function, source file or patch; give one like 'tcp_*', "
+		    "net/ipv4/tcp.c or fix.patch",
+		    shown);
+}
+
+static void clear_option(void *data)
+{
+	struct option *option = data;
+
+	g_free(option->text);
+	patch_free(option->patch);
+}
+
+struct focus *focus_parse(const char *const *options, GError **err)
+{
+	g_autoptr(Focus) focus = g_new0(struct focus, 1);
+
+	focus->options = g_array_new(false, false, sizeof(struct option));
+	g_array_set_clear_func(focus->options, clear_option);
+	focus->names = g_string_chunk_new(4096);
+	focus->parts = g_array_new(false, false, sizeof(struct focus_part));
+	focus->nearby = g_array_new(false, false, sizeof(struct nearby));
+	for (size_t i = 0; options[i]; i++) {
+		struct option option = { .text = g_strstrip(g_strdup(options[i])) };
+
+		g_array_append_val(focus->options, option);
+		if (!read_option(focus, &g_array_index(focus->options, struct option, i), err))
+			return NULL;
+	}
+	return g_steal_pointer(&focus);
+}
+
+void focus_free(struct focus *focus)
+{
+	if (!focus)
+		return;
+	g_array_unref(focus->options);
+	g_string_chunk_free(focus->names);
+	g_array_unref(focus->parts);
+	g_array_unref(focus->nearby);
+	g_free(focus);
+}
+
+bool focus_is_exclusive(const struct focus *focus)
+{
+	return !focus->has_weight;
+}
+
+static bool choose(struct code *code, const struct option *option, GError **err)
+{
+	if (option->patch)
+		return changes_choose(code, option->patch, option->weight, err);
+	return (is_path(option->text) ? files_choose : names_choose)(code, option->text,
+								     option->weight, err);
+}
+
+static void keep(struct focus *focus, const struct code_function *function)
+{
+	struct nearby nearby = { function->location, function->size, (int)function->distance,
+				 focus->parts->len };
+
+	g_array_append_val(focus->nearby, nearby);
+	if (!function->weight)
+		return;
+	struct focus_part part = {
+		.function = g_string_chunk_insert_const(focus->names, function->name),
+		.module = function->module
+				  ? g_string_chunk_insert_const(focus->names, function->module)
+				  : NULL,
+		.location = function->location,
+		.size = function->size,
+		.weight = function->weight,
+		.points = function->points,
+	};
+	g_array_append_val(focus->parts, part);
+}
+
+bool focus_resolve(struct focus *focus, const struct kernel *kernel, const GPtrArray *modules,
+		   const struct textmap *map, GPtrArray *notes, GError **err)
+{
+	g_autoptr(Code) code = code_new(kernel, modules, map, notes);
+
+	g_array_set_size(focus->parts, 0);
+	g_array_set_size(focus->nearby, 0);
+	for (size_t i = 0; i < focus->options->len; i++)
+		if (!choose(code, &g_array_index(focus->options, struct option, i), err))
+			return false;
+	calls_measure(code);
+	for (size_t i = 0; i < code->function_count; i++)
+		if (code->functions[i].distance <= FOCUS_FARTHEST)
+			keep(focus, &code->functions[i]);
+	return true;
+}
+
+const GArray *focus_parts(const struct focus *focus)
+{
+	return focus->parts;
+}
+
+static const struct nearby *nearby_at(const struct focus *focus, uint32_t location)
+{
+	const struct nearby *all = (const struct nearby *)focus->nearby->data;
+
+	for (size_t low = 0, high = focus->nearby->len; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (location < all[middle].location)
+			high = middle;
+		else if (location - all[middle].location >= all[middle].size)
+			low = middle + 1;
+		else
+			return &all[middle];
+	}
+	return NULL;
+}
+
+const struct focus_part *focus_part_at(const struct focus *focus, uint32_t location)
+{
+	const struct nearby *nearby = nearby_at(focus, location);
+
+	return nearby && !nearby->distance
+		       ? &g_array_index(focus->parts, struct focus_part, nearby->part)
+		       : NULL;
+}
+
+int focus_distance(const struct focus *focus, uint32_t location)
+{
+	const struct nearby *nearby = nearby_at(focus, location);
+
+	return nearby ? nearby->distance : -1;
+}
