@@ -17,6 +17,11 @@ static const struct exception {
 	{ "epoll_params", "struct epoll_params", KERNEL_VERSION(6, 9, 0) },
 	{ "futex_waitv", "struct futex_waitv", KERNEL_VERSION(5, 16, 0) },
 	{ "pm_scan_arg", "struct pm_scan_arg", KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_add", "struct tcp_ao_add", KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_del", "struct tcp_ao_del", KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_getsockopt", "struct tcp_ao_getsockopt", KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_repair", "struct tcp_ao_repair", KERNEL_VERSION(6, 7, 0) },
 
 	/* Arrays and wrappers. */
 	{ .name = "aio_context_slot" },

@@ -38,7 +38,8 @@ void twin_assert(GString *source, const struct type *type, const char *c_type)
 			assert_equal(source, c_size, offset, size_name);
 			return;
 		}
-		if (!is_padding(field))
+		/* C gives neither the offset nor the size of a bitfield. */
+		if (!is_padding(field) && !field->type->bit_length)
 			assert_field(source, type, field, offset, c_type);
 		if (field->type->varlen)
 			return;
