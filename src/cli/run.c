@@ -3,6 +3,7 @@
 #include "cli/target.h"
 #include "prog/script.h"
 #include "vm/guest.h"
+#include "watch/resolve.h"
 
 #include <stdio.h>
 
@@ -14,13 +15,13 @@
 /* Work that a call left to a timer or another thread may still crash. */
 #define AFTERMATH_MS 100
 
-static void print_job(const struct job *job, size_t number)
+static void print_job(const struct job *job, const GPtrArray *watches, size_t number)
 {
 	g_autoptr(GString) text = g_string_new(number > 1 ? "\n" : "");
 
 	if (number)
 		script_print_separator(number, 0, text);
-	job_print(job, text);
+	job_print_watched(job, watches, text);
 	fputs(text->str, stdout);
 	fflush(stdout);
 }
@@ -46,24 +47,43 @@ static void wait_for(struct guest *guest, unsigned ms, enum guest_state *state)
 		*state = guest_poll(guest, POLL_US, &(GQueue)G_QUEUE_INIT);
 }
 
+static GPtrArray *resolve_watches(const struct target *target, const struct watch_request *request,
+				  GError **err)
+{
+	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+
+	if (watch_request_is_empty(request))
+		return g_ptr_array_new();
+	if (!machine_settle(target->machine, err))
+		return NULL;
+	g_autoptr(Resolver) resolver = resolver_new(target->kernel, target->modules,
+						    machine_facts(target->machine)->textmap, err);
+	GPtrArray *watches = resolver ? resolver_resolve(resolver, request, notes, err) : NULL;
+	for (size_t i = 0; i < notes->len; i++)
+		command_say("%s", (const char *)notes->pdata[i]);
+	return watches;
+}
+
 static enum exit_status run_script(const struct target *target, const struct script *script,
-				   GError **err)
+				   const GPtrArray *watches, GError **err)
 {
 	struct machine *machine = target->machine;
 	const GArray *steps = script->steps;
-	g_autoptr(Guest) guest = guest_start(machine, &(struct guest_plan){ 0 }, err);
+	g_autoptr(Guest) guest =
+		guest_start(machine, &(struct guest_plan){ .watches = watches }, err);
 	enum guest_state state = GUEST_RUNNING;
 
 	if (!guest)
 		return EXIT_INCONCLUSIVE;
-	bool traces = machine_facts(machine)->coverage != COVERAGE_NONE;
+	bool has_edges = machine_facts(machine)->coverage != COVERAGE_NONE;
+	enum wire_trace trace = has_edges || watches->len ? WIRE_TRACE_FULL : WIRE_TRACE_NONE;
 	for (size_t i = 0; i < steps->len && state == GUEST_RUNNING; i++) {
-		g_autoptr(Job) job = execute(guest,
-					     job_new(prog_clone(script_step(script, i)->prog),
-						     traces ? WIRE_TRACE_FULL : WIRE_TRACE_NONE),
-					     &state);
+		g_autoptr(Job) job = execute(
+			guest, job_new(prog_clone(script_step(script, i)->prog), trace), &state);
 
-		print_job(job, steps->len > 1 ? i + 1 : 0);
+		if (!has_edges)
+			job->trace = WIRE_TRACE_NONE; /* so that it shows no count of them */
+		print_job(job, watches, steps->len > 1 ? i + 1 : 0);
 		if (job->worker_died)
 			command_say("the program's process died or got stuck before its end");
 		wait_for(guest, script->timing.pause_ms, &state);
@@ -85,23 +105,47 @@ static enum exit_status run_script(const struct target *target, const struct scr
 	return EXIT_CLEAN;
 }
 
+static struct watch_request *parse_watches(char **options, GError **err)
+{
+	g_autoptr(WatchRequest) request = watch_request_parse((const char *const *)options, err);
+
+	if (request && watch_request_has_auto(request))
+		return fail_null(err, FAILURE_INPUT,
+				 "--watch auto needs a campaign to choose from; run `trapline fuzz "
+				 "--watch auto`, and give the flags that it prints");
+	return g_steal_pointer(&request);
+}
+
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	g_auto(Calls) calls = { 0 };
 	g_auto(Target) target = TARGET_INIT;
-	const struct flag flags[] = { CATALOG_FLAGS(calls), TARGET_FLAGS(target), { 0 } };
+	g_auto(GStrv) watch_options = NULL;
+	const struct flag flags[] = {
+		CATALOG_FLAGS(calls),
+		TARGET_FLAGS(target),
+		{ "watch", 0, "FUNCTION:EXPR,...|SET", "show these values under each call",
+		  flag_texts, .place = &watch_options },
+		{ 0 },
+	};
 	const char *operands[2] = { NULL };
 
 	target.options.coverage = COVERAGE_NONE;
 	if (!flags_parse(command, flags, argc, argv, operands, 1, 2, err) ||
 	    !calls_load(&calls, err))
 		return EXIT_CLEAN;
+	g_autoptr(WatchRequest) request = parse_watches(watch_options, err);
+	if (!request)
+		return EXIT_USAGE;
 	target.kernel_path = operands[1];
+	target.options.needs_symbols = !watch_request_is_empty(request);
 	g_autoptr(Script) script = script_read(calls.catalog, operands[0], err);
 	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
 		command_say("this runs each program once, on one worker; `trapline repro` does as "
 			    "the file's comments say");
-	return script && target_open(&target, err) ? run_script(&target, script, err) : EXIT_USAGE;
+	g_autoptr(GPtrArray) watches =
+		script && target_open(&target, err) ? resolve_watches(&target, request, err) : NULL;
+	return watches ? run_script(&target, script, watches, err) : EXIT_USAGE;
 }
 
 const struct command command_run = {
@@ -109,6 +153,7 @@ const struct command command_run = {
 	"PROGRAM [KERNEL] [options]",
 	"run a file of programs in a guest, and show each call's result",
 	"  trapline run seed.prog\n"
-	"  trapline run seed.prog ~/linux --coverage auto    also count each call's edges\n",
+	"  trapline run seed.prog ~/linux --coverage auto    also count each call's edges\n"
+	"  trapline run seed.prog --watch 'tcp_setsockopt:sk->sk_state'\n",
 	run,
 };

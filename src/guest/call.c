@@ -10,11 +10,15 @@
 #include <sys/syscall.h>
 #include <x86intrin.h>
 
-int caller_start(struct caller *caller, union wire_note *note, bool use_kcov)
+int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
-	*caller = (struct caller){ .note = note };
-	wire_note_store(note, (union wire_note){ .word = 0 });
-	if (!use_kcov)
+	*caller = (struct caller){ .plan = *plan, .note = &plan->shared->notes[plan->index] };
+	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+	if (plan->board) {
+		caller->slot = &plan->board->slots[plan->index];
+		caller->thread = gettid();
+	}
+	if (!plan->use_kcov)
 		return 0;
 
 	autoclose int fd = open(CALL_KCOV_PATH, O_RDWR | O_CLOEXEC);
@@ -55,10 +59,29 @@ static inline int64_t raw_syscall(uint64_t number, const uint64_t *args)
 	return number;
 }
 
+static void arm(const struct caller *caller)
+{
+	/* Each time, since another thread's id may share the bucket. */
+	caller->plan.board->slot_of[caller->thread % WIRE_BOARD_BUCKETS] = caller->plan.index;
+	caller->slot->head = (struct wire_slot_head){ 0 };
+	wire_store(&caller->slot->head.thread, caller->thread);
+}
+
+/* Returns the size of the log. */
+static uint32_t disarm(const struct caller *caller)
+{
+	wire_store(&caller->slot->head.thread, 0);
+	uint32_t size = wire_load(&caller->slot->head.log_size);
+	return size <= WIRE_LOG_SIZE ? size : 0;
+}
+
 void caller_call(const struct caller *caller, struct call *call)
 {
 	uint64_t started = __rdtsc();
+	bool watched = call->watched && caller->slot;
 
+	if (watched)
+		arm(caller);
 	/* Note first: if this call panics the kernel, nothing after it runs. */
 	wire_note_store(caller->note, call->note);
 	if (caller->kcov)
@@ -67,6 +90,7 @@ void caller_call(const struct caller *caller, struct call *call)
 	uint64_t pc_count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
 	wire_note_store(caller->note, (union wire_note){ .word = 0 });
 
+	call->log_size = watched ? disarm(caller) : 0;
 	call->pc_count = pc_count < WIRE_KCOV_ENTRIES ? pc_count : WIRE_KCOV_ENTRIES - 1;
 	call->ticks = __rdtsc() - started;
 }

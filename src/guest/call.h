@@ -10,21 +10,34 @@ struct call {
 	uint64_t number, args[WIRE_MAX_ARGS];
 	union wire_note note; /* zeros for a call of our own */
 	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
+	bool watched;
 
 	int64_t value;         /* -errno on failure */
 	uint8_t broken_canary; /* this and @canary_seen are as in struct wire_result */
 	uint64_t canary_seen;
 	uint64_t ticks;
 	uint32_t pc_count; /* in the caller's KCOV buffer, until its next call */
+	uint32_t log_size; /* in the caller's slot, likewise */
+};
+
+/* What a thread needs in order to make calls. */
+struct caller_plan {
+	struct wire_shared *shared;
+	struct wire_board *board; /* NULL without watches */
+	unsigned index;           /* of its note and its slot */
+	bool use_kcov;
 };
 
 struct caller {
+	struct caller_plan plan;
 	union wire_note *note;
+	struct wire_slot *slot; /* NULL without watches */
+	uint32_t thread;
 	uint64_t *kcov; /* a count and then addresses; NULL without KCOV */
 };
 
 /* For the thread that will make the calls. Keeps no descriptor. Returns 0 or -errno. */
-int caller_start(struct caller *caller, union wire_note *note, bool use_kcov);
+int caller_start(struct caller *caller, const struct caller_plan *plan);
 
 void caller_call(const struct caller *caller, struct call *call);
 

@@ -63,18 +63,19 @@ void executor_catch_signals(void)
 		sigaction(signal, &action, NULL);
 }
 
-int executor_start(struct executor *executor, struct wire_lane_ends *ends, union wire_note *notes,
-		   bool use_kcov, unsigned cpu_count)
+int executor_start(struct executor *executor, struct wire_lane_ends *ends,
+		   const struct caller_plan *plan, unsigned cpu_count)
 {
 	executor->ends = ends;
 	for (int i = 0; i < HELPER_COUNT; i++) {
-		notes[1 + i].word = 0;
-		executor->helpers[i] = (struct helper){ .note = &notes[1 + i],
-							.use_kcov = use_kcov,
-							.cpu_count = cpu_count };
+		struct helper *helper = &executor->helpers[i];
+
+		*helper = (struct helper){ .plan = *plan, .cpu_count = cpu_count };
+		helper->plan.index += 1 + i;
+		plan->shared->notes[helper->plan.index].word = 0;
 	}
 	int error = waker_start(&executor->waker, executor->helpers);
-	return error ? error : caller_start(&executor->caller, notes, use_kcov);
+	return error ? error : caller_start(&executor->caller, plan);
 }
 
 void *executor_reserve(struct wire_end *results, uint32_t kind, size_t size)
@@ -90,8 +91,9 @@ static void report(struct executor *executor, const struct caller *caller, const
 		   bool interrupted)
 {
 	struct wire_end *results = &executor->ends->results;
-	struct wire_result *out = executor_reserve(
-		results, WIRE_RESULT, sizeof(*out) + call->pc_count * sizeof(*out->pcs));
+	size_t log_offset = wire_log_offset(call->pc_count);
+	struct wire_result *out =
+		executor_reserve(results, WIRE_RESULT, log_offset + call->log_size);
 	const uint64_t *kcov = caller->kcov;
 
 	out->job = call->note.job;
@@ -104,6 +106,8 @@ static void report(struct executor *executor, const struct caller *caller, const
 	out->pc_count = call->pc_count;
 	for (size_t i = 0, count = call->pc_count; i < count; i++)
 		out->pcs[i] = kcov[1 + i];
+	if (call->log_size)
+		guarded_copy((char *)out + log_offset, caller->slot->log, call->log_size);
 	wire_publish(results);
 }
 
@@ -238,6 +242,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	if (!ours) {
 		call.note.job = job->id;
 		call.note.call = executor->next_call++;
+		call.watched = job->trace != WIRE_TRACE_NONE;
 		if (job->traced_call == WIRE_EVERY_CALL || job->traced_call == call.note.call)
 			call.note.trace = job->trace;
 	}

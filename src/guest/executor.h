@@ -22,9 +22,9 @@ struct executor {
 /* Makes every signal that can be caught harmless, and a fault in a copy survivable. */
 void executor_catch_signals(void);
 
-/* @notes has one note for each of the lane's threads. Returns 0 or -errno. */
-int executor_start(struct executor *executor, struct wire_lane_ends *ends, union wire_note *notes,
-		   bool use_kcov, unsigned cpu_count);
+/* @plan is the worker's own; its helpers take the next indices. Returns 0 or -errno. */
+int executor_start(struct executor *executor, struct wire_lane_ends *ends,
+		   const struct caller_plan *plan, unsigned cpu_count);
 
 /* Returns what the program left behind, as enum wire_leaves. */
 unsigned executor_run(struct executor *executor, const struct wire_job *job);

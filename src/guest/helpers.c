@@ -18,7 +18,7 @@ static void *help(void *data)
 	if (helper->cpu_count > 1)
 		CPU_CLR(sched_getcpu(), &cpus);
 	sched_setaffinity(0, sizeof(cpus), &cpus);
-	if (caller_start(&helper->caller, helper->note, helper->use_kcov))
+	if (caller_start(&helper->caller, &helper->plan))
 		_exit(1);
 	wire_store(&helper->thread, gettid());
 
@@ -46,7 +46,7 @@ bool helpers_begin(struct helper *helpers, const struct call *call)
 		if (wire_load(&helper->state) != HELPER_FREE)
 			continue;
 		/* Only root can open KCOV. */
-		if (!helper->started && helper->use_kcov && call->unprivileged)
+		if (!helper->started && helper->plan.use_kcov && call->unprivileged)
 			return false;
 		if (!helper->started && thread_start(help, helper))
 			return false;
@@ -62,7 +62,7 @@ bool helpers_begin(struct helper *helpers, const struct call *call)
 
 bool helper_interrupt(const struct helper *helper)
 {
-	bool in_call = wire_load(&helper->thread) && wire_load(&helper->note->word);
+	bool in_call = wire_load(&helper->thread) && wire_load(&helper->caller.note->word);
 
 	if (in_call)
 		thread_interrupt(helper->thread);

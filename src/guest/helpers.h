@@ -12,10 +12,9 @@ enum helper_state {
 	HELPER_DONE,
 };
 
-/* The worker sets the first three fields, and zeros the rest. The thread starts on first use. */
+/* The worker sets the first two fields, and zeros the rest. The thread starts on first use. */
 struct helper {
-	union wire_note *note;
-	bool use_kcov;
+	struct caller_plan plan;
 	unsigned cpu_count;
 
 	bool started;

@@ -17,7 +17,8 @@ int main(int argc, char **argv)
 
 	setup_system();
 	wire_store(&shared->agent_ready, 1);
-	struct wire_start start = requests_serve(&shared->mailbox);
+	struct wire_board *board;
+	struct wire_start start = requests_serve(&shared->mailbox, &board);
 
 	/* Each fork copies the page table of this mapping, so map no more than the lanes use. */
 	munmap(shared, sizeof(*shared));
@@ -29,5 +30,5 @@ int main(int argc, char **argv)
 	wire_store(&shared->agent_started, 1);
 	if (start.file_ms)
 		standalone_run(&health, &start);
-	supervisor_run(&health, &start);
+	supervisor_run(&health, &start, board);
 }

@@ -1,6 +1,6 @@
 # Position-independent, or its heap would now and then land in the programs' data area.
 agent = executable('agent',
-  'call.c', 'executor.c', 'health.c', 'helpers.c', 'init.c', 'requests.c', 'setup.c',
+  'call.c', 'executor.c', 'health.c', 'helpers.c', 'init.c', 'probes.c', 'requests.c', 'setup.c',
   'standalone.c', 'supervisor.c', 'tidy.c', 'waker.c', 'worker.c',
   include_directories: src, dependencies: dependency('threads'),
   pie: true, link_args: ['-static-pie', '-s'],

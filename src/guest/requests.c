@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/call.h"
+#include "guest/probes.h"
 #include "guest/setup.h"
 
 #include <fcntl.h>
@@ -38,7 +39,7 @@ static int64_t load_module(int *fd)
 }
 
 /* Returns -1 and sets errno on failure. */
-static int64_t serve(struct wire_mailbox *mailbox, int *fd)
+static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct probes *probes)
 {
 	switch (mailbox->request) {
 	case WIRE_HAS_KCOV:
@@ -56,6 +57,9 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd)
 	case WIRE_PREPARE:
 		setup_for_programs();
 		return 0;
+	case WIRE_ATTACH:
+		errno = -probes_attach(probes, (void *)mailbox->data);
+		return errno ? -1 : 0;
 	case WIRE_START:
 		return 0;
 	default:
@@ -64,10 +68,11 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd)
 	}
 }
 
-struct wire_start requests_serve(struct wire_mailbox *mailbox)
+struct wire_start requests_serve(struct wire_mailbox *mailbox, struct wire_board **board)
 {
 	autoclose int fd = -1;
 	struct wire_start start = { 0 };
+	struct probes probes = { .map = -1 };
 
 	while (!start.lane_count) {
 		uint32_t asked = wire_load(&mailbox->asked);
@@ -78,9 +83,11 @@ struct wire_start requests_serve(struct wire_mailbox *mailbox)
 		}
 		if (mailbox->request == WIRE_START)
 			memcpy(&start, mailbox->data, sizeof(start));
-		int64_t answer = serve(mailbox, &fd);
+		int64_t answer = serve(mailbox, &fd, &probes);
 		mailbox->answer = answer < 0 ? -errno : answer;
 		wire_store(&mailbox->answered, asked);
 	}
+	close_fd(&probes.map);
+	*board = probes.board;
 	return start;
 }

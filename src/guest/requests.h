@@ -4,5 +4,5 @@
 
 #define REQUESTS_SCRATCH_FILE "/scratch"
 
-/* Returns when the host asks for the workers, with what it asked for. */
-struct wire_start requests_serve(struct wire_mailbox *mailbox);
+/* Returns when the host asks for the workers, with what it asked for. @board may be NULL then. */
+struct wire_start requests_serve(struct wire_mailbox *mailbox, struct wire_board **board);

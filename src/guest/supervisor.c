@@ -54,12 +54,13 @@ static bool check_progress(struct post *post, int64_t now)
 	return false;
 }
 
-void supervisor_run(const struct health *health, const struct wire_start *start)
+void supervisor_run(const struct health *health, const struct wire_start *start,
+		    struct wire_board *board)
 {
 	const struct timespec interval = { 0, start->look_ms * 1000000L };
 	struct wire_shared *shared = health->shared;
 	struct post posts[WIRE_MAX_LANES] = { 0 };
-	struct worker_plan plan = { .shared = shared, .start = *start };
+	struct worker_plan plan = { .shared = shared, .board = board, .start = *start };
 	int64_t looked_at = 0;
 	sigset_t child_ended;
 

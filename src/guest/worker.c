@@ -88,6 +88,8 @@ static const struct wire_job *next_job(struct wire_lane_ends *ends, uint64_t *id
 void worker_run(const struct worker_plan *plan, unsigned lane)
 {
 	struct wire_lane_ends ends = wire_lane_ends(plan->shared, &plan->start, lane);
+	const struct caller_plan caller = { plan->shared, plan->board, lane * WIRE_LANE_THREADS,
+					    plan->start.use_kcov };
 	struct executor executor;
 	struct tidy tidy;
 	cpu_set_t cpu;
@@ -101,8 +103,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	sched_setaffinity(0, sizeof(cpu), &cpu);
 	setpgid(0, 0); /* a signal to its own group then reaches no other worker */
 	tidy_start(&tidy, lane);
-	if (executor_start(&executor, &ends, &plan->shared->notes[lane * WIRE_LANE_THREADS],
-			   plan->start.use_kcov, plan->cpu_count))
+	if (executor_start(&executor, &ends, &caller, plan->cpu_count))
 		_exit(1);
 
 	for (int count = 1;; count++) {

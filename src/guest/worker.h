@@ -4,6 +4,7 @@
 
 struct worker_plan {
 	struct wire_shared *shared;
+	struct wire_board *board; /* NULL without watches */
 	struct wire_start start;
 	unsigned cpu_count; /* set by worker_prepare() */
 };

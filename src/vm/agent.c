@@ -145,6 +145,22 @@ bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err)
 				    g_strerror(-MAX(answer, -4095))));
 }
 
+bool agent_attach(struct instance *instance, GBytes *probe, uint32_t *step, int *error,
+		  GError **err)
+{
+	const struct wire_probe *theirs = (const void *)instance->shared->mailbox.data;
+	struct request request = { WIRE_ATTACH, g_bytes_get_data(probe, NULL),
+				   g_bytes_get_size(probe), "while it attached the probe" };
+	int64_t answer;
+
+	g_assert(request.length <= WIRE_MAILBOX_SIZE);
+	if (!ask(instance, request, &answer, err))
+		return false;
+	*step = wire_load(&theirs->step);
+	*error = -CLAMP(answer, -4095, 0);
+	return true;
+}
+
 bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err)
 {
 	post(&instance->shared->mailbox,

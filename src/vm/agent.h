@@ -21,6 +21,10 @@ bool agent_prepare(struct instance *instance, GError **err);
 /* Makes @bytes the scratch file, for a start that runs it. */
 bool agent_send_file(struct instance *instance, GBytes *bytes, GError **err);
 
+/* Sends a struct wire_probe. If the kernel refuses it, sets an errno in @error, and the @step. */
+bool agent_attach(struct instance *instance, GBytes *probe, uint32_t *step, int *error,
+		  GError **err);
+
 /* The last of those requests. */
 bool agent_start_workers(struct instance *instance, const struct wire_start *start, GError **err);
 

@@ -1,9 +1,11 @@
 #include "vm/guest.h"
 
+#include "base/failure.h"
 #include "prog/source.h"
 #include "vm/agent.h"
 #include "vm/health.h"
 #include "vm/oracle.h"
+#include "vm/probing.h"
 #include "vm/taint.h"
 
 #include <string.h>
@@ -54,6 +56,25 @@ static struct lanes_memory memory_for(struct machine *machine, const struct inst
 	};
 }
 
+static bool attach_watches(struct instance *instance, const struct guest_plan *plan,
+			   struct lanes_memory *memory, GError **err)
+{
+	for (size_t i = 0; plan->watches && i < plan->watches->len; i++) {
+		const struct watch *watch = plan->watches->pdata[i];
+		g_autoptr(GError) cause = NULL;
+
+		if (probing_attach(instance, watch, i, memory->start.lane_count, &cause)) {
+			memory->field_counts[i] = watch->fields->len;
+		} else if (!plan->unprobed || cause->code != FAILURE_INPUT) {
+			g_propagate_error(err, g_steal_pointer(&cause));
+			return false;
+		}
+		if (plan->unprobed)
+			plan->unprobed[i] = !memory->field_counts[i];
+	}
+	return true;
+}
+
 static struct guest *start(struct machine *machine, const struct guest_plan *plan, GError **err)
 {
 	g_autoptr(Guest) guest = g_new0(struct guest, 1);
@@ -61,13 +82,16 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 
 	if (!instance || (plan->file && !agent_send_file(instance, plan->file, err)))
 		return NULL;
+	/* Before the plugin comes on and slows the kernel down. */
+	struct lanes_memory memory = memory_for(machine, instance, plan);
+	if (!attach_watches(instance, plan, &memory, err))
+		return NULL;
 	if (!plan->replays && machine_facts(machine)->coverage == COVERAGE_EMULATOR) {
 		wire_store(&instance->plugin->state, WIRE_PLUGIN_WANTED);
 		if (!instance_await(instance, &instance->plugin->state, WIRE_PLUGIN_ON,
 				    "before the plugin came on", err))
 			return NULL;
 	}
-	struct lanes_memory memory = memory_for(machine, instance, plan);
 	console_start(&guest->console, qemu_output(instance->qemu));
 	if (!agent_start_workers(instance, &memory.start, err))
 		return NULL;
@@ -84,12 +108,18 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 /* A kernel that has started once and fails now and then is no reason to end a campaign. */
 struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err)
 {
-	struct guest *guest = NULL;
+	for (int tries = 1;; tries++) {
+		g_autoptr(GError) cause = NULL;
+		struct guest *guest = start(machine, plan, &cause);
 
-	for (int tries = 1; !guest && tries < START_TRIES; tries++)
-		guest = g_atomic_int_get(machine_spec(machine)->stop) ? NULL
-								      : start(machine, plan, NULL);
-	return guest ?: start(machine, plan, err);
+		if (guest)
+			return guest;
+		if (tries == START_TRIES || cause->code == FAILURE_INPUT ||
+		    g_atomic_int_get(machine_spec(machine)->stop)) {
+			g_propagate_error(err, g_steal_pointer(&cause));
+			return NULL;
+		}
+	}
 }
 
 void guest_free(struct guest *guest)

@@ -78,9 +78,29 @@ static void print_result(const struct job *job, size_t index, GString *out)
 		g_string_append_printf(out, ", %u edges", result->edge_count);
 }
 
-void job_print(const struct job *job, GString *out)
+static void print_sighting(const struct job *job, const struct sighting *sighting,
+			   const struct watch *watch, GString *out)
+{
+	const uint64_t *raw = job_raw_values(job, sighting);
+
+	g_string_append_printf(out, "#   %s %s", sighting->at_return ? "leave" : "enter",
+			       watch->function);
+	for (size_t i = 0; i < watch->fields->len; i++) {
+		const struct watch_field *field = watch_field(watch, i);
+
+		g_string_append_printf(out, "%s %s = ", i ? "," : ":", field->text);
+		if (sighting->absent >> i & 1)
+			g_string_append(out, "absent");
+		else
+			watch_print_value(field, watch_value(field, raw[i]), out);
+	}
+	g_string_append_c(out, '\n');
+}
+
+void job_print_watched(const struct job *job, const GPtrArray *watches, GString *out)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
+	size_t seen = 0, count = watches && job->sightings ? job->sightings->len : 0;
 
 	prog_print(job->prog, text);
 	g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
@@ -88,5 +108,18 @@ void job_print(const struct job *job, GString *out)
 		g_string_append_printf(out, "%s  # ", lines[i]);
 		print_result(job, i, out);
 		g_string_append_c(out, '\n');
+		for (; seen < count; seen++) {
+			const struct sighting *sighting =
+				&g_array_index(job->sightings, struct sighting, seen);
+
+			if (sighting->call != i)
+				break;
+			print_sighting(job, sighting, watches->pdata[sighting->watch], out);
+		}
 	}
+}
+
+void job_print(const struct job *job, GString *out)
+{
+	job_print_watched(job, NULL, out);
 }

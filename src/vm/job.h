@@ -1,6 +1,7 @@
 /* One run of one program, and what came of it. */
 #pragma once
 #include "prog/prog.h"
+#include "watch/watch.h"
 #include "wire/edges.h"
 
 struct call_result {
@@ -48,7 +49,7 @@ typedef struct job Job;
 struct job *job_new(struct prog *prog, enum wire_trace trace);
 void job_free(struct job *job); /* accepts NULL */
 
-/* A record of it: its program and results, without its edges. */
+/* A record of it: its program and results, without its edges and sightings. */
 struct job *job_copy(const struct job *job);
 
 /* The first call without a result, of those that are not async if there is one; or -1. */
@@ -57,11 +58,20 @@ int job_running_call(const struct job *job);
 /* Appends its program with each call's result as a comment, so that it is still a program. */
 void job_print(const struct job *job, GString *out);
 
+/* The same, with what @watches, those of its guest, read under each call. */
+void job_print_watched(const struct job *job, const GPtrArray *watches, GString *out);
+
 static inline const uint64_t *job_edges(const struct job *job, size_t call)
 {
 	return job->results[call].edge_count
 		       ? &g_array_index(job->edges, uint64_t, job->results[call].first_edge)
 		       : NULL;
+}
+
+/* One for each field of the sighting's watch. */
+static inline const uint64_t *job_raw_values(const struct job *job, const struct sighting *sighting)
+{
+	return &g_array_index(job->raw_values, uint64_t, sighting->first_value);
 }
 
 /* The errno of a call that returned, or 0 if it succeeded. */

@@ -140,6 +140,49 @@ static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const u
 	set_edges(job, call, list->edges, list->count);
 }
 
+/* An async call reports late, though it starts in its turn. */
+static void add_sighting(struct job *job, struct sighting sighting, const uint64_t *values,
+			 size_t count)
+{
+	if (!job->sightings) {
+		job->sightings = g_array_new(false, false, sizeof(struct sighting));
+		job->raw_values = g_array_new(false, false, sizeof(uint64_t));
+	}
+	size_t at = job->sightings->len;
+	while (at && g_array_index(job->sightings, struct sighting, at - 1).call > sighting.call)
+		at--;
+	sighting.first_value = job->raw_values->len;
+	g_array_insert_val(job->sightings, at, sighting);
+	g_array_append_vals(job->raw_values, values, count);
+}
+
+static bool take_log(const struct lanes *lanes, struct job *job, size_t call, const uint8_t *log,
+		     size_t size)
+{
+	if (size > (job->trace == WIRE_TRACE_NONE ? 0 : WIRE_LOG_SIZE))
+		return false;
+	while (size) {
+		const struct wire_sighting *record = (const void *)log;
+		struct wire_sighting in;
+
+		if (size < sizeof(in))
+			return false;
+		memcpy(&in, record, sizeof(in));
+		size_t count =
+			in.watch < WIRE_MAX_WATCHES ? lanes->memory.field_counts[in.watch] : 0;
+		size_t length = sizeof(in) + count * sizeof(*in.values);
+		if (!count || length > size || in.at_return > 1 || in.absent >> (count - 1) > 1)
+			return false;
+		add_sighting(
+			job,
+			(struct sighting){ call, in.watch, in.at_return, in.subject, in.absent, 0 },
+			record->values, count);
+		log += length;
+		size -= length;
+	}
+	return true;
+}
+
 static bool take_result(struct lanes *lanes, struct job *job, const struct wire_result *record,
 			size_t size)
 {
@@ -148,10 +191,11 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	if (!job || size < sizeof(in))
 		return false;
 	memcpy(&in, record, sizeof(in));
+	size_t log_offset = wire_log_offset(in.pc_count);
 	if (in.job != job->id || in.call >= prog_length(job->prog) ||
-	    job->results[in.call].returned ||
-	    size != wire_round(sizeof(in) + (size_t)in.pc_count * sizeof(*in.pcs)) ||
-	    (in.pc_count && (!lanes->memory.start.use_kcov || job->trace == WIRE_TRACE_NONE)))
+	    job->results[in.call].returned || size < log_offset ||
+	    (in.pc_count && (!lanes->memory.start.use_kcov || job->trace == WIRE_TRACE_NONE)) ||
+	    !take_log(lanes, job, in.call, (const uint8_t *)record + log_offset, size - log_offset))
 		return false;
 
 	struct call_result *result = &job->results[in.call];

@@ -11,6 +11,7 @@ struct lanes_memory {
 	struct wire_start start;
 	struct wire_plugin *plugin; /* its zones also say which KCOV addresses count */
 	const uint8_t *filter;
+	uint8_t field_counts[WIRE_MAX_WATCHES]; /* 0 where no watch is attached */
 };
 
 struct lanes *lanes_new(const struct lanes_memory *memory);

@@ -186,7 +186,7 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 
 	if (!instance || !furnish(machine, instance, err))
 		return NULL;
-	if (machine->facts.coverage != COVERAGE_NONE &&
+	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
 	    !(machine->facts.textmap =
 		      symbols_read(instance, machine->spec.kernel, machine->spec.modules, err)))
 		return NULL;

@@ -22,7 +22,7 @@ struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
 	char *why_not_kvm;       /* set if KVM works here, but is not used */
-	struct textmap *textmap; /* NULL with COVERAGE_NONE */
+	struct textmap *textmap; /* NULL with COVERAGE_NONE, unless the options need symbols */
 	char *digest;            /* of the kernel and the modules */
 };
 

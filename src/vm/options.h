@@ -28,6 +28,7 @@ extern const char *const coverage_names[], *const accel_names[], *const checks_n
 
 struct guest_options {
 	enum coverage coverage;
+	bool needs_symbols; /* even with COVERAGE_NONE */
 	enum accel accel;
 	enum checks checks;
 	uint32_t taint; /* the flags that are a finding, as in vm/taint.h */

@@ -4,7 +4,6 @@ watch_sets = custom_target('watch-sets', output: 'embedded.c', depfile: 'embedde
 watch_needs = [base, kernel, libbpf]
 watch = declare_dependency(dependencies: watch_needs,
   link_with: static_library('watch', watch_sets,
-    'btfload.c', 'field.c', 'function.c', 'locate.c', 'member.c', 'naming.c', 'request.c',
-    'resolve.c', 'suggest.c', 'syntax.c', 'types.c',
-    'watch.c',
+    'btfload.c', 'emit.c', 'field.c', 'function.c', 'locate.c', 'member.c', 'naming.c',
+    'request.c', 'resolve.c', 'suggest.c', 'syntax.c', 'types.c', 'watch.c',
     dependencies: watch_needs))

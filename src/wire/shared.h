@@ -5,6 +5,7 @@
 #pragma once
 #include "wire/program.h"
 #include "wire/ring.h"
+#include "wire/watch.h"
 
 #define WIRE_MAGIC 0x656e696c70617274ull
 #define WIRE_AGENT_ARGUMENT "trapline-guest"
@@ -26,6 +27,7 @@ enum wire_request {
 	WIRE_WRITE,       /* data: the next piece of the scratch file */
 	WIRE_LOAD_MODULE, /* the scratch file */
 	WIRE_PREPARE,     /* for programs, once the modules are in */
+	WIRE_ATTACH,      /* data: a struct wire_probe */
 	WIRE_START,       /* data: a struct wire_start */
 
 	/* Only these come after the start. Each answers with text. */
@@ -133,6 +135,12 @@ struct wire_result {
 	uint32_t pc_count;
 	uint32_t pcs[]; /* from KCOV: the low halves of kernel addresses */
 };
+
+/* Where the call's log of sightings starts in a result. It fills the rest of the record. */
+static inline size_t wire_log_offset(uint32_t pc_count)
+{
+	return (sizeof(struct wire_result) + pc_count * sizeof(uint32_t) + 7) & ~(size_t)7;
+}
 
 struct wire_done {
 	struct wire_record record;
