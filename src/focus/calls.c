@@ -156,6 +156,17 @@ static void spread(const GArray *calls)
 	}
 }
 
+/* KCOV_INSTRUMENT := n and noinstr leave code without probes. */
+static void check_probes(struct code *code)
+{
+	for (size_t i = 0; i < code->function_count; i++)
+		if (code->functions[i].weight && code->functions[i].points)
+			return;
+	code_note(code,
+		  "the focus was built without KCOV's probes, so only --coverage emulator can "
+		  "see it");
+}
+
 void calls_measure(struct code *code)
 {
 	g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
@@ -189,4 +200,6 @@ void calls_measure(struct code *code)
 				&graph, &code->binaries[i],
 				&g_array_index(code->binaries[i].sections, struct code_section, j));
 	spread(calls);
+	if (graph.probe != TO_PROBE)
+		check_probes(code);
 }

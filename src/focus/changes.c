@@ -14,6 +14,7 @@ struct job {
 	const struct patch *patch;
 	unsigned weight;
 	GPtrArray *absent, *codeless, *unchecked; /* paths of the patch's files */
+	unsigned hunks, unapplied;
 	bool chose;
 };
 
@@ -123,13 +124,13 @@ static bool is_newer(const char *path, const char *than)
 	return !stat(path, &a) && !stat(than, &b) && a.st_mtime > b.st_mtime;
 }
 
-static bool is_changed_again(const struct patch *patch, size_t index)
+/* In a series, the patch that the source shows stands for those that rewrite the same lines. */
+static bool has_stand_in(const struct job *job, size_t index)
 {
-	const struct patch_file *file = patch->files->pdata[index];
+	struct patch_file **files = (struct patch_file **)job->patch->files->pdata;
 
-	while (++index < patch->files->len)
-		if (g_str_equal(file->path,
-				((struct patch_file *)patch->files->pdata[index])->path))
+	for (size_t i = job->unapplied ? 0 : index; i < job->patch->files->len; i++)
+		if (i != index && g_str_equal(files[i]->path, files[index]->path))
 			return true;
 	return false;
 }
@@ -142,36 +143,29 @@ static GArray *find_spans(struct job *job, size_t index, const struct files_use 
 	g_autofree char *path = find_source(use);
 	g_autofree char *text = path ? textfile_read(path, LARGEST_SOURCE, NULL) : NULL;
 	g_autoptr(GArray) source = text ? fit_digest(text) : NULL;
-	int offset = 0;
+	struct fit fit = { .is_applied = true };
 
 	if (!source)
 		g_ptr_array_add(job->unchecked, file->path);
 	for (size_t i = 0; i < file->hunks->len; i++) {
 		const struct patch_hunk *hunk = &g_array_index(file->hunks, struct patch_hunk, i);
-		enum fit_result fit = source ? fit_hunk(source, hunk, &offset) : FIT_APPLIED;
 
-		if (fit == FIT_APPLIED)
-			fit_add_spans(hunk, offset, spans);
-		/* In a series, the later patch that rewrote these lines stands for them. */
-		else if (is_changed_again(job->patch, index))
-			continue;
-		else if (fit == FIT_NOT_APPLIED)
-			return fail_null(
-				err, FAILURE_INPUT,
-				"line %u: the patch is not applied, for %s has this hunk's "
-				"old text; apply it and rebuild",
-				hunk->header_line, path);
-		else
+		if (!source || fit_hunk(source, hunk, &fit)) {
+			fit_add_spans(hunk, fit, spans);
+			job->hunks++;
+			job->unapplied += !fit.is_applied;
+		} else if (!has_stand_in(job, index)) {
 			return fail_null(err, FAILURE_INPUT,
 					 "line %u: the patch does not fit, for %s has neither this "
 					 "hunk's old text nor its new; rebase the patch onto that "
 					 "source, apply it and rebuild",
 					 hunk->header_line, path);
+		}
 	}
 	if (source && is_newer(path, use->binary->path))
 		return fail_null(err, FAILURE_INPUT,
-				 "%s is newer than %s, which may lack the patch; rebuild", path,
-				 use->binary->path);
+				 "%s is newer than %s, whose lines may differ from it; rebuild",
+				 path, use->binary->path);
 	return g_steal_pointer(&spans);
 }
 
@@ -192,7 +186,7 @@ static bool choose_in_file(struct job *job, size_t index, GError **err)
 		return false;
 	for (size_t i = 0; i < uses->len; i++)
 		chose |= choose_in_unit(job, &g_array_index(uses, struct files_use, i), spans);
-	if (!chose)
+	if (!chose && spans->len)
 		g_ptr_array_add(job->codeless, file->path);
 	job->chose |= chose;
 	return true;
@@ -209,6 +203,11 @@ static void note_files(const struct job *job, const GPtrArray *paths, const char
 
 static bool fail_empty(const struct job *job, GError **err)
 {
+	if (job->unapplied)
+		return fail(err, FAILURE_INPUT,
+			    "%s: the patch is not applied, and changes no function that this build "
+			    "has; apply it and rebuild",
+			    job->patch->name);
 	if (job->absent->len) {
 		g_autofree char *why = files_explain_absence(job->code, job->absent->pdata[0]);
 
@@ -230,7 +229,7 @@ bool changes_choose(struct code *code, const struct patch *patch, unsigned weigh
 {
 	g_autoptr(GPtrArray) absent = g_ptr_array_new(), codeless = g_ptr_array_new(),
 			     unchecked = g_ptr_array_new();
-	struct job job = { code, patch, weight, absent, codeless, unchecked, false };
+	struct job job = { code, patch, weight, absent, codeless, unchecked, 0, 0, false };
 
 	for (size_t i = 0; i < patch->files->len; i++) {
 		const struct patch_file *file = patch->files->pdata[i];
@@ -242,6 +241,12 @@ bool changes_choose(struct code *code, const struct patch *patch, unsigned weigh
 	}
 	if (!job.chose)
 		return fail_empty(&job, err);
+	if (job.unapplied)
+		code_note(
+			code,
+			"%s is not applied (%u of %u hunks), so the focus is on the functions that "
+			"it would change; to test the change itself, apply it and rebuild",
+			patch->name, job.unapplied, job.hunks);
 	note_files(&job, absent, "left out, since the DWARF of this build has no such file");
 	note_files(&job, codeless,
 		   "left out, since no changed line is in a function of this build");

@@ -33,8 +33,8 @@ GArray *fit_digest(const char *text)
 }
 
 struct side {
-	int offset; /* from where the hunk says that it is, or NOT_FOUND */
-	size_t length;
+	int offset;        /* from where the hunk says that it is, or NOT_FOUND */
+	int first, length; /* in the source */
 };
 
 /* How many lines of context to ignore, of the @count from @line on; one is always kept. */
@@ -62,38 +62,44 @@ static struct side find_side(const GArray *source, const struct patch_hunk *hunk
 		if (*hunk->lines[i] != other)
 			g_array_append_val(text, digest);
 	}
-	struct side side = { text->len ? NOT_FOUND : expected, text->len };
+	struct side side = { text->len ? NOT_FOUND : expected, -1, text->len };
 	for (int at = 0; text->len && at + text->len <= source->len; at++)
 		if (g_array_index(source, uint64_t, at) == g_array_index(text, uint64_t, 0) &&
 		    (side.offset == NOT_FOUND ||
 		     abs(at - stated - expected) < abs(side.offset - expected)) &&
 		    !memcmp(&g_array_index(source, uint64_t, at), text->data,
 			    text->len * sizeof(uint64_t)))
-			side.offset = at - stated;
+			side = (struct side){ at - stated, at, text->len };
 	return side;
 }
 
-enum fit_result fit_hunk(const GArray *source, const struct patch_hunk *hunk, int *offset)
+/* Code repeats itself, and one side may be a part of the other. */
+static bool is_better(struct side side, struct side than, int expected)
+{
+	if (side.offset == NOT_FOUND || than.offset == NOT_FOUND)
+		return side.offset != NOT_FOUND;
+	int farther = abs(side.offset - expected) - abs(than.offset - expected);
+	bool overlap =
+		side.first < than.first + than.length && than.first < side.first + side.length;
+
+	return farther && !overlap ? farther < 0 : side.length > than.length;
+}
+
+bool fit_hunk(const GArray *source, const struct patch_hunk *hunk, struct fit *fit)
 {
 	for (size_t fuzz = 0; fuzz <= MOST_FUZZ; fuzz++) {
-		struct side new = find_side(source, hunk, '-', fuzz, *offset);
-		struct side old = find_side(source, hunk, '+', fuzz, *offset);
+		struct side new = find_side(source, hunk, '-', fuzz, fit->offset);
+		struct side old = find_side(source, hunk, '+', fuzz, fit->offset);
+		/* An empty side is found anywhere, so it cannot show that the file is the old one.
+		 */
+		bool is_old = old.length && is_better(old, new, fit->offset);
 
-		if (new.offset == NOT_FOUND && old.offset == NOT_FOUND)
-			continue;
-		if (new.offset == NOT_FOUND)
-			return FIT_NOT_APPLIED;
-		/* Code repeats itself, and one side may be a part of the other. */
-		if (old.offset != NOT_FOUND && old.length) {
-			int farther = abs(new.offset - *offset) - abs(old.offset - *offset);
-
-			if (farther > 0 || (!farther && old.length > new.length))
-				return FIT_NOT_APPLIED;
+		if (is_old || new.offset != NOT_FOUND) {
+			*fit = (struct fit){ !is_old, is_old ? old.offset : new.offset };
+			return true;
 		}
-		*offset = new.offset;
-		return FIT_APPLIED;
 	}
-	return FIT_NOWHERE;
+	return false;
 }
 
 /* In the kernel's style, only labels and directives start at the margin inside a function. */
@@ -106,18 +112,18 @@ static bool is_at_margin(const char *text)
  * How many lines before the change at @index are in the same function. A removal has no line of
  * its own, and the end of a function's last statement may have no code.
  */
-static int lines_leading_to(const struct patch_hunk *hunk, size_t index)
+static int lines_leading_to(const struct patch_hunk *hunk, size_t index, char absent)
 {
 	int count = 0;
 
 	if (is_at_margin(hunk->lines[index] + 1))
 		return 0;
 	if (!index)
-		return *hunk->lines[0] == '-';
+		return *hunk->lines[0] == absent;
 	while (index--) {
 		const char *line = hunk->lines[index];
 
-		if (*line == '-')
+		if (*line == absent)
 			continue;
 		if (is_at_margin(line + 1))
 			return count + (line[1] != '}');
@@ -126,17 +132,18 @@ static int lines_leading_to(const struct patch_hunk *hunk, size_t index)
 	return count;
 }
 
-void fit_add_spans(const struct patch_hunk *hunk, int offset, GArray *spans)
+void fit_add_spans(const struct patch_hunk *hunk, struct fit fit, GArray *spans)
 {
-	int line = (int)hunk->new_start + offset;
+	int line = (int)(fit.is_applied ? hunk->new_start : hunk->old_start) + fit.offset;
+	char absent = fit.is_applied ? '-' : '+';
 
 	for (size_t i = 0; i < hunk->line_count; line++, i++) {
 		if (*hunk->lines[i] == ' ')
 			continue;
-		struct fit_span span = { .first = line - lines_leading_to(hunk, i) };
+		struct fit_span span = { .first = line - lines_leading_to(hunk, i, absent) };
 
 		for (; i < hunk->line_count && *hunk->lines[i] != ' '; i++)
-			line += *hunk->lines[i] == '+';
+			line += *hunk->lines[i] != absent;
 		span.last = line - 1;
 		if (span.first <= span.last)
 			g_array_append_val(spans, span);

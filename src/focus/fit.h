@@ -2,25 +2,23 @@
 #pragma once
 #include "focus/patch.h"
 
-enum fit_result {
-	FIT_APPLIED,
-	FIT_NOT_APPLIED, /* the file has the old text */
-	FIT_NOWHERE,
+struct fit {
+	bool is_applied; /* else the file has the hunk's old text */
+	int offset;      /* from the line where the hunk says that it is */
 };
 
 /* A new array with a digest of each line of @text, which leaves out white space. */
 GArray *fit_digest(const char *text);
 
 /*
- * Looks for @hunk in @source, from fit_digest(). @offset is how far the hunk before it had moved,
- * and if this one is applied, it gets how far this one has. Like patch(1), it lets the outermost
- * lines of context differ.
+ * Looks for either side of @hunk in @source, from fit_digest(). @fit is that of the hunk before,
+ * and gets this one's. Like patch(1), it lets the outermost lines of context differ.
  */
-enum fit_result fit_hunk(const GArray *source, const struct patch_hunk *hunk, int *offset);
+bool fit_hunk(const GArray *source, const struct patch_hunk *hunk, struct fit *fit);
 
 struct fit_span {
 	int first, last;
 };
 
-/* Appends to @spans the lines of the new file by which to tell the functions that @hunk changes. */
-void fit_add_spans(const struct patch_hunk *hunk, int offset, GArray *spans);
+/* Appends to @spans the lines of the file by which to tell the functions that @hunk changes. */
+void fit_add_spans(const struct patch_hunk *hunk, struct fit fit, GArray *spans);

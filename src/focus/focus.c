@@ -31,10 +31,13 @@ struct focus {
 	GArray *parts, *nearby; /* by location */
 };
 
+/* By its suffix, or as any other file that is at hand and no source, such as <(git diff). */
 static bool is_patch(const char *text)
 {
-	return g_strv_contains((const char *[]){ ".patch", ".diff", ".mbox", ".mbx", ".eml", NULL },
-			       strrchr(text, '.') ?: "");
+	if (g_str_has_suffix(text, ".patch") || g_str_has_suffix(text, ".diff"))
+		return true;
+	return strpbrk(text, "./") && !files_is_source(text) &&
+	       g_file_test(text, G_FILE_TEST_EXISTS) && !g_file_test(text, G_FILE_TEST_IS_DIR);
 }
 
 static bool is_path(const char *text)
@@ -49,7 +52,7 @@ static bool read_option(struct focus *focus, struct option *option, GError **err
 	guint64 weight = FOCUS_USUAL_WEIGHT;
 
 	/* A file's name may have a colon of its own. */
-	if (colon && !is_patch(colon) && !is_path(colon)) {
+	if (colon && !is_patch(text) && !is_path(colon)) {
 		if (!g_ascii_string_to_unsigned(colon + 1, 10, 1, FOCUS_MOST_WEIGHT, &weight, NULL))
 			return fail(err, FAILURE_INPUT,
 				    "\"%s\": what follows the colon is a weight, which must be a "

@@ -19,9 +19,6 @@ struct reader {
 static const struct refusal {
 	const char *prefix, *message;
 } refusals[] = {
-	{ "@@@ ", "this is the combined diff of a merge; use `git diff` against one parent" },
-	{ "@@ -",
-	  "a hunk with no --- and +++ lines before it; the patch is damaged, so " MAKE_IT_AGAIN },
 	{ "\033[", "the patch has colour codes; make it again with --no-color" },
 	{ "Content-Transfer-Encoding: quoted-printable",
 	  "the mail is encoded; apply it with `git am`, and use `git format-patch`" },
@@ -77,9 +74,14 @@ static bool read_hunk(struct reader *reader, struct patch_hunk *hunk, GError **e
 	const char *header = peek(reader, 0);
 	unsigned old_left, new_left;
 
+	if (g_str_has_prefix(header, "@@@ "))
+		return fail_here(
+			reader,
+			"this is the combined diff of a merge; use `git diff` against one parent",
+			err);
 	if (!read_range(&header, "@@ -", &hunk->old_start, &old_left) ||
 	    !read_range(&header, " +", &hunk->new_start, &new_left) ||
-	    !g_str_has_prefix(header, " @@"))
+	    !g_str_has_prefix(header, " @@") || !(old_left + new_left))
 		return fail_here(reader, "this @@ line is damaged; " MAKE_IT_AGAIN, err);
 	hunk->header_line = ++reader->at;
 	hunk->lines = &lines[reader->at];
@@ -162,8 +164,6 @@ static bool read_file(struct reader *reader, GError **err)
 	do {
 		struct patch_hunk hunk = { 0 };
 
-		if (g_str_has_prefix(peek(reader, 0), refusals[0].prefix))
-			return fail_here(reader, refusals[0].message, err);
 		if (!read_hunk(reader, &hunk, err))
 			return false;
 		g_array_append_val(file->hunks, hunk);
@@ -194,7 +194,7 @@ struct patch *patch_parse(const char *name, const char *text, GError **err)
 {
 	g_autoptr(Patch) patch = g_new(struct patch, 1);
 	struct reader reader = { patch, 0 };
-	bool is_diff = false;
+	bool is_diff = false, in_message = true;
 
 	*patch = (struct patch){ printable_line(name), g_ptr_array_new_with_free_func(free_file),
 				 split_lines(text) };
@@ -205,8 +205,14 @@ struct patch *patch_parse(const char *name, const char *text, GError **err)
 			if (!read_file(&reader, err))
 				return NULL;
 			is_diff = true;
+			in_message = false;
 			continue;
 		}
+		/* A commit's message may quote a hunk. */
+		in_message |= g_str_has_prefix(line, "From ") || g_str_has_prefix(line, "commit ");
+		if (!in_message && g_str_has_prefix(line, "@@ -") &&
+		    !fail_here(&reader, "this hunk is cut off from its file; " MAKE_IT_AGAIN, err))
+			return NULL;
 		for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
 			if (g_str_has_prefix(line, refusals[i].prefix) &&
 			    !fail_here(&reader, refusals[i].message, err))
