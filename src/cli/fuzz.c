@@ -14,7 +14,7 @@
 
 #define MAX_GUESTS 256
 #define DRY_RUN_PROGRAMS 100
-#define WATCH_EVERY_US (50 * G_TIME_SPAN_MILLISECOND)
+#define LOOK_EVERY_US (50 * G_TIME_SPAN_MILLISECOND)
 #define SAVE_EVERY_US G_TIME_SPAN_SECOND
 
 struct request {
@@ -24,8 +24,10 @@ struct request {
 	double seconds;
 	unsigned guests;
 	uint64_t seed, max_calls;
-	char **seed_paths, **ignored;
-	bool stop_on_crash, no_repro, dry_run, json;
+	char **seed_paths, **ignored, **focus_options, **watch_options;
+	struct focus *focus; /* or NULL */
+	struct watch_request *watches;
+	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
 	struct calls calls;
 	struct target target;
 };
@@ -38,6 +40,10 @@ static void request_clear(struct request *request)
 	calls_clear(&request->calls);
 	g_strfreev(request->seed_paths);
 	g_strfreev(request->ignored);
+	g_strfreev(request->focus_options);
+	g_strfreev(request->watch_options);
+	focus_free(request->focus);
+	watch_request_free(request->watches);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
@@ -93,6 +99,15 @@ static GPtrArray *read_seeds(const struct request *request, GError **err)
 	return g_steal_pointer(&seeds);
 }
 
+static bool read_steering(struct request *request, GError **err)
+{
+	if (request->focus_options &&
+	    !(request->focus = focus_parse((const char *const *)request->focus_options, err)))
+		return false;
+	request->watches = watch_request_parse((const char *const *)request->watch_options, err);
+	return request->watches;
+}
+
 static void say_on_status(const char *message, void *status)
 {
 	g_autofree char *line = command_message(message);
@@ -101,10 +116,10 @@ static void say_on_status(const char *message, void *status)
 }
 
 /* Returns when the run is over, for whatever reason. A failure shows again at the last save. */
-static void watch(const struct request *request, struct campaign *campaign, struct status *status,
-		  const sigset_t *signals)
+static void attend(const struct request *request, struct campaign *campaign, struct status *status,
+		   const sigset_t *signals)
 {
-	const struct timespec pause = { 0, WATCH_EVERY_US * 1000 };
+	const struct timespec pause = { 0, LOOK_EVERY_US * 1000 };
 	int64_t end = request->seconds ? request->started_at + request->seconds * G_TIME_SPAN_SECOND
 				       : G_MAXINT64 / 2;
 	int64_t save_at = 0;
@@ -117,7 +132,7 @@ static void watch(const struct request *request, struct campaign *campaign, stru
 			return;
 		if (now < save_at)
 			continue;
-		save_at = now + SAVE_EVERY_US - WATCH_EVERY_US / 2;
+		save_at = now + SAVE_EVERY_US - LOOK_EVERY_US / 2;
 		g_autoptr(Summary) summary = campaign_save(campaign, NULL);
 		if (!summary)
 			return;
@@ -143,8 +158,13 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		    request->target.kernel->release, request->workdir, request->seed);
 	g_autoptr(Status) status = status_new(stderr, request->seconds);
 	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
-		.search = { request->calls.catalog, &request->calls.filter, seeds, request->seed,
-			    store, say_on_status, status },
+		.search = { request->calls.catalog,
+			    &request->calls.filter,
+			    seeds,
+			    request->seed,
+			    store,
+			    { say_on_status, status } },
+		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
 		.guests = request->guests,
 		.attachments = attachments,
@@ -156,7 +176,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.stop = &request->target.stop,
 	});
 
-	watch(request, campaign, status, &signals);
+	attend(request, campaign, status, &signals);
 	campaign_stop(campaign);
 	g_clear_pointer(&request->dashboard, dashboard_free);
 	g_clear_pointer(&status, status_free);
@@ -206,6 +226,12 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_u64, .place = &request.seed, 0, G_MAXUINT64 },
 		{ "seeds", 0, "FILE|DIR", "programs to start from",
 		  flag_paths, .place = &request.seed_paths },
+		{ "no-workloads", 0, NULL, "start from no built-in programs",
+		  flag_switch, .place = &request.no_workloads },
+		{ "focus", 0, "GLOB|FILE[:WEIGHT]", "steer to these functions, this source file or this patch",
+		  flag_paths, .place = &request.focus_options },
+		{ "watch", 0, "FUNCTION:EXPR,...", "steer by these values too; or a set such as tcp, auto or none",
+		  flag_texts, .place = &request.watch_options },
 		FILTER_FLAGS(request.calls),
 		CATALOG_FLAGS(request.calls),
 		TARGET_FLAGS(request.target),
@@ -224,7 +250,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autofree enum call_use *uses =
 		selection_make(request.calls.catalog, &request.calls.filter, NULL, err);
 	g_autoptr(GPtrArray) seeds = uses ? read_seeds(&request, err) : NULL;
-	if (!seeds)
+	if (!seeds || !read_steering(&request, err))
 		return EXIT_USAGE;
 	say_supporters(request.calls.catalog, uses);
 	if (request.dry_run) {
@@ -243,6 +269,7 @@ const struct command command_fuzz = {
 	"fuzz a kernel: a bzImage or vmlinuz, a build folder or a .deb",
 	"  trapline fuzz -t 1m                  the build folder you are in, else Debian's kernel\n"
 	"  trapline fuzz ~/linux -j 4 -g tcp    four guests on one subsystem\n"
+	"  trapline fuzz ~/linux --focus my.patch --watch auto\n"
 	"  trapline fuzz --module my.ko --catalog my.txt -g my\n",
 	run,
 };

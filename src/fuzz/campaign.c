@@ -22,6 +22,29 @@ static void name_block(struct store_block *block, const void *machine)
 		textmap_function(machine_facts(machine)->textmap, block->location, &block->module);
 }
 
+/* What is wrong with the focus or the watches shows here, before the campaign is touched. */
+static struct guest *start_guest(struct campaign *campaign, const GPtrArray **watches, GError **err)
+{
+	struct machine *machine = campaign->spec.machine;
+	bool optional, unprobed[WIRE_MAX_WATCHES];
+
+	if (!machine_settle(machine, err))
+		return NULL;
+	{
+		RUN_LOCKED(campaign);
+		if (!campaign->steering)
+			campaign->steering = steering_new(&campaign->spec.steering, machine,
+							  campaign->spec.search.voice, err);
+		if (!campaign->steering)
+			return NULL;
+		*watches = steering_watches(campaign->steering, &optional);
+	}
+	return guest_start(
+		machine,
+		&(struct guest_plan){ .watches = *watches, .unprobed = optional ? unprobed : NULL },
+		err);
+}
+
 static bool begin_run(struct campaign *campaign, GError **err)
 {
 	struct machine *machine = campaign->spec.machine;
@@ -33,6 +56,7 @@ static bool begin_run(struct campaign *campaign, GError **err)
 		.accel = accel_names[facts->accel],
 		.coverage = coverage_names[facts->coverage],
 		.measures = facts->coverage != COVERAGE_NONE,
+		.aim = steering_digest(campaign->steering),
 	};
 
 	if (campaign->search)
@@ -43,7 +67,8 @@ static bool begin_run(struct campaign *campaign, GError **err)
 	binaries_record(machine, campaign->spec.search.store);
 	campaign->search =
 		search_new(&campaign->spec.search, run.measures ? machine_filter(machine) : NULL,
-			   (struct block_namer){ name_block, machine }, err);
+			   (struct block_namer){ name_block, machine },
+			   steering_begin(campaign->steering, campaign->spec.search.store), err);
 	return campaign->search;
 }
 
@@ -75,9 +100,12 @@ static unsigned lane_count(const struct campaign *campaign)
 	return machine_spec(campaign->spec.machine)->options->workers;
 }
 
-static void fill(struct campaign *campaign, struct lanes *lanes, unsigned depth,
-		 struct patrol *patrol)
+/* Returns how many jobs it added. */
+static unsigned fill(struct campaign *campaign, struct lanes *lanes, unsigned depth,
+		     struct patrol *patrol)
 {
+	unsigned added = 0;
+
 	for (bool filled = true; filled;) {
 		filled = false;
 		for (unsigned lane = 0; lane < lane_count(campaign) && wants_more(campaign);
@@ -94,13 +122,15 @@ static void fill(struct campaign *campaign, struct lanes *lanes, unsigned depth,
 				campaign->calls_in_guests += prog_length(job->prog);
 			lanes_submit(lanes, lane, job);
 			filled = true;
+			added++;
 		}
 	}
+	return added;
 }
 
 /* The history ends with a job that an oracle faulted, which is no program to learn from. */
-static void take_finished(struct campaign *campaign, GQueue *finished, struct history *history,
-			  struct guest_end *end)
+static void take_finished(struct campaign *campaign, GQueue *finished, const GPtrArray *watches,
+			  struct history *history, struct guest_end *end)
 {
 	size_t call;
 	const struct job *faulted = guest_faulted_job(end->guest, &call);
@@ -111,6 +141,7 @@ static void take_finished(struct campaign *campaign, GQueue *finished, struct hi
 		if (job == faulted)
 			end->faulted_call = prog_syscall(job->prog, call);
 		end->barren = false;
+		steering_see(campaign->steering, watches, job, run_seconds(campaign));
 		take_back(campaign, job, job == faulted ? JOB_LOST : JOB_FINISHED);
 	}
 }
@@ -138,13 +169,16 @@ static void take_unfinished(struct campaign *campaign, struct history *history,
 	}
 }
 
-/* Keeps @guest busy until it is of no more use, or the fuzzing is over. */
-static bool drive(struct campaign *campaign, struct guest *guest, GError **err)
+/* Keeps @guest busy until it is of no more use, its @watches are outdated, or the fuzzing is over.
+ */
+static bool drive(struct campaign *campaign, struct guest *guest, const GPtrArray *watches,
+		  GError **err)
 {
 	g_auto(History) history = { 0 };
 	struct guest_end end = { guest, GUEST_RUNNING, &history, .barren = true };
 	struct patrol patrol = { 0 };
 	double jobs_per_poll = 0;
+	unsigned jobs_in_guest = 0;
 
 	while (end.state == GUEST_RUNNING) {
 		GQueue finished = G_QUEUE_INIT;
@@ -152,18 +186,26 @@ static bool drive(struct campaign *campaign, struct guest *guest, GError **err)
 		if (is_over(campaign))
 			return true;
 		end.state = guest_poll(guest, POLL_US, &finished);
+		jobs_in_guest -= finished.length;
 		jobs_per_poll +=
 			((double)finished.length / lane_count(campaign) - jobs_per_poll) / 16;
 
 		RUN_LOCKED(campaign);
-		take_finished(campaign, &finished, &history, &end);
-		if (end.state == GUEST_RUNNING)
-			fill(campaign, guest_lanes(guest),
-			     MIN(SHALLOWEST + POLLS_AHEAD * jobs_per_poll, DEEPEST), &patrol);
-		else
+		take_finished(campaign, &finished, watches, &history, &end);
+		if (end.state != GUEST_RUNNING)
 			take_unfinished(campaign, &history, &end);
+		else if (watches == steering_watches(campaign->steering, &(bool){ 0 }))
+			jobs_in_guest += fill(
+				campaign, guest_lanes(guest),
+				MIN(SHALLOWEST + POLLS_AHEAD * jobs_per_poll, DEEPEST), &patrol);
+		else if (!jobs_in_guest)
+			return true;
 	}
-	return crashes_record(campaign, &end, err);
+	if (!crashes_record(campaign, &end, err))
+		return false;
+	RUN_LOCKED(campaign);
+	campaign->tally.stats.guest_restarts += !is_over(campaign);
+	return true;
 }
 
 static void *run_guests(void *data)
@@ -172,13 +214,12 @@ static void *run_guests(void *data)
 	GError *error = NULL;
 
 	while (!is_over(campaign)) {
-		g_autoptr(Guest) guest =
-			guest_start(campaign->spec.machine, &(struct guest_plan){ 0 }, &error);
+		const GPtrArray *watches = NULL;
+		g_autoptr(Guest) guest = start_guest(campaign, &watches, &error);
 
-		if (!guest || !begin_run(campaign, &error) || !drive(campaign, guest, &error))
+		if (!guest || !begin_run(campaign, &error) ||
+		    !drive(campaign, guest, watches, &error))
 			break;
-		RUN_LOCKED(campaign);
-		campaign->tally.stats.guest_restarts += !is_over(campaign);
 	}
 	RUN_LOCKED(campaign);
 	if (error)
@@ -224,6 +265,7 @@ void campaign_free(struct campaign *campaign)
 	campaign_stop(campaign);
 	g_ptr_array_unref(campaign->threads);
 	search_free(campaign->search);
+	steering_free(campaign->steering);
 	casebook_free(campaign->casebook);
 	hazards_free(campaign->hazards);
 	tally_clear(&campaign->tally);

@@ -2,14 +2,15 @@
  * reproduces their crashes. */
 #pragma once
 #include "fuzz/search.h"
-#include "vm/machine.h"
+#include "fuzz/steering.h"
 
 struct campaign;
 typedef struct campaign Campaign;
 
 /* All of it is borrowed. */
 struct campaign_spec {
-	struct search_spec search; /* its say() is called by one thread at a time */
+	struct search_spec search; /* its voice is used by one thread at a time */
+	struct steering_spec steering;
 	struct machine *machine;
 	unsigned guests;
 	GHashTable *attachments;    /* for crash folders, as in struct evidence */

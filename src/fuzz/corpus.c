@@ -5,24 +5,65 @@
 
 #define CONTESTANTS 3
 
+/* A program leads if it pulls at least this share of what the strongest does. */
+#define LEADING_SHARE 0.25
+
 struct entry {
 	struct prog *prog;
-	uint64_t found; /* edges that it was the first to cover */
+	uint64_t found; /* the worth of what it was the first to cover */
 	uint64_t ticks; /* 0 if not known */
 	uint64_t picks;
+	struct nearness nearness;
+	uint64_t pull_so_far; /* of this entry and all before it */
 };
 
 struct corpus {
 	struct store *store;
 	uint8_t *filter;
 	struct block_namer namer;
+	struct aim *aim;
 	GArray *entries;
 	GHashTable *edges;
+	GArray *call_pulls; /* by a call's index, the strongest of a program that has it */
+	unsigned strongest_pull;
 };
+
+static struct entry *entry_at(const struct corpus *corpus, size_t index)
+{
+	return &g_array_index(corpus->entries, struct entry, index);
+}
+
+static void weigh_entry(struct corpus *corpus, size_t index)
+{
+	struct entry *entry = entry_at(corpus, index);
+	unsigned pull = aim_pull(corpus->aim, entry->nearness);
+
+	entry->pull_so_far = pull + (index ? entry[-1].pull_so_far : 0);
+	corpus->strongest_pull = MAX(corpus->strongest_pull, pull);
+	for (size_t i = 0; i < prog_length(entry->prog); i++) {
+		size_t call = prog_syscall(entry->prog, i)->index;
+
+		g_array_set_size(corpus->call_pulls, MAX(corpus->call_pulls->len, call + 1));
+		unsigned *strongest = &g_array_index(corpus->call_pulls, unsigned, call);
+		*strongest = MAX(*strongest, pull);
+	}
+}
+
+static void append(struct corpus *corpus, const struct entry *entry)
+{
+	g_array_append_vals(corpus->entries, entry, 1);
+	weigh_entry(corpus, corpus->entries->len - 1);
+}
 
 static bool cover(struct corpus *corpus, uint64_t edge)
 {
 	filter_set(corpus->filter, edge, true);
+	if (aim_cover(corpus->aim, edge)) {
+		corpus->strongest_pull = 0;
+		g_array_set_size(corpus->call_pulls, 0);
+		for (size_t i = 0; i < corpus->entries->len; i++)
+			weigh_entry(corpus, i);
+	}
 	return g_hash_table_add(corpus->edges, GSIZE_TO_POINTER(edge));
 }
 
@@ -41,13 +82,16 @@ static void clear_entry(void *entry)
 	prog_free(((struct entry *)entry)->prog);
 }
 
-struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer)
+struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer,
+			  struct aim *aim)
 {
 	struct corpus *corpus = g_new0(struct corpus, 1);
 
 	corpus->store = store;
 	corpus->filter = filter;
 	corpus->namer = namer;
+	corpus->aim = aim;
+	corpus->call_pulls = g_array_new(false, true, sizeof(unsigned));
 	corpus->entries = g_array_new(false, false, sizeof(struct entry));
 	g_array_set_clear_func(corpus->entries, clear_entry);
 	corpus->edges = g_hash_table_new(hash_edge, NULL);
@@ -60,60 +104,108 @@ void corpus_free(struct corpus *corpus)
 	if (!corpus)
 		return;
 	g_array_unref(corpus->entries);
+	g_array_unref(corpus->call_pulls);
 	g_hash_table_unref(corpus->edges);
 	g_free(corpus);
 }
 
-bool corpus_covers(const struct corpus *corpus, uint64_t edge)
+unsigned corpus_worth(const struct corpus *corpus, uint64_t signal)
 {
-	return g_hash_table_contains(corpus->edges, GSIZE_TO_POINTER(edge));
+	return g_hash_table_contains(corpus->edges, GSIZE_TO_POINTER(signal))
+		       ? 0
+		       : aim_worth(corpus->aim, signal);
 }
 
 void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found)
 {
-	struct entry entry = { .prog = prog, .found = found };
-
-	g_array_append_val(corpus->entries, entry);
+	append(corpus, &(struct entry){ .prog = prog, .found = found });
 }
 
-/* Returns how many were new. */
-static uint64_t add_edges(struct corpus *corpus, const GArray *edges)
+static uint64_t total_worth(const struct corpus *corpus, const GArray *signals)
 {
-	uint64_t found = 0;
+	uint64_t worth = 0;
 
-	for (size_t i = 0; i < edges->len; i++) {
-		uint64_t edge = edges_at(edges, i);
-		struct store_block block = { .location = wire_edge_to(edge) };
-
-		if (!cover(corpus, edge))
-			continue;
-		found++;
-		corpus->namer.name(&block, corpus->namer.data);
-		store_add_edge(corpus->store, edge);
-		store_add_block(corpus->store, &block);
-	}
-	return found;
+	for (size_t i = 0; i < signals->len; i++)
+		worth += corpus_worth(corpus, edges_at(signals, i));
+	return worth;
 }
 
-void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *edges, uint64_t ticks)
+/* Edges that are no signal are stored too, since reports show all that the corpus covers. */
+static void keep_signals(struct corpus *corpus, const GArray *signals, const char *program)
+{
+	for (size_t i = 0; i < signals->len; i++) {
+		uint64_t signal = edges_at(signals, i);
+		struct store_block block = { .location = wire_edge_to(signal) };
+
+		if (signal_is_state(signal)) {
+			states_keep(aim_states(corpus->aim), signal, program);
+		} else if (cover(corpus, signal)) {
+			corpus->namer.name(&block, corpus->namer.data);
+			store_add_edge(corpus->store, signal);
+			store_add_block(corpus->store, &block);
+		}
+	}
+}
+
+void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *signals,
+		uint64_t ticks)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct entry entry = { .found = add_edges(corpus, edges), .ticks = ticks };
+	struct entry entry = { .found = total_worth(corpus, signals),
+			       .ticks = ticks,
+			       .nearness = aim_nearness(corpus->aim, signals, false) };
 
+	if (!entry.found)
+		return;
 	prog_print(prog, text);
-	if (entry.found && store_add_program(corpus->store, text->str, entry.found)) {
+	if (store_add_program(corpus->store, text->str, entry.found)) {
 		entry.prog = prog_clone(prog);
-		g_array_append_val(corpus->entries, entry);
+		append(corpus, &entry);
 	}
+	keep_signals(corpus, signals, text->str);
 }
 
-void corpus_restore(struct corpus *corpus, const struct prog *prog, const char *text,
-		    const GArray *edges)
+void corpus_restore(struct corpus *corpus, const struct prog *prog,
+		    const struct store_program *stored, const GArray *signals)
 {
-	uint64_t found = add_edges(corpus, edges);
+	uint64_t found = total_worth(corpus, signals);
 
-	store_add_program(corpus->store, text, found);
-	corpus_adopt(corpus, prog_clone(prog), found);
+	store_add_program(corpus->store, stored->text, found);
+	append(corpus, &(struct entry){
+			       .prog = prog_clone(prog),
+			       .found = found + (stored->measured ? stored->found : 0),
+			       .nearness = aim_nearness(corpus->aim, signals, stored->measured),
+		       });
+	keep_signals(corpus, signals, stored->text);
+}
+
+bool corpus_has_leads(const struct corpus *corpus)
+{
+	return corpus->strongest_pull > 1;
+}
+
+bool corpus_leads_with(const struct corpus *corpus, const struct syscall *syscall)
+{
+	return syscall->index < corpus->call_pulls->len &&
+	       g_array_index(corpus->call_pulls, unsigned, syscall->index) >
+		       MAX(1, LEADING_SHARE * corpus->strongest_pull);
+}
+
+/* Any entry, with a chance in proportion to its pull. */
+static struct entry *draw(const struct corpus *corpus, struct rng *rng)
+{
+	size_t low = 0, high = corpus->entries->len - 1;
+	uint64_t point = rng_below(rng, entry_at(corpus, high)->pull_so_far);
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (entry_at(corpus, middle)->pull_so_far > point)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return entry_at(corpus, low);
 }
 
 /* New ground, little tried, and quick to run. */
@@ -129,8 +221,7 @@ const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t 
 	struct entry *best = NULL;
 
 	for (int i = 0; i < CONTESTANTS && corpus->entries->len; i++) {
-		struct entry *entry = &g_array_index(corpus->entries, struct entry,
-						     rng_below(rng, corpus->entries->len));
+		struct entry *entry = draw(corpus, rng);
 
 		if (!best || promise(entry, usual_ticks) > promise(best, usual_ticks))
 			best = entry;

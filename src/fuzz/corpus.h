@@ -1,6 +1,7 @@
-/* The programs worth mutating, and the edges that they cover. Every addition goes to the store. */
+/* The programs worth mutating, and the signal that they cover. Every addition goes to the store. */
 #pragma once
 #include "base/rng.h"
+#include "fuzz/aim.h"
 #include "prog/prog.h"
 #include "store/store.h"
 #include "wire/edges.h"
@@ -15,23 +16,29 @@ struct block_namer {
 
 /*
  * Takes up the store's edges, and sets them and every later one in @filter (see wire/edges.h).
- * Programs are the caller's to adopt.
+ * Programs are the caller's to adopt. Borrows @aim.
  */
-struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer);
+struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer,
+			  struct aim *aim);
 void corpus_free(struct corpus *corpus); /* accepts NULL */
 
-bool corpus_covers(const struct corpus *corpus, uint64_t edge);
+/* What an edge or a state would add: 0 if the corpus has it, or it is no signal. */
+unsigned corpus_worth(const struct corpus *corpus, uint64_t signal);
 
 /* Makes a program that is already stored available for mutation. Takes @prog. */
 void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found);
 
-/* Adds a copy of @prog, which covers @edges and takes @ticks to run. */
-void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *edges,
+/* Adds a copy of @prog, which covers @signals and takes @ticks to run. */
+void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *signals,
 		uint64_t ticks);
 
-/* The same for a stored program that has been measured again; @text is as it was stored. */
-void corpus_restore(struct corpus *corpus, const struct prog *prog, const char *text,
-		    const GArray *edges);
+/* The same for a stored program that has been measured again. */
+void corpus_restore(struct corpus *corpus, const struct prog *prog,
+		    const struct store_program *stored, const GArray *signals);
+
+/* Whether the aim prefers some programs; and whether @syscall is in one that it prefers most. */
+bool corpus_has_leads(const struct corpus *corpus);
+bool corpus_leads_with(const struct corpus *corpus, const struct syscall *syscall);
 
 /* A program to mutate, or NULL if there is none. @usual_ticks is what a job takes on average. */
 const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);

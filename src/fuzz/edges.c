@@ -45,12 +45,3 @@ void edges_keep_common(GArray *edges, const GArray *other, GArray *lost)
 	}
 	g_array_set_size(edges, kept);
 }
-
-size_t edges_count_common(const GArray *edges, const GArray *other)
-{
-	size_t common = 0, at = 0;
-
-	for (size_t i = 0; i < other->len; i++)
-		common += seek(edges, &at, edges_at(other, i));
-	return common;
-}

@@ -1,4 +1,4 @@
-/* Small sets of edges, as sorted arrays of uint64_t. */
+/* Small sets of edges and states, as sorted arrays of uint64_t. */
 #pragma once
 #include "vm/job.h"
 
@@ -7,8 +7,6 @@ GArray *edges_of(const struct job *job, int call);
 
 /* Keeps in @edges only those that are in @other too. The rest are appended to @lost, if given. */
 void edges_keep_common(GArray *edges, const GArray *other, GArray *lost);
-
-size_t edges_count_common(const GArray *edges, const GArray *other);
 
 static inline uint64_t edges_at(const GArray *edges, size_t index)
 {

@@ -1,7 +1,7 @@
-fuzz_needs = [crash, repro, store, vm]
+fuzz_needs = [crash, focus, repro, store, vm, watch]
 fuzz = declare_dependency(dependencies: fuzz_needs,
   link_with: static_library('fuzz',
-    'binaries.c', 'campaign.c', 'casebook.c', 'corpus.c', 'costs.c', 'crashes.c', 'edges.c',
-    'hazards.c', 'history.c', 'call_pattern.c', 'probe.c', 'run.c', 'search.c', 'tally.c', 'triage.c',
-    'yields.c',
+    'aim.c', 'binaries.c', 'call_pattern.c', 'campaign.c', 'casebook.c', 'corpus.c', 'costs.c',
+    'crashes.c', 'edges.c', 'hazards.c', 'history.c', 'probe.c', 'run.c', 'scout.c', 'search.c',
+    'states.c', 'steering.c', 'tally.c', 'triage.c', 'voice.c', 'yields.c',
     dependencies: fuzz_needs))

@@ -9,8 +9,9 @@ struct campaign {
 	GPtrArray *threads;
 	int enough; /* the fuzzing is over, and only reproduction goes on */
 
-	GMutex lock;           /* guards the rest, and the store */
-	struct search *search; /* NULL until the first guest is up */
+	GMutex lock;               /* guards the rest, and the store */
+	struct steering *steering; /* NULL until the machine has settled */
+	struct search *search;     /* NULL until the first guest is up */
 	struct hazards *hazards;
 	struct casebook *casebook;
 	struct tally tally;
@@ -33,5 +34,5 @@ static inline bool run_is_stopping(const struct campaign *campaign)
 }
 
 /* These need the lock. The second takes @error, and stops the run. */
-void run_say(const struct campaign *campaign, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define run_say(campaign, ...) voice_say((campaign)->spec.search.voice, __VA_ARGS__)
 void run_give_up(struct campaign *campaign, GError *error);

@@ -24,6 +24,14 @@
 /* Mutants of one parent run in a row, while the emulator's caches hold their code. */
 #define SIBLINGS 8
 
+/*
+ * Once programs lead toward the aim: fresh ones get at most this share, their calls are picked so
+ * many times as often, and each mutant has room for so many calls more than its parent.
+ */
+#define LED_FRESH_SHARE 0.25
+#define LEADING_FAVOUR 4
+#define ROOM_TO_GROW 3
+
 enum purpose {
 	PURPOSE_PROBE,
 	PURPOSE_PATROL,
@@ -36,7 +44,7 @@ enum purpose {
 struct search {
 	struct search_spec spec;
 	struct rng rng;
-	bool guided;
+	bool guided, steered;
 	enum call_use *uses;
 	struct probe *probe;
 	struct chooser *chooser; /* NULL until the probe is done */
@@ -56,7 +64,7 @@ struct search {
 };
 
 struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
-			  GError **err)
+			  struct aim *aim, GError **err)
 {
 	enum call_use *uses = selection_make(spec->catalog, spec->calls, NULL, err);
 
@@ -66,13 +74,14 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 	search->spec = *spec;
 	search->rng.state = spec->seed;
 	search->guided = filter;
+	search->steered = aim_steers(aim);
 	search->uses = uses;
 	search->sentinels = g_ptr_array_new();
 	search->probe = probe_new(spec->catalog, uses);
 	search->costs = costs_new(spec->catalog);
 	if (search->guided) {
 		search->yields = yields_new(spec->catalog);
-		search->corpus = corpus_new(spec->store, filter, namer);
+		search->corpus = corpus_new(spec->store, filter, namer, aim);
 		search->triage = triage_new(search->corpus, filter, search->costs);
 	}
 	return search;
@@ -121,20 +130,10 @@ static void take_stored(const struct store_program *stored, void *data)
 
 	if (!prog || !can_run(search, prog))
 		search->set_aside++;
-	else if (stored->measured)
+	else if (stored->measured && !search->steered) /* only a run shows how near it comes */
 		corpus_adopt(search->corpus, g_steal_pointer(&prog), stored->found);
 	else
-		triage_add_stored(search->triage, g_steal_pointer(&prog), stored->text);
-}
-
-static G_GNUC_PRINTF(2, 3) void say(const struct search *search, const char *format, ...)
-{
-	va_list values;
-
-	va_start(values, format);
-	g_autofree char *message = g_strdup_vprintf(format, values);
-	va_end(values);
-	search->spec.say(message, search->spec.say_data);
+		triage_add_stored(search->triage, g_steal_pointer(&prog), stored);
 }
 
 static void say_selection(const struct search *search, const enum call_use *wanted)
@@ -151,10 +150,11 @@ static void say_selection(const struct search *search, const enum call_use *want
 					       catalog_syscall(search->spec.catalog, i)->name);
 	}
 	if (left_out)
-		say(search, "using %zu calls; left out %zu that this kernel lacks (%s%s)", used,
-		    left_out, names->str, left_out > most_named ? ", ..." : "");
+		voice_say(search->spec.voice,
+			  "using %zu calls; left out %zu that this kernel lacks (%s%s)", used,
+			  left_out, names->str, left_out > most_named ? ", ..." : "");
 	else
-		say(search, "using %zu calls", used);
+		voice_say(search->spec.voice, "using %zu calls", used);
 }
 
 static bool begin(struct search *search, const bool *missing, GError **err)
@@ -180,12 +180,21 @@ static bool begin(struct search *search, const bool *missing, GError **err)
 		return true;
 	store_each_program(spec->store, take_stored, search);
 	if (search->set_aside)
-		say(search,
-		    "set aside %zu stored programs whose calls are not in use; they stay stored",
-		    search->set_aside);
+		voice_say(search->spec.voice,
+			  "set aside %zu stored programs whose calls are not in use; they stay "
+			  "stored",
+			  search->set_aside);
 	if (triage_has_stored(search->triage))
-		say(search, "measuring the stored programs on this kernel");
+		voice_say(search->spec.voice, "measuring the stored programs on this kernel");
 	return true;
+}
+
+static double fresh_share(const struct search *search)
+{
+	if (!search->guided)
+		return 1;
+	return MIN(yields_fresh_share(search->yields),
+		   corpus_has_leads(search->corpus) ? LED_FRESH_SHARE : 1);
 }
 
 static struct prog *propose(struct search *search)
@@ -194,7 +203,7 @@ static struct prog *propose(struct search *search)
 	double usual = costs_usual(search->costs);
 
 	if (search->guided && !search->siblings_left--) {
-		search->parent = rng_below(rng, 1000) < 1000 * yields_fresh_share(search->yields)
+		search->parent = rng_below(rng, 1000) < 1000 * fresh_share(search)
 					 ? NULL
 					 : corpus_pick(search->corpus, rng, usual);
 		search->siblings_left = SIBLINGS - 1;
@@ -202,7 +211,10 @@ static struct prog *propose(struct search *search)
 	if (!search->parent)
 		return prog_generate(search->chooser, rng, SEARCH_PROGRAM_LENGTH);
 	const struct prog *donor = corpus_pick(search->corpus, rng, usual);
-	return prog_mutate(search->parent, donor, search->chooser, rng, SEARCH_PROGRAM_LENGTH);
+	size_t grown = search->steered ? prog_length(search->parent) + ROOM_TO_GROW : 0;
+
+	return prog_mutate(search->parent, donor, search->chooser, rng,
+			   MAX(grown, SEARCH_PROGRAM_LENGTH));
 }
 
 /* The host has time to spare, so a program that would take N times the usual runs one time in N. */
@@ -272,7 +284,7 @@ static void learn_costs(struct search *search, const struct job *job)
 {
 	double usual = costs_usual(search->costs), ticks = costs_of_job(job);
 	double savings = TRIAGE_SAVINGS * (usual + ticks);
-	double fresh = search->guided ? yields_fresh_share(search->yields) : 1;
+	double fresh = fresh_share(search);
 	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTANT;
 
 	search->triage_credit +=
@@ -282,6 +294,19 @@ static void learn_costs(struct search *search, const struct job *job)
 	if (search->guided && triage_has_stored(search->triage))
 		search->triage_credit = 0;
 	costs_learn(search->costs, job);
+}
+
+static void favour_calls(struct search *search)
+{
+	const struct catalog *catalog = search->spec.catalog;
+	size_t count = catalog_syscall_count(catalog);
+	g_autofree double *favour =
+		g_memdup2(yields_favour(search->yields), count * sizeof(double));
+
+	for (size_t i = 0; search->steered && i < count; i++)
+		if (corpus_leads_with(search->corpus, catalog_syscall(catalog, i)))
+			favour[i] *= LEADING_FAVOUR;
+	chooser_favour(search->chooser, favour);
 }
 
 static void offer(struct search *search, const struct job *job)
@@ -294,7 +319,7 @@ static void offer(struct search *search, const struct job *job)
 	yields_learn(search->yields, job,
 		     job->purpose == PURPOSE_FRESH ? ORIGIN_FRESH : ORIGIN_MUTANT, news);
 	if (++search->learnt % REWEIGH_EVERY == 0)
-		chooser_favour(search->chooser, yields_favour(search->yields));
+		favour_calls(search);
 }
 
 /* A sentinel that crashes would be the first and the last job of every guest. */

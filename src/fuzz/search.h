@@ -17,13 +17,12 @@ struct search_spec {
 	const GPtrArray *seeds; /* of struct prog */
 	uint64_t seed;
 	struct store *store;
-	void (*say)(const char *message, void *data); /* for what the user should know */
-	void *say_data;
+	struct voice voice;
 };
 
-/* @filter is NULL if the guests give no coverage. */
+/* @filter is NULL if the guests give no coverage. Borrows @aim. */
 struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
-			  GError **err);
+			  struct aim *aim, GError **err);
 void search_free(struct search *search); /* accepts NULL */
 
 /* Where one guest is in its rounds of the sentinel calls. Starts as all zeros. */

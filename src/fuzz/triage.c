@@ -8,14 +8,14 @@
 /* An edge that fails to repeat this often is noise, and stays hidden for the rest of the run. */
 #define STRIKES 3
 
-/* Candidates wait in buckets, by the logarithm of their new edges for their cost. */
+/* Candidates wait in buckets, by the logarithm of their worth for their cost. */
 #define BUCKETS 8
 #define MOST_WAITING 1024 /* in each */
 
 struct candidate {
 	struct prog *prog;
-	int call; /* WIRE_EVERY_CALL for a stored program */
-	char *stored_text;
+	int call;                    /* WIRE_EVERY_CALL for a stored program */
+	struct store_program stored; /* its text is ours, and NULL unless it is one */
 	uint32_t patience_us;
 
 	GArray *news;   /* what it would add to the corpus */
@@ -41,7 +41,7 @@ static void candidate_free(void *data)
 	struct candidate *candidate = data;
 
 	prog_free(candidate->prog);
-	g_free(candidate->stored_text);
+	g_free((char *)candidate->stored.text);
 	g_array_unref(candidate->news);
 	g_clear_pointer(&candidate->stable, g_array_unref);
 	minimiser_free(candidate->minimiser);
@@ -93,16 +93,20 @@ static void strike(struct triage *triage, const GArray *edges)
 		void *key = GUINT_TO_POINTER(wire_edge_hash(edge));
 		unsigned strikes = GPOINTER_TO_UINT(g_hash_table_lookup(triage->strikes, key)) + 1;
 
-		if (corpus_covers(triage->corpus, edge))
+		if (!corpus_worth(triage->corpus, edge))
 			continue;
 		g_hash_table_insert(triage->strikes, key, GUINT_TO_POINTER(strikes));
 		filter_set(triage->filter, edge, strikes >= STRIKES);
 	}
 }
 
-/* Keeps the edges that are not in the filter, and hides them from the jobs that follow. */
-static void claim(struct triage *triage, GArray *edges)
+/*
+ * Hides @edges from the jobs that follow, and keeps those that are signal and were not yet hidden.
+ * Returns their worth.
+ */
+static unsigned claim(struct triage *triage, GArray *edges)
 {
+	unsigned total = 0;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < edges->len; i++) {
@@ -110,33 +114,40 @@ static void claim(struct triage *triage, GArray *edges)
 
 		if (wire_filter_has(triage->filter, wire_edge_hash(edge)))
 			continue;
+		unsigned worth = corpus_worth(triage->corpus, edge);
 		filter_set(triage->filter, edge, true);
-		g_array_index(edges, uint64_t, kept++) = edge;
+		total += worth;
+		if (worth)
+			g_array_index(edges, uint64_t, kept++) = edge;
 	}
 	g_array_set_size(edges, kept);
+	return total;
 }
 
-static GQueue *bucket_for(struct triage *triage, const struct prog *prog, const GArray *news)
+static GQueue *bucket_for(struct triage *triage, const struct prog *prog, unsigned worth)
 {
-	size_t worth = news->len / MAX(1, costs_predict(triage->costs, prog));
+	size_t for_its_cost = worth / MAX(1, costs_predict(triage->costs, prog));
 
-	return &triage->waiting[MIN(g_bit_storage(worth), BUCKETS) - 1];
+	return &triage->waiting[MIN(g_bit_storage(for_its_cost), BUCKETS) - 1];
 }
 
-void triage_offer(struct triage *triage, const struct job *job, unsigned *counts)
+void triage_offer(struct triage *triage, const struct job *job, unsigned *worths)
 {
 	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
 		if (!job->results[call].edge_count)
 			continue;
 		g_autoptr(GArray) news = edges_of(job, call);
-		claim(triage, news);
-		GQueue *bucket = bucket_for(triage, job->prog, news);
+		unsigned worth = claim(triage, news);
+
+		if (!worth)
+			continue;
+		GQueue *bucket = bucket_for(triage, job->prog, worth);
 
 		if (bucket->length >= MOST_WAITING) {
 			for (size_t i = 0; i < news->len; i++)
 				filter_set(triage->filter, edges_at(news, i), false);
-		} else if (news->len) {
-			counts[call] = news->len;
+		} else {
+			worths[call] = worth;
 			struct candidate *candidate = candidate_new(triage, prog_clone(job->prog),
 								    call, g_steal_pointer(&news));
 
@@ -146,11 +157,12 @@ void triage_offer(struct triage *triage, const struct job *job, unsigned *counts
 	}
 }
 
-void triage_add_stored(struct triage *triage, struct prog *prog, const char *text)
+void triage_add_stored(struct triage *triage, struct prog *prog, const struct store_program *stored)
 {
 	struct candidate *candidate = candidate_new(triage, prog, WIRE_EVERY_CALL, edges_new());
 
-	candidate->stored_text = g_strdup(text);
+	candidate->stored = *stored;
+	candidate->stored.text = g_strdup(stored->text);
 	g_queue_push_tail(&triage->stored, candidate);
 	triage->unmeasured++;
 }
@@ -162,7 +174,7 @@ bool triage_has_stored(const struct triage *triage)
 
 static void drop(struct triage *triage, const struct candidate *candidate)
 {
-	triage->unmeasured -= candidate->stored_text != NULL;
+	triage->unmeasured -= candidate->stored.text != NULL;
 	g_hash_table_remove(triage->candidates, candidate);
 }
 
@@ -173,9 +185,9 @@ static bool refresh_news(const struct triage *triage, struct candidate *candidat
 	size_t kept = 0;
 
 	for (size_t i = 0; i < news->len; i++)
-		if (!corpus_covers(triage->corpus, edges_at(news, i)))
+		if (corpus_worth(triage->corpus, edges_at(news, i)))
 			g_array_index(news, uint64_t, kept++) = edges_at(news, i);
-	return g_array_set_size(news, kept)->len || candidate->stored_text;
+	return g_array_set_size(news, kept)->len || candidate->stored.text;
 }
 
 static struct candidate *pop(struct triage *triage)
@@ -198,7 +210,7 @@ static const struct prog *next_run(struct candidate *candidate, int *call)
 	bool confirmed = candidate->confirmations >= CONFIRMATIONS;
 
 	*call = candidate->call;
-	if (candidate->stored_text)
+	if (candidate->stored.text)
 		return confirmed ? NULL : candidate->prog;
 	bool first = !candidate->minimiser;
 	if (first)
@@ -239,19 +251,28 @@ static void confirm(struct triage *triage, struct candidate *candidate, GArray *
 	candidate->confirmations++;
 }
 
-/* Before any confirmation some of the news is noise, so half of it will do. */
-static bool trial_holds(const struct candidate *candidate, const GArray *edges)
+/*
+ * Before any confirmation some of the news is noise, so half of it will do. But what is worth more
+ * than an edge is too rare to risk: the call that the trial lacks may be just what it needs.
+ */
+static bool trial_holds(const struct triage *triage, const struct candidate *candidate,
+			const GArray *edges)
 {
-	size_t repeated = edges_count_common(edges, candidate->news);
+	g_autoptr(GArray) repeated = g_array_copy(candidate->news);
+	g_autoptr(GArray) lost = edges_new();
 
-	return repeated * (candidate->confirmations ? 1 : 2) >= candidate->news->len;
+	edges_keep_common(repeated, edges, lost);
+	for (size_t i = 0; i < lost->len; i++)
+		if (candidate->confirmations || corpus_worth(triage->corpus, edges_at(lost, i)) > 1)
+			return false;
+	return repeated->len >= lost->len;
 }
 
 /* Returns whether the candidate needs another run. */
 static bool advance(struct triage *triage, struct candidate *candidate, const struct job *job)
 {
 	g_autoptr(GArray) edges = edges_of(job, job->traced_call);
-	bool holds = !candidate->on_trial || trial_holds(candidate, edges);
+	bool holds = !candidate->on_trial || trial_holds(triage, candidate, edges);
 	int call;
 
 	if (holds) {
@@ -264,8 +285,8 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 		return false;
 	if (next_run(candidate, &call))
 		return true;
-	if (candidate->stored_text)
-		corpus_restore(triage->corpus, candidate->prog, candidate->stored_text,
+	if (candidate->stored.text)
+		corpus_restore(triage->corpus, candidate->prog, &candidate->stored,
 			       candidate->stable);
 	else
 		corpus_add(triage->corpus, minimiser_best(candidate->minimiser, &call),

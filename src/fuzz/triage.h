@@ -15,12 +15,13 @@ void triage_free(struct triage *triage); /* accepts NULL */
 
 /*
  * Looks for news in a finished job that was traced with WIRE_TRACE_NEW. For each call that becomes
- * a candidate, sets its entry in @counts to the number of its new edges.
+ * a candidate, sets its entry in @worths to the worth of its news.
  */
-void triage_offer(struct triage *triage, const struct job *job, unsigned *counts);
+void triage_offer(struct triage *triage, const struct job *job, unsigned *worths);
 
 /* Measures a stored program again, and then gives it to the corpus as it is. Takes @prog. */
-void triage_add_stored(struct triage *triage, struct prog *prog, const char *text);
+void triage_add_stored(struct triage *triage, struct prog *prog,
+		       const struct store_program *stored);
 bool triage_has_stored(const struct triage *triage);
 
 /* The most valuable job to run next, or NULL. Its owner is ours. */

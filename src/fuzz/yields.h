@@ -16,7 +16,7 @@ struct yields;
 struct yields *yields_new(const struct catalog *catalog);
 void yields_free(struct yields *yields); /* accepts NULL */
 
-/* @news holds, for each call of @job, how many edges it was the first to show. */
+/* @news holds, for each call of @job, the worth of what it was the first to show. */
 void yields_learn(struct yields *yields, const struct job *job, enum origin origin,
 		  const unsigned *news);
 

@@ -8,6 +8,7 @@ foreach name, needs : {
   'report': [crash],
   'script': [prog],
   'shrink': [repro],
+  'states': [fuzz],
   'status': [report],
   'store': [store],
   'trial': [vm],

@@ -62,7 +62,9 @@ static void test_triage(const void *data)
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
 	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
 	g_autoptr(GString) kept = g_string_new(NULL);
-	struct corpus *corpus = corpus_new(store, filter, (struct block_namer){ name_block, NULL });
+	struct aim *aim = aim_new(NULL, NULL);
+	struct corpus *corpus =
+		corpus_new(store, filter, (struct block_namer){ name_block, NULL }, aim);
 	struct costs *costs = costs_new(catalog);
 	struct triage *triage = triage_new(corpus, filter, costs);
 	struct job *job = job_new(prog_parse(catalog, PROGRAM, NULL), WIRE_TRACE_NEW);
@@ -78,12 +80,13 @@ static void test_triage(const void *data)
 	}
 	store_each_program(store, append_text, kept);
 	g_assert_cmpstr(kept->str, ==, c->kept);
-	g_assert_cmpint(corpus_covers(corpus, DEEP), ==, c->covers_deep);
+	g_assert_cmpint(!corpus_worth(corpus, DEEP), ==, c->covers_deep);
 	/* An edge that did not repeat may be reported again. */
 	g_assert_cmpint(wire_filter_has(filter, wire_edge_hash(DEEP)), ==, c->covers_deep);
 	triage_free(triage);
 	costs_free(costs);
 	corpus_free(corpus);
+	aim_free(aim);
 }
 
 int main(int argc, char **argv)
