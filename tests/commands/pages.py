@@ -118,6 +118,7 @@ def test_page():
     assert page.run("document.querySelector('.resumes').getAttribute('d')").count("M") == 1
     assert page.rows("functions") == [["faulty_ioctlfaulty", "", "1"], ["do_pipe2", "", "2"]]
     assert "--kernel" in page.texts("#notes")[0]
+    assert page.texts("nav [hidden]") == ["Focus", "States"]
 
     page.click("#call-list th:nth-child(4) button")
     assert page.rows("call-list") == [["openat$faulty", "60", "60", "100%", ""],
@@ -165,6 +166,121 @@ def test_hostile_text_stays_text():
     assert len(page.texts("script")) == 2 and not page.complaints()
     assert any(text.endswith("the end") for text in page.texts("pre"))
     assert Path("page.html").stat().st_size < 200_000 and "\033" not in html()
+
+
+def sample_with_graph(states, steps):
+    """One watch. State N, counted from 1, has the program pN, and the step from N to M has pN-M."""
+    sample(3)
+    for table in ("states", "watches"):
+        sql(f"DELETE FROM {table}")
+    sql("INSERT INTO watches VALUES (0, 'f:a', NULL)")
+    pieces = [(f"p{number}", number, 1, text, 0, 0) for number, text in enumerate(states, 1)]
+    pieces += [(f"p{a}-{b}", -1000 * a - b, 2, None, a, b) for a, b in steps]
+    with closing(sqlite3.connect("trapline.out/campaign.db")) as database, database:
+        for program, *piece in pieces:
+            row = database.execute("INSERT INTO programs VALUES (?, 1, 1)", [program]).lastrowid
+            database.execute("INSERT INTO states VALUES (NULL, ?, 0, 0, ?, ?, ?, ?, ?)",
+                             [*piece, row])
+
+
+def program_of(page, selector):
+    page.run(f"document.querySelector({selector!r})"
+             ".dispatchEvent(new MouseEvent('click', {bubbles: true}))")
+    target = page.run(f"document.querySelector({selector!r}).getAttribute('href')")
+    wait_until(lambda: page.run("location.hash") == target)
+    [text] = page.run("[...document.querySelectorAll('.program')].filter(e => e.offsetHeight)"
+                      ".map(e => e.querySelector('pre')?.textContent ?? e.textContent)")
+    return text
+
+
+def counting(count):
+    return [f"a = {number}" for number in range(1, count + 1)]
+
+
+def flags(*ones):
+    return "\n".join(f"s->{name} = {int(name in ones)}" for name in "abcdef")
+
+
+@rows({
+    "layers": (counting(4), [(1, 3), (3, 2), (2, 4), (1, 2), (4, 1)],
+               "start a=1 | 1 step a=3 a=2 | 2 steps a=4"),
+    "other starts": (counting(6), [(3, 2), (4, 3), (5, 6), (6, 5)],
+                     "start a=1 a=4 a=5 | 1 step a=3 a=6 | 2 steps a=2"),
+    "no step": (counting(2), [], "start a=1 | no step a=2"),
+    "lost end": (counting(1), [(1, 9)], "start first state | 1 step not recorded"),
+    "only a step": ([], [(8, 9)], "start not recorded | 1 step not recorded"),
+    "names": ([f"((struct t *)s)->u.x = {n}\n(s->y & (1 << A)) = {n}\ns->z = 7\nx = {n}"
+               for n in (0, 1)], [(1, 2)], "start x#1=0 y=0 x#4=0 | 1 step x#1=1 y=1 x#4=1"),
+    "many fields": ([flags(), flags("b"), flags(*"abcdef")], [(1, 2), (2, 3)],
+                    "start first state | 1 step b=1 | 2 steps a=1 b=1 c=1 d=1 and 2 more"),
+})
+def test_graph(states, steps, picture):
+    sample_with_graph(states, steps)
+    page = open_page()
+    texts = page.run("[...document.querySelectorAll('.graph text')].map(e => [e.textContent,"
+                     "e.matches('.layer'), (e.closest('a')?.children[1] ?? e).getBBox().y])")
+    words = [f"| {text}" if is_layer else text
+             for text, is_layer, _ in sorted(texts, key=lambda text: text[2])]
+    assert " ".join(words) == f"| {picture}"
+    assert len(page.texts(".step")) == len(steps)
+    for number, text in enumerate(states, 1):
+        assert program_of(page, f".node[data-state='{number}']") == f"p{number}"
+        assert page.texts(":target p") == [text]
+    for a, b in steps:
+        assert program_of(page, f".step[data-from='{a}'][data-to='{b}']") == f"p{a}-{b}"
+
+
+def test_graph_at_its_caps():
+    sample_with_graph([f"{text}\nb = 0" for text in counting(256)],
+                      [(n // 2 if n > 1 else 256, n) for n in range(1, 257)] +
+                      [(n, (n + 99) % 256 + 1) for n in range(101, 257)])
+    page = open_page()
+    boxes = page.run("[...document.querySelectorAll('.node rect')].map(e => e.getBBox())"
+                     ".map(b => [b.x, b.y, b.x + b.width, b.y + b.height])")
+    _, _, width, height = map(int, page.run(
+        "document.querySelector('.graph').getAttribute('viewBox')").split())
+    assert len(boxes) == 256 and page.texts(".values") == ["Always: b=0"]
+    for index, (left, top, right, bottom) in enumerate(boxes):
+        assert 0 < left < right < width and 0 < top < bottom < height
+        assert all(right < b[0] or b[2] < left or bottom < b[1] or b[3] < top
+                   for b in boxes[:index])
+
+
+def test_hostile_aim_stays_text():
+    sample_with_graph([f"{HOSTILE} = {HOSTILE}\n{HOSTILE}2 = {n}{HOSTILE}\033" for n in (0, 1)],
+                      [(1, 2), (2, 2)])
+    sql("INSERT INTO watches VALUES (1, '', NULL)")
+    sql("UPDATE watches SET text = ?1, caps = ?1", HOSTILE + "\033[2J")
+    sql("UPDATE focus SET function = ?1, module = ?1, size = 0", HOSTILE + "\033[2J")
+    sql("UPDATE programs SET text = ? WHERE text = 'p1'", HOSTILE + "\033[2J")
+    sql("UPDATE states SET program = 999 WHERE signal = 2")
+    sql("INSERT INTO states VALUES (NULL, 77, 0, 0, 99, 'x', 0, 0, 1), "
+        "(NULL, 78, 1, 0, 1, NULL, 0, 0, 1)")
+    page = open_page()
+    for selector in (".watch b", ".watch code", ".caps", ".values", ".node title", ".step title",
+                     "#focus-list td"):
+        assert any(HOSTILE in text for text in page.texts(selector)), selector
+    assert HOSTILE in program_of(page, ".node.first")
+    assert "not here" in program_of(page, ".node[data-state='2']")
+    assert len(page.texts("script")) == 2 and not page.texts("img") and not page.complaints()
+    assert "\033" not in html() + trapline("report").stdout
+
+
+def test_focus_table():
+    sample(3)
+    for table in ("focus", "blocks"):
+        sql(f"DELETE FROM {table}")
+    sql("INSERT INTO focus VALUES (0, 8, 'f', NULL, 10, 3), (8, 8, 'f', 'm', 5, 2),"
+        "(16, 8, 'f', NULL, 10, 1)")
+    sql("INSERT INTO blocks VALUES (7, 7, 'f', NULL), (16, 16, 'f.cold', NULL), (24, 24, 'g', '')")
+    focus = {"functions": 2, "functions_reached": 1, "blocks": 2, "unreached": ["f"]}
+    sql("UPDATE measure SET coverage = 'emulator'")
+    assert report()["focus"] == {**focus, "points": None}
+    assert open_page().rows("focus-list") == [["fm", "5", "0", "never reached"],
+                                              ["f", "10", "2", "reached"]]
+    sql("UPDATE measure SET coverage = 'kcov'")
+    assert report()["focus"] == {**focus, "points": 6}
+    assert open_page().rows("focus-list")[1] == ["f", "10", "2 of 4", "50%"]
 
 
 def replace(path, make):
