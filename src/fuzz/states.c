@@ -208,7 +208,7 @@ static char *describe(const struct followed *followed, const struct sighting *si
 		if (followed->dropped >> i & 1)
 			g_string_append(text, "any");
 		else if (sighting->absent >> i & 1)
-			g_string_append(text, "NULL");
+			g_string_append(text, "absent");
 		else
 			watch_print_value(field, watch_value(field, raw[i]), text);
 	}

@@ -144,7 +144,7 @@ static void test_stored_with_a_program(struct bench *bench, G_GNUC_UNUSED const 
 
 	g_free(run(bench, "x:7,-"));
 	store_each_state(bench->store, append_tuple, text);
-	g_assert_cmpstr(text->str, ==, "s->a = 7\ns->b = NULL <- x:7,-;");
+	g_assert_cmpstr(text->str, ==, "s->a = 7\ns->b = absent <- x:7,-;");
 }
 
 static void count_state(const struct store_state *state, void *counts)
