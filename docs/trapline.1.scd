@@ -128,6 +128,21 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Programs to run first, whatever calls are chosen. Those that reach new code
 	join the corpus.
 
+*--no-workloads*
+	Start from no built-in programs. This release has none.
+
+*--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
+	Steer to some functions: those that match a glob, those of a source file, or
+	those that a patch changes. With no weight, only their coverage is signal.
+	With one, from 1 to 1000, it counts so many times as much as the rest of the
+	kernel. Files and patches need DWARF. See docs/steering.md.
+
+*--watch* _FUNCTION_:_EXPR_[,_EXPR_...]|_SET_|auto|none
+	Steer by kernel state too: values read through the function's arguments, as
+	in 'tcp_sendmsg_locked:sk->sk_state'. The sets are tcp, udp and unix. *auto*
+	chooses the fields, and prints its choice; *none* cancels the watches before
+	it. The kernel needs BTF and kprobes. See docs/steering.md.
+
 *--dry-run*
 	Print 100 generated programs, or *-N* calls, and start no guest.
 

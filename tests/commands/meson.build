@@ -7,6 +7,7 @@ foreach name, suites : {
   'kernels': ['guest'],
   'running': ['guest'],
   'campaigns': ['guest'],
+  'steering': ['guest'],
   'crashes': ['guest', 'faults'],
   'faults': ['guest', 'faults'],
   'health': ['guest'],
