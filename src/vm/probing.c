@@ -7,7 +7,6 @@
 #define ANY 0
 #define REBUILD "; build it with the options of `trapline kernel config`"
 #define ELSEWHERE "; watch a function that calls it, or one that it calls"
-#define LOCKED_DOWN "the kernel is locked down; boot it without lockdown"
 
 /* The first row that matches decides. */
 static const struct obstacle {
@@ -22,7 +21,6 @@ static const struct obstacle {
 	{ WIRE_PROBE_MAP, ANY, "the guest has no room for the log; use fewer --children" },
 	{ WIRE_PROBE_LOAD, EINVAL, "the kernel lacks CONFIG_BPF_EVENTS" REBUILD },
 	{ WIRE_PROBE_LOAD, ANY, "the kernel refuses the eBPF program; try fewer fields" },
-	{ WIRE_PROBE_PLACE, EPERM, LOCKED_DOWN },
 	{ WIRE_PROBE_PLACE, ENOENT,
 	  "the running kernel has no such symbol, as with one that is inlined or only for the "
 	  "boot" ELSEWHERE },

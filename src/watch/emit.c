@@ -132,16 +132,35 @@ static void find_slot(struct emitter *e)
 	leave_unless(e, R1, BPF_JEQ, 0);
 }
 
-/* The function may call itself, or run again in an interrupt, so each level has its own. */
+/*
+ * The function may call itself, or run again in an interrupt, so each level has its own. The kernel
+ * skips a return when too many are pending, so one counts only if its stack pointer is the level's.
+ */
 static void find_saved(struct emitter *e, bool at_return)
 {
 	const int depth = IN_SLOT(head.depths) + e->index;
+	const int frames = IN_SLOT(frames) + e->index * WIRE_MAX_LEVELS * sizeof(uint64_t);
+	const enum reg level = R1, stack = R2, frame = R3;
 
-	load(e, BPF_B, R1, SLOT, depth);
-	set_sum(e, R2, R1, at_return ? -1 : 1);
-	store(e, BPF_B, SLOT, depth, R2);
-	enum reg level = at_return ? R2 : R1;
-	leave_unless(e, level, BPF_JLT, WIRE_SAVED_ARGUMENTS / e->argument_count);
+	load(e, BPF_B, level, SLOT, depth);
+	if (at_return)
+		with_number(e, BPF_ADD, level, -1);
+	leave_unless(e, level, BPF_JLT,
+		     MIN(WIRE_MAX_LEVELS, WIRE_SAVED_ARGUMENTS / e->argument_count));
+	with_register(e, BPF_MOV, frame, level);
+	with_number(e, BPF_MUL, frame, sizeof(uint64_t));
+	with_register(e, BPF_ADD, frame, SLOT);
+	load(e, BPF_DW, stack, CONTEXT, offsetof(struct pt_regs, rsp));
+	if (at_return) {
+		load(e, BPF_DW, R0, frame, frames);
+		with_register(e, BPF_SUB, stack, R0);
+		leave_unless(e, stack, BPF_JEQ, sizeof(uint64_t)); /* the return address is gone */
+	} else {
+		store(e, BPF_DW, frame, frames, stack);
+	}
+	set_sum(e, R0, level, !at_return);
+	store(e, BPF_B, SLOT, depth, R0);
+
 	with_number(e, BPF_MUL, level, e->argument_count * sizeof(uint64_t));
 	set_sum(e, SAVED, SLOT,
 		IN_SLOT(arguments) + e->index * WIRE_SAVED_ARGUMENTS * sizeof(uint64_t));

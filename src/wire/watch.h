@@ -12,7 +12,8 @@
 #define WIRE_MAX_SIGHTINGS 32
 #define WIRE_LOG_SIZE (18u << 10)
 
-#define WIRE_SAVED_ARGUMENTS 16 /* of one watch, over all the levels of a recursion */
+#define WIRE_MAX_LEVELS 8       /* of a recursion; the kernel follows ten returns of a function */
+#define WIRE_SAVED_ARGUMENTS 16 /* of one watch, over all its levels */
 #define WIRE_SCRATCH_SIZE 1280
 #define WIRE_BOARD_BUCKETS 4096
 
@@ -31,6 +32,7 @@ struct wire_slot {
 		uint8_t depths[WIRE_MAX_WATCHES], counts[WIRE_MAX_WATCHES];
 	} head;
 	uint8_t scratch[WIRE_SCRATCH_SIZE];
+	uint64_t frames[WIRE_MAX_WATCHES][WIRE_MAX_LEVELS]; /* the stack pointer at each start */
 	uint64_t arguments[WIRE_MAX_WATCHES][WIRE_SAVED_ARGUMENTS];
 	uint64_t log[WIRE_LOG_SIZE / 8]; /* of struct wire_sighting */
 };
