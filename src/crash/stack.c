@@ -118,6 +118,19 @@ bool stack_is_frame(const char *line)
 	return pattern_matches(&any_frame, line);
 }
 
+/*
+ * A return probe puts its trampoline in place of a caller, and the kernel prints that as the very
+ * end of the function before it. Only a call that never returns ends a function, and helpers
+ * return.
+ */
+static bool is_trampoline(const char *line, const GArray *frames)
+{
+	static struct pattern at_end = PATTERN(".*\\+(0x[0-9a-f]+)/\\1\\b");
+
+	return frames->len && pattern_matches(&at_end, line) &&
+	       pattern_matches(&helper, function_at(frames, frames->len - 1));
+}
+
 /* The stack of the fault, innermost first. Other stacks, such as a lock's history, come before. */
 static GArray *read_stack(char *const *lines)
 {
@@ -134,7 +147,7 @@ static GArray *read_stack(char *const *lines)
 		else if (frame.function && !started && !first_rip)
 			first_rip = *lines;
 		started = started || pattern_matches(&stack_start, *lines);
-		if (!frame.function && started)
+		if (!frame.function && started && !is_trampoline(*lines, frames))
 			frame = (struct frame){ pattern_group(&sure_frame, *lines), false };
 		if (frame.function)
 			g_array_append_val(frames, frame);
