@@ -139,7 +139,8 @@ def test_chosen_calls():
 
 
 def test_kernel_config():
-    assert {"CONFIG_KCOV=y", "CONFIG_KASAN=y"} <= set(lines("kernel", "config"))
+    wanted = {"KCOV", "KASAN", "KPROBE_EVENTS", "BPF_EVENTS", "DEBUG_INFO_BTF"}
+    assert {f"CONFIG_{name}=y" for name in wanted} <= set(lines("kernel", "config"))
 
 
 def test_agent_refuses_to_run_here():
