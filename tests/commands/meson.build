@@ -6,6 +6,7 @@ foreach name, suites : {
   'triage': ['host'],
   'kernels': ['guest'],
   'running': ['guest'],
+  'watching': ['guest'],
   'campaigns': ['guest'],
   'steering': ['guest'],
   'crashes': ['guest', 'faults'],
