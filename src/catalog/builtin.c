@@ -56,6 +56,7 @@ static const struct builtin builtins[] = {
 	{ "csum", number_csum, 0, SHAPE_BASED, 2, 3, "[FIELD, inet, int16be]" },
 	{ "fileoff", number_fileoff, 0, SHAPE_BASED, 0, 0, "[int64]" },
 	{ "fmt", number_fmt, 0, SHAPE_PLAIN, 2, 2, "[dec|hex|oct, TYPE]" },
+	{ "plus", number_plus, 0, SHAPE_PLAIN, 2, 2, "[RESOURCE, MIN:MAX]" },
 	{ "ptr", memory_ptr, 0, SHAPE_PLAIN, 2, 2, "[in|out|inout, TYPE]" },
 	{ "ptr64", memory_ptr, 0, SHAPE_PLAIN, 2, 2, "[in|out|inout, TYPE]" },
 	{ "buffer", memory_buffer, 0, SHAPE_PLAIN, 1, 1, "[in|out|inout]" },

@@ -32,6 +32,7 @@ bool number_size(const struct use *use, struct type *type); /* variant: bits in 
 bool number_offset(const struct use *use, struct type *type);
 bool number_csum(const struct use *use, struct type *type);
 bool number_fmt(const struct use *use, struct type *type);
+bool number_plus(const struct use *use, struct type *type);
 
 /* Gives @type the size and form of the plain integer @base or, with NULL, of a register. */
 bool number_set_base(struct compiler *c, struct site site, const struct expr *base,

@@ -41,11 +41,11 @@ static bool read_groups(struct draft *draft, const struct expr *attribute)
 static bool read_leaves(struct draft *draft, const struct expr *attribute)
 {
 	static const char *const names[] = {
-		"files", "mappings", "signals", "queues", "process", NULL,
+		"files", "mappings", "signals", "queues", "process", "tap", NULL,
 	};
 	static const enum wire_leaves bits[] = {
 		WIRE_LEAVES_FILES,  WIRE_LEAVES_MAPPINGS, WIRE_LEAVES_SIGNALS,
-		WIRE_LEAVES_QUEUES, WIRE_LEAVES_PROCESS,
+		WIRE_LEAVES_QUEUES, WIRE_LEAVES_PROCESS,  WIRE_LEAVES_TAP,
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {

@@ -230,3 +230,22 @@ bool number_fmt(const struct use *use, struct type *type)
 	type->align = 1;
 	return true;
 }
+
+bool number_plus(const struct use *use, struct type *type)
+{
+	const struct type *value = typing_compile(use->c, use->site, use->args[0]);
+	bool optional = type->optional;
+
+	if (!value)
+		return false;
+	if (value->kind != TYPE_RESOURCE || value->ranged)
+		return refuse(use->c, expr_position(use->args[0]),
+			      "plus adds to a resource; for a number, write int32[MIN:MAX]");
+	*type = *value;
+	type->optional |= optional;
+	type->ranged = true;
+	return constant_range(use->c, use->args[1], &type->min, &type->max) &&
+	       ((type->min <= type->max && type->max <= UINT32_MAX) ||
+		refuse(use->c, expr_position(use->args[1]),
+		       "plus adds from 0 to 0xffffffff; write MIN:MAX within that"));
+}

@@ -92,7 +92,7 @@ struct type {
 	unsigned bit_length; /* 0 unless a bitfield */
 	unsigned bit_offset; /* of its lowest bit, from the field's offset; below 64 */
 
-	/* int[min:max], and the counts of an array, a buffer's bytes or a vma's pages. */
+	/* int[min:max], plus[], and the counts of an array, a buffer's bytes or a vma's pages. */
 	bool ranged;
 	uint64_t min, max; /* an int's may be negative, in two's complement */
 

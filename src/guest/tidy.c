@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/setup.h"
+#include "wire/tap.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 
-#define FIRST_PROGRAM_FD 3
 #define DEEPEST_FOLDER 16
 
 static int map_data(size_t offset)
@@ -83,7 +83,9 @@ static void reset_signals(void)
 
 void tidy_start(struct tidy *tidy, unsigned lane)
 {
-	closefrom(FIRST_PROGRAM_FD);
+	tidy->lane = lane;
+	tap_close_others();
+	tap_reset(lane); /* the last worker may have died in a program */
 	unblock_signals();
 	/* A program can make its folder impossible to empty. Then take the next one. */
 	for (unsigned attempt = 0; attempt < 1000; attempt++) {
@@ -101,7 +103,9 @@ int tidy_up(const struct tidy *tidy, unsigned leaves)
 
 	if (leaves & WIRE_LEAVES_SIGNALS)
 		reset_signals();
-	closefrom(FIRST_PROGRAM_FD);
+	tap_close_others();
+	if (leaves & WIRE_LEAVES_TAP)
+		tap_reset(tidy->lane);
 	if (leaves & WIRE_LEAVES_QUEUES)
 		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
 	if (leaves & WIRE_LEAVES_PROCESS)

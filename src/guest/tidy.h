@@ -2,6 +2,7 @@
 #pragma once
 
 struct tidy {
+	unsigned lane;
 	char folder[32];
 };
 

@@ -3,6 +3,7 @@
 #include "guest/executor.h"
 #include "guest/setup.h"
 #include "guest/tidy.h"
+#include "wire/tap.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -31,6 +32,8 @@ void worker_prepare(struct worker_plan *plan)
 	if (tidy_map_data())
 		setup_give_up("cannot map the data area");
 	executor_catch_signals();
+	for (unsigned lane = 0; lane < plan->start.lane_count; lane++)
+		tap_create(lane);
 	for (size_t i = 0; i < sizeof(limits) / sizeof(*limits); i++)
 		setrlimit(limits[i].resource, &(struct rlimit){ limits[i].value, limits[i].value });
 

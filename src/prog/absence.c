@@ -30,6 +30,12 @@ static bool names_one_protocol(const struct syscall *syscall)
 	return has_constant(syscall, 0) && has_constant(syscall, 2);
 }
 
+/* As for the tap device, which the worker holds open if the kernel has one. */
+static bool names_held_descriptor(const struct syscall *syscall)
+{
+	return syscall->arg_count == 1 && syscall->args->type->kind == TYPE_PROC;
+}
+
 static const struct absence {
 	int error;
 	bool (*applies)(const struct syscall *syscall);
@@ -37,6 +43,7 @@ static const struct absence {
 	{ ENOENT, names_one_path },         { ENODEV, names_one_path },
 	{ ENXIO, names_one_path },          { EAFNOSUPPORT, names_one_family },
 	{ EPFNOSUPPORT, names_one_family }, { EPROTONOSUPPORT, names_one_protocol },
+	{ EBADF, names_held_descriptor },
 };
 
 bool call_is_absent(const struct syscall *syscall, int error)
@@ -49,5 +56,6 @@ bool call_is_absent(const struct syscall *syscall, int error)
 
 bool call_may_be_absent(const struct syscall *syscall)
 {
-	return names_one_path(syscall) || names_one_family(syscall);
+	return names_one_path(syscall) || names_one_family(syscall) ||
+	       names_held_descriptor(syscall);
 }

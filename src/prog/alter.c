@@ -43,8 +43,9 @@ static unsigned worth(const struct arg *arg)
 		return 12;
 	case TYPE_LEN:
 	case TYPE_PROC:
-	case TYPE_RESOURCE:
 		return 2;
+	case TYPE_RESOURCE:
+		return type->min < type->max ? 8 : 2;
 	case TYPE_VMA:
 		return 8;
 	case TYPE_PTR:
@@ -107,6 +108,10 @@ static void alter_arg(struct builder *builder, struct arg *arg, unsigned depth)
 		arg_set_number(&copy, rng_below(rng, type->proc.per_worker));
 		break;
 	case TYPE_RESOURCE:
+		if (arg->uses && type->min < type->max && !rng_one_in(rng, 4)) {
+			builder_fill_addend(builder, &copy);
+			break;
+		}
 		builder_note_taken(builder, arg->uses);
 		builder_fill_resource(builder, &copy);
 		break;

@@ -226,6 +226,21 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	return wanted->parent && rng_one_in(rng, 4) ? find_result(builder, wanted, true) : 0;
 }
 
+void builder_fill_addend(struct builder *builder, struct arg *arg)
+{
+	const struct type *type = arg->type;
+
+	if (!arg->uses || !type->ranged)
+		return;
+
+	/* Half are the least or the next. Among the rest, each power of two is as likely. */
+	unsigned bits = rng_one_in(builder->rng, 2)
+				? 1
+				: 1 + rng_below(builder->rng, g_bit_storage(type->max - type->min));
+	arg->addend =
+		type->min + rng_below(builder->rng, MIN(1ull << bits, type->max - type->min + 1));
+}
+
 void builder_fill_resource(struct builder *builder, struct arg *arg)
 {
 	const struct resource *kind = arg->type->resource;
@@ -234,6 +249,7 @@ void builder_fill_resource(struct builder *builder, struct arg *arg)
 	/* An inout resource mostly asks for a new one when it is given its default. */
 	if (!arg->type->bit_length && (arg->dir == DIR_IN || rng_one_in(builder->rng, 2)))
 		arg->uses = choose_result(builder, arg->type);
+	builder_fill_addend(builder, arg);
 	if (arg->uses)
 		builder_note_taken(builder, arg->uses);
 	else if (rng_one_in(builder->rng, 16))

@@ -57,6 +57,9 @@ void builder_note_taken(struct builder *builder, uint32_t id);
 /* Gives a resource argument a result, which may add a maker, or else a special value. */
 void builder_fill_resource(struct builder *builder, struct arg *arg);
 
+/* For a plus[] that has a result, picks what is added to it. */
+void builder_fill_addend(struct builder *builder, struct arg *arg);
+
 /* May add a call that creates a file, so that the first file name leads somewhere. */
 void builder_provide_file(struct builder *builder);
 

@@ -132,8 +132,11 @@ struct prog *prog_new_plain(const struct syscall *syscall)
 	struct prog *prog = prog_new();
 	struct call *call = call_new(prog, syscall);
 
-	for (size_t i = 0; i < syscall->arg_count; i++)
+	for (size_t i = 0; i < syscall->arg_count; i++) {
 		arg_set_default(prog, &call->args[i]);
+		if (call->args[i].type->kind == TYPE_PROC)
+			arg_set_number(&call->args[i], 0); /* the default is not the worker's own */
+	}
 	lengths_fix(call);
 	prog_insert(prog, 0, call);
 	layout_settle(prog);

@@ -158,8 +158,13 @@ static void write_step(struct writer *writer, const char *indent, const struct p
 	}
 	if (keeps_process && plan->leaves & WIRE_LEAVES_SIGNALS)
 		write_helper_call(writer, indent, SNIPPET_RESET_SIGNALS, "reset_signals");
-	if (keeps_process || (!plan->in_child && plan->leaves & WIRE_LEAVES_FILES))
+	if (writer->snippets.used[SNIPPET_TAP])
+		g_string_append_printf(writer->out, "%stap_close_others();\n", indent);
+	else if (keeps_process || (!plan->in_child && plan->leaves & WIRE_LEAVES_FILES))
 		write_helper_call(writer, indent, SNIPPET_DESCRIPTORS, "close_descriptors");
+	if (plan->leaves & WIRE_LEAVES_TAP)
+		g_string_append_printf(writer->out, "%stap_reset(%u);\n", indent,
+				       plan->step->worker);
 	write_queue_removals(writer->out, indent, plan->step->prog);
 	if (keeps_process && plan->leaves & WIRE_LEAVES_MAPPINGS) {
 		g_string_append(writer->out, indent);
@@ -260,6 +265,8 @@ static void write_main(struct writer *writer, const struct script *script, const
 				"\t\t       MAP_SHARED | MAP_ANONYMOUS, -1, 0);\n");
 	if (used[SNIPPET_NETWORK])
 		g_string_append(out, "\tset_up_network();\n");
+	for (unsigned i = 0; used[SNIPPET_TAP] && i < script_worker_count(script); i++)
+		g_string_append_printf(out, "\ttap_create(%u);\n", i);
 	if (forks) {
 		g_string_append(out, starts);
 		write_helper_call(writer, "\t", SNIPPET_SPAWN, "wait_for_children");

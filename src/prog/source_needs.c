@@ -19,8 +19,10 @@ static const struct need {
 } needs[] = {
 	{ SNIPPET_SIGNALS, WIRE_LEAVES_SIGNALS,
 	  WRITERS "fcntl* timer_create mq_notify prctl rt_sig*" },
-	{ SNIPPET_LIMITS, WIRE_LEAVES_MAPPINGS, WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo" },
+	{ SNIPPET_LIMITS, WIRE_LEAVES_MAPPINGS | WIRE_LEAVES_TAP,
+	  WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo" },
 	{ SNIPPET_FOLDER, WIRE_LEAVES_FILES, "" },
+	{ SNIPPET_TAP, WIRE_LEAVES_TAP, "" },
 };
 
 static bool matches_any(const char *globs, const char *name)

@@ -16,6 +16,7 @@ static const char *const file_names[SNIPPET_COUNT] = {
 	[SNIPPET_SILENCE] = "silence.h",
 	[SNIPPET_LIMITS] = "limits.h",
 	[SNIPPET_NETWORK] = "network.h",
+	[SNIPPET_TAP] = "tap.h", /* in src/wire, since the agent has it too */
 	[SNIPPET_FOLDER] = "folder.h",
 	[SNIPPET_SIGNALS] = "signals.h",
 	[SNIPPET_RESET_SIGNALS] = "reset_signals.h",

@@ -29,6 +29,7 @@ enum wire_leaves {
 	WIRE_LEAVES_SIGNALS = 1 << 2,  /* a signal mask, signal stack, pending signal or itimer */
 	WIRE_LEAVES_QUEUES = 1 << 3,   /* POSIX message queues */
 	WIRE_LEAVES_PROCESS = 1 << 4,  /* anything else: the worker is replaced */
+	WIRE_LEAVES_TAP = 1 << 5,      /* frames in its tap device, and connections through it */
 };
 
 struct wire_program {

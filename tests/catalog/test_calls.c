@@ -117,7 +117,7 @@ static char *describe(const struct syscall *call)
 	} leaves[] = {
 		{ WIRE_LEAVES_FILES, "files" },     { WIRE_LEAVES_MAPPINGS, "mappings" },
 		{ WIRE_LEAVES_SIGNALS, "signals" }, { WIRE_LEAVES_QUEUES, "queues" },
-		{ WIRE_LEAVES_PROCESS, "process" },
+		{ WIRE_LEAVES_PROCESS, "process" }, { WIRE_LEAVES_TAP, "tap" },
 	};
 	g_autofree char *groups = g_strjoinv(" ", (char **)call->groups);
 	GString *out = g_string_new(groups);

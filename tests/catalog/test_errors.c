@@ -64,6 +64,8 @@ static const struct error_case {
 	{ "types/width", "s {\n\ta int8:9\n}", "2:9", "from 1 to 8" },
 	{ "types/width-of-pointer", "s {\n\ta vma:3\n}", "2:8", "only an integer" },
 	{ "types/proc", "f(a proc[1, 0])", "1:13", "at least 1" },
+	{ "types/plus-number", "f(a plus[int32, 0:1])", "1:10", "adds to a resource" },
+	{ "types/plus-range", "resource r[int8]\nf(a plus[r, -1:1])", "2:13", "0xffffffff" },
 	{ "types/fmt", "f(a ptr[in, fmt[dec, string]])", "1:22", "cannot print" },
 	{ "types/csum", "s {\n\ta csum[s, pseudo, int16]\n}", "2:4", "PROTOCOL" },
 	{ "types/string-size", "f(a ptr[in, string[\"abc\", 3]])", "1:20",

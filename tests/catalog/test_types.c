@@ -52,6 +52,7 @@ static const struct type_case {
 	{ "resource", "fd", "4 fd" },
 	{ "resource-opt", "fd[opt]", "4 opt fd" },
 	{ "resource-big-endian", "port", "2 be port" },
+	{ "plus", "plus[port, 1:9]", "2 be 1..9 port" },
 	{ "fmt-dec", "fmt[dec, fd]", "20 dec fd" },
 	{ "fmt-hex", "fmt[hex, flags[bits]]", "18 hex mask 1 2" },
 	{ "fmt-oct", "fmt[oct, int8[0:7]]", "23 oct 0..7 int" },

@@ -7,6 +7,7 @@ foreach name, suites : {
   'kernels': ['guest'],
   'running': ['guest'],
   'watching': ['guest'],
+  'tap': ['guest'],
   'campaigns': ['guest'],
   'steering': ['guest'],
   'crashes': ['guest', 'faults'],

@@ -42,6 +42,8 @@ static void check_resource(const struct audit *audit, const struct arg *arg)
 	g_assert_true(is_special);
 	if (!arg->uses)
 		return;
+	g_assert_cmpuint(arg->addend, >=, arg->type->min);
+	g_assert_cmpuint(arg->addend, <=, arg->type->max);
 	g_assert_nonnull(result->resource);
 	g_assert_true(resource_is(result->resource, wanted) ||
 		      resource_is(wanted, result->resource));

@@ -127,6 +127,12 @@ static const struct source_case {
 	  { JUDGED },
 	  .lacks = "verdict",
 	  .title = "impossible return value in ioctl" },
+	{ "tap",
+	  { "ioctl$tap()", "getpid()" },
+	  .has = "\ttap_create(1);|program_1();\n\ttap_close_others();\n\ttap_reset(0);",
+	  "close_descriptors|tap_reset(1)",
+	  .last_worker = 1,
+	  .title = "" },
 	{ "recent and unknown calls",
 	  { "mseal()\nfrob()" },
 	  .has = "#define SYS_mseal 462|syscall(999 /* frob */",
@@ -140,7 +146,7 @@ static struct catalog *judged_catalog(void)
 				      "__NR_mseal = 462\n__NR_frob = 999\n__NR_open = 2\n" },
 		{ "judged.txt", "ioctl$judged(a const[1], b ptr[out, array[int8, 4]])"
 				" (returns[0:9], privileged)\n"
-				"getpid() (sentinel)\nmseal()\nfrob()\n"
+				"getpid() (sentinel)\nmseal()\nfrob()\nioctl$tap() (leaves[tap])\n"
 				"open$device(path ptr[in, string]) (leaves[files])\n" },
 	};
 	g_autoptr(GError) err = NULL;
