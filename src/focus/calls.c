@@ -62,22 +62,13 @@ static void read_text(struct graph *graph, uint32_t location, const char *bytes,
 	}
 }
 
-static bool find_section(const struct object *object, const char *name,
-			 struct object_section *section)
-{
-	for (size_t i = 0; object_section(object, i, section); i++)
-		if (g_str_equal(section->name, name))
-			return section->data;
-	return false;
-}
-
 static void read_kernel(struct graph *graph)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Object) elf = kernel_elf(graph->code->kernel, &err);
 	struct object_section text;
 
-	if (!elf || !find_section(elf, ".text", &text)) {
+	if (!elf || !object_find_section(elf, ".text", &text)) {
 		code_note(graph->code, "the search cannot favour the callers of the focus: %s",
 			  err ? err->message : "the kernel has no .text");
 		return;
@@ -122,7 +113,7 @@ static void read_module_section(struct graph *graph, const struct code_binary *b
 {
 	g_autofree char *name = g_strconcat(RELOCATIONS, section->name, NULL);
 	struct object_section relocations, text;
-	bool is_relocated = find_section(binary->object, name, &relocations);
+	bool is_relocated = object_find_section(binary->object, name, &relocations);
 	Elf64_Rela entry;
 
 	g_hash_table_remove_all(graph->relocated);
@@ -134,7 +125,7 @@ static void read_module_section(struct graph *graph, const struct code_binary *b
 			GUINT_TO_POINTER(section->location + entry.r_offset + sizeof(int32_t)),
 			GUINT_TO_POINTER(target_of(graph, binary, &entry)));
 	}
-	if (find_section(binary->object, section->name, &text))
+	if (object_find_section(binary->object, section->name, &text))
 		read_text(graph, section->location, text.data, MIN(text.size, section->size));
 }
 
