@@ -25,6 +25,16 @@ def test_both_sources_and_a_move_between_kernels():
         assert "fs/pipe.c" in lines and len(pcs.split()) == report()["blocks"]
 
 
+def test_focus_on_a_file_with_both_sources():
+    for coverage in ("kcov", "emulator"):
+        focus = fuzz(kernel(), "-g", "pipes", SOUND_CALLS, "-N", 2000, "--coverage", coverage,
+                     "--focus", "fs/pipe.c", "--focus", "tcp_send_rcvq")["focus"]
+        assert "tcp_send_rcvq" in focus["unreached"] and "do_pipe2" not in focus["unreached"]
+        assert focus["functions_reached"] >= 10
+        if coverage == "kcov":
+            assert 0 < focus["blocks"] < focus["points"]
+
+
 def test_symbols_come_from_vmlinux():
     assert "coverage: kcov; symbols: vmlinux" in trapline("doctor", cwd=kernel()).stdout
 

@@ -12,6 +12,7 @@ foreach name, suites : {
   'steering': ['guest'],
   'crashes': ['guest', 'faults'],
   'faults': ['guest', 'faults'],
+  'focusing': ['guest'],
   'health': ['guest'],
   'reproducers': ['guest'],
   'pages': ['guest', 'faults'],
