@@ -36,6 +36,11 @@ static const struct code_section *section_at(const struct code_binary *binary, u
 
 static bool can_run(const struct code *code, const struct textmap_function *function)
 {
+	/* gcc and clang each give every file code that registers its globals with KASAN. */
+	if (g_str_has_prefix(function->name, "_sub_I_") ||
+	    g_str_has_prefix(function->name, "_sub_D_") ||
+	    g_str_has_prefix(function->name, "asan.module_"))
+		return false;
 	for (size_t i = 1; function->module && i < code->binary_count; i++)
 		if (section_at(&code->binaries[i], function->location))
 			return true;

@@ -17,3 +17,9 @@ __attribute__((section(".exit.text"))) void pen_exit(void)
 {
 	state = 0;
 }
+
+/* Named as gcc names a constructor for KASAN. */
+void _sub_I_65535_1(void)
+{
+	state = 1;
+}
