@@ -41,6 +41,9 @@ static const struct setting {
 	{ "/proc/sys/debug/exception-trace", "0" },
 	/* A port in TIME_WAIT would fail the next program's bind. */
 	{ "/proc/sys/net/ipv4/tcp_max_tw_buckets", "0" },
+	/* So would a closed socket whose peer does not answer, for a minute or more. */
+	{ "/proc/sys/net/ipv4/tcp_orphan_retries", "1" },
+	{ "/proc/sys/net/mptcp/close_timeout", "0" },
 	{ "/proc/sys/net/ipv4/tcp_no_metrics_save", "1" },
 	/* Fast open for clients and servers, with or without a cookie. */
 	{ "/proc/sys/net/ipv4/tcp_fastopen", "0x607" },

@@ -19,6 +19,8 @@ static void set_up_network(void)
 	ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
 	close(fd);
 	set_sysctl("/proc/sys/net/ipv4/tcp_max_tw_buckets", "0");
+	set_sysctl("/proc/sys/net/ipv4/tcp_orphan_retries", "1");
+	set_sysctl("/proc/sys/net/mptcp/close_timeout", "0");
 	set_sysctl("/proc/sys/net/ipv4/tcp_no_metrics_save", "1");
 	set_sysctl("/proc/sys/net/ipv4/tcp_fastopen", "0x607");
 	set_sysctl("/proc/sys/net/ipv4/ping_group_range", "0 65535");
