@@ -98,7 +98,10 @@ def test_campaign_of_format_3():
     with closing(sqlite3.connect("trapline.out/campaign.db")) as database:
         database.executescript(Path("trapline.out/campaign.sql").read_text())
     before = programs()
-    assert report()["states"] == len(stored("SELECT 1 FROM states WHERE kind = 1")) > 0
+    assert report()["states"] == 2 and report()["focus"]["unreached"] == ["pipe_read"]
+    assert report()["watches"] == [
+        {"watch": "do_pipe2:flags", "states": 2, "steps": 1, "capped": False},
+        {"watch": "faulty_ioctl:argument", "states": 0, "steps": 0, "capped": True}]
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2", "-N", 500)
     assert before <= programs() and result["watches"] == [] and result["focus"] is None
 
