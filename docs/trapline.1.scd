@@ -41,7 +41,8 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 *run*
 	Runs each program of a file once in a new guest, and prints it with each
 	call's result as a comment. A blocked call gets 1.2 seconds. With
-	*--coverage*, it also counts each call's edges.
+	*--coverage*, it also counts each call's edges. With *--watch*, it shows what
+	each watch read during the call.
 
 *repro*
 	Runs a crash folder's reproducer, or if it has none its recent programs, with
