@@ -8,10 +8,12 @@
 #define MOST_FIELDS 8
 #define MOST_COMBINATIONS 512
 #define MOST_CONSIDERED 200
+#define ENOUGH_TRIED 768 /* fields; a sanitized guest takes seconds to attach so many */
 
 struct values {
 	unsigned count; /* NOISY + 1 once there are too many */
 	uint64_t seen[NOISY];
+	bool is_set_here; /* it has differed between the function's start and its return */
 };
 
 struct scout {
@@ -94,8 +96,9 @@ struct scout *scout_new(const struct scout_spec *spec)
 	g_array_set_clear_func(all, clear_reached);
 	store_each_block(spec->store, count_block, &(struct survey){ spec, all });
 	g_array_sort(all, compare_reached);
-	for (size_t i = 0; i < MIN(all->len, MOST_CONSIDERED) &&
-			   spec->given->len + trials->len < WIRE_MAX_WATCHES;
+	for (size_t i = 0, fields = 0;
+	     i < MIN(all->len, MOST_CONSIDERED) && fields < ENOUGH_TRIED &&
+	     spec->given->len + trials->len < WIRE_MAX_WATCHES;
 	     i++) {
 		const struct reached *reached = &g_array_index(all, struct reached, i);
 
@@ -107,8 +110,10 @@ struct scout *scout_new(const struct scout_spec *spec)
 			continue;
 		struct watch *watch =
 			resolver_suggest(spec->resolver, reached->function, reached->module);
-		if (watch)
-			g_ptr_array_add(trials, watch);
+		if (!watch)
+			continue;
+		g_ptr_array_add(trials, watch);
+		fields += watch->fields->len;
 	}
 	if (!trials->len)
 		return NULL;
@@ -141,37 +146,61 @@ static void add_value(struct values *values, uint64_t value)
 	values->count = MIN(values->count, NOISY) + 1;
 }
 
-void scout_observe(struct scout *scout, const struct job *job)
+/* @start is the watch's last sighting at the function's start, or NULL. */
+static void observe(struct scout *scout, const struct job *job, const struct sighting *sighting,
+		    const struct sighting *start)
 {
-	for (size_t i = 0; job->sightings && i < job->sightings->len; i++) {
-		const struct sighting *sighting =
-			&g_array_index(job->sightings, struct sighting, i);
-		const uint64_t *raw = job_raw_values(job, sighting);
+	const struct watch *watch = scout->trials->pdata[sighting->watch - scout->first];
+	struct values *values = scout->values[sighting->watch - scout->first];
+	bool paired = start && start->call == sighting->call && start->subject == sighting->subject;
 
-		if (sighting->watch < scout->first)
+	for (size_t i = 0; i < watch->fields->len; i++) {
+		const struct watch_field *field = watch_field(watch, i);
+		uint64_t value = watch_value(field, job_raw_values(job, sighting)[i]);
+
+		if (sighting->absent >> i & 1)
 			continue;
-		const struct watch *watch = scout->trials->pdata[sighting->watch - scout->first];
-		struct values *values = scout->values[sighting->watch - scout->first];
-
-		for (size_t j = 0; j < watch->fields->len; j++)
-			if (!(sighting->absent >> j & 1))
-				add_value(&values[j], watch_value(watch_field(watch, j), raw[j]));
+		add_value(&values[i], value);
+		if (paired && !(start->absent >> i & 1))
+			values[i].is_set_here |=
+				value != watch_value(field, job_raw_values(job, start)[i]);
 	}
 }
 
-/* Fields come likeliest first. Returns a bit for each that is chosen. */
+void scout_observe(struct scout *scout, const struct job *job)
+{
+	const struct sighting *starts[WIRE_MAX_WATCHES] = { NULL };
+
+	for (size_t i = 0; job->sightings && i < job->sightings->len; i++) {
+		const struct sighting *sighting =
+			&g_array_index(job->sightings, struct sighting, i);
+
+		if (!sighting->at_return)
+			starts[sighting->watch] = sighting;
+		if (sighting->watch >= scout->first)
+			observe(scout, job, sighting, starts[sighting->watch]);
+	}
+}
+
+/*
+ * Fields come likeliest first. After the very first, those that the function sets go before those
+ * that it merely sees. Returns a bit for each that is chosen.
+ */
 static uint64_t choose_fields(const struct watch *watch, const struct values *values)
 {
 	unsigned count = 0, combinations = 1;
 	uint64_t chosen = 0;
 
-	for (size_t i = 0; i < watch->fields->len && count < MOST_FIELDS; i++) {
-		if (values[i].count < 2 || values[i].count > NOISY ||
-		    combinations * values[i].count > MOST_COMBINATIONS)
-			continue;
-		chosen |= 1ull << i;
-		combinations *= values[i].count;
-		count++;
+	for (int any = 0; any <= 1; any++) {
+		for (size_t i = 0; i < watch->fields->len && count < MOST_FIELDS; i++) {
+			if (chosen >> i & 1 || values[i].count < 2 || values[i].count > NOISY ||
+			    combinations * values[i].count > MOST_COMBINATIONS ||
+			    (chosen && !any && !values[i].is_set_here))
+				continue;
+			chosen |= 1ull << i;
+			combinations *= values[i].count;
+			count++;
+		}
 	}
 	return chosen;
 }

@@ -32,6 +32,9 @@
 #define LEADING_FAVOUR 4
 #define ROOM_TO_GROW 3
 
+/* Under a watch, a call that has only failed may be waiting for a state, and keeps this favour. */
+#define WAITING_FAVOUR 3
+
 enum purpose {
 	PURPOSE_PROBE,
 	PURPOSE_PATROL,
@@ -44,7 +47,7 @@ enum purpose {
 struct search {
 	struct search_spec spec;
 	struct rng rng;
-	bool guided, steered;
+	bool guided, steered, watched;
 	enum call_use *uses;
 	struct probe *probe;
 	struct chooser *chooser; /* NULL until the probe is done */
@@ -75,6 +78,7 @@ struct search *search_new(const struct search_spec *spec, uint8_t *filter, struc
 	search->rng.state = spec->seed;
 	search->guided = filter;
 	search->steered = aim_steers(aim);
+	search->watched = aim_states(aim);
 	search->uses = uses;
 	search->sentinels = g_ptr_array_new();
 	search->probe = probe_new(spec->catalog, uses);
@@ -303,9 +307,12 @@ static void favour_calls(struct search *search)
 	g_autofree double *favour =
 		g_memdup2(yields_favour(search->yields), count * sizeof(double));
 
-	for (size_t i = 0; search->steered && i < count; i++)
+	for (size_t i = 0; search->steered && i < count; i++) {
 		if (corpus_leads_with(search->corpus, catalog_syscall(catalog, i)))
 			favour[i] *= LEADING_FAVOUR;
+		if (search->watched && !yields_has_succeeded(search->yields, i))
+			favour[i] = MAX(favour[i], WAITING_FAVOUR);
+	}
 	chooser_favour(search->chooser, favour);
 }
 

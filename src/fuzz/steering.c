@@ -3,11 +3,10 @@
 #include "base/failure.h"
 #include "fuzz/scout.h"
 
-/* `auto` waits for a corpus, and then tries fields. Each stage takes enough of both, or times out.
- */
+/* `auto` waits for a corpus, and then tries fields. Each stage needs both, or times out. */
 #define STAGE_SECONDS 4
-#define STAGE_JOBS 2000
-#define LONGEST_STAGE_SECONDS 20
+#define STAGE_JOBS 4000
+#define LONGEST_STAGE_SECONDS 30
 #define MOST_VAIN_TRIALS 3
 
 struct steering {
@@ -217,7 +216,8 @@ static void end_trial(struct steering *steering)
 	g_clear_pointer(&steering->scout, scout_free);
 	if (chosen->len) {
 		voice_say(steering->voice,
-			  "--watch auto dropped %u noisy fields, and chose:", noisy);
+			  "--watch auto dropped %u noisy field%s, and chose:", noisy,
+			  noisy == 1 ? "" : "s");
 		settle_on(steering, chosen);
 	} else if (++steering->vain_trials == MOST_VAIN_TRIALS) {
 		voice_say(steering->voice,

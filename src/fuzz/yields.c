@@ -24,6 +24,7 @@ struct yields {
 	struct average found[ORIGIN_COUNT], ticks[ORIGIN_COUNT];
 	struct average any_call, *calls;
 	double *favour;
+	bool *has_succeeded;
 };
 
 static void average_add(struct average *average, double value, unsigned window)
@@ -39,6 +40,7 @@ struct yields *yields_new(const struct catalog *catalog)
 
 	yields->calls = g_new0(struct average, count);
 	yields->favour = g_new(double, count);
+	yields->has_succeeded = g_new0(bool, count);
 	for (size_t i = 0; i < count; i++)
 		yields->calls[i].value = yields->favour[i] = FIRST_FAVOUR;
 	return yields;
@@ -50,6 +52,7 @@ void yields_free(struct yields *yields)
 		return;
 	g_free(yields->calls);
 	g_free(yields->favour);
+	g_free(yields->has_succeeded);
 	g_free(yields);
 }
 
@@ -64,6 +67,8 @@ void yields_learn(struct yields *yields, const struct job *job, enum origin orig
 		double worth = sqrt(news[i]);
 
 		found += worth;
+		yields->has_succeeded[call] |=
+			job->results[i].returned && job->results[i].value >= 0;
 		average_add(&yields->any_call, worth, 8 * ORIGIN_WINDOW);
 		average_add(&yields->calls[call], worth / (yields->any_call.value + 1e-6),
 			    CALL_WINDOW);
@@ -76,6 +81,11 @@ void yields_learn(struct yields *yields, const struct job *job, enum origin orig
 const double *yields_favour(const struct yields *yields)
 {
 	return yields->favour;
+}
+
+bool yields_has_succeeded(const struct yields *yields, size_t call)
+{
+	return yields->has_succeeded[call];
 }
 
 double yields_fresh_share(const struct yields *yields)

@@ -23,5 +23,7 @@ void yields_learn(struct yields *yields, const struct job *job, enum origin orig
 /* How much to favour each call, by its index. It stays where it is. */
 const double *yields_favour(const struct yields *yields);
 
+bool yields_has_succeeded(const struct yields *yields, size_t call); /* by its index */
+
 /* The share of batches that should be fresh programs. */
 double yields_fresh_share(const struct yields *yields);
