@@ -168,7 +168,8 @@ static bool take_argument(struct value *value, const char *name)
 			      "cannot be read; watch a function that gets a pointer to it",
 			      name);
 	}
-	return unknown_name(value, name, false);
+	unknown_name(value, name, false);
+	return false;
 }
 
 static bool move(struct value *value, uint64_t count, uint64_t size)

@@ -7,3 +7,6 @@ foreach name, sources : {
     env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap',
     suite: name == 'stock' ? 'guest' : 'host', timeout: 120)
 endforeach
+
+# The tests compile it themselves. This holds it to the project's warnings, and to clang-tidy.
+static_library('watch-fixture', 'fixture.c')
