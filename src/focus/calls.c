@@ -20,19 +20,35 @@ struct graph {
 	struct code *code;
 	GArray *calls;
 	uint32_t probe;        /* its location in the kernel */
+	uint32_t origin;       /* the low half of the address of location 0 */
 	GHashTable *by_name;   /* for modules: a function's name to its location */
 	GHashTable *relocated; /* the location of an instruction's end to that of its target */
 };
 
+/* The last 4 bytes, where an instruction that takes a function's address has that. */
+static uint32_t last_operand(const uint8_t *end, unsigned size)
+{
+	uint32_t operand = 0;
+
+	if (size > sizeof(operand))
+		memcpy(&operand, end - sizeof(operand), sizeof(operand));
+	return operand;
+}
+
+/* To pass a function on as a callback counts as a call of it. */
 static void read_function(struct graph *graph, struct code_function *function, const uint8_t *bytes)
 {
 	struct x86_instruction step;
 
 	for (uint32_t at = 0; x86_decode(bytes + at, function->size - at, &step);) {
 		at += step.size;
-		if (step.flow != X86_CALL && step.flow != X86_JUMP && step.flow != X86_BRANCH)
-			continue;
-		uint32_t end = function->location + at, target = end + step.distance;
+		bool goes =
+			step.flow == X86_CALL || step.flow == X86_JUMP || step.flow == X86_BRANCH;
+		uint32_t end = function->location + at;
+		uint32_t target = goes ? end + step.distance
+				  : function->module
+					  ? TO_NOWHERE
+					  : last_operand(bytes + at, step.size) - graph->origin;
 		void *value;
 
 		if (function->module &&
@@ -44,7 +60,7 @@ static void read_function(struct graph *graph, struct code_function *function, c
 		} else if (target - function->location >= function->size) {
 			struct call call = { function, code_at(graph->code, target) };
 
-			if (call.callee)
+			if (call.callee && (goes || call.callee->location == target))
 				g_array_append_val(graph->calls, call);
 		}
 	}
@@ -77,6 +93,7 @@ static void read_kernel(struct graph *graph)
 	uint64_t skipped = graph->code->kernel->vmlinux
 				   ? MIN(textmap_start(graph->code->map) - text.address, text.size)
 				   : 0;
+	graph->origin = text.address + skipped;
 	read_text(graph, 0, text.data + skipped, text.size - skipped);
 }
 
@@ -101,9 +118,10 @@ static uint32_t target_of(const struct graph *graph, const struct code_binary *b
 		const struct code_section *section =
 			&g_array_index(binary->sections, struct code_section, i);
 
-		/* The addend counts from the distance's first byte, not from its end. */
+		/* A distance's addend counts from its first byte, not from its end. */
 		if (g_str_equal(section->name, home.name))
-			return section->location + symbol.value + entry->r_addend + sizeof(int32_t);
+			return section->location + symbol.value + entry->r_addend +
+			       (ELF64_R_TYPE(entry->r_info) == R_X86_64_32S ? 0 : sizeof(int32_t));
 	}
 	return TO_NOWHERE;
 }
@@ -163,7 +181,7 @@ void calls_measure(struct code *code)
 	g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) relocated = g_hash_table_new(NULL, NULL);
-	struct graph graph = { code, calls, TO_PROBE, by_name, relocated };
+	struct graph graph = { code, calls, TO_PROBE, 0, by_name, relocated };
 	bool is_in_kernel = false;
 
 	/* Backwards, so that of two functions with one name the kernel's is found. */

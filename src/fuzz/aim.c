@@ -52,6 +52,11 @@ bool aim_steers(const struct aim *aim)
 	return aim->focus || aim->states;
 }
 
+bool aim_is_approaching(const struct aim *aim)
+{
+	return aim->focus && !aim->reached;
+}
+
 struct states *aim_states(const struct aim *aim)
 {
 	return aim->states;

@@ -13,6 +13,7 @@ struct aim *aim_new(const struct focus *focus, struct states *states);
 void aim_free(struct aim *aim); /* accepts NULL */
 
 bool aim_steers(const struct aim *aim);
+bool aim_is_approaching(const struct aim *aim); /* a focus that is not yet reached */
 struct states *aim_states(const struct aim *aim);
 
 /* What a new edge or state adds to the corpus; 0 if it is no signal. */

@@ -216,6 +216,14 @@ static double promise(const struct entry *entry, uint64_t usual_ticks)
 	return (1 + g_bit_storage(entry->found)) / ((4.0 + entry->picks) * slowness);
 }
 
+const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+{
+	/* What the near programs lack, on the way to a focus, must come from the far ones. */
+	if (aim_is_approaching(corpus->aim) && rng_one_in(rng, 2))
+		return entry_at(corpus, rng_below(rng, corpus->entries->len))->prog;
+	return corpus_pick(corpus, rng, usual_ticks);
+}
+
 const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
 {
 	struct entry *best = NULL;

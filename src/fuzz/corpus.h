@@ -50,3 +50,6 @@ static inline void filter_set(uint8_t *filter, uint64_t edge, bool hidden)
 
 	__atomic_store_n(&filter[hash / 8], others | hidden << hash % 8, __ATOMIC_RELAXED);
 }
+
+/* A program to take calls from. The corpus must have one. */
+const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);

@@ -214,7 +214,7 @@ static struct prog *propose(struct search *search)
 	}
 	if (!search->parent)
 		return prog_generate(search->chooser, rng, SEARCH_PROGRAM_LENGTH);
-	const struct prog *donor = corpus_pick(search->corpus, rng, usual);
+	const struct prog *donor = corpus_pick_donor(search->corpus, rng, usual);
 	size_t grown = search->steered ? prog_length(search->parent) + ROOM_TO_GROW : 0;
 
 	return prog_mutate(search->parent, donor, search->chooser, rng,

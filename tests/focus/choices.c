@@ -98,7 +98,7 @@ static const struct choice_case {
 	{ "module-exit", { "pen_exit" }, .wanted = "!*init or exit code*", .module = "pen.ko" },
 	{ "module-file",
 	  { "pen.c" },
-	  .wanted = "pen/pen_fill pen/pen_ioctl",
+	  .wanted = "pen/pass_fill_on pen/pen_fill pen/pen_ioctl",
 	  .vmlinux = "vmlinux-bare",
 	  .module = "pen.ko" },
 	{ "module-without-dwarf",
@@ -300,6 +300,8 @@ static const struct distance_case {
 	{ "callee", "net_check", "tcp_send", -1 },
 	{ "shortest", "helper", "fifth", 1 },
 	{ "from-module", "tcp_send", "pen_fill", 1 },
+	{ "callback", "net_check", "pass_on", 2 },
+	{ "callback-in-module", "pen_fill", "pass_fill_on", 1 },
 	{ "across-sections", "pen_fill", "pen_ioctl", 1 },
 };
 

@@ -16,7 +16,7 @@ foreach name, flags : {
   'vmlinux-bare': link_kernel,
   'pen.ko': probes + ['-c', '-g'],
   'pen-bare.ko': ['-c'],
-  'pen-moved.ko': probes + ['-c', '-gdwarf-4', '-fdebug-prefix-map=/=/nowhere/'],
+  'pen-moved.ko': probes + ['-c', '-gdwarf-4', '-fdebug-prefix-map=@0@=/nowhere'.format(tree)],
 }
   focus_samples += custom_target(name, output: name, command: compile_sample + flags,
     input: name.endswith('.ko') ? tree / 'drivers/pen.c' : kernel_sources,

@@ -23,3 +23,8 @@ void _sub_I_65535_1(void)
 {
 	state = 1;
 }
+
+void pass_fill_on(int (**hook)(int))
+{
+	*hook = pen_fill;
+}

@@ -12,3 +12,8 @@ CALLER(second, net_check)
 CALLER(third, second)
 CALLER(fourth, third)
 CALLER(fifth, fourth)
+
+void pass_on(int (**hook)(int))
+{
+	*hook = second;
+}
