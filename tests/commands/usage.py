@@ -102,7 +102,7 @@ def test_lists():
     assert len(calls) >= 400 and len({call.split("$")[0] for call in calls}) >= 150
     assert lines("list", "ioctls") == [call for call in calls if call.split("$")[0] == "ioctl"]
     assert {"tcp", "udp", "unix", "files", "pipes"} <= set(lines("list", "groups"))
-    assert lines("list", "calls", "-c", "dup,dup?", "-x", "dup2") == ["dup", "dup3"]
+    assert lines("list", "calls", "-c", "dup,dup?", "-x", "dup2") == ["dup", "dup$tap", "dup3"]
 
 
 def test_catalog_adds_calls():
