@@ -41,11 +41,15 @@ static bool read_groups(struct draft *draft, const struct expr *attribute)
 static bool read_leaves(struct draft *draft, const struct expr *attribute)
 {
 	static const char *const names[] = {
-		"files", "mappings", "signals", "queues", "process", "tap", NULL,
+		"files", "mappings", "signals", "queues", "process",
+		"tap",   "network",  "mounts",  "pins",   NULL,
 	};
-	static const enum wire_leaves bits[] = {
-		WIRE_LEAVES_FILES,  WIRE_LEAVES_MAPPINGS, WIRE_LEAVES_SIGNALS,
-		WIRE_LEAVES_QUEUES, WIRE_LEAVES_PROCESS,  WIRE_LEAVES_TAP,
+	static const unsigned bits[] = {
+		WIRE_LEAVES_FILES,   WIRE_LEAVES_MAPPINGS,
+		WIRE_LEAVES_SIGNALS, WIRE_LEAVES_QUEUES,
+		WIRE_LEAVES_PROCESS, WIRE_LEAVES_TAP,
+		WIRE_LEAVES_NETWORK, WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS,
+		WIRE_LEAVES_PINS,
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {

@@ -5,8 +5,10 @@
 #define CALL_WINDOW 32
 #define JOB_WINDOW 512
 
-/* In usual jobs. It shows in the time of the jobs that follow, so it cannot be learnt here. */
+/* In usual jobs. These show in the time of the jobs that follow, so they cannot be learnt here. */
 #define NEW_WORKER 16
+#define DEAD_NETWORK 48
+#define DEAD_RING 8
 
 struct call_cost {
 	uint64_t runs;
@@ -82,5 +84,7 @@ double costs_predict(const struct costs *costs, const struct prog *prog)
 		ticks += costs->calls[syscall->index].own + costs->calls[syscall->index].after;
 		leaves |= syscall->leaves;
 	}
-	return ticks / (costs->usual + 1) + (leaves & WIRE_LEAVES_PROCESS ? NEW_WORKER : 0);
+	return ticks / (costs->usual + 1) + (leaves & WIRE_LEAVES_PROCESS ? NEW_WORKER : 0) +
+	       (leaves & WIRE_LEAVES_NETWORK ? DEAD_NETWORK : 0) +
+	       (leaves & WIRE_LEAVES_PINS ? DEAD_RING : 0);
 }

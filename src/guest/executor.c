@@ -1,6 +1,7 @@
 #include "guest/executor.h"
 
 #include "guest/thread.h"
+#include "wire/isolate.h"
 
 #include <byteswap.h>
 #include <signal.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #define FULL_RING_POLL_US 500
+#define NO_SUCH_CALL 0xffff
 
 /*
  * Copies to or from memory that the program may have unmapped, and returns 0 if that faulted.
@@ -231,7 +233,8 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	if (op->flags & WIRE_CALL_UNPRIVILEGED && !executor->unprivileged)
 		drop_privileges(executor);
 
-	struct call call = { .number = op->number, .unprivileged = executor->unprivileged };
+	struct call call = { .number = executor->unsafe ? NO_SUCH_CALL : op->number,
+			     .unprivileged = executor->unprivileged };
 	if (ours)
 		finish_helpers(executor);
 	for (unsigned i = 0; i < op->arg_count && i < WIRE_MAX_ARGS; i++) {
@@ -248,7 +251,9 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	}
 	executor->ends->lane->progress++;
 	executor->last_call_succeeded = false;
-	if (op->flags & WIRE_CALL_ASYNC && helpers_begin(executor->helpers, &call))
+	/* A helper may be older than the program, and so have the guest's own mounts. */
+	if (op->flags & WIRE_CALL_ASYNC && !(executor->leaves & WIRE_LEAVES_MOUNTS) &&
+	    helpers_begin(executor->helpers, &call))
 		return;
 
 	waker_enter(&executor->waker, ours ? 0 : job->patience_us);
@@ -274,6 +279,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 	executor->next_call = 0;
 	executor->unprivileged = false;
 	executor->canaries = NULL;
+	executor->unsafe = (executor->leaves & WIRE_LEAVES_NETWORK && isolate_network()) ||
+			   (executor->leaves & WIRE_LEAVES_MOUNTS && isolate_mounts());
 	memset(executor->filled, 0, sizeof(executor->filled));
 
 	for (const struct wire_op *op; at < end && (op = (const void *)at)->size; at += op->size) {

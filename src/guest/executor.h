@@ -14,6 +14,7 @@ struct executor {
 	unsigned leaves, next_call;
 	bool last_call_succeeded;
 	bool unprivileged;
+	bool unsafe; /* it lacks a namespace that it needs, so its calls are not made */
 	const struct wire_canaries *canaries; /* in place for the next call, or NULL */
 	bool filled[WIRE_MAX_SLOTS];
 	uint64_t slots[WIRE_MAX_SLOTS];

@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -81,6 +82,13 @@ static void reset_signals(void)
 	unblock_signals();
 }
 
+static int rejoin_network(void)
+{
+	autoclose int supervisors = open("/proc/1/ns/net", O_RDONLY | O_CLOEXEC);
+
+	return setns(supervisors, CLONE_NEWNET) ? -errno : 0;
+}
+
 void tidy_start(struct tidy *tidy, unsigned lane)
 {
 	tidy->lane = lane;
@@ -110,8 +118,10 @@ int tidy_up(const struct tidy *tidy, unsigned leaves)
 		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
 	if (leaves & WIRE_LEAVES_PROCESS)
 		return -ESTALE;
-	if (leaves & WIRE_LEAVES_MAPPINGS)
-		error = map_data(WIRE_MAPPING_OFFSET);
+	if (leaves & (WIRE_LEAVES_MAPPINGS | WIRE_LEAVES_PINS))
+		error = map_data(leaves & WIRE_LEAVES_PINS ? 0 : WIRE_MAPPING_OFFSET);
+	if (leaves & WIRE_LEAVES_NETWORK && !error)
+		error = rejoin_network();
 	if (leaves & WIRE_LEAVES_FILES && !error)
 		error = reset_files(tidy);
 	return error;

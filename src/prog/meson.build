@@ -2,7 +2,7 @@ prog_deps = [abi, catalog, meson.get_compiler('c').find_library('m', required: f
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'snippets', files('../wire/tap.h')])
+    meson.current_source_dir() / 'snippets', files('../wire/isolate.h', '../wire/tap.h')])
 
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',

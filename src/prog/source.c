@@ -92,6 +92,10 @@ static struct plan plan_step(struct writer *writer, const struct script *script,
 static void write_program(struct writer *writer, const struct plan *plan)
 {
 	g_string_append_printf(writer->out, "\nstatic void %s(void)\n{\n", plan->name);
+	if (plan->leaves & WIRE_LEAVES_NETWORK)
+		g_string_append(writer->out, "\tif (isolate_network())\n\t\treturn;\n");
+	if (plan->leaves & WIRE_LEAVES_MOUNTS)
+		g_string_append(writer->out, "\tif (isolate_mounts())\n\t\treturn;\n");
 	writer->worker = plan->step->worker;
 	source_write_calls(writer, plan->step->prog);
 	g_string_append(writer->out, "}\n");

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* They get SIGPIPE or SIGXFSZ, and meet the limit on a file's size. */
-#define WRITERS "*write* send* *splice tee *truncate fallocate copy_file_range io_submit "
+#define WRITERS "*write* send* *splice tee *truncate fallocate copy_file_range io_submit io_uring* "
 
 static const struct need {
 	enum snippet snippet;
@@ -23,6 +23,7 @@ static const struct need {
 	  WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo" },
 	{ SNIPPET_FOLDER, WIRE_LEAVES_FILES, "" },
 	{ SNIPPET_TAP, WIRE_LEAVES_TAP, "" },
+	{ SNIPPET_ISOLATE, WIRE_LEAVES_NETWORK | WIRE_LEAVES_MOUNTS, "" },
 };
 
 static bool matches_any(const char *globs, const char *name)
@@ -87,6 +88,9 @@ static unsigned leaves_of(const struct prog *prog)
 	prog_encode(prog, 0, wire);
 	memcpy(&header, wire->data, sizeof(header));
 	header.leaves &= ~WIRE_LEAVES_FILES;
+	/* A new process undoes these in fewer lines than the executor's ways. */
+	if (header.leaves & (WIRE_LEAVES_NETWORK | WIRE_LEAVES_PINS))
+		header.leaves |= WIRE_LEAVES_PROCESS;
 	for (size_t i = 0; i < prog->length; i++) {
 		header.leaves |= prog->calls[i]->unprivileged ? WIRE_LEAVES_PROCESS : 0;
 		header.leaves |= uses_folder(prog->calls[i]) ? WIRE_LEAVES_FILES : 0;

@@ -30,6 +30,9 @@ enum wire_leaves {
 	WIRE_LEAVES_QUEUES = 1 << 3,   /* POSIX message queues */
 	WIRE_LEAVES_PROCESS = 1 << 4,  /* anything else: the worker is replaced */
 	WIRE_LEAVES_TAP = 1 << 5,      /* frames in its tap device, and connections through it */
+	WIRE_LEAVES_NETWORK = 1 << 6,  /* links, addresses or routes: it gets a namespace first */
+	WIRE_LEAVES_MOUNTS = 1 << 7,   /* mounts: the same, and it costs the worker */
+	WIRE_LEAVES_PINS = 1 << 8, /* pages of its arguments that the kernel goes on writing to */
 };
 
 struct wire_program {

@@ -27,6 +27,8 @@ static const struct call_case {
 	{ "groups", "", "f$x() (groups[c, a])\nmeta groups[a, b]", "t a b c" },
 	{ "leaves", "", "f$x() (leaves[signals, process], leaves[queues])",
 	  "t leaves:signals leaves:queues leaves:process" },
+	{ "leaves-mounts", "", "f$x() (leaves[network, mounts, pins])",
+	  "t leaves:process leaves:network leaves:mounts leaves:pins" },
 	{ "leaves-inferred", "", "f$x(a vma, b ptr[in, s])\ns {\na ptr[in, filename, opt]\n}",
 	  "t leaves:files leaves:mappings" },
 	{ "disabled", "", "f$x() (disabled, no_minimize)", "t no_generate no_minimize" },
@@ -118,6 +120,8 @@ static char *describe(const struct syscall *call)
 		{ WIRE_LEAVES_FILES, "files" },     { WIRE_LEAVES_MAPPINGS, "mappings" },
 		{ WIRE_LEAVES_SIGNALS, "signals" }, { WIRE_LEAVES_QUEUES, "queues" },
 		{ WIRE_LEAVES_PROCESS, "process" }, { WIRE_LEAVES_TAP, "tap" },
+		{ WIRE_LEAVES_NETWORK, "network" }, { WIRE_LEAVES_MOUNTS, "mounts" },
+		{ WIRE_LEAVES_PINS, "pins" },
 	};
 	g_autofree char *groups = g_strjoinv(" ", (char **)call->groups);
 	GString *out = g_string_new(groups);

@@ -1,17 +1,58 @@
 /* What users and the executor count on the built-in catalog to hold. */
+#include "abi/calls.h"
 #include "catalog/catalog.h"
 #include "wire/program.h"
 
-static void test_size(const void *catalog)
-{
-	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-	size_t count = catalog_syscall_count(catalog);
+#define LAST_NUMBER 462 /* of Linux 6.12 */
 
-	for (size_t i = 0; i < count; i++)
-		g_hash_table_add(numbers, GUINT_TO_POINTER(catalog_syscall(catalog, i)->number));
-	g_test_message("%u system calls in %zu variants", g_hash_table_size(numbers), count);
-	g_assert_cmpuint(g_hash_table_size(numbers), >=, 150);
-	g_assert_cmpuint(count, >=, 400);
+static const struct omission {
+	const char *calls, *reason;
+} omissions[] = {
+	{ "_sysctl afs_syscall create_module epoll_ctl_old epoll_wait_old get_kernel_syms "
+	  "get_thread_area getpmsg lookup_dcookie nfsservctl putpmsg query_module security "
+	  "set_thread_area tuxcall uselib vserver",
+	  "x86-64 has only its number" },
+	{ "clone clone3 fork vfork", "the child would go on as a second executor" },
+	{ "exit exit_group", "it only ends the worker, as every worker ends" },
+	{ "rt_sigreturn uretprobe", "it kills a caller that the kernel did not send there" },
+	{ "kexec_file_load kexec_load reboot", "it stops the guest, or takes over its panics" },
+	{ "uprobe", "it has a low number, but came after 6.12" },
+};
+
+static const char *reason_to_omit(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(omissions); i++) {
+		g_auto(GStrv) calls = g_strsplit(omissions[i].calls, " ", 0);
+
+		if (g_strv_contains((const char *const *)calls, name))
+			return omissions[i].reason;
+	}
+	return NULL;
+}
+
+static void test_every_call(const void *catalog)
+{
+	bool generated[LAST_NUMBER + 1] = { 0 };
+	size_t count = catalog_syscall_count(catalog), total = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct syscall *call = catalog_syscall(catalog, i);
+
+		g_assert_cmpuint(call->number, <=, LAST_NUMBER);
+		g_assert_cmpstr(call->call_name, ==, abi_name(call->number));
+		generated[call->number] |= !call->no_generate;
+	}
+	for (unsigned number = 0; number <= LAST_NUMBER; number++) {
+		const char *name = abi_name(number), *reason = name ? reason_to_omit(name) : NULL;
+
+		total += generated[number];
+		if (name && !generated[number] && !reason)
+			g_test_fail_printf("%s needs a description, or a row in omissions[]", name);
+		if (generated[number] && reason)
+			g_test_fail_printf("%s is generated, though %s", name, reason);
+	}
+	g_test_message("%zu system calls in %zu variants", total, count);
+	g_assert_cmpuint(count, >=, 1000);
 }
 
 static void test_nothing_set_aside(const void *catalog)
@@ -122,7 +163,7 @@ int main(int argc, char **argv)
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, &err);
 
 	g_assert_no_error(err);
-	g_test_add_data_func("/contents/size", catalog, test_size);
+	g_test_add_data_func("/contents/every-call", catalog, test_every_call);
 	g_test_add_data_func("/contents/nothing-set-aside", catalog, test_nothing_set_aside);
 	g_test_add_data_func("/contents/resources-have-makers", catalog,
 			     test_resources_have_makers);

@@ -1,6 +1,7 @@
 /*
  * Every struct in catalog/ called NAME or NAME__VARIANT must lie in memory as `struct NAME` does
- * in the headers that its file includes. One that is not meant to needs a row in exceptions[].
+ * in the headers that its file includes. One that is not meant to needs a row in exceptions[],
+ * under either name.
  */
 #include "catalog/catalog.h"
 #include "twin.h"
@@ -8,34 +9,67 @@
 #include <linux/version.h>
 #include <string.h>
 
+#define BPF_PART(member) "__typeof__(((union bpf_attr *)0)->" #member ")"
+
 static const struct exception {
 	const char *name;
 	const char *c_type; /* NULL if it has no twin */
 	unsigned since;     /* the first kernel whose headers have the twin */
+	bool is_start;      /* the kernel takes zeros for the rest of the twin */
 } exceptions[] = {
-	{ "cachestat_range", "struct cachestat_range", KERNEL_VERSION(6, 5, 0) },
-	{ "epoll_params", "struct epoll_params", KERNEL_VERSION(6, 9, 0) },
-	{ "futex_waitv", "struct futex_waitv", KERNEL_VERSION(5, 16, 0) },
-	{ "pm_scan_arg", "struct pm_scan_arg", KERNEL_VERSION(6, 7, 0) },
-	{ "tcp_ao_add", "struct tcp_ao_add", KERNEL_VERSION(6, 7, 0) },
-	{ "tcp_ao_del", "struct tcp_ao_del", KERNEL_VERSION(6, 7, 0) },
-	{ "tcp_ao_getsockopt", "struct tcp_ao_getsockopt", KERNEL_VERSION(6, 7, 0) },
-	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", KERNEL_VERSION(6, 7, 0) },
-	{ "tcp_ao_repair", "struct tcp_ao_repair", KERNEL_VERSION(6, 7, 0) },
+	{ "cachestat_range", "struct cachestat_range", .since = KERNEL_VERSION(6, 5, 0) },
+	{ "epoll_params", "struct epoll_params", .since = KERNEL_VERSION(6, 9, 0) },
+	{ "futex_waitv", "struct futex_waitv", .since = KERNEL_VERSION(5, 16, 0) },
+	{ "pm_scan_arg", "struct pm_scan_arg", .since = KERNEL_VERSION(6, 7, 0) },
+	{ "landlock_net_port_attr", "struct landlock_net_port_attr",
+	  .since = KERNEL_VERSION(6, 7, 0) },
+	{ "mnt_id_req", "struct mnt_id_req", .since = KERNEL_VERSION(6, 8, 0), .is_start = true },
+	{ "tcp_ao_add", "struct tcp_ao_add", .since = KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_del", "struct tcp_ao_del", .since = KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_getsockopt", "struct tcp_ao_getsockopt", .since = KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", .since = KERNEL_VERSION(6, 7, 0) },
+	{ "tcp_ao_repair", "struct tcp_ao_repair", .since = KERNEL_VERSION(6, 7, 0) },
+
+	/* What each command of bpf() takes. */
+	{ "bpf_attr", "union bpf_attr", .is_start = true },
+	{ "bpf_batch", BPF_PART(batch), .is_start = true },
+	{ "bpf_binding", BPF_PART(prog_bind_map), .is_start = true },
+	{ "bpf_info", BPF_PART(info), .is_start = true },
+	{ "bpf_link", BPF_PART(link_create), .is_start = true },
+	{ "bpf_link_update", BPF_PART(link_update), .is_start = true },
+	{ "bpf_test", BPF_PART(test), .is_start = true },
+	{ "bpf_tracepoint", BPF_PART(raw_tracepoint), .is_start = true },
+	{ "perf_event_attr", "struct perf_event_attr", .is_start = true },
 
 	/* Arrays and wrappers. */
 	{ .name = "aio_context_slot" },
+	{ .name = "attribute" },
 	{ .name = "control_message" },
+	{ .name = "ebpf" },
 	{ .name = "filter_program" },
+	{ .name = "link" },
 	{ .name = "pipe_ends" },
+	{ .name = "ring" },
 	{ .name = "socket_pair" },
 	{ .name = "stored_address" },
+	{ .name = "type_blob" },
 	{ .name = "wide_descriptor" },
+	{ .name = "words" },
 
 	/* Formats that UAPI has no struct for. */
 	{ .name = "abstract_name" },
 	{ .name = "access_list" },
+	{ .name = "datagram" },
+	{ .name = "discovery" },
+	{ .name = "escape" },
+	{ .name = "ethtool_request" },
+	{ .name = "extension" },
+	{ .name = "family_answer" },
+	{ .name = "frame" },
+	{ .name = "icmp4" },
+	{ .name = "icmp6" },
 	{ .name = "icmp_error" },
+	{ .name = "igmp_sources" },
 	{ .name = "ip4_alert_option" },
 	{ .name = "ip4_packet" },
 	{ .name = "ip4_route_option" },
@@ -44,6 +78,13 @@ static const struct exception {
 	{ .name = "ip6_option" },
 	{ .name = "ip6_packet" },
 	{ .name = "ip6_segments" },
+	{ .name = "ipv4_header" },
+	{ .name = "ipv4_packet" },
+	{ .name = "ipv6_packet" },
+	{ .name = "landlock_rights" },
+	{ .name = "lone_segment" },
+	{ .name = "lsm_context" },
+	{ .name = "ping_request" },
 	{ .name = "quoted_segment" },
 	{ .name = "sent_frame" },
 	{ .name = "sized_option" },
@@ -54,14 +95,29 @@ static const struct exception {
 	{ .name = "tcp_header" },
 	{ .name = "tcp_other_option" },
 	{ .name = "tcp_segment" },
+	{ .name = "text_selection" },
 	{ .name = "tmpfs_handle" },
 	{ .name = "tmpfs_handle_request" },
 };
 
+/* The length of NAME in NAME__VARIANT. */
+static size_t stem_length(const char *name)
+{
+	const char *variant = strstr(name + 1, "__");
+
+	return variant ? (size_t)(variant - name) : strlen(name);
+}
+
+static bool answers_to(const char *name, const char *row)
+{
+	return !strcmp(name, row) ||
+	       (strlen(row) == stem_length(name) && g_str_has_prefix(name, row));
+}
+
 static const struct exception *find_exception(const char *name)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
-		if (!strcmp(exceptions[i].name, name))
+		if (answers_to(name, exceptions[i].name))
 			return &exceptions[i];
 	return NULL;
 }
@@ -119,12 +175,9 @@ static GPtrArray *find_all(const char *pattern, const char *text)
 static char *c_type_of(const char *name)
 {
 	const struct exception *exception = find_exception(name);
-	const char *variant = strstr(name + 1, "__");
 
 	if (!exception)
-		return g_strdup_printf("struct %.*s",
-				       (int)(variant ? (size_t)(variant - name) : strlen(name)),
-				       name);
+		return g_strdup_printf("struct %.*s", (int)stem_length(name), name);
 	if (exception->since > LINUX_VERSION_CODE) {
 		g_test_message("%s is not checked: this system's headers are too old", name);
 		return NULL;
@@ -134,6 +187,7 @@ static char *c_type_of(const char *name)
 
 static void assert_instances(GString *source, GHashTable *types, const char *name)
 {
+	const struct exception *exception = find_exception(name);
 	g_autofree char *c_type = c_type_of(name);
 	GHashTableIter iter;
 	void *key;
@@ -146,7 +200,7 @@ static void assert_instances(GString *source, GHashTable *types, const char *nam
 			continue;
 		used = true;
 		if (c_type)
-			twin_assert(source, type, c_type);
+			twin_assert(source, type, c_type, exception && exception->is_start);
 	}
 	if (!used)
 		g_test_fail_printf("no call uses %s", name);
@@ -161,7 +215,7 @@ static void test_file(const void *path)
 
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	g_autoptr(GPtrArray) headers = find_all("^include (<.+>)", text);
-	g_autoptr(GPtrArray) names = find_all("^(?:type )?([\\w$]+)[^#\\n]*\\{", text);
+	g_autoptr(GPtrArray) names = find_all("^(?:type )?([\\w$]+)[^#\\n]*\\{$", text);
 
 	for (size_t i = 0; i < headers->len; i++)
 		g_string_append_printf(source, "#include %s\n", (char *)headers->pdata[i]);
@@ -176,14 +230,21 @@ static void test_file(const void *path)
 	}
 }
 
+static gboolean needs_exception(void *key, void *value G_GNUC_UNUSED, void *exception)
+{
+	const struct type *type = key;
+
+	return type->kind == TYPE_STRUCT && type->name && find_exception(type->name) == exception;
+}
+
 static void test_exceptions_are_needed(void)
 {
 	g_autoptr(Catalog) catalog = load_builtin();
 	g_autoptr(GHashTable) types = used_types(catalog);
-	g_autoptr(GString) unused = g_string_new(NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
-		assert_instances(unused, types, exceptions[i].name);
+		if (!g_hash_table_find(types, needs_exception, (void *)&exceptions[i]))
+			g_test_fail_printf("no struct needs the row %s", exceptions[i].name);
 }
 
 /* These show that the comparison can fail. `struct pollfd` is an int and two shorts. */
@@ -213,7 +274,7 @@ static void test_mistake(const void *data)
 	g_autoptr(GString) source = g_string_new("#include <poll.h>\n");
 
 	g_assert_no_error(err);
-	twin_assert(source, catalog_find_type(catalog, "pollfd"), "struct pollfd");
+	twin_assert(source, catalog_find_type(catalog, "pollfd"), "struct pollfd", false);
 
 	g_autofree char *complaints = twin_compile(source->str);
 	if (mistake->complaint)

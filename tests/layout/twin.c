@@ -1,5 +1,7 @@
 #include "twin.h"
 
+#include <glib/gstdio.h>
+
 static void assert_equal(GString *source, const char *expression, size_t value, const char *name)
 {
 	g_string_append_printf(source, "_Static_assert(%s == %zu, \"%s: the catalog has %zu\");\n",
@@ -25,7 +27,7 @@ static void assert_field(GString *source, const struct type *type, const struct 
 		assert_equal(source, c_size, field->type->size, size_name);
 }
 
-void twin_assert(GString *source, const struct type *type, const char *c_type)
+void twin_assert(GString *source, const struct type *type, const char *c_type, bool is_start)
 {
 	g_autofree char *c_size = g_strdup_printf("sizeof(%s)", c_type);
 	g_autofree char *size_name = g_strdup_printf("size of %s", type->name);
@@ -45,7 +47,8 @@ void twin_assert(GString *source, const struct type *type, const char *c_type)
 			return;
 		offset += field->type->size;
 	}
-	assert_equal(source, c_size, type->size, size_name);
+	if (!is_start)
+		assert_equal(source, c_size, type->size, size_name);
 }
 
 char *twin_compile(const char *source)
@@ -53,13 +56,18 @@ char *twin_compile(const char *source)
 	g_autoptr(GError) err = NULL;
 	g_autofree char *complaints = NULL;
 	g_autofree char *whole = g_strconcat("#include <stddef.h>\n", source, NULL);
+	g_autofree char *path = NULL;
 	/* The shell splits a compiler such as "ccache cc". */
-	static char script[] = "printf %s \"$0\" | ${CC:-cc} -D_GNU_SOURCE -w -fsyntax-only -x c -";
-	char *argv[] = { "/bin/sh", "-c", script, whole, NULL };
+	static char script[] = "${CC:-cc} -D_GNU_SOURCE -w -fsyntax-only -x c \"$0\"";
 	int status = 0;
 
+	g_close(g_file_open_tmp("twin-XXXXXX", &path, NULL), NULL);
+	g_assert_true(g_file_set_contents(path, whole, -1, NULL));
+
+	char *argv[] = { "/bin/sh", "-c", script, path, NULL };
 	g_spawn_sync(NULL, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, &complaints, &status,
 		     &err);
+	g_unlink(path);
 	g_assert_no_error(err);
 	return status ? g_steal_pointer(&complaints) : NULL;
 }

@@ -52,6 +52,7 @@ static const char calls[] =
 	"ioctl$scatter(arg ptr[in, array[ptr[out, int8], 9]]) (no_generate)\n"
 	"ioctl$texts(arg ptr[in, texts])\n"
 	"ioctl$timers(arg ptr[out, array[timer]])\n"
+	"ioctl$isolated() (no_generate, leaves[network, mounts])\n"
 	"ioctl$token(token token)\n"
 	"ioctl$token_source() token (no_generate)\n"
 	"open_flags = 1, 2, 0x40, 0x200\n"

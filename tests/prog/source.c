@@ -68,6 +68,10 @@ static const struct source_case {
 	  .has = "\tenter_folder();|\tempty_folder();" },
 	{ "device", { "open$device(&AUTO='/dev/null\\x00')" }, .lacks = "folder", .title = "" },
 	{ "network", { "socket(2)" }, .has = "\tset_up_network();" },
+	{ "namespaces",
+	  { "ioctl$isolated()", "getpid()" },
+	  .has = "\tif (isolate_network())\n\t\treturn;\n\tif "
+		 "(isolate_mounts())|in_child(program_1)" },
 	{ "standard output",
 	  { "write(1, &AUTO='a', 1)" },
 	  .has = "\tsilence();|\tsurvive_signals();" },
