@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive-dev libbpf-dev \
 	libcurl4-openssl-dev libdw-dev libelf-dev libglib2.0-dev libjansson-dev libmicrohttpd-dev \
-	libmnl-dev libsqlite3-dev libyaml-dev
+	libmnl-dev libsqlite3-dev libyaml-dev zlib1g-dev
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \

@@ -15,6 +15,7 @@ libmicrohttpd = dependency('libmicrohttpd')
 libmnl = dependency('libmnl')
 libyaml = dependency('yaml-0.1')
 sqlite = dependency('sqlite3')
+zlib = dependency('zlib')
 embed = find_program('tools/embed')
 
 # Each folder is a library that names what it may use, so a wrong include fails to link.

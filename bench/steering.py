@@ -146,8 +146,8 @@ def deep_trials(options: argparse.Namespace) -> list[Trial]:
     goals = {name: f"SELECT 1 FROM blocks WHERE function = '{name}'" for name in options.functions}
     arms = [("plain", [], goals), *((name, ["--focus", name], {name: goals[name]})
                                     for name in goals)]
-    return [Trial(arm, seed, [kernel, *flags], options.seconds, wanted, ends_at_goals=True,
-                  boot_is_free=True)
+    return [Trial(arm, seed, [kernel, "--no-workloads", *flags], options.seconds, wanted,
+                  ends_at_goals=True, boot_is_free=True)
             for seed in options.seeds for arm, flags, wanted in arms]
 
 
@@ -169,7 +169,8 @@ def deep_rows(arms: Arms) -> Iterator[Row]:
 
 def rate_trials(options: argparse.Namespace) -> list[Trial]:
     kernel = stock_kernel()
-    return [Trial(arm, seed, [kernel, "-g", "tcp", *flags], options.seconds, boot_is_free=True)
+    return [Trial(arm, seed, [kernel, "-g", "tcp", "--no-workloads", *flags], options.seconds,
+                  boot_is_free=True)
             for seed in options.seeds for arm, flags in RATE_ARMS.items()]
 
 

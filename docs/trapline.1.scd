@@ -11,7 +11,7 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 *trapline repro* _CRASH_DIR_ [_KERNEL_] [_options_]++
 *trapline triage* _CONSOLE_LOG_ [_KERNEL_] [*--module* _FILE_] [*--json*]++
 *trapline report* [_DIR_] [_options_]++
-*trapline list* calls|ioctls|groups [_options_]++
+*trapline list* calls|ioctls|groups|workloads [_options_]++
 *trapline kernel* fetch|config++
 *trapline doctor* [_KERNEL_] [_options_]++
 *trapline gate* [_options_] _SUBJECT_++
@@ -61,7 +61,8 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
 
 *list*
-	Prints the catalog's calls, ioctls or groups, one name a line.
+	Prints the catalog's calls, ioctls or groups, or the workloads, one name a
+	line.
 
 *kernel fetch*
 	Downloads Debian's cloud kernel with apt into the cache, unless it is there,
@@ -127,10 +128,17 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 
 *--seeds* _FILE_|_DIR_
 	Programs to run first, whatever calls are chosen. Those that reach new code
-	join the corpus.
+	join the corpus. A file whose name ends in .db is read as syzkaller's
+	corpus.db. Programs with a call that the catalog lacks are counted and passed
+	over; it is an error if none is left.
 
 *--no-workloads*
-	Start from no built-in programs. This release has none.
+	Start from no built-in programs. Otherwise those run first whose calls are
+	all chosen.
+
+*-r*, *--random* _N_
+	Only _N_ of the chosen system calls, each with its variants. *--seed* fixes
+	which, and they are printed.
 
 *--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
 	Steer to some functions: those that match a glob, those of a source file, or
@@ -164,6 +172,10 @@ These apply to *fuzz* and *list*; the last two also to *run* and *repro*.
 
 *-x*, *--exclude* _GLOB_
 	Never these calls.
+
+*-P*, *--domain* _NAME_; *-E*, *--exclude-domain* _NAME_
+	Make sockets only of this family, or none of it. _NAME_ is as in PF_INET6,
+	AF_INET6 or inet6. Calls that are not about sockets stay chosen.
 
 *--catalog* _FILE_|_DIR_
 	More descriptions, in syzlang. Each file is a group of its own name.

@@ -9,7 +9,9 @@ bool calls_load(struct calls *calls, GError **err)
 			    "--no-builtin-catalog leaves no calls; add --catalog");
 	calls->filter = (struct call_filter){ (const char *const *)calls->chosen,
 					      (const char *const *)calls->excluded,
-					      (const char *const *)calls->groups };
+					      (const char *const *)calls->groups,
+					      (const char *const *)calls->domains,
+					      (const char *const *)calls->excluded_domains };
 	calls->catalog = catalog_load(!calls->no_builtin, (const char *const *)calls->paths, err);
 	if (!calls->catalog)
 		return false;
@@ -22,6 +24,30 @@ bool calls_load(struct calls *calls, GError **err)
 	return true;
 }
 
+bool calls_draw(struct calls *calls, unsigned count, uint64_t seed, GError **err)
+{
+	g_autofree enum call_use *uses = selection_make(calls->catalog, &calls->filter, NULL, err);
+	g_autoptr(GString) names = g_string_new(NULL);
+	const char *last = "";
+
+	if (!uses)
+		return false;
+	g_strfreev(calls->chosen);
+	calls->chosen = selection_draw(calls->catalog, uses, count, &(struct rng){ seed });
+	calls->filter.calls = (const char *const *)calls->chosen;
+	calls->filter.groups = NULL;
+	/* The variants of one call are neighbours. */
+	for (char **variant = calls->chosen; *variant; variant++) {
+		const char *name = catalog_find(calls->catalog, *variant)->call_name;
+
+		if (!g_str_equal(name, last))
+			g_string_append_printf(names, "%s%s", *last ? ", " : "", name);
+		last = name;
+	}
+	command_say("drew %s", names->str);
+	return true;
+}
+
 void calls_clear(struct calls *calls)
 {
 	catalog_free(calls->catalog);
@@ -29,4 +55,6 @@ void calls_clear(struct calls *calls)
 	g_strfreev(calls->chosen);
 	g_strfreev(calls->excluded);
 	g_strfreev(calls->groups);
+	g_strfreev(calls->domains);
+	g_strfreev(calls->excluded_domains);
 }

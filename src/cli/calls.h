@@ -7,7 +7,7 @@
 struct calls {
 	char **paths;
 	bool no_builtin;
-	char **chosen, **excluded, **groups;
+	char **chosen, **excluded, **groups, **domains, **excluded_domains;
 
 	struct catalog *catalog; /* this and the rest are set by calls_load() */
 	struct call_filter filter;
@@ -26,10 +26,18 @@ typedef struct calls Calls;
 	  .place = &(calls).chosen }, \
 	{ "group", 'g', "NAME", "only this group's calls, and those of -c", flag_list, \
 	  .place = &(calls).groups }, \
-	{ "exclude", 'x', "GLOB", "never these calls", flag_list, .place = &(calls).excluded }
+	{ "exclude", 'x', "GLOB", "never these calls", flag_list, .place = &(calls).excluded }, \
+	{ "domain", 'P', "NAME", "only sockets of this family, such as inet6", flag_list, \
+	  .place = &(calls).domains }, \
+	{ "exclude-domain", 'E', "NAME", "no sockets of this family", flag_list, \
+	  .place = &(calls).excluded_domains }
 /* clang-format on */
 
 bool calls_load(struct calls *calls, GError **err);
+
+/* Narrows the filter to @count of its system calls, drawn by @seed, and says which. */
+bool calls_draw(struct calls *calls, unsigned count, uint64_t seed, GError **err);
+
 void calls_clear(struct calls *calls);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calls, calls_clear)

@@ -1,10 +1,9 @@
 #include "base/failure.h"
 #include "base/signals.h"
-#include "base/textfile.h"
 #include "cli/attachments.h"
 #include "fuzz/campaign.h"
 #include "prog/generate.h"
-#include "prog/text.h"
+#include "prog/seeds.h"
 #include "report/dashboard.h"
 #include "report/formats.h"
 #include "report/status.h"
@@ -22,7 +21,7 @@ struct request {
 	const char *workdir, *http;
 	struct dashboard *dashboard; /* or NULL */
 	double seconds;
-	unsigned guests;
+	unsigned guests, drawn_calls;
 	uint64_t seed, max_calls;
 	char **seed_paths, **ignored, **focus_options, **watch_options;
 	struct focus *focus; /* or NULL */
@@ -78,25 +77,15 @@ static void print_programs(const struct request *request, const enum call_use *u
 
 static GPtrArray *read_seeds(const struct request *request, GError **err)
 {
-	g_autoptr(GPtrArray) seeds = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
+	struct skipped skipped = { 0 };
+	GPtrArray *seeds = seeds_read(request->calls.catalog,
+				      (const char *const *)request->seed_paths, &skipped, err);
 
-	for (char **path = request->seed_paths; path && *path; path++) {
-		g_autoptr(GPtrArray) files = textfile_list(*path, "", err);
-
-		if (!files)
-			return NULL;
-		if (!files->len)
-			return fail_null(err, FAILURE_INPUT, "--seeds: %s holds no files", *path);
-		for (size_t i = 0; i < files->len; i++) {
-			GPtrArray *progs =
-				prog_read_file(request->calls.catalog, files->pdata[i], err);
-
-			if (!progs)
-				return NULL;
-			g_ptr_array_extend_and_steal(seeds, progs);
-		}
-	}
-	return g_steal_pointer(&seeds);
+	if (seeds && skipped.count)
+		command_say("using %u seeds; passed over %zu that this catalog cannot run (%s)",
+			    seeds->len, skipped.count, skipped.first->message);
+	g_clear_error(&skipped.first);
+	return seeds;
 }
 
 static bool read_steering(struct request *request, GError **err)
@@ -161,6 +150,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.search = { request->calls.catalog,
 			    &request->calls.filter,
 			    seeds,
+			    !request->no_workloads,
 			    request->seed,
 			    store,
 			    { say_on_status, status } },
@@ -233,6 +223,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ "watch", 0, "FUNCTION:EXPR,...", "steer by these values too; or a set such as tcp, auto or none",
 		  flag_texts, .place = &request.watch_options },
 		FILTER_FLAGS(request.calls),
+		{ "random", 'r', "N", "only N of those system calls, drawn by the seed",
+		  flag_unsigned, .place = &request.drawn_calls, 1, G_MAXINT },
 		CATALOG_FLAGS(request.calls),
 		TARGET_FLAGS(request.target),
 		{ "dry-run", 0, NULL, "print 100 generated programs, or -N calls; start no guest",
@@ -245,7 +237,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	/* clang-format on */
 
 	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err) ||
-	    !calls_load(&request.calls, err))
+	    !calls_load(&request.calls, err) ||
+	    (request.drawn_calls &&
+	     !calls_draw(&request.calls, request.drawn_calls, request.seed, err)))
 		return EXIT_CLEAN;
 	g_autofree enum call_use *uses =
 		selection_make(request.calls.catalog, &request.calls.filter, NULL, err);

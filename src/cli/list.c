@@ -1,5 +1,7 @@
 #include "cli/calls.h"
 
+#include "prog/seeds.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -20,9 +22,18 @@ static void add_groups(const struct syscall *syscall, GTree *names)
 		g_tree_insert(names, (char *)*group, NULL);
 }
 
-static const char *const topics[] = { "calls", "ioctls", "groups", NULL };
+static const char *const topics[] = { "calls", "ioctls", "groups", "workloads", NULL };
 static void (*const adders[])(const struct syscall *, GTree *) = { add_call, add_ioctl,
 								   add_groups };
+
+static void list_workloads(const struct catalog *catalog, const enum call_use *uses)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+	g_ptr_array_unref(seeds_workloads(catalog, uses, names));
+	for (size_t i = 0; i < names->len; i++)
+		puts(names->pdata[i]);
+}
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
@@ -35,11 +46,16 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	    (topic = flags_choose(topics, operand, err)) < 0 || !calls_load(&calls, err))
 		return EXIT_CLEAN;
 	/* With no filter, calls that only a given program can make are listed too. */
-	bool filtered = calls.chosen || calls.excluded || calls.groups;
+	bool filtered = calls.chosen || calls.excluded || calls.groups || calls.domains ||
+			calls.excluded_domains;
 	g_autofree enum call_use *uses =
 		filtered ? selection_make(calls.catalog, &calls.filter, NULL, err) : NULL;
 	if (filtered && !uses)
 		return EXIT_USAGE;
+	if (g_str_equal(topics[topic], "workloads")) {
+		list_workloads(calls.catalog, uses);
+		return EXIT_CLEAN;
+	}
 
 	g_autoptr(GTree) names = g_tree_new((GCompareFunc)strcmp);
 	for (size_t i = 0; i < catalog_syscall_count(calls.catalog); i++)
@@ -52,7 +68,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 
 const struct command command_list = {
 	"list",
-	"calls|ioctls|groups [options]",
+	"calls|ioctls|groups|workloads [options]",
 	"list what the catalog holds, one name a line",
 	"  trapline list calls -g tcp\n"
 	"  trapline list ioctls --catalog my.txt\n",

@@ -5,7 +5,7 @@
 #include "fuzz/triage.h"
 #include "fuzz/yields.h"
 #include "prog/generate.h"
-#include "prog/text.h"
+#include "prog/seeds.h"
 
 /*
  * The most of guest time that triage gets, while fresh programs find everything and while mutants
@@ -161,6 +161,16 @@ static void say_selection(const struct search *search, const enum call_use *want
 		voice_say(search->spec.voice, "using %zu calls", used);
 }
 
+static void give_seeds(struct search *search, const GPtrArray *seeds)
+{
+	for (size_t i = 0; i < seeds->len; i++) {
+		struct job *job = job_for(search, prog_clone(seeds->pdata[i]), PURPOSE_SEED);
+
+		job->patience_us = PATIENCE_US;
+		g_queue_push_tail(&search->given, job);
+	}
+}
+
 static bool begin(struct search *search, const bool *missing, GError **err)
 {
 	const struct search_spec *spec = &search->spec;
@@ -174,11 +184,11 @@ static bool begin(struct search *search, const bool *missing, GError **err)
 		if (search->uses[i] != CALL_UNUSED && catalog_syscall(spec->catalog, i)->sentinel)
 			g_ptr_array_add(search->sentinels,
 					(void *)catalog_syscall(spec->catalog, i));
-	for (size_t i = 0; i < spec->seeds->len; i++) {
-		struct job *job = job_for(search, prog_clone(spec->seeds->pdata[i]), PURPOSE_SEED);
+	give_seeds(search, spec->seeds);
+	if (spec->uses_workloads) {
+		g_autoptr(GPtrArray) workloads = seeds_workloads(spec->catalog, search->uses, NULL);
 
-		job->patience_us = PATIENCE_US;
-		g_queue_push_tail(&search->given, job);
+		give_seeds(search, workloads);
 	}
 	if (!search->guided)
 		return true;

@@ -15,6 +15,7 @@ struct search_spec {
 	const struct catalog *catalog;
 	const struct call_filter *calls;
 	const GPtrArray *seeds; /* of struct prog */
+	bool uses_workloads;
 	uint64_t seed;
 	struct store *store;
 	struct voice voice;

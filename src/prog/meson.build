@@ -1,8 +1,12 @@
-prog_deps = [abi, catalog, meson.get_compiler('c').find_library('m', required: false)]
+prog_deps = [abi, catalog, zlib, meson.get_compiler('c').find_library('m', required: false)]
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
     meson.current_source_dir() / 'snippets', files('../wire/isolate.h', '../wire/tap.h')])
+
+workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',
+  command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',
+    meson.project_source_root() / 'workloads'])
 
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
@@ -11,9 +15,11 @@ prog = declare_dependency(dependencies: prog_deps,
     'target.c', 'walk.c',
     # Text and wire
     'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
+    # Seeds
+    workloads, 'corpus_db.c', 'seeds.c',
     # Generating and mutating
-    'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'fill.c', 'generate.c', 'growth.c',
-    'inventory.c', 'numbers.c', 'selection.c', 'splice.c',
+    'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'domains.c', 'fill.c', 'generate.c',
+    'growth.c', 'inventory.c', 'numbers.c', 'selection.c', 'splice.c',
     # What the oracles expect
     'expect.c', 'terms.c',
     # Reproducers in C

@@ -2,7 +2,6 @@
 
 #include "base/failure.h"
 #include "base/nearest.h"
-#include "base/textfile.h"
 #include "prog/fit.h"
 #include "prog/layout.h"
 #include "prog/lengths.h"
@@ -11,14 +10,17 @@
 
 #include <string.h>
 
-/* Defaults let a short text stand for a large program, so a file's size alone bounds nothing. */
-#define MAX_FILE_MEMORY_MIB 512
-
 static bool fail_unknown_call(struct parser *parser, const char *where, const char *name)
 {
 	const GPtrArray *set_aside = catalog_set_aside(parser->catalog);
 	struct nearest nearest = { .typed = name };
+	struct skipped *skipped = parser->scanner->skipped;
 
+	if (skipped)
+		parser->scanner->err = skipped->count++ ? NULL : &skipped->first;
+	/* A hint takes long to find, and a foreign corpus has thousands of these. */
+	if (!parser->scanner->err)
+		return false;
 	for (size_t i = 0; set_aside && i < set_aside->len; i++) {
 		if (strcmp(set_aside->pdata[i], name) == 0)
 			return scanner_fail(parser->scanner, where,
@@ -209,38 +211,49 @@ static void free_element(void *prog)
 	prog_free(prog);
 }
 
-GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
-			  GError **err)
+static GPtrArray *parse_programs(const struct catalog *catalog, const char *text,
+				 GArray *first_lines, struct skipped *skipped, GError **err)
 {
 	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func(free_element);
 	struct scanner scanner = scanner_start(text, err);
 	size_t memory = 0;
 
+	scanner.skipped = skipped;
 	skip_to_call(&scanner, false);
 	do {
 		unsigned line = scanner.line;
+		size_t skipped_before = skipped ? skipped->count : 0;
 		struct prog *prog = parse_program(catalog, &scanner, true);
 
+		if (skipped && skipped->count > skipped_before) {
+			scanner.err = err;
+			do
+				scanner_next_line(&scanner);
+			while (skip_to_call(&scanner, true));
+			continue;
+		}
 		if (!prog)
 			return NULL;
 		g_ptr_array_add(progs, prog);
 		if (first_lines)
 			g_array_append_val(first_lines, line);
 		memory += sizeof(*prog) + prog->allocated;
-		if (memory > MAX_FILE_MEMORY_MIB << 20)
+		if (memory > PROG_MAX_MEMORY_MIB << 20)
 			return fail_null(err, FAILURE_INPUT,
 					 "%u:1: the programs need over %d MiB of memory",
-					 scanner.line, MAX_FILE_MEMORY_MIB);
+					 scanner.line, PROG_MAX_MEMORY_MIB);
 	} while (skip_to_call(&scanner, false));
 	return g_steal_pointer(&progs);
 }
 
-GPtrArray *prog_read_file(const struct catalog *catalog, const char *path, GError **err)
+GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
+			  GError **err)
 {
-	g_autofree char *text = textfile_read(path, PROG_MAX_TEXT_MIB << 20, err);
-	GPtrArray *progs = text ? prog_parse_all(catalog, text, NULL, err) : NULL;
+	return parse_programs(catalog, text, first_lines, NULL, err);
+}
 
-	if (text && !progs)
-		g_prefix_error(err, "%s:", path);
-	return progs;
+GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
+			    struct skipped *skipped, GError **err)
+{
+	return parse_programs(catalog, text, NULL, skipped, err);
 }

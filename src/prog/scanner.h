@@ -10,6 +10,7 @@ struct scanner {
 	const char *at, *line_start;
 	unsigned line;
 	GError **err;
+	struct skipped *skipped; /* takes the error of an unknown call, unless it is NULL */
 };
 
 struct name {

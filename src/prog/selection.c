@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/nearest.h"
+#include "prog/domains.h"
 #include "prog/supply.h"
 #include "wire/program.h"
 
@@ -211,9 +212,14 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 	size_t count = catalog_syscall_count(catalog), chosen = 0;
 	g_autofree bool *asked = g_new0(bool, count + 1);
 	g_autofree bool *excluded = g_new0(bool, count + 1);
+	g_autofree bool *foreign = g_new0(bool, count + 1);
 
-	if (!apply_filter(catalog, filter, asked, excluded, err))
+	if (!apply_filter(catalog, filter, asked, excluded, err) ||
+	    !domains_bar(catalog, filter->domains, filter->excluded_domains, foreign, err))
 		return NULL;
+	/* The calls on a family's sockets go with it, as if the kernel lacked it. */
+	if (memchr(foreign, true, count))
+		bar_missing(catalog, foreign, excluded);
 
 	g_autofree bool *barred = g_memdup2(excluded, count + 1);
 	g_autofree enum call_use *uses = g_new0(enum call_use, count + 1);
@@ -237,4 +243,29 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 			add_supports(catalog, catalog_syscall(catalog, i), barred, uses, seen);
 	}
 	return g_steal_pointer(&uses);
+}
+
+char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,
+		      struct rng *rng)
+{
+	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
+	g_autoptr(GStrvBuilder) variants = g_strv_builder_new();
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const char *name = catalog_syscall(catalog, i)->call_name;
+
+		if (uses[i] == CALL_CHOSEN &&
+		    !g_ptr_array_find_with_equal_func(drawn, name, g_str_equal, NULL))
+			g_ptr_array_add(drawn, (char *)name);
+	}
+	while (drawn->len > count)
+		g_ptr_array_remove_index_fast(drawn, rng_below(rng, drawn->len));
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *syscall = catalog_syscall(catalog, i);
+
+		if (uses[i] == CALL_CHOSEN &&
+		    g_ptr_array_find_with_equal_func(drawn, syscall->call_name, g_str_equal, NULL))
+			g_strv_builder_add(variants, syscall->name);
+	}
+	return g_strv_builder_end(variants);
 }

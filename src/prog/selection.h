@@ -1,5 +1,6 @@
 /* Which of the catalog's calls a campaign may generate. */
 #pragma once
+#include "base/rng.h"
 #include "catalog/catalog.h"
 
 enum call_use {
@@ -11,6 +12,7 @@ enum call_use {
 /* Each list is NULL or ends with NULL. With no @calls and no @groups, every call is chosen. */
 struct call_filter {
 	const char *const *calls, *const *excluded, *const *groups;
+	const char *const *domains, *const *excluded_domains; /* see domains.h */
 };
 
 /*
@@ -22,3 +24,8 @@ struct call_filter {
  */
 enum call_use *selection_make(const struct catalog *catalog, const struct call_filter *filter,
 			      const bool *missing, GError **err);
+
+/* The chosen variants of @count system calls that are drawn at random. The caller frees the list.
+ */
+char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,
+		      struct rng *rng);

@@ -7,6 +7,15 @@
 
 #define PROG_MAX_TEXT_MIB 16
 
+/* Defaults let a short text stand for a large program, so a file's size alone bounds nothing. */
+#define PROG_MAX_MEMORY_MIB 512
+
+/* Programs that were passed over. Starts as all zeros. */
+struct skipped {
+	size_t count;
+	GError *first; /* the caller's to free */
+};
+
 /* Appends one line for each call. */
 void prog_print(const struct prog *prog, GString *out);
 
@@ -20,5 +29,6 @@ struct prog *prog_parse(const struct catalog *catalog, const char *text, GError 
 GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
 			  GError **err);
 
-/* The same for a file. Errors name it. */
-GPtrArray *prog_read_file(const struct catalog *catalog, const char *path, GError **err);
+/* The same, but a program with a call that the catalog lacks goes to @skipped. None may be left. */
+GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
+			    struct skipped *skipped, GError **err);

@@ -4,10 +4,12 @@ command_env = {'TRAPLINE': trapline.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
 foreach name, suites : {
   'usage': ['host'],
   'triage': ['host'],
+  'seeds': ['host'],
   'kernels': ['guest'],
   'running': ['guest'],
   'watching': ['guest'],
   'tap': ['guest'],
+  'subsystems': ['guest'],
   'campaigns': ['guest'],
   'steering': ['guest'],
   'crashes': ['guest', 'faults'],

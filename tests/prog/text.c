@@ -1,6 +1,6 @@
-#include "prog/text.h"
 #include "base/failure.h"
 #include "base/rng.h"
+#include "prog/seeds.h"
 #include "sample.h"
 
 #include <glib/gstdio.h>
@@ -167,7 +167,10 @@ static void test_file(const void *data)
 	close(g_file_open_tmp("trapline-XXXXXX.prog", &path, NULL));
 	g_assert_true(g_file_set_contents(path, c->text, -1, NULL));
 
-	g_autoptr(GPtrArray) progs = prog_read_file(catalog, path, &err);
+	struct skipped skipped = { 0 };
+	g_autoptr(GPtrArray) progs =
+		seeds_read(catalog, (const char *[]){ path, NULL }, &skipped, &err);
+	g_clear_error(&skipped.first);
 	g_unlink(path);
 	for (size_t i = 0; progs && i < progs->len; i++)
 		g_string_append_printf(outcome, "%zu", prog_length(progs->pdata[i]));
