@@ -58,8 +58,10 @@ def test_kill_during_reproduction_of_a_fault_of_several_programs():
     [crash] = report()["crashes"]
     assert crash["title"] == "changed answer in ioctl$PRACTICE_VERSION" and not crash["reproduced"]
 
+    # Triage may have run the seeds again, and met the fault again; reproducing adds no sighting.
+    sightings = crash["count"]
     [crash] = fuzz(*options, "-N", 10)["crashes"]
-    assert crash["reproduced"] and crash["count"] == 1
+    assert crash["reproduced"] and crash["count"] == sightings
     assert [call for call in calls_of(Path(crash["dir"])) if call != "openat$practice"] == [
         f"ioctl$PRACTICE_{name}" for name in ("VERSION", "FILL_PEN", "VERSION")]
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
