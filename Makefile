@@ -6,7 +6,8 @@ BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \
-	lcov nftables nginx-light pahole patch perl procps strace systemd
+	lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
+	strace systemd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
 
 DEMO_TIME := 40s

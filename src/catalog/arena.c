@@ -53,3 +53,12 @@ void arena_clear(struct arena *arena)
 	}
 	*arena = (struct arena){ 0 };
 }
+
+const char *const *arena_list(struct arena *arena, const GPtrArray *names)
+{
+	const char **list = arena_new(arena, const char *, names->len + 1);
+
+	for (size_t i = 0; i < names->len; i++)
+		list[i] = names->pdata[i];
+	return list;
+}

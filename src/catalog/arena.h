@@ -1,5 +1,6 @@
 /* Memory that is handed out in small pieces and freed all at once. */
 #pragma once
+#include <glib.h>
 #include <stddef.h>
 
 /* Starts out as { 0 }. */
@@ -19,3 +20,6 @@ void *arena_copy(struct arena *arena, const void *data, size_t size);
 void arena_clear(struct arena *arena);
 
 #define arena_new(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
+
+/* A copy of the pointers in @names, and then NULL. */
+const char *const *arena_list(struct arena *arena, const GPtrArray *names);

@@ -2,7 +2,7 @@
 #pragma once
 #include "catalog/typing.h"
 
-#define POINTER_SIZE 8
+#define POINTER_SIZE 0 /* as a row's variant: that of the target */
 
 /* One use of a built-in type, with its `opt` and its base integer already dealt with. */
 struct use {

@@ -9,47 +9,80 @@
 #define PSEUDO_CALL_PREFIX "syz_"
 #define NUMBER_PREFIX "__NR_"
 #define DESCRIPTOR_RESOURCE "fd"
+#define LONGEST_CHILD_MS 10000
 
 /* A call whose attributes are being read. */
 struct draft {
 	struct compiler *c;
 	struct call *call;
-	GPtrArray *groups;
+	GPtrArray *groups, *modules;
 };
 
-static bool add_group(struct draft *draft, const char *group)
+static bool add_name(struct draft *draft, GPtrArray *names, const char *name)
 {
-	if (!g_ptr_array_find(draft->groups, group, NULL))
-		g_ptr_array_add(draft->groups, (void *)group);
-	return compiler_spend(draft->c, draft->call->holder->position, draft->groups->len);
+	if (!g_ptr_array_find(names, name, NULL))
+		g_ptr_array_add(names, (void *)name);
+	return compiler_spend(draft->c, draft->call->holder->position, names->len);
+}
+
+static bool add_names(struct draft *draft, GPtrArray *names, const char *const *more)
+{
+	for (; *more; more++)
+		if (!add_name(draft, names, *more))
+			return false;
+	return true;
+}
+
+static bool read_names(struct draft *draft, const struct expr *attribute, GPtrArray *names,
+		       const char *what)
+{
+	for (unsigned i = 0; i < attribute->arg_count; i++) {
+		const char *name = expr_label(attribute->args[i]);
+
+		if (!name)
+			return refuse(draft->c, expr_position(attribute->args[i]),
+				      "expected the name of a %s", what);
+		if (!add_name(draft, names, name))
+			return false;
+	}
+	return true;
 }
 
 static bool read_groups(struct draft *draft, const struct expr *attribute)
 {
-	for (unsigned i = 0; i < attribute->arg_count; i++) {
-		const struct token *name = expr_single(attribute->args[i], TOKEN_NAME);
+	return read_names(draft, attribute, draft->groups, "group");
+}
 
-		if (!name)
-			return refuse(draft->c, expr_position(attribute->args[i]),
-				      "expected the name of a group");
-		if (!add_group(draft, name->symbol->text))
-			return false;
-	}
+static bool read_modules(struct draft *draft, const struct expr *attribute)
+{
+	return read_names(draft, attribute, draft->modules, "module");
+}
+
+static bool read_forks(struct draft *draft, const struct expr *attribute)
+{
+	struct syscall *syscall = draft->call->syscall;
+	uint64_t ms = 0;
+
+	if (attribute->arg_count && !constant_of_expr(draft->c, attribute->args[0], &ms))
+		return false;
+	syscall->forks = true;
+	syscall->child_ms = MIN(ms, LONGEST_CHILD_MS);
+	syscall->leaves |= WIRE_LEAVES_PROCESS; /* its children go with it */
 	return true;
 }
 
 static bool read_leaves(struct draft *draft, const struct expr *attribute)
 {
 	static const char *const names[] = {
-		"files", "mappings", "signals", "queues", "process",
-		"tap",   "network",  "mounts",  "pins",   NULL,
+		"files",   "mappings", "signals", "queues",  "process", "tap",
+		"network", "mounts",   "pins",    "lockers", NULL,
 	};
 	static const unsigned bits[] = {
 		WIRE_LEAVES_FILES,   WIRE_LEAVES_MAPPINGS,
 		WIRE_LEAVES_SIGNALS, WIRE_LEAVES_QUEUES,
 		WIRE_LEAVES_PROCESS, WIRE_LEAVES_TAP,
 		WIRE_LEAVES_NETWORK, WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS,
-		WIRE_LEAVES_PINS,
+		WIRE_LEAVES_PINS,    WIRE_LEAVES_LOCKERS,
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {
@@ -166,6 +199,8 @@ static const struct attribute {
 } attributes[] = {
 	{ "leaves", read_leaves, 1, UINT_MAX, "leaves[files, ...]" },
 	{ "groups", read_groups, 1, UINT_MAX, "groups[name, ...]" },
+	{ "modules", read_modules, 1, UINT_MAX, "modules[name, ...]" },
+	{ "forks", read_forks, 0, 1, "forks or forks[MILLISECONDS]" },
 	{ .name = "cleanup", .read = read_cleanup },
 	{ .name = "disabled", .read = read_no_generate },
 	{ .name = "no_generate", .read = read_no_generate },
@@ -208,17 +243,17 @@ static bool read_attribute(struct draft *draft, const struct expr *expr)
 
 static bool read_attributes(struct compiler *c, const struct decl *decl, struct call *call)
 {
-	g_autoptr(GPtrArray) groups = g_ptr_array_new();
-	struct draft draft = { c, call, groups };
+	g_autoptr(GPtrArray) groups = g_ptr_array_new(), modules = g_ptr_array_new();
+	struct draft draft = { c, call, groups, modules };
 
-	for (const char *const *group = decl->position.source->groups; *group; group++)
-		if (!add_group(&draft, *group))
-			return false;
+	if (!add_names(&draft, groups, decl->position.source->groups) ||
+	    !add_names(&draft, modules, decl->position.source->modules))
+		return false;
 	for (size_t i = 0; i < decl->attributes.count; i++)
 		if (!read_attribute(&draft, decl->attributes.items[i]))
 			return false;
-	g_ptr_array_add(groups, NULL);
-	call->syscall->groups = arena_copy(c->output, groups->pdata, groups->len * sizeof(void *));
+	call->syscall->groups = arena_list(c->output, groups);
+	call->syscall->modules = arena_list(c->output, modules);
 	return true;
 }
 
@@ -233,6 +268,7 @@ static bool set_number(struct compiler *c, const struct decl *decl, struct sysca
 	if (number > UINT32_MAX)
 		return refuse(c, decl->position, "%s does not fit in 32 bits; correct it", name);
 	syscall->number = number;
+	syscall->arch = c->arch;
 	return true;
 }
 
@@ -333,9 +369,9 @@ bool call_compile(struct compiler *c, const struct decl *decl)
 	call->syscall->call_name = symbols_intern(&c->symbols, name, strcspn(name, "$"))->text;
 	g_ptr_array_add(c->calls, call);
 
-	bool usable = read_attributes(c, decl, call) && !decl->position.source->foreign &&
-		      !g_str_has_prefix(name, PSEUDO_CALL_PREFIX) &&
-		      set_number(c, decl, call->syscall) && compile_signature(c, decl, call) &&
-		      settle_answers(c, call);
-	return usable || holder_recover(c, call->holder);
+	call->has_number = read_attributes(c, decl, call) && !decl->position.source->foreign &&
+			   !g_str_has_prefix(name, PSEUDO_CALL_PREFIX) &&
+			   set_number(c, decl, call->syscall);
+	return (call->has_number && compile_signature(c, decl, call) && settle_answers(c, call)) ||
+	       holder_recover(c, call->holder);
 }

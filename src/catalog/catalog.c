@@ -29,7 +29,9 @@ static void collect(struct catalog *catalog, struct compiler *c)
 		const struct call *call = c->calls->pdata[i];
 		struct syscall *syscall = call->syscall;
 
-		if (call->holder->decl->replaced)
+		/* That one of ours is for the other entry is no news. */
+		if (call->holder->decl->replaced ||
+		    (!call->has_number && decl_is_builtin(call->holder->decl)))
 			continue;
 		if (call->holder->aside) {
 			g_ptr_array_add(catalog->set_aside, (void *)syscall->name);
@@ -51,7 +53,7 @@ static void collect(struct catalog *catalog, struct compiler *c)
 	g_ptr_array_extend(catalog->resources, c->resources, NULL, NULL);
 }
 
-static struct catalog *build(GArray *sources, GError **err)
+static struct catalog *build(enum arch arch, GArray *sources, GError **err)
 {
 	g_autoptr(Catalog) catalog = g_new0(struct catalog, 1);
 	struct compiler c;
@@ -62,7 +64,7 @@ static struct catalog *build(GArray *sources, GError **err)
 	catalog->user_files = g_ptr_array_new_with_free_func(g_free);
 	catalog->syscall_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	catalog->type_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-	compiler_init(&c, &catalog->arena);
+	compiler_init(&c, arch, &catalog->arena);
 
 	bool ok = passes_run(&c, (struct source *)sources->data, sources->len);
 	if (ok)
@@ -95,16 +97,17 @@ struct catalog *catalog_compile_over(const struct catalog_source *base, size_t b
 		add_source(all, base[i].name, base[i].text, true);
 	for (size_t i = 0; i < count; i++)
 		add_source(all, sources[i].name, sources[i].text, false);
-	return build(all, err);
+	return build(ARCH_64, all, err);
 }
 
-struct catalog *catalog_load(bool builtin, const char *const *paths, GError **err)
+struct catalog *catalog_load_for(enum arch arch, bool builtin, const char *const *paths,
+				 GError **err)
 {
 	g_autoptr(GArray) sources = g_array_new(false, false, sizeof(struct source));
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
 
-	if (!files_read(paths, names, texts, err))
+	if (!files_read(arch, paths, names, texts, err))
 		return NULL;
 	for (const struct embedded_file *file = catalog_builtin; builtin && file->name; file++)
 		if (g_str_has_suffix(file->name, ".txt") || g_str_has_suffix(file->name, ".const"))
@@ -112,7 +115,7 @@ struct catalog *catalog_load(bool builtin, const char *const *paths, GError **er
 	for (unsigned i = 0; i < names->len; i++)
 		add_source(sources, names->pdata[i], texts->pdata[i], false);
 
-	struct catalog *catalog = build(sources, err);
+	struct catalog *catalog = build(arch, sources, err);
 	if (catalog)
 		g_ptr_array_extend_and_steal(catalog->user_files, g_steal_pointer(&names));
 	return catalog;

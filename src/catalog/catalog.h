@@ -28,7 +28,13 @@ struct catalog *catalog_compile_over(const struct catalog_source *base, size_t b
  * Compiles the built-in descriptions, if @builtin, with @paths (NULL, or ending with NULL). A
  * path is a description, read with the "PATH.const" beside it, or a folder of *.txt.
  */
-struct catalog *catalog_load(bool builtin, const char *const *paths, GError **err);
+struct catalog *catalog_load_for(enum arch arch, bool builtin, const char *const *paths,
+				 GError **err);
+
+static inline struct catalog *catalog_load(bool builtin, const char *const *paths, GError **err)
+{
+	return catalog_load_for(ARCH_64, builtin, paths, err);
+}
 
 void catalog_free(struct catalog *catalog); /* accepts NULL */
 

@@ -7,9 +7,10 @@
 
 #include <string.h>
 
-void compiler_init(struct compiler *c, struct arena *output)
+void compiler_init(struct compiler *c, enum arch arch, struct arena *output)
 {
 	*c = (struct compiler){
+		.arch = arch,
 		.output = output,
 		.decls = g_ptr_array_new(),
 		.holders = g_ptr_array_new(),

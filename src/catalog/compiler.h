@@ -9,10 +9,12 @@
 #include "catalog/arena.h"
 #include "catalog/position.h"
 #include "catalog/symbol.h"
+#include "catalog/type.h"
 
 #include <stdint.h>
 
 struct compiler {
+	enum arch arch;
 	struct arena *output; /* becomes the catalog's */
 	struct arena scratch;
 	struct symbols symbols;
@@ -34,7 +36,19 @@ struct compiler {
 	unsigned walks; /* numbers each walk of the type graph, for its marks */
 };
 
-void compiler_init(struct compiler *c, struct arena *output);
+/* As descriptions and .const files spell it. */
+static inline const char *arch_name(enum arch arch)
+{
+	return arch == ARCH_32 ? "386" : "amd64";
+}
+
+/* The size of a pointer, which is also the most that a number is aligned to. */
+static inline unsigned compiler_word(const struct compiler *c)
+{
+	return c->arch == ARCH_32 ? 4 : 8;
+}
+
+void compiler_init(struct compiler *c, enum arch arch, struct arena *output);
 void compiler_clear(struct compiler *c);
 
 /* Keeps the first error. */

@@ -14,9 +14,12 @@ struct choice {
 
 static bool take_arch(struct lexer *lexer, bool *ours)
 {
-	if (lexer->token.kind == TOKEN_NAME && !strcmp(lexer->token.symbol->text, TARGET_ARCH))
-		*ours = true;
-	/* One of them is called 386. */
+	const struct token *token = &lexer->token;
+	enum arch arch = lexer->compiler->arch;
+
+	/* The name 386 reads as a number. */
+	*ours |= token->kind == TOKEN_NAME ? !strcmp(token->symbol->text, arch_name(arch))
+					   : token->number == 386 && arch == ARCH_32;
 	return lexer_accept(lexer, TOKEN_NUMBER) ||
 	       lexer_expect(lexer, TOKEN_NAME, "an architecture");
 }

@@ -64,6 +64,8 @@ static void inspect(struct survey *survey, struct reach reach, struct syscall *s
 	case TYPE_BUFFER:
 		if (type->buffer.kind == BUFFER_FILENAME)
 			syscall->leaves |= WIRE_LEAVES_FILES;
+		if (type->buffer.glob && reach.dir != DIR_OUT)
+			syscall->glob = type->buffer.glob;
 		break;
 	case TYPE_PTR:
 		enqueue(survey, type->ptr.to, type->ptr.dir, reach.optional);
@@ -145,6 +147,7 @@ static void inherit_effects(struct compiler *c)
 		all->leaves &= own->leaves;
 		all->releases &= own->releases;
 		all->writes_later &= own->writes_later;
+		all->forks &= own->forks;
 	}
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
@@ -156,6 +159,7 @@ static void inherit_effects(struct compiler *c)
 		own->leaves |= all->leaves;
 		own->releases |= all->releases;
 		own->writes_later |= all->writes_later;
+		own->forks |= all->forks;
 	}
 }
 

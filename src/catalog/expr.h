@@ -60,3 +60,12 @@ bool expr_check_form(struct compiler *c, const struct expr *expr, unsigned min, 
 /* expr_choose() for a name that stands alone. */
 int expr_choose_word(struct compiler *c, const struct expr *expr, const char *what,
 		     const char *const *names);
+
+/* The text of a name, which needs quotes if it starts with a digit; or NULL. */
+static inline const char *expr_label(const struct expr *expr)
+{
+	const struct token *token =
+		expr_single(expr, TOKEN_NAME) ?: expr_single(expr, TOKEN_STRING);
+
+	return token ? token->symbol->text : NULL;
+}

@@ -11,6 +11,7 @@
 #define DESCRIPTION_SUFFIX ".txt"
 
 struct reading {
+	enum arch arch;
 	GPtrArray *names, *texts;
 	GHashTable *seen; /* "device:inode", which every path to a file shares */
 };
@@ -44,7 +45,8 @@ static bool read_constants(struct reading *reading, const char *path, GError **e
 
 	/* syzkaller once kept a file for each architecture, and its tree still has a few. */
 	g_autofree char *stem = g_strndup(path, strlen(path) - strlen(DESCRIPTION_SUFFIX));
-	g_autofree char *old = g_strconcat(stem, "_" TARGET_ARCH CONSTFILE_SUFFIX, NULL);
+	g_autofree char *old =
+		g_strconcat(stem, "_", arch_name(reading->arch), CONSTFILE_SUFFIX, NULL);
 	return !g_file_test(old, G_FILE_TEST_EXISTS) || read_once(reading, old, err);
 }
 
@@ -65,10 +67,11 @@ static bool read_path(struct reading *reading, const char *path, GError **err)
 	return true;
 }
 
-bool files_read(const char *const *paths, GPtrArray *names, GPtrArray *texts, GError **err)
+bool files_read(enum arch arch, const char *const *paths, GPtrArray *names, GPtrArray *texts,
+		GError **err)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct reading reading = { names, texts, seen };
+	struct reading reading = { arch, names, texts, seen };
 
 	for (; paths && *paths; paths++) {
 		if (read_path(&reading, *paths, err))

@@ -7,10 +7,11 @@
 
 #include <string.h>
 
-static void start_address(struct type *type, enum type_kind kind)
+static void start_address(const struct use *use, struct type *type, enum type_kind kind)
 {
 	type->kind = kind;
-	type->size = type->align = type->unit_size = POINTER_SIZE;
+	type->size = type->unit_size = use->variant ?: compiler_word(use->c);
+	type->align = compiler_word(use->c);
 }
 
 static void start_buffer(struct type *type, enum buffer_kind kind)
@@ -52,7 +53,7 @@ static bool start_pointer(const struct use *use, struct type *type)
 
 	if (dir < 0)
 		return false;
-	start_address(type, TYPE_PTR);
+	start_address(use, type, TYPE_PTR);
 	type->ptr.dir = dir;
 	return true;
 }
@@ -78,7 +79,7 @@ bool memory_buffer(const struct use *use, struct type *type)
 
 bool memory_vma(const struct use *use, struct type *type)
 {
-	start_address(type, TYPE_VMA);
+	start_address(use, type, TYPE_VMA);
 	return !use->arg_count || set_counts(use, use->args[0], type);
 }
 
@@ -186,8 +187,10 @@ bool memory_filename(const struct use *use G_GNUC_UNUSED, struct type *type)
 bool memory_glob(const struct use *use, struct type *type)
 {
 	start_buffer(type, BUFFER_STRING);
-	return expr_single(use->args[0], TOKEN_STRING) ||
-	       refuse(use->c, expr_position(use->args[0]), "expected a pattern in quotes");
+	if (!expr_single(use->args[0], TOKEN_STRING))
+		return refuse(use->c, expr_position(use->args[0]), "expected a pattern in quotes");
+	type->buffer.glob = use->args[0]->atoms[0].symbol->text;
+	return true;
 }
 
 bool memory_text(const struct use *use, struct type *type)

@@ -7,9 +7,10 @@
 
 #include <inttypes.h>
 
-static void set_size(struct type *type, unsigned size)
+static void set_size(const struct compiler *c, struct type *type, unsigned size)
 {
-	type->size = type->align = type->unit_size = size;
+	type->size = type->unit_size = size ?: compiler_word(c);
+	type->align = MIN(type->size, compiler_word(c));
 }
 
 static unsigned width_of(const struct type *type)
@@ -36,7 +37,7 @@ bool number_set_base(struct compiler *c, struct site site, const struct expr *ba
 		     struct type *type)
 {
 	if (!base) {
-		set_size(type, POINTER_SIZE);
+		set_size(c, type, POINTER_SIZE);
 		return true;
 	}
 
@@ -46,7 +47,7 @@ bool number_set_base(struct compiler *c, struct site site, const struct expr *ba
 	if (integer->kind != TYPE_INT || integer->ranged || integer->format > FORMAT_BIG_ENDIAN)
 		return refuse(c, expr_position(base),
 			      "expected a plain integer type, such as int32");
-	set_size(type, integer->unit_size);
+	set_size(c, type, integer->unit_size);
 	type->format = integer->format;
 	type->bit_length = integer->bit_length;
 	return true;
@@ -60,7 +61,7 @@ static bool start_integer(const struct use *use, struct type *type)
 	type->kind = TYPE_INT;
 	type->step = 1;
 	type->format = use->variant & NUMBER_BIG_ENDIAN ? FORMAT_BIG_ENDIAN : FORMAT_NATIVE;
-	set_size(type, use->variant & ~NUMBER_BIG_ENDIAN);
+	set_size(use->c, type, use->variant & ~NUMBER_BIG_ENDIAN);
 	if (expr->atom_count == 1)
 		return true;
 	if (!constant_of_atom(use->c, &expr->atoms[1], &width))

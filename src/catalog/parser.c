@@ -10,8 +10,8 @@ struct parser {
 	struct compiler *c;
 	struct source *source;
 	struct lexer lexer;
-	GArray *members;   /* of the declaration being read */
-	GPtrArray *groups; /* of the file */
+	GArray *members;             /* of the declaration being read */
+	GPtrArray *groups, *modules; /* of the file */
 };
 
 static bool at_word(const struct parser *p, const char *word)
@@ -257,26 +257,35 @@ static bool parse_define(struct parser *p)
 	return end_line(p);
 }
 
-static bool read_meta_list(struct parser *p, const struct expr *meta, bool arches)
+static bool read_arches(struct parser *p, const struct expr *meta)
 {
-	const char *form = arches ? "meta arches[\"amd64\", ...]" : "meta groups[name, ...]";
-	bool ours = false;
+	const char *form = "meta arches[\"amd64\", ...]";
 
 	if (!expr_check_form(p->c, meta, 1, UINT_MAX, form))
 		return false;
+	p->source->foreign = true;
 	for (unsigned i = 0; i < meta->arg_count; i++) {
-		const struct token *item =
-			expr_single(meta->args[i], arches ? TOKEN_STRING : TOKEN_NAME);
+		const struct token *item = expr_single(meta->args[i], TOKEN_STRING);
 
 		if (!item)
 			return refuse(p->c, expr_position(meta->args[i]), "write %s", form);
-		if (arches)
-			ours |= !strcmp(item->symbol->text, TARGET_ARCH);
-		else
-			g_ptr_array_add(p->groups, (void *)item->symbol->text);
+		p->source->foreign &= strcmp(item->symbol->text, arch_name(p->c->arch)) != 0;
 	}
-	if (arches)
-		p->source->foreign = !ours;
+	return true;
+}
+
+static bool read_names(struct parser *p, const struct expr *meta, const char *form,
+		       GPtrArray *names)
+{
+	if (!expr_check_form(p->c, meta, 1, UINT_MAX, form))
+		return false;
+	for (unsigned i = 0; i < meta->arg_count; i++) {
+		const char *name = expr_label(meta->args[i]);
+
+		if (!name)
+			return refuse(p->c, expr_position(meta->args[i]), "write %s", form);
+		g_ptr_array_add(names, (void *)name);
+	}
 	return true;
 }
 
@@ -284,10 +293,12 @@ static bool parse_meta(struct parser *p)
 {
 	enum {
 		ARCHES,
-		GROUPS
+		GROUPS,
+		MODULES
 	};
 	static const char *const names[] = {
-		[ARCHES] = "arches", [GROUPS] = "groups", "noextract", "automatic", NULL,
+		[ARCHES] = "arches", [GROUPS] = "groups", [MODULES] = "modules",
+		"noextract",         "automatic",         NULL,
 	};
 
 	lexer_next(&p->lexer);
@@ -296,8 +307,12 @@ static bool parse_meta(struct parser *p)
 	int index = meta ? expr_choose(p->c, meta, "meta directive", names) : -1;
 	if (index < 0)
 		return false;
-	if (index == ARCHES || index == GROUPS)
-		return read_meta_list(p, meta, index == ARCHES) && end_line(p);
+	if (index == ARCHES)
+		return read_arches(p, meta) && end_line(p);
+	if (index == GROUPS)
+		return read_names(p, meta, "meta groups[name, ...]", p->groups) && end_line(p);
+	if (index == MODULES)
+		return read_names(p, meta, "meta modules[name, ...]", p->modules) && end_line(p);
 	return expr_check_form(p->c, meta, 0, 0, names[index]) && end_line(p);
 }
 
@@ -341,15 +356,17 @@ static const char *stem_of(struct compiler *c, const char *path)
 bool parser_read(struct compiler *c, struct source *source)
 {
 	g_autoptr(GArray) members = g_array_new(false, false, sizeof(struct member));
-	g_autoptr(GPtrArray) groups = g_ptr_array_new();
-	struct parser p = { .c = c, .source = source, .members = members, .groups = groups };
+	g_autoptr(GPtrArray) groups = g_ptr_array_new(), modules = g_ptr_array_new();
+	struct parser p = {
+		.c = c, .source = source, .members = members, .groups = groups, .modules = modules
+	};
 
 	g_ptr_array_add(groups, (void *)stem_of(c, source->name));
 	lexer_start(&p.lexer, c, source);
 	while (p.lexer.token.kind != TOKEN_END)
 		if (!parse_statement(&p))
 			return false;
-	g_ptr_array_add(groups, NULL);
-	source->groups = arena_copy(&c->scratch, groups->pdata, groups->len * sizeof(void *));
+	source->groups = arena_list(&c->scratch, groups);
+	source->modules = arena_list(&c->scratch, modules);
 	return true;
 }

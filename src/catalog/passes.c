@@ -12,18 +12,20 @@
 #include "catalog/resource.h"
 
 /* The part of the language that can be written in it. */
-static const char prelude_text[] =
-	"define PTR_SIZE " G_STRINGIFY(POINTER_SIZE) "\n"
-						     "type optional[T] [\n"
-						     "	val	T\n"
-						     "	void	void\n"
-						     "] [varlen]\n";
+#define PRELUDE(pointer_size)                                                                      \
+	"define PTR_SIZE " #pointer_size "\n"                                                      \
+	"type optional[T] [\n"                                                                     \
+	"	val	T\n"                                                                                 \
+	"	void	void\n"                                                                             \
+	"] [varlen]\n"
 
 static bool read_sources(struct compiler *c, struct source *sources, size_t count)
 {
 	struct source *prelude = arena_new(&c->scratch, struct source, 1);
 
-	*prelude = (struct source){ .name = "prelude", .text = prelude_text, .builtin = true };
+	*prelude = (struct source){ .name = "prelude",
+				    .text = c->arch == ARCH_32 ? PRELUDE(4) : PRELUDE(8),
+				    .builtin = true };
 	builtins_register(c);
 	if (!parser_read(c, prelude))
 		return false;

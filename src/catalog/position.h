@@ -3,15 +3,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define TARGET_ARCH "amd64"
-
 /* One input file. */
 struct source {
 	const char *name;
 	const char *text;
 	bool builtin;
-	bool foreign;              /* its list of architectures lacks ours */
-	const char *const *groups; /* of its calls; ends with NULL */
+	bool foreign;                               /* its list of architectures lacks ours */
+	const char *const *groups, *const *modules; /* of its calls; each ends with NULL */
 };
 
 /* Both count from 1. A column is a byte, so a tab is one. */

@@ -4,6 +4,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The entry that calls are made through, and so the size of a pointer. */
+enum arch {
+	ARCH_64,
+	ARCH_32,
+};
+
 enum dir {
 	DIR_IN,
 	DIR_OUT,
@@ -132,6 +138,7 @@ struct type {
 			bool no_nul;
 			const struct bytes *values; /* with their NUL and padding */
 			size_t count;
+			const char *glob; /* of the guest's paths; or NULL */
 		} buffer;
 		const struct type *element; /* TYPE_ARRAY */
 		struct {
@@ -164,6 +171,7 @@ struct syscall {
 	const char *name;      /* ioctl$FIONREAD */
 	const char *call_name; /* ioctl */
 	size_t index;          /* in catalog_syscall() */
+	enum arch arch;
 	uint32_t number;
 	const struct field *args;
 	size_t arg_count;       /* at most 6 */
@@ -173,10 +181,13 @@ struct syscall {
 	const struct resource *const *needs, *const *makes;
 	size_t need_count, make_count;
 
-	const char *const *groups; /* ends with NULL */
-	unsigned leaves;           /* enum wire_leaves */
-	bool no_generate;          /* or `disabled` or `snapshot`: only a given program runs it */
+	const char *const *groups, *const *modules; /* each ends with NULL */
+	const char *glob;                           /* of a path among its arguments; or NULL */
+	unsigned leaves;                            /* enum wire_leaves */
+	bool no_generate; /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
+	bool forks; /* it returns in a child too, which sleeps for @child_ms and ends */
+	unsigned child_ms;
 
 	/* For the oracles. */
 	struct returns returns;

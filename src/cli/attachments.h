@@ -3,7 +3,7 @@
 #include "cli/calls.h"
 #include "cli/target.h"
 
-#define ATTACHMENTS_VERSION 2
+#define ATTACHMENTS_VERSION 3
 
 /* guest.json, and the user's modules and descriptions, as in struct evidence. */
 GHashTable *attachments_gather(const struct target *target, const struct calls *calls,

@@ -1,6 +1,9 @@
 #include "cli/calls.h"
 
 #include "base/failure.h"
+#include "prog/domains.h"
+
+const char *const calls_arches[] = { "64", "32", NULL };
 
 bool calls_load(struct calls *calls, GError **err)
 {
@@ -12,7 +15,8 @@ bool calls_load(struct calls *calls, GError **err)
 					      (const char *const *)calls->groups,
 					      (const char *const *)calls->domains,
 					      (const char *const *)calls->excluded_domains };
-	calls->catalog = catalog_load(!calls->no_builtin, (const char *const *)calls->paths, err);
+	calls->catalog = catalog_load_for(calls->arch, !calls->no_builtin,
+					  (const char *const *)calls->paths, err);
 	if (!calls->catalog)
 		return false;
 
@@ -46,6 +50,23 @@ bool calls_draw(struct calls *calls, unsigned count, uint64_t seed, GError **err
 	}
 	command_say("drew %s", names->str);
 	return true;
+}
+
+bool *calls_asked_for(const struct calls *calls, const enum call_use *uses,
+		      const GPtrArray *programs)
+{
+	size_t count = catalog_syscall_count(calls->catalog);
+	bool narrowed = calls->chosen || calls->groups || calls->no_builtin;
+	bool *asked = g_new0(bool, count + 1);
+
+	for (size_t i = 0; i < count; i++)
+		asked[i] = uses[i] != CALL_UNUSED &&
+			   (narrowed ||
+			    (calls->domains && domains_of(catalog_syscall(calls->catalog, i))));
+	for (size_t i = 0; i < programs->len; i++)
+		for (size_t j = 0; j < prog_length(programs->pdata[i]); j++)
+			asked[prog_syscall(programs->pdata[i], j)->index] = true;
+	return asked;
 }
 
 void calls_clear(struct calls *calls)

@@ -7,6 +7,7 @@
 struct calls {
 	char **paths;
 	bool no_builtin;
+	enum arch arch;
 	char **chosen, **excluded, **groups, **domains, **excluded_domains;
 
 	struct catalog *catalog; /* this and the rest are set by calls_load() */
@@ -14,12 +15,16 @@ struct calls {
 };
 typedef struct calls Calls;
 
+extern const char *const calls_arches[]; /* in the order of enum arch */
+
 /* clang-format off */
 #define CATALOG_FLAGS(calls) \
 	{ "catalog", 0, "FILE|DIR", "more descriptions, in syzlang", flag_paths, \
 	  .place = &(calls).paths }, \
 	{ "no-builtin-catalog", 0, NULL, "use only those", flag_switch, \
-	  .place = &(calls).no_builtin }
+	  .place = &(calls).no_builtin }, \
+	{ "arch", 'a', "32|64", "the kernel's entry to call through (default 64)", flag_choice, \
+	  .place = &(calls).arch, .choices = calls_arches }
 
 #define FILTER_FLAGS(calls) \
 	{ "call", 'c', "GLOB", "only these calls; a bare name takes all its variants", flag_list, \
@@ -37,6 +42,13 @@ bool calls_load(struct calls *calls, GError **err);
 
 /* Narrows the filter to @count of its system calls, drawn by @seed, and says which. */
 bool calls_draw(struct calls *calls, unsigned count, uint64_t seed, GError **err);
+
+/*
+ * By index, the calls that the user asked for one by one or in groups, or that @programs have. They
+ * must work from the start. The caller frees the array.
+ */
+bool *calls_asked_for(const struct calls *calls, const enum call_use *uses,
+		      const GPtrArray *programs);
 
 void calls_clear(struct calls *calls);
 

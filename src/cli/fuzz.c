@@ -23,10 +23,12 @@ struct request {
 	double seconds;
 	unsigned guests, drawn_calls;
 	uint64_t seed, max_calls;
-	char **seed_paths, **ignored, **focus_options, **watch_options;
+	char **seed_paths, **ignored, **focus_options, **watch_options, **victims;
 	struct focus *focus; /* or NULL */
 	struct watch_request *watches;
 	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
+	bool takes_paths, takes_paths_now; /* as in struct campaign_spec */
+	struct spares *spares;
 	struct calls calls;
 	struct target target;
 };
@@ -39,6 +41,8 @@ static void request_clear(struct request *request)
 	calls_clear(&request->calls);
 	g_strfreev(request->seed_paths);
 	g_strfreev(request->ignored);
+	g_strfreev(request->victims);
+	spares_free(request->spares);
 	g_strfreev(request->focus_options);
 	g_strfreev(request->watch_options);
 	focus_free(request->focus);
@@ -66,7 +70,7 @@ static void print_programs(const struct request *request, const enum call_use *u
 	for (uint64_t count = 0, calls = 0;
 	     !ferror(stdout) &&
 	     (request->max_calls ? calls < request->max_calls : count < DRY_RUN_PROGRAMS);) {
-		g_autoptr(Prog) prog = prog_generate(chooser, &rng, SEARCH_PROGRAM_LENGTH);
+		g_autoptr(Prog) prog = prog_generate(chooser, &rng, STRATEGY_PROGRAM_LENGTH);
 		g_autoptr(GString) text = g_string_new(NULL);
 
 		prog_print(prog, text);
@@ -95,6 +99,29 @@ static bool read_steering(struct request *request, GError **err)
 		return false;
 	request->watches = watch_request_parse((const char *const *)request->watch_options, err);
 	return request->watches;
+}
+
+static bool open_target(struct request *request, const enum call_use *uses, const GPtrArray *seeds,
+			GError **err)
+{
+	const struct catalog *catalog = request->calls.catalog;
+	g_autofree bool *asked = calls_asked_for(&request->calls, uses, seeds);
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		bool takes_path = uses[i] != CALL_UNUSED && catalog_syscall(catalog, i)->glob;
+
+		request->takes_paths |= takes_path;
+		request->takes_paths_now |= takes_path && (asked[i] || request->victims);
+	}
+	if (request->victims && !request->takes_paths)
+		return fail(err, FAILURE_INPUT,
+			    "-V: none of the chosen calls takes a path of the guest; add -g paths");
+	request->target.options.needs_entry_32 = request->calls.arch == ARCH_32;
+	if (!target_open_kernel(&request->target, err))
+		return false;
+	request->spares = spares_plan(request->target.kernel, catalog, uses, asked);
+	request->target.spare_names = (const char *const *)request->spares->now->pdata;
+	return target_open(&request->target, err);
 }
 
 static void say_on_status(const char *message, void *status)
@@ -149,6 +176,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
 		.search = { request->calls.catalog,
 			    &request->calls.filter,
+			    request->spares,
 			    seeds,
 			    !request->no_workloads,
 			    request->seed,
@@ -156,6 +184,9 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 			    { say_on_status, status } },
 		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
+		.victims = (const char *const *)request->victims,
+		.takes_paths = request->takes_paths,
+		.takes_paths_now = request->takes_paths_now,
 		.guests = request->guests,
 		.attachments = attachments,
 		.started_at = request->started_at,
@@ -225,6 +256,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		FILTER_FLAGS(request.calls),
 		{ "random", 'r', "N", "only N of those system calls, drawn by the seed",
 		  flag_unsigned, .place = &request.drawn_calls, 1, G_MAXINT },
+		{ "victims", 'V', "DIR", "of the guest's files, open only those here, and write to them too",
+		  flag_list, .place = &request.victims },
 		CATALOG_FLAGS(request.calls),
 		TARGET_FLAGS(request.target),
 		{ "dry-run", 0, NULL, "print 100 generated programs, or -N calls; start no guest",
@@ -253,8 +286,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	}
 	if (request.http && !(request.dashboard = dashboard_new(request.http, err)))
 		return EXIT_USAGE;
-	return target_open(&request.target, err) ? run_campaign(&request, seeds, err)
-						 : EXIT_INCONCLUSIVE;
+	return open_target(&request, uses, seeds, err) ? run_campaign(&request, seeds, err)
+						       : EXIT_INCONCLUSIVE;
 }
 
 const struct command command_fuzz = {

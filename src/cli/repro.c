@@ -50,6 +50,7 @@ static bool read_script(struct request *request, GError **err)
 		command_say("the folder has no reproducer; replaying " EVIDENCE_RECENT);
 		request->script->timing.wait_ms = RECENT_WAIT_MS;
 	}
+	request->target.options.needs_entry_32 = request->calls.arch == ARCH_32;
 	request->target.options.workers =
 		MAX(request->target.options.workers, script_worker_count(request->script));
 	return true;

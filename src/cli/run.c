@@ -105,6 +105,26 @@ static enum exit_status run_script(const struct target *target, const struct scr
 	return EXIT_CLEAN;
 }
 
+static bool open_target(struct target *target, const struct calls *calls,
+			const struct script *script, GError **err)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+
+	for (size_t i = 0; i < script->steps->len; i++) {
+		const struct prog *prog = script_step(script, i)->prog;
+
+		for (size_t j = 0; j < prog_length(prog); j++)
+			for (const char *const *name = prog_syscall(prog, j)->modules; *name;
+			     name++)
+				g_ptr_array_add(names, (char *)*name);
+	}
+	target->options.needs_entry_32 = calls->arch == ARCH_32;
+	target->spare_names = (const char *const *)names->pdata;
+	bool opened = target_open(target, err);
+	target->spare_names = NULL;
+	return opened;
+}
+
 static struct watch_request *parse_watches(char **options, GError **err)
 {
 	g_autoptr(WatchRequest) request = watch_request_parse((const char *const *)options, err);
@@ -143,8 +163,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
 		command_say("this runs each program once, on one worker; `trapline repro` does as "
 			    "the file's comments say");
-	g_autoptr(GPtrArray) watches =
-		script && target_open(&target, err) ? resolve_watches(&target, request, err) : NULL;
+	g_autoptr(GPtrArray) watches = script && open_target(&target, &calls, script, err)
+					       ? resolve_watches(&target, request, err)
+					       : NULL;
 	return watches ? run_script(&target, script, watches, err) : EXIT_USAGE;
 }
 

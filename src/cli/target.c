@@ -23,19 +23,25 @@ static char *choose_kernel(const struct target *target, GError **err)
 					   : target_default_kernel(false, err);
 }
 
-bool target_open(struct target *target, GError **err)
+bool target_open_kernel(struct target *target, GError **err)
 {
 	if ((target->taint_names &&
 	     !taint_parse((const char *const *)target->taint_names, &target->options.taint, err)) ||
 	    !guest_options_check(&target->options, err))
 		return false;
 	g_autofree char *path = choose_kernel(target, err);
-	if (!path || !(target->kernel = kernel_open(path, err)))
+	return path && (target->kernel = kernel_open(path, err));
+}
+
+bool target_open(struct target *target, GError **err)
+{
+	if (!target->kernel && !target_open_kernel(target, err))
 		return false;
-	target->modules =
+	g_autoptr(GPtrArray) named =
 		module_resolve(target->kernel, (const char *const *)target->module_names, err);
-	if (!target->modules)
+	if (!named)
 		return false;
+	target->modules = module_add_spares(target->kernel, named, target->spare_names);
 
 	struct machine_spec spec = { target->kernel, target->modules, &target->options,
 				     &target->stop };

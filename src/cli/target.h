@@ -9,6 +9,7 @@ struct target {
 	const char
 		*kernel_path; /* NULL: the build folder that we are in, else the default kernel */
 	char **module_names, **taint_names;
+	const char *const *spare_names; /* more modules, if the kernel has them; or NULL */
 	struct guest_options options;
 	int stop;
 
@@ -24,7 +25,9 @@ typedef struct target Target;
 
 /* For attachments_restore(), which fills in what no option has given. */
 #define TARGET_NO_CHECKS ((enum checks)-1)
-#define TARGET_UNSET { .options = { .coverage = COVERAGE_NONE, .checks = TARGET_NO_CHECKS } }
+#define TARGET_NO_SANDBOX ((enum wire_sandbox)-1)
+#define TARGET_UNSET { .options = { .coverage = COVERAGE_NONE, .checks = TARGET_NO_CHECKS, \
+				    .sandbox = TARGET_NO_SANDBOX } }
 
 #define TARGET_FLAGS(target) \
 	{ "module", 0, "FILE|NAME", "load it in the guest, with what it depends on", flag_paths, \
@@ -35,6 +38,8 @@ typedef struct target Target;
 	  .place = &(target).options.accel, .choices = accel_names }, \
 	{ "checks", 0, "SET", "the kernel's debug checks: default, all or none", flag_choice, \
 	  .place = &(target).options.checks, .choices = checks_names }, \
+	{ "sandbox", 0, "NAME", "who makes the calls: root (default), userns or nobody", flag_choice, \
+	  .place = &(target).options.sandbox, .choices = sandbox_names }, \
 	{ "taint", 'T', "FLAGS", "the taint flags that are a finding, such as WARN,BAD_PAGE", \
 	  flag_list, .place = &(target).taint_names }, \
 	{ "children", 'C', "N", "workers in each guest (default 1)", flag_unsigned, \
@@ -49,6 +54,8 @@ typedef struct target Target;
 	  .place = &(target).options.qemu_args }
 /* clang-format on */
 
+/* The first sets only the kernel. The second does that too, if it is not done. */
+bool target_open_kernel(struct target *target, GError **err);
 bool target_open(struct target *target, GError **err);
 void target_clear(struct target *target);
 

@@ -30,7 +30,6 @@ void binaries_record(const struct machine *machine, struct store *store)
 	/* A run without coverage leaves the blocks of earlier ones as they are. */
 	if (!map)
 		return;
-	store_forget_binaries(store);
 	store_add_binary(store, &(struct store_binary){ .path = spec->kernel->path,
 							.digest = spec->kernel->digest,
 							.built_at = time_of(spec->kernel->path) });

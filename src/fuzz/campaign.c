@@ -3,6 +3,7 @@
 #include "crash/evidence.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
+#include "fuzz/widening.h"
 
 /* The rings have no interrupt. Each lane holds enough jobs to last several polls. */
 #define POLL_US 2000
@@ -10,20 +11,29 @@
 #define SHALLOWEST 4
 #define DEEPEST 512
 
-static bool is_over(const struct campaign *campaign)
+static void name_block(struct store_block *block, const void *campaign)
 {
-	return run_is_stopping(campaign) || g_atomic_int_get(&campaign->enough);
-}
+	const struct machine *machine = ((const struct campaign *)campaign)->machine;
 
-static void name_block(struct store_block *block, const void *machine)
-{
 	block->address = machine_address(machine, block->location);
 	block->function =
 		textmap_function(machine_facts(machine)->textmap, block->location, &block->module);
 }
 
+/* What a guest is started with. Once the campaign has others, the guest is outdated. */
+struct outfit {
+	struct machine *machine;
+	const GPtrArray *watches;
+};
+
+static bool is_outdated(const struct campaign *campaign, const struct outfit *outfit)
+{
+	return outfit->machine != campaign->machine ||
+	       outfit->watches != steering_watches(campaign->steering, &(bool){ 0 });
+}
+
 /* What is wrong with the focus or the watches shows here, before the campaign is touched. */
-static struct guest *start_guest(struct campaign *campaign, const GPtrArray **watches, GError **err)
+static struct guest *start_guest(struct campaign *campaign, struct outfit *outfit, GError **err)
 {
 	struct machine *machine = campaign->spec.machine;
 	bool optional, unprobed[WIRE_MAX_WATCHES];
@@ -37,38 +47,61 @@ static struct guest *start_guest(struct campaign *campaign, const GPtrArray **wa
 							  campaign->spec.search.voice, err);
 		if (!campaign->steering)
 			return NULL;
-		*watches = steering_watches(campaign->steering, &optional);
+		*outfit = (struct outfit){ campaign->machine,
+					   steering_watches(campaign->steering, &optional) };
 	}
-	return guest_start(
-		machine,
-		&(struct guest_plan){ .watches = *watches, .unprobed = optional ? unprobed : NULL },
-		err);
+	return guest_start(outfit->machine,
+			   &(struct guest_plan){ .watches = outfit->watches,
+						 .unprobed = optional ? unprobed : NULL },
+			   err);
+}
+
+/* Of all that decides what a location means, or what a program reaches. */
+static char *measure_digest(const struct campaign *campaign)
+{
+	const struct machine_spec *spec = machine_spec(campaign->spec.machine);
+	const char *digest = machine_facts(campaign->spec.machine)->digest;
+	const char *stamp = campaign->spec.search.spares->stamp;
+
+	if (!*stamp && !spec->options->sandbox && !spec->options->needs_entry_32 &&
+	    spec->modules->len < 2)
+		return g_strdup(digest);
+
+	g_autofree char *all = g_strdup_printf("%s %d %d %s", digest, spec->options->sandbox,
+					       spec->options->needs_entry_32, stamp);
+	return g_compute_checksum_for_string(G_CHECKSUM_SHA1, all, -1);
 }
 
 static bool begin_run(struct campaign *campaign, GError **err)
 {
 	struct machine *machine = campaign->spec.machine;
 	const struct machine_facts *facts = machine_facts(machine);
+	struct store *store = campaign->spec.search.store;
+	g_autofree char *digest = measure_digest(campaign);
 	RUN_LOCKED(campaign);
 	struct store_run run = {
 		.kernel = machine_spec(machine)->kernel->release,
-		.kernel_digest = facts->digest,
+		.kernel_digest = digest,
 		.accel = accel_names[facts->accel],
 		.coverage = coverage_names[facts->coverage],
 		.measures = facts->coverage != COVERAGE_NONE,
 		.aim = steering_digest(campaign->steering),
 	};
+	struct search_ground ground = { .facts = facts,
+					.filter = run.measures ? machine_filter(machine) : NULL,
+					.namer = { name_block, campaign } };
 
 	if (campaign->search)
 		return true;
+	if (campaign->spec.takes_paths_now &&
+	    !(ground.paths = widening_list_paths(campaign, machine, err)))
+		return false;
 	if (facts->why_not_kvm)
 		run_say(campaign, "%s", facts->why_not_kvm);
-	store_begin_run(campaign->spec.search.store, &run);
-	binaries_record(machine, campaign->spec.search.store);
-	campaign->search =
-		search_new(&campaign->spec.search, run.measures ? machine_filter(machine) : NULL,
-			   (struct block_namer){ name_block, machine },
-			   steering_begin(campaign->steering, campaign->spec.search.store), err);
+	store_begin_run(store, &run);
+	binaries_record(machine, store);
+	ground.aim = steering_begin(campaign->steering, store);
+	campaign->search = search_new(&campaign->spec.search, &ground, err);
 	return campaign->search;
 }
 
@@ -90,7 +123,7 @@ static void take_back(struct campaign *campaign, struct job *job, enum job_fate 
 
 static bool wants_more(const struct campaign *campaign)
 {
-	return !is_over(campaign) &&
+	return !run_is_over(campaign) &&
 	       (!campaign->spec.max_calls ||
 		campaign->tally.stats.calls + campaign->calls_in_guests < campaign->spec.max_calls);
 }
@@ -169,13 +202,12 @@ static void take_unfinished(struct campaign *campaign, struct history *history,
 	}
 }
 
-/* Keeps @guest busy until it is of no more use, its @watches are outdated, or the fuzzing is over.
- */
-static bool drive(struct campaign *campaign, struct guest *guest, const GPtrArray *watches,
+/* Keeps @guest busy until it is of no more use or outdated, or the fuzzing is over. */
+static bool drive(struct campaign *campaign, struct guest *guest, const struct outfit *outfit,
 		  GError **err)
 {
 	g_auto(History) history = { 0 };
-	struct guest_end end = { guest, GUEST_RUNNING, &history, .barren = true };
+	struct guest_end end = { guest, outfit->machine, GUEST_RUNNING, &history, .barren = true };
 	struct patrol patrol = { 0 };
 	double jobs_per_poll = 0;
 	unsigned jobs_in_guest = 0;
@@ -183,7 +215,7 @@ static bool drive(struct campaign *campaign, struct guest *guest, const GPtrArra
 	while (end.state == GUEST_RUNNING) {
 		GQueue finished = G_QUEUE_INIT;
 
-		if (is_over(campaign))
+		if (run_is_over(campaign))
 			return true;
 		end.state = guest_poll(guest, POLL_US, &finished);
 		jobs_in_guest -= finished.length;
@@ -191,10 +223,10 @@ static bool drive(struct campaign *campaign, struct guest *guest, const GPtrArra
 			((double)finished.length / lane_count(campaign) - jobs_per_poll) / 16;
 
 		RUN_LOCKED(campaign);
-		take_finished(campaign, &finished, watches, &history, &end);
+		take_finished(campaign, &finished, outfit->watches, &history, &end);
 		if (end.state != GUEST_RUNNING)
 			take_unfinished(campaign, &history, &end);
-		else if (watches == steering_watches(campaign->steering, &(bool){ 0 }))
+		else if (!is_outdated(campaign, outfit))
 			jobs_in_guest += fill(
 				campaign, guest_lanes(guest),
 				MIN(SHALLOWEST + POLLS_AHEAD * jobs_per_poll, DEEPEST), &patrol);
@@ -204,7 +236,7 @@ static bool drive(struct campaign *campaign, struct guest *guest, const GPtrArra
 	if (!crashes_record(campaign, &end, err))
 		return false;
 	RUN_LOCKED(campaign);
-	campaign->tally.stats.guest_restarts += !is_over(campaign);
+	campaign->tally.stats.guest_restarts += !run_is_over(campaign);
 	return true;
 }
 
@@ -213,12 +245,12 @@ static void *run_guests(void *data)
 	struct campaign *campaign = data;
 	GError *error = NULL;
 
-	while (!is_over(campaign)) {
-		const GPtrArray *watches = NULL;
-		g_autoptr(Guest) guest = start_guest(campaign, &watches, &error);
+	while (!run_is_over(campaign)) {
+		struct outfit outfit = { 0 };
+		g_autoptr(Guest) guest = start_guest(campaign, &outfit, &error);
 
 		if (!guest || !begin_run(campaign, &error) ||
-		    !drive(campaign, guest, watches, &error))
+		    !drive(campaign, guest, &outfit, &error))
 			break;
 	}
 	RUN_LOCKED(campaign);
@@ -233,6 +265,8 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	struct campaign *campaign = g_new0(struct campaign, 1);
 
 	campaign->spec = *spec;
+	campaign->machine = spec->machine;
+	campaign->wants_paths = spec->takes_paths && !spec->takes_paths_now;
 	g_mutex_init(&campaign->lock);
 	campaign->hazards = hazards_new();
 	campaign->casebook = casebook_new(&(struct casebook_spec){
@@ -246,6 +280,7 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	campaign->fuzzers = spec->guests;
 	campaign->threads = g_ptr_array_new();
 	g_ptr_array_add(campaign->threads, g_thread_new("reproduce", crashes_reproduce, campaign));
+	g_ptr_array_add(campaign->threads, g_thread_new("widen", widening_run, campaign));
 	for (unsigned i = 0; i < spec->guests; i++)
 		g_ptr_array_add(campaign->threads, g_thread_new("guest", run_guests, campaign));
 	return campaign;
@@ -266,6 +301,7 @@ void campaign_free(struct campaign *campaign)
 	g_ptr_array_unref(campaign->threads);
 	search_free(campaign->search);
 	steering_free(campaign->steering);
+	machine_free(campaign->wider);
 	casebook_free(campaign->casebook);
 	hazards_free(campaign->hazards);
 	tally_clear(&campaign->tally);
@@ -291,6 +327,10 @@ struct summary *campaign_save(struct campaign *campaign, GError **err)
 	struct summary *summary = store_summary(store, err);
 	if (summary && !campaign->search)
 		summary->run = campaign->tally.stats;
+	if (summary && campaign->search) {
+		summary->strategies = g_array_new(false, false, sizeof(struct strategy_count));
+		search_count_strategies(campaign->search, summary->strategies);
+	}
 	return summary;
 }
 

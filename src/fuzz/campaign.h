@@ -12,6 +12,9 @@ struct campaign_spec {
 	struct search_spec search; /* its voice is used by one thread at a time */
 	struct steering_spec steering;
 	struct machine *machine;
+	const char *const *victims; /* folders of the guest, ending with NULL; or NULL */
+	bool takes_paths,
+		takes_paths_now; /* some call in use does; and is one that was asked for */
 	unsigned guests;
 	GHashTable *attachments;    /* for crash folders, as in struct evidence */
 	int64_t started_at;         /* of the command, on GLib's monotonic clock */

@@ -48,11 +48,11 @@ struct crash_case *casebook_find(struct casebook *casebook, const char *title)
 	return crash;
 }
 
-/* In another guest a failure would say nothing. Folders of format 1 lack some keys. */
+/* In another guest a failure would say nothing. Folders of older formats lack some keys. */
 static bool suits_this_run(const char *folder, GBytes *setup)
 {
-	static const char *const keys[] = { "release", "digest",   "checks", "taint",
-					    "cpus",    "children", "append", "qemu_args" };
+	static const char *const keys[] = { "release",  "digest", "checks",    "taint",   "cpus",
+					    "children", "append", "qemu_args", "sandbox", "arch" };
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
 	json_auto_t *theirs = json_load_file(path, 0, NULL);
 	json_auto_t *ours =

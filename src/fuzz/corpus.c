@@ -4,15 +4,18 @@
 #include "prog/text.h"
 
 #define CONTESTANTS 3
+#define RARE_CONTESTANTS 8
 
 /* A program leads if it pulls at least this share of what the strongest does. */
 #define LEADING_SHARE 0.25
 
 struct entry {
 	struct prog *prog;
-	uint64_t found; /* the worth of what it was the first to cover */
-	uint64_t ticks; /* 0 if not known */
-	uint64_t picks;
+	size_t call;       /* that it was kept for, or else its last */
+	uint64_t own_edge; /* the last that it was the first to cover, or 0 */
+	uint64_t found;    /* the worth of what it was the first to cover */
+	uint64_t ticks;    /* 0 if not known */
+	uint64_t picks, rare_picks;
 	struct nearness nearness;
 	uint64_t pull_so_far; /* of this entry and all before it */
 };
@@ -23,7 +26,8 @@ struct corpus {
 	struct block_namer namer;
 	struct aim *aim;
 	GArray *entries;
-	GHashTable *edges;
+	GHashTable *edges; /* to the number of programs that were kept with each */
+	struct pairs *pairs;
 	GArray *call_pulls; /* by a call's index, the strongest of a program that has it */
 	unsigned strongest_pull;
 };
@@ -52,7 +56,13 @@ static void weigh_entry(struct corpus *corpus, size_t index)
 static void append(struct corpus *corpus, const struct entry *entry)
 {
 	g_array_append_vals(corpus->entries, entry, 1);
+	pairs_learn(corpus->pairs, entry->prog, entry->call);
 	weigh_entry(corpus, corpus->entries->len - 1);
+}
+
+static size_t count_of(const struct corpus *corpus, uint64_t edge)
+{
+	return GPOINTER_TO_SIZE(g_hash_table_lookup(corpus->edges, GSIZE_TO_POINTER(edge)));
 }
 
 static bool cover(struct corpus *corpus, uint64_t edge)
@@ -64,7 +74,8 @@ static bool cover(struct corpus *corpus, uint64_t edge)
 		for (size_t i = 0; i < corpus->entries->len; i++)
 			weigh_entry(corpus, i);
 	}
-	return g_hash_table_add(corpus->edges, GSIZE_TO_POINTER(edge));
+	return g_hash_table_insert(corpus->edges, GSIZE_TO_POINTER(edge),
+				   GSIZE_TO_POINTER(count_of(corpus, edge) + 1));
 }
 
 static void cover_stored(uint64_t edge, void *corpus)
@@ -95,6 +106,7 @@ struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_nam
 	corpus->entries = g_array_new(false, false, sizeof(struct entry));
 	g_array_set_clear_func(corpus->entries, clear_entry);
 	corpus->edges = g_hash_table_new(hash_edge, NULL);
+	corpus->pairs = pairs_new();
 	store_each_edge(store, cover_stored, corpus);
 	return corpus;
 }
@@ -106,6 +118,7 @@ void corpus_free(struct corpus *corpus)
 	g_array_unref(corpus->entries);
 	g_array_unref(corpus->call_pulls);
 	g_hash_table_unref(corpus->edges);
+	pairs_free(corpus->pairs);
 	g_free(corpus);
 }
 
@@ -118,7 +131,8 @@ unsigned corpus_worth(const struct corpus *corpus, uint64_t signal)
 
 void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found)
 {
-	append(corpus, &(struct entry){ .prog = prog, .found = found });
+	append(corpus,
+	       &(struct entry){ .prog = prog, .call = prog_length(prog) - 1, .found = found });
 }
 
 static uint64_t total_worth(const struct corpus *corpus, const GArray *signals)
@@ -147,16 +161,20 @@ static void keep_signals(struct corpus *corpus, const GArray *signals, const cha
 	}
 }
 
-void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *signals,
+void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,
 		uint64_t ticks)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct entry entry = { .found = total_worth(corpus, signals),
+	struct entry entry = { .call = call,
+			       .found = total_worth(corpus, signals),
 			       .ticks = ticks,
 			       .nearness = aim_nearness(corpus->aim, signals, false) };
 
 	if (!entry.found)
 		return;
+	for (size_t i = 0; i < signals->len; i++)
+		if (corpus_worth(corpus, edges_at(signals, i)))
+			entry.own_edge = edges_at(signals, i);
 	prog_print(prog, text);
 	if (store_add_program(corpus->store, text->str, entry.found)) {
 		entry.prog = prog_clone(prog);
@@ -173,6 +191,7 @@ void corpus_restore(struct corpus *corpus, const struct prog *prog,
 	store_add_program(corpus->store, stored->text, found);
 	append(corpus, &(struct entry){
 			       .prog = prog_clone(prog),
+			       .call = prog_length(prog) - 1,
 			       .found = found + (stored->measured ? stored->found : 0),
 			       .nearness = aim_nearness(corpus->aim, signals, stored->measured),
 		       });
@@ -208,12 +227,62 @@ static struct entry *draw(const struct corpus *corpus, struct rng *rng)
 	return entry_at(corpus, low);
 }
 
-/* New ground, little tried, and quick to run. */
-static double promise(const struct entry *entry, uint64_t usual_ticks)
+size_t corpus_size(const struct corpus *corpus)
 {
-	double slowness = 1 + (double)entry->ticks / (usual_ticks + 1);
+	return corpus->entries->len;
+}
 
-	return (1 + g_bit_storage(entry->found)) / ((4.0 + entry->picks) * slowness);
+const struct pairs *corpus_pairs(const struct corpus *corpus)
+{
+	return corpus->pairs;
+}
+
+static double speed_of(const struct entry *entry, uint64_t usual_ticks)
+{
+	return 1 / (1 + (double)entry->ticks / (usual_ticks + 1));
+}
+
+/* New ground, and little tried. */
+static double promise(G_GNUC_UNUSED const struct corpus *corpus, const struct entry *entry)
+{
+	return (1 + g_bit_storage(entry->found)) / (4.0 + entry->picks);
+}
+
+static double rarity(const struct corpus *corpus, const struct entry *entry)
+{
+	return 1.0 / (MAX(count_of(corpus, entry->own_edge), 1) * (1 + entry->rare_picks));
+}
+
+static struct entry *contest(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks,
+			     int contestants,
+			     double (*score)(const struct corpus *, const struct entry *))
+{
+	struct entry *best = draw(corpus, rng);
+
+	while (--contestants) {
+		struct entry *entry = draw(corpus, rng);
+
+		if (score(corpus, entry) * speed_of(entry, usual_ticks) >
+		    score(corpus, best) * speed_of(best, usual_ticks))
+			best = entry;
+	}
+	return best;
+}
+
+struct parent corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+{
+	struct entry *entry = contest(corpus, rng, usual_ticks, CONTESTANTS, promise);
+
+	entry->picks++;
+	return (struct parent){ entry->prog, entry->call };
+}
+
+struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+{
+	struct entry *entry = contest(corpus, rng, usual_ticks, RARE_CONTESTANTS, rarity);
+
+	entry->rare_picks++;
+	return (struct parent){ entry->prog, entry->call };
 }
 
 const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
@@ -221,21 +290,5 @@ const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uin
 	/* What the near programs lack, on the way to a focus, must come from the far ones. */
 	if (aim_is_approaching(corpus->aim) && rng_one_in(rng, 2))
 		return entry_at(corpus, rng_below(rng, corpus->entries->len))->prog;
-	return corpus_pick(corpus, rng, usual_ticks);
-}
-
-const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
-{
-	struct entry *best = NULL;
-
-	for (int i = 0; i < CONTESTANTS && corpus->entries->len; i++) {
-		struct entry *entry = draw(corpus, rng);
-
-		if (!best || promise(entry, usual_ticks) > promise(best, usual_ticks))
-			best = entry;
-	}
-	if (!best)
-		return NULL;
-	best->picks++;
-	return best->prog;
+	return corpus_pick(corpus, rng, usual_ticks).prog;
 }

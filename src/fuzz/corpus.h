@@ -2,7 +2,7 @@
 #pragma once
 #include "base/rng.h"
 #include "fuzz/aim.h"
-#include "prog/prog.h"
+#include "prog/pairs.h"
 #include "store/store.h"
 #include "wire/edges.h"
 
@@ -28,8 +28,8 @@ unsigned corpus_worth(const struct corpus *corpus, uint64_t signal);
 /* Makes a program that is already stored available for mutation. Takes @prog. */
 void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found);
 
-/* Adds a copy of @prog, which covers @signals and takes @ticks to run. */
-void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *signals,
+/* Adds a copy of @prog, whose @call covers @signals, and which takes @ticks to run. */
+void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,
 		uint64_t ticks);
 
 /* The same for a stored program that has been measured again. */
@@ -40,8 +40,22 @@ void corpus_restore(struct corpus *corpus, const struct prog *prog,
 bool corpus_has_leads(const struct corpus *corpus);
 bool corpus_leads_with(const struct corpus *corpus, const struct syscall *syscall);
 
-/* A program to mutate, or NULL if there is none. @usual_ticks is what a job takes on average. */
-const struct prog *corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
+size_t corpus_size(const struct corpus *corpus);
+const struct pairs *corpus_pairs(const struct corpus *corpus);
+
+/* A program, and the call that it was kept for. */
+struct parent {
+	const struct prog *prog;
+	size_t call;
+};
+
+/*
+ * The corpus must have one. @usual_ticks is what a job takes on average. The second picks a program
+ * for an edge that few others have, and the third one to take calls from.
+ */
+struct parent corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
+struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
+const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
 
 static inline void filter_set(uint8_t *filter, uint64_t edge, bool hidden)
 {
@@ -50,6 +64,3 @@ static inline void filter_set(uint8_t *filter, uint64_t edge, bool hidden)
 
 	__atomic_store_n(&filter[hash / 8], others | hidden << hash % 8, __ATOMIC_RELAXED);
 }
-
-/* A program to take calls from. The corpus must have one. */
-const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);

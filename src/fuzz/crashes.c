@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "crash/evidence.h"
 #include "crash/symbolise.h"
+#include "fuzz/suspects.h"
 #include "repro/reproduce.h"
 
 #define IDLE_US (20 * G_TIME_SPAN_MILLISECOND)
@@ -15,7 +16,8 @@
 static bool write_evidence(const struct campaign *campaign, const struct guest_end *end,
 			   const struct report *report, const char *folder, GError **err)
 {
-	const struct machine_spec *machine = machine_spec(campaign->spec.machine);
+	const struct machine_spec *machine = machine_spec(end->machine);
+	g_autoptr(GHashTable) attachments = report ? suspects_attach(campaign, end, report) : NULL;
 	g_autofree char *recent = history_print(end->history);
 	g_autofree char *post_mortem = history_post_mortem(end->history, machine->options->workers);
 	g_autofree char *text =
@@ -26,7 +28,7 @@ static bool write_evidence(const struct campaign *campaign, const struct guest_e
 		.console = guest_console(end->guest),
 		.recent_programs = recent,
 		.post_mortem = post_mortem,
-		.attachments = report ? campaign->spec.attachments : NULL,
+		.attachments = attachments,
 	};
 
 	return g_file_test(folder, G_FILE_TEST_IS_DIR) ? evidence_rewrite(&evidence, folder, err)
@@ -122,8 +124,13 @@ static void reproduce_case(struct campaign *campaign, struct crash_case *crash)
 {
 	g_autoptr(Script) found = NULL;
 	g_autoptr(GError) error = NULL;
-	bool done = reproduce(campaign->spec.machine, campaign->spec.search.catalog, crash->folder,
-			      !crash->is_slow, &found, &error);
+	g_auto(GStrv) names = suspects_of_folder(crash->folder, campaign->spec.machine);
+	g_autoptr(Machine) own =
+		*names ? machine_extend(campaign->spec.machine, (const char *const *)names, &error)
+		       : NULL;
+	bool done =
+		!error && reproduce(own ?: campaign->spec.machine, campaign->spec.search.catalog,
+				    crash->folder, !crash->is_slow, &found, &error);
 
 	RUN_LOCKED(campaign);
 	if (!done && !g_error_matches(error, FAILURE, FAILURE_INPUT)) {

@@ -1,4 +1,4 @@
-/* What the threads of a campaign share. Only campaign.c and crashes.c see it. */
+/* What the threads of a campaign share. Nothing outside this folder sees it. */
 #pragma once
 #include "fuzz/campaign.h"
 #include "fuzz/casebook.h"
@@ -7,9 +7,12 @@
 struct campaign {
 	struct campaign_spec spec;
 	GPtrArray *threads;
-	int enough; /* the fuzzing is over, and only reproduction goes on */
+	bool wants_paths; /* and has left them to the widening */
+	int enough;       /* the fuzzing is over, and only reproduction goes on */
 
 	GMutex lock;               /* guards the rest, and the store */
+	struct machine *machine;   /* of new guests: the spec's, and then @wider */
+	struct machine *wider;     /* NULL until the spare modules are in */
 	struct steering *steering; /* NULL until the machine has settled */
 	struct search *search;     /* NULL until the first guest is up */
 	struct hazards *hazards;
@@ -31,6 +34,12 @@ static inline double run_seconds(const struct campaign *campaign)
 static inline bool run_is_stopping(const struct campaign *campaign)
 {
 	return g_atomic_int_get(campaign->spec.stop);
+}
+
+/* Whether the fuzzing is. */
+static inline bool run_is_over(const struct campaign *campaign)
+{
+	return run_is_stopping(campaign) || g_atomic_int_get(&campaign->enough);
 }
 
 /* These need the lock. The second takes @error, and stops the run. */

@@ -1,10 +1,7 @@
 #include "fuzz/search.h"
 
-#include "fuzz/costs.h"
-#include "fuzz/probe.h"
+#include "fuzz/repertoire.h"
 #include "fuzz/triage.h"
-#include "fuzz/yields.h"
-#include "prog/generate.h"
 #include "prog/seeds.h"
 
 /*
@@ -18,19 +15,10 @@
 #define REWEIGH_EVERY 32 /* jobs */
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
-#define MOST_PROPOSALS 16
 #define PATROL_EVERY 512 /* jobs */
 
-/* Mutants of one parent run in a row, while the emulator's caches hold their code. */
-#define SIBLINGS 8
-
-/*
- * Once programs lead toward the aim: fresh ones get at most this share, their calls are picked so
- * many times as often, and each mutant has room for so many calls more than its parent.
- */
-#define LED_FRESH_SHARE 0.25
+/* Once programs lead toward the aim, their calls are picked so many times as often. */
 #define LEADING_FAVOUR 4
-#define ROOM_TO_GROW 3
 
 /* Under a watch, a call that has only failed may be waiting for a state, and keeps this favour. */
 #define WAITING_FAVOUR 3
@@ -40,17 +28,14 @@ enum purpose {
 	PURPOSE_PATROL,
 	PURPOSE_SEED,
 	PURPOSE_TRIAGE,
-	PURPOSE_FRESH,
-	PURPOSE_MUTANT,
+	PURPOSE_INVENTED,
 };
 
 struct search {
 	struct search_spec spec;
 	struct rng rng;
 	bool guided, steered, watched;
-	enum call_use *uses;
-	struct probe *probe;
-	struct chooser *chooser; /* NULL until the probe is done */
+	struct repertoire *repertoire;
 	struct corpus *corpus;
 	struct triage *triage;
 	GPtrArray *sentinels;                /* of struct syscall */
@@ -58,36 +43,55 @@ struct search {
 	size_t set_aside;
 	GQueue given; /* jobs that go first */
 
+	struct strategies strategies; /* has no chooser until the first probe is done */
 	struct costs *costs;
 	struct yields *yields;
+	struct hints *hints;
 	uint64_t learnt;
-	double triage_credit;      /* in ticks */
-	const struct prog *parent; /* of the next programs; NULL for fresh ones */
-	unsigned siblings_left;
+	double triage_credit; /* in ticks */
 };
 
-struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
-			  struct aim *aim, GError **err)
+static void start_learning(struct search *search, const struct search_ground *ground)
 {
-	enum call_use *uses = selection_make(spec->catalog, spec->calls, NULL, err);
+	const struct machine_facts *facts = ground->facts;
 
-	if (!uses)
+	search->yields = yields_new(search->spec.catalog);
+	search->corpus = corpus_new(search->spec.store, ground->filter, ground->namer, ground->aim);
+	search->triage = triage_new(search->corpus, ground->filter, search->costs);
+	if (facts->operands || facts->features & WIRE_HAS_COMPARISONS) {
+		search->hints = hints_new();
+		hints_read_from(search->hints, facts->operands);
+	}
+}
+
+struct search *search_new(const struct search_spec *spec, const struct search_ground *ground,
+			  GError **err)
+{
+	struct repertoire *repertoire =
+		repertoire_new(spec->catalog, spec->calls, spec->spares, ground->paths, err);
+
+	if (!repertoire)
 		return NULL;
 	struct search *search = g_new0(struct search, 1);
 	search->spec = *spec;
 	search->rng.state = spec->seed;
-	search->guided = filter;
-	search->steered = aim_steers(aim);
-	search->watched = aim_states(aim);
-	search->uses = uses;
+	search->guided = ground->filter;
+	search->steered = aim_steers(ground->aim);
+	search->watched = aim_states(ground->aim);
+	search->repertoire = repertoire;
 	search->sentinels = g_ptr_array_new();
-	search->probe = probe_new(spec->catalog, uses);
 	search->costs = costs_new(spec->catalog);
-	if (search->guided) {
-		search->yields = yields_new(spec->catalog);
-		search->corpus = corpus_new(spec->store, filter, namer, aim);
-		search->triage = triage_new(search->corpus, filter, search->costs);
-	}
+	if (search->guided)
+		start_learning(search, ground);
+	search->strategies = (struct strategies){
+		.rng = &search->rng,
+		.costs = search->costs,
+		.corpus = search->corpus,
+		.yields = search->yields,
+		.hints = search->hints,
+		.steered = search->steered,
+		.injects_faults = ground->facts->features & WIRE_HAS_FAULTS,
+	};
 	return search;
 }
 
@@ -98,13 +102,29 @@ void search_free(struct search *search)
 	g_queue_clear_full(&search->given, (GDestroyNotify)job_free);
 	triage_free(search->triage);
 	corpus_free(search->corpus);
-	chooser_free(search->chooser);
-	probe_free(search->probe);
+	repertoire_free(search->repertoire);
 	g_ptr_array_unref(search->sentinels);
-	g_free(search->uses);
 	costs_free(search->costs);
 	yields_free(search->yields);
+	hints_free(search->hints);
 	g_free(search);
+}
+
+bool search_has_begun(const struct search *search)
+{
+	return search->strategies.chooser;
+}
+
+void search_widen(struct search *search, const struct machine_facts *facts, struct paths *paths)
+{
+	if (search->hints)
+		hints_read_from(search->hints, facts->operands);
+	repertoire_widen(search->repertoire, paths);
+}
+
+void search_count_strategies(const struct search *search, GArray *counts)
+{
+	strategies_count(&search->strategies, counts);
 }
 
 static struct job *job_for(const struct search *search, struct prog *prog, enum purpose purpose)
@@ -115,135 +135,77 @@ static struct job *job_for(const struct search *search, struct prog *prog, enum 
 	return job;
 }
 
-static bool can_run(const struct search *search, const struct prog *prog)
-{
-	for (size_t i = 0; i < prog_length(prog); i++) {
-		const struct syscall *syscall = prog_syscall(prog, i);
-
-		/* A call that is never generated came from one of the user's seeds. */
-		if (search->uses[syscall->index] == CALL_UNUSED && !syscall->no_generate)
-			return false;
-	}
-	return true;
-}
-
 static void take_stored(const struct store_program *stored, void *data)
 {
 	struct search *search = data;
 	g_autoptr(Prog) prog = prog_parse(search->spec.catalog, stored->text, NULL);
+	enum admission admission =
+		prog ? repertoire_admission(search->repertoire, prog) : ADMISSION_NEVER;
 
-	if (!prog || !can_run(search, prog))
-		search->set_aside++;
+	if (admission != ADMISSION_NEW)
+		search->set_aside += admission == ADMISSION_NEVER;
 	else if (stored->measured && !search->steered) /* only a run shows how near it comes */
 		corpus_adopt(search->corpus, g_steal_pointer(&prog), stored->found);
 	else
 		triage_add_stored(search->triage, g_steal_pointer(&prog), stored);
 }
 
-static void say_selection(const struct search *search, const enum call_use *wanted)
+static void give_seed(struct search *search, const struct prog *seed)
 {
-	const size_t most_named = 4;
-	g_autoptr(GString) names = g_string_new(NULL);
-	size_t used = 0, left_out = 0;
+	struct job *job = job_for(search, prog_clone(seed), PURPOSE_SEED);
 
+	job->patience_us = PATIENCE_US;
+	g_queue_push_tail(&search->given, job);
+}
+
+static void find_sentinels(struct search *search)
+{
 	for (size_t i = 0; i < catalog_syscall_count(search->spec.catalog); i++) {
-		used += search->uses[i] != CALL_UNUSED;
-		if (wanted[i] == CALL_CHOSEN && search->uses[i] == CALL_UNUSED &&
-		    left_out++ < most_named)
-			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-					       catalog_syscall(search->spec.catalog, i)->name);
-	}
-	if (left_out)
-		voice_say(search->spec.voice,
-			  "using %zu calls; left out %zu that this kernel lacks (%s%s)", used,
-			  left_out, names->str, left_out > most_named ? ", ..." : "");
-	else
-		voice_say(search->spec.voice, "using %zu calls", used);
-}
+		const struct syscall *syscall = catalog_syscall(search->spec.catalog, i);
 
-static void give_seeds(struct search *search, const GPtrArray *seeds)
-{
-	for (size_t i = 0; i < seeds->len; i++) {
-		struct job *job = job_for(search, prog_clone(seeds->pdata[i]), PURPOSE_SEED);
-
-		job->patience_us = PATIENCE_US;
-		g_queue_push_tail(&search->given, job);
+		if (syscall->sentinel && repertoire_uses(search->repertoire)[i] != CALL_UNUSED)
+			g_ptr_array_add(search->sentinels, (void *)syscall);
 	}
 }
 
-static bool begin(struct search *search, const bool *missing, GError **err)
+/* After each probe: takes up the programs that can run now, and could not before. */
+static void take_up(struct search *search)
 {
 	const struct search_spec *spec = &search->spec;
-	g_autofree enum call_use *wanted = search->uses;
+	g_autoptr(GPtrArray) workloads = spec->uses_workloads
+						 ? seeds_workloads(spec->catalog, NULL, NULL)
+						 : g_ptr_array_new();
+	bool is_first = !search_has_begun(search);
 
-	if (!(search->uses = selection_make(spec->catalog, spec->calls, missing, err)))
-		return false;
-	search->chooser = chooser_new(spec->catalog, search->uses);
-	say_selection(search, wanted);
-	for (size_t i = 0; i < catalog_syscall_count(spec->catalog); i++)
-		if (search->uses[i] != CALL_UNUSED && catalog_syscall(spec->catalog, i)->sentinel)
-			g_ptr_array_add(search->sentinels,
-					(void *)catalog_syscall(spec->catalog, i));
-	give_seeds(search, spec->seeds);
-	if (spec->uses_workloads) {
-		g_autoptr(GPtrArray) workloads = seeds_workloads(spec->catalog, search->uses, NULL);
-
-		give_seeds(search, workloads);
-	}
+	search->strategies.chooser = repertoire_chooser(search->repertoire);
+	repertoire_say(search->repertoire, spec->voice);
+	if (is_first)
+		find_sentinels(search);
+	for (size_t i = 0; is_first && i < spec->seeds->len; i++)
+		give_seed(search, spec->seeds->pdata[i]);
+	for (size_t i = 0; i < workloads->len; i++)
+		if (repertoire_admission(search->repertoire, workloads->pdata[i]) == ADMISSION_NEW)
+			give_seed(search, workloads->pdata[i]);
 	if (!search->guided)
-		return true;
+		return;
 	store_each_program(spec->store, take_stored, search);
-	if (search->set_aside)
-		voice_say(search->spec.voice,
+	if (is_first && search->set_aside)
+		voice_say(spec->voice,
 			  "set aside %zu stored programs whose calls are not in use; they stay "
 			  "stored",
 			  search->set_aside);
 	if (triage_has_stored(search->triage))
-		voice_say(search->spec.voice, "measuring the stored programs on this kernel");
-	return true;
+		voice_say(spec->voice, "measuring the stored programs on this kernel");
 }
 
-static double fresh_share(const struct search *search)
-{
-	if (!search->guided)
-		return 1;
-	return MIN(yields_fresh_share(search->yields),
-		   corpus_has_leads(search->corpus) ? LED_FRESH_SHARE : 1);
-}
-
-static struct prog *propose(struct search *search)
-{
-	struct rng *rng = &search->rng;
-	double usual = costs_usual(search->costs);
-
-	if (search->guided && !search->siblings_left--) {
-		search->parent = rng_below(rng, 1000) < 1000 * fresh_share(search)
-					 ? NULL
-					 : corpus_pick(search->corpus, rng, usual);
-		search->siblings_left = SIBLINGS - 1;
-	}
-	if (!search->parent)
-		return prog_generate(search->chooser, rng, SEARCH_PROGRAM_LENGTH);
-	const struct prog *donor = corpus_pick_donor(search->corpus, rng, usual);
-	size_t grown = search->steered ? prog_length(search->parent) + ROOM_TO_GROW : 0;
-
-	return prog_mutate(search->parent, donor, search->chooser, rng,
-			   MAX(grown, SEARCH_PROGRAM_LENGTH));
-}
-
-/* The host has time to spare, so a program that would take N times the usual runs one time in N. */
 static struct job *invent(struct search *search, const struct hazards *hazards, double seconds)
 {
-	struct prog *prog = propose(search);
+	struct job *job = strategies_next(&search->strategies);
 
-	for (int i = 0; i < MOST_PROPOSALS &&
-			rng_below(&search->rng, 1000) * costs_predict(search->costs, prog) > 1000;
-	     i++) {
-		prog_free(prog);
-		prog = propose(search);
-	}
-	hazards_defuse(hazards, prog, seconds);
-	struct job *job = job_for(search, prog, search->parent ? PURPOSE_MUTANT : PURPOSE_FRESH);
+	/* That call has only just run, and its place must not change. */
+	if (job->trace != WIRE_TRACE_COMPARISONS)
+		hazards_defuse(hazards, job->prog, seconds);
+	job->purpose = PURPOSE_INVENTED;
 	if (rng_one_in(&search->rng, PATIENT_ONE_IN))
 		job->patience_us = PATIENCE_US;
 	return job;
@@ -252,7 +214,7 @@ static struct job *invent(struct search *search, const struct hazards *hazards, 
 /* A guest's first round gives the answers that its later ones must match. */
 static struct job *next_patrol(struct search *search, struct patrol *patrol)
 {
-	if (!search->chooser)
+	if (!search_has_begun(search))
 		return NULL;
 	if (patrol->jobs_until_round) {
 		patrol->jobs_until_round--;
@@ -263,8 +225,9 @@ static struct job *next_patrol(struct search *search, struct patrol *patrol)
 		return NULL;
 	}
 	const struct syscall *sentinel = search->sentinels->pdata[patrol->next_sentinel++];
-	struct job *job = job_new(prog_generate_call(search->chooser, &search->rng, sentinel),
-				  WIRE_TRACE_NONE);
+	struct job *job =
+		job_new(prog_generate_call(search->strategies.chooser, &search->rng, sentinel),
+			WIRE_TRACE_NONE);
 	job->purpose = PURPOSE_PATROL;
 	return job;
 }
@@ -274,10 +237,8 @@ struct job *search_next(struct search *search, struct patrol *patrol, const stru
 {
 	struct job *job = next_patrol(search, patrol) ?: g_queue_pop_head(&search->given);
 
-	if (job)
+	if (job || (job = repertoire_next_probe(search->repertoire)) || !search_has_begun(search))
 		return job;
-	if (!search->chooser)
-		return probe_next(search->probe);
 	/* Until the stored programs are measured, all that the search found would look new. */
 	if (search->guided && (search->triage_credit > 0 || triage_has_stored(search->triage)) &&
 	    (job = triage_next(search->triage))) {
@@ -298,7 +259,10 @@ static void learn_costs(struct search *search, const struct job *job)
 {
 	double usual = costs_usual(search->costs), ticks = costs_of_job(job);
 	double savings = TRIAGE_SAVINGS * (usual + ticks);
-	double fresh = fresh_share(search);
+	double shares[ORIGIN_COUNT];
+
+	strategies_shares(&search->strategies, shares);
+	double fresh = shares[ORIGIN_FRESH];
 	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTANT;
 
 	search->triage_credit +=
@@ -323,7 +287,7 @@ static void favour_calls(struct search *search)
 		if (search->watched && !yields_has_succeeded(search->yields, i))
 			favour[i] = MAX(favour[i], WAITING_FAVOUR);
 	}
-	chooser_favour(search->chooser, favour);
+	chooser_favour(repertoire_chooser(search->repertoire), favour);
 }
 
 static void offer(struct search *search, const struct job *job)
@@ -331,10 +295,11 @@ static void offer(struct search *search, const struct job *job)
 	unsigned news[WIRE_MAX_CALLS] = { 0 };
 
 	triage_offer(search->triage, job, news);
+	if (search->hints)
+		hints_learn(search->hints, job, news);
 	if (job->purpose == PURPOSE_SEED)
 		return;
-	yields_learn(search->yields, job,
-		     job->purpose == PURPOSE_FRESH ? ORIGIN_FRESH : ORIGIN_MUTANT, news);
+	yields_learn(search->yields, job, job->origin, news);
 	if (++search->learnt % REWEIGH_EVERY == 0)
 		favour_calls(search);
 }
@@ -354,8 +319,7 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 {
 	/* What was invented before a crash may well have its pattern, and is cheap to invent anew.
 	 */
-	bool spare = job->purpose == PURPOSE_FRESH || job->purpose == PURPOSE_MUTANT ||
-		     job->purpose == PURPOSE_PATROL;
+	bool spare = job->purpose == PURPOSE_INVENTED || job->purpose == PURPOSE_PATROL;
 
 	if (fate == JOB_UNTOUCHED && !spare) {
 		g_queue_push_tail(&search->given, job);
@@ -364,9 +328,13 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 	G_GNUC_UNUSED g_autoptr(Job) owned = job;
 
 	if (job->purpose == PURPOSE_PROBE) {
-		probe_finish(search->probe, job);
-		return !probe_missing(search->probe) ||
-		       begin(search, probe_missing(search->probe), err);
+		bool settled;
+
+		if (!repertoire_finish_probe(search->repertoire, job, &settled, err))
+			return false;
+		if (settled)
+			take_up(search);
+		return true;
 	}
 	if (job->purpose == PURPOSE_PATROL && fate != JOB_UNTOUCHED)
 		review_patrol(search, job);

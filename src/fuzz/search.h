@@ -1,19 +1,16 @@
 /* Decides what guests run next, and learns from what comes back. Not thread-safe. */
 #pragma once
-#include "fuzz/corpus.h"
 #include "fuzz/hazards.h"
-#include "prog/selection.h"
-#include "vm/job.h"
+#include "fuzz/spares.h"
+#include "fuzz/strategies.h"
 
 struct search;
-
-/* How many calls a generated or mutated program aims for. */
-#define SEARCH_PROGRAM_LENGTH 8
 
 /* All of it is borrowed. */
 struct search_spec {
 	const struct catalog *catalog;
 	const struct call_filter *calls;
+	const struct spares *spares;
 	const GPtrArray *seeds; /* of struct prog */
 	bool uses_workloads;
 	uint64_t seed;
@@ -21,10 +18,27 @@ struct search_spec {
 	struct voice voice;
 };
 
-/* @filter is NULL if the guests give no coverage. Borrows @aim. */
-struct search *search_new(const struct search_spec *spec, uint8_t *filter, struct block_namer namer,
-			  struct aim *aim, GError **err);
+/* What the search works on. It takes @paths, which may be NULL, and borrows the rest. */
+struct search_ground {
+	const struct machine_facts *facts;
+	uint8_t *filter; /* NULL if the guests give no coverage */
+	struct block_namer namer;
+	struct aim *aim;
+	struct paths *paths;
+};
+
+struct search *search_new(const struct search_spec *spec, const struct search_ground *ground,
+			  GError **err);
 void search_free(struct search *search); /* accepts NULL */
+
+/* Whether it knows which calls the kernel has, and is making programs of them. */
+bool search_has_begun(const struct search *search);
+
+/* From now on, guests have the spare modules too. Takes @paths, unless that is NULL. */
+void search_widen(struct search *search, const struct machine_facts *facts, struct paths *paths);
+
+/* Appends a struct strategy_count for each strategy that has run. */
+void search_count_strategies(const struct search *search, GArray *counts);
 
 /* Where one guest is in its rounds of the sentinel calls. Starts as all zeros. */
 struct patrol {

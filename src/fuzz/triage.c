@@ -285,12 +285,13 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 		return false;
 	if (next_run(candidate, &call))
 		return true;
-	if (candidate->stored.text)
+	if (candidate->stored.text) {
 		corpus_restore(triage->corpus, candidate->prog, &candidate->stored,
 			       candidate->stable);
-	else
-		corpus_add(triage->corpus, minimiser_best(candidate->minimiser, &call),
-			   candidate->stable, candidate->ticks);
+		return false;
+	}
+	const struct prog *best = minimiser_best(candidate->minimiser, &call);
+	corpus_add(triage->corpus, best, call, candidate->stable, candidate->ticks);
 	return false;
 }
 

@@ -12,7 +12,6 @@
 #define LEAST_FAVOUR 0.15
 #define FIRST_FAVOUR 4
 #define MOST_FAVOUR 8
-#define LEAST_SHARE 0.1
 
 /* The mean of the latest values, of which the first is given. */
 struct average {
@@ -22,6 +21,8 @@ struct average {
 
 struct yields {
 	struct average found[ORIGIN_COUNT], ticks[ORIGIN_COUNT];
+	uint64_t all_found[ORIGIN_COUNT];
+	double all_ticks[ORIGIN_COUNT], total_ticks;
 	struct average any_call, *calls;
 	double *favour;
 	bool *has_succeeded;
@@ -67,6 +68,7 @@ void yields_learn(struct yields *yields, const struct job *job, enum origin orig
 		double worth = sqrt(news[i]);
 
 		found += worth;
+		yields->all_found[origin] += news[i];
 		yields->has_succeeded[call] |=
 			job->results[i].returned && job->results[i].value >= 0;
 		average_add(&yields->any_call, worth, 8 * ORIGIN_WINDOW);
@@ -76,6 +78,8 @@ void yields_learn(struct yields *yields, const struct job *job, enum origin orig
 	}
 	average_add(&yields->found[origin], found, ORIGIN_WINDOW);
 	average_add(&yields->ticks[origin], costs_of_job(job), ORIGIN_WINDOW);
+	yields->all_ticks[origin] += costs_of_job(job);
+	yields->total_ticks += costs_of_job(job);
 }
 
 const double *yields_favour(const struct yields *yields)
@@ -88,13 +92,17 @@ bool yields_has_succeeded(const struct yields *yields, size_t call)
 	return yields->has_succeeded[call];
 }
 
-double yields_fresh_share(const struct yields *yields)
+double yields_rate(const struct yields *yields, enum origin origin)
 {
-	double fresh = yields->found[ORIGIN_FRESH].value * yields->ticks[ORIGIN_MUTANT].value;
-	double mutant = yields->found[ORIGIN_MUTANT].value * yields->ticks[ORIGIN_FRESH].value;
+	return yields->found[origin].value / (yields->ticks[origin].value + 1);
+}
 
-	/* Squared, so that the better one gets most. */
-	return fresh + mutant ? CLAMP(fresh * fresh / (fresh * fresh + mutant * mutant),
-				      LEAST_SHARE, 1 - LEAST_SHARE)
-			      : 0.5;
+uint64_t yields_found(const struct yields *yields, enum origin origin)
+{
+	return yields->all_found[origin];
+}
+
+double yields_time_share(const struct yields *yields, enum origin origin)
+{
+	return yields->all_ticks[origin] / (yields->total_ticks + 1);
 }

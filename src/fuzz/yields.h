@@ -8,6 +8,10 @@
 enum origin {
 	ORIGIN_FRESH,
 	ORIGIN_MUTANT,
+	ORIGIN_RARE,
+	ORIGIN_HINT,
+	ORIGIN_PAIR,
+	ORIGIN_FAULT,
 	ORIGIN_COUNT
 };
 
@@ -25,5 +29,9 @@ const double *yields_favour(const struct yields *yields);
 
 bool yields_has_succeeded(const struct yields *yields, size_t call); /* by its index */
 
-/* The share of batches that should be fresh programs. */
-double yields_fresh_share(const struct yields *yields);
+/* What it has lately found for its time. Only ratios of these mean anything. */
+double yields_rate(const struct yields *yields, enum origin origin);
+
+/* Over the whole run. */
+uint64_t yields_found(const struct yields *yields, enum origin origin);
+double yields_time_share(const struct yields *yields, enum origin origin);

@@ -1,14 +1,35 @@
 #include "guest/call.h"
 
 #include "base/autoclose.h"
+#include "wire/entry.h"
+#include "wire/inject.h"
 
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <linux/kcov.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <x86intrin.h>
+
+#define KCOV_DESCRIPTOR 256 /* each thread adds its index */
+
+/* Of the buffer, as much as the addresses take in a result. */
+#define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
+
+int caller_open_kcov(void)
+{
+	autoclose int fd = open(CALL_KCOV_PATH, O_RDWR);
+
+	if (fd < 0 || ioctl(fd, KCOV_INIT_TRACE, (unsigned long)WIRE_KCOV_ENTRIES))
+		return -errno;
+	return dup(fd);
+}
+
+void caller_prepare_kcov(unsigned index)
+{
+	autoclose int fd = caller_open_kcov();
+
+	dup2(fd, KCOV_DESCRIPTOR + index);
+}
 
 int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
@@ -21,9 +42,7 @@ int caller_start(struct caller *caller, const struct caller_plan *plan)
 	if (!plan->use_kcov)
 		return 0;
 
-	autoclose int fd = open(CALL_KCOV_PATH, O_RDWR | O_CLOEXEC);
-	if (fd < 0 || ioctl(fd, KCOV_INIT_TRACE, (unsigned long)WIRE_KCOV_ENTRIES))
-		return -errno;
+	int fd = KCOV_DESCRIPTOR + plan->index;
 	caller->kcov = mmap(NULL, WIRE_KCOV_ENTRIES * sizeof(uint64_t), PROT_READ | PROT_WRITE,
 			    MAP_SHARED, fd, 0);
 	if (caller->kcov == MAP_FAILED || ioctl(fd, KCOV_ENABLE, KCOV_TRACE_PC))
@@ -31,32 +50,10 @@ int caller_start(struct caller *caller, const struct caller_plan *plan)
 	return 0;
 }
 
-int caller_drop_privileges(void)
+static void switch_kcov(const struct caller *caller, int mode)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
-
-	/* The C library's wrappers would signal every other thread to do the same. */
-	if (syscall(SYS_setgroups, 0, NULL) ||
-	    syscall(SYS_setresgid, WIRE_NOBODY, WIRE_NOBODY, WIRE_NOBODY) ||
-	    syscall(SYS_setresuid, WIRE_NOBODY, WIRE_NOBODY, WIRE_NOBODY) ||
-	    syscall(SYS_capset, &header, none))
-		return -errno;
-	return 0;
-}
-
-static inline int64_t raw_syscall(uint64_t number, const uint64_t *args)
-{
-	register uint64_t r10 __asm__("r10") = args[3];
-	register uint64_t r8 __asm__("r8") = args[4];
-	register uint64_t r9 __asm__("r9") = args[5];
-
-	/* The signal handler tells by rcx whether the call has begun. */
-	__asm__ volatile("xorl %%ecx, %%ecx; syscall"
-			 : "+a"(number)
-			 : "D"(args[0]), "S"(args[1]), "d"(args[2]), "r"(r10), "r"(r8), "r"(r9)
-			 : "rcx", "r11", "cc", "memory");
-	return number;
+	ioctl(KCOV_DESCRIPTOR + caller->plan.index, KCOV_DISABLE, 0);
+	ioctl(KCOV_DESCRIPTOR + caller->plan.index, KCOV_ENABLE, mode);
 }
 
 static void arm(const struct caller *caller)
@@ -79,18 +76,32 @@ void caller_call(const struct caller *caller, struct call *call)
 {
 	uint64_t started = __rdtsc();
 	bool watched = call->watched && caller->slot;
+	bool compares = caller->kcov && call->note.trace == WIRE_TRACE_COMPARISONS;
+	uint64_t most = compares ? MOST_COMPARISONS : WIRE_KCOV_ENTRIES - 1;
 
+	if (compares)
+		switch_kcov(caller, KCOV_TRACE_CMP);
+	if (call->fail_nth)
+		inject_begin(call->fail_nth);
 	if (watched)
 		arm(caller);
 	/* Note first: if this call panics the kernel, nothing after it runs. */
 	wire_note_store(caller->note, call->note);
 	if (caller->kcov)
 		wire_store(caller->kcov, 0);
-	call->value = raw_syscall(call->number, call->args);
-	uint64_t pc_count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
+	call->value = call->is_32 ? enter_32(call->child_ms, call->number, call->args)
+				  : enter_64(call->child_ms, call->number, call->args);
+	uint64_t count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
 	wire_note_store(caller->note, (union wire_note){ .word = 0 });
 
 	call->log_size = watched ? disarm(caller) : 0;
-	call->pc_count = pc_count < WIRE_KCOV_ENTRIES ? pc_count : WIRE_KCOV_ENTRIES - 1;
+	call->kcov_count = count < most ? count : most;
+	if (call->fail_nth)
+		inject_end();
+	if (compares) {
+		/* Addresses would otherwise go on from the middle of the comparisons. */
+		wire_store(caller->kcov, WIRE_KCOV_ENTRIES);
+		switch_kcov(caller, KCOV_TRACE_PC);
+	}
 	call->ticks = __rdtsc() - started;
 }

@@ -7,17 +7,19 @@
 #define CALL_KCOV_PATH "/sys/kernel/debug/kcov"
 
 struct call {
-	uint64_t number, args[WIRE_MAX_ARGS];
+	long number, args[WIRE_MAX_ARGS];
 	union wire_note note; /* zeros for a call of our own */
 	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
-	bool watched;
+	bool watched, is_32;
+	long child_ms; /* as in wire/entry.h */
+	unsigned fail_nth;
 
 	int64_t value;         /* -errno on failure */
 	uint8_t broken_canary; /* this and @canary_seen are as in struct wire_result */
 	uint64_t canary_seen;
 	uint64_t ticks;
-	uint32_t pc_count; /* in the caller's KCOV buffer, until its next call */
-	uint32_t log_size; /* in the caller's slot, likewise */
+	uint32_t kcov_count; /* of records in the caller's KCOV buffer, until its next call */
+	uint32_t log_size;   /* in the caller's slot, likewise */
 };
 
 /* What a thread needs in order to make calls. */
@@ -33,16 +35,19 @@ struct caller {
 	union wire_note *note;
 	struct wire_slot *slot; /* NULL without watches */
 	uint32_t thread;
-	uint64_t *kcov; /* a count and then addresses; NULL without KCOV */
+	uint64_t *kcov; /* a count and then records; NULL without KCOV */
 };
 
-/* For the thread that will make the calls. Keeps no descriptor. Returns 0 or -errno. */
+/* Returns a descriptor that is ready to be enabled, or -errno. */
+int caller_open_kcov(void);
+
+/* In the supervisor, so that workers need neither root nor a new buffer for KCOV. */
+void caller_prepare_kcov(unsigned index);
+
+/* For the thread that will make the calls. Returns 0 or -errno. */
 int caller_start(struct caller *caller, const struct caller_plan *plan);
 
 void caller_call(const struct caller *caller, struct call *call);
-
-/* Makes this thread, and no other, WIRE_NOBODY with no capability. Returns 0 or -errno. */
-int caller_drop_privileges(void);
 
 static inline bool call_failed(const struct call *call)
 {

@@ -1,6 +1,7 @@
 #include "guest/executor.h"
 
 #include "guest/thread.h"
+#include "wire/entry.h"
 #include "wire/isolate.h"
 
 #include <byteswap.h>
@@ -11,7 +12,6 @@
 #include <unistd.h>
 
 #define FULL_RING_POLL_US 500
-#define NO_SUCH_CALL 0xffff
 
 /*
  * Copies to or from memory that the program may have unmapped, and returns 0 if that faulted.
@@ -34,8 +34,9 @@ static void cancel_restart(greg_t *registers)
 {
 	const char *code = (const char *)registers[REG_RIP];
 
-	/* A syscall instruction that has run leaves its own end in rcx. */
-	if (registers[REG_RCX] == registers[REG_RIP] + 2 && !memcmp(code, "\x0f\x05", 2)) {
+	/* A syscall instruction that has run leaves its own end in rcx; int 0x80 leaves no sign. */
+	if ((registers[REG_RCX] == registers[REG_RIP] + 2 && !memcmp(code, "\x0f\x05", 2)) ||
+	    !memcmp(code, "\xcd\x80", 2)) {
 		registers[REG_RIP] += 2;
 		registers[REG_RAX] = -EINTR;
 	}
@@ -93,7 +94,10 @@ static void report(struct executor *executor, const struct caller *caller, const
 		   bool interrupted)
 {
 	struct wire_end *results = &executor->ends->results;
-	size_t log_offset = wire_log_offset(call->pc_count);
+	bool compared = call->note.trace == WIRE_TRACE_COMPARISONS;
+	size_t size =
+		call->kcov_count * (compared ? sizeof(struct wire_comparison) : sizeof(uint32_t));
+	size_t log_offset = wire_log_offset(size / sizeof(uint32_t));
 	struct wire_result *out =
 		executor_reserve(results, WIRE_RESULT, log_offset + call->log_size);
 	const uint64_t *kcov = caller->kcov;
@@ -105,8 +109,10 @@ static void report(struct executor *executor, const struct caller *caller, const
 	out->value = call->value;
 	out->canary_seen = call->canary_seen;
 	out->ticks = call->ticks < UINT32_MAX ? call->ticks : UINT32_MAX;
-	out->pc_count = call->pc_count;
-	for (size_t i = 0, count = call->pc_count; i < count; i++)
+	out->pc_count = size / sizeof(uint32_t);
+	if (compared)
+		guarded_copy(out->pcs, kcov + 1, size);
+	for (size_t i = 0, count = compared ? 0 : call->kcov_count; i < count; i++)
 		out->pcs[i] = kcov[1 + i];
 	if (call->log_size)
 		guarded_copy((char *)out + log_offset, caller->slot->log, call->log_size);
@@ -202,10 +208,10 @@ static void check_canaries(const struct wire_canaries *op, struct call *call)
 	}
 }
 
-static void drop_privileges(struct executor *executor)
+static void go_unprivileged(struct executor *executor)
 {
 	/* Going on with any of them would make a call that needs them look like a finding. */
-	if (caller_drop_privileges())
+	if (drop_privileges())
 		_exit(1);
 	executor->unprivileged = true;
 	executor->leaves |= WIRE_LEAVES_PROCESS;
@@ -231,9 +237,13 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 
 	executor->canaries = NULL;
 	if (op->flags & WIRE_CALL_UNPRIVILEGED && !executor->unprivileged)
-		drop_privileges(executor);
+		go_unprivileged(executor);
 
-	struct call call = { .number = executor->unsafe ? NO_SUCH_CALL : op->number,
+	struct call call = { .number = executor->unsafe ? WIRE_NO_SUCH_CALL : op->number,
+			     .is_32 = op->flags & WIRE_CALL_32,
+			     .child_ms = op->flags & WIRE_CALL_FORKS ? (long)op->child_ms
+								     : ENTRY_NO_CHILD,
+			     .fail_nth = op->fail_nth,
 			     .unprivileged = executor->unprivileged };
 	if (ours)
 		finish_helpers(executor);

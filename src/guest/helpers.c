@@ -1,6 +1,7 @@
 #include "guest/helpers.h"
 
 #include "guest/thread.h"
+#include "wire/isolate.h"
 
 #include <sched.h>
 
@@ -29,9 +30,8 @@ static void *help(void *data)
 			thread_wait(&helper->state, state, 0);
 			continue;
 		}
-		/* This fails if the thread has none left to drop, which is as good. */
 		if (helper->call.unprivileged)
-			caller_drop_privileges();
+			drop_privileges();
 		caller_call(&helper->caller, &helper->call);
 		/* Our own calls go on filling the KCOV buffer, but after what this call left. */
 		wire_store(&helper->state, HELPER_DONE);
@@ -45,9 +45,6 @@ bool helpers_begin(struct helper *helpers, const struct call *call)
 	for (struct helper *helper = helpers; helper < helpers + HELPER_COUNT; helper++) {
 		if (wire_load(&helper->state) != HELPER_FREE)
 			continue;
-		/* Only root can open KCOV. */
-		if (!helper->started && helper->plan.use_kcov && call->unprivileged)
-			return false;
 		if (!helper->started && thread_start(help, helper))
 			return false;
 		helper->started = true;

@@ -1,7 +1,8 @@
 #include "guest/requests.h"
 
 #include "base/autoclose.h"
-#include "guest/call.h"
+#include "guest/abilities.h"
+#include "guest/listing.h"
 #include "guest/probes.h"
 #include "guest/setup.h"
 
@@ -35,6 +36,8 @@ static int64_t load_module(int *fd)
 	if (reopen(fd, REQUESTS_SCRATCH_FILE, O_RDONLY) < 0)
 		return -1;
 	unlink(REQUESTS_SCRATCH_FILE);
+	/* Or each tunnel driver would add a device to every program's network namespace. */
+	setup_write("/proc/sys/net/core/fb_tunnels_only_for_init_net", "2");
 	return syscall(SYS_finit_module, *fd, "", 0);
 }
 
@@ -42,8 +45,12 @@ static int64_t load_module(int *fd)
 static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct probes *probes)
 {
 	switch (mailbox->request) {
-	case WIRE_HAS_KCOV:
-		return access(CALL_KCOV_PATH, F_OK) == 0;
+	case WIRE_FEATURES:
+		return abilities_find();
+	case WIRE_LIST:
+		listing_write(reopen(fd, REQUESTS_SCRATCH_FILE, O_RDWR | O_CREAT | O_TRUNC),
+			      (const char *)mailbox->data);
+		return lseek(*fd, 0, SEEK_SET);
 	case WIRE_OPEN:
 		return reopen(fd, (const char *)mailbox->data, O_RDONLY);
 	case WIRE_CREATE:

@@ -1,11 +1,12 @@
 #include "guest/setup.h"
 
 #include "base/autoclose.h"
+#include "wire/inject.h"
+#include "wire/isolate.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <linux/random.h>
-#include <net/if.h>
 #include <netinet/udp.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,6 +27,7 @@ static const struct file_system {
 	{ "devtmpfs", "/dev", NULL, "the kernel lacks CONFIG_DEVTMPFS" },
 	{ "devpts", "/dev/pts", NULL, NULL },
 	{ "debugfs", "/sys/kernel/debug", NULL, NULL },
+	{ "cgroup2", "/sys/fs/cgroup", NULL, NULL },
 	{ "tmpfs", SETUP_WORK_FOLDER, "size=64m,nr_inodes=16k", NULL },
 	{ "mqueue", SETUP_QUEUE_FOLDER, NULL, NULL },
 };
@@ -39,6 +41,8 @@ static const struct setting {
 	{ "/proc/sys/kernel/printk", "7" },
 	/* A worker's own fault is no news, and the serial port is slow. */
 	{ "/proc/sys/debug/exception-trace", "0" },
+	/* There is no modprobe, and each try to run it would cost a process. */
+	{ "/proc/sys/kernel/modprobe", "\n" },
 	/* A port in TIME_WAIT would fail the next program's bind. */
 	{ "/proc/sys/net/ipv4/tcp_max_tw_buckets", "0" },
 	/* So would a closed socket whose peer does not answer, for a minute or more. */
@@ -124,12 +128,9 @@ static void credit_entropy(void)
 
 void setup_system(void)
 {
-	autoclose int sock = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-	struct ifreq loopback = { .ifr_name = "lo", .ifr_flags = IFF_UP };
-
 	for (size_t i = 0; i < sizeof(file_systems) / sizeof(*file_systems); i++)
 		mount_file_system(&file_systems[i]);
-	ioctl(sock, SIOCSIFFLAGS, &loopback); /* a kernel without a network is fine */
+	raise_loopback();
 	credit_entropy();
 }
 
@@ -137,6 +138,7 @@ void setup_for_programs(void)
 {
 	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
 		setup_write(settings[i].path, settings[i].value);
+	inject_prepare();
 	for (size_t i = 0; i < sizeof(held_options) / sizeof(*held_options); i++) {
 		const struct held_option *option = &held_options[i];
 

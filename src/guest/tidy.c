@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/setup.h"
+#include "wire/lockers.h"
 #include "wire/tap.h"
 
 #include <dirent.h>
@@ -16,6 +17,10 @@
 #include <sys/time.h>
 
 #define DEEPEST_FOLDER 16
+#define HOME_NETWORK_DESCRIPTOR 224
+
+/* In programs: enough for lifetimes to overlap, and too few for a port to stay taken long. */
+#define LOCKER_LIFE 8
 
 static int map_data(size_t offset)
 {
@@ -82,16 +87,32 @@ static void reset_signals(void)
 	unblock_signals();
 }
 
+void tidy_keep_network(void)
+{
+	autoclose int network = open("/proc/self/ns/net", O_RDONLY);
+
+	dup2(network, HOME_NETWORK_DESCRIPTOR);
+}
+
+/* A worker that may not has never left. */
 static int rejoin_network(void)
 {
-	autoclose int supervisors = open("/proc/1/ns/net", O_RDONLY | O_CLOEXEC);
+	return setns(HOME_NETWORK_DESCRIPTOR, CLONE_NEWNET) && errno != EPERM ? -errno : 0;
+}
 
-	return setns(supervisors, CLONE_NEWNET) ? -errno : 0;
+static void age_lockers(struct tidy *tidy, unsigned leaves)
+{
+	if (leaves & WIRE_LEAVES_LOCKERS && !tidy->locker_life)
+		tidy->locker_life = 1 + LOCKER_LIFE;
+	if (leaves & WIRE_LEAVES_PROCESS && tidy->locker_life)
+		tidy->locker_life = 1;
+	if (tidy->locker_life && !--tidy->locker_life)
+		lockers_empty();
 }
 
 void tidy_start(struct tidy *tidy, unsigned lane)
 {
-	tidy->lane = lane;
+	*tidy = (struct tidy){ .lane = lane };
 	tap_close_others();
 	tap_reset(lane); /* the last worker may have died in a program */
 	unblock_signals();
@@ -105,7 +126,7 @@ void tidy_start(struct tidy *tidy, unsigned lane)
 	}
 }
 
-int tidy_up(const struct tidy *tidy, unsigned leaves)
+int tidy_up(struct tidy *tidy, unsigned leaves)
 {
 	int error = 0;
 
@@ -114,6 +135,7 @@ int tidy_up(const struct tidy *tidy, unsigned leaves)
 	tap_close_others();
 	if (leaves & WIRE_LEAVES_TAP)
 		tap_reset(tidy->lane);
+	age_lockers(tidy, leaves);
 	if (leaves & WIRE_LEAVES_QUEUES)
 		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
 	if (leaves & WIRE_LEAVES_PROCESS)

@@ -3,6 +3,8 @@
 #include "guest/executor.h"
 #include "guest/setup.h"
 #include "guest/tidy.h"
+#include "wire/isolate.h"
+#include "wire/lockers.h"
 #include "wire/tap.h"
 
 #include <fcntl.h>
@@ -20,8 +22,26 @@ static const struct limit {
 	rlim_t value;
 } limits[] = {
 	{ RLIMIT_AS, 256 << 20 }, { RLIMIT_FSIZE, 4 << 20 }, { RLIMIT_NOFILE, 64 },
-	{ RLIMIT_NPROC, 64 },     { RLIMIT_CORE, 0 },        { RLIMIT_SIGPENDING, 1024 },
+	{ RLIMIT_NPROC, 512 },    { RLIMIT_CORE, 0 },        { RLIMIT_SIGPENDING, 1024 },
 };
+
+static void set_limits(void)
+{
+	for (size_t i = 0; i < sizeof(limits) / sizeof(*limits); i++)
+		setrlimit(limits[i].resource, &(struct rlimit){ limits[i].value, limits[i].value });
+}
+
+/* Returns 0 or -1. */
+static int enter_sandbox(enum wire_sandbox sandbox)
+{
+	if (sandbox != WIRE_SANDBOX_USERNS)
+		return sandbox == WIRE_SANDBOX_NOBODY ? sandbox_nobody() : 0;
+	if (sandbox_userns())
+		return -1;
+	tidy_keep_network();
+	set_limits();
+	return 0;
+}
 
 void worker_prepare(struct worker_plan *plan)
 {
@@ -34,8 +54,14 @@ void worker_prepare(struct worker_plan *plan)
 	executor_catch_signals();
 	for (unsigned lane = 0; lane < plan->start.lane_count; lane++)
 		tap_create(lane);
-	for (size_t i = 0; i < sizeof(limits) / sizeof(*limits); i++)
-		setrlimit(limits[i].resource, &(struct rlimit){ limits[i].value, limits[i].value });
+	for (unsigned i = 0; plan->start.use_kcov && i < plan->start.lane_count * WIRE_LANE_THREADS;
+	     i++)
+		caller_prepare_kcov(i);
+	lockers_create();
+	tidy_keep_network();
+	/* There each worker has a network of its own to keep first. */
+	if (plan->start.sandbox != WIRE_SANDBOX_USERNS)
+		set_limits();
 
 	/* From here on nothing reaches the console, so no program can print a false report. */
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
@@ -106,7 +132,8 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	sched_setaffinity(0, sizeof(cpu), &cpu);
 	setpgid(0, 0); /* a signal to its own group then reaches no other worker */
 	tidy_start(&tidy, lane);
-	if (executor_start(&executor, &ends, &caller, plan->cpu_count))
+	if (enter_sandbox(plan->start.sandbox) ||
+	    executor_start(&executor, &ends, &caller, plan->cpu_count))
 		_exit(1);
 
 	for (int count = 1;; count++) {

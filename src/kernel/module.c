@@ -8,8 +8,7 @@
 
 #include <string.h>
 
-#define MAX_MODULES 200
-#define FILE_SUFFIX "\\.ko(\\.(xz|gz|zst))?$"
+#define MAX_MODULES 600
 #define BUILT_IN "" /* in place of a path */
 
 struct resolver {
@@ -17,12 +16,12 @@ struct resolver {
 	GHashTable *kernel_paths, *user_paths; /* by name */
 	GHashTable *visited;
 	GPtrArray *modules;
-	GRegex *suffix;
+	bool adds_spares;
 };
 
 typedef struct module Module;
 
-static void module_free(void *data)
+static void module_clear(void *data)
 {
 	struct module *module = data;
 
@@ -30,7 +29,11 @@ static void module_free(void *data)
 	g_free(module->path);
 	object_free(module->object);
 	g_clear_pointer(&module->bytes, g_bytes_unref);
-	g_free(module);
+}
+
+static void module_free(void *module)
+{
+	g_atomic_rc_box_release_full(module, module_clear);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
@@ -42,42 +45,60 @@ char *module_name_of_file(const char *path)
 	return g_strdelimit(name, "-", '_');
 }
 
-static bool is_module_file(const struct resolver *resolver, const char *name)
+static bool is_module_file(const char *name)
 {
-	return strstr(name, ".ko") && g_regex_match(resolver->suffix, name, 0, NULL);
+	static const char *const suffixes[] = { ".ko", ".ko.xz", ".ko.gz", ".ko.zst", NULL };
+	const char *suffix = g_strrstr(name, ".ko");
+
+	return suffix && g_strv_contains(suffixes, suffix);
 }
 
-static void index_folder(const struct resolver *resolver, GHashTable *paths, const char *folder,
-			 bool recurse)
+static void index_folder(GHashTable *paths, const char *folder, bool recurse)
 {
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
 
 	for (const char *name; dir && (name = g_dir_read_name(dir));) {
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 
-		if (is_module_file(resolver, name))
+		if (is_module_file(name))
 			g_hash_table_insert(paths, module_name_of_file(name),
 					    g_steal_pointer(&path));
 		else if (recurse && !strchr(name, '.') &&
 			 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-			index_folder(resolver, paths, path, true);
+			index_folder(paths, path, true);
 	}
 }
 
-static void index_kernel(struct resolver *resolver)
+GHashTable *module_index(const struct kernel *kernel)
 {
-	const char *folder = resolver->kernel->module_folder;
+	GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	const char *folder = kernel->module_folder;
 
 	if (!folder)
-		return;
+		return index;
 	g_autofree char *list = g_build_filename(folder, "modules.builtin", NULL);
 	g_autofree char *text = textfile_read(list, 1 << 20, NULL);
 	g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
 
-	index_folder(resolver, resolver->kernel_paths, folder, true);
+	index_folder(index, folder, true);
 	for (char **line = lines; *line && **line; line++)
-		g_hash_table_insert(resolver->kernel_paths, module_name_of_file(*line),
-				    g_strdup(BUILT_IN));
+		g_hash_table_insert(index, module_name_of_file(*line), g_strdup(BUILT_IN));
+	return index;
+}
+
+const char *module_look_up(GHashTable *index, const char *name)
+{
+	g_autofree char *plain = module_name_of_file(name);
+
+	return g_hash_table_lookup(index, plain);
+}
+
+const struct module *module_find(const GPtrArray *modules, const char *name)
+{
+	for (size_t i = 0; i < modules->len; i++)
+		if (g_str_equal(((const struct module *)modules->pdata[i])->name, name))
+			return modules->pdata[i];
+	return NULL;
 }
 
 /* The value of @key in the module's .modinfo, or NULL. */
@@ -102,7 +123,7 @@ static char *module_info(const struct module *module, const char *key)
 
 static struct module *module_open(const char *path, const struct kernel *kernel, GError **err)
 {
-	g_autoptr(Module) module = g_new0(struct module, 1);
+	g_autoptr(Module) module = g_atomic_rc_box_new0(struct module);
 
 	if (!(module->bytes = unpack_file(path, err)))
 		return NULL;
@@ -145,6 +166,7 @@ static bool add_file(struct resolver *resolver, const char *path, bool from_user
 		}
 	}
 	module->from_user = from_user;
+	module->is_spare = resolver->adds_spares;
 	g_ptr_array_add(resolver->modules, g_steal_pointer(&module));
 	return true;
 }
@@ -176,10 +198,31 @@ static bool add_named(struct resolver *resolver, const char *typed, GError **err
 		    resolver->kernel->module_folder, *hint ? hint : "; give its .ko file");
 }
 
-static bool is_path(const struct resolver *resolver, const char *wanted)
+static bool is_path(const char *wanted)
 {
-	return strchr(wanted, '/') || is_module_file(resolver, wanted);
+	return strchr(wanted, '/') || is_module_file(wanted);
 }
+
+typedef struct resolver Resolver;
+
+static struct resolver resolver_start(const struct kernel *kernel, GPtrArray *modules)
+{
+	return (struct resolver){
+		.kernel = kernel,
+		.kernel_paths = module_index(kernel),
+		.user_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+		.visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.modules = modules,
+	};
+}
+
+static void resolver_clear(struct resolver *resolver)
+{
+	g_hash_table_unref(resolver->kernel_paths);
+	g_hash_table_unref(resolver->user_paths);
+	g_hash_table_unref(resolver->visited);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolver, resolver_clear)
 
 GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted, GError **err)
 {
@@ -188,27 +231,40 @@ GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted
 	if (!wanted || !*wanted)
 		return g_steal_pointer(&modules);
 
-	g_autoptr(GHashTable) kernel_paths =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autoptr(GHashTable) user_paths = g_hash_table_new_similar(kernel_paths);
-	g_autoptr(GHashTable) visited =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GRegex) suffix = g_regex_new(FILE_SUFFIX, G_REGEX_RAW, 0, NULL);
-	struct resolver resolver = { kernel, kernel_paths, user_paths, visited, modules, suffix };
-
 	/* A user's module may depend on one that was built beside it, or that is named later. */
-	index_kernel(&resolver);
+	g_auto(Resolver) resolver = resolver_start(kernel, modules);
 	for (const char *const *each = wanted; *each; each++) {
 		g_autofree char *folder = g_path_get_dirname(*each);
 
-		if (is_path(&resolver, *each))
-			index_folder(&resolver, user_paths, folder, false);
+		if (is_path(*each))
+			index_folder(resolver.user_paths, folder, false);
 	}
 	for (const char *const *each = wanted; *each; each++)
-		if (!(is_path(&resolver, *each) ? add_file(&resolver, *each, true, err)
-						: add_named(&resolver, *each, err)))
+		if (!(is_path(*each) ? add_file(&resolver, *each, true, err)
+				     : add_named(&resolver, *each, err)))
 			return NULL;
 	return g_steal_pointer(&modules);
+}
+
+GPtrArray *module_add_spares(const struct kernel *kernel, const GPtrArray *modules,
+			     const char *const *names)
+{
+	GPtrArray *all = g_ptr_array_new_with_free_func(module_free);
+
+	for (size_t i = 0; i < modules->len; i++)
+		g_ptr_array_add(all, g_atomic_rc_box_acquire(modules->pdata[i]));
+	if (!names || !*names)
+		return all;
+
+	g_auto(Resolver) resolver = resolver_start(kernel, all);
+	resolver.adds_spares = true;
+	for (size_t i = 0; i < all->len; i++)
+		g_hash_table_add(resolver.visited,
+				 g_strdup(((struct module *)all->pdata[i])->name));
+	for (; *names; names++)
+		if (module_look_up(resolver.kernel_paths, *names))
+			add_named(&resolver, *names, NULL);
+	return all;
 }
 
 GPtrArray *module_read_files(const char *const *paths, GError **err)

@@ -1,10 +1,8 @@
 /*
- * The ELF file inside a boot image. If it has a PVH entry, QEMU starts it directly, which spares an
- * emulated guest the decompressor: over a third of its boot.
+ * If the ELF file inside a boot image has a PVH entry, QEMU starts it directly, which spares an
+ * emulated guest the decompressor.
  */
 #pragma once
-#include <glib.h>
-#include <stdbool.h>
+#include "kernel/object.h"
 
-/* Writes it to the empty file @fd. False if @image, which is checked, cannot be started so. */
-bool pvh_extract(GBytes *image, int fd);
+bool pvh_has_entry(const struct object *elf);

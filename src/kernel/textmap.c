@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define KERNEL_SPAN (1u << 28)
-#define MODULE_SPAN (1u << 24)
+#define MODULES_END (0xffu << 24) /* above it is what is no edge */
 #define NOT_CODE (-1)
 
 struct function {
@@ -18,7 +18,7 @@ struct textmap {
 	GArray *functions; /* by location */
 	GArray *sections;
 	uint64_t start, end;
-	unsigned module_count;
+	uint32_t module_bytes; /* so far */
 };
 
 /* Code that is not simply counted. The first row that matches decides. */
@@ -183,7 +183,7 @@ struct textmap *textmap_from_kallsyms(const char *text, GError **err)
 bool textmap_add_module(struct textmap *map, const struct module *module, GError **err)
 {
 	const char *name = g_string_chunk_insert(map->names, module->name);
-	uint32_t base = KERNEL_SPAN + map->module_count++ * MODULE_SPAN, used = 0;
+	uint32_t base = KERNEL_SPAN + map->module_bytes, used = 0;
 	g_autoptr(GArray) locations = g_array_new(false, true, sizeof(uint32_t)); /* by section */
 	struct object_section section;
 	struct object_symbol symbol;
@@ -193,9 +193,9 @@ bool textmap_add_module(struct textmap *map, const struct module *module, GError
 		/* Init code is freed after the load, and its memory goes to other code. */
 		if (!section.is_code || !section.size || g_str_has_prefix(section.name, ".init"))
 			continue;
-		if (section.size > MODULE_SPAN - used)
-			return fail(err, FAILURE_INPUT, "%s: over the limit of %u MiB of code",
-				    module->path, MODULE_SPAN >> 20);
+		if (section.size > MODULES_END - base - used)
+			return fail(err, FAILURE_INPUT, "%s: the modules have over %u MiB of code",
+				    module->path, (MODULES_END - KERNEL_SPAN) >> 20);
 		struct textmap_section added = { name,
 						 g_string_chunk_insert(map->names, section.name),
 						 base + used, section.size };
@@ -210,6 +210,7 @@ bool textmap_add_module(struct textmap *map, const struct module *module, GError
 				     g_array_index(locations, uint32_t, symbol.section) +
 					     symbol.value,
 				     symbol.name, name);
+	map->module_bytes += used;
 	g_array_sort(map->functions, compare_functions);
 	return true;
 }

@@ -1,6 +1,6 @@
 /*
  * The code of a kernel and its modules, by location (see wire/edges.h). A module's locations
- * follow from its place in the list and its file, never from where a guest loaded it.
+ * follow from its file and those before it in the list, never from where a guest loaded it.
  */
 #pragma once
 #include "kernel/module.h"

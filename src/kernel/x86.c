@@ -98,6 +98,27 @@ static enum x86_flow flow_of(const uint8_t *code, unsigned opcode, unsigned exte
 	return X86_NEXT;
 }
 
+static enum x86_role role_of(unsigned opcode, unsigned extension)
+{
+	if (opcode >= 0xb8 && opcode <= 0xbf)
+		return X86_LOADS;
+	if (opcode >= 0x80 && opcode <= 0x83)
+		return extension >= 5 ? X86_COMPARES : X86_OTHER;
+	return (opcode >= 0x38 && opcode <= 0x3d) || opcode == 0x2d || opcode == 0x35 ? X86_COMPARES
+										      : X86_OTHER;
+}
+
+static void read_value(const uint8_t *bytes, unsigned size, unsigned opcode,
+		       const struct prefixes *prefixes, struct x86_instruction *instruction)
+{
+	bool of_bytes = opcode == 0x3c || opcode == 0x80;
+	uint64_t sign = 1ull << (8 * size - 1);
+
+	memcpy(&instruction->value, bytes, size);
+	instruction->value = (instruction->value ^ sign) - sign;
+	instruction->value_size = of_bytes ? 1 : prefixes->wide ? 8 : prefixes->narrow ? 2 : 4;
+}
+
 bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instruction)
 {
 	uint8_t bytes[2 * LONGEST + 2] = { 0 }; /* so that nothing below can read too far */
@@ -120,8 +141,12 @@ bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instru
 	unsigned extension = bytes[at] >> 3 & 7;
 	if (strchr("mBZtsS", form))
 		at += operand_size(bytes + at);
-	*instruction = (struct x86_instruction){ at + value_size(opcode, extension, &prefixes),
-						 flow_of(bytes, opcode, extension), 0 };
+	unsigned value = value_size(opcode, extension, &prefixes);
+	*instruction = (struct x86_instruction){ .size = at + value,
+						 .flow = flow_of(bytes, opcode, extension),
+						 .role = role_of(opcode, extension) };
+	if (instruction->role && value)
+		read_value(bytes + at, value, opcode, &prefixes, instruction);
 	if (form == 'd')
 		memcpy(&instruction->distance, bytes + at, sizeof(int32_t));
 	else if (form == 'b')

@@ -1,4 +1,4 @@
-/* How long an x86-64 instruction is, and where it leads. */
+/* How long an x86-64 instruction is, where it leads, and what it compares with. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,10 +15,20 @@ enum x86_flow {
 	X86_FILLER, /* int3 */
 };
 
+enum x86_role {
+	X86_OTHER,
+	X86_COMPARES, /* cmp; and sub or xor with a value, which compilers use for one */
+	X86_LOADS,    /* a value into a register */
+};
+
 struct x86_instruction {
 	unsigned size;
 	enum x86_flow flow;
 	int32_t distance; /* to the target, from the instruction's end */
+
+	enum x86_role role;
+	uint64_t value;      /* with a role: the one in the instruction, sign-extended */
+	unsigned value_size; /* of what that is used as; 0 if there is none */
 };
 
 /* False if it is invalid, cut short, or one of AVX, which compiled kernel code does without. */

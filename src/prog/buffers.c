@@ -143,8 +143,12 @@ static void fill_string(struct builder *builder, struct arg *arg)
 
 void buffer_fill(struct builder *builder, struct arg *arg)
 {
+	const char *glob = arg->type->buffer.glob, *path;
+
 	if (arg->type->buffer.kind == BUFFER_BLOB || arg->dir == DIR_OUT)
 		fill_blob(builder, arg);
+	else if (glob && (path = chooser_pick_path(builder->chooser, builder->rng, glob)))
+		set_name(builder, arg, path);
 	else if (arg->type->buffer.kind == BUFFER_FILENAME)
 		fill_filename(builder, arg);
 	else

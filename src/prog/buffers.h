@@ -1,4 +1,5 @@
-/* Generates and mutates blobs, strings and file names. No name leads out of the worker's folder. */
+/* Generates and mutates blobs, strings and file names. Only a glob leads out of the worker's
+ * folder. */
 #pragma once
 #include "prog/builder.h"
 

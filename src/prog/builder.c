@@ -167,10 +167,6 @@ static uint32_t find_result(struct builder *builder, const struct resource *want
 	uint64_t total = 0;
 	uint32_t id = 0;
 
-	/* A plain descriptor may be a copy of the worker's tap device, which no namespace covers.
-	 */
-	if (loosely && builder->draft.syscall->leaves & WIRE_LEAVES_NETWORK)
-		loosely = false;
 	for (size_t i = 0; i < builder->inventory.result_count; i++) {
 		const struct offer *offer = &builder->inventory.results[i];
 

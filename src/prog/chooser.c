@@ -27,6 +27,7 @@ struct chooser {
 	size_t kinds;
 	GArray **users, **makers; /* by resource; a user needs exactly that kind */
 	GHashTable *groups;       /* name -> pool */
+	struct paths *paths;      /* or NULL */
 };
 
 static void free_pool(void *pool)
@@ -218,6 +219,18 @@ void chooser_favour(struct chooser *chooser, const double *favour)
 		sum_shares(chooser->users[i], favour);
 	for (size_t i = 2 * chooser->kinds; i < chooser->pools->len; i++)
 		sum_shares(chooser->pools->pdata[i], favour);
+}
+
+void chooser_set_paths(struct chooser *chooser, struct paths *paths)
+{
+	chooser->paths = paths;
+}
+
+const char *chooser_pick_path(const struct chooser *chooser, struct rng *rng, const char *glob)
+{
+	const GPtrArray *found = chooser->paths ? paths_matching(chooser->paths, glob) : NULL;
+
+	return found && found->len ? found->pdata[rng_below(rng, found->len)] : NULL;
 }
 
 void chooser_free(struct chooser *chooser)

@@ -29,3 +29,6 @@ const struct syscall *chooser_pick_maker(const struct chooser *chooser, struct r
 
 /* How much there is to do with a @kind, from 0 if no chosen call takes one. */
 unsigned chooser_interest(const struct chooser *chooser, const struct resource *kind);
+
+/* One of the guest's paths, or NULL if none matches. */
+const char *chooser_pick_path(const struct chooser *chooser, struct rng *rng, const char *glob);

@@ -44,7 +44,7 @@ static uint64_t find_family(const char *name, GError **err)
 	return 0;
 }
 
-static uint64_t families_of(const struct syscall *syscall)
+uint64_t domains_of(const struct syscall *syscall)
 {
 	if (!syscall->arg_count || !(g_str_equal(syscall->call_name, "socket") ||
 				     g_str_equal(syscall->call_name, "socketpair")))
@@ -61,7 +61,7 @@ static uint64_t families_of(const struct syscall *syscall)
 static bool is_described(const struct catalog *catalog, uint64_t family)
 {
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		if (families_of(catalog_syscall(catalog, i)) == family)
+		if (domains_of(catalog_syscall(catalog, i)) == family)
 			return true;
 	return false;
 }
@@ -91,6 +91,6 @@ bool domains_bar(const struct catalog *catalog, const char *const *only,
 		allowed &= ~family;
 	}
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		barred[i] |= (families_of(catalog_syscall(catalog, i)) & ~allowed) != 0;
+		barred[i] |= (domains_of(catalog_syscall(catalog, i)) & ~allowed) != 0;
 	return true;
 }

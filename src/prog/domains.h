@@ -9,3 +9,6 @@
  */
 bool domains_bar(const struct catalog *catalog, const char *const *only,
 		 const char *const *excluded, bool *barred, GError **err);
+
+/* The families whose sockets @syscall can make, with a bit for each number. */
+uint64_t domains_of(const struct syscall *syscall);

@@ -120,13 +120,35 @@ static struct wire_call *add_call_op(struct encoder *encoder, const struct sysca
 				      sizeof(*op) + syscall->arg_count * sizeof(op->args[0]));
 
 	op->number = syscall->number;
+	op->flags = (syscall->arch == ARCH_32 ? WIRE_CALL_32 : 0) |
+		    (syscall->forks ? WIRE_CALL_FORKS : 0);
+	op->child_ms = syscall->child_ms;
 	op->arg_count = syscall->arg_count;
 	return op;
 }
 
-static void add_call(struct encoder *encoder, const struct call *call,
+bool encode_withholds(const struct prog *prog, size_t index)
+{
+	if (!(prog_syscall(prog, index)->leaves & (WIRE_LEAVES_TAP | WIRE_LEAVES_LOCKERS)))
+		return false;
+	for (size_t i = 0; i < prog->length; i++)
+		if (prog_syscall(prog, i)->leaves & WIRE_LEAVES_NETWORK)
+			return true;
+	return false;
+}
+
+bool encode_is_async(const struct prog *prog, size_t index)
+{
+	const struct call *call = prog->calls[index];
+
+	return call->async && !call->fail_nth && !call->syscall->forks;
+}
+
+static void add_call(struct encoder *encoder, const struct prog *prog, size_t index,
 		     const struct expectation *expectation)
 {
+	const struct call *call = prog->calls[index];
+
 	encoder->leaves |= call->syscall->leaves;
 	encoder->has_patches = encoder->has_fetches = false;
 	walk_call(call, add_data, encoder);
@@ -136,8 +158,11 @@ static void add_call(struct encoder *encoder, const struct call *call,
 		add_canaries(encoder, expectation);
 
 	struct wire_call *op = add_call_op(encoder, call->syscall);
-	op->flags = (call->async ? WIRE_CALL_ASYNC : 0) |
-		    (call->unprivileged ? WIRE_CALL_UNPRIVILEGED : 0);
+	if (encode_withholds(prog, index))
+		op->number = WIRE_NO_SUCH_CALL;
+	op->fail_nth = call->fail_nth;
+	op->flags |= (encode_is_async(prog, index) ? WIRE_CALL_ASYNC : 0) |
+		     (call->unprivileged ? WIRE_CALL_UNPRIVILEGED : 0);
 	op->slot = encoder->slots[call->defines];
 	for (size_t i = 0; i < op->arg_count; i++) {
 		const struct arg *arg = arg_in_register(call, i);
@@ -154,7 +179,7 @@ static void add_cleanup(struct encoder *encoder, const struct resource *resource
 	const struct syscall *syscall = resource->cleanup;
 	struct wire_call *op = add_call_op(encoder, syscall);
 
-	op->flags = WIRE_CALL_CLEANUP;
+	op->flags |= WIRE_CALL_CLEANUP;
 	for (size_t i = 0; i < syscall->arg_count; i++) {
 		const struct type *type = syscall->args[i].type;
 		struct arg arg = { .type = type, .value = type_default(type) };
@@ -181,7 +206,7 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 
 	g_byte_array_set_size(out, sizeof(struct wire_program));
 	for (size_t i = 0; i < prog->length; i++)
-		add_call(&encoder, prog->calls[i], &expectations[i]);
+		add_call(&encoder, prog, i, &expectations[i]);
 	/* Newest first, since it may depend on an older one. */
 	for (size_t id = prog->id_limit; --id;) {
 		if (results[id].resource && results[id].resource->cleanup)

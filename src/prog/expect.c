@@ -138,7 +138,9 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 			/* To many calls, NULL means that there is nothing to set. */
 			expectations[i].refused = syscall->privileged && dropped && !regained &&
 						  !(terms.bad_pointers & bit);
-			guarded |= writing ? 0 : bit;
+			/* The 32-bit entry has output structs of its own, which are not described.
+			 */
+			guarded |= writing || syscall->arch == ARCH_32 ? 0 : bit;
 		}
 		regained |= dropped && may_regain_privileges(syscall);
 

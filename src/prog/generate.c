@@ -122,3 +122,65 @@ struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
 	layout_settle(copy);
 	return copy;
 }
+
+/* Grows by at least one call, whatever @length is. */
+static size_t length_to_reach(const struct prog *prog, size_t length)
+{
+	return MIN(MAX(length, prog->length + 1), WIRE_MAX_CALLS);
+}
+
+struct prog *prog_vary(const struct prog *prog, size_t index, const struct chooser *chooser,
+		       struct rng *rng, size_t length)
+{
+	struct prog *copy = prog_clone(prog);
+	struct builder builder;
+
+	while (copy->length > index + 1)
+		prog_remove(copy, index + 1);
+	length = length_to_reach(copy, length);
+	builder_init(&builder, copy, chooser, rng);
+	/* A call that works only once must get its first turn with new arguments too. */
+	if (rng_one_in(rng, 2))
+		alter_call(&builder, index);
+	while (copy->length < length)
+		growth_add_variation(&builder,
+				     copy->length - 1 - chance_low(rng, copy->length - index));
+	layout_settle(copy);
+	return copy;
+}
+
+struct prog *prog_chain(const struct prog *prog, const struct pairs *pairs,
+			const struct chooser *chooser, struct rng *rng, size_t length)
+{
+	struct prog *copy = prog_clone(prog);
+	struct builder builder;
+
+	length = length_to_reach(copy, length);
+	builder_init(&builder, copy, chooser, rng);
+	while (copy->length < length) {
+		size_t index = copy->length - 1 - chance_low(rng, copy->length);
+		const struct syscall *next = pairs_pick_next(pairs, rng, prog_syscall(copy, index));
+
+		if (next && chooser_use(chooser, next) == CALL_CHOSEN)
+			builder_add_call(&builder, next, copy->length, 0);
+		else
+			growth_add(&builder, false);
+	}
+	layout_settle(copy);
+	return copy;
+}
+
+struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth,
+			     const struct chooser *chooser, struct rng *rng, size_t length)
+{
+	struct prog *copy = prog_clone(prog);
+	struct builder builder;
+
+	length = length_to_reach(copy, length);
+	builder_init(&builder, copy, chooser, rng);
+	copy->calls[index]->fail_nth = nth;
+	while (copy->length < length)
+		growth_add(&builder, false);
+	layout_settle(copy);
+	return copy;
+}

@@ -92,6 +92,7 @@ static struct call *insert_copy(struct builder *builder, size_t index, size_t po
 
 	results_renew(builder->prog, copy);
 	copy->async = copy->unprivileged = false;
+	copy->fail_nth = 0;
 	builder_begin(builder, copy->syscall, position);
 	builder_insert(builder, copy);
 	return copy;
@@ -145,6 +146,18 @@ static bool add_repeat(struct builder *builder, bool anywhere)
 	if (chance_percent(builder->rng, syscall->make_count ? 35 : 90))
 		alter_call(builder, position);
 	return true;
+}
+
+void growth_add_variation(struct builder *builder, size_t index)
+{
+	size_t position = builder->prog->length;
+
+	if (chooser_use(builder->chooser, prog_syscall(builder->prog, index)) != CALL_CHOSEN) {
+		growth_add(builder, false);
+		return;
+	}
+	insert_copy(builder, index, position);
+	alter_call(builder, position);
 }
 
 void growth_add_unrelated(struct builder *builder)

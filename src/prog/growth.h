@@ -8,6 +8,9 @@
  */
 void growth_add(struct builder *builder, bool anywhere);
 
+/* Adds, at the end, a copy of the call at @index with other arguments. */
+void growth_add_variation(struct builder *builder, size_t index);
+
 /* Adds any chosen call at the end. */
 void growth_add_unrelated(struct builder *builder);
 

@@ -86,3 +86,17 @@ uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t amo
 	}
 	return reached;
 }
+
+struct prog *prog_kin_of(const struct prog *prog, size_t index)
+{
+	struct prog *copy = prog_clone(prog);
+	struct kinship kinship;
+
+	kinship_find(&kinship, prog);
+	uint64_t kept = kinship_reach(&kinship, index, UINT64_MAX >> (63 - index));
+	for (size_t i = prog->length; i--;)
+		if (!(kept >> i & 1))
+			prog_remove(copy, i);
+	results_relink(copy);
+	return copy;
+}

@@ -12,3 +12,6 @@ void kinship_find(struct kinship *kinship, const struct prog *prog);
 
 /* The calls of @among that are connected to the one at @index, itself included. */
 uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t among);
+
+/* A new program of the call at @index, which is its last, and the earlier ones that it reaches. */
+struct prog *prog_kin_of(const struct prog *prog, size_t index);

@@ -2,7 +2,9 @@ prog_deps = [abi, catalog, zlib, meson.get_compiler('c').find_library('m', requi
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'snippets', files('../wire/isolate.h', '../wire/tap.h')])
+    meson.current_source_dir() / 'snippets',
+    files('../wire/entry.h', '../wire/inject.h', '../wire/isolate.h', '../wire/lockers.h',
+      '../wire/tap.h')])
 
 workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',
   command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',
@@ -19,7 +21,8 @@ prog = declare_dependency(dependencies: prog_deps,
     workloads, 'corpus_db.c', 'seeds.c',
     # Generating and mutating
     'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'domains.c', 'fill.c', 'generate.c',
-    'growth.c', 'inventory.c', 'numbers.c', 'selection.c', 'splice.c',
+    'growth.c', 'hinter.c', 'inventory.c', 'numbers.c', 'pairs.c', 'paths.c', 'selection.c',
+    'splice.c',
     # What the oracles expect
     'expect.c', 'terms.c',
     # Reproducers in C

@@ -115,14 +115,6 @@ GPtrArray *seeds_read(const struct catalog *catalog, const char *const *paths,
 	return g_steal_pointer(&progs);
 }
 
-static bool is_allowed(const struct prog *prog, const enum call_use *uses)
-{
-	for (size_t i = 0; uses && i < prog_length(prog); i++)
-		if (uses[prog_syscall(prog, i)->index] == CALL_UNUSED)
-			return false;
-	return true;
-}
-
 GPtrArray *seeds_workloads(const struct catalog *catalog, const enum call_use *uses,
 			   GPtrArray *names)
 {
@@ -132,7 +124,7 @@ GPtrArray *seeds_workloads(const struct catalog *catalog, const enum call_use *u
 		/* The user's descriptions may have replaced or left out what it is written in. */
 		g_autoptr(Prog) prog = prog_parse(catalog, file->start, NULL);
 
-		if (!prog || !is_allowed(prog, uses))
+		if (!prog || (uses && !selection_allows(uses, prog)))
 			continue;
 		g_ptr_array_add(progs, g_steal_pointer(&prog));
 		if (names)

@@ -245,6 +245,17 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 	return g_steal_pointer(&uses);
 }
 
+bool selection_allows(const enum call_use *uses, const struct prog *prog)
+{
+	for (size_t i = 0; i < prog_length(prog); i++) {
+		const struct syscall *syscall = prog_syscall(prog, i);
+
+		if (uses[syscall->index] == CALL_UNUSED && !syscall->no_generate)
+			return false;
+	}
+	return true;
+}
+
 char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,
 		      struct rng *rng)
 {

@@ -1,7 +1,7 @@
 /* Which of the catalog's calls a campaign may generate. */
 #pragma once
 #include "base/rng.h"
-#include "catalog/catalog.h"
+#include "prog/prog.h"
 
 enum call_use {
 	CALL_UNUSED,
@@ -24,6 +24,9 @@ struct call_filter {
  */
 enum call_use *selection_make(const struct catalog *catalog, const struct call_filter *filter,
 			      const bool *missing, GError **err);
+
+/* Whether @prog has no unused call, but for those that only a user's seed can have. */
+bool selection_allows(const enum call_use *uses, const struct prog *prog);
 
 /* The chosen variants of @count system calls that are drawn at random. The caller frees the list.
  */

@@ -25,7 +25,7 @@ static const struct preparation {
 } preparations[] = {
 	{ SNIPPET_FOLDER, "enter_folder" },  { SNIPPET_SILENCE, "silence" },
 	{ SNIPPET_LIMITS, "set_limits" },    { SNIPPET_SIGNALS, "survive_signals" },
-	{ SNIPPET_GUARD, "survive_faults" }, { SNIPPET_WAKER, "start_waker" },
+	{ SNIPPET_GUARD, "survive_faults" },
 };
 
 static void write_comment_lines(GString *out, const char *indent, const char *text)
@@ -190,6 +190,12 @@ static void write_worker(struct writer *writer, const struct script *script,
 		if (writer->snippets.used[preparations[i].snippet])
 			g_string_append_printf(writer->out, "\t%s();\n", preparations[i].function);
 	}
+	if (writer->spec->sandbox != WIRE_SANDBOX_ROOT)
+		g_string_append_printf(writer->out, "\tif (sandbox_%s())\n\t\t_exit(2);\n",
+				       writer->spec->sandbox == WIRE_SANDBOX_USERNS ? "userns"
+										    : "nobody");
+	if (writer->snippets.used[SNIPPET_WAKER])
+		g_string_append(writer->out, "\tstart_waker();\n");
 	if (timing->repeat_ms) {
 		writer_use(writer, SNIPPET_CLOCK);
 		g_string_append_printf(writer->out, "\n\tlong end = now_ms() + %u;\n\tdo {\n",
@@ -269,6 +275,10 @@ static void write_main(struct writer *writer, const struct script *script, const
 				"\t\t       MAP_SHARED | MAP_ANONYMOUS, -1, 0);\n");
 	if (used[SNIPPET_NETWORK])
 		g_string_append(out, "\tset_up_network();\n");
+	if (used[SNIPPET_INJECT])
+		g_string_append(out, "\tinject_prepare();\n");
+	if (used[SNIPPET_LOCKERS])
+		g_string_append(out, "\tlockers_create();\n");
 	for (unsigned i = 0; used[SNIPPET_TAP] && i < script_worker_count(script); i++)
 		g_string_append_printf(out, "\ttap_create(%u);\n", i);
 	if (forks) {
@@ -290,6 +300,11 @@ void source_write(const struct script *script, const struct source_spec *spec, G
 	struct writer writer = { .spec = spec, .defines = defines, .out = code };
 
 	writer_use(&writer, SNIPPET_BASE);
+	/* A sandbox takes its folder over, so that must not be the user's. */
+	if (spec->sandbox != WIRE_SANDBOX_ROOT) {
+		writer_use(&writer, SNIPPET_ISOLATE);
+		writer_use(&writer, SNIPPET_FOLDER);
+	}
 	if (spec->blocks) {
 		writer_use(&writer, SNIPPET_THREADS);
 		writer_use(&writer, SNIPPET_WAKER);

@@ -3,6 +3,7 @@
 
 #include "abi/calls.h"
 #include "prog/arg.h"
+#include "prog/encode.h"
 #include "prog/render.h"
 #include "prog/results.h"
 #include "wire/shared.h"
@@ -22,7 +23,9 @@ struct progress {
 /* A description may give a name any number, so only a name that the ABI agrees with is used. */
 static void append_call_number(struct writer *writer, const struct syscall *syscall, GString *out)
 {
-	const char *name = syscall->number < ABI_NUMBERS ? abi_name(syscall->number) : NULL;
+	const char *name = syscall->arch == ARCH_64 && syscall->number < ABI_NUMBERS
+				   ? abi_name(syscall->number)
+				   : NULL;
 
 	if (g_strcmp0(name, syscall->call_name) != 0) {
 		g_string_append_printf(out, "%u", syscall->number);
@@ -55,11 +58,33 @@ static void append_constant(const struct writer *writer, const struct arg *arg, 
 	g_string_append_c(out, 'L');
 }
 
+/* Up to the call's number. */
+static GString *invocation_start(struct writer *writer, const struct syscall *syscall, bool async)
+{
+	static const char define[] = "#define ASYNC_ENTRY syscall32\n";
+	bool is_32 = syscall->arch == ARCH_32;
+	GString *out = g_string_new(async ? "async_syscall(" : is_32 ? "syscall32(" : "syscall(");
+
+	if (is_32 || syscall->forks)
+		writer_use(writer, SNIPPET_ENTRY);
+	if (is_32 && async && !strstr(writer->defines->str, define))
+		g_string_append(writer->defines, define);
+	if (syscall->forks)
+		g_string_printf(out, "forking%d(/* the child's ms */ %u, ", is_32 ? 32 : 64,
+				syscall->child_ms);
+	if (writer->withholds)
+		g_string_append_printf(out, "%#x /* none: this is another network */",
+				       WIRE_NO_SUCH_CALL);
+	else
+		append_call_number(writer, syscall, out);
+	return out;
+}
+
 static char *invocation_new(struct writer *writer, const struct call *call, bool async)
 {
-	GString *out = g_string_new(async ? "async_syscall(" : "syscall(");
+	GString *out = invocation_start(writer, call->syscall, async);
+	bool is_macro = async || call->syscall->arch == ARCH_32 || call->syscall->forks;
 
-	append_call_number(writer, call->syscall, out);
 	for (size_t i = 0; i < call->syscall->arg_count; i++) {
 		struct place place = { .arg = (struct arg *)arg_in_register(call, i) };
 		g_autoptr(GString) value = g_string_new(NULL);
@@ -70,7 +95,7 @@ static char *invocation_new(struct writer *writer, const struct call *call, bool
 			append_constant(writer, place.arg, value);
 		append_argument(out, call->syscall->args[i].name, value->str);
 	}
-	g_string_append(out, async && !call->syscall->arg_count ? ", 0L)" : ")");
+	g_string_append(out, is_macro && !call->syscall->arg_count ? ", 0L)" : ")");
 	return g_string_free(out, false);
 }
 
@@ -106,9 +131,10 @@ static void write_waited_call(struct writer *writer, const struct call *call,
 		g_string_append_printf(out, "\tif (result != -1) {\n%s\t}\n", made->str);
 }
 
-static void write_call(struct writer *writer, const struct call *call,
+static void write_call(struct writer *writer, const struct prog *prog, size_t index,
 		       const struct expectation *expected, struct progress *progress)
 {
+	const struct call *call = prog->calls[index];
 	GString *out = writer->out;
 
 	g_string_append(out, g_str_has_suffix(out->str, "{\n") ? "\t/* " : "\n\t/* ");
@@ -116,13 +142,19 @@ static void write_call(struct writer *writer, const struct call *call,
 	g_string_append(out, " */\n");
 	source_write_inputs(writer, call);
 	if (call->unprivileged && !progress->unprivileged) {
-		writer_use(writer, SNIPPET_UNPRIVILEGED);
-		g_string_append(out, "\tdrop_privileges();\n");
+		writer_use(writer, SNIPPET_ISOLATE);
+		g_string_append(out, "\tif (drop_privileges())\n\t\t_exit(2);\n");
 		progress->unprivileged = true;
 	}
+	writer->withholds = encode_withholds(prog, index);
 	/* The executor has only so many threads, and makes further async calls itself. */
-	if (!call->async || progress->async_count == ASYNC_THREADS) {
+	if (!encode_is_async(prog, index) || progress->async_count == ASYNC_THREADS) {
+		if (call->fail_nth) {
+			writer_use(writer, SNIPPET_INJECT);
+			g_string_append_printf(out, "\tinject_begin(%u);\n", call->fail_nth);
+		}
 		write_waited_call(writer, call, expected, progress);
+		g_string_append(out, call->fail_nth ? "\tinject_end();\n" : "");
 		return;
 	}
 
@@ -135,9 +167,8 @@ static void write_call(struct writer *writer, const struct call *call,
 
 static void write_cleanup(struct writer *writer, const struct syscall *syscall, unsigned number)
 {
-	g_autoptr(GString) code = g_string_new("syscall(");
+	g_autoptr(GString) code = invocation_start(writer, syscall, false);
 
-	append_call_number(writer, syscall, code);
 	for (size_t i = 0; i < syscall->arg_count; i++) {
 		const struct type *type = syscall->args[i].type;
 		g_autoptr(GString) value = g_string_new(NULL);
@@ -176,7 +207,8 @@ void source_write_calls(struct writer *writer, const struct prog *prog)
 	prog_expect(prog, expectations);
 	source_declare_results(writer, prog);
 	for (size_t i = 0; i < prog->length; i++)
-		write_call(writer, prog->calls[i], &expectations[i], &progress);
+		write_call(writer, prog, i, &expectations[i], &progress);
+	writer->withholds = false;
 
 	if (progress.async_count && writer->spec->blocks)
 		writer_use(writer, SNIPPET_STOP_ASYNC);

@@ -26,6 +26,7 @@ struct writer {
 	unsigned worker;
 	struct variable *variables; /* by result id */
 	uint64_t unsafe_from;       /* the offset in the data area from which an access may fault */
+	bool withholds;             /* the call at hand */
 };
 
 static inline void writer_use(struct writer *writer, enum snippet snippet)

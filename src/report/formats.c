@@ -37,6 +37,19 @@ static void list_watches(const GArray *watches, GString *out)
 	}
 }
 
+static void list_strategies(const GArray *strategies, GString *out)
+{
+	if (strategies && strategies->len)
+		g_string_append(out, "\nEdges that this run first saw:\n");
+	for (size_t i = 0; strategies && i < strategies->len; i++) {
+		const struct strategy_count *count =
+			&g_array_index(strategies, struct strategy_count, i);
+
+		g_string_append_printf(out, "  %-10s %9s in %2.0f%% of the time\n", count->name,
+				       figure_count(count->found).text, 100 * count->time_share);
+	}
+}
+
 void report_text(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
@@ -66,6 +79,7 @@ void report_text(const struct summary *summary, GString *out)
 			       "crashes   %u\n",
 			       figure_count(summary->corpus).text,
 			       figure_count(run->guest_restarts).text, summary->crashes->len);
+	list_strategies(summary->strategies, out);
 	/* Crashes come last, where a terminal still shows them. */
 	list_unreached(&summary->focus, out);
 	list_watches(summary->watches, out);

@@ -154,6 +154,18 @@ static void add_aim(struct status *status, const struct summary *summary)
 		add_line(status, 33, "  capped    %s", capped);
 }
 
+static void add_strategies(struct status *status, const GArray *strategies)
+{
+	for (size_t i = 0; strategies && i < strategies->len; i++) {
+		const struct strategy_count *count =
+			&g_array_index(strategies, struct strategy_count, i);
+
+		add_line(status, 0, "  %-9s %-10s %9s edges in %2.0f%% of the time",
+			 i ? "" : "found by", count->name, figure_count(count->found).text,
+			 100 * count->time_share);
+	}
+}
+
 static void compose_screen(struct status *status, const struct summary *summary)
 {
 	const struct run_stats *run = &summary->run;
@@ -176,6 +188,7 @@ static void compose_screen(struct status *status, const struct summary *summary)
 		 figure_count(summary->edges).text);
 	if (summary->blocks)
 		add_chart(status, summary->blocks);
+	add_strategies(status, summary->strategies);
 	add_aim(status, summary);
 	add_line(status, crashes->len ? 31 : 0, "  crashes   %u, and %s guest restarts",
 		 crashes->len, figure_count(run->guest_restarts).text);

@@ -163,13 +163,14 @@ static bool write_reproducers(struct attempt *attempt, const char *folder, GStri
 	g_autoptr(GString) source = g_string_new(NULL), text = g_string_new(NULL);
 	g_autofree char *needs = needs_of(attempt->machine);
 
-	source_write(
-		trials->best,
-		&(struct source_spec){ .title = trials->title,
-				       .kernel = machine_spec(attempt->machine)->kernel->release,
-				       .needs = needs,
-				       .blocks = trials->outcome.blocked },
-		source);
+	source_write(trials->best,
+		     &(struct source_spec){
+			     .title = trials->title,
+			     .kernel = machine_spec(attempt->machine)->kernel->release,
+			     .needs = needs,
+			     .blocks = trials->outcome.blocked,
+			     .sandbox = machine_spec(attempt->machine)->options->sandbox },
+		     source);
 	g_autofree char *of_source = verify_source(attempt, source->str);
 	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n", attempt->hits,
 			       attempt->runs, of_source);

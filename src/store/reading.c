@@ -353,5 +353,6 @@ void summary_free(struct summary *summary)
 	g_clear_pointer(&summary->focus.functions, g_array_unref);
 	g_clear_pointer(&summary->focus.names, g_ptr_array_unref);
 	g_clear_pointer(&summary->watches, g_array_unref);
+	g_clear_pointer(&summary->strategies, g_array_unref);
 	g_free(summary);
 }

@@ -115,7 +115,8 @@ void store_begin_run(struct store *store, const struct store_run *run)
 		database_do(db, "DELETE FROM watches", "");
 		database_do(db, "DELETE FROM states", "");
 		store_forget_focus(store);
-		store_forget_binaries(store);
+		database_do(db, "DELETE FROM binaries", "");
+		database_do(db, "DELETE FROM sections", "");
 		database_do(db, "UPDATE programs SET measured = 0", "");
 		database_do(db, "INSERT INTO measure VALUES (?, ?)", "ss", run->kernel_digest,
 			    run->coverage);
@@ -171,21 +172,16 @@ void store_add_block(struct store *store, const struct store_block *block)
 		focus_tally_count(store->tally, block->location);
 }
 
-void store_forget_binaries(struct store *store)
-{
-	database_do(store->db, "DELETE FROM binaries", "");
-	database_do(store->db, "DELETE FROM sections", "");
-}
-
 void store_add_binary(struct store *store, const struct store_binary *binary)
 {
+	database_do(store->db, "DELETE FROM binaries WHERE module IS ?", "s", binary->module);
 	database_do(store->db, "INSERT INTO binaries VALUES (?, ?, ?, ?, ?)", "sssib",
 		    binary->module, binary->path, binary->digest, binary->built_at, binary->copy);
 }
 
 void store_add_section(struct store *store, const struct store_section *section)
 {
-	database_do(store->db, "INSERT INTO sections VALUES (?, ?, ?, ?)", "iiss",
+	database_do(store->db, "INSERT OR REPLACE INTO sections VALUES (?, ?, ?, ?)", "iiss",
 		    (int64_t)section->location, (int64_t)section->size, section->module,
 		    section->name);
 }

@@ -62,8 +62,7 @@ struct store_section {
 	uint32_t location, size;
 };
 
-/* The first forgets both binaries and sections. */
-void store_forget_binaries(struct store *store);
+/* Each replaces the one with its module or location. */
 void store_add_binary(struct store *store, const struct store_binary *binary);
 void store_add_section(struct store *store, const struct store_section *section);
 

@@ -46,13 +46,21 @@ struct watch_count {
 	uint64_t states, steps;
 };
 
+/* What one way of making programs has done in this run. */
+struct strategy_count {
+	const char *name;
+	uint64_t found; /* new edges, as they were first seen */
+	double time_share;
+};
+
 struct summary {
 	char *kernel, *accel, *coverage; /* of the last run; empty if no guest ever started */
 	struct run_stats run;            /* the last one, but with every run's restarts */
 	uint64_t blocks, edges, states, corpus;
 	GArray *crashes; /* of struct crash_count, oldest first */
 	struct focus_count focus;
-	GArray *watches; /* of struct watch_count, by number */
+	GArray *watches;    /* of struct watch_count, by number */
+	GArray *strategies; /* of struct strategy_count; NULL but in the process that fuzzes */
 };
 typedef struct summary Summary;
 

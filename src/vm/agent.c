@@ -52,23 +52,24 @@ static bool ask(struct instance *instance, struct request request, int64_t *answ
 	return true;
 }
 
-bool agent_has_kcov(struct instance *instance, bool *has_kcov, GError **err)
+bool agent_features(struct instance *instance, unsigned *features, GError **err)
 {
 	int64_t answer;
 
-	if (!ask(instance, (struct request){ .kind = WIRE_HAS_KCOV }, &answer, err))
+	if (!ask(instance, (struct request){ .kind = WIRE_FEATURES }, &answer, err))
 		return false;
-	*has_kcov = answer == 1;
+	*features = MAX(answer, 0);
 	return true;
 }
 
-char *agent_read_file(struct instance *instance, const char *path, const char *enough, GError **err)
+static char *read_all(struct instance *instance, enum wire_request opening, const char *path,
+		      const char *enough, GError **err)
 {
 	const struct wire_mailbox *mailbox = &instance->shared->mailbox;
 	g_autoptr(GString) text = g_string_new(NULL);
 	int64_t got;
 
-	if (!ask(instance, (struct request){ WIRE_OPEN, path, strlen(path) + 1, NULL }, &got, err))
+	if (!ask(instance, (struct request){ opening, path, strlen(path) + 1, NULL }, &got, err))
 		return NULL;
 	while (got >= 0 && text->len < LARGEST_FILE && !(enough && strstr(text->str, enough))) {
 		if (!ask(instance, (struct request){ .kind = WIRE_READ }, &got, err))
@@ -78,6 +79,17 @@ char *agent_read_file(struct instance *instance, const char *path, const char *e
 		g_string_append_len(text, (const char *)mailbox->data, got);
 	}
 	return g_string_free(g_steal_pointer(&text), false);
+}
+
+char *agent_read_file(struct instance *instance, const char *path, const char *enough, GError **err)
+{
+	return read_all(instance, WIRE_OPEN, path, enough, err);
+}
+
+char *agent_list_folder(struct instance *instance, const char *folder, GError **err)
+{
+	return strlen(folder) < PATH_MAX ? read_all(instance, WIRE_LIST, folder, NULL, err)
+					 : g_strdup("");
 }
 
 static bool refused(struct instance *instance, const struct module *module, int error,
@@ -126,7 +138,8 @@ bool agent_load_module(struct instance *instance, const struct module *module, G
 	if (answer >= 0 &&
 	    !ask(instance, (struct request){ WIRE_LOAD_MODULE, NULL, 0, during }, &answer, err))
 		return false;
-	return answer >= 0 || refused(instance, module, -MAX(answer, -4095), console_before, err);
+	return answer >= 0 || module->is_spare ||
+	       refused(instance, module, -MAX(answer, -4095), console_before, err);
 }
 
 bool agent_prepare(struct instance *instance, GError **err)

@@ -3,7 +3,8 @@
 #include "kernel/module.h"
 #include "vm/instance.h"
 
-bool agent_has_kcov(struct instance *instance, bool *has_kcov, GError **err);
+/* Sets enum wire_features. */
+bool agent_features(struct instance *instance, unsigned *features, GError **err);
 
 /*
  * The text of a file in the guest, read at least as far as @enough if that is not NULL. A file
@@ -12,7 +13,11 @@ bool agent_has_kcov(struct instance *instance, bool *has_kcov, GError **err);
 char *agent_read_file(struct instance *instance, const char *path, const char *enough,
 		      GError **err);
 
-/* A module that the kernel refuses is a FAILURE_INPUT, with what the kernel said. */
+/* As in guest/listing.h; empty if there is no such folder. The caller frees it. */
+char *agent_list_folder(struct instance *instance, const char *folder, GError **err);
+
+/* Unless it is a spare, a module that the kernel refuses is a FAILURE_INPUT, with what the kernel
+ * said. */
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
 
 /* After the last module, and before a snapshot, so that no restart has to do it. */

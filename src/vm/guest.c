@@ -46,7 +46,8 @@ static struct lanes_memory memory_for(struct machine *machine, const struct inst
 
 	return (struct lanes_memory){
 		.shared = instance->shared,
-		.start = { .lane_count = machine_spec(machine)->options->workers,
+		.start = { .sandbox = machine_spec(machine)->options->sandbox,
+			   .lane_count = machine_spec(machine)->options->workers,
 			   .result_ring_size = use_kcov ? INSTANCE_KCOV_RING_SIZE : SMALL_RING_SIZE,
 			   .use_kcov = use_kcov,
 			   .look_ms = plan->replays ? REPLAY_LOOK_MS : FUZZING_LOOK_MS,

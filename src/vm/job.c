@@ -26,6 +26,7 @@ void job_free(struct job *job)
 	g_clear_pointer(&job->edges, g_array_unref);
 	g_clear_pointer(&job->sightings, g_array_unref);
 	g_clear_pointer(&job->raw_values, g_array_unref);
+	g_clear_pointer(&job->comparisons, g_array_unref);
 	g_free(job);
 }
 
@@ -36,7 +37,7 @@ struct job *job_copy(const struct job *job)
 
 	copy->prog = prog_clone(job->prog);
 	copy->trace = WIRE_TRACE_NONE;
-	copy->edges = copy->sightings = copy->raw_values = NULL;
+	copy->edges = copy->sightings = copy->raw_values = copy->comparisons = NULL;
 	return copy;
 }
 

@@ -28,7 +28,7 @@ struct job {
 	enum wire_trace trace;
 	int traced_call; /* or WIRE_EVERY_CALL */
 	uint32_t patience_us;
-	int purpose; /* this and @owner are for whoever made the job */
+	int purpose, origin; /* these and @owner are for whoever made the job */
 	void *owner;
 
 	bool finished, worker_died;
@@ -36,6 +36,7 @@ struct job {
 	GArray *edges;                             /* NULL in a copy */
 	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
 	GArray *sightings, *raw_values;
+	GArray *comparisons; /* of struct wire_comparison, from the traced call; or NULL */
 
 	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
 	unsigned lane;

@@ -140,6 +140,14 @@ static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const u
 	set_edges(job, call, list->edges, list->count);
 }
 
+static void take_comparisons(struct job *job, const uint32_t *words, size_t count)
+{
+	if (!job->comparisons)
+		job->comparisons = g_array_new(false, false, sizeof(struct wire_comparison));
+	g_array_append_vals(job->comparisons, words,
+			    count * sizeof(*words) / sizeof(struct wire_comparison));
+}
+
 /* An async call reports late, though it starts in its turn. */
 static void add_sighting(struct job *job, struct sighting sighting, const uint64_t *values,
 			 size_t count)
@@ -205,7 +213,9 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	result->value = in.value;
 	result->canary_seen = in.canary_seen;
 	result->ticks = in.ticks;
-	if (in.pc_count)
+	if (in.pc_count && job->trace == WIRE_TRACE_COMPARISONS)
+		take_comparisons(job, record->pcs, in.pc_count);
+	else if (in.pc_count)
 		take_kcov(lanes, job, in.call, record->pcs, in.pc_count);
 	return true;
 }

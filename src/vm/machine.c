@@ -1,6 +1,8 @@
 #include "vm/machine.h"
 
 #include "base/failure.h"
+#include "kernel/bzimage.h"
+#include "kernel/pvh.h"
 #include "vm/agent.h"
 #include "vm/payload.h"
 #include "vm/snapshot.h"
@@ -14,7 +16,11 @@ struct machine {
 	struct machine_spec spec;
 	struct machine_facts facts;
 	struct blueprint blueprint;
-	struct region *kernel, *initramfs, *filter, *plugin;
+	struct region *kernel, *initramfs, *plugin;
+	struct region *unpacked;   /* the ELF file in the image, */
+	struct object *elf;        /* or NULL if it cannot be had */
+	struct region *own_filter; /* NULL in an extension, */
+	GPtrArray *own_modules;    /* and this but in one */
 
 	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
 	struct instance *first;
@@ -40,7 +46,8 @@ static char *digest_of(const struct machine_spec *spec)
 	return g_strdup(g_checksum_get_string(sum));
 }
 
-struct machine *machine_new(const struct machine_spec *spec, GError **err)
+static struct machine *assemble(const struct machine_spec *spec, const struct region *filter,
+				GError **err)
 {
 	g_autoptr(Machine) machine = g_new0(struct machine, 1);
 	GBytes *image = spec->kernel->image;
@@ -53,15 +60,32 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err)
 	    !(machine->kernel = region_new_with(g_bytes_get_data(image, NULL),
 						g_bytes_get_size(image), err)) ||
 	    !(machine->initramfs = payload_initramfs(err)) ||
-	    !(machine->plugin = payload_plugin(err)) ||
-	    !(machine->filter = region_new(WIRE_FILTER_SIZE, err)))
+	    !(machine->plugin = payload_plugin(err)) || !(machine->unpacked = region_new(0, err)) ||
+	    !(filter = filter ?: (machine->own_filter = region_new(WIRE_FILTER_SIZE, err))))
 		return NULL;
 	machine->blueprint = (struct blueprint){ .options = spec->options,
 						 .kernel = machine->kernel,
 						 .initramfs = machine->initramfs,
-						 .filter = machine->filter,
+						 .filter = filter,
 						 .stop = spec->stop };
 	return g_steal_pointer(&machine);
+}
+
+struct machine *machine_new(const struct machine_spec *spec, GError **err)
+{
+	return assemble(spec, NULL, err);
+}
+
+struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err)
+{
+	struct machine_spec spec = base->spec;
+	g_autoptr(GPtrArray) modules = module_add_spares(spec.kernel, spec.modules, names);
+
+	spec.modules = modules;
+	struct machine *machine = assemble(&spec, base->blueprint.filter, err);
+	if (machine)
+		machine->own_modules = g_steal_pointer(&modules);
+	return machine;
 }
 
 void machine_free(struct machine *machine)
@@ -71,7 +95,11 @@ void machine_free(struct machine *machine)
 	instance_free(machine->first);
 	region_free(machine->kernel);
 	region_free(machine->initramfs);
-	region_free(machine->filter);
+	region_free(machine->own_filter);
+	operands_free(machine->facts.operands);
+	object_free(machine->elf);
+	region_free(machine->unpacked);
+	g_clear_pointer(&machine->own_modules, g_ptr_array_unref);
 	region_free(machine->plugin);
 	region_free(machine->snapshot);
 	textmap_free(machine->facts.textmap);
@@ -103,13 +131,28 @@ static bool furnish(const struct machine *machine, struct instance *instance, GE
 	return agent_prepare(instance, err);
 }
 
-static bool settle_coverage(struct machine *machine, struct instance *instance, GError **err)
+static bool check_features(struct machine *machine, struct instance *instance, GError **err)
+{
+	const struct guest_options *options = machine->spec.options;
+	unsigned *features = &machine->facts.features;
+
+	if (!agent_features(instance, features, err))
+		return false;
+	if (options->needs_entry_32 && !(*features & WIRE_HAS_ENTRY_32))
+		return fail(err, FAILURE_INPUT,
+			    "the kernel has no 32-bit entry; it needs "
+			    "CONFIG_IA32_EMULATION=y, and perhaps --append ia32_emulation=on");
+	if (options->sandbox == WIRE_SANDBOX_USERNS && !(*features & WIRE_HAS_USER_NAMESPACES))
+		return fail(err, FAILURE_INPUT,
+			    "--sandbox userns needs a kernel with CONFIG_USER_NS=y");
+	return true;
+}
+
+static bool settle_coverage(struct machine *machine, GError **err)
 {
 	enum coverage coverage = machine->spec.options->coverage;
-	bool has_kcov;
+	bool has_kcov = machine->facts.features & WIRE_HAS_KCOV;
 
-	if (!agent_has_kcov(instance, &has_kcov, err))
-		return false;
 	if (coverage == COVERAGE_AUTO)
 		coverage = has_kcov ? COVERAGE_KCOV : COVERAGE_EMULATOR;
 	machine->facts.coverage = coverage;
@@ -129,6 +172,21 @@ static bool settle_coverage(struct machine *machine, struct instance *instance, 
 	return true;
 }
 
+/* Whatever fails through the PVH entry is tried again the usual way, which then has the last word.
+ */
+static struct instance *boot_quickly(struct machine *machine, GError **err)
+{
+	if (machine->elf && pvh_has_entry(machine->elf)) {
+		machine->blueprint.kernel = machine->unpacked;
+		struct instance *instance = boot(machine, NULL);
+
+		if (instance)
+			return instance;
+	}
+	machine->blueprint.kernel = machine->kernel;
+	return boot(machine, err);
+}
+
 static struct instance *boot_with(struct machine *machine, enum accel accel, GError **err)
 {
 	enum coverage wanted = machine->spec.options->coverage;
@@ -143,9 +201,10 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 	    trial_plugin(&machine->no_plugin))
 		machine->blueprint.plugin = machine->plugin;
 
-	g_autoptr(Instance) instance = boot(machine, err);
-	return instance && settle_coverage(machine, instance, err) ? g_steal_pointer(&instance)
-								   : NULL;
+	g_autoptr(Instance) instance = boot_quickly(machine, err);
+	return instance && check_features(machine, instance, err) && settle_coverage(machine, err)
+		       ? g_steal_pointer(&instance)
+		       : NULL;
 }
 
 static struct instance *boot_best(struct machine *machine, GError **err)
@@ -168,7 +227,8 @@ static struct instance *boot_best(struct machine *machine, GError **err)
 
 static GArray *find_zones(const struct machine *machine, struct instance *instance, GError **err)
 {
-	return machine->facts.textmap ? symbols_find_zones(instance, machine->facts.textmap, err)
+	return machine->facts.textmap ? symbols_find_zones(instance, machine->facts.textmap,
+							   machine->spec.modules, err)
 				      : g_array_new(false, false, sizeof(struct wire_zone));
 }
 
@@ -182,8 +242,10 @@ static struct instance *with_zones(struct instance *instance, const GArray *zone
 
 static struct instance *boot_first(struct machine *machine, GError **err)
 {
-	g_autoptr(Instance) instance = boot_best(machine, err);
+	if (bzimage_unpack(machine->spec.kernel->image, machine->unpacked->fd))
+		machine->elf = object_map(machine->unpacked->fd);
 
+	g_autoptr(Instance) instance = boot_best(machine, err);
 	if (!instance || !furnish(machine, instance, err))
 		return NULL;
 	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
@@ -192,6 +254,9 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 		return NULL;
 	if (!(machine->zones = find_zones(machine, instance, err)))
 		return NULL;
+	if (machine->facts.coverage == COVERAGE_EMULATOR)
+		machine->facts.operands =
+			operands_new(machine->elf, machine->spec.modules, machine->facts.textmap);
 	machine->snapshot = snapshot_save(instance);
 	machine->boot_console = g_strdup(qemu_output(instance->qemu)->str);
 	machine->settled = true;
@@ -227,6 +292,13 @@ bool machine_settle(struct machine *machine, GError **err)
 	return machine->settled;
 }
 
+void machine_drop_first(struct machine *machine)
+{
+	g_mutex_lock(&machine->first_boot);
+	g_clear_pointer(&machine->first, instance_free);
+	g_mutex_unlock(&machine->first_boot);
+}
+
 struct instance *machine_boot(struct machine *machine, GError **err)
 {
 	struct instance *first = NULL;
@@ -253,7 +325,7 @@ const struct machine_facts *machine_facts(const struct machine *machine)
 
 uint8_t *machine_filter(const struct machine *machine)
 {
-	return machine->filter->memory;
+	return machine->blueprint.filter->memory;
 }
 
 uint64_t machine_address(const struct machine *machine, uint32_t location)

@@ -3,7 +3,7 @@
  * boot settles the accelerator, the source of coverage and the symbols, and is saved for the rest.
  */
 #pragma once
-#include "kernel/textmap.h"
+#include "kernel/operands.h"
 #include "vm/instance.h"
 
 struct machine;
@@ -21,12 +21,20 @@ struct machine_spec {
 struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
-	char *why_not_kvm;       /* set if KVM works here, but is not used */
-	struct textmap *textmap; /* NULL with COVERAGE_NONE, unless the options need symbols */
-	char *digest;            /* of the kernel and the modules */
+	char *why_not_kvm;         /* set if KVM works here, but is not used */
+	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
+	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
+	unsigned features;         /* enum wire_features */
+	char *digest;              /* of the kernel and the modules */
 };
 
 struct machine *machine_new(const struct machine_spec *spec, GError **err);
+
+/*
+ * Another machine, which has the kernel's modules @names as spares, after those of @base. The two
+ * share their filter, and agree on the locations that both have. @base must outlive it.
+ */
+struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err);
 void machine_free(struct machine *machine); /* accepts NULL */
 
 /*
@@ -34,6 +42,9 @@ void machine_free(struct machine *machine); /* accepts NULL */
  * Threads may call this together.
  */
 bool machine_settle(struct machine *machine, GError **err);
+
+/* Ends the instance that machine_settle() kept, for a thread that will not boot one. */
+void machine_drop_first(struct machine *machine);
 
 /*
  * An instance in the clean state: booted, with the modules loaded and the plugin's zones set.

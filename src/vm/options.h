@@ -1,5 +1,7 @@
 /* What a user can choose about a guest. */
 #pragma once
+#include "wire/shared.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,13 +26,16 @@ enum checks {
 };
 
 /* In the order of their enums, and ending with NULL. */
-extern const char *const coverage_names[], *const accel_names[], *const checks_names[];
+extern const char *const coverage_names[], *const accel_names[], *const checks_names[],
+									 *const sandbox_names[];
 
 struct guest_options {
 	enum coverage coverage;
 	bool needs_symbols; /* even with COVERAGE_NONE */
 	enum accel accel;
 	enum checks checks;
+	enum wire_sandbox sandbox;
+	bool needs_entry_32;
 	uint32_t taint; /* the flags that are a finding, as in vm/taint.h */
 	unsigned cpus, memory_mib, workers;
 	char **append, **qemu_args; /* each is NULL, or ends with NULL */

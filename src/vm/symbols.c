@@ -46,7 +46,8 @@ static int compare_zones(const void *a, const void *b)
 	return (x->address > y->address) - (x->address < y->address);
 }
 
-GArray *symbols_find_zones(struct instance *instance, const struct textmap *map, GError **err)
+GArray *symbols_find_zones(struct instance *instance, const struct textmap *map,
+			   const GPtrArray *modules, GError **err)
 {
 	g_autoptr(GArray) zones = textmap_kernel_zones(map);
 	const GArray *sections = textmap_sections(map);
@@ -64,7 +65,8 @@ GArray *symbols_find_zones(struct instance *instance, const struct textmap *map,
 					  section->location, WIRE_ZONE_COUNTED };
 		if (zone.address >> 63)
 			g_array_append_val(zones, zone);
-		else if (g_str_equal(section->name, ".text"))
+		else if (g_str_equal(section->name, ".text") &&
+			 !module_find(modules, section->module)->is_spare)
 			return fail_null(err, FAILURE_INPUT,
 					 "the guest does not say where module %s is; the kernel "
 					 "needs CONFIG_KALLSYMS=y",

@@ -8,4 +8,5 @@ struct textmap *symbols_read(struct instance *instance, const struct kernel *ker
 			     const GPtrArray *modules, GError **err);
 
 /* The sorted struct wire_zone of the kernel, and of the modules where this guest has them. */
-GArray *symbols_find_zones(struct instance *instance, const struct textmap *map, GError **err);
+GArray *symbols_find_zones(struct instance *instance, const struct textmap *map,
+			   const GPtrArray *modules, GError **err);

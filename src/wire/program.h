@@ -33,6 +33,7 @@ enum wire_leaves {
 	WIRE_LEAVES_NETWORK = 1 << 6,  /* links, addresses or routes: it gets a namespace first */
 	WIRE_LEAVES_MOUNTS = 1 << 7,   /* mounts: the same, and it costs the worker */
 	WIRE_LEAVES_PINS = 1 << 8, /* pages of its arguments that the kernel goes on writing to */
+	WIRE_LEAVES_LOCKERS = 1 << 9, /* descriptors in a locker, which later programs may take */
 };
 
 struct wire_program {
@@ -95,7 +96,11 @@ enum wire_call_flags {
 	WIRE_CALL_ASYNC = 1 << 0,   /* on a helper thread; the program goes on at once */
 	WIRE_CALL_CLEANUP = 1 << 1, /* ours, not the program's: skipped if a slot is unfilled */
 	WIRE_CALL_UNPRIVILEGED = 1 << 2, /* the worker first drops its privileges, for good */
+	WIRE_CALL_32 = 1 << 3,           /* through the 32-bit entry */
+	WIRE_CALL_FORKS = 1 << 4, /* its child ends after @child_ms, and runs nothing of ours */
 };
+
+#define WIRE_NO_SUCH_CALL 0xffff /* the number for a call that must not be made */
 
 struct wire_call {
 	struct wire_op op;
@@ -103,6 +108,7 @@ struct wire_call {
 	uint8_t flags;
 	uint8_t arg_count;
 	uint16_t slot; /* takes the return value if the call succeeds */
+	uint32_t fail_nth, child_ms;
 	struct wire_value args[];
 };
 

@@ -20,22 +20,39 @@
 
 /* What the host may ask of the agent. Each answers -errno or a count. */
 enum wire_request {
-	WIRE_HAS_KCOV = 1,
-	WIRE_OPEN,        /* data: a path, to read */
-	WIRE_CREATE,      /* a scratch file, to write */
-	WIRE_READ,        /* the next piece of the open file */
-	WIRE_WRITE,       /* data: the next piece of the scratch file */
-	WIRE_LOAD_MODULE, /* the scratch file */
-	WIRE_PREPARE,     /* for programs, once the modules are in */
-	WIRE_ATTACH,      /* data: a struct wire_probe */
-	WIRE_START,       /* data: a struct wire_start */
+	WIRE_FEATURES = 1, /* answers with enum wire_features */
+	WIRE_OPEN,         /* data: a path, to read */
+	WIRE_LIST,         /* data: a folder; opens a list of all that is under it */
+	WIRE_CREATE,       /* a scratch file, to write */
+	WIRE_READ,         /* the next piece of the open file */
+	WIRE_WRITE,        /* data: the next piece of the scratch file */
+	WIRE_LOAD_MODULE,  /* the scratch file */
+	WIRE_PREPARE,      /* for programs, once the modules are in */
+	WIRE_ATTACH,       /* data: a struct wire_probe */
+	WIRE_START,        /* data: a struct wire_start */
 
 	/* Only these come after the start. Each answers with text. */
 	WIRE_KERNEL_LOG,   /* the next piece of what the kernel itself has logged */
 	WIRE_STUCK_STACKS, /* of a worker that was killed and has not gone; else -ESRCH */
 };
 
+enum wire_features {
+	WIRE_HAS_KCOV = 1 << 0,
+	WIRE_HAS_COMPARISONS = 1 << 1,
+	WIRE_HAS_ENTRY_32 = 1 << 2,
+	WIRE_HAS_FAULTS = 1 << 3,
+	WIRE_HAS_USER_NAMESPACES = 1 << 4,
+};
+
+/* Who the workers are; see isolate.h. */
+enum wire_sandbox {
+	WIRE_SANDBOX_ROOT,
+	WIRE_SANDBOX_USERNS,
+	WIRE_SANDBOX_NOBODY,
+};
+
 struct wire_start {
+	uint32_t sandbox;
 	uint32_t lane_count;
 	uint32_t result_ring_size;
 	uint32_t use_kcov;
@@ -63,7 +80,20 @@ enum wire_trace {
 	WIRE_TRACE_NONE,
 	WIRE_TRACE_NEW, /* only edges that the host's filter lets through */
 	WIRE_TRACE_FULL,
+	WIRE_TRACE_COMPARISONS, /* from KCOV, and no edges */
 };
+
+/* As KCOV records it. */
+struct wire_comparison {
+	uint64_t kind, operands[2], address;
+};
+
+#define WIRE_COMPARES_CONSTANT 1 /* in the kind: the first operand is one */
+
+static inline unsigned wire_comparison_size(const struct wire_comparison *comparison)
+{
+	return 1u << (comparison->kind >> 1 & 3);
+}
 
 /* The call that a thread is making, or all zeros. Always stored whole, by wire_note_store(). */
 union wire_note {
@@ -133,7 +163,8 @@ struct wire_result {
 	uint64_t canary_seen;  /* in place of that one */
 	uint32_t ticks;
 	uint32_t pc_count;
-	uint32_t pcs[]; /* from KCOV: the low halves of kernel addresses */
+	/* From KCOV: the low halves of kernel addresses, or the words of struct wire_comparison. */
+	uint32_t pcs[];
 };
 
 /* Where the call's log of sightings starts in a result. It fills the rest of the record. */

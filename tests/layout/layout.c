@@ -1,7 +1,7 @@
 /*
  * Every struct in catalog/ called NAME or NAME__VARIANT must lie in memory as `struct NAME` does
- * in the headers that its file includes. One that is not meant to needs a row in exceptions[],
- * under either name.
+ * in the headers that its file includes, for each entry. One that is not meant to needs a row in
+ * exceptions[], under either name.
  */
 #include "catalog/catalog.h"
 #include "twin.h"
@@ -55,10 +55,12 @@ static const struct exception {
 	{ .name = "type_blob" },
 	{ .name = "wide_descriptor" },
 	{ .name = "words" },
+	{ .name = "zeros" },
 
 	/* Formats that UAPI has no struct for. */
 	{ .name = "abstract_name" },
 	{ .name = "access_list" },
+	{ .name = "address" },
 	{ .name = "datagram" },
 	{ .name = "discovery" },
 	{ .name = "escape" },
@@ -70,6 +72,7 @@ static const struct exception {
 	{ .name = "icmp6" },
 	{ .name = "icmp_error" },
 	{ .name = "igmp_sources" },
+	{ .name = "image" },
 	{ .name = "ip4_alert_option" },
 	{ .name = "ip4_packet" },
 	{ .name = "ip4_route_option" },
@@ -86,6 +89,7 @@ static const struct exception {
 	{ .name = "lsm_context" },
 	{ .name = "ping_request" },
 	{ .name = "quoted_segment" },
+	{ .name = "request" },
 	{ .name = "sent_frame" },
 	{ .name = "sized_option" },
 	{ .name = "sized_signal_set" },
@@ -122,15 +126,6 @@ static const struct exception *find_exception(const char *name)
 	return NULL;
 }
 
-static struct catalog *load_builtin(void)
-{
-	g_autoptr(GError) err = NULL;
-	struct catalog *catalog = catalog_load(true, NULL, &err);
-
-	g_assert_no_error(err);
-	return catalog;
-}
-
 static void collect(GHashTable *seen, const struct type *type)
 {
 	if (!g_hash_table_add(seen, (void *)type))
@@ -144,18 +139,27 @@ static void collect(GHashTable *seen, const struct type *type)
 			collect(seen, type->record.fields[i].type);
 }
 
-/* The set of types that calls use: the only way to find the instances of a template. */
-static GHashTable *used_types(const struct catalog *catalog)
-{
-	GHashTable *seen = g_hash_table_new(NULL, NULL);
+/* For each entry, the types that calls use: the only way to find the instances of a template. */
+static struct view {
+	enum arch arch;
+	struct catalog *catalog;
+	GHashTable *types;
+} views[] = { { .arch = ARCH_64 }, { .arch = ARCH_32 } };
 
+static void load_view(struct view *view)
+{
+	g_autoptr(GError) err = NULL;
+	const struct catalog *catalog = view->catalog =
+		catalog_load_for(view->arch, true, NULL, &err);
+
+	g_assert_no_error(err);
+	view->types = g_hash_table_new(NULL, NULL);
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		const struct syscall *call = catalog_syscall(catalog, i);
 
 		for (size_t arg = 0; arg < call->arg_count; arg++)
-			collect(seen, call->args[arg].type);
+			collect(view->types, call->args[arg].type);
 	}
-	return seen;
 }
 
 /* What the first group of @pattern matches, on each line of @text. */
@@ -185,7 +189,8 @@ static char *c_type_of(const char *name)
 	return g_strdup(exception->c_type);
 }
 
-static void assert_instances(GString *source, GHashTable *types, const char *name)
+/* Returns whether there are any. */
+static bool assert_instances(GString *source, GHashTable *types, const char *name)
 {
 	const struct exception *exception = find_exception(name);
 	g_autofree char *c_type = c_type_of(name);
@@ -202,32 +207,42 @@ static void assert_instances(GString *source, GHashTable *types, const char *nam
 		if (c_type)
 			twin_assert(source, type, c_type, exception && exception->is_start);
 	}
-	if (!used)
-		g_test_fail_printf("no call uses %s", name);
+	return used;
+}
+
+static void compare(const struct view *view, const GPtrArray *headers, const GPtrArray *names,
+		    GHashTable *used)
+{
+	g_autoptr(GString) source = g_string_new(NULL);
+
+	for (size_t i = 0; i < headers->len; i++)
+		g_string_append_printf(source, "#include %s\n", (char *)headers->pdata[i]);
+	for (size_t i = 0; i < names->len; i++)
+		if (assert_instances(source, view->types, names->pdata[i]))
+			g_hash_table_add(used, names->pdata[i]);
+
+	g_autofree char *complaints = twin_compile(source->str, view->arch);
+	if (complaints) {
+		g_printerr("%s%s", view->arch == ARCH_32 ? "With -m32:\n" : "", complaints);
+		g_test_fail_printf(
+			"a struct differs from its C twin, or needs a row in exceptions[]");
+	}
 }
 
 static void test_file(const void *path)
 {
-	g_autoptr(Catalog) catalog = load_builtin();
-	g_autoptr(GHashTable) types = used_types(catalog);
-	g_autoptr(GString) source = g_string_new(NULL);
+	g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 	g_autofree char *text = NULL;
 
 	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	g_autoptr(GPtrArray) headers = find_all("^include (<.+>)", text);
 	g_autoptr(GPtrArray) names = find_all("^(?:type )?([\\w$]+)[^#\\n]*\\{$", text);
 
-	for (size_t i = 0; i < headers->len; i++)
-		g_string_append_printf(source, "#include %s\n", (char *)headers->pdata[i]);
+	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+		compare(&views[i], headers, names, used);
 	for (size_t i = 0; i < names->len; i++)
-		assert_instances(source, types, names->pdata[i]);
-
-	g_autofree char *complaints = twin_compile(source->str);
-	if (complaints) {
-		g_printerr("%s", complaints);
-		g_test_fail_printf(
-			"a struct differs from its C twin, or needs a row in exceptions[]");
-	}
+		if (!g_hash_table_contains(used, names->pdata[i]))
+			g_test_fail_printf("no call uses %s", (char *)names->pdata[i]);
 }
 
 static gboolean needs_exception(void *key, void *value G_GNUC_UNUSED, void *exception)
@@ -239,11 +254,8 @@ static gboolean needs_exception(void *key, void *value G_GNUC_UNUSED, void *exce
 
 static void test_exceptions_are_needed(void)
 {
-	g_autoptr(Catalog) catalog = load_builtin();
-	g_autoptr(GHashTable) types = used_types(catalog);
-
 	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
-		if (!g_hash_table_find(types, needs_exception, (void *)&exceptions[i]))
+		if (!g_hash_table_find(views[0].types, needs_exception, (void *)&exceptions[i]))
 			g_test_fail_printf("no struct needs the row %s", exceptions[i].name);
 }
 
@@ -276,7 +288,7 @@ static void test_mistake(const void *data)
 	g_assert_no_error(err);
 	twin_assert(source, catalog_find_type(catalog, "pollfd"), "struct pollfd", false);
 
-	g_autofree char *complaints = twin_compile(source->str);
+	g_autofree char *complaints = twin_compile(source->str, ARCH_64);
 	if (mistake->complaint)
 		g_assert_true(complaints && strstr(complaints, mistake->complaint));
 	else
@@ -289,6 +301,8 @@ int main(int argc, char **argv)
 	g_autoptr(GDir) folder = g_dir_open(CATALOG_FOLDER, 0, NULL);
 
 	g_assert_nonnull(folder);
+	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+		load_view(&views[i]);
 	for (const char *file; (file = g_dir_read_name(folder));) {
 		g_autofree char *name = g_strconcat("/layout/file/", file, NULL);
 

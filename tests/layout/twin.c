@@ -51,20 +51,21 @@ void twin_assert(GString *source, const struct type *type, const char *c_type, b
 		assert_equal(source, c_size, type->size, size_name);
 }
 
-char *twin_compile(const char *source)
+char *twin_compile(const char *source, enum arch arch)
 {
 	g_autoptr(GError) err = NULL;
 	g_autofree char *complaints = NULL;
 	g_autofree char *whole = g_strconcat("#include <stddef.h>\n", source, NULL);
 	g_autofree char *path = NULL;
 	/* The shell splits a compiler such as "ccache cc". */
-	static char script[] = "${CC:-cc} -D_GNU_SOURCE -w -fsyntax-only -x c \"$0\"";
+	static char script[] = "${CC:-cc} -D_GNU_SOURCE -w -fsyntax-only $1 -x c \"$0\"";
+	static char for_32[] = "-m32 -idirafter /usr/include/x86_64-linux-gnu";
 	int status = 0;
 
 	g_close(g_file_open_tmp("twin-XXXXXX", &path, NULL), NULL);
 	g_assert_true(g_file_set_contents(path, whole, -1, NULL));
 
-	char *argv[] = { "/bin/sh", "-c", script, path, NULL };
+	char *argv[] = { "/bin/sh", "-c", script, path, arch == ARCH_32 ? for_32 : NULL, NULL };
 	g_spawn_sync(NULL, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, &complaints, &status,
 		     &err);
 	g_unlink(path);

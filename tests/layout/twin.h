@@ -12,4 +12,4 @@
 void twin_assert(GString *source, const struct type *type, const char *c_type, bool is_start);
 
 /* Returns the compiler's complaints about @source, which the caller frees, or NULL for none. */
-char *twin_compile(const char *source);
+char *twin_compile(const char *source, enum arch arch);

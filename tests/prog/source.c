@@ -99,7 +99,7 @@ static const struct source_case {
 	  .blocks = true },
 	{ "unprivileged",
 	  { "getpid() (unprivileged)" },
-	  .has = "\tdrop_privileges();",
+	  .has = "\tif (drop_privileges())",
 	  "in_child" },
 	{ "timing",
 	  { "getpid()", "getpid()" },

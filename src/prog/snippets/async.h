@@ -1,5 +1,9 @@
 #include <sched.h>
 
+#ifndef ASYNC_ENTRY
+#define ASYNC_ENTRY syscall
+#endif
+
 static struct async_call {
 	long number, args[6];
 	pthread_t thread;
@@ -14,7 +18,7 @@ static void *run_async(void *data)
 
 	async_threads[call - async_calls] = syscall(SYS_gettid);
 	call->started = 1;
-	syscall(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
+	ASYNC_ENTRY(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
 	async_threads[call - async_calls] = 0;
 	return NULL;
 }

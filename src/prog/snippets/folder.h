@@ -28,7 +28,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return 0;
 }
 
-static void empty_folder(void)
+__attribute__((unused)) static void empty_folder(void)
 {
 	if (chdir(folder))
 		enter_folder();

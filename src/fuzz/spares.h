@@ -1,0 +1,23 @@
+/*
+ * The kernel's own modules that the catalog's calls need. A few hundred of them take a minute to
+ * load, so only those that the user asked for are in the first guest. The rest come later.
+ */
+#pragma once
+#include "prog/selection.h"
+#include "vm/machine.h"
+
+struct spares {
+	GPtrArray *now, *later; /* names, each ending with NULL */
+	bool *absent;           /* by a call's index: the kernel has none of its modules */
+	bool *postponed;        /* it needs one of @later */
+	char *stamp;            /* changes with @later and with their files */
+};
+typedef struct spares Spares;
+
+/* Sorts the modules of the calls that @uses has in use. Those of calls that are @urgent load now.
+ */
+struct spares *spares_plan(const struct kernel *kernel, const struct catalog *catalog,
+			   const enum call_use *uses, const bool *urgent);
+void spares_free(struct spares *spares); /* accepts NULL */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spares, spares_free)

@@ -1,0 +1,90 @@
+#include "fuzz/widening.h"
+
+#include "base/failure.h"
+#include "fuzz/binaries.h"
+#include "vm/agent.h"
+
+/* By then the search has skimmed what is built in. */
+#define WIDEN_AFTER_S 60
+#define IDLE_US (50 * G_TIME_SPAN_MILLISECOND)
+
+struct paths *widening_list_paths(const struct campaign *campaign, struct machine *machine,
+				  GError **err)
+{
+	static const char *const everywhere[] = { "/dev", "/proc", "/sys", NULL };
+	const char *const *victims = campaign->spec.victims;
+	g_autoptr(Instance) instance = machine_boot(machine, err);
+	g_autoptr(GString) all = g_string_new(NULL);
+
+	if (!instance)
+		return NULL;
+	for (const char *const *folder = victims ?: everywhere; *folder; folder++) {
+		g_autofree char *plain = g_canonicalize_filename(*folder, "/");
+		g_autofree char *listing = agent_list_folder(instance, plain, err);
+
+		if (!listing)
+			return NULL;
+		if (victims && !*listing)
+			return fail_null(
+				err, FAILURE_INPUT,
+				"-V %s: the guest has no such folder; it sees none of this "
+				"machine's, so name one under its /dev, /proc or /sys",
+				*folder);
+		g_string_append(all, listing);
+	}
+	return paths_new(all->str, victims);
+}
+
+static bool is_due(struct campaign *campaign)
+{
+	RUN_LOCKED(campaign);
+
+	return campaign->search && search_has_begun(campaign->search) &&
+	       run_seconds(campaign) >=
+		       campaign->tally.stats.seconds_to_first_program + WIDEN_AFTER_S;
+}
+
+static bool widen(struct campaign *campaign, GError **err)
+{
+	const GPtrArray *names = campaign->spec.search.spares->later;
+	g_autoptr(Machine) wider = NULL;
+	struct paths *paths = NULL;
+
+	if (names->len && (!(wider = machine_extend(campaign->spec.machine,
+						    (const char *const *)names->pdata, err)) ||
+			   !machine_settle(wider, err)))
+		return false;
+	if (campaign->wants_paths &&
+	    !(paths = widening_list_paths(campaign, wider ?: campaign->spec.machine, err)))
+		return false;
+	if (wider)
+		machine_drop_first(wider);
+
+	RUN_LOCKED(campaign);
+	if (wider) {
+		run_say(campaign, "going on with %u of the kernel's modules",
+			machine_spec(wider)->modules->len);
+		campaign->machine = campaign->wider = g_steal_pointer(&wider);
+		binaries_record(campaign->machine, campaign->spec.search.store);
+	}
+	search_widen(campaign->search, machine_facts(campaign->machine), paths);
+	return true;
+}
+
+void *widening_run(void *data)
+{
+	struct campaign *campaign = data;
+	g_autoptr(GError) cause = NULL;
+
+	while (!run_is_over(campaign) && !is_due(campaign))
+		g_usleep(IDLE_US);
+	if (run_is_over(campaign) ||
+	    (!campaign->spec.search.spares->later->len && !campaign->wants_paths) ||
+	    widen(campaign, &cause) || cause->code == FAILURE_CANCELLED)
+		return NULL;
+
+	RUN_LOCKED(campaign);
+	run_say(campaign, "going on without the kernel's other modules and its paths: %s",
+		cause->message);
+	return NULL;
+}

@@ -1,0 +1,48 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Fault injection, where the kernel has it. The agent and repro.c both hold this text. */
+#define INJECT_SWITCH "/proc/thread-self/fail-nth"
+
+static inline int inject_write(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY);
+	int written = write(fd, text, strlen(text)) > 0;
+
+	close(fd);
+	return written;
+}
+
+/* Lets every allocation fail, and with no stack on the console, which would cost far more. */
+static inline void inject_prepare(void)
+{
+	static const char *const knobs[] = {
+		"failslab/verbose",        "failslab/ignore-gfp-wait",
+		"fail_page_alloc/verbose", "fail_page_alloc/ignore-gfp-wait",
+		"fail_usercopy/verbose",   "fail_page_alloc/min-order",
+		"fail_futex/verbose",
+	};
+	char path[64];
+
+	for (size_t i = 0; i < sizeof(knobs) / sizeof(*knobs); i++) {
+		snprintf(path, sizeof(path), "/sys/kernel/debug/%s", knobs[i]);
+		inject_write(path, "0");
+	}
+}
+
+/* Of what can fail from here on in this thread, the @nth does. */
+static inline void inject_begin(unsigned nth)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u", nth);
+	inject_write(INJECT_SWITCH, text);
+}
+
+/* If the first try fails, that was the fault, and there is no other. */
+static inline void inject_end(void)
+{
+	inject_write(INJECT_SWITCH, "0");
+}
