@@ -138,12 +138,13 @@ static bool restore_options(const json_t *setup, struct target *target, GError *
 {
 	static const char *const keys[][2] = {
 		{ "cpus", "cpus" },     { "memory", "memory_mib" }, { "children", "children" },
-		{ "checks", "checks" }, { "taint", "taint" },
+		{ "checks", "checks" }, { "taint", "taint" },       { "sandbox", "sandbox" },
 	};
 	const struct flag flags[] = { TARGET_FLAGS(*target) };
 	const struct guest_options *options = &target->options;
-	const bool given[] = { options->cpus, options->memory_mib, options->workers,
-			       options->checks != TARGET_NO_CHECKS, target->taint_names };
+	const bool given[] = { options->cpus,       options->memory_mib,
+			       options->workers,    options->checks != TARGET_NO_CHECKS,
+			       target->taint_names, options->sandbox != TARGET_NO_SANDBOX };
 
 	for (const struct flag *flag = flags; flag < flags + G_N_ELEMENTS(flags); flag++)
 		for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
@@ -174,6 +175,10 @@ static bool restore(const char *folder, json_t *setup, struct target *target, st
 		json_object_set_new(setup, "checks", json_string("none"));
 		json_object_set_new(setup, "taint", json_string("none"));
 	}
+	if (version < 3)
+		json_object_set_new(setup, "sandbox", json_string("root"));
+	if (!g_strcmp0(json_string_value(json_object_get(setup, "arch")), calls_arches[ARCH_32]))
+		calls->arch = ARCH_32;
 	calls->no_builtin |= json_is_false(json_object_get(setup, "builtin_catalog"));
 	return restore_options(setup, target, err) &&
 	       restore_paths(folder, json_object_get(setup, "modules"), true, &target->module_names,
