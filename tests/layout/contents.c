@@ -7,31 +7,43 @@
 
 static const struct omission {
 	const char *calls, *reason;
+	const char *only; /* the entry; NULL for both */
 } omissions[] = {
-	{ "_sysctl afs_syscall create_module epoll_ctl_old epoll_wait_old get_kernel_syms "
-	  "get_thread_area getpmsg lookup_dcookie nfsservctl putpmsg query_module security "
-	  "set_thread_area tuxcall uselib vserver",
-	  "x86-64 has only its number" },
-	{ "clone clone3 fork vfork", "the child would go on as a second executor" },
-	{ "exit exit_group", "it only ends the worker, as every worker ends" },
-	{ "rt_sigreturn uretprobe", "it kills a caller that the kernel did not send there" },
-	{ "kexec_file_load kexec_load reboot", "it stops the guest, or takes over its panics" },
-	{ "uprobe", "it has a low number, but came after 6.12" },
+	{ "_sysctl afs_syscall create_module get_kernel_syms getpmsg lookup_dcookie nfsservctl "
+	  "putpmsg query_module uselib vserver",
+	  .reason = "the kernel has only its number" },
+	{ "epoll_ctl_old epoll_wait_old get_thread_area security set_thread_area tuxcall",
+	  "x86-64 has only its number", "64" },
+	{ "bdflush break ftime gtty idle lock mpx prof profil stty ulimit vm86 vm86old",
+	  "a 64-bit kernel has only its number", "32" },
+	{ "mmap select", "descriptions mean mmap2 and _newselect by these names", "32" },
+	{ "exit exit_group", .reason = "it only ends the worker, as every worker ends" },
+	{ "rt_sigreturn sigreturn uretprobe",
+	  .reason = "it kills a caller that the kernel did not send there" },
+	{ "kexec_file_load kexec_load reboot",
+	  .reason = "it stops the guest, or takes over its panics" },
+	{ "stime", .reason = "it sets the clock, whatever its argument" },
+	{ "uprobe", .reason = "it has a low number, but came after 6.12" },
 };
 
-static const char *reason_to_omit(const char *name)
+static const char *reason_to_omit(const char *name, enum arch arch)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(omissions); i++) {
 		g_auto(GStrv) calls = g_strsplit(omissions[i].calls, " ", 0);
 
-		if (g_strv_contains((const char *const *)calls, name))
+		if ((!omissions[i].only ||
+!strcmp(omissions[i].only, arch == ARCH_32 ? "32" : "64")) &&
+		    g_strv_contains((const char *const *)calls, name))
 			return omissions[i].reason;
 	}
 	return NULL;
 }
 
-static void test_every_call(const void *catalog)
+static void test_every_call(const void *data)
 {
+	enum arch arch = GPOINTER_TO_UINT(data);
+	unsigned first_slot = arch == ARCH_32 ? ABI_I386 * ABI_NUMBERS : 0;
+	g_autoptr(Catalog) catalog = catalog_load_for(arch, true, NULL, NULL);
 	bool generated[LAST_NUMBER + 1] = { 0 };
 	size_t count = catalog_syscall_count(catalog), total = 0;
 
@@ -39,11 +51,13 @@ static void test_every_call(const void *catalog)
 		const struct syscall *call = catalog_syscall(catalog, i);
 
 		g_assert_cmpuint(call->number, <=, LAST_NUMBER);
-		g_assert_cmpstr(call->call_name, ==, abi_name(call->number));
+		if (arch == ARCH_64) /* the other has newer forms under the same names */
+			g_assert_cmpstr(call->call_name, ==, abi_name(call->number));
 		generated[call->number] |= !call->no_generate;
 	}
 	for (unsigned number = 0; number <= LAST_NUMBER; number++) {
-		const char *name = abi_name(number), *reason = name ? reason_to_omit(name) : NULL;
+		const char *name = abi_name(first_slot + number);
+		const char *reason = name ? reason_to_omit(name, arch) : NULL;
 
 		total += generated[number];
 		if (name && !generated[number] && !reason)
@@ -52,7 +66,21 @@ static void test_every_call(const void *catalog)
 			g_test_fail_printf("%s is generated, though %s", name, reason);
 	}
 	g_test_message("%zu system calls in %zu variants", total, count);
-	g_assert_cmpuint(count, >=, 1000);
+	g_assert_cmpuint(count, >=, 2500);
+}
+
+static void test_ioctl_groups(const void *catalog)
+{
+	g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *call = catalog_syscall(catalog, i);
+
+		if (!strcmp(call->call_name, "ioctl"))
+			g_hash_table_add(groups, (void *)call->groups[0]);
+	}
+	g_test_message("%u groups have ioctls", g_hash_table_size(groups));
+	g_assert_cmpuint(g_hash_table_size(groups), >=, 40);
 }
 
 static void test_nothing_set_aside(const void *catalog)
@@ -163,7 +191,9 @@ int main(int argc, char **argv)
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, &err);
 
 	g_assert_no_error(err);
-	g_test_add_data_func("/contents/every-call", catalog, test_every_call);
+	g_test_add_data_func("/contents/every-call/64", GUINT_TO_POINTER(ARCH_64), test_every_call);
+	g_test_add_data_func("/contents/every-call/32", GUINT_TO_POINTER(ARCH_32), test_every_call);
+	g_test_add_data_func("/contents/ioctl-groups", catalog, test_ioctl_groups);
 	g_test_add_data_func("/contents/nothing-set-aside", catalog, test_nothing_set_aside);
 	g_test_add_data_func("/contents/resources-have-makers", catalog,
 			     test_resources_have_makers);

@@ -16,6 +16,7 @@ static const struct exception {
 	const char *c_type; /* NULL if it has no twin */
 	unsigned since;     /* the first kernel whose headers have the twin */
 	bool is_start;      /* the kernel takes zeros for the rest of the twin */
+	bool is_64_only;    /* with -m32 the header has an older or a narrower form */
 } exceptions[] = {
 	{ "cachestat_range", "struct cachestat_range", .since = KERNEL_VERSION(6, 5, 0) },
 	{ "epoll_params", "struct epoll_params", .since = KERNEL_VERSION(6, 9, 0) },
@@ -29,6 +30,9 @@ static const struct exception {
 	{ "tcp_ao_getsockopt", "struct tcp_ao_getsockopt", .since = KERNEL_VERSION(6, 7, 0) },
 	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", .since = KERNEL_VERSION(6, 7, 0) },
 	{ "tcp_ao_repair", "struct tcp_ao_repair", .since = KERNEL_VERSION(6, 7, 0) },
+
+	{ "ipc64_perm", "struct ipc64_perm", .is_64_only = true },
+	{ "sigaction", "struct sigaction", .is_64_only = true },
 
 	/* What each command of bpf() takes. */
 	{ "bpf_attr", "union bpf_attr", .is_start = true },
@@ -190,7 +194,7 @@ static char *c_type_of(const char *name)
 }
 
 /* Returns whether there are any. */
-static bool assert_instances(GString *source, GHashTable *types, const char *name)
+static bool assert_instances(GString *source, const struct view *view, const char *name)
 {
 	const struct exception *exception = find_exception(name);
 	g_autofree char *c_type = c_type_of(name);
@@ -198,13 +202,13 @@ static bool assert_instances(GString *source, GHashTable *types, const char *nam
 	void *key;
 	bool used = false;
 
-	for (g_hash_table_iter_init(&iter, types); g_hash_table_iter_next(&iter, &key, NULL);) {
+	for (g_hash_table_iter_init(&iter, view->types); g_hash_table_iter_next(&iter, &key, NULL);) {
 		const struct type *type = key;
 
 		if (type->kind != TYPE_STRUCT || strcmp(type->name, name) != 0)
 			continue;
 		used = true;
-		if (c_type)
+		if (c_type && !(exception && exception->is_64_only && view->arch == ARCH_32))
 			twin_assert(source, type, c_type, exception && exception->is_start);
 	}
 	return used;
@@ -218,7 +222,7 @@ static void compare(const struct view *view, const GPtrArray *headers, const GPt
 	for (size_t i = 0; i < headers->len; i++)
 		g_string_append_printf(source, "#include %s\n", (char *)headers->pdata[i]);
 	for (size_t i = 0; i < names->len; i++)
-		if (assert_instances(source, view->types, names->pdata[i]))
+		if (assert_instances(source, view, names->pdata[i]))
 			g_hash_table_add(used, names->pdata[i]);
 
 	g_autofree char *complaints = twin_compile(source->str, view->arch);
