@@ -20,7 +20,7 @@ PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
 DEADLINE = 240
 # These have true findings on the stock kernel; see docs/descriptions.md.
-SOUND_CALLS = "-xrecvmmsg,splice"
+SOUND_CALLS = "-xrecvmmsg,splice,ioctl$ethtool"
 
 
 class Skip(Exception):

@@ -10,6 +10,7 @@ foreach name, suites : {
   'watching': ['guest'],
   'tap': ['guest'],
   'subsystems': ['guest'],
+  'breadth': ['guest'],
   'campaigns': ['guest'],
   'steering': ['guest'],
   'crashes': ['guest', 'faults'],

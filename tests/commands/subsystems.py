@@ -49,7 +49,7 @@ def test_recipes_work():
     mount = "c = fsopen$tmpfs()\nfsconfig$create(c)\nm = fsmount(c)\nopenat$in_mount(m, AUTO, 66)\n"
     program = "p = bpf$load_xdp()\nbpf$run_xdp(AUTO, &AUTO={p, 0, 34, 0, AUTO}, AUTO)\n"
     ring, family, tap, terminal, mount, program = run(
-        [ring, family, tap, terminal, mount, program], "--module", "tun")
+        [ring, family, tap, terminal, mount, program])
     assert ring[-1] == terminal[-1] == "5", (ring, terminal)
     assert int(family[-1]) > 76, f"an error would only quote the question: {family}"
     assert "42" in tap[-4:], "an answer to ARP"
@@ -58,7 +58,7 @@ def test_recipes_work():
 
 def test_workloads_succeed():
     paths = sorted((ROOT / "workloads").iterdir())
-    results = run([path.read_text() for path in paths], "--module", "tun")
+    results = run([path.read_text() for path in paths])
     failures = [(path.stem, call[:30], result)
                 for path, outcomes in zip(paths, results, strict=True)
                 for call, result in zip(path.read_text().splitlines()[1:], outcomes, strict=True)

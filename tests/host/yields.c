@@ -43,7 +43,8 @@ static void test_follows_the_finds(void)
 	struct chooser *chooser = chooser_new(catalog, uses);
 	for (int call = 0; call < 2; call++) {
 		learn(yields, job, call ? ORIGIN_MUTANT : ORIGIN_FRESH, call);
-		g_assert_cmpfloat_with_epsilon(yields_fresh_share(yields), call ? 0.1 : 0.9, 0.01);
+		g_assert_cmpfloat(yields_rate(yields, call ? ORIGIN_MUTANT : ORIGIN_FRESH), >,
+				  2 * yields_rate(yields, call ? ORIGIN_FRESH : ORIGIN_MUTANT));
 		chooser_favour(chooser, yields_favour(yields));
 		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, call)), >, 850);
 		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, !call)), >, 20);

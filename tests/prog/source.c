@@ -226,7 +226,7 @@ static void test_hostile_text(void)
 	g_autoptr(GString) out = g_string_new(NULL);
 
 	script_add(script, &(struct step){ prog, 0 });
-	source_write(script, &(struct source_spec){ HOSTILE, HOSTILE, HOSTILE, false }, out);
+	source_write(script, &(struct source_spec){ HOSTILE, HOSTILE, .needs = HOSTILE }, out);
 
 	g_assert_true(g_str_has_prefix(strstr(out->str, "*/"), "*/\n#define _GNU_SOURCE\n"));
 	assert_pieces(out->str, "??|\\\n|\\ \n", false);

@@ -1,0 +1,92 @@
+"""What widens the search: the other entry, sandboxes, pools, shared objects, modules and hints."""
+import json
+import re
+import shutil
+from pathlib import Path
+
+from harness import (OPEN_FAULTY, ROOT, default_kernel, faulty, functions, fuzz, main, modules,
+                     refused, rows, trapline, write)
+
+FIRE = OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, 3)\nioctl$FAULTY_FIRE(r0)\n"
+
+
+def run(text, *options):
+    done = trapline("run", write("test.prog", text), default_kernel(), *options)
+    return re.findall(r"  # (?:= )?(?:-1 )?(\w+)", done.stdout)
+
+
+def test_the_32_bit_entry():
+    result = fuzz(default_kernel(), "-a", 32, "-c", "socketcall,ipc", "-N", 1500, "-s", 1)
+    assert result["calls_succeeded"] > result["calls"] / 4, result
+    reached = " ".join(functions())
+    assert "compat_sys_socketcall" in reached and "compat_ksys_ipc" in reached
+    refused("fuzz", "--dry-run", "-c", "socketcall", saying=["socketcall"])
+
+
+@rows({"root": ("root", "0", "0"), "userns": ("userns", "0", "EPERM"),
+       "nobody": ("nobody", "65534", "EPERM")})
+def test_sandbox(name, user, outcome):
+    catalog = write("node.txt", "mknodat$disk(dir const[AT_FDCWD], file ptr[in, string[\"disk\"]], "
+                    "mode const[0x6180], device const[0x700])\n")
+    assert run("getuid()\nmknodat$disk()\n", "--catalog", catalog, "--sandbox", name) == [
+        user, outcome]
+
+
+def test_a_crash_keeps_its_entry_and_its_sandbox():
+    # The fault needs 3, which it gets only from the user nobody.
+    catalog = write("user.txt", "resource user[int32]: 0\ngetuid$user() user\n")
+    seed = "u = getuid$user()\n" + FIRE.replace("AUTO, 3", "AUTO, u/21844")
+    [crash] = fuzz(default_kernel(), *faulty(), "--catalog", catalog, "-a", 32, "--sandbox",
+                   "nobody", "--seeds", write("seed", seed), "-c", "getpid", "--stop-on-crash",
+                   "-N", 5000, status=1)["crashes"]
+    folder = Path(crash["dir"])
+    setup = json.loads((folder / "guest.json").read_text())
+    assert (setup["arch"], setup["sandbox"]) == ("32", "nobody")
+    assert "repro.c crashed 3 of 3" in (folder / "repro.log").read_text()
+    trapline("repro", folder, status=1)
+
+
+def test_a_descriptor_outlives_its_program_in_a_locker():
+    leave = ("e = eventfd2(7, 0)\n"
+             "sendmsg$leave_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{AUTO, AUTO, AUTO, e}}})\n")
+    take = ("recvmsg$take_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{AUTO, AUTO, AUTO, <e=>-1}}}, 0)\n"
+            "read(e, &AUTO=\"\"/8, 8)\n")
+    results = run("".join(f"# program\n{program}" for program in (take, leave, take)))
+    assert results[0] == "EAGAIN" and results[-2:] == ["0", "8"], results
+
+
+def test_a_child_makes_no_calls_of_the_program():
+    child, waited, after = run("c = fork()\nwait4(c, nil, 0, nil)\ngetppid()\n")
+    assert int(child) > 0 and waited in (child, "EINTR") and after.isdigit()
+
+
+def test_victims_narrow_the_paths():
+    fuzz(default_kernel(), "-V", "/proc/sysvipc", "-c", "open$victim,read$found", "-N", 300)
+    assert "sysvipc_proc_open" in functions() and "proc_sys_open" not in functions()
+    refused("fuzz", default_kernel(), "-V", "/home/nobody", "-N", 1, "-w", "other",
+            saying=["/home/nobody", "no such folder"])
+
+
+def test_modules_load_for_the_calls_that_need_them():
+    assert run("open$loop_control()\n") == ["3"]
+    fuzz(default_kernel(), "-g", "sctp", "-N", 300)
+    assert any(name.startswith("sctp_") for name in functions())
+
+
+def test_hints_open_two_constants():
+    driver = shutil.copy(modules() / "vault.ko", ".")
+    result = fuzz(default_kernel(), "--module", Path(driver).resolve(), "--catalog",
+                  ROOT / "tests/modules/vault.txt", "-c", "ioctl$VAULT_OPEN", "--stop-on-crash",
+                  "--no-repro", "-N", 50000, status=1)
+    assert [crash["title"] for crash in result["crashes"]] == ["WARNING in vault_ioctl"]
+
+
+def test_each_strategy_has_its_yield():
+    strategies = fuzz(default_kernel(), "-g", "unix", "-xrecvmmsg", "-N", 6000)["strategies"]
+    assert {entry["name"] for entry in strategies} == {"fresh", "mutation", "rare edges", "hints",
+                                                      "call pairs"}
+    assert all(entry["edges"] for entry in strategies), strategies
+    assert abs(sum(entry["time_share"] for entry in strategies) - 1) < 0.02
+
+
+main(globals())
