@@ -56,16 +56,19 @@ static bool read_attribute(struct compiler *c, const struct expr *attribute, boo
 }
 
 static bool read_field_attribute(struct compiler *c, const struct expr *attribute,
-				 struct field *field)
+				 struct slot *slot)
 {
+	struct field *field = &slot->field;
 	enum {
-		OVERLAY = DIR_INOUT + 1
+		OVERLAY = DIR_INOUT + 1,
+		ALIGNED_U64
 	};
 	static const char *const names[] = {
 		[DIR_IN] = "in",
 		[DIR_OUT] = "out",
 		[DIR_INOUT] = "inout",
 		[OVERLAY] = "out_overlay",
+		[ALIGNED_U64] = "aligned_u64",
 		NULL,
 	};
 	int index = expr_choose_word(c, attribute, "field attribute", names);
@@ -74,6 +77,8 @@ static bool read_field_attribute(struct compiler *c, const struct expr *attribut
 		return false;
 	if (index == OVERLAY)
 		field->overlay = true;
+	else if (index == ALIGNED_U64)
+		slot->is_aligned_u64 = true;
 	else if (field->dir == DIR_INHERIT)
 		field->dir = index;
 	else
@@ -94,7 +99,7 @@ static bool compile_field(struct compiler *c, struct holder *holder, const struc
 	slot->field = (struct field){ member->name.symbol->text, slot->type, DIR_INHERIT, false };
 	for (size_t i = 0; i < member->attributes.count; i++) {
 		expr = template_fill(c, holder->decl, use, member->attributes.items[i]);
-		if (!expr || !read_field_attribute(c, expr, &slot->field))
+		if (!expr || !read_field_attribute(c, expr, slot))
 			return false;
 	}
 	return !member->conditional;

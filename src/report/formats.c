@@ -145,6 +145,21 @@ static json_t *watches_as_json(const GArray *watches)
 	return list;
 }
 
+static json_t *strategies_as_json(const GArray *strategies)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; strategies && i < strategies->len; i++) {
+		const struct strategy_count *count =
+			&g_array_index(strategies, struct strategy_count, i);
+
+		json_array_append_new(list, json_pack("{ss sI sf}", "name", count->name, "edges",
+						      (json_int_t)count->found, "time_share",
+						      count->time_share));
+	}
+	return list;
+}
+
 void report_json(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
@@ -170,6 +185,7 @@ void report_json(const struct summary *summary, GString *out)
 		{ "crashes", crashes_as_json(summary->crashes) },
 		{ "focus", focus_as_json(&summary->focus) },
 		{ "watches", watches_as_json(summary->watches) },
+		{ "strategies", strategies_as_json(summary->strategies) },
 	};
 	json_auto_t *object = json_object();
 

@@ -8,7 +8,7 @@
 #define ENTRY_NO_CHILD (-1)
 
 /* The kernel's two entries. The agent and repro.c both hold this text. Each returns -errno. */
-static inline long enter_64(long child_ms, long number, const long *args)
+__attribute__((unused)) static inline long enter_64(long child_ms, long number, const long *args)
 {
 	register long r10 __asm__("r10") = args[3], r8 __asm__("r8") = args[4];
 	register long r9 __asm__("r9") = args[5], r12 __asm__("r12") = child_ms;
@@ -22,7 +22,7 @@ static inline long enter_64(long child_ms, long number, const long *args)
 	return number;
 }
 
-static inline long enter_32(long child_ms, long number, const long *args)
+__attribute__((unused)) static inline long enter_32(long child_ms, long number, const long *args)
 {
 	register long r13 __asm__("r13") = args[5], r12 __asm__("r12") = child_ms;
 

@@ -34,7 +34,7 @@ static inline void lockers_create(void)
 	}
 }
 
-static inline void lockers_empty(void)
+__attribute__((unused)) static inline void lockers_empty(void)
 {
 	for (int i = 0; i < LOCKER_COUNT; i++)
 		while (recv(LOCKER_DESCRIPTOR + i, NULL, 0, MSG_DONTWAIT) >= 0)

@@ -91,8 +91,8 @@ def test_domains():
     rest = listed("calls", "-E", "af_netlink,packet")
     assert {"socket", "bind$tcp4"} <= rest and not rest & {"socket$route", "bind$packet"}
     refused("fuzz", "-P", "inte6", saying=['did you mean "INET6"'])
-    refused("fuzz", "-P", "x25", saying=["x25", "--catalog"])
-    refused("fuzz", "-E", "unix", "-c", "socketpair", saying=["excluded"])
+    refused("fuzz", "-P", "econet", saying=["econet", "--catalog"])
+    refused("fuzz", "-E", "unix,tipc", "-c", "socketpair", saying=["excluded"])
 
 
 def test_random_calls_follow_the_seed():

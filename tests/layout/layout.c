@@ -16,7 +16,7 @@ static const struct exception {
 	const char *c_type; /* NULL if it has no twin */
 	unsigned since;     /* the first kernel whose headers have the twin */
 	bool is_start;      /* the kernel takes zeros for the rest of the twin */
-	bool is_64_only;    /* with -m32 the header has an older or a narrower form */
+	bool is_64_only;    /* it is not compared with -m32 */
 } exceptions[] = {
 	{ "cachestat_range", "struct cachestat_range", .since = KERNEL_VERSION(6, 5, 0) },
 	{ "epoll_params", "struct epoll_params", .since = KERNEL_VERSION(6, 9, 0) },
@@ -31,7 +31,10 @@ static const struct exception {
 	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", .since = KERNEL_VERSION(6, 7, 0) },
 	{ "tcp_ao_repair", "struct tcp_ao_repair", .since = KERNEL_VERSION(6, 7, 0) },
 
+	/* Under -a 32 these keep a padding that stored programs spell out, or have an older form. */
 	{ "ipc64_perm", "struct ipc64_perm", .is_64_only = true },
+	{ "msqid64_ds", "struct msqid64_ds", .is_64_only = true },
+	{ "siginfo", "struct siginfo", .is_64_only = true },
 	{ "sigaction", "struct sigaction", .is_64_only = true },
 
 	/* What each command of bpf() takes. */

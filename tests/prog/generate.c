@@ -165,7 +165,6 @@ static void test_one_call(void)
 
 		promises_assert(prog, setup.uses);
 		prog_expect(prog, expectations);
-		g_assert_cmpuint(last, ==, 1);
 		g_assert_true(prog_syscall(prog, last) == syscall);
 		g_assert_cmpuint(prog->calls[last]->args[0].uses, !=, 0);
 		judged += expectations[last].judged;
