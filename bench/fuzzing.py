@@ -150,22 +150,29 @@ def referee_log(name: str) -> dict[int, int]:
     return {address: when for address, when in reversed(records)}
 
 
-def feedback() -> Iterator[Row]:
-    """The two run at once, on a core each, so that a machine whose speed drifts is fair to both."""
+def refereed(limits: Sequence[int], *arms: Sequence[str]) -> list[tuple[Run, list[int]]]:
+    """Each arm's points at each time. They run at once, on a core each, so drift is fair to all."""
     folder, image = kcov_kernel()
     output([*QEMU, "-kernel", image, "-append", "console=ttyS0 nokaslr panic=-1",
             "-plugin", "./referee.so,out=idle"])
     points = kcov_points(f"{folder}/vmlinux") - referee_log("idle").keys()
 
-    def reach(coverage: str, core: int) -> list[int]:
-        started = int(time.time())
-        fuzz(folder, FEEDBACK_SECONDS[-1], "--coverage", coverage, "--qemu-args",
-             f"-plugin ./referee.so,out={coverage}", prefix=["taskset", "-c", str(core)])
-        times = [when for address, when in referee_log(coverage).items() if address in points]
-        return [sum(when - started <= limit for when in times) for limit in FEEDBACK_SECONDS]
+    def reach(options: Sequence[str], core: int) -> tuple[Run, list[int]]:
+        with tempfile.NamedTemporaryFile(dir=".") as log:
+            started = int(time.time())
+            run = fuzz(folder, limits[-1], *options, "--qemu-args",
+                       f"-plugin ./referee.so,out={Path(log.name).name}",
+                       prefix=["taskset", "-c", str(core)])
+            times = [when for address, when in referee_log(log.name).items() if address in points]
+        return run, [sum(when - started <= limit for when in times) for limit in limits]
 
     with ThreadPoolExecutor() as pool:
-        blind, guided = pool.map(reach, ("none", "kcov"), itertools.cycle(os.sched_getaffinity(0)))
+        return list(pool.map(reach, arms, itertools.cycle(os.sched_getaffinity(0))))
+
+
+def feedback() -> Iterator[Row]:
+    (_, blind), (_, guided) = refereed(FEEDBACK_SECONDS, ["--coverage", "none"],
+                                       ["--coverage", "kcov"])
     for seconds, without, ours in zip(FEEDBACK_SECONDS, blind, guided):
         yield Row(f"referee's points at {seconds} s, --coverage none", f"{without:,}")
         yield Row("the same, guided", f"{ours:,}", f"> {without:,}", ours > without)

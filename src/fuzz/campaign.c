@@ -202,9 +202,12 @@ static void take_unfinished(struct campaign *campaign, struct history *history,
 	}
 }
 
-/* Keeps @guest busy until it is of no more use or outdated, or the fuzzing is over. */
+/*
+ * Keeps @guest busy until it is of no more use or outdated, or the fuzzing is over. @last_work is
+ * when it, or the guest before it, last finished a job; or 0.
+ */
 static bool drive(struct campaign *campaign, struct guest *guest, const struct outfit *outfit,
-		  GError **err)
+		  double *last_work, GError **err)
 {
 	g_auto(History) history = { 0 };
 	struct guest_end end = { guest, outfit->machine, GUEST_RUNNING, &history, .barren = true };
@@ -223,6 +226,10 @@ static bool drive(struct campaign *campaign, struct guest *guest, const struct o
 			((double)finished.length / lane_count(campaign) - jobs_per_poll) / 16;
 
 		RUN_LOCKED(campaign);
+		if (finished.length && end.barren && *last_work)
+			campaign->tally.restart_seconds += run_seconds(campaign) - *last_work;
+		if (finished.length)
+			*last_work = run_seconds(campaign);
 		take_finished(campaign, &finished, outfit->watches, &history, &end);
 		if (end.state != GUEST_RUNNING)
 			take_unfinished(campaign, &history, &end);
@@ -244,13 +251,14 @@ static void *run_guests(void *data)
 {
 	struct campaign *campaign = data;
 	GError *error = NULL;
+	double last_work = 0;
 
 	while (!run_is_over(campaign)) {
 		struct outfit outfit = { 0 };
 		g_autoptr(Guest) guest = start_guest(campaign, &outfit, &error);
 
 		if (!guest || !begin_run(campaign, &error) ||
-		    !drive(campaign, guest, &outfit, &error))
+		    !drive(campaign, guest, &outfit, &last_work, &error))
 			break;
 	}
 	RUN_LOCKED(campaign);
@@ -330,6 +338,7 @@ struct summary *campaign_save(struct campaign *campaign, GError **err)
 	if (summary && campaign->search) {
 		summary->strategies = g_array_new(false, false, sizeof(struct strategy_count));
 		search_count_strategies(campaign->search, summary->strategies);
+		summary->restart_seconds = campaign->tally.restart_seconds;
 	}
 	return summary;
 }

@@ -9,6 +9,7 @@
 struct tally {
 	struct run_stats stats;
 	double ticks, waited_ticks;
+	double restart_seconds; /* from each guest's last job to the first of the next */
 	bool succeeded[TALLY_SYSCALL_NUMBERS];
 	GHashTable *outcomes; /* counts that the store lacks, by call and errno; or NULL */
 	double outcomes_due;  /* on the run's clock */

@@ -182,6 +182,7 @@ void report_json(const struct summary *summary, GString *out)
 		{ "states", json_integer(summary->states) },
 		{ "corpus", json_integer(summary->corpus) },
 		{ "guest_restarts", json_integer(run->guest_restarts) },
+		{ "restart_seconds", json_real(summary->restart_seconds) },
 		{ "crashes", crashes_as_json(summary->crashes) },
 		{ "focus", focus_as_json(&summary->focus) },
 		{ "watches", watches_as_json(summary->watches) },

@@ -61,6 +61,7 @@ struct summary {
 	struct focus_count focus;
 	GArray *watches;    /* of struct watch_count, by number */
 	GArray *strategies; /* of struct strategy_count; NULL but in the process that fuzzes */
+	double restart_seconds; /* likewise */
 };
 typedef struct summary Summary;
 
