@@ -11,6 +11,7 @@ from harness import (PRACTICE, ROOT, background, default_kernel, faulty, fuzz, m
 OPEN = "r0 = openat$practice(AUTO, &AUTO='/dev/practice\\x00', AUTO)\n"
 FORMAT_1 = next((ROOT / "tests/samples/campaign-1/crashes").iterdir())
 FORMAT_2 = ROOT / "tests/samples/crash-2"
+FORMAT_3 = ROOT / "tests/samples/crash-3"
 
 
 def calls_of(folder):
@@ -76,7 +77,7 @@ def test_known_crash_does_not_eat_the_run():
 
 def test_released_folders_still_crash():
     module = faulty()[:2]
-    for folder in (FORMAT_1, FORMAT_2):
+    for folder in (FORMAT_1, FORMAT_2, FORMAT_3):
         done = trapline("repro", folder, default_kernel(), *module, status=1)
         assert done.stdout.startswith("crash: WARNING in faulty_warn\n")
 
