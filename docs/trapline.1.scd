@@ -140,6 +140,10 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Only _N_ of the chosen system calls, each with its variants. *--seed* fixes
 	which, and they are printed.
 
+*-V*, *--victims* _DIR_
+	Of the guest's /dev, /proc and /sys, draw paths only from this folder, and
+	write to its files too. Files that would only stop the guest are left out.
+
 *--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
 	Steer to some functions: those that match a glob, those of a source file, or
 	those that a patch changes. With no weight, only their coverage is signal.
@@ -160,7 +164,7 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 
 # CHOOSING CALLS
 
-These apply to *fuzz* and *list*; the last two also to *run* and *repro*.
+These apply to *fuzz* and *list*; the last three also to *run* and *repro*.
 
 *-c*, *--call* _GLOB_
 	Only these calls. A glob matches whole names, with their letter case, as in
@@ -183,6 +187,11 @@ These apply to *fuzz* and *list*; the last two also to *run* and *repro*.
 *--no-builtin-catalog*
 	Use only those.
 
+*-a*, *--arch* 32|64
+	The kernel's entry to call through; 64 by default. 32 has the numbers and the
+	layouts of i386, and its own calls, such as socketcall and ipc. It needs
+	CONFIG_IA32_EMULATION.
+
 # GUEST OPTIONS
 
 These apply to *fuzz*, *run*, *repro* and *doctor*.
@@ -190,7 +199,7 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 *--module* _FILE_|_NAME_
 	Load it in the guest, after what it depends on, and cover its code. A name
 	is looked up in the kernel's own modules. A file's dependencies are looked
-	for beside it first.
+	for beside it first. The modules that the catalog's calls need load unasked.
 
 *--coverage* auto|emulator|kcov|none
 	auto is kcov if the kernel has it, else emulator. With none, programs are
@@ -204,6 +213,11 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 	The debug checks that a kernel can turn on at boot. default is red zones and
 	poison for kmalloc, and full preemption. all adds every other cache, KFENCE
 	and the checks of pages, and is much slower.
+
+*--sandbox* root|userns|nobody
+	Who makes the calls; root by default. nobody is user 65534 with no
+	capability. userns is that user with every capability in user, network, IPC
+	and UTS namespaces of its own.
 
 *-T*, *--taint* _FLAGS_
 	The taint flags that are a finding if they come up with no report: the

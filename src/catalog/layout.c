@@ -31,7 +31,9 @@ static uint64_t place(struct slot *slots, size_t count, bool packed)
 		unsigned unit = type->unit_size * 8;
 
 		if (!type->bit_length) {
-			bit = round_up(bit, slots[i].is_aligned_u64 ? 64 : packed ? 8 : type->align * 8);
+			bit = round_up(bit, slots[i].is_aligned_u64 ? 64
+					    : packed                ? 8
+								    : type->align * 8);
 			slots[i].offset = bit / 8;
 			bit += type->size * 8;
 			continue;

@@ -8,7 +8,7 @@ struct slot {
 	struct type *type; /* the field's; a bitfield's size and offset are written to it */
 	struct position position;
 	bool is_aligned_u64; /* it starts on 8 bytes for the 32-bit entry too */
-	size_t offset; /* for the use of layout.c */
+	size_t offset;       /* for the use of layout.c */
 };
 
 struct layout {

@@ -59,8 +59,8 @@ struct summary {
 	uint64_t blocks, edges, states, corpus;
 	GArray *crashes; /* of struct crash_count, oldest first */
 	struct focus_count focus;
-	GArray *watches;    /* of struct watch_count, by number */
-	GArray *strategies; /* of struct strategy_count; NULL but in the process that fuzzes */
+	GArray *watches;        /* of struct watch_count, by number */
+	GArray *strategies;     /* of struct strategy_count; NULL but in the process that fuzzes */
 	double restart_seconds; /* likewise */
 };
 typedef struct summary Summary;

@@ -16,20 +16,20 @@ def run(text, *options):
 
 
 def test_the_32_bit_entry():
-    result = fuzz(default_kernel(), "-a", 32, "-c", "socketcall,ipc", "-N", 1500, "-s", 1)
+    result = fuzz(default_kernel(), "-a", 32, "-c", "socketcall,ipc", "-N", 8000, "-s", 1)
     assert result["calls_succeeded"] > result["calls"] / 4, result
     reached = " ".join(functions())
     assert "compat_sys_socketcall" in reached and "compat_ksys_ipc" in reached
     refused("fuzz", "--dry-run", "-c", "socketcall", saying=["socketcall"])
 
 
-@rows({"root": ("root", "0", "0"), "userns": ("userns", "0", "EPERM"),
-       "nobody": ("nobody", "65534", "EPERM")})
-def test_sandbox(name, user, outcome):
+@rows({"root": ("root", "0", "0", "3"), "userns": ("userns", "65534", "EPERM", "3"),
+       "nobody": ("nobody", "65534", "EPERM", "EPERM")})
+def test_sandbox(name, *results):
     catalog = write("node.txt", "mknodat$disk(dir const[AT_FDCWD], file ptr[in, string[\"disk\"]], "
                     "mode const[0x6180], device const[0x700])\n")
-    assert run("getuid()\nmknodat$disk()\n", "--catalog", catalog, "--sandbox", name) == [
-        user, outcome]
+    assert run("getuid()\nmknodat$disk()\nsocket$packet()\n", "--catalog", catalog, "--sandbox",
+               name) == list(results)
 
 
 def test_a_crash_keeps_its_entry_and_its_sandbox():
@@ -48,8 +48,8 @@ def test_a_crash_keeps_its_entry_and_its_sandbox():
 
 def test_a_descriptor_outlives_its_program_in_a_locker():
     leave = ("e = eventfd2(7, 0)\n"
-             "sendmsg$leave_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{AUTO, AUTO, AUTO, e}}})\n")
-    take = ("recvmsg$take_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{AUTO, AUTO, AUTO, <e=>-1}}}, 0)\n"
+             "sendmsg$leave_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{AUTO, AUTO, AUTO, e}}, AUTO})\n")
+    take = ("recvmsg$take_event(AUTO, &AUTO={0, 0, 0, 0, &AUTO={{0, AUTO, AUTO, <e=>-1}}, AUTO})\n"
             "read(e, &AUTO=\"\"/8, 8)\n")
     results = run("".join(f"# program\n{program}" for program in (take, leave, take)))
     assert results[0] == "EAGAIN" and results[-2:] == ["0", "8"], results
@@ -61,7 +61,7 @@ def test_a_child_makes_no_calls_of_the_program():
 
 
 def test_victims_narrow_the_paths():
-    fuzz(default_kernel(), "-V", "/proc/sysvipc", "-c", "open$victim,read$found", "-N", 300)
+    fuzz(default_kernel(), "-V", "/proc/sysvipc", "-c", "open$victim,read$found", "-N", 5000)
     assert "sysvipc_proc_open" in functions() and "proc_sys_open" not in functions()
     refused("fuzz", default_kernel(), "-V", "/home/nobody", "-N", 1, "-w", "other",
             saying=["/home/nobody", "no such folder"])
@@ -69,7 +69,7 @@ def test_victims_narrow_the_paths():
 
 def test_modules_load_for_the_calls_that_need_them():
     assert run("open$loop_control()\n") == ["3"]
-    fuzz(default_kernel(), "-g", "sctp", "-N", 300)
+    fuzz(default_kernel(), "-g", "sctp", "-N", 3000)
     assert any(name.startswith("sctp_") for name in functions())
 
 

@@ -32,7 +32,7 @@ static const char *reason_to_omit(const char *name, enum arch arch)
 		g_auto(GStrv) calls = g_strsplit(omissions[i].calls, " ", 0);
 
 		if ((!omissions[i].only ||
-!strcmp(omissions[i].only, arch == ARCH_32 ? "32" : "64")) &&
+		     !strcmp(omissions[i].only, arch == ARCH_32 ? "32" : "64")) &&
 		    g_strv_contains((const char *const *)calls, name))
 			return omissions[i].reason;
 	}

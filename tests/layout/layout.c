@@ -31,7 +31,8 @@ static const struct exception {
 	{ "tcp_ao_info_opt", "struct tcp_ao_info_opt", .since = KERNEL_VERSION(6, 7, 0) },
 	{ "tcp_ao_repair", "struct tcp_ao_repair", .since = KERNEL_VERSION(6, 7, 0) },
 
-	/* Under -a 32 these keep a padding that stored programs spell out, or have an older form. */
+	/* Under -a 32 these keep a padding that stored programs spell out, or have an older form.
+	 */
 	{ "ipc64_perm", "struct ipc64_perm", .is_64_only = true },
 	{ "msqid64_ds", "struct msqid64_ds", .is_64_only = true },
 	{ "siginfo", "struct siginfo", .is_64_only = true },
@@ -205,7 +206,8 @@ static bool assert_instances(GString *source, const struct view *view, const cha
 	void *key;
 	bool used = false;
 
-	for (g_hash_table_iter_init(&iter, view->types); g_hash_table_iter_next(&iter, &key, NULL);) {
+	for (g_hash_table_iter_init(&iter, view->types);
+	     g_hash_table_iter_next(&iter, &key, NULL);) {
 		const struct type *type = key;
 
 		if (type->kind != TYPE_STRUCT || strcmp(type->name, name) != 0)

@@ -95,11 +95,13 @@ static long faulty_ioctl(struct file *file, unsigned int command, unsigned long 
 static const struct file_operations faulty_operations = {
 	.owner = THIS_MODULE,
 	.unlocked_ioctl = faulty_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
 };
 
 static struct miscdevice faulty_device = {
 	.minor = MISC_DYNAMIC_MINOR,
 	.name = "faulty",
+	.mode = 0666,
 	.fops = &faulty_operations,
 };
 

@@ -16,9 +16,13 @@ static const struct hint_case {
 	struct comparison comparison;
 	const char *tried, *never;
 } cases[] = {
-	{ "where-it-was-seen", { 0x6b1d93e7, 0x44444, 4, true }, "0x33333, 0x6b1d93e7}",
+	{ "where-it-was-seen",
+	  { 0x6b1d93e7, 0x44444, 4, true },
+	  "0x33333, 0x6b1d93e7}",
 	  "0x6b1d93e7, 0x44444" },
-	{ "anywhere-if-unseen", { 0x6b1d93e7, 0, 4, false }, "{0x22, 0x6b1d93e7, 0x44444}",
+	{ "anywhere-if-unseen",
+	  { 0x6b1d93e7, 0, 4, false },
+	  "{0x22, 0x6b1d93e7, 0x44444}",
 	  "0x93e7," },
 	{ "not-in-a-const", { 0x6b1d93e7, 0x1111, 4, true }, NULL, "ioctl(0x6b1d93e7" },
 	{ "not-past-a-range", { 0x6b1d93e7, 3, 4, true }, NULL, "0x1111, 0x6b1d93e7" },

@@ -76,7 +76,8 @@ static struct world *world_new(const char *kernel, const char *module, GError **
 	struct object *object = open_object(module);
 
 	world->kernel = (struct kernel){ .path = "image", .vmlinux = open_object(kernel) };
-	world->module = (struct module){ "dial", "dial.ko", .from_user = true, .bytes = object_bytes(object), .object = object };
+	world->module = (struct module){ "dial", "dial.ko", .from_user = true,
+					 .bytes = object_bytes(object), .object = object };
 	world->modules = g_ptr_array_new();
 	g_ptr_array_add(world->modules, &world->module);
 	world->map = asking_map(FUNCTIONS, world->modules);
