@@ -160,7 +160,8 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	Print 100 generated programs, or *-N* calls, and start no guest.
 
 *--json*
-	Print the result as one JSON object.
+	Print the result as one JSON object. Beyond the keys of *report*, it has this
+	run's *strategies* and *restart_seconds*.
 
 # CHOOSING CALLS
 

@@ -11,6 +11,7 @@
 #define TRIAGE_SHARE_FRESH 0.05
 #define TRIAGE_SHARE_MUTANT 0.35
 #define TRIAGE_SAVINGS 64
+#define FIRST_PARENTS 32 /* until the corpus has so many, it cannot show that it pays */
 
 #define REWEIGH_EVERY 32 /* jobs */
 #define PATIENT_ONE_IN 64
@@ -262,7 +263,8 @@ static void learn_costs(struct search *search, const struct job *job)
 	double shares[ORIGIN_COUNT];
 
 	strategies_shares(&search->strategies, shares);
-	double fresh = shares[ORIGIN_FRESH];
+	bool is_young = search->guided && corpus_size(search->corpus) < FIRST_PARENTS;
+	double fresh = is_young ? 0 : shares[ORIGIN_FRESH];
 	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTANT;
 
 	search->triage_credit +=

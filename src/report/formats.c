@@ -149,7 +149,7 @@ static json_t *strategies_as_json(const GArray *strategies)
 {
 	json_t *list = json_array();
 
-	for (size_t i = 0; strategies && i < strategies->len; i++) {
+	for (size_t i = 0; i < strategies->len; i++) {
 		const struct strategy_count *count =
 			&g_array_index(strategies, struct strategy_count, i);
 
@@ -182,16 +182,18 @@ void report_json(const struct summary *summary, GString *out)
 		{ "states", json_integer(summary->states) },
 		{ "corpus", json_integer(summary->corpus) },
 		{ "guest_restarts", json_integer(run->guest_restarts) },
-		{ "restart_seconds", json_real(summary->restart_seconds) },
 		{ "crashes", crashes_as_json(summary->crashes) },
 		{ "focus", focus_as_json(&summary->focus) },
 		{ "watches", watches_as_json(summary->watches) },
-		{ "strategies", strategies_as_json(summary->strategies) },
 	};
 	json_auto_t *object = json_object();
 
 	for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
 		json_object_set_new(object, members[i].key, members[i].value);
+	if (summary->strategies) {
+		json_object_set_new(object, "strategies", strategies_as_json(summary->strategies));
+		json_object_set_new(object, "restart_seconds", json_real(summary->restart_seconds));
+	}
 	g_autofree char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
 	g_string_append_printf(out, "%s\n", text);
 }

@@ -71,6 +71,8 @@ def test_modules_load_for_the_calls_that_need_them():
     assert run("open$loop_control()\n") == ["3"]
     fuzz(default_kernel(), "-g", "sctp", "-N", 3000)
     assert any(name.startswith("sctp_") for name in functions())
+    said = trapline("fuzz", default_kernel(), "-c", "getpid,open$binder", "-N", 50).stderr
+    assert "left out 1 that this kernel lacks" in said, said
 
 
 def test_hints_open_two_constants():

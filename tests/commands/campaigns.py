@@ -7,7 +7,8 @@ import sqlite3
 from pathlib import Path
 
 from harness import (ROOT, SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions,
-                     fuzz, main, refused, report, trapline, wait_for_campaign, wait_until, write)
+                     fuzz, main, refused, report, trapline, wait_for_campaign, wait_until,
+                     without_live_keys, write)
 
 NOBODY = 65534
 
@@ -32,7 +33,7 @@ def test_fuzz_report_and_resume():
     assert first["blocks"] > 5000 and first["edges"] > first["blocks"] and first["corpus"] > 50
     assert 20000 <= first["calls"] < 20064 and first["calls"] > first["calls_succeeded"] > 5000
     assert first["syscalls_succeeded"] > 100 and first["guest_restarts"] == 0
-    assert report() == first
+    assert report() == without_live_keys(first)
     assert stored_outcomes() == (first["calls"], first["calls_succeeded"])
 
     pcs = [int(line, 16) for line in trapline("report", "--format", "pcs").stdout.split()]

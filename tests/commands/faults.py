@@ -5,7 +5,7 @@ import signal
 import time
 
 from harness import (SOUND_CALLS, background, children, default_kernel, fuzz, is_alive, main,
-                     report, rows, trapline, wait_for_campaign, wait_until, write)
+                     report, rows, trapline, wait_for_campaign, wait_until, without_live_keys, write)
 
 RINGS = "/sys/bus/pci/devices/0000:00:02.0/resource2"
 
@@ -21,7 +21,7 @@ def test_ctrl_c_saves_the_campaign():
         result = json.loads(process.communicate()[0])
         assert time.monotonic() - sent < 2 and process.returncode == 0
     assert guests and not any(map(is_alive, guests))
-    assert result == report() and result["corpus"] >= seen["corpus"]
+    assert without_live_keys(result) == report() and result["corpus"] >= seen["corpus"]
     assert result["guest_restarts"] == 0
 
 

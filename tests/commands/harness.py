@@ -52,6 +52,10 @@ def report(folder="trapline.out"):
     return json.loads(trapline("report", folder, "--format", "json").stdout)
 
 
+def without_live_keys(result):
+    return {key: result[key] for key in result.keys() - {"strategies", "restart_seconds"}}
+
+
 def functions(folder="trapline.out"):
     lines = trapline("report", folder, "--format", "functions").stdout.splitlines()
     return {name: int(blocks) for name, blocks in (line.split("\t") for line in lines)}

@@ -58,7 +58,7 @@ def test_handshakes_succeed_and_leave_nothing():
         (accept(version), "5"), (accept(version) + abandon, "EAGAIN"), (accept(version), "5"),
         (connect(version), "3"), (listen(version) + read(version), "EAGAIN")]]
     text = "".join(f"# program\n{program}" for program, _ in programs)
-    done = trapline("run", write("tap.prog", text), default_kernel(), "--module", "tun")
+    done = trapline("run", write("tap.prog", text), default_kernel())
     results = [re.findall(r"  # (?:= )?(?:-1 )?(\w+)", part) for part in done.stdout.split("\n\n")]
     assert [result[-1] for result in results] == [last for _, last in programs], done.stdout
     assert all(result[2] in ("0", "EINPROGRESS") for result in results), done.stdout
@@ -67,15 +67,15 @@ def test_handshakes_succeed_and_leave_nothing():
 def test_reproducer_in_c_has_the_device():
     # The fault needs 3, which it gets only if accept() returns descriptor 5.
     seed = accept(6) + OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, c/5+2)\nioctl$FAULTY_FIRE(r0)\n"
-    [crash] = fuzz(default_kernel(), *faulty(), "--module", "tun", "--seeds", write("seed", seed),
+    [crash] = fuzz(default_kernel(), *faulty(), "--seeds", write("seed", seed),
                    "-c", "getpid", "--stop-on-crash", "-N", 5000, status=1)["crashes"]
     assert "write$tap6_reply" in Path(crash["dir"], "repro.prog").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 
-def test_calls_are_left_out_without_the_driver():
+def test_the_driver_loads_by_itself():
     said = trapline("fuzz", default_kernel(), "-c", "*$tap*,getpid", "-N", 50).stderr
-    assert "left out 17 that this kernel lacks" in said, said
+    assert "left out" not in said, said
 
 
 main(globals())
