@@ -42,6 +42,16 @@ static char *stamp_of(GHashTable *index, const GPtrArray *names)
 	return g_string_free(stamp, false);
 }
 
+/* A run that adds no module can share its coverage with one that adds them all. */
+static char *stamp_of_all(struct spares *spares, GHashTable *index, const struct catalog *catalog)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		add_files(spares, index, catalog_syscall(catalog, i), names);
+	return stamp_of(index, names);
+}
+
 struct spares *spares_plan(const struct kernel *kernel, const struct catalog *catalog,
 			   const enum call_use *uses, const bool *urgent)
 {
@@ -61,7 +71,8 @@ struct spares *spares_plan(const struct kernel *kernel, const struct catalog *ca
 		if (uses[i] != CALL_UNUSED)
 			add_files(spares, index, catalog_syscall(catalog, i), spares->later);
 	}
-	spares->stamp = stamp_of(index, spares->later);
+	spares->stamp = spares->later->len ? stamp_of(index, spares->later)
+					   : stamp_of_all(spares, index, catalog);
 	return spares;
 }
 
