@@ -10,10 +10,13 @@ TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium cr
 	strace systemd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
 
+DEB_PACKAGES := build-essential debhelper git lintian
+SLURM_PACKAGES := munge slurm-wlm
+
 DEMO_TIME := 40s
 
 .NOTPARALLEL:
-.PHONY: all demo test test-long lint format bench clean sanitized
+.PHONY: all demo test test-long lint format bench deb clean sanitized
 
 all:
 	@tools/install-packages $(BUILD_PACKAGES)
@@ -37,7 +40,8 @@ test: lint sanitized
 
 # The tests that take minutes each, or need a kernel with KCOV and KASAN, which is built once.
 test-long: all
-	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES)
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) $(TEST_PACKAGES) $(DEB_PACKAGES) \
+		$(SLURM_PACKAGES)
 	tools/build-kcov-kernel
 	tools/run-tests build:long
 
@@ -51,8 +55,17 @@ format:
 		-exec clang-format -i {} +
 
 bench: all
-	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio nginx-light strace time wrk
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio libclang-rt-dev nginx-light \
+		strace time wrk
 	bench/run $(BENCH)
+
+# Of the last commit, into build/deb.
+deb:
+	@tools/install-packages $(BUILD_PACKAGES) $(DEB_PACKAGES)
+	rm -rf build/deb && mkdir -p build/deb/trapline
+	git archive HEAD | tar -x -C build/deb/trapline
+	cd build/deb/trapline && dpkg-buildpackage --no-sign
+	lintian --fail-on error,warning build/deb/*.changes
 
 clean:
 	rm -rf build

@@ -46,5 +46,15 @@ foreach page, section : {'trapline.1': 'man1', 'trapline-policy.5': 'man5'}
     command: find_program('scdoc'), install: true, install_dir: get_option('mandir') / section)
 endforeach
 
-subdir('bench')
-subdir('tests')
+install_data('completions/trapline.bash', rename: 'trapline',
+  install_dir: get_option('datadir') / 'bash-completion/completions')
+install_data('completions/_trapline', install_dir: get_option('datadir') / 'zsh/vendor-completions')
+manual = get_option('datadir') / 'doc/trapline'
+install_data('README.md', install_dir: manual)
+install_subdir('docs', install_dir: manual)
+install_subdir('examples', install_dir: manual)
+
+if get_option('tests')
+  subdir('bench')
+  subdir('tests')
+endif

@@ -19,7 +19,6 @@ WHOLE_CAMPAIGN_SECONDS = 1200
 TIMING_CAMPAIGN_SECONDS = 400
 TIMING_CAMPAIGNS = 5
 RESTARTS = 10
-SOAK_SECONDS = 1800
 
 
 @dataclass
@@ -150,15 +149,3 @@ def crashes() -> Iterator[Row]:
                 ".1f")
     yield from whole_campaign(planted)
     yield from timing_campaigns(planted)
-
-
-def soak() -> Iterator[Row]:
-    """A finding here is either a false one or a kernel's bug: its folder is kept, to look into."""
-    workdir = ROOT / "build" / f"soak-{int(time.time())}"
-    result = json.loads(trapline("fuzz", stock_kernel(), "-w", str(workdir),
-                                 "-t", str(SOAK_SECONDS), "--accel", "tcg", "--json"))
-    yield Row("programs in 30 minutes, with no module", f"{result['programs']:,}")
-    yield Row("guests restarted", str(result["guest_restarts"]))
-    yield Row("findings", str(len(result["crashes"])), "none false", not result["crashes"])
-    for crash in result["crashes"]:
-        yield Row(crash["title"], crash["dir"])

@@ -27,9 +27,17 @@ LOOP_ARGUMENTS = ("console=ttyS0 quiet nokaslr mitigations=off rcupdate.rcu_expe
 
 
 @dataclass
+class Sample:
+    seconds: float
+    mb: float
+    descriptors: int
+
+
+@dataclass
 class Run:
     result: dict[str, float]
     peak_mb: float
+    samples: list[Sample]
 
     @property
     def rate(self) -> float:
@@ -50,15 +58,19 @@ def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = ()) -
              "--json", *options],
             stdout=subprocess.PIPE, stderr=log,
             env={**os.environ, "XDG_CACHE_HOME": os.path.abspath(folder)})
-        peak_kb = 0
+        peak_kb, samples, started = 0, [], time.monotonic()
         while process.poll() is None:
-            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-            peak_kb = int(found[1]) if found else peak_kb
-            time.sleep(0.5)
+            found = re.search(r"VmHWM:\s*(\d+).*\nVmRSS:\s*(\d+)",
+                              Path(f"/proc/{process.pid}/status").read_text())
+            if found:
+                peak_kb = int(found[1])
+                samples.append(Sample(time.monotonic() - started, int(found[2]) / 1024,
+                                      len(os.listdir(f"/proc/{process.pid}/fd"))))
+            time.sleep(0.25)
         if process.returncode not in (0, 1):
             log.seek(0)
             sys.exit(log.read())
-        return Run(json.loads(process.communicate()[0]), peak_kb / 1024)
+        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples)
 
 
 def loop(image: str, *options: str, prefix: Sequence[str] = ()) -> float:

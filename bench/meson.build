@@ -4,3 +4,8 @@ executable('ceiling_init', 'ceiling_init.c', link_args: '-static', kwargs: yards
 shared_module('ceiling_plugin', 'ceiling_plugin.c', name_prefix: '', kwargs: yardstick)
 shared_module('referee', 'referee.c', name_prefix: '', kwargs: yardstick)
 executable('call_loop', 'call_loop.c', kwargs: yardstick)
+
+executable('nodes', 'nodes.c', dependencies: store, build_by_default: false)
+# Only clang links it; bench/refusing.py makes the build that it needs.
+executable('parsers', 'parsers.c', dependencies: [trace, vm], link_args: '-fsanitize=fuzzer',
+  build_by_default: false)

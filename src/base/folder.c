@@ -1,10 +1,16 @@
 #include "base/folder.h"
 
+#include "base/autoclose.h"
 #include "base/failure.h"
+#include "base/textfile.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+
+#define LARGEST_COPY (1 << 30)
+#define DEEPEST_COPY 8
 
 FolderDraft *folder_draft_new(const char *parent, GError **err)
 {
@@ -48,6 +54,44 @@ bool folder_write(const char *folder, const char *name, const void *data, size_t
 				      0666, &cause))
 		return fail(err, FAILURE_CANNOT_RUN, "%s", cause->message);
 	return true;
+}
+
+static bool copy_tree(const char *from, const char *draft, const char *name, unsigned depth,
+		      size_t *room, GError **err)
+{
+	g_autofree char *path = g_build_filename(from, name, NULL);
+	struct stat status;
+
+	if (lstat(path, &status) || (!depth && !S_ISDIR(status.st_mode)) || depth > DEEPEST_COPY)
+		return fail(err, FAILURE_INPUT, "%s: not a plain folder of up to %d levels", from,
+			    DEEPEST_COPY);
+	if (S_ISREG(status.st_mode)) {
+		autoclose int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+		g_autoptr(GString) bytes = textfile_read_bytes(path, fd, *room, err);
+
+		*room -= bytes ? bytes->len : 0;
+		return bytes && folder_write(draft, name, bytes->str, bytes->len, err);
+	}
+	if (!S_ISDIR(status.st_mode))
+		return true;
+
+	g_autoptr(GDir) dir = g_dir_open(path, 0, err);
+	for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
+		g_autofree char *inner = g_build_filename(name, entry, NULL);
+
+		if (!copy_tree(from, draft, inner, depth + 1, room, err))
+			return false;
+	}
+	return dir;
+}
+
+bool folder_copy(const char *from, const char *to, GError **err)
+{
+	g_autofree char *parent = g_path_get_dirname(to);
+	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
+
+	return draft && copy_tree(from, draft, "", 0, &(size_t){ LARGEST_COPY }, err) &&
+	       folder_draft_publish(draft, to, err);
 }
 
 char *folder_in_cache(const char *name)

@@ -17,6 +17,9 @@ bool folder_draft_publish(const FolderDraft *draft, const char *path, GError **e
 bool folder_write(const char *folder, const char *name, const void *data, size_t size,
 		  GError **err);
 
+/* Makes @to, whole or not at all, of the plain files under @from. Links are not followed. */
+bool folder_copy(const char *from, const char *to, GError **err);
+
 /* $XDG_CACHE_HOME/trapline/@name; the caller frees it. */
 char *folder_in_cache(const char *name);
 

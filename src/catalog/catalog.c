@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "catalog/call.h"
+#include "catalog/constant.h"
 #include "catalog/files.h"
 #include "catalog/passes.h"
 
@@ -12,7 +13,7 @@ extern const struct embedded_file catalog_builtin[];
 struct catalog {
 	struct arena arena;
 	GPtrArray *syscalls, *resources, *set_aside, *user_files;
-	GHashTable *syscall_by_name, *type_by_name;
+	GHashTable *syscall_by_name, *type_by_name, *constants;
 };
 
 static int compare_calls(const void *left, const void *right)
@@ -51,6 +52,7 @@ static void collect(struct catalog *catalog, struct compiler *c)
 					    &holder->type);
 	}
 	g_ptr_array_extend(catalog->resources, c->resources, NULL, NULL);
+	constant_export(c, catalog->constants);
 }
 
 static struct catalog *build(enum arch arch, GArray *sources, GError **err)
@@ -64,6 +66,7 @@ static struct catalog *build(enum arch arch, GArray *sources, GError **err)
 	catalog->user_files = g_ptr_array_new_with_free_func(g_free);
 	catalog->syscall_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	catalog->type_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+	catalog->constants = g_hash_table_new(g_str_hash, g_str_equal);
 	compiler_init(&c, arch, &catalog->arena);
 
 	bool ok = passes_run(&c, (struct source *)sources->data, sources->len);
@@ -125,6 +128,7 @@ void catalog_free(struct catalog *catalog)
 {
 	if (!catalog)
 		return;
+	g_hash_table_unref(catalog->constants);
 	g_hash_table_unref(catalog->type_by_name);
 	g_hash_table_unref(catalog->syscall_by_name);
 	g_ptr_array_unref(catalog->user_files);
@@ -165,6 +169,15 @@ const struct resource *catalog_resource(const struct catalog *catalog, size_t in
 const struct type *catalog_find_type(const struct catalog *catalog, const char *name)
 {
 	return g_hash_table_lookup(catalog->type_by_name, name);
+}
+
+bool catalog_constant(const struct catalog *catalog, const char *name, uint64_t *value)
+{
+	void *found = NULL;
+	bool is_known = g_hash_table_lookup_extended(catalog->constants, name, NULL, &found);
+
+	*value = GPOINTER_TO_SIZE(found);
+	return is_known;
 }
 
 const GPtrArray *catalog_set_aside(const struct catalog *catalog)

@@ -49,6 +49,9 @@ const struct resource *catalog_resource(const struct catalog *catalog, size_t in
 /* The struct or union of that name, or NULL. Templates have no entry. */
 const struct type *catalog_find_type(const struct catalog *catalog, const char *name);
 
+/* Whether a .const file gives @name, which need not be one that a call uses. */
+bool catalog_constant(const struct catalog *catalog, const char *name, uint64_t *value);
+
 /* Names of the calls that were described but cannot run here, such as pseudo-calls. */
 const GPtrArray *catalog_set_aside(const struct catalog *catalog);
 

@@ -127,6 +127,18 @@ bool constant_of_expr(struct compiler *c, const struct expr *expr, uint64_t *val
 	return constant_of_atom(c, &expr->atoms[0], value);
 }
 
+void constant_export(struct compiler *c, GHashTable *table)
+{
+	GHashTableIter each;
+	struct symbol *symbol;
+
+	g_hash_table_iter_init(&each, c->symbols.table);
+	while (g_hash_table_iter_next(&each, (void **)&symbol, NULL))
+		if (symbol->constant && symbol->constant->known)
+			g_hash_table_insert(table, (char *)symbol->text,
+					    GSIZE_TO_POINTER(symbol->constant->value));
+}
+
 bool constant_range(struct compiler *c, const struct expr *expr, uint64_t *min, uint64_t *max)
 {
 	if (expr->arg_count || expr->atom_count > 2)

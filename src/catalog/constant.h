@@ -13,5 +13,8 @@ bool constant_lookup(struct compiler *c, struct symbol *name, struct position us
 bool constant_of_atom(struct compiler *c, const struct token *atom, uint64_t *value);
 bool constant_of_expr(struct compiler *c, const struct expr *expr, uint64_t *value);
 
+/* Puts each value that is known into @table, under its name. */
+void constant_export(struct compiler *c, GHashTable *table);
+
 /* Reads VALUE or MIN:MAX. The caller checks their order. */
 bool constant_range(struct compiler *c, const struct expr *expr, uint64_t *min, uint64_t *max);

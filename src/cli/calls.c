@@ -1,23 +1,49 @@
 #include "cli/calls.h"
 
+#include "abi/calls.h"
 #include "base/failure.h"
+#include "gate/policy.h"
 #include "prog/domains.h"
 
 const char *const calls_arches[] = { "64", "32", NULL };
+
+static bool read_policy(struct calls *calls, GError **err)
+{
+	g_autoptr(Policy) policy = policy_new();
+	size_t count = catalog_syscall_count(calls->catalog), forbidden = 0;
+
+	if (!policy_add_file(policy, calls->policy_path, err))
+		return false;
+	calls->filter.forbidden = calls->forbidden = g_new0(bool, count + 1);
+	for (size_t i = 0; i < count; i++) {
+		const struct syscall *call = catalog_syscall(calls->catalog, i);
+		const struct type *first = call->arg_count ? call->args->type : NULL;
+		const char *name = abi_name(
+			slot_of(calls->arch == ARCH_32, call->number,
+				first && first->kind == TYPE_CONST ? first->constant.value : 0));
+
+		calls->forbidden[i] = policy_omits(policy, name) || policy_denies(policy, name);
+		forbidden += calls->forbidden[i];
+	}
+	return forbidden || fail(err, FAILURE_INPUT,
+				 "--policy: %s rules out no call; it needs allow or deny, as "
+				 "`trapline record` writes",
+				 calls->policy_path);
+}
 
 bool calls_load(struct calls *calls, GError **err)
 {
 	if (calls->no_builtin && !(calls->paths && *calls->paths))
 		return fail(err, FAILURE_INPUT,
 			    "--no-builtin-catalog leaves no calls; add --catalog");
-	calls->filter = (struct call_filter){ (const char *const *)calls->chosen,
-					      (const char *const *)calls->excluded,
-					      (const char *const *)calls->groups,
-					      (const char *const *)calls->domains,
-					      (const char *const *)calls->excluded_domains };
+	calls->filter = (struct call_filter){
+		(const char *const *)calls->chosen,           (const char *const *)calls->excluded,
+		(const char *const *)calls->groups,           (const char *const *)calls->domains,
+		(const char *const *)calls->excluded_domains, NULL
+	};
 	calls->catalog = catalog_load_for(calls->arch, !calls->no_builtin,
 					  (const char *const *)calls->paths, err);
-	if (!calls->catalog)
+	if (!calls->catalog || (calls->policy_path && !read_policy(calls, err)))
 		return false;
 
 	const GPtrArray *set_aside = catalog_set_aside(calls->catalog);
@@ -72,6 +98,7 @@ bool *calls_asked_for(const struct calls *calls, const enum call_use *uses,
 void calls_clear(struct calls *calls)
 {
 	catalog_free(calls->catalog);
+	g_free(calls->forbidden);
 	g_strfreev(calls->paths);
 	g_strfreev(calls->chosen);
 	g_strfreev(calls->excluded);

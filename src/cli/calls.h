@@ -9,9 +9,11 @@ struct calls {
 	bool no_builtin;
 	enum arch arch;
 	char **chosen, **excluded, **groups, **domains, **excluded_domains;
+	const char *policy_path;
 
 	struct catalog *catalog; /* this and the rest are set by calls_load() */
 	struct call_filter filter;
+	bool *forbidden;
 };
 typedef struct calls Calls;
 
@@ -35,7 +37,9 @@ extern const char *const calls_arches[]; /* in the order of enum arch */
 	{ "domain", 'P', "NAME", "only sockets of this family, such as inet6", flag_list, \
 	  .place = &(calls).domains }, \
 	{ "exclude-domain", 'E', "NAME", "no sockets of this family", flag_list, \
-	  .place = &(calls).excluded_domains }
+	  .place = &(calls).excluded_domains }, \
+	{ "policy", 0, "FILE", "only the calls that this gate policy allows", flag_text, \
+	  .place = &(calls).policy_path }
 /* clang-format on */
 
 bool calls_load(struct calls *calls, GError **err);

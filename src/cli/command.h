@@ -19,8 +19,8 @@ struct command {
 };
 
 extern const struct command command_fuzz, command_run, command_repro, command_triage,
-	command_report, command_list, command_kernel, command_doctor, command_gate, command_record,
-	command_export;
+	command_report, command_merge, command_list, command_kernel, command_doctor, command_gate,
+	command_record, command_export;
 
 /* Tells the user something, on stderr. */
 void command_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -23,7 +23,9 @@ static char *check_kvm(G_GNUC_UNUSED struct target *target, GError **err)
 
 static char *check_plugin(G_GNUC_UNUSED struct target *target, GError **err)
 {
-	return trial_plugin(err) ? g_strdup("gives coverage of any kernel") : NULL;
+	g_autoptr(Region) plugin = trial_plugin(err);
+
+	return plugin ? g_strdup("gives coverage of any kernel") : NULL;
 }
 
 static char *check_cache(G_GNUC_UNUSED struct target *target, GError **err)
@@ -82,8 +84,9 @@ static const struct check {
 	  "Guests run under TCG, which is slower. For KVM, turn on virtualisation in the firmware "
 	  "or the outer machine, and join the group that owns /dev/kvm." },
 	{ "plugin", check_plugin,
-	  "Only kernels with KCOV give coverage. Install QEMU 7.2, or build one with the options "
-	  "of `trapline kernel config`." },
+	  "Only kernels with KCOV give coverage. Install a QEMU from 7.2 to 11.1, or build a "
+	  "kernel "
+	  "with the options of `trapline kernel config`." },
 	{ "cache", check_cache,
 	  "Packages cannot be fetched or unpacked. Set XDG_CACHE_HOME to a folder of your own." },
 	{ "catalog", check_catalog, NULL },

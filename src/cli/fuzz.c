@@ -18,7 +18,7 @@
 
 struct request {
 	int64_t started_at;
-	const char *workdir, *http;
+	const char *workdir, *http, *sync;
 	struct dashboard *dashboard; /* or NULL */
 	double seconds;
 	unsigned guests, drawn_calls;
@@ -79,6 +79,20 @@ static void print_programs(const struct request *request, const enum call_use *u
 	}
 }
 
+static void censor_seeds(const bool *forbidden, GPtrArray *seeds)
+{
+	size_t removed = 0;
+
+	for (size_t i = seeds->len; i--;) {
+		removed += selection_censor(forbidden, seeds->pdata[i]);
+		if (!prog_length(seeds->pdata[i]))
+			g_ptr_array_remove_index(seeds, i);
+	}
+	if (removed)
+		command_say("calls of the seeds that the policy rules out, and so go: %zu",
+			    removed);
+}
+
 static GPtrArray *read_seeds(const struct request *request, GError **err)
 {
 	struct skipped skipped = { 0 };
@@ -89,6 +103,8 @@ static GPtrArray *read_seeds(const struct request *request, GError **err)
 		command_say("using %u seeds; passed over %zu that this catalog cannot run (%s)",
 			    seeds->len, skipped.count, skipped.first->message);
 	g_clear_error(&skipped.first);
+	if (seeds && request->calls.forbidden)
+		censor_seeds(request->calls.forbidden, seeds);
 	return seeds;
 }
 
@@ -161,8 +177,10 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 	g_autoptr(GHashTable) attachments =
 		attachments_gather(&request->target, &request->calls, err);
 	g_autoptr(Store) store = attachments ? store_open(request->workdir, err) : NULL;
+	g_autoptr(Exchange) exchange =
+		store && request->sync ? exchange_open(request->sync, request->workdir, err) : NULL;
 
-	if (!store)
+	if (!store || (request->sync && !exchange))
 		return EXIT_INCONCLUSIVE;
 	sigset_t signals = signals_hold();
 	if (request->dashboard) {
@@ -184,6 +202,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 			    { say_on_status, status } },
 		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
+		.exchange = exchange,
 		.victims = (const char *const *)request->victims,
 		.takes_paths = request->takes_paths,
 		.takes_paths_now = request->takes_paths_now,
@@ -231,6 +250,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	const struct flag flags[] = {
 		{ "workdir", 'w', "DIR", "the campaign; the same one resumes (default trapline.out)",
 		  flag_text, .place = &request.workdir },
+		{ "sync", 0, "DIR", "trade programs and crashes with all who use this folder",
+		  flag_text, .place = &request.sync },
 		{ "time", 't', "DURATION", "such as 90s, 10m or 2h (default: until Ctrl-C)",
 		  flag_duration, .place = &request.seconds },
 		{ "max-calls", 'N', "N", "stop after the program that makes call number N",

@@ -47,7 +47,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		return EXIT_CLEAN;
 	/* With no filter, calls that only a given program can make are listed too. */
 	bool filtered = calls.chosen || calls.excluded || calls.groups || calls.domains ||
-			calls.excluded_domains;
+			calls.excluded_domains || calls.policy_path;
 	g_autofree enum call_use *uses =
 		filtered ? selection_make(calls.catalog, &calls.filter, NULL, err) : NULL;
 	if (filtered && !uses)

@@ -6,6 +6,7 @@
 #include "cli/watching.h"
 #include "gate/formats.h"
 #include "gate/gate.h"
+#include "prog/transcript.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -60,6 +61,33 @@ static bool save(const char *path, const char *policy, GError **err)
 	return output && output_write(output, text, err);
 }
 
+/* Only ptrace can read a call's arguments. */
+static bool prepare_transcript(struct subject *subject, struct transcript *transcript, GError **err)
+{
+	if (subject->tracer == TRACER_EBPF)
+		return fail(err, FAILURE_INPUT,
+			    "eBPF does not read arguments; --program needs --tracer ptrace");
+	subject->tracer = TRACER_PTRACE;
+	subject->witness = (struct witness){ transcript_add, transcript };
+	return true;
+}
+
+static bool save_transcript(const char *path, const struct transcript *transcript, GError **err)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct transcript_tally tally = transcript_print(transcript, text);
+
+	if (!tally.programs)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "--program: no call could become a seed; a table of strace -c has no "
+			    "arguments");
+	if (!save(path, text->str, err))
+		return false;
+	command_say("wrote %s: %zu programs with %zu calls, from the %zu that were made", path,
+		    tally.programs, tally.kept, tally.seen);
+	return true;
+}
+
 static enum exit_status refuse(struct verdict *verdict)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -80,25 +108,36 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Policy) asked = policy_new(), settings = policy_new();
 	g_autoptr(Session) session = NULL;
 	g_autofree char *old = NULL;
-	const char *path = NULL;
+	const char *path = NULL, *seed_path = NULL;
 	bool merge = false;
 	const struct flag flags[] = {
 		{ "output", 'o', "POLICY", "write there, and not to stdout", flag_text,
 		  .place = &path },
 		{ "merge", 0, NULL, "widen that policy, and keep its other lines", flag_switch,
 		  .place = &merge },
+		{ "program", 0, "FILE", "also write its calls there, as seeds for fuzz", flag_text,
+		  .place = &seed_path },
 		WATCHING_FLAGS(watching),
 		{ 0 },
 	};
 
 	if (!watching_parse(&watching, command, flags, argc, argv, err) ||
 	    !output_spares(path, watching.subject.logs, err) || !can_save(path, err) ||
+	    !output_spares(seed_path, watching.subject.logs, err) || !can_save(seed_path, err) ||
 	    (merge && !read_old(path, &old, settings, err)))
 		return EXIT_CLEAN;
 	take_settings(asked, settings);
 	if (!watching_apply(&watching, asked, err))
 		return EXIT_CLEAN;
-	watching.subject.divert = output_is_stdout(path);
+	if (seed_path && g_str_equal(seed_path, path ?: "-"))
+		return fail(err, FAILURE_INPUT, "--program and -o need a file each");
+
+	g_autoptr(Catalog) catalog = seed_path ? catalog_load(true, NULL, err) : NULL;
+	g_autoptr(Transcript) transcript = catalog ? transcript_new(catalog) : NULL;
+	if (seed_path && (!transcript || !prepare_transcript(&watching.subject, transcript, err)))
+		return EXIT_USAGE;
+	watching.subject.divert =
+		output_is_stdout(path) || (seed_path && output_is_stdout(seed_path));
 	if (asked->load.url || asked->served > 0)
 		watching.subject.rounds = RECORD_ROUNDS;
 
@@ -109,6 +148,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		rule_needs(verdict_add(verdict, "allow"), session->trace, SIGHT_KINDS);
 	if (verdict_outcome(verdict) != OUTCOME_PASS)
 		return refuse(verdict);
+	if (transcript && !save_transcript(seed_path, transcript, err))
+		return EXIT_INCONCLUSIVE;
 
 	g_autofree char *policy = old ? record_merge(old, path, session, err)
 				      : record_policy(asked, &watching.subject, session);
@@ -126,6 +167,7 @@ const struct command command_record = {
 	"       trapline record [options] --from STRACE_LOG...",
 	"write a policy from a good run of a program",
 	"  trapline record -o server.yaml --load http://127.0.0.1:8080/ -- ./server\n"
-	"  trapline record -o tool.yaml --merge -- ./tool --other-mode\n",
+	"  trapline record -o tool.yaml --merge -- ./tool --other-mode\n"
+	"  trapline record -o tool.yaml --program tool.prog -- ./tool\n",
 	run,
 };

@@ -3,6 +3,7 @@
 #include "crash/evidence.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
+#include "fuzz/syncing.h"
 #include "fuzz/widening.h"
 
 /* The rings have no interrupt. Each lane holds enough jobs to last several polls. */
@@ -289,6 +290,8 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	campaign->threads = g_ptr_array_new();
 	g_ptr_array_add(campaign->threads, g_thread_new("reproduce", crashes_reproduce, campaign));
 	g_ptr_array_add(campaign->threads, g_thread_new("widen", widening_run, campaign));
+	if (spec->exchange)
+		g_ptr_array_add(campaign->threads, g_thread_new("sync", syncing_run, campaign));
 	for (unsigned i = 0; i < spec->guests; i++)
 		g_ptr_array_add(campaign->threads, g_thread_new("guest", run_guests, campaign));
 	return campaign;
@@ -296,9 +299,13 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 
 void campaign_stop(struct campaign *campaign)
 {
+	if (!campaign->threads->len)
+		return;
 	g_atomic_int_set(campaign->spec.stop, 1);
 	while (campaign->threads->len)
 		g_thread_join(g_ptr_array_steal_index_fast(campaign->threads, 0));
+	if (campaign->spec.exchange)
+		syncing_finish(campaign);
 }
 
 void campaign_free(struct campaign *campaign)

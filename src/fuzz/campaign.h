@@ -3,6 +3,7 @@
 #pragma once
 #include "fuzz/search.h"
 #include "fuzz/steering.h"
+#include "store/exchange.h"
 
 struct campaign;
 typedef struct campaign Campaign;
@@ -12,6 +13,7 @@ struct campaign_spec {
 	struct search_spec search; /* its voice is used by one thread at a time */
 	struct steering_spec steering;
 	struct machine *machine;
+	struct exchange *exchange;  /* or NULL */
 	const char *const *victims; /* folders of the guest, ending with NULL; or NULL */
 	bool takes_paths,
 		takes_paths_now; /* some call in use does; and is one that was asked for */

@@ -65,7 +65,7 @@ static bool suits_this_run(const char *folder, GBytes *setup)
 	return theirs;
 }
 
-static void take_up(struct casebook *casebook, const char *folder)
+void casebook_take_up(struct casebook *casebook, const char *folder)
 {
 	const struct casebook_spec *spec = &casebook->spec;
 	g_autofree char *title = evidence_read_title(folder, NULL);
@@ -101,7 +101,7 @@ struct casebook *casebook_new(const struct casebook_spec *spec)
 	for (const char *name; dir && (name = g_dir_read_name(dir));) {
 		g_autofree char *folder = g_build_filename(parent, name, NULL);
 
-		take_up(casebook, folder);
+		casebook_take_up(casebook, folder);
 	}
 	return casebook;
 }
@@ -144,11 +144,8 @@ unsigned casebook_unfinished(const struct casebook *casebook)
 {
 	unsigned count = 0;
 
-	for (size_t i = 0; i < casebook->cases->len; i++) {
-		enum case_state state = ((struct crash_case *)casebook->cases->pdata[i])->state;
-
-		count += state == CASE_FILING || state == CASE_WAITING || state == CASE_REPRODUCING;
-	}
+	for (size_t i = 0; i < casebook->cases->len; i++)
+		count += crash_case_is_unfinished(casebook->cases->pdata[i]);
 	return count;
 }
 

@@ -36,6 +36,9 @@ struct casebook_spec {
 struct casebook *casebook_new(const struct casebook_spec *spec);
 void casebook_free(struct casebook *casebook); /* accepts NULL */
 
+/* The same for one that has just been put among them. */
+void casebook_take_up(struct casebook *casebook, const char *folder);
+
 /* The case of @title, which is new if there was none. */
 struct crash_case *casebook_find(struct casebook *casebook, const char *title);
 
@@ -47,6 +50,12 @@ unsigned casebook_unsuited(const struct casebook *casebook);
 
 /* How many cases still lack the attempt that is due to them. */
 unsigned casebook_unfinished(const struct casebook *casebook);
+
+static inline bool crash_case_is_unfinished(const struct crash_case *crash)
+{
+	return crash->state == CASE_FILING || crash->state == CASE_WAITING ||
+	       crash->state == CASE_REPRODUCING;
+}
 
 /* Ends an attempt. If it failed, a later strike may bring better evidence, and another. */
 void crash_case_attempted(struct crash_case *crash, bool reproduced);

@@ -16,6 +16,8 @@
 #define REWEIGH_EVERY 32 /* jobs */
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
+#define FOREIGN_ONE_IN 2
+#define MOST_POSTPONED 65536
 #define PATROL_EVERY 512 /* jobs */
 
 /* Once programs lead toward the aim, their calls are picked so many times as often. */
@@ -42,7 +44,8 @@ struct search {
 	GPtrArray *sentinels;                /* of struct syscall */
 	const struct syscall *lost_sentinel; /* the last, unless it has since returned */
 	size_t set_aside;
-	GQueue given; /* jobs that go first */
+	GQueue given;              /* jobs that go first */
+	GQueue foreign, postponed; /* texts; the second wait for the widening */
 
 	struct strategies strategies; /* has no chooser until the first probe is done */
 	struct costs *costs;
@@ -101,6 +104,8 @@ void search_free(struct search *search)
 	if (!search)
 		return;
 	g_queue_clear_full(&search->given, (GDestroyNotify)job_free);
+	g_queue_clear_full(&search->foreign, g_free);
+	g_queue_clear_full(&search->postponed, g_free);
 	triage_free(search->triage);
 	corpus_free(search->corpus);
 	repertoire_free(search->repertoire);
@@ -159,6 +164,29 @@ static void give_seed(struct search *search, const struct prog *seed)
 	g_queue_push_tail(&search->given, job);
 }
 
+void search_add_foreign(struct search *search, const char *text)
+{
+	g_queue_push_tail(&search->foreign, g_strdup(text));
+}
+
+size_t search_foreign_count(const struct search *search)
+{
+	return search->foreign.length;
+}
+
+static struct job *next_foreign(struct search *search)
+{
+	g_autofree char *text = g_queue_pop_head(&search->foreign);
+	g_autoptr(Prog) prog = prog_parse(search->spec.catalog, text, NULL);
+	enum admission admission =
+		prog ? repertoire_admission(search->repertoire, prog) : ADMISSION_NEVER;
+
+	if (admission == ADMISSION_LATER && search->postponed.length < MOST_POSTPONED)
+		g_queue_push_tail(&search->postponed, g_steal_pointer(&text));
+	return admission < ADMISSION_LATER ? job_for(search, g_steal_pointer(&prog), PURPOSE_SEED)
+					   : NULL;
+}
+
 static void find_sentinels(struct search *search)
 {
 	for (size_t i = 0; i < catalog_syscall_count(search->spec.catalog); i++) {
@@ -187,6 +215,8 @@ static void take_up(struct search *search)
 	for (size_t i = 0; i < workloads->len; i++)
 		if (repertoire_admission(search->repertoire, workloads->pdata[i]) == ADMISSION_NEW)
 			give_seed(search, workloads->pdata[i]);
+	while (search->postponed.length)
+		g_queue_push_tail(&search->foreign, g_queue_pop_head(&search->postponed));
 	if (!search->guided)
 		return;
 	store_each_program(spec->store, take_stored, search);
@@ -248,6 +278,9 @@ struct job *search_next(struct search *search, struct patrol *patrol, const stru
 		search->triage_credit -= costs_usual(search->costs);
 		return job;
 	}
+	if (search->foreign.length && rng_one_in(&search->rng, FOREIGN_ONE_IN) &&
+	    (job = next_foreign(search)))
+		return job;
 	return invent(search, hazards, seconds);
 }
 

@@ -37,6 +37,10 @@ bool search_has_begun(const struct search *search);
 /* From now on, guests have the spare modules too. Takes @paths, unless that is NULL. */
 void search_widen(struct search *search, const struct machine_facts *facts, struct paths *paths);
 
+/* A program of another campaign. It runs as a seed does, if its calls are in use here. */
+void search_add_foreign(struct search *search, const char *text);
+size_t search_foreign_count(const struct search *search); /* that are yet to run */
+
 /* Appends a struct strategy_count for each strategy that has run. */
 void search_count_strategies(const struct search *search, GArray *counts);
 

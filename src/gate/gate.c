@@ -109,6 +109,7 @@ struct verdict *gate_run(const struct policy *policy, const struct subject *subj
 	if (policy->deny_writes)
 		referee.writes = writes_new(policy, referee.links, owner);
 	prepare_sink(&referee, &sink);
+	sink.witness = subject->witness;
 	if (!(*session = session_run(policy, subject, &sink, err)))
 		return NULL;
 

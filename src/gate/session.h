@@ -11,6 +11,7 @@ struct subject {
 	enum tracer_choice tracer;
 	bool divert;     /* the command's stdout goes to stderr */
 	unsigned rounds; /* of load, if there is any */
+	struct witness witness;
 	void (*say)(const char *format, ...) G_GNUC_PRINTF(1, 2);
 };
 

@@ -3,5 +3,5 @@ agent = executable('agent',
   'abilities.c', 'call.c', 'executor.c', 'health.c', 'helpers.c', 'init.c', 'listing.c', 'probes.c',
   'requests.c', 'setup.c', 'standalone.c', 'supervisor.c', 'tidy.c', 'waker.c', 'worker.c',
   include_directories: src, dependencies: dependency('threads'),
-  pie: true, link_args: ['-static-pie', '-s'],
+  c_args: '-fno-sanitize=all', pie: true, link_args: ['-static-pie', '-s'],
   override_options: ['b_sanitize=none', 'optimization=2'])

@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 
 #define MAX_CPUS 256
+#define LONGEST_INSN 15
 #define TRAIL_SIZE 1024
 
 /* One of the executor's threads. */
@@ -33,6 +34,7 @@ struct cpu {
 
 /* QEMU gives a callback one word, and blocks need it for their location: hence one global. */
 static struct {
+	uint64_t id;
 	struct cpu cpus[MAX_CPUS];
 	const struct wire_shared *guest;
 	struct wire_plugin *host;
@@ -45,7 +47,7 @@ static struct {
 	uint8_t empty_filter[WIRE_FILTER_SIZE];
 } plugin;
 
-int qemu_plugin_version = 1;
+int qemu_plugin_version = PLUGIN_API;
 
 /* In one tight loop the filter's cache misses overlap; one at a time they cost twice as much. */
 static __attribute__((noinline)) void sift(struct thread *thread)
@@ -172,8 +174,12 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 
 static bool insn_is(const struct qemu_insn *insn, size_t size, const char *start)
 {
-	return insn && qemu_plugin_insn_size(insn) == size &&
-	       !memcmp(qemu_plugin_insn_data(insn), start, strlen(start));
+	char bytes[LONGEST_INSN];
+
+	if (!insn || qemu_plugin_insn_size(insn) != size)
+		return false;
+	qemu_read_insn(insn, bytes, size);
+	return !memcmp(bytes, start, strlen(start));
 }
 
 static void watch_instructions(const struct qemu_block *block, bool in_kernel)
@@ -199,7 +205,7 @@ static void watch_instructions(const struct qemu_block *block, bool in_kernel)
 	}
 }
 
-static void on_translate(uint64_t id __attribute__((unused)), struct qemu_block *block)
+static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 {
 	uint64_t address = qemu_plugin_tb_vaddr(block);
 	const struct wire_zone *zone =
@@ -218,17 +224,17 @@ static void on_translate(uint64_t id __attribute__((unused)), struct qemu_block 
 										       : NULL);
 }
 
-static void on_reset(uint64_t id)
+static void on_reset(QEMU_RESET_PARAMETERS)
 {
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin.id, QEMU_CALLBACK(on_translate, NULL));
 	wire_store(&plugin.host->state, WIRE_PLUGIN_ON);
 }
 
 /* A reset drops every translated block, but only if a vCPU's thread asks for it. */
-static void on_wake(uint64_t id, unsigned cpu __attribute__((unused)))
+static void on_wake(QEMU_PARAMETERS(unsigned cpu __attribute__((unused))))
 {
 	if (wire_load(&plugin.host->state) == WIRE_PLUGIN_WANTED)
-		qemu_plugin_reset(id, on_reset);
+		qemu_plugin_reset(plugin.id, QEMU_CALLBACK(on_reset, NULL));
 }
 
 /* Maps the descriptor of an argument "NAME=FD". */
@@ -241,13 +247,15 @@ static void *map_argument(const char *argument, size_t size, int protection)
 	return memory == MAP_FAILED ? NULL : memory;
 }
 
-int qemu_plugin_install(uint64_t id, const void *info __attribute__((unused)), int argc,
-			char **argv)
+int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)
 {
+	if (info->api > PLUGIN_LAST_API)
+		return -ENOTSUP;
 	if (!argc)
 		return 0; /* a trial load */
-	if (argc != 3 || qemu_plugin_n_max_vcpus() > MAX_CPUS)
+	if (argc != 3 || info->most_cpus > MAX_CPUS)
 		return -EINVAL;
+	plugin.id = id;
 	plugin.guest = map_argument(argv[0], sizeof(*plugin.guest), PROT_READ);
 	plugin.host = map_argument(argv[1], sizeof(*plugin.host), PROT_READ | PROT_WRITE);
 	plugin.filter = map_argument(argv[2], WIRE_FILTER_SIZE, PROT_READ);
@@ -256,6 +264,6 @@ int qemu_plugin_install(uint64_t id, const void *info __attribute__((unused)), i
 	pthread_mutex_init(&plugin.ring_lock, NULL);
 	plugin.ring =
 		(struct wire_end){ &plugin.host->ring, plugin.host->data, WIRE_EDGE_RING_SIZE, 0 };
-	qemu_plugin_register_vcpu_resume_cb(id, on_wake);
+	qemu_plugin_register_vcpu_resume_cb(id, QEMU_CALLBACK(on_wake, NULL));
 	return 0;
 }

@@ -18,7 +18,7 @@ prog = declare_dependency(dependencies: prog_deps,
     # Text and wire
     'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
     # Seeds
-    workloads, 'corpus_db.c', 'seeds.c',
+    workloads, 'corpus_db.c', 'likeness.c', 'seeds.c', 'transcript.c',
     # Generating and mutating
     'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'domains.c', 'fill.c', 'generate.c',
     'growth.c', 'hinter.c', 'inventory.c', 'numbers.c', 'pairs.c', 'paths.c', 'selection.c',

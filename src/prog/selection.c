@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "prog/domains.h"
+#include "prog/results.h"
 #include "prog/supply.h"
 #include "wire/program.h"
 
@@ -217,6 +218,8 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 	if (!apply_filter(catalog, filter, asked, excluded, err) ||
 	    !domains_bar(catalog, filter->domains, filter->excluded_domains, foreign, err))
 		return NULL;
+	for (size_t i = 0; filter->forbidden && i < count; i++)
+		foreign[i] |= filter->forbidden[i];
 	/* The calls on a family's sockets go with it, as if the kernel lacked it. */
 	if (memchr(foreign, true, count))
 		bar_missing(catalog, foreign, excluded);
@@ -254,6 +257,17 @@ bool selection_allows(const enum call_use *uses, const struct prog *prog)
 			return false;
 	}
 	return true;
+}
+
+size_t selection_censor(const bool *forbidden, struct prog *prog)
+{
+	size_t length = prog->length;
+
+	for (size_t i = length; i--;)
+		if (forbidden[prog_syscall(prog, i)->index])
+			prog_remove(prog, i);
+	results_relink(prog);
+	return length - prog->length;
 }
 
 char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,

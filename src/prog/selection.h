@@ -13,6 +13,7 @@ enum call_use {
 struct call_filter {
 	const char *const *calls, *const *excluded, *const *groups;
 	const char *const *domains, *const *excluded_domains; /* see domains.h */
+	const bool *forbidden; /* by index, what a policy rules out; or NULL */
 };
 
 /*
@@ -27,6 +28,9 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 
 /* Whether @prog has no unused call, but for those that only a user's seed can have. */
 bool selection_allows(const enum call_use *uses, const struct prog *prog);
+
+/* Takes the calls that are @forbidden out of @prog. Returns how many, which may be all. */
+size_t selection_censor(const bool *forbidden, struct prog *prog);
 
 /* The chosen variants of @count system calls that are drawn at random. The caller frees the list.
  */

@@ -13,5 +13,7 @@ struct store {
 	struct focus_tally *tally; /* NULL until a summary needs it */
 };
 
+enum crash_state crash_state_of(const char *folder);
+
 /* A column that may come from someone else, as one printable line. The caller frees it. */
 char *printable_in(sqlite3_stmt *row, int column);

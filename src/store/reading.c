@@ -41,6 +41,21 @@ void store_each_program(struct store *store, void (*visit)(const struct store_pr
 		      data);
 }
 
+GPtrArray *store_programs_after(struct store *store, int64_t *last_row)
+{
+	GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+	sqlite3_stmt *row = database_query(
+		store->db,
+		"SELECT ifnull(text, ''), rowid FROM programs WHERE rowid > ? ORDER BY rowid", "i",
+		*last_row);
+
+	while (database_row(store->db, row)) {
+		g_ptr_array_add(texts, g_strdup(text_in(row, 0)));
+		*last_row = sqlite3_column_int64(row, 1);
+	}
+	return texts;
+}
+
 void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data)
 {
 	sqlite3_stmt *row = database_query(store->db, "SELECT edge FROM edges", "");
@@ -212,14 +227,19 @@ static bool has_plain_file(int folder, const char *name, struct stat *status)
 	return !fstatat(folder, name, status, AT_SYMLINK_NOFOLLOW) && S_ISREG(status->st_mode);
 }
 
-static enum crash_state state_of(const struct store *store, const struct crash_count *crash)
+static enum crash_state state_of(int opened)
 {
-	autoclose int folder = open_crash(store, crash);
+	autoclose int folder = opened;
 	struct stat status;
 
 	if (has_plain_file(folder, "repro.prog", &status))
 		return CRASH_REPRODUCED;
 	return has_plain_file(folder, "repro.log", &status) ? CRASH_ELUSIVE : CRASH_UNTRIED;
+}
+
+enum crash_state crash_state_of(const char *folder)
+{
+	return state_of(open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
 
 char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
@@ -245,6 +265,24 @@ static void clear_crash(void *data)
 
 	g_free(crash->title);
 	g_free(crash->dir);
+}
+
+GArray *store_crashes(struct store *store)
+{
+	GArray *crashes = g_array_new(false, false, sizeof(struct crash_count));
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
+
+	g_array_set_clear_func(crashes, clear_crash);
+	while (database_row(store->db, row)) {
+		g_autofree char *folder = printable_in(row, 1);
+		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
+					     sqlite3_column_int64(row, 2), CRASH_UNTRIED };
+
+		crash.state = state_of(open_crash(store, &crash));
+		g_array_append_val(crashes, crash);
+	}
+	return crashes;
 }
 
 static void read_last_run(struct store *store, struct summary *summary)
@@ -326,19 +364,7 @@ struct summary *store_summary(struct store *store, GError **err)
 	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
 	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
 	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
-	summary->crashes = g_array_new(false, false, sizeof(struct crash_count));
-	g_array_set_clear_func(summary->crashes, clear_crash);
-
-	sqlite3_stmt *row = database_query(
-		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
-	while (database_row(store->db, row)) {
-		g_autofree char *folder = printable_in(row, 1);
-		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
-					     sqlite3_column_int64(row, 2), CRASH_UNTRIED };
-
-		crash.state = state_of(store, &crash);
-		g_array_append_val(summary->crashes, crash);
-	}
+	summary->crashes = store_crashes(store);
 	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
 }
 

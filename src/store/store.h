@@ -126,6 +126,11 @@ struct store_program {
 };
 void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
 			void *data);
+
+/* The texts that were added after @last_row, which moves on to the last of them. It frees them. */
+GPtrArray *store_programs_after(struct store *store, int64_t *last_row);
+GArray *store_crashes(struct store *store); /* as in struct summary */
+
 void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data);
 
 /* In the order of their addresses. */

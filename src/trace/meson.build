@@ -13,5 +13,6 @@ trace = declare_dependency(dependencies: trace_needs,
   link_with: static_library('trace', embedded_bpf,
     'assembly.c', 'counts.c', 'ebpf.c', 'event.c', 'filter.c', 'hazard.c', 'launch.c', 'lines.c',
     'live.c', 'proc.c', 'ptrace.c', 'shape.c', 'strace.c', 'strace_calls.c', 'strace_clues.c',
-    'strace_event.c', 'strace_syntax.c', 'strace_table.c', 'strace_tasks.c', 'trace.c', 'tracee.c',
+    'strace_event.c', 'strace_seen.c', 'strace_syntax.c', 'strace_table.c', 'strace_tasks.c',
+    'trace.c', 'tracee.c',
     dependencies: trace_needs))

@@ -14,6 +14,7 @@
 #include <linux/audit.h>
 #include <linux/seccomp.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -27,6 +28,7 @@ struct thread {
 	bool in_call;
 	struct count *count; /* of that call, if it is counted */
 	struct event *event;
+	struct stopped_call call;
 };
 
 struct tracer {
@@ -180,6 +182,7 @@ static void enter_call(struct tracer *tracer, struct thread *thread, int tid,
 		if (!thread->count->made++)
 			thread->count->first = tracee_process(tid);
 	}
+	thread->call = call;
 	hazard_check_call(&call, tracing->filter, tracing->trace);
 	if (tracer->shapes[call.slot])
 		thread->event = tracee_event(&call, tracer->shapes[call.slot]);
@@ -190,11 +193,26 @@ static void enter_call(struct tracer *tracer, struct thread *thread, int tid,
 		thread->event->refused = true;
 }
 
+static bool read_memory(const struct seen_call *call, uint64_t address, void *buffer, size_t size)
+{
+	return tracee_read(call->task, address, buffer, size);
+}
+
+static void tell(const struct witness *witness, const struct stopped_call *call, int64_t result)
+{
+	struct seen_call seen = { abi_name(call->slot), call->tid, result, .read = read_memory };
+
+	memcpy(seen.arguments, call->arguments, sizeof(seen.arguments));
+	if (witness->see && seen.name && !slot_has_short_pointers(call->slot))
+		witness->see(witness->data, &seen);
+}
+
 static void leave_call(struct tracer *tracer, struct thread *thread, int tid, int64_t result)
 {
 	const struct sink *sink = tracer->tracing->sink;
 	struct event *event = thread->event;
 
+	tell(&sink->witness, &thread->call, result);
 	if (event)
 		tracee_complete(tid, event, result);
 	/* A script's interpreter shows only now. It has not run an instruction yet. */

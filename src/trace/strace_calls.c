@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "trace/strace_clues.h"
 #include "trace/strace_event.h"
+#include "trace/strace_seen.h"
 #include "trace/strace_table.h"
 #include "trace/strace_tasks.h"
 
@@ -82,6 +83,8 @@ static void complete(struct strace_calls *calls, struct task *task, struct count
 	bool failed = call->result && strace_error(call->result), cut;
 
 	count->failed += failed;
+	if (!calls->file.i386)
+		strace_tell(&calls->sink->witness, count->call, task->process.pid, call);
 	if (event) {
 		event->process = task->process;
 		calls->sink->notice(calls->sink->data, event);

@@ -1,6 +1,7 @@
 /* What every source is asked for, and what it hands back. */
 #pragma once
 #include "abi/slot.h"
+#include "base/seen.h"
 #include "trace/counts.h"
 
 /* Where events go. A live tracer calls these on its own thread, one at a time. */
@@ -16,6 +17,7 @@ struct sink {
 	 */
 	bool (*refuses)(void *data, const char *call, const struct event *event);
 	void *data;
+	struct witness witness; /* of each counted call; eBPF tells it nothing */
 };
 
 /* What a source can fail to see. */

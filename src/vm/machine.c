@@ -60,7 +60,7 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 	    !(machine->kernel = region_new_with(g_bytes_get_data(image, NULL),
 						g_bytes_get_size(image), err)) ||
 	    !(machine->initramfs = payload_initramfs(err)) ||
-	    !(machine->plugin = payload_plugin(err)) || !(machine->unpacked = region_new(0, err)) ||
+	    !(machine->unpacked = region_new(0, err)) ||
 	    !(filter = filter ?: (machine->own_filter = region_new(WIRE_FILTER_SIZE, err))))
 		return NULL;
 	machine->blueprint = (struct blueprint){ .options = spec->options,
@@ -198,7 +198,7 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 	}
 	/* It costs nothing until it is switched on. */
 	if (accel == ACCEL_TCG && (wanted == COVERAGE_AUTO || wanted == COVERAGE_EMULATOR) &&
-	    trial_plugin(&machine->no_plugin))
+	    (machine->plugin = trial_plugin(&machine->no_plugin)))
 		machine->blueprint.plugin = machine->plugin;
 
 	g_autoptr(Instance) instance = boot_quickly(machine, err);

@@ -1,4 +1,4 @@
-payload = custom_target('payload', input: [agent, plugin], output: 'embedded.c',
+payload = custom_target('payload', input: [agent, plugins], output: 'embedded.c',
   depfile: 'embedded.d', command: [embed, 'payload_embedded', '@OUTPUT@', '@DEPFILE@', '@INPUT@'])
 
 vm_needs = [crash, jansson, kernel, prog, watch]

@@ -9,7 +9,7 @@
 
 extern const struct embedded_file payload_embedded[];
 #define AGENT (&payload_embedded[0])
-#define PLUGIN (&payload_embedded[1])
+#define PLUGINS (&payload_embedded[1])
 
 static bool add_entry(struct archive *archive, const char *name, mode_t mode, dev_t device,
 		      const struct embedded_file *file)
@@ -50,7 +50,18 @@ struct region *payload_initramfs(GError **err)
 	return written ? g_steal_pointer(&region) : NULL;
 }
 
-struct region *payload_plugin(GError **err)
+unsigned payload_plugin_count(void)
 {
-	return region_new_with(PLUGIN->start, PLUGIN->end - PLUGIN->start, err);
+	unsigned count = 0;
+
+	while (PLUGINS[count].name)
+		count++;
+	return count;
+}
+
+struct region *payload_plugin(unsigned index, GError **err)
+{
+	const struct embedded_file *file = &PLUGINS[index];
+
+	return region_new_with(file->start, file->end - file->start, err);
 }

@@ -5,4 +5,6 @@
 /* An initramfs whose init is the agent. */
 struct region *payload_initramfs(GError **err);
 
-struct region *payload_plugin(GError **err);
+/* There is one for each family of QEMU's plugin APIs. */
+unsigned payload_plugin_count(void);
+struct region *payload_plugin(unsigned index, GError **err);

@@ -89,20 +89,31 @@ bool trial_accel(enum accel accel, GError **err)
 			    accel == ACCEL_KVM ? KVM_TRIAL_US : TRIAL_US, err);
 }
 
-bool trial_plugin(GError **err)
+static bool loads(const struct region *plugin, GError **err)
 {
 	const size_t exit_code_size = 5; /* the firmware's last three instructions */
-	g_autoptr(Region) plugin = payload_plugin(err);
 	g_autoptr(Qemu) qemu = qemu_new();
 
-	if (!plugin)
-		return false;
 	qemu_add(qemu, "-accel", "tcg");
 	qemu_add(qemu, "-plugin", REGION_PATH, qemu_pass(qemu, plugin->fd));
-	if (run_firmware(qemu, counting_firmware + sizeof(counting_firmware) - exit_code_size,
-			 exit_code_size, TRIAL_US, err))
-		return true;
-	g_prefix_error(err, "QEMU does not load the coverage plugin, which needs plugin API 1 "
-			    "(QEMU 7.2): ");
-	return false;
+	return run_firmware(qemu, counting_firmware + sizeof(counting_firmware) - exit_code_size,
+			    exit_code_size, TRIAL_US, err);
+}
+
+struct region *trial_plugin(GError **err)
+{
+	g_autoptr(GError) cause = NULL;
+
+	for (unsigned i = 0; i < payload_plugin_count(); i++) {
+		g_autoptr(Region) plugin = payload_plugin(i, err);
+
+		g_clear_error(&cause);
+		if (!plugin || loads(plugin, &cause))
+			return g_steal_pointer(&plugin);
+	}
+
+	g_autofree char *version = trial_version(NULL);
+	return fail_null(err, FAILURE_CANNOT_RUN,
+			 "%s does not load the coverage plugin, which knows QEMU 7.2 to 11.1: %s",
+			 version ?: "QEMU", cause ? cause->message : "");
 }

@@ -19,6 +19,10 @@ foreach name, suites : {
   'health': ['guest'],
   'reproducers': ['guest'],
   'pages': ['guest', 'faults'],
+  'joining': ['guest'],
+  'sharing': ['guest', 'faults'],
+  'installing': ['long'],
+  'slurm': ['long'],
   'kcov': ['long'],
   'stubborn': ['long'],
 }

@@ -1,5 +1,6 @@
 foreach name, needs : {
   'console': [vm],
+  'exchange': [store],
   'hazards': [fuzz],
   'kernel': [kernel],
   'lanes': [vm],

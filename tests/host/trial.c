@@ -21,7 +21,7 @@ static void test_plugin(void)
 {
 	g_autoptr(GError) err = NULL;
 
-	trial_plugin(&err);
+	region_free(trial_plugin(&err));
 	g_assert_no_error(err);
 }
 

@@ -1,0 +1,118 @@
+#include "store/merging.h"
+
+#include "base/folder.h"
+#include "store/private.h"
+
+#include <stdio.h>
+
+#define REPLACED "replaced"
+
+bool store_adopt_crash(struct store *store, const char *from, const char *title, uint64_t count,
+		       GError **err)
+{
+	g_autofree char *folder = store_crash_folder(store, title);
+	bool is_there = g_file_test(folder, G_FILE_TEST_IS_DIR);
+
+	if (is_there && crash_state_of(from) == CRASH_REPRODUCED &&
+	    crash_state_of(folder) != CRASH_REPRODUCED) {
+		/* Its evidence may be of another bug with the same title, so it is kept. */
+		g_autofree char *shelf = store_path(store, REPLACED);
+		g_autofree char *name = g_path_get_basename(folder);
+		g_autofree char *kept = g_build_filename(shelf, name, NULL);
+
+		is_there = g_mkdir_with_parents(shelf, 0777) || rename(folder, kept);
+	}
+	if (!is_there && !folder_copy(from, folder, err))
+		return false;
+	store_keep_crash(store, title);
+	database_do(store->db, "UPDATE crashes SET count = max(count, ?) WHERE title = ?", "is",
+		    count, title);
+	return true;
+}
+
+/* The caller frees it. NULL if nothing was measured, or only under a focus or a watch. */
+static char *measure_of(struct store *store, int column)
+{
+	sqlite3_stmt *row = database_query(store->db,
+					   "SELECT kernel_digest, coverage FROM measure "
+					   "WHERE NOT EXISTS (SELECT * FROM aim)",
+					   "");
+	char *text = NULL;
+
+	while (database_row(store->db, row))
+		text = text ?: printable_in(row, column);
+	return text;
+}
+
+static bool shares_measure(struct store *store, struct store *from, const struct summary *theirs)
+{
+	g_autofree char *digest = measure_of(from, 0), *coverage = measure_of(from, 1);
+
+	if (digest && !database_number(store->db, "SELECT count(*) FROM measure"))
+		store_begin_run(store, &(struct store_run){ theirs->kernel, digest, theirs->accel,
+							    coverage, .measures = true });
+
+	g_autofree char *own_digest = measure_of(store, 0), *own_coverage = measure_of(store, 1);
+	return digest && !g_strcmp0(digest, own_digest) && !g_strcmp0(coverage, own_coverage);
+}
+
+static void add_unmeasured(const struct store_program *program, void *data)
+{
+	database_do(((struct store *)data)->db, "INSERT OR IGNORE INTO programs VALUES (?, 0, 0)",
+		    "s", program->text);
+}
+
+static void add_measured(const struct store_program *program, void *data)
+{
+	database_do(((struct store *)data)->db, "INSERT OR IGNORE INTO programs VALUES (?, ?, ?)",
+		    "sii", program->text, (int64_t)program->measured, program->found);
+}
+
+static void add_edge(uint64_t edge, void *store)
+{
+	store_add_edge(store, edge);
+}
+
+static void add_block(const struct store_block *block, void *store)
+{
+	store_add_block(store, block);
+}
+
+static void add_binary(const struct store_binary *binary, void *store)
+{
+	store_add_binary(store, binary);
+}
+
+static void add_section(const struct store_section *section, void *store)
+{
+	store_add_section(store, section);
+}
+
+bool store_merge(struct store *store, struct store *from, bool *with_coverage, GError **err)
+{
+	g_autoptr(Summary) theirs = store_summary(from, err);
+
+	if (!theirs)
+		return false;
+	*with_coverage = shares_measure(store, from, theirs);
+	store_each_program(from, *with_coverage ? add_measured : add_unmeasured, store);
+	if (*with_coverage) {
+		store_each_edge(from, add_edge, store);
+		store_each_block(from, add_block, store);
+		store_each_binary(from, add_binary, store);
+		store_each_section(from, add_section, store);
+	}
+	if (!store_check(from, err))
+		return false;
+	for (size_t i = 0; i < theirs->crashes->len; i++) {
+		const struct crash_count *crash =
+			&g_array_index(theirs->crashes, struct crash_count, i);
+		/* Not its own word for it, which could lead anywhere. */
+		g_autofree char *folder = store_crash_folder(from, crash->title);
+
+		if (g_file_test(folder, G_FILE_TEST_IS_DIR) &&
+		    !store_adopt_crash(store, folder, crash->title, crash->count, err))
+			return false;
+	}
+	return store_check(store, err);
+}

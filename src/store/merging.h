@@ -1,0 +1,16 @@
+/* Takes what other campaigns found into this one. */
+#pragma once
+#include "store/store.h"
+
+/*
+ * Copies the crash folder @from, unless the campaign has that crash and @from has no better
+ * reproducer. Its count becomes at least @count, so that doing it twice changes nothing.
+ */
+bool store_adopt_crash(struct store *store, const char *from, const char *title, uint64_t count,
+		       GError **err);
+
+/*
+ * Adds the programs and crashes of @from. Coverage comes along if both measured the same thing, or
+ * @store has measured nothing; else @with_coverage is false, and the next run measures it.
+ */
+bool store_merge(struct store *store, struct store *from, bool *with_coverage, GError **err);

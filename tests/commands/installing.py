@@ -1,0 +1,48 @@
+"""Both ways to install the last commit, and then its use by an ordinary user with no checkout."""
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, SOUND_CALLS, default_kernel, main, rows
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE, **options).stdout
+
+
+def with_meson(root):
+    run("meson", "setup", "build", "--prefix", "/usr", "-Dtests=false", cwd="clone")
+    run("meson", "install", "-C", "clone/build", "--destdir", root)
+
+
+def with_a_package(root):
+    run("make", "-C", "clone", "deb")
+    run("dpkg-deb", "-x", next(Path("clone/build/deb").glob("trapline_*.deb")), root)
+
+
+@rows({"meson": (with_meson,), "deb": (with_a_package,)})
+def test_install(install):
+    with tempfile.TemporaryDirectory() as root:
+        run("git", "clone", "-q", ROOT.as_uri(), "clone")
+        install(root)
+        shutil.rmtree("clone")
+        os.chmod(root, 0o777)
+        user = {"user": 65534, "group": 65534, "extra_groups": []} if not os.geteuid() else {}
+        place = {"cwd": root, "env": {"HOME": root, "PATH": f"{root}/usr/bin:/usr/bin:/bin"}, **user}
+        kernel = shutil.copy(default_kernel(), root)
+
+        assert run("trapline", "--version", **place).startswith("trapline 0.")
+        assert "blocks" in run("trapline", "fuzz", kernel, SOUND_CALLS, "-N", "2000", **place)
+        run("trapline", "gate", "--preset", "dry-run", "--deny", "mount", "--", "true", **place)
+        assert len(list(Path(root).glob("usr/share/man/man?/trapline*"))) == 2
+        completions = run("bash", "-c", """. usr/share/bash-completion/completions/trapline
+            COMP_WORDS=(trapline fuzz --sy) COMP_CWORD=2; _trapline trapline --sy fuzz
+            echo ${COMPREPLY[*]}
+            COMP_WORDS=(trapline list io); _trapline trapline io list; echo ${COMPREPLY[*]}""",
+                          **place)
+        assert completions.split() == ["--sync", "ioctls"]
+
+
+main(globals())

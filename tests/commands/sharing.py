@@ -1,0 +1,87 @@
+"""Campaigns that trade through --sync, and that merge joins."""
+import shutil
+import sqlite3
+from pathlib import Path
+
+from harness import (OPEN_FAULTY, ROOT, SOUND_CALLS, default_kernel, faulty, functions, fuzz, main,
+                     refused, report, trapline, write)
+
+FIRE = OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, 3)\nioctl$FAULTY_FIRE(r0)\n"
+SAMPLES = ROOT / "tests/samples"
+
+
+def programs(folder):
+    with sqlite3.connect(Path(folder, "campaign.db")) as database:
+        return {text for text, in database.execute("SELECT text FROM programs")}
+
+
+def test_sync_trades_programs_and_crashes():
+    # Only a seed can make this call, so no search finds it.
+    secret = write("secret.txt", "uname$secret(name ptr[out, array[int8, 390]]) (no_generate)\n")
+    options = [default_kernel(), *faulty(), "--catalog", secret, "--sync", "a sync", "-c",
+               "getpid,getppid,ioctl$FAULTY_ARM"]
+    seeds = write("seeds", f"# program\nuname$secret()\n# program\n{FIRE}")
+    [crash] = fuzz(*options, "-w", "first", "--seeds", seeds, "-N", 2000, status=1)["crashes"]
+    write("a sync/journals-1/torn", '"getpid()\\n"\nrubbish\n"getpp')
+    write("a sync/unreproduced/.draft-1/title", "half a folder\n")
+
+    [copy] = fuzz(*options, "-w", "second", "-N", 4000)["crashes"]
+    assert "__do_sys_newuname" in functions("second")
+    assert (copy["title"], copy["reproduced"]) == (crash["title"], True)
+    shutil.rmtree("first")
+    trapline("repro", copy["dir"], status=1)
+    journals = "".join(path.read_text() for path in Path("a sync/journals-1").iterdir())
+    assert journals.count('"uname$secret') == 1, "what was received is not sent back"
+
+
+def test_a_sync_folder_that_cannot_be_written():
+    refused("fuzz", default_kernel(), "--sync", write("a file", ""), status=3,
+            saying=["--sync", "a file"])
+
+
+def test_merge_joins_coverage():
+    pipes, timers = (fuzz(default_kernel(), "-w", group, "-g", group, SOUND_CALLS, "-N", 3000)
+                     for group in ("pipes", "timers"))
+    trapline("merge", "all", "pipes", "timers")
+    joined = report("all")
+    assert programs("all") == programs("pipes") | programs("timers")
+    assert functions("all").keys() == functions("pipes").keys() | functions("timers").keys()
+    assert joined["blocks"] > max(pipes["blocks"], timers["blocks"])
+    trapline("merge", "all", "all", "pipes", "timers")
+    assert report("all") == joined
+    assert fuzz(default_kernel(), "-w", "all", "-c", "getpid", "-N", 10)["blocks"] >= joined["blocks"]
+
+
+def test_merge_takes_released_campaigns():
+    folders = [shutil.copytree(path, path.name) for path in sorted(SAMPLES.glob("campaign-*"))]
+    before = [Path(folder, "campaign.db").read_bytes() for folder in folders]
+    titles = {crash["title"] for folder in folders for crash in report(folder)["crashes"]}
+    trapline("merge", "all", *folders)
+    crashes = report("all")["crashes"]
+    assert titles and {crash["title"] for crash in crashes} == titles
+    assert before == [Path(folder, "campaign.db").read_bytes() for folder in folders]
+    assert programs("all") == set().union(*map(programs, folders))
+
+
+def test_merge_prefers_a_reproducer_and_loses_nothing():
+    for name in ("with", "without"):
+        shutil.copytree(SAMPLES / "campaign-1", name)
+    [folder] = Path("without/crashes").iterdir()
+    (folder / "repro.prog").unlink()
+    write(folder / "notes", "mine")
+    next(Path("with/crashes").iterdir()).joinpath("link").symlink_to(write("private", "text"))
+    trapline("merge", "without", "with")
+    assert report("without")["crashes"][0]["reproduced"] and not (folder / "link").exists()
+    assert Path("without/replaced", folder.name, "notes").read_text() == "mine"
+
+
+def test_merge_refuses_before_it_writes():
+    good = shutil.copytree(SAMPLES / "campaign-2", "good")
+    write("foreign/campaign.db", "no database" * 100)
+    refused("merge", "all", good, "missing", saying=["no campaign in missing"])
+    refused("merge", "all", good, "foreign", saying=["foreign/campaign.db"])
+    refused("merge", "all", saying=["missing"])
+    assert not Path("all").exists()
+
+
+main(globals())
