@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Iterator
 
+from fuzzing import fuzz
 from rows import ROOT, TRAPLINE, Row, output, stock_kernel
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -61,7 +62,8 @@ def capped(*arguments: str) -> tuple[bool, str]:
 
 
 def damage() -> Iterator[Row]:
-    whole = (SAMPLES / "campaign-3" / "campaign.db").read_bytes()
+    fuzz(stock_kernel(), 10, "-w", "whole")
+    whole = Path("whole", "campaign.db").read_bytes()
     for name, content in {"cut short": whole[:len(whole) // 2], "not a database": b"text" * 999,
                           "a page of rubbish": whole[:4096] + b"\xa5" * 4096 + whole[8192:],
                           "another program's": b"", "newer": whole}.items():

@@ -25,7 +25,7 @@ struct speller {
 	const struct seen_call *call;
 	const struct past *past;
 	struct likeness *likeness;
-	bool fits;
+	bool fits, opens_folder;
 };
 
 /* A number, or the address of something larger. */
@@ -113,6 +113,8 @@ static void spell_number(struct speller *s, const struct type *type, struct valu
 
 	if (type->kind == TYPE_RESOURCE && value.is_known) {
 		spell_resource(s, type->resource, value);
+	} else if (type->kind == TYPE_PROC) {
+		put(s, "0"); /* the same port everywhere, so that a client finds its server */
 	} else if ((type->kind == TYPE_INT || type->kind == TYPE_FLAGS) && value.is_known &&
 		   value.dir != DIR_OUT && type->format == FORMAT_NATIVE && !is_outside) {
 		put_number(s, "", type->kind == TYPE_FLAGS ? value.number : (uint64_t)number);
@@ -153,6 +155,10 @@ static void spell_path(struct speller *s, const char *path)
 
 	if (guest_has(path)) {
 		put_bytes(s, path, strlen(path) + 1);
+		return;
+	}
+	if (s->opens_folder) {
+		put(s, "'.'");
 		return;
 	}
 	if (!g_ptr_array_find_with_equal_func(files, path, g_str_equal, &index) &&
@@ -276,14 +282,15 @@ static void spell_at(struct speller *s, const struct type *type, struct value at
 static struct value argument_of(const struct catalog *catalog, const struct seen_call *call,
 				size_t index)
 {
-	struct value value = { .number = call->arguments[index], .is_known = true };
+	struct value value = { .number = call->arguments[index], .is_known = !call->spelt[index] };
 	g_auto(GStrv) words = g_strsplit(call->spelt[index] ?: "", "|", 0);
 
+	/* A flag that no description uses is left out. */
 	for (char **word = words; *word; word++) {
 		char *end;
 		uint64_t part = g_ascii_strtoull(*word, &end, 0);
 
-		value.is_known &= !*end || catalog_constant(catalog, *word, &part);
+		value.is_known |= !*end || catalog_constant(catalog, *word, &part);
 		value.number |= part;
 	}
 	return value;
@@ -304,16 +311,18 @@ static void judge_const(struct speller *s, const struct type *type, struct value
 }
 
 /* The guest has none of the program's files, so opening one makes it. */
-static void make_opens_create(const struct seen_call *call, struct value *values)
+static void make_opens_create(struct speller *s, struct value *values)
 {
+	const struct seen_call *call = s->call;
 	size_t path = g_str_equal(call->name, "openat");
 	g_autofree char *text = path || g_str_equal(call->name, "open")
 					? read_text(call, call->arguments[path])
 					: NULL;
 
-	if (!text || guest_has(text))
+	s->opens_folder = text && values[path + 1].number & O_DIRECTORY;
+	if (!text || s->opens_folder || guest_has(text))
 		return;
-	values[path + 1].number = (values[path + 1].number & ~(O_DIRECTORY | O_EXCL)) | O_CREAT;
+	values[path + 1].number = (values[path + 1].number & ~O_EXCL) | O_CREAT;
 	values[path + 2].number = S_IRUSR | S_IWUSR;
 	values[path + 1].is_known = true;
 }
@@ -322,7 +331,7 @@ struct likeness *likeness_new(const struct catalog *catalog, const struct syscal
 			      const struct seen_call *call, const struct past *past)
 {
 	g_autoptr(Likeness) likeness = g_new(struct likeness, 1);
-	struct speller s = { call, past, likeness, true };
+	struct speller s = { call, past, likeness, .fits = true };
 	struct value values[SEEN_ARGUMENTS + 1] = { 0 };
 
 	*likeness = (struct likeness){ 0, g_string_new(NULL),
@@ -330,7 +339,7 @@ struct likeness *likeness_new(const struct catalog *catalog, const struct syscal
 				       g_array_new(false, false, sizeof(struct handle)) };
 	for (size_t i = 0; i < SEEN_ARGUMENTS; i++)
 		values[i] = argument_of(catalog, call, i);
-	make_opens_create(call, values);
+	make_opens_create(&s, values);
 	if (variant->ret && call->result >= 0)
 		g_string_printf(likeness->text,
 				"r%u = ", add_made(&s, variant->ret->resource, call->result));

@@ -4,6 +4,7 @@
 #include "prog/text.h"
 
 #include <errno.h>
+#include <string.h>
 
 #define MOST_LINES 100000
 #define MOST_ALIKE 2
@@ -72,7 +73,7 @@ struct transcript *transcript_new(const struct catalog *catalog)
 		.origins = g_ptr_array_new_with_free_func(g_free),
 		.handles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.alike = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.result = g_regex_new("\\br[0-9]+|\"[0-9a-f]*\"", 0, 0, NULL),
+		.result = g_regex_new("\\b(r|file)[0-9]+|\"[0-9a-f]*\"", 0, 0, NULL),
 		.past = { find_handle, t, g_ptr_array_new_with_free_func(g_free), 1 },
 	};
 	g_ptr_array_add(t->origins, NULL);
@@ -128,12 +129,17 @@ static struct origin *add_origin(struct transcript *t, struct handle handle, str
 /* For a descriptor that the program had before we looked. A socket or a file is the likeliest. */
 static bool add_stand_in(struct transcript *t, const struct handle *wanted)
 {
-	static const char *const makers[] = { "open$create", "socket$tcp4", "epoll_create1",
-					      "eventfd2" };
+	static const char *const makers[][2] = {
+		{ "open$create", "&AUTO='./file0', 0x42, 0600" },
+		{ "socket$tcp4", "" },
+		{ "epoll_create1", "" },
+		{ "eventfd2", "" },
+	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(makers); i++) {
-		const struct syscall *maker = catalog_find(t->catalog, makers[i]);
-		g_autofree char *text = g_strdup_printf("r%u = %s()\n", t->past.next_id, makers[i]);
+		const struct syscall *maker = catalog_find(t->catalog, makers[i][0]);
+		g_autofree char *text = g_strdup_printf("r%u = %s(%s)\n", t->past.next_id,
+							makers[i][0], makers[i][1]);
 
 		if (maker && maker->ret && resource_is(maker->ret->resource, wanted->kind))
 			return add_origin(t,
@@ -176,9 +182,14 @@ static struct line *maker_of(const struct transcript *t, const struct likeness *
 	return ((struct origin *)t->origins->pdata[id])->line;
 }
 
+/* Of calls on no resource, the variant alone tells: the mutator soon finds their other values. */
 static bool is_novel(struct transcript *t, const struct likeness *likeness)
 {
 	char *key = g_regex_replace_literal(t->result, likeness->text->str, -1, 0, "", 0, NULL);
+
+	if (!likeness->uses->len)
+		key[strcspn(key, "(")] = '\0';
+
 	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(t->alike, key));
 
 	g_hash_table_insert(t->alike, key, GSIZE_TO_POINTER(count + 1));

@@ -1,11 +1,19 @@
 #include "store/merging.h"
 
+#include "base/autoclose.h"
 #include "base/folder.h"
 #include "store/private.h"
 
 #include <stdio.h>
 
 #define REPLACED "replaced"
+
+static void raise_count(struct store *store, const char *title, uint64_t count)
+{
+	store_keep_crash(store, title);
+	database_do(store->db, "UPDATE crashes SET count = max(count, ?) WHERE title = ?", "is",
+		    count, title);
+}
 
 bool store_adopt_crash(struct store *store, const char *from, const char *title, uint64_t count,
 		       GError **err)
@@ -24,9 +32,7 @@ bool store_adopt_crash(struct store *store, const char *from, const char *title,
 	}
 	if (!is_there && !folder_copy(from, folder, err))
 		return false;
-	store_keep_crash(store, title);
-	database_do(store->db, "UPDATE crashes SET count = max(count, ?) WHERE title = ?", "is",
-		    count, title);
+	raise_count(store, title, count);
 	return true;
 }
 
@@ -107,11 +113,11 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 	for (size_t i = 0; i < theirs->crashes->len; i++) {
 		const struct crash_count *crash =
 			&g_array_index(theirs->crashes, struct crash_count, i);
-		/* Not its own word for it, which could lead anywhere. */
-		g_autofree char *folder = store_crash_folder(from, crash->title);
+		autoclose int folder = open_crash(from, crash);
 
-		if (g_file_test(folder, G_FILE_TEST_IS_DIR) &&
-		    !store_adopt_crash(store, folder, crash->title, crash->count, err))
+		if (folder < 0)
+			raise_count(store, crash->title, crash->count);
+		else if (!store_adopt_crash(store, crash->dir, crash->title, crash->count, err))
 			return false;
 	}
 	return store_check(store, err);

@@ -13,6 +13,8 @@ struct store {
 	struct focus_tally *tally; /* NULL until a summary needs it */
 };
 
+/* The folder of @crash, reached one step at a time so that nothing leads outside; or -1. */
+int open_crash(const struct store *store, const struct crash_count *crash);
 enum crash_state crash_state_of(const char *folder);
 
 /* A column that may come from someone else, as one printable line. The caller frees it. */

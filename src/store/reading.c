@@ -204,8 +204,7 @@ void store_each_moment(struct store *store, void (*visit)(const struct store_mom
 		      data);
 }
 
-/* The folder of @crash, reached one step at a time so that nothing leads outside; or -1. */
-static int open_crash(const struct store *store, const struct crash_count *crash)
+int open_crash(const struct store *store, const struct crash_count *crash)
 {
 	g_auto(GStrv) steps = g_strsplit(crash->dir + strlen(store->folder), "/", 0);
 	autoclose int at = open(store->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);

@@ -7,7 +7,7 @@ import sqlite3
 from pathlib import Path
 
 from harness import (ROOT, SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions,
-                     fuzz, main, refused, report, trapline, wait_for_campaign, wait_until,
+                     fuzz, main, refused, report, sample_campaign, trapline, wait_for_campaign, wait_until,
                      without_live_keys, write)
 
 NOBODY = 65534
@@ -74,9 +74,7 @@ def test_another_kernel_measures_again():
 
 
 def test_campaign_of_format_1_resumes():
-    shutil.copytree(ROOT / "tests/samples/campaign-1", "trapline.out")
-    with sqlite3.connect("trapline.out/campaign.db") as database:
-        database.executescript(Path("trapline.out/campaign.sql").read_text())
+    sample_campaign(1)
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -59,6 +60,13 @@ def without_live_keys(result):
 def functions(folder="trapline.out"):
     lines = trapline("report", folder, "--format", "functions").stdout.splitlines()
     return {name: int(blocks) for name, blocks in (line.split("\t") for line in lines)}
+
+
+def sample_campaign(version, folder="trapline.out"):
+    shutil.copytree(ROOT / f"tests/samples/campaign-{version}", folder)
+    with contextlib.closing(sqlite3.connect(Path(folder, "campaign.db"))) as database:
+        database.executescript(Path(folder, "campaign.sql").read_text())
+    return folder
 
 
 @contextlib.contextmanager

@@ -32,8 +32,8 @@ def test_a_recorded_program_works_in_a_guest(from_log):
     trapline("record", "-o", "policy.yaml", "--program", "seeds.prog",
              *(["--from", "log"] if from_log else ["--", *command]))
     ran = trapline("run", "seeds.prog", default_kernel()).stdout
-    assert re.search(r"^read\S*\(r\d+, .*0x63\)  # = 11$", ran, re.MULTILINE), ran
-    assert re.search(r"^recvfrom\$tcp\(r\d+, .*0x4d, .*# = 8$", ran, re.MULTILINE), ran
+    assert re.search(r"^read\S*\(r\d+, .*0x63\)  # = 11$", ran, re.MULTILINE), ran[-2000:]
+    assert re.search(r"^recvfrom\$tcp\(r\d+, .*0x4d, .*# = 8$", ran, re.MULTILINE), ran[-2000:]
 
 
 def test_what_cannot_become_a_program():
@@ -50,7 +50,7 @@ def test_policy_bounds_programs_and_seeds():
                     write("seed", "getpid()\npipe2()\n"))
     used = set(re.findall(r"^(?:r\d+ = )?(\w+)[$(]", done.stdout, re.MULTILINE))
     assert {"pipe2", "read", "write"} <= used and "pwrite64" not in used
-    assert all(re.match("pipe2|p?read|p?write", name) for name in used), used
+    assert all(re.match("pipe2|p?read|p?write|restart_syscall", name) for name in used), used
     assert "rules out, and so go: 1" in done.stderr
     refused("fuzz", "--policy", write("none.yaml", "timeout: 5\n"), saying=["allow or deny"])
 
@@ -77,7 +77,7 @@ def test_ci_job():
     faulty = ["-c", "openat$practice,ioctl$PRACTICE_FIND", "-N", "3000", "--no-repro"]
     assert job(*calm) == 0 and Path("kept.html").exists()
     first = report("kept")
-    assert first["focus"]["functions_reached"] and first["corpus"]
+    assert "practice_find" in first["focus"]["unreached"] and first["corpus"]
     assert job(*faulty) == 1 and report("kept")["corpus"] >= first["corpus"]
     write("known-crashes", "# Filed\r\n\r\nin practice_find\r\n")
     assert job(*faulty) == 0

@@ -3,11 +3,10 @@ import shutil
 import sqlite3
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, ROOT, SOUND_CALLS, default_kernel, faulty, functions, fuzz, main,
-                     refused, report, trapline, write)
+from harness import (OPEN_FAULTY, SOUND_CALLS, default_kernel, faulty, functions, fuzz, main,
+                     refused, report, sample_campaign, trapline, write)
 
 FIRE = OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, 3)\nioctl$FAULTY_FIRE(r0)\n"
-SAMPLES = ROOT / "tests/samples"
 
 
 def programs(folder):
@@ -53,7 +52,7 @@ def test_merge_joins_coverage():
 
 
 def test_merge_takes_released_campaigns():
-    folders = [shutil.copytree(path, path.name) for path in sorted(SAMPLES.glob("campaign-*"))]
+    folders = [sample_campaign(version, f"format-{version}") for version in (1, 2, 3)]
     before = [Path(folder, "campaign.db").read_bytes() for folder in folders]
     titles = {crash["title"] for folder in folders for crash in report(folder)["crashes"]}
     trapline("merge", "all", *folders)
@@ -64,19 +63,16 @@ def test_merge_takes_released_campaigns():
 
 
 def test_merge_prefers_a_reproducer_and_loses_nothing():
-    for name in ("with", "without"):
-        shutil.copytree(SAMPLES / "campaign-1", name)
-    [folder] = Path("without/crashes").iterdir()
-    (folder / "repro.prog").unlink()
+    [folder] = Path(sample_campaign(1, "without"), "crashes").iterdir()
     write(folder / "notes", "mine")
-    next(Path("with/crashes").iterdir()).joinpath("link").symlink_to(write("private", "text"))
+    Path(sample_campaign(2, "with"), "crashes", folder.name, "link").symlink_to(write("private", "text"))
     trapline("merge", "without", "with")
     assert report("without")["crashes"][0]["reproduced"] and not (folder / "link").exists()
     assert Path("without/replaced", folder.name, "notes").read_text() == "mine"
 
 
 def test_merge_refuses_before_it_writes():
-    good = shutil.copytree(SAMPLES / "campaign-2", "good")
+    good = sample_campaign(2, "good")
     write("foreign/campaign.db", "no database" * 100)
     refused("merge", "all", good, "missing", saying=["no campaign in missing"])
     refused("merge", "all", good, "foreign", saying=["foreign/campaign.db"])

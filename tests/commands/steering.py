@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from harness import (ROOT, default_kernel, faulty, fuzz, main, practice, refused, report, rows,
-                     trapline, write)
+                     sample_campaign, trapline, write)
 
 DIAL = "-copenat$practice,ioctl$PRACTICE_DIAL"
 PROGRESS = "practice_dial:book->progress"
@@ -94,9 +94,7 @@ def test_another_aim_keeps_the_programs():
 
 
 def test_campaign_of_format_3():
-    shutil.copytree(ROOT / "tests/samples/campaign-3", "trapline.out")
-    with closing(sqlite3.connect("trapline.out/campaign.db")) as database:
-        database.executescript(Path("trapline.out/campaign.sql").read_text())
+    sample_campaign(3)
     before = programs()
     assert report()["states"] == 2 and report()["focus"]["unreached"] == ["pipe_read"]
     assert report()["watches"] == [
