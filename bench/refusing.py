@@ -74,8 +74,7 @@ def damage() -> Iterator[Row]:
             with closing(sqlite3.connect(path)) as database:
                 database.executescript("CREATE TABLE notes (text); PRAGMA user_version = 99")
         before = path.read_bytes()
-        tries = [capped("fuzz", stock_kernel(), "-w", name), capped("report", name),
-                 capped("merge", "merged", name)]
+        tries = [capped("fuzz", stock_kernel(), "-w", name), capped("merge", "merged", name)]
         yield Row(name, tries[0][1], "untouched",
                   all(refused for refused, _ in tries) and path.read_bytes() == before)
 

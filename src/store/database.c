@@ -118,6 +118,12 @@ static bool check_format(struct database *db, bool writable, GError **err)
 		return fail(err, FAILURE_INPUT,
 			    "%s: has format %" G_GINT64_FORMAT ", from a newer trapline; upgrade",
 			    db->path, version);
+	/* Or damage would show only after we had written more. */
+	if (writable &&
+	    database_number(db, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'"))
+		return fail(err, FAILURE_INPUT,
+			    "%s: it is damaged; restore it from a copy, or use another folder",
+			    db->path);
 	run_script(db, writable ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"
 				: "PRAGMA temp_store = MEMORY");
 	if (empty || version < FORMAT_VERSION)

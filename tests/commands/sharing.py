@@ -71,6 +71,14 @@ def test_merge_prefers_a_reproducer_and_loses_nothing():
     assert Path("without/replaced", folder.name, "notes").read_text() == "mine"
 
 
+def test_damage_deep_in_a_campaign_is_refused():
+    path = Path(sample_campaign(3, "damaged"), "campaign.db")
+    whole = path.read_bytes()
+    path.write_bytes(damaged := whole[:4096] + b"\xa5" * 4096 + whole[8192:])
+    refused("merge", "damaged", sample_campaign(2, "good"), saying=["restore it from a copy"])
+    assert path.read_bytes() == damaged
+
+
 def test_merge_refuses_before_it_writes():
     good = sample_campaign(2, "good")
     write("foreign/campaign.db", "no database" * 100)

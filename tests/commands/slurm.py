@@ -87,8 +87,9 @@ def test_a_job_array_trades_and_resumes():
 
 if not os.geteuid() and "--isolated" not in sys.argv:
     default_kernel()
-    os.execvp("unshare", ["unshare", "--net", "--uts", "sh", "-ec",
-                          'ip link set lo up; hostname localhost; exec "$@"', "sh",
+    # Slurm's resolver wants some address besides 127.0.0.1.
+    setup = 'ip link set lo up; ip address add 127.0.0.2/8 dev lo; hostname localhost; exec "$@"'
+    os.execvp("unshare", ["unshare", "--net", "--uts", "sh", "-ec", setup, "sh",
                           sys.executable, *sys.argv, "--isolated"])
 sys.argv = [word for word in sys.argv if word != "--isolated"]
 main(globals())
