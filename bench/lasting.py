@@ -105,12 +105,12 @@ def kills() -> Iterator[Row]:
 def resume_with(count: int) -> Run:
     """Generated programs, which are longer than those of a corpus, pass for measured ones."""
     folder = shutil.copytree("small", f"large-{count}")
-    texts = output([TRAPLINE, "fuzz", "--dry-run", "-s", "1", "-N", str(10 * count)])
+    texts = output([TRAPLINE, "fuzz", "--dry-run", "-s", "1", "-N", str(10 * count + 1)])
     programs = dict.fromkeys(text.partition("\n")[2] for text in texts.split("# program")[1:])
     with closing(sqlite3.connect(f"{folder}/campaign.db")) as database, database:
         database.executemany("INSERT OR IGNORE INTO programs VALUES (?, 1, 1)",
                              [(text,) for text in programs][:count])
-    run = fuzz(stock_kernel(), 120, "-w", folder, "-N", "1000")
+    run = fuzz(stock_kernel(), 120, "-w", folder, "-N", "10000")
     assert run.result["corpus"] >= count
     return run
 

@@ -52,10 +52,10 @@ static void try_strace(const GString *input)
 	static struct sink sink = { .actions = ~0u, .notice = ignore_event };
 	autoclose int fd = memfd_create("log", MFD_CLOEXEC);
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
-	g_autoptr(Transcript) transcript = transcript_new(builtin());
 	g_autoptr(Trace) trace = trace_new();
 
-	sink.witness = (struct witness){ transcript_add, transcript };
+	if (!sink.witness.see)
+		sink.witness = (struct witness){ transcript_add, transcript_new(builtin()) };
 	if (write(fd, input->str, input->len) >= 0)
 		strace_read((char *[]){ path, NULL }, &sink, trace, NULL);
 }

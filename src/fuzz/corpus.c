@@ -129,10 +129,11 @@ unsigned corpus_worth(const struct corpus *corpus, uint64_t signal)
 		       : aim_worth(corpus->aim, signal);
 }
 
-void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found)
+void corpus_adopt(struct corpus *corpus, const struct prog *prog, uint64_t found)
 {
-	append(corpus,
-	       &(struct entry){ .prog = prog, .call = prog_length(prog) - 1, .found = found });
+	append(corpus, &(struct entry){ .prog = prog_clone(prog),
+					.call = prog_length(prog) - 1,
+					.found = found });
 }
 
 static uint64_t total_worth(const struct corpus *corpus, const GArray *signals)

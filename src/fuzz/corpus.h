@@ -25,8 +25,8 @@ void corpus_free(struct corpus *corpus); /* accepts NULL */
 /* What an edge or a state would add: 0 if the corpus has it, or it is no signal. */
 unsigned corpus_worth(const struct corpus *corpus, uint64_t signal);
 
-/* Makes a program that is already stored available for mutation. Takes @prog. */
-void corpus_adopt(struct corpus *corpus, struct prog *prog, uint64_t found);
+/* Makes a program that is already stored available for mutation. */
+void corpus_adopt(struct corpus *corpus, const struct prog *prog, uint64_t found);
 
 /* Adds a copy of @prog, whose @call covers @signals, and which takes @ticks to run. */
 void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,

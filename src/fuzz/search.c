@@ -151,7 +151,7 @@ static void take_stored(const struct store_program *stored, void *data)
 	if (admission != ADMISSION_NEW)
 		search->set_aside += admission == ADMISSION_NEVER;
 	else if (stored->measured && !search->steered) /* only a run shows how near it comes */
-		corpus_adopt(search->corpus, g_steal_pointer(&prog), stored->found);
+		corpus_adopt(search->corpus, prog, stored->found);
 	else
 		triage_add_stored(search->triage, g_steal_pointer(&prog), stored);
 }

@@ -120,7 +120,8 @@ static bool check_format(struct database *db, bool writable, GError **err)
 			    db->path, version);
 	/* Or damage would show only after we had written more. */
 	if (writable &&
-	    database_number(db, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'"))
+	    database_number(db,
+			    "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'"))
 		return fail(err, FAILURE_INPUT,
 			    "%s: it is damaged; restore it from a copy, or use another folder",
 			    db->path);
