@@ -10,10 +10,11 @@ from pathlib import Path
 from harness import (ROOT, SOUND_CALLS, Skip, default_kernel, main, report, trapline,
                      wait_for_campaign, wait_until)
 
+# Slurm holds a requeued job back until its credential has expired.
 CONFIG = """\
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
-AuthInfo=socket={0}/munge.socket
+AuthInfo=socket={0}/munge.socket,cred_expire=10
 SlurmUser=root
 StateSaveLocation={0}
 SlurmdSpoolDir={0}
@@ -75,9 +76,6 @@ def test_a_job_array_trades_and_resumes():
         saved = report("task-0")
         assert saved["corpus"] >= seen["corpus"]
 
-        # Slurm holds a requeued job back for two minutes, unless it is told otherwise.
-        wait_until(lambda: run("squeue", "-h", "-j", f"{job}_0", "-o", "%t") == "PD")
-        run("scontrol", "update", f"JobId={job}_0", "StartTime=now")
         wait_until(lambda: Path("log-0").read_text().count("booting") == 2)
         wait_for_campaign(lambda state: state["corpus"] > saved["corpus"], "task-0")
     assert sum(path.stat().st_size > 0 for path in Path("sync/journals-1").iterdir()) == 2
