@@ -52,7 +52,7 @@ install_data('completions/_trapline', install_dir: get_option('datadir') / 'zsh/
 manual = get_option('datadir') / 'doc/trapline'
 install_data('README.md', install_dir: manual)
 install_subdir('docs', install_dir: manual)
-install_subdir('examples', install_dir: manual)
+install_subdir('examples', install_dir: manual, exclude_files: 'practice/.gitignore')
 
 if get_option('tests')
   subdir('bench')

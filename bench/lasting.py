@@ -44,11 +44,12 @@ def soak() -> Iterator[Row]:
     yield under("memory, last quarter over third", [memory[3] / memory[2]], 1.1, ".2f")
     yield under("descriptors, last quarter over second", [descriptors[3] / descriptors[1]], 1.1,
                 ".2f")
-    yield under("time lost to restarts, %", [100 * run.result["restart_seconds"] / 2 / SOAK_SECONDS],
-                5, ".1f")
+    yield under("time lost to restarts, %",
+                [100 * run.result["restart_seconds"] / 2 / SOAK_SECONDS], 5, ".1f")
     yield Row("programs; blocks; restarts", "; ".join(
         f"{run.result[key]:,}" for key in ("programs", "blocks", "guest_restarts")))
-    for crash in json.loads(output([TRAPLINE, "report", str(folder), "--format", "json"]))["crashes"]:
+    report = json.loads(output([TRAPLINE, "report", str(folder), "--format", "json"]))
+    for crash in report["crashes"]:
         yield Row(crash["title"], f"{crash['count']}: {crash['dir']}")
 
 
@@ -72,7 +73,7 @@ def is_running(pid: int) -> bool:
 
 
 def kill_twice(folder: str, rng: random.Random) -> tuple[int, bool, bool]:
-    """Returns how many kills there were, whether anything was lost, and whether a guest was left."""
+    """How many kills there were, whether anything was lost, and whether a guest was left."""
     with subprocess.Popen([TRAPLINE, "fuzz", stock_kernel(), "-w", folder, "--no-repro"],
                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         time.sleep(rng.uniform(0, 6))
@@ -120,7 +121,8 @@ def large() -> Iterator[Row]:
     runs = [resume_with(count) for count in (0, *LARGE)]
     times = [run.result["seconds_to_first_program"] for run in runs]
     memory = [run.peak_mb for run in runs]
-    yield Row(f"seconds to fuzz again, with 0 more and {LARGE}", ", ".join(f"{t:.1f}" for t in times))
+    yield Row(f"seconds to fuzz again, with 0 more and {LARGE}",
+              ", ".join(f"{t:.1f}" for t in times))
     yield Row("host memory, MB", ", ".join(f"{mb:.0f}" for mb in memory))
     yield under("seconds with the most", times[-1:], 15, ".1f")
     yield under("time, ten times the programs", [times[2] / times[1]], 10, ".1f")

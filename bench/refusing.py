@@ -101,7 +101,8 @@ def limits() -> Iterator[Row]:
     for what, arguments in {
         "a large description": [*dry, "--catalog", huge],
         "a deep description": [*dry, "--catalog", made("d.txt", "read(a " + "ptr[in, " * DEEP)],
-        "a deep define": [*dry, "--catalog", made("e.txt", "read(a const[A])\ndefine A " + "(" * DEEP)],
+        "a deep define": [*dry, "--catalog",
+                          made("e.txt", "read(a const[A])\ndefine A " + "(" * DEEP)],
         "a large program": [*dry, "--seeds", huge],
         "a deep program": [*dry, "--seeds", made("p.prog", "writev(0, &AUTO=" + "[" * DEEP)],
         "a long program": [*dry, "--seeds", made("q.prog", "getpid()\n" * DEEP)],
@@ -132,6 +133,7 @@ def parsers() -> Iterator[Row]:
                 "-Dc_args=-fsanitize=fuzzer-no-link -fno-sanitize-recover=all"])
     output(["ninja", "-C", str(build), "bench/parsers"])
     made("corpus-seeds/one", database_of(b"getpid()\n"))
+    seeds: dict[str, list[Path]]
     seeds = {"descriptions": [*ROOT.glob("tests/modules/*.txt"), *ROOT.glob("catalog/*.txt")],
              "programs": [*ROOT.glob("workloads/*")], "strace": [*SAMPLES.glob("strace/*")],
              "console": [*SAMPLES.glob("console/*")], "corpus": [Path("corpus-seeds/one")],

@@ -85,8 +85,8 @@ def test_hints_open_two_constants():
 
 def test_each_strategy_has_its_yield():
     strategies = fuzz(default_kernel(), "-g", "unix", "-xrecvmmsg", "-N", 6000)["strategies"]
-    assert {entry["name"] for entry in strategies} == {"fresh", "mutation", "rare edges", "hints",
-                                                      "call pairs"}
+    assert {entry["name"] for entry in strategies} == {
+        "fresh", "mutation", "rare edges", "hints", "call pairs"}
     assert all(entry["edges"] for entry in strategies), strategies
     assert abs(sum(entry["time_share"] for entry in strategies) - 1) < 0.02
 

@@ -6,9 +6,9 @@ import signal
 import sqlite3
 from pathlib import Path
 
-from harness import (ROOT, SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions,
-                     fuzz, main, refused, report, sample_campaign, trapline, wait_for_campaign, wait_until,
-                     without_live_keys, write)
+from harness import (SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions, fuzz,
+                     main, refused, report, sample_campaign, trapline, wait_for_campaign,
+                     wait_until, without_live_keys, write)
 
 NOBODY = 65534
 

@@ -5,7 +5,8 @@ import signal
 import time
 
 from harness import (SOUND_CALLS, background, children, default_kernel, fuzz, is_alive, main,
-                     report, rows, trapline, wait_for_campaign, wait_until, without_live_keys, write)
+                     report, rows, trapline, wait_for_campaign, wait_until, without_live_keys,
+                     write)
 
 RINGS = "/sys/bus/pci/devices/0000:00:02.0/resource2"
 

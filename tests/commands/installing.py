@@ -30,7 +30,8 @@ def test_install(install):
         shutil.rmtree("clone")
         os.chmod(root, 0o777)
         user = {"user": 65534, "group": 65534, "extra_groups": []} if not os.geteuid() else {}
-        place = {"cwd": root, "env": {"HOME": root, "PATH": f"{root}/usr/bin:/usr/bin:/bin"}, **user}
+        path = f"{root}/usr/bin:/usr/bin:/bin"
+        place = {"cwd": root, "env": {"HOME": root, "PATH": path}, **user}
         kernel = shutil.copy(default_kernel(), root)
 
         assert run("trapline", "--version", **place).startswith("trapline 0.")

@@ -48,7 +48,8 @@ def test_merge_joins_coverage():
     assert joined["blocks"] > max(pipes["blocks"], timers["blocks"])
     trapline("merge", "all", "all", "pipes", "timers")
     assert report("all") == joined
-    assert fuzz(default_kernel(), "-w", "all", "-c", "getpid", "-N", 10)["blocks"] >= joined["blocks"]
+    resumed = fuzz(default_kernel(), "-w", "all", "-c", "getpid", "-N", 10)
+    assert resumed["blocks"] >= joined["blocks"]
 
 
 def test_merge_takes_released_campaigns():
@@ -65,7 +66,8 @@ def test_merge_takes_released_campaigns():
 def test_merge_prefers_a_reproducer_and_loses_nothing():
     [folder] = Path(sample_campaign(1, "without"), "crashes").iterdir()
     write(folder / "notes", "mine")
-    Path(sample_campaign(2, "with"), "crashes", folder.name, "link").symlink_to(write("private", "text"))
+    link = Path(sample_campaign(2, "with"), "crashes", folder.name, "link")
+    link.symlink_to(write("private", "text"))
     trapline("merge", "without", "with")
     assert report("without")["crashes"][0]["reproduced"] and not (folder / "link").exists()
     assert Path("without/replaced", folder.name, "notes").read_text() == "mine"

@@ -2,12 +2,11 @@
 import json
 import re
 import shlex
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from harness import (ROOT, default_kernel, faulty, fuzz, main, practice, refused, report, rows,
+from harness import (default_kernel, faulty, fuzz, main, practice, refused, report, rows,
                      sample_campaign, trapline, write)
 
 DIAL = "-copenat$practice,ioctl$PRACTICE_DIAL"
