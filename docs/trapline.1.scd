@@ -11,11 +11,12 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 *trapline repro* _CRASH_DIR_ [_KERNEL_] [_options_]++
 *trapline triage* _CONSOLE_LOG_ [_KERNEL_] [*--module* _FILE_] [*--json*]++
 *trapline report* [_DIR_] [_options_]++
+*trapline merge* _INTO_DIR_ _FROM_DIR_... [*--json*]++
 *trapline list* calls|ioctls|groups|workloads [_options_]++
 *trapline kernel* fetch|config++
 *trapline doctor* [_KERNEL_] [_options_]++
 *trapline gate* [_options_] _SUBJECT_++
-*trapline record* [*-o* _POLICY_] [*--merge*] [_options_] _SUBJECT_++
+*trapline record* [*-o* _POLICY_] [*--merge*] [*--program* _FILE_] [_options_] _SUBJECT_++
 *trapline export* oci|systemd|bpf _POLICY_ [*-o* _FILE_]
 
 # DESCRIPTION
@@ -29,7 +30,8 @@ _SUBJECT_ is *--* _COMMAND_..., or *--attach* _PID_ [*--* _LOAD_COMMAND_...], or
 
 Results go to stdout, and progress to stderr. Durations read 90, 90s, 10m or 2h.
 Options that take a list can be repeated, or take commas. A comma in the name of
-a file that exists is part of the name. Every command takes *-h* and *--help*.
+a file that exists is part of the name. Every command takes *-h* and *--help*,
+and *trapline --version* prints the version.
 
 # COMMANDS
 
@@ -60,6 +62,11 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 *report*
 	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
 
+*merge*
+	Adds the programs and crashes of each _FROM_DIR_, which may be running, to
+	_INTO_DIR_, which is made if there is none. Coverage comes along if they had
+	the same kernel, and no focus or watch. Merging again changes nothing.
+
 *list*
 	Prints the catalog's calls, ioctls or groups, or the workloads, one name a
 	line.
@@ -87,6 +94,9 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 	With *--merge* it widens the allowlist and the budgets of the policy that *-o*
 	names, and leaves its other lines as they are.
 
+	*--program* _FILE_ also writes the run's calls there, as seeds for *fuzz*. It
+	uses ptrace, or the log. The file holds up to 256 bytes of each write.
+
 *export*
 	Writes a policy's *allow* and *deny* as the seccomp profile of an OCI runtime,
 	a systemd drop-in, or a compiled filter such as *bwrap --seccomp* takes. A
@@ -97,6 +107,11 @@ a file that exists is part of the name. Every command takes *-h* and *--help*.
 *-w*, *--workdir* _DIR_
 	The campaign; trapline.out by default. The same one resumes. A second
 	process on it is refused.
+
+*--sync* _DIR_
+	Trade programs and crashes, every 3 seconds, with every campaign that uses
+	this folder. It may be on NFS. A crash from there does not change the exit
+	status. See docs/scaling.md.
 
 *-t*, *--time* _DURATION_
 	Wall time from the command's start.
@@ -181,6 +196,11 @@ These apply to *fuzz* and *list*; the last three also to *run* and *repro*.
 *-P*, *--domain* _NAME_; *-E*, *--exclude-domain* _NAME_
 	Make sockets only of this family, or none of it. _NAME_ is as in PF_INET6,
 	AF_INET6 or inet6. Calls that are not about sockets stay chosen.
+
+*--policy* _FILE_
+	Only the system calls that this policy of *gate* allows and does not deny.
+	Others are taken out of the seeds too. Calls on descriptors that only those
+	could make are left out.
 
 *--catalog* _FILE_|_DIR_
 	More descriptions, in syzlang. Each file is a group of its own name.
