@@ -4,6 +4,8 @@
 #include "base/printable.h"
 #include "report/binary.h"
 
+#define MOST_NOTES 3
+
 /* A binary that has DWARF. */
 struct origin {
 	struct binary *binary;
@@ -101,7 +103,14 @@ static void open_origin(const struct store_binary *stored, void *data)
 	struct binary *binary = binary_open(stored, stored->module ? NULL : mapper->kernel,
 					    mapper->by_kcov, &error);
 	if (!binary) {
-		g_ptr_array_add(mapper->map->notes, g_strdup(error->message));
+		GPtrArray *notes = mapper->map->notes;
+
+		/* A distribution strips its modules, and a campaign may have hundreds. */
+		if (notes->len < MOST_NOTES)
+			g_ptr_array_add(notes, g_strdup(error->message));
+		else if (notes->len == MOST_NOTES)
+			g_ptr_array_add(notes,
+					g_strdup("further modules have no source lines either"));
 		return;
 	}
 	struct origin origin = {
