@@ -71,7 +71,8 @@ def test_ci_job():
     def job(*options):
         return subprocess.run(
             [ROOT / "examples/ci/fuzz-patch", default_kernel(), PRACTICE / "fixes.patch", "kept",
-             *practice(), *options], env={**os.environ, "FUZZ_TIME": "200"}).returncode
+             *practice(), *options], env={**os.environ, "FUZZ_TIME": "200"},
+            stdout=sys.stderr).returncode
 
     calm = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_SAVE", "-N", "2000"]
     faulty = ["-c", "openat$practice,ioctl$PRACTICE_FIND", "-N", "3000", "--no-repro"]
