@@ -52,6 +52,8 @@ static const struct setting {
 	/* Fast open for clients and servers, with or without a cookie. */
 	{ "/proc/sys/net/ipv4/tcp_fastopen", "0x607" },
 	{ "/proc/sys/net/ipv4/ping_group_range", "0 65535" },
+	/* A reset drops the commands that this disk has put off, and they then hang for 30 s. */
+	{ "/sys/bus/pseudo/drivers/scsi_debug/delay", "0" },
 };
 
 /*
