@@ -75,6 +75,14 @@ def test_modules_load_for_the_calls_that_need_them():
     assert "left out 1 that this kernel lacks" in said, said
 
 
+def test_resetting_a_busy_disk_is_no_finding():
+    seed = ("d = open$scsi_disk(AUTO, 2)\ns = open$scsi()\n"
+            + "fsync$disk(d) (async)\nioctl$SG_SCSI_RESET(s, AUTO, &AUTO=1)\n" * 6)
+    result = fuzz(default_kernel(), "--seeds", write("seed", seed), "-N", 2000, "-c",
+                  "open$scsi*,fsync$disk,pread64$sectors,ioctl$SG_SCSI_RESET")
+    assert result["crashes"] == [] and result["guest_restarts"] == 0
+
+
 def test_hints_open_two_constants():
     driver = shutil.copy(modules() / "vault.ko", ".")
     result = fuzz(default_kernel(), "--module", Path(driver).resolve(), "--catalog",
