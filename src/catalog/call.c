@@ -330,9 +330,7 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 
 static bool is_descriptor(const struct resource *resource)
 {
-	while (resource->parent)
-		resource = resource->parent;
-	return strcmp(resource->name, DESCRIPTOR_RESOURCE) == 0;
+	return strcmp(resource_root(resource)->name, DESCRIPTOR_RESOURCE) == 0;
 }
 
 /* The part of the oracles' attributes that depends on the signature. */

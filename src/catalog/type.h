@@ -197,6 +197,13 @@ struct syscall {
 	unsigned releases;
 };
 
+static inline const struct resource *resource_root(const struct resource *kind)
+{
+	while (kind->parent)
+		kind = kind->parent;
+	return kind;
+}
+
 /* Whether a @kind can stand where a @wanted is asked for: it is one, or descends from one. */
 static inline bool resource_is(const struct resource *kind, const struct resource *wanted)
 {

@@ -39,13 +39,6 @@ struct value {
 
 static void spell_at(struct speller *s, const struct type *type, struct value at);
 
-const struct resource *resource_root(const struct resource *kind)
-{
-	while (kind->parent)
-		kind = kind->parent;
-	return kind;
-}
-
 static int depth_of(const struct resource *kind)
 {
 	return kind ? 1 + depth_of(kind->parent) : 0;

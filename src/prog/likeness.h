@@ -34,6 +34,4 @@ struct likeness *likeness_new(const struct catalog *catalog, const struct syscal
 			      const struct seen_call *call, const struct past *past);
 void likeness_free(struct likeness *likeness); /* accepts NULL */
 
-const struct resource *resource_root(const struct resource *kind);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Likeness, likeness_free)

@@ -46,11 +46,8 @@ static bool opens_network(const struct call *call)
 
 static bool is_descriptor(const struct type *type)
 {
-	const struct resource *kind = type->kind == TYPE_RESOURCE ? type->resource : NULL;
-
-	while (kind && kind->parent)
-		kind = kind->parent;
-	return kind && g_str_equal(kind->name, "fd");
+	return type->kind == TYPE_RESOURCE &&
+	       g_str_equal(resource_root(type->resource)->name, "fd");
 }
 
 static bool note_standard_descriptor(const struct place *place, void *data)
