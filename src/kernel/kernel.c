@@ -100,7 +100,7 @@ static bool open_companions(struct kernel *kernel, const char *version, GError *
 
 	kernel->vmlinux = vmlinux ? open_vmlinux(vmlinux, version) : NULL;
 	kernel->module_folder = find_companion(kernel, at->modules, G_N_ELEMENTS(at->modules));
-	return !config || config_check(config, err);
+	return !config || (kernel->config = config_read(config, err));
 }
 
 struct kernel *kernel_open(const char *path, GError **err)
@@ -117,6 +117,7 @@ struct kernel *kernel_open(const char *path, GError **err)
 	}
 
 	g_autoptr(Kernel) kernel = g_new0(struct kernel, 1);
+	kernel->given = g_canonicalize_filename(path, NULL);
 	/* Through links, such as /vmlinuz or arch/x86_64, to where the companions are. */
 	kernel->path = realpath(image_path, NULL);
 	kernel->image = g_bytes_new(g_bytes_get_data(image, NULL), g_bytes_get_size(image));
@@ -129,7 +130,10 @@ void kernel_free(struct kernel *kernel)
 {
 	if (!kernel)
 		return;
+	g_free(kernel->given);
 	free(kernel->path);
+	g_free(kernel->vmlinux_path);
+	g_free(kernel->config);
 	g_bytes_unref(kernel->image);
 	g_free(kernel->digest);
 	g_free(kernel->release);
@@ -151,4 +155,15 @@ struct object *kernel_elf(const struct kernel *kernel, GError **err)
 				 "its vmlinux",
 				 kernel->path);
 	return elf;
+}
+
+enum kernel_option kernel_config_option(const struct kernel *kernel, const char *option)
+{
+	g_autoptr(Object) elf = kernel_elf(kernel, NULL);
+	g_autofree char *built_in = elf ? config_built_into(elf) : NULL;
+	const char *config = built_in ?: kernel->config;
+
+	if (!config)
+		return KERNEL_OPTION_UNKNOWN;
+	return config_has(config, option) ? KERNEL_OPTION_ON : KERNEL_OPTION_OFF;
 }

@@ -3,12 +3,15 @@
 #include "kernel/object.h"
 
 struct kernel {
-	char *path;    /* of the boot image; absolute */
+	char *given;   /* what kernel_open() was given; absolute */
+	char *path;    /* of the boot image; absolute, and kernel_open() takes it too */
 	GBytes *image; /* a copy, so that a rebuild does not change a running campaign's kernel */
 	char *digest;
 	char *release;          /* as `uname -r` has it */
 	struct object *vmlinux; /* of this very build, or NULL */
+	char *vmlinux_path;     /* absolute, if the user named the vmlinux; else NULL */
 	char *module_folder;    /* or NULL */
+	char *config;           /* the text of the config that lay beside the image, or NULL */
 };
 typedef struct kernel Kernel;
 
@@ -27,5 +30,17 @@ void kernel_free(struct kernel *kernel); /* accepts NULL */
  * holds, which has code and BTF but no symbols, and takes a moment to unpack.
  */
 struct object *kernel_elf(const struct kernel *kernel, GError **err);
+
+enum kernel_option {
+	KERNEL_OPTION_UNKNOWN, /* no config is at hand */
+	KERNEL_OPTION_OFF,
+	KERNEL_OPTION_ON, /* built in, or a module */
+};
+
+/*
+ * Looks up an option, such as "CONFIG_KASAN", in the config that the kernel has built in, else in
+ * the one beside it. It takes as long as kernel_elf().
+ */
+enum kernel_option kernel_config_option(const struct kernel *kernel, const char *option);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)

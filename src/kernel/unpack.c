@@ -67,17 +67,21 @@ static struct archive *open_bytes(GBytes *bytes, int (*support_format)(struct ar
 	return archive;
 }
 
-GBytes *unpack_file(const char *path, GError **err)
+GBytes *unpack_bytes(GBytes *bytes, const char *path, GError **err)
 {
-	g_autoptr(GBytes) bytes = unpack_map(path, err);
+	g_autoptr(Archive) archive = open_bytes(bytes, archive_read_support_format_raw);
 	struct archive_entry *entry;
 
-	if (!bytes)
-		return NULL;
-	g_autoptr(Archive) archive = open_bytes(bytes, archive_read_support_format_raw);
 	if (archive_read_next_header(archive, &entry) != ARCHIVE_OK)
 		return damaged(archive, path, err);
 	return read_entry(archive, path, err);
+}
+
+GBytes *unpack_file(const char *path, GError **err)
+{
+	g_autoptr(GBytes) bytes = unpack_map(path, err);
+
+	return bytes ? unpack_bytes(bytes, path, err) : NULL;
 }
 
 bool unpack_into(GBytes *bytes, int fd)

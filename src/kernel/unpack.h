@@ -9,7 +9,10 @@ GBytes *unpack_map(const char *path, GError **err);
 /* The contents of a file that may be compressed. */
 GBytes *unpack_file(const char *path, GError **err);
 
-/* The same for @bytes, written to @fd. */
+/* The same for @bytes, which came from @path. */
+GBytes *unpack_bytes(GBytes *bytes, const char *path, GError **err);
+
+/* The same, written to @fd. */
 bool unpack_into(GBytes *bytes, int fd);
 
 /*
