@@ -3,6 +3,7 @@
 #include "crash/evidence.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
+#include "fuzz/losses.h"
 #include "fuzz/syncing.h"
 #include "fuzz/widening.h"
 
@@ -99,6 +100,8 @@ static bool begin_run(struct campaign *campaign, GError **err)
 		return false;
 	if (facts->why_not_kvm)
 		run_say(campaign, "%s", facts->why_not_kvm);
+	if (facts->why_no_snapshot)
+		run_say(campaign, "%s", facts->why_no_snapshot);
 	store_begin_run(store, &run);
 	binaries_record(machine, store);
 	ground.aim = steering_begin(campaign->steering, store);
@@ -192,15 +195,20 @@ static void take_unfinished(struct campaign *campaign, struct history *history,
 
 		if (!job)
 			continue;
-		if (job_running_call(job) >= 0)
-			end->running_call =
-				in_calls++ ? NULL : prog_syscall(job->prog, job_running_call(job));
+		if (job_running_call(job) >= 0) {
+			end->last_call = prog_syscall(job->prog, job_running_call(job));
+			end->running_call = in_calls++ ? NULL : end->last_call;
+		}
 		if (!end->faulted_call)
 			history_add(history, job);
 		take_back(campaign, job, JOB_LOST);
 		while ((job = lanes_take_unfinished(lanes, lane)))
 			take_back(campaign, job, JOB_UNTOUCHED);
 	}
+
+	const struct prog *last = history_last(history);
+	if (!end->last_call && last && prog_length(last))
+		end->last_call = prog_syscall(last, prog_length(last) - 1);
 }
 
 /*
@@ -278,6 +286,7 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	campaign->wants_paths = spec->takes_paths && !spec->takes_paths_now;
 	g_mutex_init(&campaign->lock);
 	campaign->hazards = hazards_new();
+	campaign->losses = losses_new();
 	campaign->casebook = casebook_new(&(struct casebook_spec){
 		spec->search.store, g_hash_table_lookup(spec->attachments, EVIDENCE_SETUP),
 		spec->search.catalog, campaign->hazards, spec->ignored });
@@ -318,6 +327,7 @@ void campaign_free(struct campaign *campaign)
 	steering_free(campaign->steering);
 	machine_free(campaign->wider);
 	casebook_free(campaign->casebook);
+	losses_free(campaign->losses);
 	hazards_free(campaign->hazards);
 	tally_clear(&campaign->tally);
 	g_clear_error(&campaign->failure);

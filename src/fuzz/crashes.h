@@ -11,6 +11,7 @@ struct guest_end {
 	const struct history *history;
 	const struct syscall *faulted_call; /* by an oracle; or NULL */
 	const struct syscall *running_call; /* NULL if there was none, or several */
+	const struct syscall *last_call;    /* the running one, else the last to run; or NULL */
 	bool barren;                        /* it finished no program */
 };
 

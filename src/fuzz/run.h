@@ -17,6 +17,7 @@ struct campaign {
 	struct search *search;     /* NULL until the first guest is up */
 	struct hazards *hazards;
 	struct casebook *casebook;
+	struct losses *losses;
 	struct tally tally;
 	uint64_t calls_in_guests, crashes;
 	unsigned fuzzers, barren_guests;

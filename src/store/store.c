@@ -261,3 +261,16 @@ void store_keep_crash(struct store *store, const char *title)
 {
 	add_crash(store, title, 0);
 }
+
+void store_rename_crash(struct store *store, const char *old_title, const char *new_title)
+{
+	g_autofree char *folder = relative_folder(new_title);
+
+	if (g_str_equal(old_title, new_title))
+		return;
+	database_do(store->db,
+		    "INSERT INTO crashes SELECT ?, ?, count FROM crashes WHERE title = ? "
+		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
+		    "sss", new_title, folder, old_title);
+	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", old_title);
+}

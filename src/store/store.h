@@ -117,6 +117,9 @@ char *store_crash_folder(const struct store *store, const char *title);
 void store_count_crash(struct store *store, const char *title);
 void store_keep_crash(struct store *store, const char *title);
 
+/* Adds the count of @old_title to that of @new_title, and forgets it. The folder is not moved. */
+void store_rename_crash(struct store *store, const char *old_title, const char *new_title);
+
 /* Reading. What a visitor gets is borrowed. */
 
 struct store_program {

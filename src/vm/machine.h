@@ -22,6 +22,7 @@ struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
 	char *why_not_kvm;         /* set if KVM works here, but is not used */
+	char *why_no_snapshot;     /* set if every guest must boot */
 	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
 	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
 	unsigned features;         /* enum wire_features */

@@ -158,6 +158,29 @@ static void test_states(void)
 	g_assert_cmpstr(watch->caps, ==, "full");
 }
 
+static void test_rename_crash(void)
+{
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+
+	store_count_crash(store, "a");
+	store_count_crash(store, "a");
+	store_count_crash(store, "b");
+	store_rename_crash(store, "a", "new");
+	store_rename_crash(store, "b", "new");
+	store_rename_crash(store, "new", "new");
+	store_rename_crash(store, "unknown", "other");
+
+	g_autoptr(GArray) crashes = store_crashes(store);
+	g_autofree char *expected = store_crash_folder(store, "new");
+	const struct crash_count *crash = (void *)crashes->data;
+
+	g_assert_cmpint(crashes->len, ==, 1);
+	g_assert_cmpstr(crash->title, ==, "new");
+	g_assert_cmpstr(crash->folder, ==, expected);
+	g_assert_cmpint(crash->count, ==, 3);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -168,5 +191,6 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/store/focus", test_focus);
 	g_test_add_func("/store/states", test_states);
+	g_test_add_func("/store/rename-crash", test_rename_crash);
 	return g_test_run();
 }
