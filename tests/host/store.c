@@ -177,7 +177,7 @@ static void test_rename_crash(void)
 
 	g_assert_cmpint(crashes->len, ==, 1);
 	g_assert_cmpstr(crash->title, ==, "new");
-	g_assert_cmpstr(crash->folder, ==, expected);
+	g_assert_cmpstr(crash->dir, ==, expected);
 	g_assert_cmpint(crash->count, ==, 3);
 }
 
