@@ -182,5 +182,10 @@ struct report *draft_report(struct draft *draft)
 	report->kind = in ? g_strndup(report->title, in - report->title) : g_strdup(report->title);
 	report->text = g_strconcat(text, "\n", NULL);
 	report->complete = draft->complete;
+	report->is_out_of_memory = draft->kind->is_out_of_memory;
+	report->killed_init = draft->kind->killed_init;
+	report->lacks_owner =
+		(draft->kind->blame == BLAME_FREER || draft->kind->blame == BLAME_OWNER) &&
+		!strstr(text, "Allocated in ");
 	return g_steal_pointer(&report);
 }

@@ -19,8 +19,6 @@ static struct kind kinds[] = {
 	{ STARTS(".{0,15}(?:\\[\\d+\\]:? (?:segfault at|trap |bad frame|general protection)"
 		 "| invoked oom-killer|: page allocation failure|: vmalloc error"
 		 "| \\(\\d+\\)[: ])"), NULL },
-	{ STARTS(PANIC "(?:Out of memory|System is deadlocked on memory|"
-		 "Attempted to kill init)"), NULL },
 	{ STARTS("BUG: Bad page \\w+: \\d+ messages suppressed"), NULL },
 
 	/* What trapline saw. */
@@ -41,51 +39,49 @@ static struct kind kinds[] = {
 	{ STARTS("BUG: (K[CM]SAN): (" WORDS ") in "), "\\1: \\2", .blame = BLAME_FIRST_STACK,
 	  .end = PATTERN(RULE) },
 	{ STARTS("UBSAN: ([\\w-]+) in "), "UBSAN: \\1" },
-	{ STARTS("UBSAN: Undefined behaviour in "), "UBSAN: undefined-behaviour" },
+	{ STARTS("UBSAN: Undefined behaviour in "), "UBSAN: Undefined behaviour" },
 
 	/* Damaged memory. */
 	{ STARTS(OVERWRITTEN("Redzone")), "slab corruption: Redzone overwritten",
-	  .may_repeat = true },
+	  .blame = BLAME_OWNER, .may_repeat = true },
 	{ STARTS(OVERWRITTEN("Poison")), "slab corruption: Poison overwritten",
 	  .blame = BLAME_FREER, .may_repeat = true },
 	{ STARTS(OVERWRITTEN("[Pp]adding")), "slab corruption: padding overwritten",
 	  .blame = BLAME_FREER, .may_repeat = true },
-	{ STARTS(SLAB "Object already free"), "slab corruption: double free" },
-	{ STARTS(SLAB "(?:Invalid object pointer|Attempt to free)"),
-	  "slab corruption: invalid free" },
-	{ STARTS(SLAB "Free(?:pointer|chain|list)"), "slab corruption: free list", STAGE_DETAIL,
+	{ STARTS(SLAB "(Object already free)"), "slab corruption: \\1", .blame = BLAME_OWNER },
+	{ STARTS(SLAB "(Invalid object pointer|Attempt to free object)"), "slab corruption: \\1" },
+	{ STARTS(SLAB "(Free(?:pointer|chain|list) \\w+)"), "slab corruption: \\1", STAGE_DETAIL,
 	  BLAME_FREER },
-	{ STARTS(SLAB "Objects remaining"), "slab objects remaining" },
-	{ STARTS(SLAB), "slab corruption", STAGE_DETAIL },
+	{ STARTS(SLAB "(Objects remaining)"), "slab: \\1" },
+	{ STARTS(SLAB), "slab corruption", STAGE_DETAIL, BLAME_OWNER },
+	/* One stale entry gives any of these, as the list happens to stand. */
 	{ STARTS("list_(?:add|del) (?:corruption|double add)"), "list corruption" },
-	{ STARTS("refcount_t: \\w"), "refcount bug" },
-	{ STARTS("usercopy: Kernel memory (exposure|overwrite) attempt"), "usercopy \\1" },
-	{ STARTS("(?:\\w+: )?detected (?:buffer overflow|field-spanning write)"),
-	  "fortify: buffer overflow" },
-	{ STARTS("kernel BUG at lib/string_helpers.c"), "fortify: buffer overflow", STAGE_ASSERTION,
+	{ STARTS("(refcount_t: \\w[\\w -]*)"), "\\1" },
+	{ STARTS("(usercopy: Kernel memory (?:exposure|overwrite) attempt)"), "\\1" },
+	{ STARTS("(?:\\w+: )?(detected (?:buffer overflow|field-spanning write))"), "\\1" },
+	{ STARTS("kernel BUG at lib/string_helpers.c"), "detected buffer overflow", STAGE_ASSERTION,
 	  .is_sequel = true },
 	{ STARTS("BUG: Bad page (state|map|cache) "), "bad page \\1" },
-	{ STARTS("BUG: (?:\\S+ )?stack guard page was hit"), "stack overflow",
+	{ STARTS("BUG: (?:\\S+ )?stack guard page was hit"), "stack guard page was hit",
 	  .blame = BLAME_RECURSION },
-	{ STARTS(PANIC "corrupted stack end"), "stack overflow", STAGE_PANIC, BLAME_RECURSION },
-	{ STARTS(PANIC "stack-protector: "), "stack corruption", STAGE_PANIC },
+	{ STARTS(PANIC "corrupted stack end"), "corrupted stack end", STAGE_PANIC, BLAME_RECURSION },
+	{ STARTS(PANIC "stack-protector: "), "stack-protector: Kernel stack is corrupted",
+	  STAGE_PANIC },
 
 	/* Locks and contexts. */
 	{ STARTS("WARNING: (possible [\\w -]+ detected|inconsistent lock state|"
 		 "suspicious RCU usage|bad (?:unlock balance|contention) detected|"
 		 "held lock freed|Nested lock was not taken)"), "WARNING: \\1" },
-	{ STARTS("WARNING: \\w+-safe -> \\w+-unsafe lock order detected"),
-	  "WARNING: irq-safe to irq-unsafe lock order detected" },
-	{ STARTS("WARNING: .* still has locks held!"), "WARNING: locks still held",
+	{ STARTS("(WARNING: \\w+-safe -> \\w+-unsafe lock order detected)"), "\\1" },
+	{ STARTS("WARNING: .* still has locks held!"), "WARNING: still has locks held",
 	  .blame = BLAME_HOLDER },
 	{ STARTS("WARNING: (lock held when returning to user space)"), "WARNING: \\1",
 	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: ") },
 	{ STARTS("\\[ BUG: Invalid wait context \\]"), "BUG: Invalid wait context" },
-	{ STARTS("INFO: trying to register non-static key"), "uninitialised lock" },
+	{ STARTS("INFO: (trying to register non-static key)"), "\\1" },
 	{ STARTS("BUG: (sleeping function called from invalid context|scheduling while atomic)"),
 	  "BUG: \\1" },
-	{ STARTS("BUG: using \\w+\\(\\) in preemptible "),
-	  "BUG: per-CPU access while preemptible" },
+	{ STARTS("(BUG: using \\w+\\(\\) in preemptible) "), "\\1 code" },
 
 	/* No progress. */
 	{ STARTS("(?:rcu: )?INFO: rcu_\\w+ (?:self-)?detected (?:expedited )?stall"), "RCU stall",
@@ -101,7 +97,7 @@ static struct kind kinds[] = {
 	/* Exceptions and assertions. */
 	{ STARTS("BUG: (?:unable to handle )?kernel NULL pointer dereference"),
 	  "NULL pointer dereference" },
-	{ STARTS("BUG: unable to handle "), "bad page fault" },
+	{ STARTS("BUG: (unable to handle (?:page fault|kernel paging request))"), "\\1" },
 	{ STARTS("BUG: (" WORDS ")(?: (?:in|at|on|for) |\\s*(?:[^A-Za-z_ -]|$))"), "BUG: \\1" },
 	{ STARTS("kernel BUG at "), "BUG", STAGE_ASSERTION },
 	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+:\\d+ )"), "WARNING",
@@ -114,6 +110,10 @@ static struct kind kinds[] = {
 	{ STARTS(PANIC "(?:Fatal exception|.*panic(?:_on_\\w+)? set|softlockup|Hard LOCKUP|"
 		 "hung_task|RCU Stall|scheduling while atomic|Aiee|Attempted to kill the idle|"
 		 ".* too often)"), "panic", STAGE_PANIC, .is_sequel = true },
+	{ STARTS(PANIC "(Out of memory|System is deadlocked on memory)"), "panic: \\1", STAGE_PANIC,
+	  BLAME_NOBODY, .is_out_of_memory = true },
+	{ STARTS(PANIC "(Attempted to kill init)"), "panic: \\1", STAGE_PANIC, BLAME_NOBODY,
+	  .is_sequel = true, .killed_init = true },
 	{ STARTS(PANIC), "panic", STAGE_PANIC },
 };
 /* clang-format on */

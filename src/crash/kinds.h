@@ -22,6 +22,8 @@ enum kind_blame {
 			    */
 	BLAME_RECURSION,   /* the frame that repeats */
 	BLAME_FREER,  /* the stack shows only who noticed: who freed the object, else its cache */
+	BLAME_OWNER,  /* as BLAME_FREER, but the stack may be that of the owner's own free */
+	BLAME_NOBODY, /* the stack is that of whoever came last */
 	BLAME_HOLDER, /* who took the lock that is still held */
 	BLAME_TITLE,  /* the first line gives the whole title */
 };
@@ -34,10 +36,11 @@ struct kind {
 	struct pattern end;    /* its last line, if that is not the end of its stack */
 	struct pattern detail; /* the group of a line that matches is added to the name */
 	bool is_one_line;
-	bool may_repeat;     /* one fault may print several such lines before its stack */
-	bool is_sequel;      /* it only follows from a report before it, if the log has one */
-	bool is_from_host;   /* trapline's own line, which has no timestamp */
-	bool needs_function; /* it is no report without one */
+	bool may_repeat;   /* one fault may print several such lines before its stack */
+	bool is_sequel;    /* it only follows from a report before it, if the log has one */
+	bool is_from_host; /* trapline's own line, which has no timestamp */
+	bool is_out_of_memory, killed_init; /* as in struct report */
+	bool needs_function;                /* it is no report without one */
 };
 
 /* The kind of report that @line starts, or NULL. If @name is given, it gets a new string. */

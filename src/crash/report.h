@@ -13,6 +13,10 @@ struct report {
 	char *text;    /* without timestamps */
 	bool in_call;  /* the stack is a system call's, not an interrupt's or a kernel thread's */
 	bool complete; /* its end is in the log, so more of the log would not change the title */
+	bool is_out_of_memory; /* the panic of a kernel that has no process left to kill */
+	bool killed_init;      /* the panic at the death of init, with no report before it */
+	bool lacks_owner; /* a slab report with no owner tracks: slub_debug=U may change its title
+			   */
 };
 typedef struct report Report;
 

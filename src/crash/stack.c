@@ -280,6 +280,8 @@ char *stack_blame(char *const *lines, enum kind_blame blame, bool *in_call)
 		drop_watchdog(frames);
 	*in_call = is_of_call(frames);
 
+	if (blame == BLAME_NOBODY)
+		return NULL;
 	if (blame == BLAME_FREER)
 		return freer(lines);
 	if (blame == BLAME_RECURSION)

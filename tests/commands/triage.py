@@ -36,7 +36,7 @@ def test_text_and_json():
     log = write("two.log", WARNING + (SAMPLES / "refcount.log").read_bytes())
     first, second = triage(log)
     assert first.keys() == {"title", "kind", "report"} and first["title"] == TITLE
-    assert (first["kind"], second["kind"]) == ("WARNING", "refcount bug")
+    assert (first["kind"], second["kind"]) == ("WARNING", "refcount_t: addition on 0")
     assert trapline("triage", log, status=1).stdout == "\n".join(
         f"{each['title']}\n\n{each['report']}" for each in (first, second))
 

@@ -39,7 +39,7 @@ static const struct log_case {
 	  .titles = "list corruption|WARNING in f" },
 	{ "fortify-twice", "memcpy: detected buffer overflow: 9\n" WARN("f")
 	  "kernel BUG at lib/string_helpers.c:1!\nOops: invalid opcode: 0000 [#1]\n" TRACE(AT("f")),
-	  .titles = "fortify: buffer overflow in f" },
+	  .titles = "detected buffer overflow in f" },
 	{ "two-tasks",
 	  "[1.0][ T1] BUG: scheduling while atomic: a/1\n[1.0][ T2] kernel BUG at a:1!\n"
 	  "[1.0][ T1] Call Trace:\n[1.0][ T2] Call Trace:\n[1.0][ T2] " AT("g") "[1.0][ T1] "
@@ -54,7 +54,7 @@ static const struct log_case {
 	  "BUG a (Not tainted): Object corrupt\n" TRACE(AT("kfree") AT("f")),
 	  .titles = "slab corruption: Redzone overwritten in f" },
 	{ "recursion", "BUG: TASK stack guard page was hit\n" RIP("leaf") TRACE(TEN(AT("g")
-	  AT("f"))), .titles = "stack overflow in f" },
+	  AT("f"))), .titles = "stack guard page was hit in f" },
 	{ "only-helpers", "kernel BUG at a:1!\n" RIP("kfree") TRACE(AT("rcu_do_batch")
 	  AT("kthread")), .titles = "BUG in kfree" },
 	{ "below-the-timer",
@@ -66,10 +66,10 @@ static const struct log_case {
 	  .titles = "WARNING: possible circular locking dependency detected in f" },
 	{ "irq-lock-order", "WARNING: SOFTIRQ-safe -> SOFTIRQ-unsafe lock order detected\n"
 	  TRACE(AT("lock_acquire") AT("_raw_spin_lock") AT("f")),
-	  .titles = "WARNING: irq-safe to irq-unsafe lock order detected in f" },
+	  .titles = "WARNING: SOFTIRQ-safe -> SOFTIRQ-unsafe lock order detected in f" },
 	{ "exit-with-lock", "WARNING: a/7 still has locks held!\n"
 	  " #0: ffff (b){+.+.}-{3:3}, at: f+0x1/0x9\n" TRACE(AT("do_exit")),
-	  .titles = "WARNING: locks still held in f" },
+	  .titles = "WARNING: still has locks held in f" },
 
 	{ "found", "trapline: found: odd answer in a$B\n  got 1\n\nafter\n" WARN("f"),
 	  "odd answer in a$B|WARNING in f", "  got 1\n", "after" },
@@ -88,8 +88,6 @@ static const char *const noise[] = {
 	"BUG: a name[7]: segfault at 8 ip 0\n",
 	"BUG: a name invoked oom-killer: gfp_mask=0\n" TRACE(AT("f")),
 	"traps: a[7] general protection fault ip:1\n",
-	PANIC "Attempted to kill init! exitcode=0x0000000b\n" TRACE(AT("do_exit")),
-	PANIC "Out of memory: system-wide panic_on_oom is enabled\n",
 	"[    1.000000] trapline: found: through the kernel\n",
 	"<12>[    1.000000] BUG: written to kmsg\n",
 	"user  :warn  : [    1.000000] BUG: written to kmsg\n",
@@ -220,7 +218,7 @@ static void test_sample(const void *data)
 	const struct report *report = reports->pdata[0];
 	g_autofree char *lead = g_strconcat(report->kind, " in ", NULL);
 
-	g_assert_true(g_str_has_prefix(report->title, lead));
+	g_assert_true(g_str_has_prefix(report->title, lead) || report->is_out_of_memory);
 	g_assert_cmpint(report->in_call, ==, sample->in_call);
 	g_assert_true(report_starts_in(sample->log));
 	g_assert_true(strstr(report->text, "</TASK>") == g_strrstr(report->text, "</TASK>"));
@@ -313,6 +311,20 @@ static void test_lone_breakpoint(void)
 	}
 }
 
+static void test_flags(void)
+{
+	g_autofree char *tracked_log = read_sample("slab-poison.log");
+	g_autofree char *untracked_log = read_sample("slab-poison-untracked.log");
+	g_autoptr(Report) tracked = report_find(tracked_log);
+	g_autoptr(Report) untracked = report_find(untracked_log);
+	g_autoptr(Report) full = report_find(PANIC "Out of memory: system-wide panic_on_oom\n");
+	g_autoptr(Report) init = report_find(PANIC "Attempted to kill init! exitcode=0x0b\n");
+
+	g_assert_true(untracked->lacks_owner && !tracked->lacks_owner && !full->lacks_owner);
+	g_assert_true(full->is_out_of_memory && !init->is_out_of_memory);
+	g_assert_true(init->killed_init && !full->killed_init);
+}
+
 static void sample_clear(void *data)
 {
 	g_free(((struct sample *)data)->log);
@@ -343,6 +355,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(name, &cases[i], test_case);
 	}
 	g_test_add_func("/report/lone-breakpoint", test_lone_breakpoint);
+	g_test_add_func("/report/flags", test_flags);
 	g_test_add_func("/report/noise", test_noise);
 	g_test_add_data_func("/report/mangled", samples, test_mangled);
 	g_test_add_data_func("/report/other-lines", samples, test_other_lines);
