@@ -67,7 +67,6 @@ static size_t count_of(const struct corpus *corpus, uint64_t edge)
 
 static bool cover(struct corpus *corpus, uint64_t edge)
 {
-	filter_set(corpus->filter, edge, true);
 	if (aim_cover(corpus->aim, edge)) {
 		corpus->strongest_pull = 0;
 		g_array_set_size(corpus->call_pulls, 0);
@@ -81,11 +80,6 @@ static bool cover(struct corpus *corpus, uint64_t edge)
 static void cover_stored(uint64_t edge, void *corpus)
 {
 	cover(corpus, edge);
-}
-
-static guint hash_edge(const void *edge)
-{
-	return wire_edge_hash(GPOINTER_TO_SIZE(edge));
 }
 
 static void clear_entry(void *entry)
@@ -105,7 +99,7 @@ struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_nam
 	corpus->call_pulls = g_array_new(false, true, sizeof(unsigned));
 	corpus->entries = g_array_new(false, false, sizeof(struct entry));
 	g_array_set_clear_func(corpus->entries, clear_entry);
-	corpus->edges = g_hash_table_new(hash_edge, NULL);
+	corpus->edges = g_hash_table_new(edges_hash, NULL);
 	corpus->pairs = pairs_new();
 	store_each_edge(store, cover_stored, corpus);
 	return corpus;
@@ -154,7 +148,10 @@ static void keep_signals(struct corpus *corpus, const GArray *signals, const cha
 
 		if (signal_is_state(signal)) {
 			states_keep(aim_states(corpus->aim), signal, program);
-		} else if (cover(corpus, signal)) {
+			continue;
+		}
+		wire_filter_add(corpus->filter, signal);
+		if (cover(corpus, signal)) {
 			corpus->namer.name(&block, corpus->namer.data);
 			store_add_edge(corpus->store, signal);
 			store_add_block(corpus->store, &block);

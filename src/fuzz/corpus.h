@@ -15,8 +15,9 @@ struct block_namer {
 };
 
 /*
- * Takes up the store's edges, and sets them and every later one in @filter (see wire/edges.h).
- * Programs are the caller's to adopt. Borrows @aim.
+ * Takes up the store's edges, and adds every later one to @filter (see wire/edges.h). The stored
+ * ones are left for guests to report once more, which shows what this run reaches. Programs are
+ * the caller's to adopt. Borrows @aim.
  */
 struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer,
 			  struct aim *aim);
@@ -56,11 +57,3 @@ struct parent {
 struct parent corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
 struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
 const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
-
-static inline void filter_set(uint8_t *filter, uint64_t edge, bool hidden)
-{
-	uint32_t hash = wire_edge_hash(edge);
-	uint8_t others = filter[hash / 8] & ~(1 << hash % 8);
-
-	__atomic_store_n(&filter[hash / 8], others | hidden << hash % 8, __ATOMIC_RELAXED);
-}

@@ -13,6 +13,12 @@ static inline uint64_t edges_at(const GArray *edges, size_t index)
 	return g_array_index(edges, uint64_t, index);
 }
 
+/* For a GHashTable whose keys are edges themselves. */
+static inline guint edges_hash(const void *edge)
+{
+	return wire_edge_hash(GPOINTER_TO_SIZE(edge)) >> 32;
+}
+
 static inline GArray *edges_new(void)
 {
 	return g_array_new(false, false, sizeof(uint64_t));

@@ -51,7 +51,7 @@ static void gather(struct hints *hints, struct harvest *harvest, uint32_t place,
 		   struct comparison comparison)
 {
 	unsigned rarity = comparison_rarity(&comparison);
-	void *key = GUINT_TO_POINTER(wire_edge_hash(wire_edge(place, 0) ^ comparison.wanted));
+	void *key = GUINT_TO_POINTER(wire_edge_hash(wire_edge(place, 0) ^ comparison.wanted) >> 32);
 	size_t tries = GPOINTER_TO_SIZE(g_hash_table_lookup(hints->tries, key));
 
 	if (!rarity || tries == TRIES_OF_COMPARISON ||

@@ -55,7 +55,7 @@ struct triage *triage_new(struct corpus *corpus, uint8_t *filter, const struct c
 	triage->corpus = corpus;
 	triage->filter = filter;
 	triage->costs = costs;
-	triage->strikes = g_hash_table_new(NULL, NULL);
+	triage->strikes = g_hash_table_new(edges_hash, NULL);
 	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
 	return triage;
 }
@@ -90,13 +90,16 @@ static void strike(struct triage *triage, const GArray *edges)
 {
 	for (size_t i = 0; i < edges->len; i++) {
 		uint64_t edge = edges_at(edges, i);
-		void *key = GUINT_TO_POINTER(wire_edge_hash(edge));
+		void *key = GSIZE_TO_POINTER(edge);
 		unsigned strikes = GPOINTER_TO_UINT(g_hash_table_lookup(triage->strikes, key)) + 1;
 
 		if (!corpus_worth(triage->corpus, edge))
 			continue;
 		g_hash_table_insert(triage->strikes, key, GUINT_TO_POINTER(strikes));
-		filter_set(triage->filter, edge, strikes >= STRIKES);
+		if (strikes < STRIKES)
+			wire_filter_remove(triage->filter, edge);
+		else
+			wire_filter_add(triage->filter, edge);
 	}
 }
 
@@ -112,10 +115,10 @@ static unsigned claim(struct triage *triage, GArray *edges)
 	for (size_t i = 0; i < edges->len; i++) {
 		uint64_t edge = edges_at(edges, i);
 
-		if (wire_filter_has(triage->filter, wire_edge_hash(edge)))
+		if (wire_filter_has(triage->filter, edge))
 			continue;
 		unsigned worth = corpus_worth(triage->corpus, edge);
-		filter_set(triage->filter, edge, true);
+		wire_filter_add(triage->filter, edge);
 		total += worth;
 		if (worth)
 			g_array_index(edges, uint64_t, kept++) = edge;
@@ -145,7 +148,7 @@ void triage_offer(struct triage *triage, const struct job *job, unsigned *worths
 
 		if (bucket->length >= MOST_WAITING) {
 			for (size_t i = 0; i < news->len; i++)
-				filter_set(triage->filter, edges_at(news, i), false);
+				wire_filter_remove(triage->filter, edges_at(news, i));
 		} else {
 			worths[call] = worth;
 			struct candidate *candidate = candidate_new(triage, prog_clone(job->prog),

@@ -18,7 +18,7 @@
 
 /* One of the executor's threads. */
 struct thread {
-	const uint8_t *filter;
+	const void *filter;
 	uint32_t previous;
 	uint32_t interrupt_depth;
 	union wire_note note;                     /* of the call being traced, or zeros */
@@ -38,13 +38,13 @@ static struct {
 	struct cpu cpus[MAX_CPUS];
 	const struct wire_shared *guest;
 	struct wire_plugin *host;
-	const uint8_t *filter;
+	const void *filter;
 	pthread_mutex_t ring_lock;
 	struct wire_end ring;
 	unsigned thread_limit; /* above every thread seen so far */
 	uint64_t task_of[WIRE_MAX_THREADS];
 	struct thread threads[WIRE_MAX_THREADS];
-	uint8_t empty_filter[WIRE_FILTER_SIZE];
+	uint16_t empty_filter[WIRE_FILTER_SIZE / sizeof(uint16_t)];
 } plugin;
 
 int qemu_plugin_version = PLUGIN_API;
@@ -52,16 +52,15 @@ int qemu_plugin_version = PLUGIN_API;
 /* In one tight loop the filter's cache misses overlap; one at a time they cost twice as much. */
 static __attribute__((noinline)) void sift(struct thread *thread)
 {
-	uint32_t previous = thread->previous;
+	const void *filter = thread->filter;
+	uint64_t edge = thread->previous;
 
 	for (uint32_t i = 0, count = thread->trail_length; i < count; i++) {
-		uint64_t edge = wire_edge(previous, thread->trail[i]);
-
-		previous = wire_edge_to(edge);
-		if (__builtin_expect(!wire_filter_has(thread->filter, wire_edge_hash(edge)), 0))
+		edge = wire_edge(wire_edge_to(edge), thread->trail[i]);
+		if (__builtin_expect(!wire_filter_has(filter, edge), 0))
 			wire_edge_list_add(&thread->list, edge);
 	}
-	thread->previous = previous;
+	thread->previous = wire_edge_to(edge);
 	thread->trail_length = 0;
 }
 

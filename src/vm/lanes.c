@@ -133,8 +133,7 @@ static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const u
 			continue;
 		uint64_t edge = wire_edge(previous, address - zone->address + zone->location);
 		previous = wire_edge_to(edge);
-		if (job->trace == WIRE_TRACE_FULL ||
-		    !wire_filter_has(lanes->memory.filter, wire_edge_hash(edge)))
+		if (job->trace == WIRE_TRACE_FULL || !wire_filter_has(lanes->memory.filter, edge))
 			wire_edge_list_add(list, edge);
 	}
 	set_edges(job, call, list->edges, list->count);

@@ -18,18 +18,86 @@ static inline uint32_t wire_edge_to(uint64_t edge)
 	return edge;
 }
 
-/* The filter has a bit set for each edge that the host need not hear of again. */
-#define WIRE_FILTER_BITS 24
-#define WIRE_FILTER_SIZE (1u << WIRE_FILTER_BITS >> 3)
-
-static inline uint32_t wire_edge_hash(uint64_t edge)
+/* Its top bits are the well mixed ones. */
+static inline uint64_t wire_edge_hash(uint64_t edge)
 {
-	return edge * 0x9e3779b97f4a7c15 >> (64 - WIRE_FILTER_BITS);
+	return edge * 0x9e3779b97f4a7c15;
 }
 
-static inline bool wire_filter_has(const uint8_t *filter, uint32_t hash)
+/*
+ * The filter holds the edges that the host need not hear of again: a hash table of 16-bit
+ * fingerprints, with linear probing. It starts as all zeros, and has one writer. The edges that
+ * run most are seen first, so they get their home slots, and most looks end with one comparison.
+ */
+#define WIRE_FILTER_BITS 20
+#define WIRE_FILTER_SLOTS (1u << WIRE_FILTER_BITS)
+#define WIRE_FILTER_PROBES 64
+#define WIRE_FILTER_SIZE ((WIRE_FILTER_SLOTS + WIRE_FILTER_PROBES) * sizeof(uint16_t))
+#define WIRE_FILTER_REMOVED 2 /* a fingerprint is odd, and a slot that was never used is 0 */
+
+static inline uint16_t wire_filter_fingerprint(uint64_t edge)
 {
-	return __atomic_load_n(&filter[hash / 8], __ATOMIC_RELAXED) >> hash % 8 & 1;
+	return wire_edge_hash(edge) >> (64 - WIRE_FILTER_BITS - 16) | 1;
+}
+
+static inline size_t wire_filter_home(uint64_t edge)
+{
+	return wire_edge_hash(edge) >> (64 - WIRE_FILTER_BITS);
+}
+
+static inline uint16_t wire_filter_load(const void *filter, size_t slot)
+{
+	return __atomic_load_n((const uint16_t *)filter + slot, __ATOMIC_RELAXED);
+}
+
+static inline void wire_filter_store(void *filter, size_t slot, uint16_t value)
+{
+	__atomic_store_n((uint16_t *)filter + slot, value, __ATOMIC_RELAXED);
+}
+
+/* How many slots past its home the fingerprint of @edge is, or -1. */
+static inline int wire_filter_find(const void *filter, uint64_t edge)
+{
+	for (int i = 0; i < WIRE_FILTER_PROBES; i++) {
+		uint16_t seen = wire_filter_load(filter, wire_filter_home(edge) + i);
+
+		if (seen == wire_filter_fingerprint(edge))
+			return i;
+		if (!seen)
+			break;
+	}
+	return -1;
+}
+
+static inline bool wire_filter_has(const void *filter, uint64_t edge)
+{
+	uint16_t seen = wire_filter_load(filter, wire_filter_home(edge));
+
+	return __builtin_expect(seen == wire_filter_fingerprint(edge), 1) ||
+	       (seen && wire_filter_find(filter, edge) >= 0);
+}
+
+/* An edge that finds no room stays out, and so is only reported again. */
+static inline void wire_filter_add(void *filter, uint64_t edge)
+{
+	size_t home = wire_filter_home(edge);
+
+	if (wire_filter_has(filter, edge))
+		return;
+	for (size_t slot = home; slot < home + WIRE_FILTER_PROBES; slot++) {
+		if (wire_filter_load(filter, slot) % 2 == 0) {
+			wire_filter_store(filter, slot, wire_filter_fingerprint(edge));
+			return;
+		}
+	}
+}
+
+static inline void wire_filter_remove(void *filter, uint64_t edge)
+{
+	int distance = wire_filter_find(filter, edge);
+
+	if (distance >= 0)
+		wire_filter_store(filter, wire_filter_home(edge) + distance, WIRE_FILTER_REMOVED);
 }
 
 /* The distinct edges of one call. Those past the limit are dropped. */
@@ -46,7 +114,7 @@ struct wire_edge_list {
 /* Set @count to 0 to empty the list. */
 static inline void wire_edge_list_add(struct wire_edge_list *list, uint64_t edge)
 {
-	uint16_t slot = wire_edge_hash(edge) >> (WIRE_FILTER_BITS - 16);
+	uint16_t slot = wire_edge_hash(edge) >> (64 - 16);
 
 	if (list->count == WIRE_MAX_CALL_EDGES)
 		return;

@@ -1,6 +1,7 @@
 foreach name, needs : {
   'console': [vm],
   'exchange': [store],
+  'filter': [base],
   'hazards': [fuzz],
   'kernel': [kernel],
   'lanes': [vm],

@@ -82,7 +82,7 @@ static void test_triage(const void *data)
 	g_assert_cmpstr(kept->str, ==, c->kept);
 	g_assert_cmpint(!corpus_worth(corpus, DEEP), ==, c->covers_deep);
 	/* An edge that did not repeat may be reported again. */
-	g_assert_cmpint(wire_filter_has(filter, wire_edge_hash(DEEP)), ==, c->covers_deep);
+	g_assert_cmpint(wire_filter_has(filter, DEEP), ==, c->covers_deep);
 	triage_free(triage);
 	costs_free(costs);
 	corpus_free(corpus);
