@@ -9,6 +9,7 @@ struct constant {
 	bool absent; /* some .const file says ??? */
 	uint64_t value;
 	struct position position; /* of @value */
+	bool by_arch;             /* its line tells architectures apart */
 
 	struct token body, rival; /* of its `define`, and of a second one that differs */
 	enum progress progress;
@@ -21,7 +22,7 @@ static struct constant *constant_of(struct compiler *c, struct symbol *name)
 	return name->constant;
 }
 
-bool constant_set(struct compiler *c, const struct token *name, const uint64_t *value)
+bool constant_set(struct compiler *c, const struct token *name, const uint64_t *value, bool by_arch)
 {
 	struct constant *constant = constant_of(c, name->symbol);
 
@@ -29,14 +30,20 @@ bool constant_set(struct compiler *c, const struct token *name, const uint64_t *
 		constant->absent = true;
 		return true;
 	}
-	if (constant->known && constant->value != *value &&
-	    constant->position.source->builtin == name->position.source->builtin)
+
+	bool has_peer = constant->known &&
+			constant->position.source->builtin == name->position.source->builtin;
+	/* A line with one value for all may have been worked out on one architecture alone. */
+	if (has_peer && constant->by_arch && !by_arch)
+		return true;
+	if (has_peer && constant->by_arch == by_arch && constant->value != *value)
 		return refuse(c, name->position,
 			      "%s is %" PRIu64 " here but %" PRIu64 " at " POSITION_FORMAT
 			      "; make both files from the same headers",
 			      name->symbol->text, *value, constant->value,
 			      POSITION_ARGS(constant->position));
 	constant->known = true;
+	constant->by_arch = by_arch;
 	constant->value = *value;
 	constant->position = name->position;
 	return true;

@@ -2,8 +2,12 @@
 #pragma once
 #include "catalog/expr.h"
 
-/* Notes the value of @name, or with NULL that our architecture has none. */
-bool constant_set(struct compiler *c, const struct token *name, const uint64_t *value);
+/*
+ * Notes the value of @name, or with NULL that our architecture has none. A line that is @by_arch
+ * gives some architecture a value of its own, and outranks one that does not.
+ */
+bool constant_set(struct compiler *c, const struct token *name, const uint64_t *value,
+		  bool by_arch);
 
 /* Notes a C expression for @name. It is evaluated only if it is needed. */
 void constant_define(struct compiler *c, struct symbol *name, const struct token *body);

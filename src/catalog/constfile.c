@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* Those that have had files of their own. */
+static const char *const arches[] = { "amd64",   "386",      "arm64",   "arm",
+				      "ppc64le", "mips64le", "riscv64", "s390x" };
+
 /* One item of a line: a value, and the architectures that it is for. */
 struct choice {
 	bool general; /* it lists none */
@@ -57,6 +61,7 @@ static bool read_choice(struct lexer *lexer, struct choice *choice)
 static bool read_constant(struct lexer *lexer, const struct token *name)
 {
 	struct choice best = { 0 };
+	bool by_arch = false;
 
 	do {
 		struct choice choice;
@@ -65,15 +70,45 @@ static bool read_constant(struct lexer *lexer, const struct token *name)
 			return false;
 		if (choice.ours || (choice.general && !best.ours))
 			best = choice;
+		by_arch |= !choice.general;
 	} while (lexer_accept(lexer, ','));
 	return constant_set(lexer->compiler, name,
-			    best.known && !name->position.source->foreign ? &best.value : NULL);
+			    best.known && !name->position.source->foreign ? &best.value : NULL,
+			    by_arch);
+}
+
+static char *name_for_arch(const char *stem, const char *arch)
+{
+	return g_strconcat(stem, "_", arch, CONSTFILE_SUFFIX, NULL);
+}
+
+char *constfile_find_for_arch(const char *stem, enum arch arch)
+{
+	for (size_t i = 0; i <= G_N_ELEMENTS(arches); i++) {
+		g_autofree char *path = name_for_arch(stem, i ? arches[i - 1] : arch_name(arch));
+
+		if (g_file_test(path, G_FILE_TEST_EXISTS))
+			return g_steal_pointer(&path);
+	}
+	return NULL;
+}
+
+static bool is_named_for_another_arch(const char *path, enum arch ours)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(arches); i++) {
+		g_autofree char *ending = name_for_arch("", arches[i]);
+
+		if (g_str_has_suffix(path, ending))
+			return !g_str_equal(arches[i], arch_name(ours));
+	}
+	return false;
 }
 
 bool constfile_read(struct compiler *c, struct source *source)
 {
 	struct lexer lexer;
 
+	source->foreign = is_named_for_another_arch(source->name, c->arch);
 	lexer_start(&lexer, c, source);
 	while (lexer.token.kind != TOKEN_END) {
 		struct token name = lexer.token;

@@ -10,3 +10,9 @@
 #define CONSTFILE_SUFFIX ".const"
 
 bool constfile_read(struct compiler *c, struct source *source);
+
+/*
+ * The path of STEM_ARCH.const, or NULL; the caller frees it. If @arch has none, another's tells
+ * which constants it lacks.
+ */
+char *constfile_find_for_arch(const char *stem, enum arch arch);

@@ -45,9 +45,8 @@ static bool read_constants(struct reading *reading, const char *path, GError **e
 
 	/* syzkaller once kept a file for each architecture, and its tree still has a few. */
 	g_autofree char *stem = g_strndup(path, strlen(path) - strlen(DESCRIPTION_SUFFIX));
-	g_autofree char *old =
-		g_strconcat(stem, "_", arch_name(reading->arch), CONSTFILE_SUFFIX, NULL);
-	return !g_file_test(old, G_FILE_TEST_EXISTS) || read_once(reading, old, err);
+	g_autofree char *old = constfile_find_for_arch(stem, reading->arch);
+	return !old || read_once(reading, old, err);
 }
 
 static bool read_path(struct reading *reading, const char *path, GError **err)

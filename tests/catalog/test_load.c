@@ -16,6 +16,8 @@ static const struct catalog_source tree[] = {
 			      "resource fd_driver[fd]\n"
 			      "ioctl$DRIVER_GO(fd fd_driver, cmd const[DRIVER_GO])" },
 	{ "other/\x1b.txt", "?" },
+	{ "other/arm.txt", "f(a const[ARM_ONLY])" },
+	{ "other/arm_arm64.const", "__NR_f = 1\nARM_ONLY = 2" },
 	{ "empty/notes.md", "" },
 };
 
@@ -100,10 +102,23 @@ static void test_on_builtin(void)
 	g_assert_cmpstr(call->groups[0], ==, "driver");
 }
 
+static void test_constants_of_another_arch(void)
+{
+	const char *const paths[] = { "other/arm.txt", NULL };
+	g_autoptr(GError) err = NULL;
+	G_GNUC_UNUSED g_autoptr(FolderDraft) home = enter_tree();
+
+	g_autoptr(Catalog) catalog = catalog_load(false, paths, &err);
+	g_assert_no_error(err);
+	g_assert_null(catalog_find(catalog, "f"));
+	g_assert_cmpuint(catalog_set_aside(catalog)->len, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	fixture_add_rows("/load/", cases, test_load);
 	g_test_add_func("/load/on-builtin", test_on_builtin);
+	g_test_add_func("/load/constants-of-another-arch", test_constants_of_another_arch);
 	return g_test_run();
 }
