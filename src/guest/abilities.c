@@ -1,14 +1,12 @@
 #include "guest/abilities.h"
 
-#include "base/autoclose.h"
-#include "guest/call.h"
+#include "guest/kcov.h"
 #include "wire/entry.h"
 #include "wire/inject.h"
+#include "wire/shared.h"
 
-#include <linux/kcov.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <sys/ioctl.h>
 
 #define I386_GETPID 20
 
@@ -30,17 +28,10 @@ static bool has_entry_32(void)
 	return answered;
 }
 
-static bool has_comparisons(void)
-{
-	autoclose int fd = caller_open_kcov();
-
-	return !ioctl(fd, KCOV_ENABLE, KCOV_TRACE_CMP) && !ioctl(fd, KCOV_DISABLE, 0);
-}
-
 unsigned abilities_find(void)
 {
-	return (access(CALL_KCOV_PATH, F_OK) ? 0 : WIRE_HAS_KCOV) |
-	       (has_comparisons() ? WIRE_HAS_COMPARISONS : 0) |
+	return (access(KCOV_PATH, F_OK) ? 0 : WIRE_HAS_KCOV) |
+	       (kcov_has_comparisons() ? WIRE_HAS_COMPARISONS : 0) |
 	       (has_entry_32() ? WIRE_HAS_ENTRY_32 : 0) |
 	       (access(INJECT_SWITCH, F_OK) ? 0 : WIRE_HAS_FAULTS) |
 	       (access("/proc/self/uid_map", F_OK) ? 0 : WIRE_HAS_USER_NAMESPACES);

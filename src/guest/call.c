@@ -1,35 +1,14 @@
 #include "guest/call.h"
 
-#include "base/autoclose.h"
+#include "guest/kcov.h"
 #include "wire/entry.h"
 #include "wire/inject.h"
 
-#include <fcntl.h>
 #include <linux/kcov.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <x86intrin.h>
-
-#define KCOV_DESCRIPTOR 256 /* each thread adds its index */
 
 /* Of the buffer, as much as the addresses take in a result. */
 #define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
-
-int caller_open_kcov(void)
-{
-	autoclose int fd = open(CALL_KCOV_PATH, O_RDWR);
-
-	if (fd < 0 || ioctl(fd, KCOV_INIT_TRACE, (unsigned long)WIRE_KCOV_ENTRIES))
-		return -errno;
-	return dup(fd);
-}
-
-void caller_prepare_kcov(unsigned index)
-{
-	autoclose int fd = caller_open_kcov();
-
-	dup2(fd, KCOV_DESCRIPTOR + index);
-}
 
 int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
@@ -42,18 +21,8 @@ int caller_start(struct caller *caller, const struct caller_plan *plan)
 	if (!plan->use_kcov)
 		return 0;
 
-	int fd = KCOV_DESCRIPTOR + plan->index;
-	caller->kcov = mmap(NULL, WIRE_KCOV_ENTRIES * sizeof(uint64_t), PROT_READ | PROT_WRITE,
-			    MAP_SHARED, fd, 0);
-	if (caller->kcov == MAP_FAILED || ioctl(fd, KCOV_ENABLE, KCOV_TRACE_PC))
-		return -errno;
-	return 0;
-}
-
-static void switch_kcov(const struct caller *caller, int mode)
-{
-	ioctl(KCOV_DESCRIPTOR + caller->plan.index, KCOV_DISABLE, 0);
-	ioctl(KCOV_DESCRIPTOR + caller->plan.index, KCOV_ENABLE, mode);
+	caller->kcov = kcov_start(plan->index, plan->kcov_buffers[plan->index]);
+	return caller->kcov ? 0 : -errno;
 }
 
 static void arm(const struct caller *caller)
@@ -80,7 +49,7 @@ void caller_call(const struct caller *caller, struct call *call)
 	uint64_t most = compares ? MOST_COMPARISONS : WIRE_KCOV_ENTRIES - 1;
 
 	if (compares)
-		switch_kcov(caller, KCOV_TRACE_CMP);
+		kcov_switch(caller->plan.index, KCOV_TRACE_CMP);
 	if (call->fail_nth)
 		inject_begin(call->fail_nth);
 	if (watched)
@@ -101,7 +70,7 @@ void caller_call(const struct caller *caller, struct call *call)
 	if (compares) {
 		/* Addresses would otherwise go on from the middle of the comparisons. */
 		wire_store(caller->kcov, WIRE_KCOV_ENTRIES);
-		switch_kcov(caller, KCOV_TRACE_PC);
+		kcov_switch(caller->plan.index, KCOV_TRACE_PC);
 	}
 	call->ticks = __rdtsc() - started;
 }

@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-#define CALL_KCOV_PATH "/sys/kernel/debug/kcov"
-
 struct call {
 	long number, args[WIRE_MAX_ARGS];
 	union wire_note note; /* zeros for a call of our own */
@@ -28,6 +26,7 @@ struct caller_plan {
 	struct wire_board *board; /* NULL without watches */
 	unsigned index;           /* of its note and its slot */
 	bool use_kcov;
+	uint64_t *const *kcov_buffers; /* by index: what kcov_prepare() left to inherit */
 };
 
 struct caller {
@@ -37,12 +36,6 @@ struct caller {
 	uint32_t thread;
 	uint64_t *kcov; /* a count and then records; NULL without KCOV */
 };
-
-/* Returns a descriptor that is ready to be enabled, or -errno. */
-int caller_open_kcov(void);
-
-/* In the supervisor, so that workers need neither root nor a new buffer for KCOV. */
-void caller_prepare_kcov(unsigned index);
 
 /* For the thread that will make the calls. Returns 0 or -errno. */
 int caller_start(struct caller *caller, const struct caller_plan *plan);

@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/setup.h"
+#include "wire/limits.h"
 
 #include <fcntl.h>
 #include <linux/bpf.h>
@@ -47,6 +48,7 @@ static int make_board(struct probes *probes, unsigned slot_count)
 	attributes.max_entries = 1;
 	attributes.map_flags = BPF_F_MMAPABLE;
 	close_fd(&probes->map);
+	allow_locked_memory();
 	if ((probes->map = bpf(BPF_MAP_CREATE, &attributes)) < 0)
 		return probes->map;
 

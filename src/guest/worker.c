@@ -1,6 +1,7 @@
 #include "guest/worker.h"
 
 #include "guest/executor.h"
+#include "guest/kcov.h"
 #include "guest/setup.h"
 #include "guest/tidy.h"
 #include "wire/isolate.h"
@@ -20,13 +21,13 @@
 /* Returns 0 or -1. */
 static int enter_sandbox(enum wire_sandbox sandbox)
 {
-	if (sandbox != WIRE_SANDBOX_USERNS)
-		return sandbox == WIRE_SANDBOX_NOBODY ? sandbox_nobody() : 0;
-	if (sandbox_userns())
-		return -1;
-	tidy_keep_network();
+	if (sandbox == WIRE_SANDBOX_USERNS) {
+		if (sandbox_userns())
+			return -1;
+		tidy_keep_network(); /* above the limit on descriptors */
+	}
 	set_limits();
-	return 0;
+	return sandbox == WIRE_SANDBOX_NOBODY ? sandbox_nobody() : 0;
 }
 
 void worker_prepare(struct worker_plan *plan)
@@ -42,12 +43,12 @@ void worker_prepare(struct worker_plan *plan)
 		tap_create(lane);
 	for (unsigned i = 0; plan->start.use_kcov && i < plan->start.lane_count * WIRE_LANE_THREADS;
 	     i++)
-		caller_prepare_kcov(i);
+		if (kcov_prepare(i, &plan->kcov_buffers[i]))
+			setup_give_up("cannot make KCOV's buffers: give more --memory, or fewer "
+				      "--children");
 	lockers_create();
 	tidy_keep_network();
-	/* There each worker has a network of its own to keep first. */
-	if (plan->start.sandbox != WIRE_SANDBOX_USERNS)
-		set_limits();
+	allow_locked_memory(); /* a worker in a user namespace cannot raise it */
 
 	/* From here on nothing reaches the console, so no program can print a false report. */
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
@@ -104,7 +105,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 {
 	struct wire_lane_ends ends = wire_lane_ends(plan->shared, &plan->start, lane);
 	const struct caller_plan caller = { plan->shared, plan->board, lane * WIRE_LANE_THREADS,
-					    plan->start.use_kcov };
+					    plan->start.use_kcov, plan->kcov_buffers };
 	struct executor executor;
 	struct tidy tidy;
 	cpu_set_t cpu;
@@ -117,6 +118,9 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	CPU_SET(lane % plan->cpu_count, &cpu);
 	sched_setaffinity(0, sizeof(cpu), &cpu);
 	setpgid(0, 0); /* a signal to its own group then reaches no other worker */
+	for (unsigned i = 0; i < plan->start.lane_count * WIRE_LANE_THREADS; i++)
+		if (i / WIRE_LANE_THREADS != lane)
+			kcov_disown(plan->kcov_buffers[i]);
 	tidy_start(&tidy, lane);
 	if (enter_sandbox(plan->start.sandbox) ||
 	    executor_start(&executor, &ends, &caller, plan->cpu_count))

@@ -6,7 +6,10 @@ struct worker_plan {
 	struct wire_shared *shared;
 	struct wire_board *board; /* NULL without watches */
 	struct wire_start start;
-	unsigned cpu_count; /* set by worker_prepare() */
+
+	/* Set by worker_prepare(). */
+	unsigned cpu_count;
+	uint64_t *kcov_buffers[WIRE_MAX_THREADS];
 };
 
 /* Does once, in the supervisor, the part of a worker's set-up that a fork inherits. */

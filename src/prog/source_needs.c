@@ -20,7 +20,7 @@ static const struct need {
 	{ SNIPPET_SIGNALS, WIRE_LEAVES_SIGNALS,
 	  WRITERS "fcntl* timer_create mq_notify prctl rt_sig*" },
 	{ SNIPPET_LIMITS, WIRE_LEAVES_MAPPINGS | WIRE_LEAVES_TAP | WIRE_LEAVES_LOCKERS,
-	  WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo" },
+	  WRITERS "dup? fcntl *poll *rlimit* rt_*queueinfo bpf mlock* shmctl" },
 	{ SNIPPET_FOLDER, WIRE_LEAVES_FILES, "" },
 	{ SNIPPET_TAP, WIRE_LEAVES_TAP, "" },
 	{ SNIPPET_LOCKERS, WIRE_LEAVES_LOCKERS, "" },
