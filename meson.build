@@ -21,6 +21,7 @@ embed = find_program('tools/embed')
 # Each folder is a library that names what it may use, so a wrong include fails to link.
 subdir('src/base')
 subdir('src/abi')
+subdir('src/guest/pseudo')
 subdir('src/catalog')
 subdir('src/prog')
 subdir('src/guest')

@@ -96,9 +96,21 @@ static int compare_name(const void *name, const void *call)
 	return strcmp(name, ((const struct call *)call)->name);
 }
 
+static const struct call *find_call(const char *name)
+{
+	return bsearch(name, calls, sizeof(calls) / sizeof(*calls), sizeof(*calls), compare_name);
+}
+
+int abi_find(enum abi abi, const char *name)
+{
+	const struct call *call = find_call(name);
+
+	return call ? call->numbers[abi] : -1;
+}
+
 bool abi_knows(const char *name)
 {
-	if (bsearch(name, calls, sizeof(calls) / sizeof(*calls), sizeof(*calls), compare_name))
+	if (find_call(name))
 		return true;
 	for (int i = 0; i < 2 * ABI_CARRIED; i++)
 		if (carried[i] && !strcmp(carried[i], name))

@@ -15,6 +15,9 @@ const char *abi_spell(unsigned slot, uint32_t number, char spare[ABI_NAME_SIZE])
 /* The number that the kernel sees for a slot below SLOT_FAR. */
 uint32_t abi_number(unsigned slot);
 
+/* The number of the call @name on one entry, or -1. */
+int abi_find(enum abi abi, const char *name);
+
 /* Whether any entry has a call of this name. */
 bool abi_knows(const char *name);
 

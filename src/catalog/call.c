@@ -1,5 +1,6 @@
 #include "catalog/call.h"
 
+#include "abi/calls.h"
 #include "catalog/constant.h"
 #include "catalog/typing.h"
 #include "wire/program.h"
@@ -256,8 +257,31 @@ static bool read_attributes(struct compiler *c, const struct decl *decl, struct 
 	return true;
 }
 
+static const struct pseudo_call {
+	const char *name, *stands_for;
+} pseudo_calls[] = {
+#define PSEUDO_CALL(name, stands_for) { #name, #stands_for },
+#include "guest/pseudo/calls.inc"
+};
+
+/* Fails, with no error, for one that the agent lacks. */
+static bool set_pseudo(struct syscall *syscall)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(pseudo_calls); i++) {
+		if (!g_str_equal(pseudo_calls[i].name, syscall->call_name))
+			continue;
+		syscall->pseudo = i + 1;
+		syscall->number = abi_find(syscall->arch == ARCH_32 ? ABI_I386 : ABI_X86_64,
+					   pseudo_calls[i].stands_for);
+	}
+	return syscall->pseudo;
+}
+
 static bool set_number(struct compiler *c, const struct decl *decl, struct syscall *syscall)
 {
+	if (g_str_has_prefix(syscall->name, PSEUDO_CALL_PREFIX))
+		return set_pseudo(syscall);
+
 	g_autofree char *name = g_strconcat(NUMBER_PREFIX, syscall->call_name, NULL);
 	struct symbol *symbol = compiler_intern(c, name);
 	uint64_t number;
@@ -267,7 +291,6 @@ static bool set_number(struct compiler *c, const struct decl *decl, struct sysca
 	if (number > UINT32_MAX)
 		return refuse(c, decl->position, "%s does not fit in 32 bits; correct it", name);
 	syscall->number = number;
-	syscall->arch = c->arch;
 	return true;
 }
 
@@ -359,11 +382,11 @@ bool call_compile(struct compiler *c, const struct decl *decl)
 	call->holder = holder_new(c, decl, decl->position);
 	call->syscall = arena_new(c->output, struct syscall, 1);
 	call->syscall->name = name;
+	call->syscall->arch = c->arch;
 	call->syscall->call_name = symbols_intern(&c->symbols, name, strcspn(name, "$"))->text;
 	g_ptr_array_add(c->calls, call);
 
 	call->has_number = read_attributes(c, decl, call) && !decl->position.source->foreign &&
-			   !g_str_has_prefix(name, PSEUDO_CALL_PREFIX) &&
 			   set_number(c, decl, call->syscall);
 	return (call->has_number && compile_signature(c, decl, call) && settle_answers(c, call)) ||
 	       holder_recover(c, call->holder);

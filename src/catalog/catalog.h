@@ -52,7 +52,7 @@ const struct type *catalog_find_type(const struct catalog *catalog, const char *
 /* Whether a .const file gives @name, which need not be one that a call uses. */
 bool catalog_constant(const struct catalog *catalog, const char *name, uint64_t *value);
 
-/* Names of the calls that were described but cannot run here, such as pseudo-calls. */
+/* Names of the calls that were described but cannot run here, such as another architecture's. */
 const GPtrArray *catalog_set_aside(const struct catalog *catalog);
 
 /* The files that catalog_load() read from @paths, constants included. */

@@ -173,7 +173,8 @@ struct syscall {
 	const char *call_name; /* ioctl */
 	size_t index;          /* in catalog_syscall() */
 	enum arch arch;
-	uint32_t number;
+	uint32_t number; /* of the system call that it is, or that a pseudo-call stands for */
+	unsigned pseudo; /* its row in guest/pseudo/calls.inc, from 1; 0 for a system call */
 	const struct field *args;
 	size_t arg_count;       /* at most 6 */
 	const struct type *ret; /* a TYPE_RESOURCE, or NULL */

@@ -1,6 +1,7 @@
 #include "guest/call.h"
 
 #include "guest/kcov.h"
+#include "guest/pseudo/pseudo.h"
 #include "wire/entry.h"
 #include "wire/inject.h"
 
@@ -9,6 +10,15 @@
 
 /* Of the buffer, as much as the addresses take in a result. */
 #define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
+
+#define PSEUDO_CALL(name, stands_for) pseudo_function name;
+#include "guest/pseudo/calls.inc"
+#undef PSEUDO_CALL
+
+static pseudo_function *const pseudo_calls[] = {
+#define PSEUDO_CALL(name, stands_for) name,
+#include "guest/pseudo/calls.inc"
+};
 
 int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
@@ -41,6 +51,19 @@ static uint32_t disarm(const struct caller *caller)
 	return size <= WIRE_LOG_SIZE ? size : 0;
 }
 
+/* Returns -errno on failure. */
+static long enter(const struct call *call)
+{
+	if (!call->is_pseudo)
+		return call->is_32 ? enter_32(call->child_ms, call->number, call->args)
+				   : enter_64(call->child_ms, call->number, call->args);
+	if ((size_t)call->number >= sizeof(pseudo_calls) / sizeof(*pseudo_calls))
+		return -ENOSYS;
+
+	long value = pseudo_calls[call->number](call->args);
+	return value == -1 ? -errno : value;
+}
+
 void caller_call(const struct caller *caller, struct call *call)
 {
 	uint64_t started = __rdtsc();
@@ -58,8 +81,7 @@ void caller_call(const struct caller *caller, struct call *call)
 	wire_note_store(caller->note, call->note);
 	if (caller->kcov)
 		wire_store(caller->kcov, 0);
-	call->value = call->is_32 ? enter_32(call->child_ms, call->number, call->args)
-				  : enter_64(call->child_ms, call->number, call->args);
+	call->value = enter(call);
 	uint64_t count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
 	wire_note_store(caller->note, (union wire_note){ .word = 0 });
 

@@ -1,4 +1,4 @@
-/* Makes one system call on the current thread, noted for the host and the plugin. */
+/* Makes one system call or pseudo-call on the current thread, noted for the host and the plugin. */
 #pragma once
 #include "wire/shared.h"
 
@@ -8,7 +8,7 @@ struct call {
 	long number, args[WIRE_MAX_ARGS];
 	union wire_note note; /* zeros for a call of our own */
 	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
-	bool watched, is_32;
+	bool watched, is_32, is_pseudo;
 	long child_ms; /* as in wire/entry.h */
 	unsigned fail_nth;
 

@@ -241,6 +241,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 
 	struct call call = { .number = executor->unsafe ? WIRE_NO_SUCH_CALL : op->number,
 			     .is_32 = op->flags & WIRE_CALL_32,
+			     .is_pseudo = op->flags & WIRE_CALL_PSEUDO,
 			     .child_ms = op->flags & WIRE_CALL_FORKS ? (long)op->child_ms
 								     : ENTRY_NO_CHILD,
 			     .fail_nth = op->fail_nth,

@@ -119,8 +119,9 @@ static struct wire_call *add_call_op(struct encoder *encoder, const struct sysca
 	struct wire_call *op = add_op(encoder, WIRE_OP_CALL,
 				      sizeof(*op) + syscall->arg_count * sizeof(op->args[0]));
 
-	op->number = syscall->number;
+	op->number = syscall->pseudo ? syscall->pseudo - 1 : syscall->number;
 	op->flags = (syscall->arch == ARCH_32 ? WIRE_CALL_32 : 0) |
+		    (syscall->pseudo ? WIRE_CALL_PSEUDO : 0) |
 		    (syscall->forks ? WIRE_CALL_FORKS : 0);
 	op->child_ms = syscall->child_ms;
 	op->arg_count = syscall->arg_count;

@@ -2,7 +2,7 @@ prog_deps = [abi, catalog, zlib, meson.get_compiler('c').find_library('m', requi
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'snippets',
+    meson.current_source_dir() / 'snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
     files('../wire/entry.h', '../wire/inject.h', '../wire/isolate.h', '../wire/limits.h',
       '../wire/lockers.h', '../wire/network.h', '../wire/tap.h')])
 

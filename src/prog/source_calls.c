@@ -65,6 +65,11 @@ static GString *invocation_start(struct writer *writer, const struct syscall *sy
 	bool is_32 = syscall->arch == ARCH_32;
 	GString *out = g_string_new(async ? "async_syscall(" : is_32 ? "syscall32(" : "syscall(");
 
+	if (syscall->pseudo && !writer->withholds) {
+		snippets_use_pseudo_call(&writer->snippets, syscall->call_name);
+		g_string_printf(out, "%spseudo_call(%s", async ? "async_" : "", syscall->call_name);
+		return out;
+	}
 	if (is_32 || syscall->forks)
 		writer_use(writer, SNIPPET_ENTRY);
 	if (is_32 && async && !strstr(writer->defines->str, define))
@@ -83,7 +88,8 @@ static GString *invocation_start(struct writer *writer, const struct syscall *sy
 static char *invocation_new(struct writer *writer, const struct call *call, bool async)
 {
 	GString *out = invocation_start(writer, call->syscall, async);
-	bool is_macro = async || call->syscall->arch == ARCH_32 || call->syscall->forks;
+	bool is_macro = async || call->syscall->arch == ARCH_32 || call->syscall->forks ||
+			call->syscall->pseudo;
 
 	for (size_t i = 0; i < call->syscall->arg_count; i++) {
 		struct place place = { .arg = (struct arg *)arg_in_register(call, i) };

@@ -27,6 +27,7 @@ static const char *const file_names[SNIPPET_COUNT] = {
 	[SNIPPET_RESET_SIGNALS] = "reset_signals.h",
 	[SNIPPET_GUARD] = "guard.h",
 	[SNIPPET_THREADS] = "threads.h",
+	[SNIPPET_PSEUDO] = "pseudo.h", /* in src/guest/pseudo, with the pseudo-calls */
 	[SNIPPET_ASYNC] = "async.h",
 	[SNIPPET_WAKER] = "waker.h",
 	[SNIPPET_STOP_ASYNC] = "stop_async.h",
@@ -36,23 +37,35 @@ static const char *const file_names[SNIPPET_COUNT] = {
 	[SNIPPET_CHECK_ANSWER] = "check_answer.h",
 };
 
-static const char *text_of(enum snippet snippet)
+static size_t find_file(const char *name)
 {
-	const struct embedded_file *file = source_snippet_files;
+	size_t index = 0;
 
-	while (strcmp(file->name, file_names[snippet]) != 0)
-		file++;
-	return file->start;
+	while (strcmp(source_snippet_files[index].name, name) != 0)
+		index++;
+	return index;
 }
 
-/* Returns the rest of @text. */
-static const char *take_includes(const char *text, GPtrArray *includes)
+void snippets_use_pseudo_call(struct snippets *snippets, const char *name)
 {
-	for (size_t length; g_str_has_prefix(text, "#include"); text += length) {
+	g_autofree char *file_name = g_strconcat(name, ".c", NULL);
+	size_t index = find_file(file_name);
+
+	g_assert(index < G_N_ELEMENTS(snippets->pseudo_calls));
+	snippets->used[SNIPPET_PSEUDO] = snippets->pseudo_calls[index] = true;
+}
+
+/* An include of our own is left out: that file is a snippet too. */
+static void add_file(size_t index, GPtrArray *includes, GString *code)
+{
+	const char *text = source_snippet_files[index].start;
+
+	for (size_t length; *text == '\n' || g_str_has_prefix(text, "#include"); text += length) {
 		length = strcspn(text, "\n") + 1;
-		g_ptr_array_add(includes, g_strndup(text, length));
+		if (g_str_has_prefix(text, "#include <"))
+			g_ptr_array_add(includes, g_strndup(text, length));
 	}
-	return text + strspn(text, "\n");
+	g_string_append_printf(code, "\n%s", text);
 }
 
 void snippets_write(const struct snippets *snippets, const char *defines, GString *out)
@@ -62,8 +75,11 @@ void snippets_write(const struct snippets *snippets, const char *defines, GStrin
 
 	for (enum snippet snippet = 0; snippet < SNIPPET_COUNT; snippet++) {
 		if (snippets->used[snippet])
-			g_string_append_printf(code, "\n%s",
-					       take_includes(text_of(snippet), includes));
+			add_file(find_file(file_names[snippet]), includes, code);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(snippets->pseudo_calls); i++) {
+		if (snippets->pseudo_calls[i])
+			add_file(i, includes, code);
 	}
 	g_ptr_array_sort(includes, order_items);
 	g_string_append(out, "#define _GNU_SOURCE\n");

@@ -2,6 +2,7 @@
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Each comes after those that it needs. */
 enum snippet {
@@ -23,6 +24,7 @@ enum snippet {
 	SNIPPET_RESET_SIGNALS,
 	SNIPPET_GUARD,
 	SNIPPET_THREADS,
+	SNIPPET_PSEUDO,
 	SNIPPET_ASYNC,
 	SNIPPET_WAKER,
 	SNIPPET_STOP_ASYNC,
@@ -36,7 +38,11 @@ enum snippet {
 /* Zeros are the empty set. Add only what is called, since an unused helper is a warning. */
 struct snippets {
 	bool used[SNIPPET_COUNT];
+	bool pseudo_calls[UINT8_MAX]; /* by their place among the embedded files */
 };
+
+/* Adds the function of the pseudo-call @name. */
+void snippets_use_pseudo_call(struct snippets *snippets, const char *name);
 
 /* Appends all of their #include lines, then @defines, then their code. */
 void snippets_write(const struct snippets *snippets, const char *defines, GString *out);

@@ -97,7 +97,8 @@ enum wire_call_flags {
 	WIRE_CALL_CLEANUP = 1 << 1, /* ours, not the program's: skipped if a slot is unfilled */
 	WIRE_CALL_UNPRIVILEGED = 1 << 2, /* the worker first drops its privileges, for good */
 	WIRE_CALL_32 = 1 << 3,           /* through the 32-bit entry */
-	WIRE_CALL_FORKS = 1 << 4, /* its child ends after @child_ms, and runs nothing of ours */
+	WIRE_CALL_FORKS = 1 << 4,  /* its child ends after @child_ms, and runs nothing of ours */
+	WIRE_CALL_PSEUDO = 1 << 5, /* @number is a row of guest/pseudo/calls.inc, from 0 */
 };
 
 #define WIRE_NO_SUCH_CALL 0xffff /* the number for a call that must not be made */

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import ROOT, main, refused, rows, trapline, write
 
 HEADER = struct.pack("<IIQ", 0xbaddb, 2, 5)
-FOREIGN = "r0 = syz_open_dev$frob(0, 0)\nclose(r0)\n"
+FOREIGN = "r0 = syz_frob$nothing(0, 0)\nclose(r0)\n"
 
 
 def record(key, text=None, packed=None):

@@ -51,7 +51,8 @@ static void test_every_call(const void *data)
 		const struct syscall *call = catalog_syscall(catalog, i);
 
 		g_assert_cmpuint(call->number, <=, LAST_NUMBER);
-		if (arch == ARCH_64) /* the other has newer forms under the same names */
+		if (arch == ARCH_64 &&
+		    !call->pseudo) /* the other has newer forms under the same names */
 			g_assert_cmpstr(call->call_name, ==, abi_name(call->number));
 		generated[call->number] |= !call->no_generate;
 	}

@@ -23,7 +23,8 @@ static const struct source_case {
 	  { OPEN "close(r0)" },
 	  .has = "\"/dev/null\", 10); /* file */|r0 = syscall(SYS_open, /* file */ 0x2000|/* "
 		 "open$null */",
-	  "fork|signal|thread|folder|rlimit|verdict|sleep|close_descriptors|result|network" },
+	  "fork|signal|thread|folder|rlimit|verdict|sleep|close_descriptors|result|network|"
+	  "pseudo" },
 	{ "fields",
 	  { "bind(-1, &(0x7f0000000100)={2, 1, 0x7f000001}, 8)" },
 	  .has = "*(uint16_t *)0x20000102 = htobe16(20001); /* addr.port */|htobe32(0x7f000001)",
@@ -137,6 +138,12 @@ static const struct source_case {
 	  "close_descriptors|tap_reset(1)",
 	  .last_worker = 1,
 	  .title = "" },
+	{ "pseudo-call",
+	  { "r0 = syz_open_dev(&AUTO='/dev/tty#', 1)\nsyz_open_dev(0, r0) (async)" },
+	  .has = "r0 = pseudo_call(syz_open_dev, /* dev */ "
+		 "0x2000|async_pseudo_call(syz_open_dev|long syz_open_dev(const long *args)",
+	  "guest/pseudo",
+	  .title = "" },
 	{ "recent and unknown calls",
 	  { "mseal()\nfrob()" },
 	  .has = "#define SYS_mseal 462|syscall(999 /* frob */",
@@ -148,10 +155,12 @@ static struct catalog *judged_catalog(void)
 	static const struct catalog_source sources[] = {
 		{ "judged.txt.const", "arches = amd64\n__NR_ioctl = 16\n__NR_getpid = 39\n"
 				      "__NR_mseal = 462\n__NR_frob = 999\n__NR_open = 2\n" },
-		{ "judged.txt", "ioctl$judged(a const[1], b ptr[out, array[int8, 4]])"
-				" (returns[0:9], privileged)\n"
-				"getpid() (sentinel)\nmseal()\nfrob()\nioctl$tap() (leaves[tap])\n"
-				"open$device(path ptr[in, string]) (leaves[files])\n" },
+		{ "judged.txt",
+		  "ioctl$judged(a const[1], b ptr[out, array[int8, 4]])"
+		  " (returns[0:9], privileged)\n"
+		  "getpid() (sentinel)\nmseal()\nfrob()\nioctl$tap() (leaves[tap])\n"
+		  "open$device(path ptr[in, string]) (leaves[files])\n"
+		  "resource fd[int32]: -1\nsyz_open_dev(dev ptr[in, string], id intptr) fd\n" },
 	};
 	g_autoptr(GError) err = NULL;
 	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);

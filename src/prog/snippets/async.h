@@ -6,6 +6,7 @@
 
 static struct async_call {
 	long number, args[6];
+	long (*pseudo)(const long *args); /* in place of @number */
 	pthread_t thread;
 	volatile int started;
 } async_calls[3];
@@ -18,7 +19,10 @@ static void *run_async(void *data)
 
 	async_threads[call - async_calls] = syscall(SYS_gettid);
 	call->started = 1;
-	ASYNC_ENTRY(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
+	if (call->pseudo)
+		call->pseudo(args);
+	else
+		ASYNC_ENTRY(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
 	async_threads[call - async_calls] = 0;
 	return NULL;
 }
@@ -36,6 +40,8 @@ static void start_async(struct async_call wanted)
 /* Like syscall(), but on another thread. It returns as the call begins. */
 #define async_syscall(call, ...)                                                                   \
 	start_async((struct async_call){ .number = call, .args = { __VA_ARGS__ } })
+#define async_pseudo_call(call, ...)                                                               \
+	start_async((struct async_call){ .pseudo = call, .args = { __VA_ARGS__ } })
 
 static void join_async(void)
 {
