@@ -1,6 +1,7 @@
 #include "prog/lengths.h"
 
 #include "prog/arg.h"
+#include "prog/squashed.h"
 #include "prog/target.h"
 
 uint64_t lengths_right(const struct place *place)
@@ -18,7 +19,7 @@ uint64_t lengths_right(const struct place *place)
 	uint64_t size = arg->type->kind == TYPE_VMA ? arg->size : arg_size(arg);
 	if (type->len.kind == LEN_SIZE)
 		return size * 8 / type->len.unit_bits;
-	return arg->type->kind == TYPE_ARRAY ? arg->count : size;
+	return arg->type->kind == TYPE_ARRAY && !arg_is_squashed(arg) ? arg->count : size;
 }
 
 static bool fix_length(const struct place *place, void *data)

@@ -14,9 +14,10 @@ prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
     # The tree
     'absence.c', 'arg.c', 'default.c', 'fit.c', 'layout.c', 'lengths.c', 'prog.c', 'results.c',
-    'target.c', 'walk.c',
+    'squashed.c', 'target.c', 'walk.c',
     # Text and wire
     'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
+    'syz_log.c',
     # Seeds
     workloads, 'corpus_db.c', 'likeness.c', 'seeds.c', 'transcript.c',
     # Generating and mutating

@@ -212,25 +212,36 @@ static void free_element(void *prog)
 	prog_free(prog);
 }
 
+/* From wherever in a program its error was found. */
+static void skip_program(struct scanner *scanner)
+{
+	while (skip_to_call(scanner, true))
+		scanner_next_line(scanner);
+}
+
 static GPtrArray *parse_programs(const struct catalog *catalog, const char *text,
-				 GArray *first_lines, struct skipped *skipped, GError **err)
+				 GArray *first_lines, struct skipped *skipped, bool skips_any,
+				 GError **err)
 {
 	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func(free_element);
 	struct scanner scanner = scanner_start(text, err);
 	size_t memory = 0;
 
-	scanner.skipped = skipped;
-	skip_to_call(&scanner, false);
+	scanner.skipped = skips_any ? NULL : skipped;
+	if (!skip_to_call(&scanner, false) && skips_any)
+		return fail_null(err, FAILURE_INPUT, "1:1: the log holds no calls");
 	do {
 		unsigned line = scanner.line;
 		size_t skipped_before = skipped ? skipped->count : 0;
-		struct prog *prog = parse_program(catalog, &scanner, true);
 
+		if (skips_any)
+			scanner.err = skipped->count ? NULL : &skipped->first;
+		struct prog *prog = parse_program(catalog, &scanner, true);
+		scanner.err = err;
+		if (!prog && skips_any)
+			skipped->count++;
 		if (skipped && skipped->count > skipped_before) {
-			scanner.err = err;
-			do
-				scanner_next_line(&scanner);
-			while (skip_to_call(&scanner, true));
+			skip_program(&scanner);
 			continue;
 		}
 		if (!prog)
@@ -250,11 +261,17 @@ static GPtrArray *parse_programs(const struct catalog *catalog, const char *text
 GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
 			  GError **err)
 {
-	return parse_programs(catalog, text, first_lines, NULL, err);
+	return parse_programs(catalog, text, first_lines, NULL, false, err);
 }
 
 GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
 			    struct skipped *skipped, GError **err)
 {
-	return parse_programs(catalog, text, NULL, skipped, err);
+	return parse_programs(catalog, text, NULL, skipped, false, err);
+}
+
+GPtrArray *prog_parse_logged(const struct catalog *catalog, const char *text,
+			     struct skipped *skipped, GError **err)
+{
+	return parse_programs(catalog, text, NULL, skipped, true, err);
 }

@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "prog/arg.h"
 #include "prog/fit.h"
+#include "prog/squashed.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -165,12 +166,10 @@ static bool parse_buffer(struct parser *parser, struct arg *arg, bool alone)
 
 static bool parse_pointee(struct parser *parser, struct arg *pointee)
 {
-	const char *start = parser->scanner->at;
-
-	if (scanner_accept_word(parser->scanner, "ANY"))
-		return scanner_fail(
-			parser->scanner, start,
-			"ANY is not supported; write the value as its type describes it");
+	if (scanner_accept_word(parser->scanner, "ANY")) {
+		arg_init(parser->prog, pointee, &squashed_type, DIR_IN);
+		return scanner_expect(parser->scanner, '=') && parse_arg(parser, pointee);
+	}
 	if (pointee->type->kind == TYPE_BUFFER && scanner_at_bytes(parser->scanner))
 		return parse_buffer(parser, pointee, true);
 	return parse_arg(parser, pointee);
@@ -238,11 +237,42 @@ static struct arg *append_element(struct prog *prog, struct arg *array)
 	return &array->children[array->count++];
 }
 
+static bool is_run_of_consts(const struct type *array)
+{
+	return !array->varlen && array->element->kind == TYPE_CONST &&
+	       array->element->format <= FORMAT_BIG_ENDIAN;
+}
+
+/* syzkaller writes such an array as the bytes that it has in memory. */
+static bool parse_run_of_consts(struct parser *parser, struct arg *arg)
+{
+	struct scanner *scanner = parser->scanner;
+	const struct type *element = arg->type->element;
+	g_autoptr(GString) bytes = g_string_new(NULL);
+
+	if (!scanner_bytes(scanner, bytes) ||
+	    (scanner_accept(scanner, '/') &&
+	     !scanner_number(scanner, WIRE_DATA_SIZE, &(uint64_t){ 0 })))
+		return false;
+	arg_make_elements(parser->prog, arg, type_fewest(arg->type));
+	for (size_t at = 0; at < MIN(bytes->len, arg->count * element->size); at++) {
+		size_t byte = at % element->size;
+
+		if (element->format == FORMAT_BIG_ENDIAN)
+			byte = element->size - 1 - byte;
+		arg->children[at / element->size].value |= (uint64_t)(uint8_t)bytes->str[at]
+							   << 8 * byte;
+	}
+	return true;
+}
+
 static bool parse_array(struct parser *parser, struct arg *arg)
 {
 	struct scanner *scanner = parser->scanner;
 	uint64_t fewest = type_fewest(arg->type);
 
+	if (scanner_at_bytes(scanner) && is_run_of_consts(arg->type))
+		return parse_run_of_consts(parser, arg);
 	if (!scanner_expect(scanner, '['))
 		return false;
 	while (*scanner->at != ']' || arg->count < fewest) {

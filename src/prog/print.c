@@ -1,5 +1,6 @@
 #include "prog/arg.h"
 #include "prog/results.h"
+#include "prog/squashed.h"
 #include "prog/text.h"
 
 #include <inttypes.h>
@@ -143,7 +144,9 @@ static void print_group(struct printer *printer, const struct arg *arg)
 
 static void print_only_child(struct printer *printer, const struct arg *arg)
 {
-	if (can_leave_out(printer, arg->children))
+	if (arg_is_squashed(arg->children))
+		g_string_append(printer->out, "=ANY");
+	else if (can_leave_out(printer, arg->children))
 		return;
 	g_string_append_c(printer->out, '=');
 	print_arg(printer, arg->children);

@@ -1,7 +1,7 @@
 #include "prog/script.h"
 
 #include "base/failure.h"
-#include "base/textfile.h"
+#include "prog/syz_log.h"
 #include "prog/text.h"
 #include "wire/shared.h"
 
@@ -42,6 +42,7 @@ void script_free(struct script *script)
 	if (!script)
 		return;
 	g_array_unref(script->steps);
+	g_clear_error(&script->skipped.first);
 	g_free(script);
 }
 
@@ -160,13 +161,19 @@ static bool read_comments(struct script *script, char *text, const GArray *first
 
 struct script *script_read(const struct catalog *catalog, const char *path, GError **err)
 {
-	g_autofree char *text = textfile_read(path, PROG_MAX_TEXT_MIB << 20, err);
+	bool is_log;
+	g_autofree char *text = syz_log_read(path, &is_log, err);
 	g_autoptr(GArray) first_lines = g_array_new(false, false, sizeof(unsigned));
 	g_autoptr(Script) script = script_new((struct timing){ 0 });
 
 	if (!text)
 		return NULL;
-	g_autoptr(GPtrArray) progs = prog_parse_all(catalog, text, first_lines, err);
+	g_autoptr(GPtrArray) progs =
+		is_log ? prog_parse_logged(catalog, text, &script->skipped, err)
+		       : prog_parse_all(catalog, text, first_lines, err);
+	g_prefix_error(&script->skipped.first, "%s:", path);
+	if (progs && !progs->len)
+		return fail_null(err, FAILURE_INPUT, "%s", script->skipped.first->message);
 	for (size_t i = 0; progs && i < progs->len; i++) {
 		struct step step = { g_steal_pointer(&progs->pdata[i]), 0 };
 

@@ -1,6 +1,6 @@
 /* Programs, and how to run them: on which workers, how often, and with what waits. */
 #pragma once
-#include "prog/prog.h"
+#include "prog/text.h"
 
 #define SCRIPT_LONGEST_MS (600 * 1000) /* of each wait */
 
@@ -19,6 +19,7 @@ struct timing {
 struct script {
 	GArray *steps; /* of struct step, at least one once it is filled; owns their programs */
 	struct timing timing;
+	struct skipped skipped; /* if it was read from a log: the programs that cannot run */
 };
 typedef struct script Script;
 
@@ -38,7 +39,8 @@ size_t script_call_count(const struct script *script);
 /* One more than the highest worker of any step. */
 unsigned script_worker_count(const struct script *script);
 
-/* A file of programs, with the rest in comments. Any file of programs is so a script. */
+/* A file of programs, with the rest in comments. Any file of programs is so a script, and so is a
+ * log of syzkaller's. */
 void script_print(const struct script *script, GString *out);
 struct script *script_read(const struct catalog *catalog, const char *path, GError **err);
 

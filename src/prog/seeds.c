@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "prog/corpus_db.h"
+#include "prog/syz_log.h"
 #include "prog/tree.h"
 
 #include <fcntl.h>
@@ -66,13 +67,15 @@ static bool read_database(struct harvest *harvest, const char *path, GError **er
 static bool read_text(struct harvest *harvest, const char *path, GError **err)
 {
 	struct skipped *skipped = harvest->skipped;
-	g_autofree char *text = textfile_read(path, PROG_MAX_TEXT_MIB << 20, err);
+	bool is_log;
+	g_autofree char *text = syz_log_read(path, &is_log, err);
 	g_autoptr(GError) why = NULL;
 
 	if (!text)
 		return false;
 
-	g_autoptr(GPtrArray) progs = prog_parse_known(harvest->catalog, text, skipped, &why);
+	g_autoptr(GPtrArray) progs = (is_log ? prog_parse_logged : prog_parse_known)(
+		harvest->catalog, text, skipped, &why);
 	if (!progs && !harvest->in_folder)
 		return fail(err, FAILURE_INPUT, "%s:%s", path, why->message);
 	if (!progs && !skipped->count++)

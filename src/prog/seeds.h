@@ -5,7 +5,7 @@
 
 /*
  * The programs in @paths, which may be NULL: files of text, folders of them, and syzkaller's
- * corpus.db. Those that are for another catalog go to @skipped. It is a FAILURE_INPUT if
+ * logs and corpus.db. Those that are for another catalog go to @skipped. It is a FAILURE_INPUT if
  * the paths give no program at all. The array frees its programs.
  */
 GPtrArray *seeds_read(const struct catalog *catalog, const char *const *paths,

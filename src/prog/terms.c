@@ -3,6 +3,7 @@
 #include "prog/arg.h"
 #include "prog/lengths.h"
 #include "prog/numbers.h"
+#include "prog/squashed.h"
 
 #include <string.h>
 
@@ -95,7 +96,7 @@ static bool review_arg(const struct place *place, void *data)
 	else if (type->kind == TYPE_BUFFER)
 		review->kept &= buffer_keeps(arg);
 	else if (type->kind == TYPE_ARRAY)
-		review->kept &= count_keeps(type, arg->count);
+		review->kept &= !arg_is_squashed(arg) && count_keeps(type, arg->count);
 	return review->kept;
 }
 

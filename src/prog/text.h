@@ -32,3 +32,9 @@ GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArra
 /* The same, but a program with a call that the catalog lacks goes to @skipped. None may be left. */
 GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
 			    struct skipped *skipped, GError **err);
+
+/*
+ * For the text of a log, which nobody typed: a program goes to @skipped whatever is wrong with it.
+ */
+GPtrArray *prog_parse_logged(const struct catalog *catalog, const char *text,
+			     struct skipped *skipped, GError **err);

@@ -82,6 +82,13 @@ def test_console_text_stays_text():
     assert "?]0;title? WARNING: CPU" in done.stderr and "\033" not in done.stderr
 
 
+def test_log_of_syzkaller():
+    log = ("09:14:02 executing program 3:\n" + PIPE + "[    9.000001] a console's line\n"
+           "write(r1, &AUTO=ANY=[@ANYBLOB='abc', @ANYRES32=r0], AUTO)\n")
+    done = trapline("run", write("log0", log), default_kernel())
+    assert re.findall(r"  # = (.*)", done.stdout) == ["0", "7"]
+
+
 def test_bad_program():
     refused("run", write("bad.prog", "getpid()\n\ngetpdi()\n"), saying=["bad.prog:3:1", "getpid"])
 

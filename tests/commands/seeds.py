@@ -40,6 +40,13 @@ def test_other_mistakes_in_text_are_errors():
     refused("fuzz", "--seeds", write("b", "getpd()\n"), saying=["b:1:1", 'did you mean "getpid"'])
 
 
+def test_log_of_syzkaller():
+    log = write("log0", "09:14:02 executing program 3:\ngetpid()\n[    9.000001] a console's line\n"
+                f"09:14:03 executing program 0:\n{FOREIGN}"
+                "2s ago: executing program 1 (id=9):\nsync()\nexecuting program 2:\nclose(0x")
+    assert re.search(r"using 2 seeds; passed over 2 .*log0:5:6: unknown call", said(log))
+
+
 def test_last_record_of_a_key_stands():
     records = [record("a", "none()"), record("b", "none()"), record("c", "getpid()\n"),
                record("a", "sync()"), record("b"), record("d", "close(&(0x10)=ANY=[])")]

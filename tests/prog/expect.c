@@ -39,6 +39,7 @@ static const struct expect_case {
 	{ "terms/array", "poll([], 0)", "-" },
 	{ "terms/string", "r0 = open$urandom('/dev/zero')\nioctl$RNDGETENTCNT(r0)", "-; -" },
 	{ "terms/pages", "mincore(&(0x7f0000100000/0x11000))", "-" },
+	{ "terms/any", "pipe(&AUTO=ANY=[@ANYRES32])", "-" },
 	{ "terms/async", "getuid() (async)", "-" },
 	{ "terms/result-as-number", "r0 = getpid()\nalarm(r0)", "*; -" },
 

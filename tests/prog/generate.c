@@ -249,6 +249,25 @@ static void test_habit(const void *data)
 	g_assert_cmpuint(matches, <=, c->most);
 }
 
+static void test_any(void)
+{
+	g_auto(Setup) setup = setup_make(sample_catalog(), "listen bind");
+	g_autoptr(Prog) seed = sample_parse(
+		setup.catalog,
+		"r0 = socket()\nbind(r0, &AUTO=ANY=[@ANYBLOB=\"0200\", @ANYRES32=r0], 6)");
+	unsigned changed = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.chooser, &setup.rng, 5);
+		g_autofree char *text = sample_print(prog);
+
+		sample_assert_round_trip(setup.catalog, prog);
+		changed += strstr(text, "=ANY=[") &&
+			   !strstr(text, "[@ANYBLOB=\"0200\", @ANYRES32=r0]");
+	}
+	g_assert_cmpuint(changed, >, 50);
+}
+
 static void test_splice(void)
 {
 	g_auto(Setup) setup = setup_make(sample_catalog(), "listen bind");
@@ -283,5 +302,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/generate/one-call", test_one_call);
 	g_test_add_func("/generate/deterministic", test_deterministic);
 	g_test_add_func("/generate/splice", test_splice);
+	g_test_add_func("/generate/any", test_any);
 	return g_test_run();
 }

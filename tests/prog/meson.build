@@ -1,7 +1,7 @@
 prog_sample = static_library('prog-sample', 'promises.c', 'sample.c', dependencies: prog)
 
 foreach name : ['text', 'encode', 'expect', 'selection', 'minimise', 'generate', 'hinter', 'paths',
-                'source']
+                'source', 'logs']
   test('prog-' + name,
     executable('test-' + name, name + '.c', link_with: prog_sample, dependencies: prog),
     protocol: 'tap', suite: 'host', timeout: 120)

@@ -140,7 +140,7 @@ static const struct source_case {
 	  .title = "" },
 	{ "pseudo-call",
 	  { "r0 = syz_open_dev(&AUTO='/dev/tty#', 1)\nsyz_open_dev(0, r0) (async)" },
-	  .has = "r0 = pseudo_call(syz_open_dev, /* dev */ "
+	  .has = "= pseudo_call(syz_open_dev, /* dev */ "
 		 "0x2000|async_pseudo_call(syz_open_dev|long syz_open_dev(const long *args)",
 	  "guest/pseudo",
 	  .title = "" },

@@ -55,6 +55,13 @@ static const struct parse_case {
 				    "0x3]}, " AT("18") "=[0x4])\n" },
 	{ "length-in-option", "ioctl$option(@size=AUTO, 'abc')",
 	  "ioctl$option(@size=0x3, " AT("00") "='abc')\n" },
+	{ "any",
+	  "r0 = socket()\nbind(r0, &AUTO=ANY=[@ANYBLOB=\"0200\", @ANYRES16=r0, @ANYRESHEX], AUTO)",
+	  "r0 = socket(0x2)\nbind(r0, " AT(
+		  "00") "=ANY=[@ANYBLOB=\"0200\", @ANYRES16=r0, @ANYRESHEX], 0x16)\n" },
+	{ "empty-any", "bind(0x1, " AT("00") "=ANY=[], 0x0)\n", NULL },
+	{ "consts-as-bytes", "ioctl$consts(" AT("00") "={'\\x00', \"01020304\"})",
+	  "ioctl$consts(" AT("00") "={[], [0x102, 0x304]})\n" },
 	{ "length-behind-pointer", "accept(3, &AUTO, &AUTO=AUTO)",
 	  "accept(0x3, " AT("08") ", " AT("20") "=0x8)\n" },
 };
@@ -108,7 +115,7 @@ static const struct error_case {
 	ROW("trailing-text", "getpid() x", "1:10: expected the end of the line*"),
 	ROW("bad-property", "getpid() (fast)",
 	    "1:11: expected async, unprivileged, fail_nth or rerun*"),
-	ROW("any", "write(1, &AUTO=ANY=[])", "1:16: ANY is not supported*"),
+	ROW("any", "write(1, &AUTO=ANY=[@ANYRES])", "1:21: ANY has no option \"ANYRES\"*"),
 	ROW("below-area", "unlink(&(0x20000000))", "1:10: *outside the data area*"),
 	ROW("across-end", "read(0, &(0x7f0000ffffff)=\"\"/2)", "1:9: *outside the data area*"),
 	ROW("vma-across-end", "mmap(&(0x7f0000fff000/0x1001))", "1:8: *outside the data area*"),

@@ -28,8 +28,10 @@ static long open_dev_by_number(const char *kind, uint8_t major, uint8_t minor)
 	return open(path, O_RDWR);
 }
 
-/* (path, id, flags), where each # takes a digit of the id, lowest first; or (0xc or 0xb, major,
- * minor). */
+/*
+ * Takes (path, id, flags), where each # of the path stands for a digit of the id, the lowest first;
+ * or (0xc, major, minor) for a character device, and the same with 0xb for a block device.
+ */
 long syz_open_dev(const long *args)
 {
 	unsigned long id = args[1];
