@@ -9,7 +9,7 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 *trapline fuzz* [_KERNEL_] [_options_]++
 *trapline run* _PROGRAM_ [_KERNEL_] [_options_]++
 *trapline repro* _CRASH_DIR_ [_KERNEL_] [_options_]++
-*trapline triage* _CONSOLE_LOG_ [_KERNEL_] [*--module* _FILE_] [*--json*]++
+*trapline triage* _CONSOLE_LOG_ [_KERNEL_] [_options_]++
 *trapline report* [_DIR_] [_options_]++
 *trapline merge* _INTO_DIR_ _FROM_DIR_... [*--json*]++
 *trapline list* calls|ioctls|groups|workloads [_options_]++
@@ -21,9 +21,11 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 
 # DESCRIPTION
 
-_KERNEL_ is an x86-64 bzImage or vmlinuz, a kernel build folder, or a kernel
-.deb. Left out, it is the build folder that you are in, else Debian's cloud
-kernel, which is fetched on first use.
+_KERNEL_ is an x86-64 bzImage or vmlinuz, a unified kernel image, a kernel build
+folder, a kernel package (.deb, .rpm or Arch's), or a folder of packages, packed
+or not. The other packages of a split kernel are found beside the one that you
+give. Left out, it is the build folder that you are in, else Debian's cloud
+kernel, which is fetched on first use. See docs/kernels.md.
 
 _SUBJECT_ is *--* _COMMAND_..., or *--attach* _PID_ [*--* _LOAD_COMMAND_...], or
 *--from* _STRACE_LOG_...
@@ -56,8 +58,9 @@ and *trapline --version* prints the version.
 	Prints each report in a saved log, under its title, and exits 1 if there is
 	one. The log may be a console's, or from dmesg, syslog or journalctl; - is
 	stdin. It may have up to 64 MiB, and the first 1,000 reports are printed.
-	_KERNEL_ and *--module* add source lines. It fetches and boots nothing. With
-	*--json* it prints a list of objects with title, kind and report.
+	_KERNEL_, *--vmlinux* and *--module* add source lines. It fetches and boots
+	nothing. With *--json* it prints a list of objects with title, kind and
+	report.
 
 *report*
 	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
@@ -217,10 +220,16 @@ These apply to *fuzz* and *list*; the last three also to *run* and *repro*.
 
 These apply to *fuzz*, *run*, *repro* and *doctor*.
 
+*--vmlinux* _FILE_
+	The kernel's symbols and debug information, if they are kept apart from the
+	image: a vmlinux, which may be compressed, or the debug package that holds
+	it. One of another build is refused.
+
 *--module* _FILE_|_NAME_
-	Load it in the guest, after what it depends on, and cover its code. A name
-	is looked up in the kernel's own modules. A file's dependencies are looked
-	for beside it first. The modules that the catalog's calls need load unasked.
+	Load it in the guest, with its hard and soft dependencies, and cover its
+	code. A name is looked up in the kernel's own modules. A file's dependencies
+	are looked for beside it first. The modules that the catalog's calls need
+	load unasked.
 
 *--coverage* auto|emulator|kcov|none
 	auto is kcov if the kernel has it, else emulator. With none, programs are
@@ -256,6 +265,7 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--append* _ARGS_
 	More kernel arguments, split as a shell would. They follow trapline's own.
+	_MODULE_._NAME_=_VALUE_ sets a module's parameter, as it does for modprobe.
 
 *--qemu-args* _ARGS_
 	More QEMU arguments, split as a shell would. Those that would give the guest
@@ -279,9 +289,10 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 	block, in hex. html is the dashboard as one file. lcov is for genhtml, and
 	needs DWARF.
 
-*--kernel* _KERNEL_; *--source* _DIR_
-	For html and lcov: the campaign's kernel, if it has moved; and the source of
-	the kernel or a module, as it was built.
+*--kernel* _KERNEL_; *--vmlinux* _FILE_; *--source* _DIR_
+	For html and lcov: the campaign's kernel, if it has moved; its debug
+	information, if *fuzz* did not have it; and the source of the kernel or a
+	module, as it was built.
 
 *-o*, *--output* _FILE_
 	Write there, and not to stdout.
@@ -379,8 +390,9 @@ These apply to *gate* and *record*.
 # ENVIRONMENT
 
 *XDG_CACHE_HOME*
-	Unpacked kernel packages and kernel symbols are kept in its folder trapline;
-	~/.cache by default. It is safe to delete.
+	Unpacked kernel packages, kernel symbols and the vmlinux of the last four
+	builds are kept in its folder trapline; ~/.cache by default. It is safe to
+	delete, even during a run.
 
 *NO_COLOR*
 	If set, the status screen has no colour.

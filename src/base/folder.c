@@ -14,7 +14,7 @@
 
 FolderDraft *folder_draft_new(const char *parent, GError **err)
 {
-	g_autofree char *path = g_build_filename(parent, ".draft-XXXXXX", NULL);
+	g_autofree char *path = g_build_filename(parent, FOLDER_DRAFT_PREFIX "XXXXXX", NULL);
 
 	if (g_mkdir_with_parents(parent, 0777) || !g_mkdtemp_full(path, 0777))
 		return fail_null(err, FAILURE_CANNOT_RUN, "cannot write in %s: %s", parent,
@@ -25,12 +25,18 @@ FolderDraft *folder_draft_new(const char *parent, GError **err)
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
 			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
 {
-	return remove(path);
+	remove(path);
+	return 0;
+}
+
+void folder_remove(const char *path)
+{
+	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 void folder_draft_free(FolderDraft *draft)
 {
-	nftw(draft, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+	folder_remove(draft);
 	g_free(draft);
 }
 

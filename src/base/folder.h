@@ -6,12 +6,17 @@
 /* A hidden folder that is removed at the end of its scope, unless it was published. */
 typedef char FolderDraft;
 
+#define FOLDER_DRAFT_PREFIX ".draft-"
+
 /* Makes @parent too, if need be. Every failure here is a FAILURE_CANNOT_RUN. */
 FolderDraft *folder_draft_new(const char *parent, GError **err);
 void folder_draft_free(FolderDraft *draft);
 
 /* Renames it to @path. If another process got there first, theirs stays, and that is success. */
 bool folder_draft_publish(const FolderDraft *draft, const char *path, GError **err);
+
+/* Removes as much of @path as it can. Links are not followed. */
+void folder_remove(const char *path);
 
 /* Writes a whole file in @folder, or none. @name may hold further folders, which are made. */
 bool folder_write(const char *folder, const char *name, const void *data, size_t size,

@@ -1,16 +1,59 @@
 #include "base/failure.h"
-#include "cli/flags.h"
 #include "cli/output.h"
-#include "kernel/kernel.h"
+#include "cli/target.h"
+#include "kernel/vmlinux.h"
 #include "report/formats.h"
 
-/* What the user names must be there: a slip would only show as lines that are absent. */
-static bool check_places(const char *kernel, char *const *sources, GError **err)
-{
-	g_autoptr(Kernel) opened = kernel ? kernel_open(kernel, err) : NULL;
+/* The kernel that a campaign was measured on. Both are NULL if it has no coverage. */
+typedef struct {
+	char *path, *digest;
+} Fuzzed;
 
-	if (kernel && !opened)
-		return false;
+static void fuzzed_clear(Fuzzed *fuzzed)
+{
+	g_free(fuzzed->path);
+	g_free(fuzzed->digest);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fuzzed, fuzzed_clear)
+
+static void note_kernel(const struct store_binary *binary, void *data)
+{
+	Fuzzed *fuzzed = data;
+
+	if (!binary->module && !fuzzed->path)
+		*fuzzed = (Fuzzed){ g_strdup(binary->path), g_strdup(binary->digest) };
+}
+
+/*
+ * To open a kernel puts its vmlinux in the cache, where the writers find it. What the user names
+ * must be right: a slip would only show as lines that are absent.
+ */
+static bool open_kernel(struct store *store, const char *path, const char *vmlinux,
+			bool needs_lines, GError **err)
+{
+	g_autofree char *link = store_path(store, VMLINUX_LINK);
+	g_auto(Fuzzed) fuzzed = { 0 };
+
+	store_each_binary(store, note_kernel, &fuzzed);
+	if (path || (vmlinux && fuzzed.path)) {
+		g_autoptr(Kernel) kernel =
+			kernel_open_with(path ?: fuzzed.path, vmlinux, command_say, err);
+
+		if (!kernel)
+			return false;
+		if (vmlinux && fuzzed.digest && !g_str_equal(kernel->digest, fuzzed.digest))
+			return fail(
+				err, FAILURE_INPUT,
+				"%s is not the kernel that was fuzzed; give that one with --kernel",
+				kernel->given);
+	}
+	if (needs_lines && !vmlinux && fuzzed.path && g_file_test(link, G_FILE_TEST_EXISTS))
+		kernel_free(kernel_open_with(path ?: fuzzed.path, link, command_say, NULL));
+	return true;
+}
+
+static bool check_sources(char *const *sources, GError **err)
+{
 	for (; sources && *sources; sources++)
 		if (!g_file_test(*sources, G_FILE_TEST_IS_DIR))
 			return fail(err, FAILURE_INPUT, "--source: %s is not a folder", *sources);
@@ -20,7 +63,7 @@ static bool check_places(const char *kernel, char *const *sources, GError **err)
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
-	const char *folder = "trapline.out", *output = NULL, *kernel = NULL;
+	const char *folder = "trapline.out", *output = NULL, *kernel = NULL, *vmlinux = NULL;
 	g_auto(GStrv) sources = NULL;
 	int format = 0;
 
@@ -35,6 +78,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ "kernel", 0, "KERNEL",
 		  "for html and lcov: the campaign's kernel, if it has moved", flag_text,
 		  .place = &kernel },
+		TARGET_VMLINUX_FLAG(vmlinux),
 		{ "source", 0, "DIR",
 		  "for html and lcov: source of the kernel or a module, as built", flag_paths,
 		  .place = &sources },
@@ -42,12 +86,14 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	};
 
 	if (!flags_parse(command, flags, argc, argv, &folder, 0, 1, err) ||
-	    !check_places(kernel, sources, err))
+	    !check_sources(sources, err))
 		return EXIT_CLEAN;
 	g_autoptr(Store) store = store_open_to_read(folder, err);
 	g_autoptr(Summary) summary = store ? store_summary(store, err) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
-	if (!summary)
+	const char *name = report_formats[format].name;
+	bool needs_lines = g_str_equal(name, "html") || g_str_equal(name, "lcov");
+	if (!summary || !open_kernel(store, kernel, vmlinux, needs_lines, err))
 		return EXIT_USAGE;
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	struct report_job job = { store, summary, kernel, sources, .warnings = warnings };

@@ -2,6 +2,7 @@
 
 #include "crash/symbolise.h"
 #include "kernel/fetch.h"
+#include "kernel/parameters.h"
 
 #include <stdio.h>
 
@@ -30,7 +31,42 @@ bool target_open_kernel(struct target *target, GError **err)
 	    !guest_options_check(&target->options, err))
 		return false;
 	g_autofree char *path = choose_kernel(target, err);
-	return path && (target->kernel = kernel_open(path, err));
+	if (!path ||
+	    !(target->kernel = kernel_open_with(path, target->vmlinux_path, command_say, err)))
+		return false;
+	g_autofree char *missing = kernel_missing_packages(target->kernel);
+	if (missing)
+		command_say("%s", missing);
+	return true;
+}
+
+/* A module with parameters does not wait to be loaded late, so that a wrong value shows at once. */
+static GPtrArray *add_spares(const struct target *target, const GPtrArray *named,
+			     const GArray *parameters)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+
+	for (const char *const *name = target->spare_names; name && *name; name++)
+		g_ptr_array_add(names, (char *)*name);
+	for (size_t i = 0; i < parameters->len; i++) {
+		char *name = g_array_index(parameters, struct parameter, i).module;
+
+		if (module_is_read(target->kernel, name))
+			g_ptr_array_add(names, name);
+	}
+	return module_add_spares(target->kernel, named, (const char *const *)names->pdata);
+}
+
+static void say_unknown(const GArray *parameters, const GPtrArray *modules)
+{
+	for (size_t i = 0; i < parameters->len; i++) {
+		const struct parameter *parameter = &g_array_index(parameters, struct parameter, i);
+		const struct module *module = module_find(modules, parameter->module);
+		g_autofree char *complaint = module ? parameter_check(parameter, module) : NULL;
+
+		if (complaint)
+			command_say("--append: %s", complaint);
+	}
 }
 
 bool target_open(struct target *target, GError **err)
@@ -41,7 +77,10 @@ bool target_open(struct target *target, GError **err)
 		module_resolve(target->kernel, (const char *const *)target->module_names, err);
 	if (!named)
 		return false;
-	target->modules = module_add_spares(target->kernel, named, target->spare_names);
+	g_autofree char *arguments = guest_options_chosen_arguments(&target->options);
+	g_autoptr(GArray) parameters = parameters_parse(arguments);
+	target->modules = add_spares(target, named, parameters);
+	say_unknown(parameters, target->modules);
 
 	struct machine_spec spec = { target->kernel, target->modules, &target->options,
 				     &target->stop };

@@ -8,6 +8,7 @@
 struct target {
 	const char
 		*kernel_path; /* NULL: the build folder that we are in, else the default kernel */
+	const char *vmlinux_path; /* or NULL */
 	char **module_names, **taint_names;
 	const char *const *spare_names; /* more modules, if the kernel has them; or NULL */
 	struct guest_options options;
@@ -29,7 +30,12 @@ typedef struct target Target;
 #define TARGET_UNSET { .options = { .coverage = COVERAGE_NONE, .checks = TARGET_NO_CHECKS, \
 				    .sandbox = TARGET_NO_SANDBOX } }
 
+#define TARGET_VMLINUX_FLAG(path) \
+	{ "vmlinux", 0, "FILE", "the kernel's debug information, if it is kept apart", flag_text, \
+	  .place = &(path) }
+
 #define TARGET_FLAGS(target) \
+	TARGET_VMLINUX_FLAG((target).vmlinux_path), \
 	{ "module", 0, "FILE|NAME", "load it in the guest, with what it depends on", flag_paths, \
 	  .place = &(target).module_names }, \
 	{ "coverage", 0, "SOURCE", "auto, emulator, kcov or none", flag_choice, \

@@ -7,11 +7,11 @@ static bool has_name(GPtrArray *names, const char *name)
 	return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }
 
-static void add_files(struct spares *spares, GHashTable *index, const struct syscall *syscall,
-		      GPtrArray *names)
+static void add_files(struct spares *spares, const struct kernel *kernel,
+		      const struct syscall *syscall, GPtrArray *names)
 {
 	for (const char *const *name = syscall->modules; *name; name++) {
-		const char *path = module_look_up(index, *name);
+		const char *path = module_look_up(kernel, *name);
 
 		if (!path || !*path || has_name(spares->now, *name))
 			continue;
@@ -21,41 +21,40 @@ static void add_files(struct spares *spares, GHashTable *index, const struct sys
 	}
 }
 
-/* A bare image says nothing of its modules, and the probe must find out. */
-static bool is_absent(GHashTable *index, const struct syscall *syscall)
+static bool is_absent(const struct kernel *kernel, const struct syscall *syscall)
 {
 	for (const char *const *name = syscall->modules; *name; name++)
-		if (module_look_up(index, *name))
+		if (!module_is_absent(kernel, *name))
 			return false;
-	return *syscall->modules && g_hash_table_size(index);
+	return *syscall->modules;
 }
 
-static char *stamp_of(GHashTable *index, const GPtrArray *names)
+static char *stamp_of(const struct kernel *kernel, const GPtrArray *names)
 {
 	GString *stamp = g_string_new(NULL);
 	struct stat status;
 
 	for (size_t i = 0; i < names->len; i++)
-		if (!stat(module_look_up(index, names->pdata[i]), &status))
+		if (!stat(module_look_up(kernel, names->pdata[i]), &status))
 			g_string_append_printf(stamp, "%s %ld %ld\n", (const char *)names->pdata[i],
 					       status.st_size, status.st_mtime);
 	return g_string_free(stamp, false);
 }
 
 /* A run that adds no module can share its coverage with one that adds them all. */
-static char *stamp_of_all(struct spares *spares, GHashTable *index, const struct catalog *catalog)
+static char *stamp_of_all(struct spares *spares, const struct kernel *kernel,
+			  const struct catalog *catalog)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		add_files(spares, index, catalog_syscall(catalog, i), names);
-	return stamp_of(index, names);
+		add_files(spares, kernel, catalog_syscall(catalog, i), names);
+	return stamp_of(kernel, names);
 }
 
 struct spares *spares_plan(const struct kernel *kernel, const struct catalog *catalog,
 			   const enum call_use *uses, const bool *urgent)
 {
-	g_autoptr(GHashTable) index = module_index(kernel);
 	size_t count = catalog_syscall_count(catalog);
 	struct spares *spares = g_new(struct spares, 1);
 
@@ -65,14 +64,15 @@ struct spares *spares_plan(const struct kernel *kernel, const struct catalog *ca
 				   .postponed = g_new0(bool, count) };
 	for (size_t i = 0; i < count; i++)
 		if (urgent[i])
-			add_files(spares, index, catalog_syscall(catalog, i), spares->now);
+			add_files(spares, kernel, catalog_syscall(catalog, i), spares->now);
 	for (size_t i = 0; i < count; i++) {
-		spares->absent[i] = is_absent(index, catalog_syscall(catalog, i));
+		spares->absent[i] = is_absent(kernel, catalog_syscall(catalog, i));
 		if (uses[i] != CALL_UNUSED)
-			add_files(spares, index, catalog_syscall(catalog, i), spares->later);
+			add_files(spares, kernel, catalog_syscall(catalog, i), spares->later);
 	}
-	spares->stamp = spares->later->len ? stamp_of(index, spares->later)
-					   : stamp_of_all(spares, index, catalog);
+	spares->stamp = spares->later->len ? stamp_of(kernel, spares->later)
+					   : stamp_of_all(spares, kernel, catalog);
+	module_read_ahead(kernel, (const char *const *)spares->later->pdata);
 	return spares;
 }
 

@@ -13,7 +13,9 @@ struct spares {
 	char *stamp;            /* changes with @later and with their files */
 };
 
-/* Sorts the modules of the calls that @uses has in use. Those of calls that are @urgent load now.
+/*
+ * Sorts the modules of the calls that @uses has in use. Those of calls that are @urgent load now,
+ * and the files of the rest are read while the first guest boots.
  */
 struct spares *spares_plan(const struct kernel *kernel, const struct catalog *catalog,
 			   const enum call_use *uses, const bool *urgent);

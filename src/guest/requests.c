@@ -30,7 +30,7 @@ static int64_t read_fully(int fd, uint8_t *data, size_t size)
 	return got < 0 ? got : (int64_t)total;
 }
 
-static int64_t load_module(int *fd)
+static int64_t load_module(int *fd, const char *parameters)
 {
 	/* The kernel refuses a module that is still open for writing. */
 	if (reopen(fd, REQUESTS_SCRATCH_FILE, O_RDONLY) < 0)
@@ -38,7 +38,7 @@ static int64_t load_module(int *fd)
 	unlink(REQUESTS_SCRATCH_FILE);
 	/* Or each tunnel driver would add a device to every program's network namespace. */
 	setup_write("/proc/sys/net/core/fb_tunnels_only_for_init_net", "2");
-	return syscall(SYS_finit_module, *fd, "", 0);
+	return syscall(SYS_finit_module, *fd, parameters, 0);
 }
 
 /* Returns -1 and sets errno on failure. */
@@ -60,7 +60,7 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct probes *probe
 	case WIRE_WRITE:
 		return write(*fd, mailbox->data, mailbox->length);
 	case WIRE_LOAD_MODULE:
-		return load_module(fd);
+		return load_module(fd, (const char *)mailbox->data);
 	case WIRE_PREPARE:
 		setup_for_programs();
 		return 0;

@@ -22,7 +22,7 @@ static const struct lookalike {
 	{ 0x24, "\x18\x28\x6f\x01", OTHER_ARCHITECTURE("32-bit Arm") },
 	{ 0x04, "zimg", OTHER_ARCHITECTURE("another architecture (an EFI zboot image)") },
 	{ 0x00, "\x1f\x8b", "gzip data, such as an initrd or a kernel for another architecture" },
-	{ 0x00, "\177ELF", "an ELF file, such as vmlinux, and no boot image" },
+	{ 0x00, "\177ELF", "an ELF file, and no boot image (a vmlinux goes after --vmlinux)" },
 };
 
 static const char *what_it_is(const char *data, size_t size)
@@ -61,7 +61,7 @@ char *bzimage_version(GBytes *image, GError **err)
 		return fail_null(
 			err, FAILURE_INPUT,
 			"%s; give an x86-64 bzImage or vmlinuz, a kernel build folder or a "
-			"kernel .deb",
+			"kernel package",
 			what_it_is(data, size));
 	if (header.version < 0x020c || !(header.xloadflags & XLF_KERNEL_64))
 		return fail_null(err, FAILURE_INPUT, "%s; build it with CONFIG_64BIT=y",

@@ -2,9 +2,9 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "base/textfile.h"
 #include "base/tool.h"
-#include "kernel/unpack.h"
+#include "kernel/cache.h"
+#include "kernel/packages.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -22,6 +22,7 @@ char *fetch_cached(void)
 	g_autofree char *link = folder_in_cache(DEFAULT_LINK);
 	g_autofree char *target = g_file_read_link(link, NULL);
 
+	cache_sweep();
 	return target && g_file_test(link, G_FILE_TEST_EXISTS) ? folder_in_cache(target) : NULL;
 }
 
@@ -59,30 +60,45 @@ static char *find_image_package(const char *folder, GError **err)
 			       : "apt's sources do not offer it, or did not answer");
 }
 
-static bool remember(const char *image, const char *draft, GError **err)
+/* From 7.x, the image package only depends on those that hold the files. */
+static bool download(const char *folder, const char *package, GError **err)
+{
+	g_autofree char *depends = run_apt(folder, "apt-cache", "depends", package, NULL);
+	g_autoptr(GRegex) part =
+		g_regex_new("Depends: (linux-(base|binary|modules)-\\d\\S+)", 0, 0, NULL);
+	g_autofree char *said = run_apt(folder, "apt-get", "download", package, err);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	for (g_regex_match(part, depends ?: "", 0, &match); said && g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *name = g_match_info_fetch(match, 1);
+
+		g_free(said);
+		said = run_apt(folder, "apt-get", "download", name, err);
+	}
+	return said && (packages_are_in(folder) ||
+			fail(err, FAILURE_CANNOT_RUN, "apt-get did not download %s", package));
+}
+
+static bool remember(const char *image, const struct cache_draft *draft, GError **err)
 {
 	g_autofree char *cache = folder_in_cache(NULL), *link = folder_in_cache(DEFAULT_LINK);
-	g_autofree char *new_link = g_build_filename(draft, DEFAULT_LINK, NULL);
+	g_autofree char *new_link = cache_draft_path(draft, DEFAULT_LINK);
 
 	/* A relative link, so that the cache can be moved or copied. */
 	if (symlink(image + strlen(cache) + 1, new_link))
 		return fail(err, FAILURE_CANNOT_RUN, "%s: %s", link, g_strerror(errno));
-	return folder_draft_publish(new_link, link, err);
+	return cache_draft_publish(draft, DEFAULT_LINK, link, err);
 }
 
 char *fetch_default(GError **err)
 {
-	g_autofree char *cache = folder_in_cache(NULL);
-	g_autoptr(FolderDraft) draft = folder_draft_new(cache, err);
-	g_autofree char *package = draft ? find_image_package(draft, err) : NULL;
-	g_autofree char *said =
-		package ? run_apt(draft, "apt-get", "download", package, err) : NULL;
-	g_autoptr(GPtrArray) files = said ? textfile_list(draft, ".deb", err) : NULL;
+	g_autoptr(CacheDraft) draft = cache_draft_new(err);
+	g_autofree char *folder = draft ? cache_draft_path(draft, NULL) : NULL;
+	g_autofree char *package = folder ? find_image_package(folder, err) : NULL;
 
-	if (!files)
+	if (!package || !download(folder, package, err))
 		return NULL;
-	if (files->len != 1)
-		return fail_null(err, FAILURE_CANNOT_RUN, "apt-get did not download %s", package);
-	g_autofree char *image = unpack_package(files->pdata[0], err);
+	g_autofree char *image = packages_unpack(folder, NULL, err);
 	return image && remember(image, draft, err) ? g_steal_pointer(&image) : NULL;
 }

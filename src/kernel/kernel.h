@@ -2,16 +2,19 @@
 #pragma once
 #include "kernel/object.h"
 
+/* Nothing in it changes if the kernel is rebuilt, or the cache is cleaned. */
 struct kernel {
-	char *given;   /* what kernel_open() was given; absolute */
-	char *path;    /* of the boot image; absolute, and kernel_open() takes it too */
-	GBytes *image; /* a copy, so that a rebuild does not change a running campaign's kernel */
+	char *given;      /* what kernel_open() was given; absolute */
+	char *path;       /* of the boot image; absolute, and kernel_open() takes it too */
+	bool is_unpacked; /* from packages, so that @path is in the cache */
+	GBytes *image;
+	int64_t built_at; /* the time of the image's file, in seconds since the epoch */
 	char *digest;
-	char *release;          /* as `uname -r` has it */
-	struct object *vmlinux; /* of this very build, or NULL */
-	char *vmlinux_path;     /* absolute, if the user named the vmlinux; else NULL */
-	char *module_folder;    /* or NULL */
-	char *config;           /* the text of the config that lay beside the image, or NULL */
+	char *release;               /* as `uname -r` has it */
+	struct object *vmlinux;      /* of this very build, or NULL */
+	char *vmlinux_path;          /* absolute, if the user named the vmlinux; else NULL */
+	char *config;                /* the text of the config that lay beside the image, or NULL */
+	struct module_tree *modules; /* its own */
 };
 typedef struct kernel Kernel;
 
@@ -19,11 +22,22 @@ typedef struct kernel Kernel;
 bool kernel_is_build_folder(const char *path);
 
 /*
- * Opens a boot image, a build folder or a .deb. Where its config is at hand, checks it for the
- * options that guests need. On failure, returns NULL and sets @err.
+ * Opens a boot image, a unified kernel image, a build folder, a package, or a folder of packages,
+ * packed or not. Where its config is at hand, checks it for the options that guests need. On
+ * failure, returns NULL and sets @err.
  */
 struct kernel *kernel_open(const char *path, GError **err);
+
+/* Tells the user, before the minute that it takes to unpack a debug package. */
+typedef void kernel_teller(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same, with the file of --vmlinux, or NULL to look beside the image. @tell may be NULL. */
+struct kernel *kernel_open_with(const char *path, const char *vmlinux, kernel_teller *tell,
+				GError **err);
 void kernel_free(struct kernel *kernel); /* accepts NULL */
+
+/* A sentence on the packages that its modules seem to lack, or NULL. The caller frees it. */
+char *kernel_missing_packages(const struct kernel *kernel);
 
 /*
  * The kernel as an ELF object, which the caller frees: its vmlinux, or else what the boot image

@@ -2,169 +2,138 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "base/folder.h"
+#include "base/textfile.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <stdint.h>
 #include <sys/stat.h>
 
 #define CHUNK 65536
-#define LARGEST_FILE (1u << 30)
-#define KEPT_FILES "^\\./(boot/(vmlinuz|config)-|(usr/)?lib/modules/)"
+#define BLOCK (1 << 20)
+#define LARGEST_IN_MEMORY (1u << 30)
+#define LARGEST_FILE (4ll << 30)
 
-typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
-
-GBytes *unpack_map(const char *path, GError **err)
+int unpack_open(const char *path, GError **err)
 {
-	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	struct stat status;
 
 	if (fd < 0 || fstat(fd, &status))
-		return fail_null(err, FAILURE_INPUT, "%s: %s", path, g_strerror(errno));
-	if (!S_ISREG(status.st_mode) || status.st_size > 4ll * LARGEST_FILE)
-		return fail_null(err, FAILURE_INPUT, "%s: not a regular file of under 4 GiB", path);
-	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, false, err);
+		g_set_error(err, FAILURE, FAILURE_INPUT, "%s: %s", path, g_strerror(errno));
+	else if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE)
+		g_set_error(err, FAILURE, FAILURE_INPUT, "%s: not a regular file of under 4 GiB",
+			    path);
+	else
+		return fd;
+	close_fd(&fd);
+	return -1;
+}
+
+GBytes *unpack_map(const char *path, GError **err)
+{
+	autoclose int fd = unpack_open(path, err);
+	g_autoptr(GMappedFile) file = fd < 0 ? NULL : g_mapped_file_new_from_fd(fd, false, err);
+
 	return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-static void *damaged(struct archive *archive, const char *path, GError **err)
+GBytes *unpack_read(const char *path, GError **err)
 {
-	const char *why = archive_error_string(archive);
+	autoclose int fd = unpack_open(path, err);
+	GString *bytes = fd < 0 ? NULL : textfile_read_bytes(path, fd, LARGEST_IN_MEMORY, err);
 
-	return fail_null(err, FAILURE_INPUT, "%s: damaged or cut short (%s); get it again", path,
-			 why ? why : "it ends early");
+	return bytes ? g_string_free_to_bytes(bytes) : NULL;
 }
 
-/* The data of the entry that @archive is at. */
-static GBytes *read_entry(struct archive *archive, const char *path, GError **err)
+bool unpack_failed(struct archive *archive, const char *path, GError **err)
 {
-	g_autoptr(GByteArray) bytes = g_byte_array_new();
-	uint8_t chunk[CHUNK];
-	la_ssize_t got;
-
-	while ((got = archive_read_data(archive, chunk, sizeof(chunk))) > 0) {
-		if (bytes->len > LARGEST_FILE)
-			return fail_null(err, FAILURE_INPUT, "%s: unpacks to over 1 GiB", path);
-		g_byte_array_append(bytes, chunk, got);
-	}
-	return got ? damaged(archive, path, err)
-		   : g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+	return fail(err, FAILURE_INPUT, "%s: damaged or cut short (%s); get it again", path,
+		    archive_error_string(archive) ?: "it ends early");
 }
 
-static struct archive *open_bytes(GBytes *bytes, int (*support_format)(struct archive *))
+struct archive *unpack_reader(int (*support_format)(struct archive *))
 {
 	struct archive *archive = archive_read_new();
 
 	archive_read_support_filter_all(archive);
 	archive_read_support_format_empty(archive);
 	support_format(archive);
-	/* A failure shows at the first header. */
-	archive_read_open_memory(archive, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 	return archive;
+}
+
+bool unpack_reader_open(struct archive *archive, int fd)
+{
+	return archive_read_open_fd(archive, fd, BLOCK) == ARCHIVE_OK;
+}
+
+static bool open_bytes(struct archive *archive, GBytes *bytes)
+{
+	struct archive_entry *entry;
+
+	return archive_read_open_memory(archive, g_bytes_get_data(bytes, NULL),
+					g_bytes_get_size(bytes)) == ARCHIVE_OK &&
+	       archive_read_next_header(archive, &entry) == ARCHIVE_OK;
 }
 
 GBytes *unpack_bytes(GBytes *bytes, const char *path, GError **err)
 {
-	g_autoptr(Archive) archive = open_bytes(bytes, archive_read_support_format_raw);
-	struct archive_entry *entry;
+	g_autoptr(Archive) archive = unpack_reader(archive_read_support_format_raw);
+	g_autoptr(GByteArray) contents = g_byte_array_new();
+	bool is_open = open_bytes(archive, bytes);
+	uint8_t chunk[CHUNK];
+	la_ssize_t got = -1;
 
-	if (archive_read_next_header(archive, &entry) != ARCHIVE_OK)
-		return damaged(archive, path, err);
-	return read_entry(archive, path, err);
+	while (is_open && (got = archive_read_data(archive, chunk, sizeof(chunk))) > 0) {
+		if (contents->len > LARGEST_IN_MEMORY)
+			return fail_null(err, FAILURE_INPUT, "%s: unpacks to over 1 GiB", path);
+		g_byte_array_append(contents, chunk, got);
+	}
+	if (!got)
+		return g_byte_array_free_to_bytes(g_steal_pointer(&contents));
+	unpack_failed(archive, path, err);
+	return NULL;
 }
 
 GBytes *unpack_file(const char *path, GError **err)
 {
-	g_autoptr(GBytes) bytes = unpack_map(path, err);
+	g_autoptr(GBytes) bytes = unpack_read(path, err);
 
 	return bytes ? unpack_bytes(bytes, path, err) : NULL;
 }
 
-bool unpack_into(GBytes *bytes, int fd)
+bool unpack_entry(struct archive *archive, const char *path, int fd, GError **err)
 {
-	g_autoptr(Archive) archive = open_bytes(bytes, archive_read_support_format_raw);
-	struct archive_entry *entry;
 	const void *block;
-	la_int64_t offset = 0;
+	la_int64_t offset;
 	size_t size;
-
-	int status = archive_read_next_header(archive, &entry);
-	while (status == ARCHIVE_OK && offset < LARGEST_FILE) {
-		status = archive_read_data_block(archive, &block, &size, &offset);
-		if (status == ARCHIVE_OK && pwrite(fd, block, size, offset) != (ssize_t)size)
-			return false;
-	}
-	return status == ARCHIVE_EOF;
-}
-
-static GBytes *read_package_data(GBytes *package, const char *path, GError **err)
-{
-	g_autoptr(Archive) archive = open_bytes(package, archive_read_support_format_ar);
-	struct archive_entry *entry;
-
-	while (archive_read_next_header(archive, &entry) == ARCHIVE_OK)
-		if (g_str_has_prefix(archive_entry_pathname(entry), "data.tar"))
-			return read_entry(archive, path, err);
-	return damaged(archive, path, err);
-}
-
-/* Only regular files are written, so no link can lead a later one out of @folder. */
-static bool extract(GBytes *data, const char *path, const char *folder, GError **err)
-{
-	g_autoptr(Archive) archive = open_bytes(data, archive_read_support_format_tar);
-	struct archive_entry *entry;
 	int status;
 
-	while ((status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
-		const char *name = archive_entry_pathname(entry);
-
-		if (archive_entry_filetype(entry) != AE_IFREG || !name || strstr(name, "..") ||
-		    !g_regex_match_simple(KEPT_FILES, name, G_REGEX_RAW, 0))
-			continue;
-		g_autoptr(GBytes) file = read_entry(archive, path, err);
-		if (!file || !folder_write(folder, name, g_bytes_get_data(file, NULL),
-					   g_bytes_get_size(file), err))
-			return false;
+	while ((status = archive_read_data_block(archive, &block, &size, &offset)) == ARCHIVE_OK) {
+		if (offset > LARGEST_FILE)
+			return fail(err, FAILURE_INPUT, "%s: unpacks to over 4 GiB", path);
+		errno = ENOSPC; /* a short write sets none */
+		if (pwrite(fd, block, size, offset) != (ssize_t)size)
+			return fail(err, FAILURE_CANNOT_RUN, "cannot unpack %s: %s", path,
+				    g_strerror(errno));
 	}
-	return status == ARCHIVE_EOF || damaged(archive, path, err);
+	return status == ARCHIVE_EOF || unpack_failed(archive, path, err);
 }
 
-static char *find_image(const char *folder)
+bool unpack_into(GBytes *bytes, int fd)
 {
-	g_autofree char *boot = g_build_filename(folder, "boot", NULL);
-	g_autoptr(GDir) dir = g_dir_open(boot, 0, NULL);
+	g_autoptr(Archive) archive = unpack_reader(archive_read_support_format_raw);
 
-	for (const char *name; dir && (name = g_dir_read_name(dir));)
-		if (g_str_has_prefix(name, "vmlinuz-"))
-			return g_build_filename(boot, name, NULL);
-	return NULL;
+	return open_bytes(archive, bytes) && unpack_entry(archive, "", fd, NULL);
 }
 
-char *unpack_package(const char *path, GError **err)
+bool unpack_stream(int from, const char *path, int fd, GError **err)
 {
-	g_autoptr(GBytes) package = unpack_map(path, err);
+	g_autoptr(Archive) archive = unpack_reader(archive_read_support_format_raw);
+	struct archive_entry *entry;
 
-	if (!package)
-		return NULL;
-	g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, package);
-	g_autofree char *parent = folder_in_cache("packages");
-	g_autofree char *folder = g_strdup_printf("%s/%.16s", parent, digest);
-	g_autofree char *image = find_image(folder);
-	if (image)
-		return g_steal_pointer(&image);
-
-	g_autoptr(GBytes) data = read_package_data(package, path, err);
-	g_autoptr(FolderDraft) draft = data ? folder_draft_new(parent, err) : NULL;
-	if (!draft || !extract(data, path, draft, err))
-		return NULL;
-	if (!(image = find_image(draft)))
-		return fail_null(err, FAILURE_INPUT,
-				 "%s: holds no boot/vmlinuz-*; give the linux-image package that "
-				 "has a version in its name",
-				 path);
-	return folder_draft_publish(draft, folder, err) ? find_image(folder) : NULL;
+	if (lseek(from, 0, SEEK_SET) || !unpack_reader_open(archive, from) ||
+	    archive_read_next_header(archive, &entry) != ARCHIVE_OK)
+		return unpack_failed(archive, path, err);
+	return unpack_entry(archive, path, fd, err);
 }

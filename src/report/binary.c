@@ -2,8 +2,9 @@
 
 #include "base/failure.h"
 #include "base/printable.h"
-#include "kernel/kernel.h"
+#include "kernel/layout.h"
 #include "kernel/unpack.h"
+#include "kernel/vmlinux.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,8 @@ struct stretch {
 };
 
 struct binary {
-	struct kernel *kernel;
-	struct object *module;
+	char *image; /* its path, or NULL for a module */
+	struct object *object;
 	struct debuginfo *info;
 	GArray *functions; /* by address */
 	GArray *stretches;
@@ -30,21 +31,38 @@ struct binary {
 typedef struct binary Binary;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
+/* The cache's copy outlasts a rebuild, and is where --vmlinux has put its file. */
+static bool open_kept(struct binary *binary, const struct store_binary *stored, const char *path)
+{
+	g_autoptr(Object) vmlinux = vmlinux_kept(stored->digest);
+	g_autofree char *in_build = g_build_filename(path, LAYOUT_IMAGE_IN_BUILD, NULL);
+
+	if (!(binary->info = debuginfo_open(vmlinux)))
+		return false;
+	binary->object = g_steal_pointer(&vmlinux);
+	binary->image = g_strdup(kernel_is_build_folder(path) ? in_build : path);
+	return true;
+}
+
 static bool open_kernel(struct binary *binary, const struct store_binary *stored, const char *path,
 			GError **err)
 {
+	if (open_kept(binary, stored, path))
+		return true;
 	g_autofree char *shown = printable_line(path);
+	g_autoptr(Kernel) kernel = kernel_open(path, NULL);
 
-	binary->kernel = kernel_open(path, NULL);
-	if (!binary->kernel || !g_str_equal(binary->kernel->digest, stored->digest))
+	if (!kernel || !g_str_equal(kernel->digest, stored->digest))
 		return fail(err, FAILURE_INPUT,
 			    "%s %s the kernel that was fuzzed; give that one to `trapline report "
 			    "--kernel`, or resume the campaign",
-			    shown, binary->kernel ? "is not" : "no longer holds");
-	return (binary->info = debuginfo_open(binary->kernel->vmlinux)) ||
+			    shown, kernel ? "is not" : "no longer holds");
+	binary->image = g_strdup(kernel->path);
+	binary->object = g_steal_pointer(&kernel->vmlinux);
+	return (binary->info = debuginfo_open(binary->object)) ||
 	       fail(err, FAILURE_INPUT,
-		    "the kernel has no vmlinux with DWARF; for its lines, fuzz a build folder "
-		    "with CONFIG_DEBUG_INFO_DWARF5=y");
+		    "the kernel has no vmlinux with DWARF; for its lines, give that to `trapline "
+		    "report --vmlinux`, or fuzz a build with CONFIG_DEBUG_INFO_DWARF5=y");
 }
 
 static bool open_module(struct binary *binary, const struct store_binary *stored, const char *path,
@@ -60,8 +78,8 @@ static bool open_module(struct binary *binary, const struct store_binary *stored
 			err, FAILURE_INPUT,
 			"module %s has changed or gone since it was fuzzed; resume the campaign",
 			stored->module);
-	binary->module = object_new(bytes);
-	return (binary->info = debuginfo_open(binary->module)) ||
+	binary->object = object_new(bytes);
+	return (binary->info = debuginfo_open(binary->object)) ||
 	       fail(err, FAILURE_INPUT,
 		    "module %s has no DWARF; for its lines, build it with -g and do not strip it",
 		    stored->module);
@@ -78,7 +96,7 @@ static void note_symbol(struct binary *binary, const struct object *object,
 					    .size = symbol->size,
 					    .name = symbol->name };
 
-	if (binary->kernel && g_str_equal(symbol->name, "_stext"))
+	if (binary->image && g_str_equal(symbol->name, "_stext"))
 		g_array_append_val(binary->stretches,
 				   ((struct stretch){ 0, G_MAXUINT32, function.address }));
 	if (g_str_equal(symbol->name, OBJECT_KCOV_PROBE))
@@ -98,7 +116,7 @@ static void note_probes(struct binary *binary, const struct object_section *relo
 
 	for (size_t at = 0; start && at + sizeof(entry) <= relocations->size; at += sizeof(entry)) {
 		memcpy(&entry, relocations->data + at, sizeof(entry));
-		if (object_symbol(binary->module, ELF64_R_SYM(entry.r_info), &symbol) &&
+		if (object_symbol(binary->object, ELF64_R_SYM(entry.r_info), &symbol) &&
 		    g_str_equal(symbol.name, OBJECT_KCOV_PROBE))
 			g_hash_table_add(
 				binary->probe_returns,
@@ -135,7 +153,7 @@ static void read_functions(struct binary *binary, const struct object *object)
 		uint64_t start = measured ? debuginfo_section(binary->info, section.name) : 0;
 
 		g_array_append_val(starts, start);
-		if (binary->module && section.data && g_str_has_prefix(section.name, RELOCATIONS))
+		if (!binary->image && section.data && g_str_has_prefix(section.name, RELOCATIONS))
 			note_probes(binary, &section);
 	}
 	for (size_t i = 0; object_symbol(object, i, &symbol); i++)
@@ -174,8 +192,7 @@ struct binary *binary_open(const struct store_binary *stored, const char *path, 
 	if (!(stored->module ? open_module : open_kernel)(binary, stored, path ?: stored->path,
 							  err))
 		return NULL;
-	const struct object *object = binary->kernel ? binary->kernel->vmlinux : binary->module;
-	read_functions(binary, object);
+	read_functions(binary, binary->object);
 	return g_steal_pointer(&binary);
 }
 
@@ -187,14 +204,14 @@ void binary_free(struct binary *binary)
 	g_array_unref(binary->stretches);
 	g_hash_table_unref(binary->probe_returns);
 	debuginfo_free(binary->info);
-	object_free(binary->module);
-	kernel_free(binary->kernel);
+	object_free(binary->object);
+	g_free(binary->image);
 	g_free(binary);
 }
 
 const char *binary_image(const struct binary *binary)
 {
-	return binary->kernel ? binary->kernel->path : NULL;
+	return binary->image;
 }
 
 struct debuginfo *binary_debuginfo(const struct binary *binary)

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/printable.h"
+#include "kernel/parameters.h"
 
 #include <string.h>
 
@@ -92,21 +93,45 @@ char *agent_list_folder(struct instance *instance, const char *folder, GError **
 					 : g_strdup("");
 }
 
-static bool refused(struct instance *instance, const struct module *module, int error,
-		    size_t console_before, GError **err)
+/* What the kernel said tells more than its errno, which is the same for many causes. */
+static char *advice_for(const struct module *module, int error, const char *said)
 {
-	const GString *output = qemu_output(instance->qemu);
-	const char *advice = "check its init function";
+	g_autofree char *release = module_release(module);
 
+	if (strstr(said, " for parameter `"))
+		return g_strdup("it rejects the value of a parameter; correct that in --append");
+	if (strstr(said, "disagrees about version of symbol") || strstr(said, "no symbol version"))
+		return g_strdup_printf(
+			"it was built for kernel %s, and by its modversions, what it "
+			"uses differs in this build; rebuild it against this "
+			"kernel's headers",
+			release);
+	if (strstr(said, "version magic"))
+		return g_strdup_printf(
+			"it was built for kernel %s, with options that this one does "
+			"not share; rebuild it against this kernel's headers",
+			release);
 	for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
 		if (refusals[i].error == error)
-			advice = refusals[i].advice;
+			return g_strdup(refusals[i].advice);
+	return g_strdup("check its init function");
+}
+
+static bool refused(struct instance *instance, const struct module *module, const char *parameters,
+		    int error, size_t console_before, GError **err)
+{
+	const GString *output = qemu_output(instance->qemu);
+
 	qemu_poll(instance->qemu, LAST_WORDS_US);
 	size_t from = MIN(console_before, output->len);
 	g_autofree char *said = printable_new(output->str + from, MIN(output->len - from, 2000));
-	return fail(err, FAILURE_INPUT, "%s will not load: %s; %s%s%s", module->path,
-		    g_strerror(error), advice, *said ? ". The kernel said:\n" : "",
-		    g_strchomp(said));
+	g_autofree char *advice = advice_for(module, error, said);
+	/* A spare may well find no hardware, but what the user typed for it must be right. */
+	if (module->is_spare && error != EINVAL && !strstr(said, " for parameter `"))
+		return true;
+	return fail(err, FAILURE_INPUT, "%s will not load%s%s: %s; %s%s%s", module->path,
+		    *parameters ? " with " : "", parameters, g_strerror(error), advice,
+		    *said ? ". The kernel said:\n" : "", g_strchomp(said));
 }
 
 static bool send_bytes(struct instance *instance, GBytes *bytes, const char *during,
@@ -130,16 +155,20 @@ static bool send_bytes(struct instance *instance, GBytes *bytes, const char *dur
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
 {
 	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
+	g_autofree char *command_line = agent_read_file(instance, "/proc/cmdline", "\n", err);
 	size_t console_before = qemu_output(instance->qemu)->len;
 	int64_t answer;
 
-	if (!send_bytes(instance, module->bytes, during, &answer, err))
+	if (!command_line || !send_bytes(instance, module->bytes, during, &answer, err))
 		return false;
-	if (answer >= 0 &&
-	    !ask(instance, (struct request){ WIRE_LOAD_MODULE, NULL, 0, during }, &answer, err))
+	/* The kernel itself gives its arguments only to the modules that are built in. */
+	g_autofree char *parameters = parameters_of(command_line, module->name);
+	struct request load = { WIRE_LOAD_MODULE, parameters,
+				MIN(strlen(parameters) + 1, WIRE_MAILBOX_SIZE), during };
+	if (answer >= 0 && !ask(instance, load, &answer, err))
 		return false;
-	return answer >= 0 || module->is_spare ||
-	       refused(instance, module, -MAX(answer, -4095), console_before, err);
+	return answer >= 0 || (module->is_spare && !*parameters) ||
+	       refused(instance, module, parameters, -MAX(answer, -4095), console_before, err);
 }
 
 bool agent_prepare(struct instance *instance, GError **err)

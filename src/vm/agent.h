@@ -16,8 +16,10 @@ char *agent_read_file(struct instance *instance, const char *path, const char *e
 /* As in guest/listing.h; empty if there is no such folder. The caller frees it. */
 char *agent_list_folder(struct instance *instance, const char *folder, GError **err);
 
-/* Unless it is a spare, a module that the kernel refuses is a FAILURE_INPUT, with what the kernel
- * said. */
+/*
+ * Loads it with the parameters that the kernel's arguments have for it. If the kernel refuses, that
+ * is a FAILURE_INPUT, with what the kernel said; for a spare, only if the parameters are the cause.
+ */
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
 
 /* After the last module, and before a snapshot, so that no restart has to do it. */

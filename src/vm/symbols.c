@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/order.h"
+#include "kernel/cache.h"
 #include "kernel/zones.h"
 #include "vm/agent.h"
 
@@ -24,8 +25,10 @@ static struct textmap *read_kallsyms(struct instance *instance, const struct ker
 	if (!text || !(map = textmap_from_kallsyms(text, err)))
 		return NULL;
 	/* Without a cache the next start is only slower. */
-	g_mkdir_with_parents(folder, 0777);
-	g_file_set_contents(path, text, -1, NULL);
+	g_autoptr(CacheDraft) draft = cache_draft_new(NULL);
+	g_autofree char *copy = draft ? cache_draft_path(draft, "kallsyms") : NULL;
+	if (copy && g_file_set_contents(copy, text, -1, NULL))
+		cache_draft_publish(draft, "kallsyms", path, NULL);
 	return map;
 }
 

@@ -1,0 +1,236 @@
+#include "kernel/vmlinux.h"
+
+#include "base/autoclose.h"
+#include "base/failure.h"
+#include "base/folder.h"
+#include "base/order.h"
+#include "base/textfile.h"
+#include "kernel/bzimage.h"
+#include "kernel/cache.h"
+#include "kernel/package.h"
+#include "kernel/unpack.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#define FOLDER "vmlinux"
+#define MOST_KEPT 4
+#define ALIGNMENT 4096
+
+/* A note's header, with a size of 20 for SHA-1, the type NT_GNU_BUILD_ID, and then its owner. */
+static const char build_id_note[] = "\4\0\0\0\x14\0\0\0\3\0\0\0GNU";
+#define BUILD_ID_SIZE 20
+
+static const char *build_id(const struct object *elf)
+{
+	struct object_section section;
+
+	for (size_t i = 0; elf && object_section(elf, i, &section); i++) {
+		if (!section.data || !g_str_has_prefix(section.name, ".note") ||
+		    section.size < BUILD_ID_SIZE)
+			continue;
+		const char *note = memmem(section.data, section.size - BUILD_ID_SIZE, build_id_note,
+					  sizeof(build_id_note));
+		if (note)
+			return note + sizeof(build_id_note);
+	}
+	return NULL;
+}
+
+/* The banner has the release, and then the build's number and time. */
+static bool has_banner(const struct object *vmlinux, const struct kernel *kernel)
+{
+	g_autofree char *version = bzimage_version(kernel->image, NULL);
+	g_autofree char *start = g_strconcat("Linux version ", kernel->release, " ", NULL);
+	const char *build = strchr(version, '#');
+	struct object_section section;
+
+	return build && object_find_section(vmlinux, ".rodata", &section) &&
+	       memmem(section.data, section.size, start, strlen(start)) &&
+	       memmem(section.data, section.size, build, strlen(build));
+}
+
+static bool has_symbol(const struct object *vmlinux, const char *name)
+{
+	struct object_symbol symbol;
+
+	for (size_t i = 0; object_symbol(vmlinux, i, &symbol); i++)
+		if (g_str_equal(symbol.name, name))
+			return true;
+	return false;
+}
+
+/* Reproducible builds share their banner, so that serves only where there is no build id. */
+static bool check(const struct object *vmlinux, const char *path, const struct kernel *kernel,
+		  const struct object *booted, GError **err)
+{
+	if (!vmlinux)
+		return fail(err, FAILURE_INPUT,
+			    "%s: not a whole ELF file for x86-64; give the kernel's vmlinux", path);
+	const char *id = build_id(vmlinux), *booted_id = build_id(booted);
+
+	if (id && booted_id ? memcmp(id, booted_id, BUILD_ID_SIZE) != 0
+			    : !has_banner(vmlinux, kernel))
+		return fail(err, FAILURE_INPUT,
+			    "%s is not of the same build as %s (Linux %s): their %s differ; give "
+			    "the vmlinux that the image was made from",
+			    path, kernel->given, kernel->release,
+			    id && booted_id ? "build ids" : "banners");
+	return has_symbol(vmlinux, "_stext") ||
+	       fail(err, FAILURE_INPUT,
+		    "%s is stripped or cut short, and has no symbols; give the one from the "
+		    "build folder or the debug package",
+		    path);
+}
+
+/* `objcopy --only-keep-debug` leaves out the code and the data, which the image still has. */
+static bool restore_sections(int fd, const struct object *vmlinux, const struct object *booted)
+{
+	GBytes *bytes = object_bytes(vmlinux);
+	const Elf64_Ehdr *file = g_bytes_get_data(bytes, NULL);
+	struct object_section section, whole;
+	off_t end = g_bytes_get_size(bytes);
+	Elf64_Shdr header;
+
+	for (size_t i = 0; booted && object_section(vmlinux, i, &section); i++) {
+		if (section.data || !object_find_section(booted, section.name, &whole) ||
+		    whole.size != section.size)
+			continue;
+		off_t at = file->e_shoff + i * sizeof(header);
+
+		if (pread(fd, &header, sizeof(header), at) != sizeof(header))
+			return false;
+		header.sh_type = SHT_PROGBITS;
+		header.sh_offset = (end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+		end = header.sh_offset + whole.size;
+		if (pwrite(fd, whole.data, whole.size, header.sh_offset) != (ssize_t)whole.size ||
+		    pwrite(fd, &header, sizeof(header), at) != sizeof(header))
+			return false;
+	}
+	return true;
+}
+
+static struct object *copy_checked(int from, const char *path, int fd, const struct kernel *kernel,
+				   GError **err)
+{
+	if (!(package_is(path) ? package_extract_vmlinux(path, fd, err)
+			       : unpack_stream(from, path, fd, err)))
+		return NULL;
+	g_autoptr(Object) vmlinux = object_map(fd);
+	g_autoptr(Object) booted = kernel_elf(kernel, NULL);
+
+	if (!check(vmlinux, path, kernel, booted, err))
+		return NULL;
+	struct object *whole = restore_sections(fd, vmlinux, booted) ? object_map(fd) : NULL;
+	return whole
+		       ?: fail_null(err, FAILURE_CANNOT_RUN, "cannot copy %s: %s", path,
+				    g_strerror(errno));
+}
+
+static int64_t time_of_use(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status)
+		       ? 0
+		       : status.st_mtime * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+	int64_t x = time_of_use(*(char *const *)a), y = time_of_use(*(char *const *)b);
+
+	return ORDER(y, x);
+}
+
+/* The last used comes first. */
+static GPtrArray *list_kept(void)
+{
+	g_autofree char *folder = folder_in_cache(FOLDER);
+	GPtrArray *paths =
+		g_file_test(folder, G_FILE_TEST_IS_DIR) ? textfile_list(folder, "", NULL) : NULL;
+
+	if (!paths)
+		return g_ptr_array_new();
+	g_ptr_array_sort(paths, compare_uses);
+	return paths;
+}
+
+static struct object *open_kept(const char *path)
+{
+	autoclose int fd = unpack_open(path, NULL);
+
+	if (fd < 0)
+		return NULL;
+	futimens(fd, NULL);
+	return object_map(fd);
+}
+
+/* DIGEST-STAMP, where the stamp changes with the file that it is a copy of. */
+static char *kept_path(const struct kernel *kernel, int from)
+{
+	struct stat status = { 0 };
+
+	fstat(from, &status);
+	g_autofree char *name =
+		g_strdup_printf(FOLDER "/%s-%lx-%lx-%lx.%lx", kernel->digest, status.st_ino,
+				status.st_size, status.st_mtime, status.st_mtim.tv_nsec);
+	return folder_in_cache(name);
+}
+
+static struct object *keep(int from, const char *path, const struct kernel *kernel,
+			   const char *kept, GError **err)
+{
+	g_autoptr(CacheDraft) draft = cache_draft_new(err);
+
+	if (!draft)
+		return NULL;
+	g_autofree char *copy = cache_draft_path(draft, FOLDER);
+	autoclose int fd = open(copy, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	struct object *vmlinux = copy_checked(from, path, fd, kernel, err);
+
+	if (vmlinux && cache_draft_publish(draft, FOLDER, kept, NULL)) {
+		g_autoptr(GPtrArray) all = list_kept();
+
+		for (size_t i = MOST_KEPT; i < all->len; i++)
+			unlink(all->pdata[i]);
+	}
+	return vmlinux;
+}
+
+struct object *vmlinux_open(const char *path, const struct kernel *kernel, kernel_teller *tell,
+			    GError **err)
+{
+	autoclose int from = unpack_open(path, err);
+	g_autoptr(GError) cause = NULL;
+
+	if (from < 0)
+		return NULL;
+	g_autofree char *kept = kept_path(kernel, from);
+	struct object *vmlinux = open_kept(kept);
+	if (!vmlinux && tell && package_is(path))
+		tell("unpacking the vmlinux of %s into the cache", path);
+	if (vmlinux || (vmlinux = keep(from, path, kernel, kept, &cause)))
+		return vmlinux;
+	if (cause->code == FAILURE_INPUT) {
+		g_propagate_error(err, g_steal_pointer(&cause));
+		return NULL;
+	}
+	/* The cache is full, or is not ours to write in. */
+	autoclose int memory = memfd_create("vmlinux", MFD_CLOEXEC);
+	return copy_checked(from, path, memory, kernel, err);
+}
+
+struct object *vmlinux_kept(const char *digest)
+{
+	g_autoptr(GPtrArray) all = list_kept();
+	g_autofree char *start = g_strconcat("/", digest, "-", NULL);
+
+	for (size_t i = 0; i < all->len; i++)
+		if (g_str_has_prefix(strrchr(all->pdata[i], '/'), start))
+			return open_kept(all->pdata[i]);
+	return NULL;
+}

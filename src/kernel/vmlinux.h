@@ -1,0 +1,19 @@
+/*
+ * A kernel's vmlinux. What we read is a copy in the cache, since a mapped file that is rebuilt
+ * would give wrong symbols or SIGBUS. The copies of the last few builds stay there for reports.
+ */
+#pragma once
+#include "kernel/kernel.h"
+
+/* In a campaign's folder, a link to the file that --vmlinux named. */
+#define VMLINUX_LINK "vmlinux"
+
+/*
+ * Opens @path, which may be compressed, or a debug package, or hold only debug information. Fails
+ * with FAILURE_INPUT unless it has symbols and is of the build in @kernel's image.
+ */
+struct object *vmlinux_open(const char *path, const struct kernel *kernel, kernel_teller *tell,
+			    GError **err);
+
+/* The last that was opened for the image with this @digest, or NULL if the cache has none. */
+struct object *vmlinux_kept(const char *digest);
