@@ -38,7 +38,7 @@ def squeezed(program, data):
 
 
 def tunable(name="tunable"):
-    return built_modules(ROOT / "tests/tunable", "tunable") / f"{name}.ko"
+    return built_modules(ROOT / "tests/modules/tunable", "tunable") / f"{name}.ko"
 
 
 def tar(files):
