@@ -8,6 +8,24 @@
 #define WIDEN_AFTER_S 60
 #define IDLE_US (50 * G_TIME_SPAN_MILLISECOND)
 
+static bool check_victim(const char *victim, const char *listing, GError **err)
+{
+	g_autoptr(Paths) paths = paths_new(listing, true);
+
+	if (!*listing)
+		return fail(err, FAILURE_INPUT,
+			    "-V %s: the guest has no such folder or file; it sees none of this "
+			    "machine's, so name one under its /dev, /proc or /sys, and give "
+			    "--module if a module makes it",
+			    victim);
+	return paths_matching(paths, PATHS_VICTIMS)->len ||
+	       fail(err, FAILURE_INPUT,
+		    "-V %s: it has no file to open; those that would only stop the guest or forge "
+		    "a "
+		    "report are left out",
+		    victim);
+}
+
 struct paths *widening_list_paths(const struct campaign *campaign, struct machine *machine,
 				  GError **err)
 {
@@ -24,12 +42,8 @@ struct paths *widening_list_paths(const struct campaign *campaign, struct machin
 
 		if (!listing)
 			return NULL;
-		if (victims && !*listing)
-			return fail_null(
-				err, FAILURE_INPUT,
-				"-V %s: the guest has no such folder; it sees none of this "
-				"machine's, so name one under its /dev, /proc or /sys",
-				*folder);
+		if (victims && !check_victim(*folder, listing, err))
+			return NULL;
 		g_string_append(all, listing);
 	}
 	return paths_new(all->str, victims);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define LONGEST_PATH 256
@@ -45,12 +46,16 @@ static void list_folder(FILE *out, const char *folder)
 	closedir(dir);
 }
 
-void listing_write(int out, const char *folder)
+void listing_write(int out, const char *path)
 {
+	struct stat status;
 	FILE *stream = fdopen(dup(out), "w");
 
 	if (!stream)
 		return;
-	list_folder(stream, folder);
+	if (!stat(path, &status) && !S_ISDIR(status.st_mode))
+		fprintf(stream, "%s\n", path);
+	else
+		list_folder(stream, path);
 	fclose(stream);
 }

@@ -11,7 +11,7 @@ typedef struct paths Paths;
 
 /*
  * @listing has a path a line, and is not trusted. Those that would only stop the guest are left
- * out. With @are_victims it is a folder of the user's choice.
+ * out. With @are_victims they are the user's choice.
  */
 struct paths *paths_new(const char *listing, bool are_victims);
 void paths_free(struct paths *paths); /* accepts NULL */

@@ -66,6 +66,14 @@ def test_victims_narrow_the_paths():
             saying=["/home/nobody", "no such folder"])
 
 
+def test_a_victim_may_be_one_device_or_file():
+    fuzz(default_kernel(), "-V", "/dev/full,/proc/version", "-c", "open$victim,*$found", "-N", 1000)
+    reached = functions().keys()
+    assert {"write_full", "version_proc_show"} <= reached and "write_null" not in reached
+    refused("fuzz", default_kernel(), "-V", "/dev/mem", "-N", 1, "-w", "other",
+            saying=["/dev/mem", "left out"])
+
+
 def test_modules_load_for_the_calls_that_need_them():
     assert run("open$loop_control()\n") == ["3"]
     fuzz(default_kernel(), "-g", "sctp", "-N", 3000)
