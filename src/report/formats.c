@@ -88,9 +88,11 @@ void report_text(const struct summary *summary, GString *out)
 		const struct crash_count *crash =
 			&g_array_index(summary->crashes, struct crash_count, i);
 
-		g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
-				       figure_count(crash->count).text, plural(crash->count),
-				       crash->dir, figure_state(crash->state));
+		g_string_append_printf(
+			out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
+			figure_count(crash->count).text, plural(crash->count), crash->dir,
+			g_file_test(crash->dir, G_FILE_TEST_IS_DIR) ? figure_state(crash->state)
+								    : "its folder is gone");
 	}
 }
 

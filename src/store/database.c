@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 0x74726170
-#define FORMAT_VERSION 3
+#define FORMAT_VERSION 4
 #define BUSY_TIMEOUT_MS 1000
 
 /* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
@@ -54,6 +54,15 @@ static const char format_1[] =
 	"  source INTEGER NOT NULL, target INTEGER NOT NULL, program INTEGER);"                    \
 	"CREATE INDEX " schema ".states_by_kind ON states (kind, watch);"
 
+/*
+ * And format 4. `conditions` spells out what `measure` and `aim` are digests of. `pending` has the
+ * programs from a sync folder that are yet to run.
+ */
+#define ADDED_IN_4(schema)                                                                         \
+	"CREATE TABLE " schema ".costs (program INTEGER PRIMARY KEY, cost REAL NOT NULL);"         \
+	"CREATE TABLE " schema ".conditions (name TEXT NOT NULL UNIQUE, value TEXT, digest TEXT);" \
+	"CREATE TABLE " schema ".pending (text TEXT NOT NULL UNIQUE);"
+
 /* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
 static const struct migration {
 	const char *to_write, *to_read;
@@ -61,6 +70,7 @@ static const struct migration {
 	{ format_1, "" },
 	{ ADDED_IN_2("main"), ADDED_IN_2("temp") },
 	{ ADDED_IN_3("main"), ADDED_IN_3("temp") },
+	{ ADDED_IN_4("main"), ADDED_IN_4("temp") },
 };
 
 struct database {
@@ -178,6 +188,21 @@ void database_close(struct database *db)
 	g_clear_error(&db->failure);
 	g_free(db->path);
 	g_free(db);
+}
+
+bool database_copy(struct database *db, const char *path, GError **err)
+{
+	sqlite3 *copy = NULL;
+	int code = sqlite3_open(path, &copy);
+	sqlite3_backup *backup =
+		code ? NULL : sqlite3_backup_init(copy, "main", db->sqlite, "main");
+
+	/* A file that was moved away from its log is then whole too. */
+	sqlite3_wal_checkpoint(db->sqlite, NULL);
+	code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy);
+	sqlite3_backup_finish(backup);
+	sqlite3_close(copy);
+	return code == SQLITE_DONE || fail(err, FAILURE_CANNOT_RUN, "%s", sqlite3_errstr(code));
 }
 
 static void bind_bytes(sqlite3_stmt *statement, int place, GBytes *bytes)

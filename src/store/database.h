@@ -13,6 +13,9 @@ struct database;
 struct database *database_open(const char *path, bool writable, GError **err);
 void database_close(struct database *db); /* drops what is not committed; accepts NULL */
 
+/* Writes it to the new file @path, even if its own is deleted. No transaction may be open. */
+bool database_copy(struct database *db, const char *path, GError **err);
+
 /*
  * Binds the arguments to the string literal @sql, one for each letter of @types: i for int64_t,
  * d for double, s for a string and b for a GBytes, which may be NULL and must outlive the

@@ -3,6 +3,8 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
+#include "store/private.h"
+#include "store/reproducer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +14,6 @@
 
 /* Another format of journal would get another folder, so that releases can share a sync. */
 #define JOURNALS "journals-1"
-#define MEMORY "sync.json"
 #define LONGEST_LINE (1 << 20)
 
 static const char *const shelves[] = { "reproduced", "unreproduced" };
@@ -20,11 +21,12 @@ static const char *const shelves[] = { "reproduced", "unreproduced" };
 struct exchange {
 	char *shared, *campaign, *journals;
 	char *name;          /* of our journal */
-	json_t *memory;      /* "shared", "journal", "last_row", and "read" */
+	json_t *memory;      /* "shared", "journal", "last_row", and "taken" */
 	json_t *read;        /* in it: bytes, by a journal's name */
 	bool is_remembered;  /* as it is now */
 	GHashTable *known;   /* the digests of programs that were sent or received */
 	GHashTable *crashes; /* the paths that were received */
+	GHashTable *offered; /* the paths that our reproducers have, or would have had */
 };
 
 /* Returns whether it is new. */
@@ -50,14 +52,14 @@ static bool append(const struct exchange *exchange, const char *text, GError **e
 /* What is remembered only saves work, so when in doubt it is dropped. */
 static void recall(struct exchange *exchange)
 {
-	g_autofree char *path = g_build_filename(exchange->campaign, MEMORY, NULL);
+	g_autofree char *path = g_build_filename(exchange->campaign, STORE_SYNC_MEMORY, NULL);
 	json_auto_t *old = json_load_file(path, 0, NULL);
 	const char *shared = "", *journal = "";
 	json_int_t last_row = 0;
 	json_t *read = NULL;
 
 	json_unpack(old, "{ss ss sI so}", "shared", &shared, "journal", &journal, "last_row",
-		    &last_row, "read", &read);
+		    &last_row, "taken", &read);
 
 	g_autofree char *sent_to = g_build_filename(exchange->journals, journal, NULL);
 	g_autofree char *place = g_uri_escape_string(exchange->shared, "/", false);
@@ -65,7 +67,7 @@ static void recall(struct exchange *exchange)
 		     g_file_test(sent_to, G_FILE_TEST_IS_REGULAR);
 	exchange->read = holds ? json_incref(read) : json_object();
 	exchange->memory = json_pack("{ss ss sI so}", "shared", place, "journal", exchange->name,
-				     "last_row", holds ? last_row : 0, "read", exchange->read);
+				     "last_row", holds ? last_row : 0, "taken", exchange->read);
 }
 
 struct exchange *exchange_open(const char *shared, const char *campaign, GError **err)
@@ -77,6 +79,7 @@ struct exchange *exchange_open(const char *shared, const char *campaign, GError 
 	exchange->journals = g_build_filename(exchange->shared, JOURNALS, NULL);
 	exchange->known = g_hash_table_new(NULL, NULL);
 	exchange->crashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	exchange->offered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	/* The campaign's lock lets only one process have this name. */
 	g_autofree char *self = g_strconcat(g_get_host_name(), ":", exchange->campaign, NULL);
@@ -96,7 +99,14 @@ void exchange_free(struct exchange *exchange)
 	json_decref(exchange->memory);
 	g_hash_table_unref(exchange->known);
 	g_hash_table_unref(exchange->crashes);
+	g_hash_table_unref(exchange->offered);
 	g_free(exchange);
+}
+
+void exchange_note_received(struct exchange *exchange, const GPtrArray *programs)
+{
+	for (size_t i = 0; i < programs->len; i++)
+		learn(exchange, programs->pdata[i]);
 }
 
 int64_t exchange_last_row(const struct exchange *exchange)
@@ -126,6 +136,35 @@ bool exchange_send(struct exchange *exchange, const GPtrArray *programs, int64_t
 	return true;
 }
 
+static bool beats_all(const char *folder, const char *shelf, const char *name)
+{
+	g_autoptr(GDir) dir = g_dir_open(shelf, 0, NULL);
+
+	for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
+		g_autofree char *other = g_build_filename(shelf, entry, NULL);
+
+		if (g_str_has_prefix(entry, name) && reproducer_compare(folder, other) <= 0)
+			return false;
+	}
+	return true;
+}
+
+/* It goes beside the others, since someone may be copying those, or sending a better one still. */
+static bool offer_reproducer(struct exchange *exchange, const char *folder, const char *name,
+			     GError **err)
+{
+	g_autofree char *shelf = g_build_filename(exchange->shared, *shelves, NULL);
+	g_autofree char *digest = reproducer_digest(folder);
+	g_autofree char *path = g_strdup_printf("%s/%s.%.8s", shelf, name, digest);
+
+	if (g_hash_table_contains(exchange->offered, path))
+		return true;
+	if (beats_all(folder, shelf, name) && !folder_copy(folder, path, err))
+		return false;
+	g_hash_table_add(exchange->offered, g_steal_pointer(&path));
+	return true;
+}
+
 bool exchange_send_crash(struct exchange *exchange, const struct crash_count *crash, GError **err)
 {
 	g_autofree char *name = g_path_get_basename(crash->dir);
@@ -133,8 +172,13 @@ bool exchange_send_crash(struct exchange *exchange, const struct crash_count *cr
 	g_autofree char *path = g_build_filename(
 		exchange->shared, shelves[crash->state != CRASH_REPRODUCED], name, NULL);
 
-	return g_file_test(best, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_EXISTS) ||
-	       !g_file_test(crash->dir, G_FILE_TEST_IS_DIR) || folder_copy(crash->dir, path, err);
+	if (!g_file_test(crash->dir, G_FILE_TEST_IS_DIR))
+		return true;
+	if (!g_file_test(best, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_EXISTS) &&
+	    !folder_copy(crash->dir, path, err))
+		return false;
+	return crash->state != CRASH_REPRODUCED ||
+	       offer_reproducer(exchange, crash->dir, name, err);
 }
 
 /* Returns how many bytes it is done with. A line that has no end yet is left for later. */
@@ -220,6 +264,7 @@ bool exchange_remember(struct exchange *exchange, GError **err)
 		return true;
 
 	g_autofree char *text = json_dumps(exchange->memory, JSON_INDENT(1));
-	exchange->is_remembered = folder_write(exchange->campaign, MEMORY, text, strlen(text), err);
+	exchange->is_remembered =
+		folder_write(exchange->campaign, STORE_SYNC_MEMORY, text, strlen(text), err);
 	return exchange->is_remembered;
 }

@@ -1,9 +1,13 @@
 #include "store/merging.h"
 
 #include "base/autoclose.h"
+#include "base/failure.h"
 #include "base/folder.h"
-#include "store/private.h"
+#include "store/conditions.h"
+#include "store/recovery.h"
+#include "store/reproducer.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 #define REPLACED "replaced"
@@ -21,19 +25,38 @@ bool store_shelve_crash(const struct store *store, const char *folder)
 	g_autofree char *name = g_path_get_basename(folder);
 	g_autofree char *kept = g_build_filename(shelf, name, NULL);
 
-	return !g_mkdir_with_parents(shelf, 0777) && !rename(folder, kept);
+	for (unsigned number = 2; !access(kept, F_OK); number++) {
+		g_free(kept);
+		kept = g_strdup_printf("%s/%s.%u", shelf, name, number);
+	}
+	if (g_mkdir_with_parents(shelf, 0777) || rename(folder, kept))
+		return false;
+	recovery_forget(store->recovery, folder);
+	return true;
+}
+
+/* Ours gives way only once the copy is whole. */
+static bool replace_crash(struct store *store, const char *from, const char *folder, GError **err)
+{
+	g_autoptr(FolderDraft) draft = folder_draft_new(store->folder, err);
+	g_autofree char *copy = draft ? g_build_filename(draft, "copy", NULL) : NULL;
+
+	if (!copy || !folder_copy(from, copy, err))
+		return false;
+	if (!store_shelve_crash(store, folder))
+		return fail(err, FAILURE_CANNOT_RUN, "cannot move %s to %s/" REPLACED ": %s",
+			    folder, store->folder, g_strerror(errno));
+	return folder_draft_publish(copy, folder, err);
 }
 
 bool store_adopt_crash(struct store *store, const char *from, const char *title, uint64_t count,
 		       GError **err)
 {
 	g_autofree char *folder = store_crash_folder(store, title);
-	bool is_there = g_file_test(folder, G_FILE_TEST_IS_DIR);
 
-	if (is_there && crash_state_of(from) == CRASH_REPRODUCED &&
-	    crash_state_of(folder) != CRASH_REPRODUCED)
-		is_there = !store_shelve_crash(store, folder);
-	if (!is_there && !folder_copy(from, folder, err))
+	if (!g_file_test(folder, G_FILE_TEST_IS_DIR) && !folder_copy(from, folder, err))
+		return false;
+	if (reproducer_compare(from, folder) > 0 && !replace_crash(store, from, folder, err))
 		return false;
 	raise_count(store, title, count);
 	return true;
@@ -57,9 +80,11 @@ static bool shares_measure(struct store *store, struct store *from, const struct
 {
 	g_autofree char *digest = measure_of(from, 0), *coverage = measure_of(from, 1);
 
-	if (digest && !database_number(store->db, "SELECT count(*) FROM measure"))
+	if (digest && !database_number(store->db, "SELECT count(*) FROM measure")) {
 		store_begin_run(store, &(struct store_run){ theirs->kernel, digest, theirs->accel,
 							    coverage, .measures = true });
+		conditions_copy(store->db, from->db);
+	}
 
 	g_autofree char *own_digest = measure_of(store, 0), *own_coverage = measure_of(store, 1);
 	return digest && !g_strcmp0(digest, own_digest) && !g_strcmp0(coverage, own_coverage);
@@ -75,6 +100,15 @@ static void add_measured(const struct store_program *program, void *data)
 {
 	database_do(((struct store *)data)->db, "INSERT OR IGNORE INTO programs VALUES (?, ?, ?)",
 		    "sii", program->text, (int64_t)program->measured, program->found);
+}
+
+static void add_cost(const struct store_program *program, void *data)
+{
+	if (program->cost)
+		database_do(
+			((struct store *)data)->db,
+			"INSERT OR IGNORE INTO costs SELECT rowid, ? FROM programs WHERE text = ?",
+			"ds", program->cost, program->text);
 }
 
 static void add_edge(uint64_t edge, void *store)
@@ -105,6 +139,11 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 		return false;
 	*with_coverage = shares_measure(store, from, theirs);
 	store_each_program(from, *with_coverage ? add_measured : add_unmeasured, store);
+	store_each_program(from, add_cost, store);
+
+	g_autoptr(GPtrArray) pending = store_pending(from);
+	for (size_t i = 0; i < pending->len; i++)
+		store_add_pending(store, pending->pdata[i]);
 	if (*with_coverage) {
 		store_each_edge(from, add_edge, store);
 		store_each_block(from, add_block, store);

@@ -16,7 +16,8 @@ bool store_adopt_crash(struct store *store, const char *from, const char *title,
 		       GError **err);
 
 /*
- * Adds the programs and crashes of @from. Coverage comes along if both measured the same thing, or
- * @store has measured nothing; else @with_coverage is false, and the next run measures it.
+ * Adds the programs of @from, with their costs and those yet to run, and its crashes. Coverage
+ * comes along if both measured the same thing, or @store has measured nothing; else @with_coverage
+ * is false, and the next run measures it.
  */
 bool store_merge(struct store *store, struct store *from, bool *with_coverage, GError **err);

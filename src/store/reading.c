@@ -24,7 +24,7 @@ char *printable_in(sqlite3_stmt *row, int column)
 		'?');
 }
 
-static double seconds_in(sqlite3_stmt *row, int column)
+static double bounded_in(sqlite3_stmt *row, int column)
 {
 	return CLAMP(sqlite3_column_double(row, column), 0, G_MAXINT);
 }
@@ -33,13 +33,26 @@ void store_each_program(struct store *store, void (*visit)(const struct store_pr
 			void *data)
 {
 	sqlite3_stmt *row = database_query(
-		store->db, "SELECT ifnull(text, ''), measured, found FROM programs ORDER BY rowid",
+		store->db,
+		"SELECT ifnull(text, ''), measured, found, cost FROM programs "
+		"LEFT JOIN costs ON program = programs.rowid ORDER BY programs.rowid",
 		"");
 
 	while (database_row(store->db, row))
 		visit(&(struct store_program){ text_in(row, 0), sqlite3_column_int(row, 1),
-					       sqlite3_column_int64(row, 2) },
+					       sqlite3_column_int64(row, 2), bounded_in(row, 3) },
 		      data);
+}
+
+GPtrArray *store_pending(struct store *store)
+{
+	GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT ifnull(text, '') FROM pending ORDER BY rowid", "");
+
+	while (database_row(store->db, row))
+		g_ptr_array_add(texts, g_strdup(text_in(row, 0)));
+	return texts;
 }
 
 GPtrArray *store_programs_after(struct store *store, int64_t *last_row)
@@ -200,7 +213,7 @@ void store_each_moment(struct store *store, void (*visit)(const struct store_mom
 		"");
 
 	while (database_row(store->db, row))
-		visit(&(struct store_moment){ sqlite3_column_int64(row, 0), seconds_in(row, 1),
+		visit(&(struct store_moment){ sqlite3_column_int64(row, 0), bounded_in(row, 1),
 					      (uint32_t)sqlite3_column_int64(row, 2) },
 		      data);
 }
@@ -237,15 +250,8 @@ static enum crash_state state_of(int opened)
 	return has_plain_file(folder, EVIDENCE_LOG, &status) ? CRASH_ELUSIVE : CRASH_UNTRIED;
 }
 
-enum crash_state crash_state_of(const char *folder)
+char *read_plain_file(int folder, const char *name, size_t most, bool from_end, uint64_t *size)
 {
-	return state_of(open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-}
-
-char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
-		       size_t most, bool from_end, uint64_t *size)
-{
-	autoclose int folder = open_crash(store, crash);
 	struct stat status;
 
 	if (!has_plain_file(folder, name, &status))
@@ -257,6 +263,14 @@ char *store_crash_file(struct store *store, const struct crash_count *crash, con
 
 	*size = status.st_size;
 	return got < 0 ? NULL : printable_new(bytes, got);
+}
+
+char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
+		       size_t most, bool from_end, uint64_t *size)
+{
+	autoclose int folder = open_crash(store, crash);
+
+	return read_plain_file(folder, name, most, from_end, size);
 }
 
 static void clear_crash(void *data)
@@ -300,7 +314,7 @@ static void read_last_run(struct store *store, struct summary *summary)
 		summary->accel = printable_in(row, 1);
 		summary->coverage = printable_in(row, 2);
 		summary->run = (struct run_stats){
-			seconds_in(row, 3),           seconds_in(row, 4),
+			bounded_in(row, 3),           bounded_in(row, 4),
 			sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6),
 			sqlite3_column_int64(row, 7), sqlite3_column_int64(row, 8),
 			sqlite3_column_int64(row, 9), sqlite3_column_double(row, 10),

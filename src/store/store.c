@@ -2,7 +2,8 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "store/private.h"
+#include "store/conditions.h"
+#include "store/recovery.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,8 +11,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#define DATABASE_NAME "campaign.db"
-#define LOCK_NAME "lock"
 #define LONGEST_SLUG 80
 
 static struct store *store_new(const char *folder)
@@ -29,43 +28,62 @@ char *store_path(const struct store *store, const char *name)
 }
 
 /* The kernel lets go of the lock when we die, so it is never stale. */
+int lock_folder(const char *folder)
+{
+	g_autofree char *path = g_build_filename(folder, STORE_LOCK, NULL);
+	int lock = g_mkdir_with_parents(folder, 0777)
+			   ? -1
+			   : open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+	if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB)) {
+		close(lock);
+		errno = EWOULDBLOCK;
+		return -1;
+	}
+	return lock;
+}
+
 static bool take_lock(struct store *store, const char *folder, GError **err)
 {
-	g_autofree char *path = store_path(store, LOCK_NAME);
-
-	if (g_mkdir_with_parents(store->folder, 0777) ||
-	    (store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "cannot keep a campaign in %s: %s; choose another folder with -w",
-			    folder, g_strerror(errno));
-	if (flock(store->lock, LOCK_EX | LOCK_NB))
+	if ((store->lock = lock_folder(store->folder)) >= 0)
+		return true;
+	if (errno == EWOULDBLOCK)
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "%s is in use by another trapline; stop that, or choose another folder "
 			    "with -w",
 			    folder);
-	return true;
+	return fail(err, FAILURE_CANNOT_RUN,
+		    "cannot keep a campaign in %s: %s; choose another folder with -w", folder,
+		    g_strerror(errno));
 }
 
 struct store *store_open(const char *folder, GError **err)
 {
 	g_autoptr(Store) store = store_new(folder);
-	g_autofree char *path = store_path(store, DATABASE_NAME);
+	g_autofree char *path = store_path(store, STORE_DATABASE);
+	g_autofree char *memory = store_path(store, STORE_SYNC_MEMORY);
 
-	if (!take_lock(store, folder, err) || !(store->db = database_open(path, true, err)))
+	if (!take_lock(store, folder, err))
+		return NULL;
+	/* A new campaign has taken nothing from a sync folder, whatever one before it did. */
+	if (access(path, F_OK))
+		unlink(memory);
+	if (!(store->db = database_open(path, true, err)))
 		return NULL;
 	database_do(store->db, "BEGIN IMMEDIATE", "");
+	store->recovery = recovery_new(store);
 	return database_check(store->db, err) ? g_steal_pointer(&store) : NULL;
 }
 
 struct store *store_open_to_read(const char *folder, GError **err)
 {
 	g_autoptr(Store) store = store_new(folder);
-	g_autofree char *path = store_path(store, DATABASE_NAME);
+	g_autofree char *path = store_path(store, STORE_DATABASE);
 	struct stat status;
 
 	if (access(path, R_OK))
 		return fail_null(err, FAILURE_INPUT,
-				 "no campaign in %s (" DATABASE_NAME
+				 "no campaign in %s (" STORE_DATABASE
 				 ": %s); give the folder that `trapline fuzz -w` used",
 				 folder, g_strerror(errno));
 	if (lstat(path, &status) || !S_ISREG(status.st_mode))
@@ -83,7 +101,9 @@ void store_free(struct store *store)
 		return;
 	database_close(store->db);
 	focus_tally_free(store->tally);
+	recovery_free(store->recovery);
 	close_fd(&store->lock);
+	g_free(store->restored);
 	g_free(store->folder);
 	g_free(store);
 }
@@ -96,21 +116,41 @@ bool store_check(const struct store *store, GError **err)
 bool store_commit(struct store *store, GError **err)
 {
 	database_do(store->db, "COMMIT", "");
+	if (!database_check(store->db, err))
+		return false;
+
+	bool is_whole = recovery_check(store, err);
 	database_do(store->db, "BEGIN IMMEDIATE", "");
-	return database_check(store->db, err);
+	return is_whole && database_check(store->db, err);
 }
 
-void store_begin_run(struct store *store, const struct store_run *run)
+char *store_take_restored(struct store *store)
+{
+	return g_steal_pointer(&store->restored);
+}
+
+char *store_changes(struct store *store, const struct store_run *run)
+{
+	return conditions_compare(store->db, run);
+}
+
+uint64_t store_begin_run(struct store *store, const struct store_run *run)
 {
 	struct database *db = store->db;
+	uint64_t dropped = 0;
 
 	database_do(db,
 		    "DELETE FROM measure WHERE kernel_digest != ? OR "
 		    "(? AND (coverage != ? OR (SELECT text FROM aim) IS NOT ?))",
 		    "siss", run->kernel_digest, (int64_t)run->measures, run->coverage, run->aim);
-	if (!database_number(db, "SELECT count(*) FROM measure")) {
+	bool is_kept = database_number(db, "SELECT count(*) FROM measure");
+
+	if (!is_kept || run->measures)
+		conditions_record(db, run);
+	if (!is_kept) {
 		database_do(db, "DELETE FROM edges", "");
 		database_do(db, "DELETE FROM blocks", "");
+		dropped = database_changes(db);
 		database_do(db, "DELETE FROM aim", "");
 		database_do(db, "DELETE FROM watches", "");
 		database_do(db, "DELETE FROM states", "");
@@ -128,6 +168,7 @@ void store_begin_run(struct store *store, const struct store_run *run)
 		    "VALUES (unixepoch(), ?, ?, ?)",
 		    "sss", run->kernel, run->accel, run->coverage);
 	store->run = database_number(db, "SELECT max(id) FROM runs");
+	return dropped;
 }
 
 void store_update_run(struct store *store, const struct run_stats *stats)
@@ -157,6 +198,24 @@ bool store_add_program(struct store *store, const char *text, uint64_t found)
 		    "UPDATE programs SET found = found * measured + ?, measured = 1 WHERE text = ?",
 		    "is", found, text);
 	return false;
+}
+
+void store_set_cost(struct store *store, const char *text, double cost)
+{
+	database_do(store->db,
+		    "INSERT OR REPLACE INTO costs SELECT rowid, ? FROM programs WHERE text = ?",
+		    "ds", cost, text);
+}
+
+bool store_add_pending(struct store *store, const char *text)
+{
+	database_do(store->db, "INSERT OR IGNORE INTO pending VALUES (?)", "s", text);
+	return database_changes(store->db);
+}
+
+void store_remove_pending(struct store *store, const char *text)
+{
+	database_do(store->db, "DELETE FROM pending WHERE text = ?", "s", text);
 }
 
 void store_add_edge(struct store *store, uint64_t edge)
@@ -262,6 +321,14 @@ void store_keep_crash(struct store *store, const char *title)
 	add_crash(store, title, 0);
 }
 
+void store_forget_crash(struct store *store, const char *title)
+{
+	g_autofree char *folder = store_crash_folder(store, title);
+
+	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", title);
+	recovery_forget(store->recovery, folder);
+}
+
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title)
 {
 	g_autofree char *folder = relative_folder(new_title);
@@ -272,5 +339,5 @@ void store_rename_crash(struct store *store, const char *old_title, const char *
 		    "INSERT INTO crashes SELECT ?, ?, count FROM crashes WHERE title = ? "
 		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
 		    "sss", new_title, folder, old_title);
-	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", old_title);
+	store_forget_crash(store, old_title);
 }

@@ -20,25 +20,51 @@ void store_free(struct store *store); /* accepts NULL */
 /* The absolute path of @name in the campaign's folder; the caller frees it. */
 char *store_path(const struct store *store, const char *name);
 
+/*
+ * It also makes again what was deleted or moved since the last one: the whole folder, the database
+ * or crash folders. If it cannot, it fails, and the store can still be read.
+ */
 bool store_commit(struct store *store, GError **err);
+
+/* The path of what was made again since the last call, or NULL. The caller frees it. */
+char *store_take_restored(struct store *store);
+
+/* One of the things that coverage depends on, as the user knows it. */
+struct store_condition {
+	const char *name;           /* such as "the kernel" or "module tun" */
+	const char *value, *digest; /* the first is shown; either may be NULL */
+};
 
 struct store_run {
 	const char *kernel, *kernel_digest, *accel, *coverage;
 	bool measures;   /* false if the run has no source of coverage */
 	const char *aim; /* tells one choice of focus and watches from another; NULL for none */
+	const struct store_condition *conditions; /* what the digest and the aim stand for */
+	size_t condition_count;
 };
+
+/* How @run differs from those that measured the coverage, in words. The caller frees it. */
+char *store_changes(struct store *store, const struct store_run *run);
 
 /*
  * Coverage from another kernel or another source means nothing here, so it is dropped and the
  * programs are marked as not measured. So it is with another aim. The focus, watches and states
  * go with it. A run that does not measure has no aim, and keeps the one that was there.
+ * Returns how many blocks were dropped.
  */
-void store_begin_run(struct store *store, const struct store_run *run);
+uint64_t store_begin_run(struct store *store, const struct store_run *run);
 void store_update_run(struct store *store, const struct run_stats *stats);
 
 /* Adds a program that brought @found new edges, or marks it measured. False if it was known. */
 bool store_add_program(struct store *store, const char *text, uint64_t found);
 void store_add_edge(struct store *store, uint64_t edge);
+
+/* How many times the usual a stored program takes. Unlike a time, that holds on another host. */
+void store_set_cost(struct store *store, const char *text, double cost);
+
+/* The programs from a sync folder that are yet to run. The first is false if it was one already. */
+bool store_add_pending(struct store *store, const char *text);
+void store_remove_pending(struct store *store, const char *text);
 
 struct store_block {
 	uint32_t location;
@@ -117,6 +143,9 @@ char *store_crash_folder(const struct store *store, const char *title);
 void store_count_crash(struct store *store, const char *title);
 void store_keep_crash(struct store *store, const char *title);
 
+/* Its row goes. The folder is the caller's to remove, and is then not made again. */
+void store_forget_crash(struct store *store, const char *title);
+
 /* Adds the count of @old_title to that of @new_title, and forgets it. The folder is not moved. */
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title);
 
@@ -126,13 +155,15 @@ struct store_program {
 	const char *text;
 	bool measured;
 	uint64_t found;
+	double cost; /* 0 if not known */
 };
 void store_each_program(struct store *store, void (*visit)(const struct store_program *, void *),
 			void *data);
 
 /* The texts that were added after @last_row, which moves on to the last of them. It frees them. */
 GPtrArray *store_programs_after(struct store *store, int64_t *last_row);
-GArray *store_crashes(struct store *store); /* as in struct summary */
+GPtrArray *store_pending(struct store *store); /* texts likewise, oldest first */
+GArray *store_crashes(struct store *store);    /* as in struct summary */
 
 void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void *data);
 

@@ -48,6 +48,19 @@ static void test_resumes(void)
 	assert_receives(newcomer, 9, "one\n two");
 }
 
+static void test_left_by_an_earlier_run(void)
+{
+	g_autoptr(FolderDraft) home = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Exchange) resumed = join(home, "a"), other = join(home, "b");
+	g_autoptr(GPtrArray) left = g_ptr_array_new();
+
+	g_ptr_array_add(left, "theirs");
+	exchange_note_received(resumed, left);
+	send_one(resumed, "theirs");
+	send_one(resumed, "ours");
+	assert_receives(other, 9, "ours");
+}
+
 static void test_half_written(void)
 {
 	g_autoptr(FolderDraft) home = folder_draft_new(g_get_tmp_dir(), NULL);
@@ -79,5 +92,6 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/exchange/resumes", test_resumes);
 	g_test_add_func("/exchange/half-written", test_half_written);
+	g_test_add_func("/exchange/left-by-an-earlier-run", test_left_by_an_earlier_run);
 	return g_test_run();
 }

@@ -41,8 +41,9 @@ static struct summary *summary_for(const struct status_case *c)
 	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
 	g_autoptr(Store) store = store_open(folder, NULL);
 
-	store_begin_run(store, &(struct store_run){ "6.12", "k", "tcg",
-						    c->kcov ? "kcov" : "emulator", true, "a" });
+	store_begin_run(store,
+			&(struct store_run){ "6.12", "k", "tcg", c->kcov ? "kcov" : "emulator",
+					     true, .aim = "a" });
 	store_update_run(store, &(struct run_stats){ .seconds = 60, .programs = 1 });
 	for (unsigned i = 0; i < c->functions; i++) {
 		g_autofree char *name = g_strdup_printf("f%u", i);

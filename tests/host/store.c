@@ -38,7 +38,7 @@ static const struct store_state states[] = {
 static void begin(struct store *store, const char *kernel, const char *coverage, const char *aim)
 {
 	store_begin_run(store, &(struct store_run){ "6.12", kernel, "tcg", coverage,
-						    !g_str_equal(coverage, "none"), aim });
+						    !g_str_equal(coverage, "none"), .aim = aim });
 }
 
 static void add_block(struct store *store, uint32_t location)
@@ -90,6 +90,44 @@ static void test_resume(const void *data)
 	check_kept(store, c->kept);
 	begin(store, "k", "kcov", c->first_aim);
 	check_kept(store, c->kept);
+}
+
+static void assert_changes(struct store *store, const struct store_run *run, const char *expected)
+{
+	g_autofree char *changes = store_changes(store, run);
+
+	g_assert_cmpstr(changes, ==, expected);
+}
+
+static void test_changes(void)
+{
+	static const struct store_condition old[] = { { "the kernel", "6.1", "k" },
+						      { "module a", NULL, "1" },
+						      { "module b", NULL, "2" },
+						      { "module c", NULL, "3" } };
+	static const struct store_condition new[] = { { "the kernel", "6.12", "l" },
+						      { "module a", NULL, "1" },
+						      { "module b", NULL, "4" },
+						      { "--focus", NULL, "5" } };
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+	const struct store_run first = { "6.1", "k", "tcg", "kcov", true, NULL, old, 4 };
+	const struct store_run second = { "6.12", "l", "tcg", "emulator", true, "a", new, 4 };
+
+	/* As a campaign of an older format has it, until a run that keeps its coverage. */
+	begin(store, "k", "kcov", NULL);
+	fill(store);
+	assert_changes(
+		store, &second,
+		"the kernel, a module, --sandbox or --arch has changed; --focus or --watch has "
+		"changed; --coverage was kcov and is emulator");
+	g_assert_cmpint(store_begin_run(store, &first), ==, 0);
+	assert_changes(store, &first, "");
+	assert_changes(
+		store, &second,
+		"the kernel was 6.1 and is 6.12; module b has changed; module c is left out; "
+		"--focus is new; --coverage was kcov and is emulator");
+	g_assert_cmpint(store_begin_run(store, &second), ==, 1);
 }
 
 static void check_focus(struct store *store)
@@ -189,6 +227,7 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(name, &cases[i], test_resume);
 	}
+	g_test_add_func("/store/changes", test_changes);
 	g_test_add_func("/store/focus", test_focus);
 	g_test_add_func("/store/states", test_states);
 	g_test_add_func("/store/rename-crash", test_rename_crash);
