@@ -111,6 +111,7 @@ def resume_with(count: int) -> Run:
     with closing(sqlite3.connect(f"{folder}/campaign.db")) as database, database:
         database.executemany("INSERT OR IGNORE INTO programs VALUES (?, 1, 1)",
                              [(text,) for text in programs][:count])
+        database.execute("INSERT OR IGNORE INTO costs SELECT rowid, 1 FROM programs")
     run = fuzz(stock_kernel(), 120, "-w", folder, "-N", "10000")
     assert run.result["corpus"] >= count
     return run

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 
 #define MAX_GUESTS 256
 #define DRY_RUN_PROGRAMS 100
@@ -28,6 +29,7 @@ struct request {
 	struct watch_request *watches;
 	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
 	bool takes_paths, takes_paths_now; /* as in struct campaign_spec */
+	bool *described;                   /* as in struct search_spec */
 	struct spares *spares;
 	struct calls calls;
 	struct target target;
@@ -42,6 +44,7 @@ static void request_clear(struct request *request)
 	g_strfreev(request->seed_paths);
 	g_strfreev(request->ignored);
 	g_strfreev(request->victims);
+	g_free(request->described);
 	spares_free(request->spares);
 	g_strfreev(request->focus_options);
 	g_strfreev(request->watch_options);
@@ -49,6 +52,42 @@ static void request_clear(struct request *request)
 	watch_request_free(request->watches);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+/* A call's first group is named after its file. */
+static bool *find_described(const struct catalog *catalog)
+{
+	const GPtrArray *files = catalog_user_files(catalog);
+	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	bool *described = files->len ? g_new0(bool, catalog_syscall_count(catalog) + 1) : NULL;
+
+	for (size_t i = 0; i < files->len; i++) {
+		char *name = g_path_get_basename(files->pdata[i]), *dot = strrchr(name, '.');
+
+		if (dot)
+			*dot = '\0';
+		g_hash_table_add(names, name);
+	}
+	for (size_t i = 0; described && i < catalog_syscall_count(catalog); i++)
+		described[i] = g_hash_table_contains(names, *catalog_syscall(catalog, i)->groups);
+	return described;
+}
+
+/* If the user's calls are all set aside, that is why a choice of them matches nothing. */
+static enum call_use *choose_calls(struct request *request, GError **err)
+{
+	struct calls *calls = &request->calls;
+	g_autoptr(GError) cause = NULL;
+	enum call_use *uses = !request->drawn_calls || calls_draw(calls, request->drawn_calls,
+								  request->seed, &cause)
+				      ? selection_make(calls->catalog, &calls->filter, NULL, &cause)
+				      : NULL;
+
+	request->described = find_described(calls->catalog);
+	if (!uses && (!request->described ||
+		      selection_check_described(calls->catalog, request->described, err)))
+		g_propagate_error(err, g_steal_pointer(&cause));
+	return uses;
+}
 
 static void say_supporters(const struct catalog *catalog, const enum call_use *uses)
 {
@@ -126,6 +165,8 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		bool takes_path = uses[i] != CALL_UNUSED && catalog_syscall(catalog, i)->glob;
 
+		/* A short run must not end while the user's own calls wait for the widening. */
+		asked[i] |= uses[i] != CALL_UNUSED && request->described && request->described[i];
 		request->takes_paths |= takes_path;
 		request->takes_paths_now |= takes_path && (asked[i] || request->victims);
 	}
@@ -140,16 +181,32 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	return target_open(&request->target, err);
 }
 
-static void say_on_status(const char *message, void *status)
+/* The status screen is gone before the campaign's last words. */
+static void say_on_status(const char *message, void *data)
 {
+	struct status *status = *(struct status **)data;
 	g_autofree char *line = command_message(message);
 
-	status_say(status, line);
+	if (status)
+		status_say(status, line);
+	else
+		command_say("%s", message);
 }
 
-/* Returns when the run is over, for whatever reason. A failure shows again at the last save. */
+/* Keeps the last summary that could be had. */
+static void save(struct campaign *campaign, struct summary **summary)
+{
+	struct summary *newer = campaign_save(campaign);
+
+	if (!newer)
+		return;
+	summary_free(*summary);
+	*summary = newer;
+}
+
+/* Returns when the run is over, for whatever reason. */
 static void attend(const struct request *request, struct campaign *campaign, struct status *status,
-		   const sigset_t *signals)
+		   const sigset_t *signals, struct summary **summary)
 {
 	const struct timespec pause = { 0, LOOK_EVERY_US * 1000 };
 	int64_t end = request->seconds ? request->started_at + request->seconds * G_TIME_SPAN_SECOND
@@ -165,11 +222,32 @@ static void attend(const struct request *request, struct campaign *campaign, str
 		if (now < save_at)
 			continue;
 		save_at = now + SAVE_EVERY_US - LOOK_EVERY_US / 2;
-		g_autoptr(Summary) summary = campaign_save(campaign, NULL);
-		if (!summary)
-			return;
-		status_update(status, summary);
+		save(campaign, summary);
+		if (*summary)
+			status_update(status, *summary);
 	}
+}
+
+/* A crash outranks whatever else went wrong. */
+static enum exit_status conclude(const struct request *request, struct campaign *campaign,
+				 const struct summary *summary, GError **err)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	g_autoptr(GError) cause = NULL;
+
+	if (campaign_has_begun(campaign) && campaign_unreproduced(campaign))
+		command_say("crashes that still wait for a reproducer: %u; the next run with -w %s "
+			    "makes them",
+			    campaign_unreproduced(campaign), request->workdir);
+	if (campaign_has_begun(campaign) && summary)
+		(request->json ? report_json : report_text)(summary, out);
+	fputs(out->str, stdout);
+	fflush(stdout); /* so that the cause comes last */
+	if (!campaign_crashes(campaign))
+		return campaign_check(campaign, err) ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
+	if (!campaign_check(campaign, &cause))
+		command_say("%s", cause->message);
+	return EXIT_FOUND;
 }
 
 static enum exit_status run_campaign(struct request *request, const GPtrArray *seeds, GError **err)
@@ -199,7 +277,8 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 			    !request->no_workloads,
 			    request->seed,
 			    store,
-			    { say_on_status, status } },
+			    { say_on_status, &status },
+			    request->described },
 		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
 		.exchange = exchange,
@@ -215,28 +294,14 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.reproduces = !request->no_repro,
 		.stop = &request->target.stop,
 	});
+	g_autoptr(Summary) summary = NULL;
 
-	attend(request, campaign, status, &signals);
+	attend(request, campaign, status, &signals, &summary);
 	campaign_stop(campaign);
 	g_clear_pointer(&request->dashboard, dashboard_free);
 	g_clear_pointer(&status, status_free);
-	g_autoptr(Summary) summary = campaign_save(campaign, err);
-	if (!summary)
-		return EXIT_INCONCLUSIVE;
-	if (!summary->run.programs && !campaign_crashes(campaign)) {
-		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN,
-			    "stopped before the first program ran; give it more time");
-		return EXIT_INCONCLUSIVE;
-	}
-	if (campaign_unreproduced(campaign))
-		command_say("crashes that still wait for a reproducer: %u; the next run with -w %s "
-			    "makes them",
-			    campaign_unreproduced(campaign), request->workdir);
-
-	g_autoptr(GString) out = g_string_new(NULL);
-	(request->json ? report_json : report_text)(summary, out);
-	fputs(out->str, stdout);
-	return campaign_crashes(campaign) ? EXIT_FOUND : EXIT_CLEAN;
+	save(campaign, &summary);
+	return conclude(request, campaign, summary, err);
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
@@ -277,7 +342,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		FILTER_FLAGS(request.calls),
 		{ "random", 'r', "N", "only N of those system calls, drawn by the seed",
 		  flag_unsigned, .place = &request.drawn_calls, 1, G_MAXINT },
-		{ "victims", 'V', "DIR", "of the guest's files, open only those here, and write to them too",
+		{ "victims", 'V', "PATH", "of the guest's files, open only this one or those in it, and write too",
 		  flag_list, .place = &request.victims },
 		CATALOG_FLAGS(request.calls),
 		TARGET_FLAGS(request.target),
@@ -291,12 +356,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	/* clang-format on */
 
 	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err) ||
-	    !calls_load(&request.calls, err) ||
-	    (request.drawn_calls &&
-	     !calls_draw(&request.calls, request.drawn_calls, request.seed, err)))
+	    !calls_load(&request.calls, err))
 		return EXIT_CLEAN;
-	g_autofree enum call_use *uses =
-		selection_make(request.calls.catalog, &request.calls.filter, NULL, err);
+	g_autofree enum call_use *uses = choose_calls(&request, err);
 	g_autoptr(GPtrArray) seeds = uses ? read_seeds(&request, err) : NULL;
 	if (!seeds || !read_steering(&request, err))
 		return EXIT_USAGE;

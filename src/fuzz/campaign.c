@@ -1,9 +1,10 @@
 #include "fuzz/campaign.h"
 
+#include "base/failure.h"
 #include "crash/evidence.h"
-#include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 #include "fuzz/losses.h"
+#include "fuzz/starting.h"
 #include "fuzz/syncing.h"
 #include "fuzz/widening.h"
 
@@ -13,100 +14,10 @@
 #define SHALLOWEST 4
 #define DEEPEST 512
 
-static void name_block(struct store_block *block, const void *campaign)
-{
-	const struct machine *machine = ((const struct campaign *)campaign)->machine;
-
-	block->address = machine_address(machine, block->location);
-	block->function =
-		textmap_function(machine_facts(machine)->textmap, block->location, &block->module);
-}
-
-/* What a guest is started with. Once the campaign has others, the guest is outdated. */
-struct outfit {
-	struct machine *machine;
-	const GPtrArray *watches;
-};
-
 static bool is_outdated(const struct campaign *campaign, const struct outfit *outfit)
 {
 	return outfit->machine != campaign->machine ||
 	       outfit->watches != steering_watches(campaign->steering, &(bool){ 0 });
-}
-
-/* What is wrong with the focus or the watches shows here, before the campaign is touched. */
-static struct guest *start_guest(struct campaign *campaign, struct outfit *outfit, GError **err)
-{
-	struct machine *machine = campaign->spec.machine;
-	bool optional;
-
-	if (!machine_settle(machine, err))
-		return NULL;
-	{
-		RUN_LOCKED(campaign);
-		if (!campaign->steering)
-			campaign->steering = steering_new(&campaign->spec.steering, machine,
-							  campaign->spec.search.voice, err);
-		if (!campaign->steering)
-			return NULL;
-		*outfit = (struct outfit){ campaign->machine,
-					   steering_watches(campaign->steering, &optional) };
-	}
-	return guest_start(outfit->machine,
-			   &(struct guest_plan){ .watches = outfit->watches,
-						 .watches_are_optional = optional },
-			   err);
-}
-
-/* Of all that decides what a location means, or what a program reaches. */
-static char *measure_digest(const struct campaign *campaign)
-{
-	const struct machine_spec *spec = machine_spec(campaign->spec.machine);
-	const char *digest = machine_facts(campaign->spec.machine)->digest;
-	const char *stamp = campaign->spec.search.spares->stamp;
-
-	if (!*stamp && !spec->options->sandbox && !spec->options->needs_entry_32 &&
-	    spec->modules->len < 2)
-		return g_strdup(digest);
-
-	g_autofree char *all = g_strdup_printf("%s %d %d %s", digest, spec->options->sandbox,
-					       spec->options->needs_entry_32, stamp);
-	return g_compute_checksum_for_string(G_CHECKSUM_SHA1, all, -1);
-}
-
-static bool begin_run(struct campaign *campaign, GError **err)
-{
-	struct machine *machine = campaign->spec.machine;
-	const struct machine_facts *facts = machine_facts(machine);
-	struct store *store = campaign->spec.search.store;
-	g_autofree char *digest = measure_digest(campaign);
-	RUN_LOCKED(campaign);
-	struct store_run run = {
-		.kernel = machine_spec(machine)->kernel->release,
-		.kernel_digest = digest,
-		.accel = accel_names[facts->accel],
-		.coverage = coverage_names[facts->coverage],
-		.measures = facts->coverage != COVERAGE_NONE,
-		.aim = steering_digest(campaign->steering),
-	};
-	struct search_ground ground = { .facts = facts,
-					.filter = run.measures ? machine_filter(machine) : NULL,
-					.namer = { name_block, campaign } };
-
-	if (campaign->search)
-		return true;
-	if (campaign->spec.takes_paths_now &&
-	    !(ground.paths = widening_list_paths(campaign, machine, err)))
-		return false;
-	if (facts->why_not_kvm)
-		run_say(campaign, "%s", facts->why_not_kvm);
-	if (facts->why_no_snapshot)
-		run_say(campaign, "%s", facts->why_no_snapshot);
-	store_begin_run(store, &run);
-	binaries_record(machine, store);
-	ground.aim = steering_begin(campaign->steering, store);
-	campaign->search = search_new(&campaign->spec.search, &ground, err);
-	return campaign->search;
 }
 
 static void take_back(struct campaign *campaign, struct job *job, enum job_fate fate)
@@ -118,6 +29,7 @@ static void take_back(struct campaign *campaign, struct job *job, enum job_fate 
 		campaign->calls_in_guests -= prog_length(job->prog);
 		if (fate != JOB_UNTOUCHED)
 			tally_add(&campaign->tally, job, run_seconds(campaign));
+		reaching_see(campaign->reaching, job);
 	}
 	if (!search_take_back(campaign->search, job, fate, &error))
 		run_give_up(campaign, error);
@@ -262,12 +174,11 @@ static void *run_guests(void *data)
 	GError *error = NULL;
 	double last_work = 0;
 
-	while (!run_is_over(campaign)) {
+	for (;;) {
 		struct outfit outfit = { 0 };
-		g_autoptr(Guest) guest = start_guest(campaign, &outfit, &error);
+		g_autoptr(Guest) guest = starting_next_guest(campaign, &outfit);
 
-		if (!guest || !begin_run(campaign, &error) ||
-		    !drive(campaign, guest, &outfit, &last_work, &error))
+		if (!guest || !drive(campaign, guest, &outfit, &last_work, &error))
 			break;
 	}
 	RUN_LOCKED(campaign);
@@ -324,6 +235,7 @@ void campaign_free(struct campaign *campaign)
 	campaign_stop(campaign);
 	g_ptr_array_unref(campaign->threads);
 	search_free(campaign->search);
+	reaching_free(campaign->reaching);
 	steering_free(campaign->steering);
 	machine_free(campaign->wider);
 	casebook_free(campaign->casebook);
@@ -335,21 +247,26 @@ void campaign_free(struct campaign *campaign)
 	g_free(campaign);
 }
 
-struct summary *campaign_save(struct campaign *campaign, GError **err)
+struct summary *campaign_save(struct campaign *campaign)
 {
 	RUN_LOCKED(campaign);
 	struct store *store = campaign->spec.search.store;
+	GError *error = NULL;
 
 	campaign->tally.stats.seconds = run_seconds(campaign);
 	tally_save(&campaign->tally, campaign->spec.search.catalog, store,
 		   run_is_stopping(campaign));
-	if (!store_commit(store, err))
-		return NULL;
-	if (campaign->failure) {
-		g_propagate_error(err, g_error_copy(campaign->failure));
-		return NULL;
-	}
-	struct summary *summary = store_summary(store, err);
+	if (!store_commit(store, &error))
+		run_give_up(campaign, g_steal_pointer(&error));
+
+	g_autofree char *restored = store_take_restored(store);
+	if (restored)
+		run_say(campaign, "%s was deleted or moved during the run, and is now made again",
+			restored);
+
+	struct summary *summary = store_summary(store, &error);
+	if (!summary)
+		run_give_up(campaign, error);
 	if (summary && !campaign->search)
 		summary->run = campaign->tally.stats;
 	if (summary && campaign->search) {
@@ -358,6 +275,29 @@ struct summary *campaign_save(struct campaign *campaign, GError **err)
 		summary->restart_seconds = campaign->tally.restart_seconds;
 	}
 	return summary;
+}
+
+bool campaign_has_begun(const struct campaign *campaign)
+{
+	return campaign->search;
+}
+
+bool campaign_check(struct campaign *campaign, GError **err)
+{
+	if (campaign->failure) {
+		g_propagate_error(err, g_error_copy(campaign->failure));
+		return false;
+	}
+	/* Coverage leaves out the way to a crash, which speaks for itself. */
+	if (campaign->crashes)
+		return true;
+	if (!campaign->tally.stats.programs)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "stopped before the first program ran; give it more time");
+	if (search_goes_on(campaign->search))
+		reaching_see_stored(campaign->reaching, campaign->spec.search.store);
+	return search_check_described(campaign->search, err) &&
+	       reaching_check(campaign->reaching, campaign->spec.search.voice, err);
 }
 
 uint64_t campaign_crashes(const struct campaign *campaign)

@@ -14,7 +14,7 @@ struct campaign_spec {
 	struct steering_spec steering;
 	struct machine *machine;
 	struct exchange *exchange;  /* or NULL */
-	const char *const *victims; /* folders of the guest, ending with NULL; or NULL */
+	const char *const *victims; /* paths of the guest, ending with NULL; or NULL */
 	bool takes_paths,
 		takes_paths_now; /* some call in use does; and is one that was asked for */
 	unsigned guests;
@@ -33,10 +33,17 @@ void campaign_stop(struct campaign *campaign);
 void campaign_free(struct campaign *campaign); /* stops it first; accepts NULL */
 
 /*
- * Commits to the store, and returns where the campaign stands. Fails if the run has failed. The
- * summary's run is all zeros until this run has a guest.
+ * Commits to the store, and returns where the campaign stands, or NULL if the store cannot be read.
+ * A failure stops the run. The summary's run is all zeros until this run has a guest.
  */
-struct summary *campaign_save(struct campaign *campaign, GError **err);
+struct summary *campaign_save(struct campaign *campaign);
+
+/*
+ * Once it is stopped and saved. The second fails if the run did, or if it found no crash and did
+ * not test what the user brought: their descriptions, their module files and the focus.
+ */
+bool campaign_has_begun(const struct campaign *campaign);
+bool campaign_check(struct campaign *campaign, GError **err);
 
 /* Once it is stopped: the crashes of this run, and those whose reproduction is left to the next. */
 uint64_t campaign_crashes(const struct campaign *campaign);

@@ -11,10 +11,11 @@
 
 struct entry {
 	struct prog *prog;
-	size_t call;       /* that it was kept for, or else its last */
-	uint64_t own_edge; /* the last that it was the first to cover, or 0 */
-	uint64_t found;    /* the worth of what it was the first to cover */
-	uint64_t ticks;    /* 0 if not known */
+	size_t call;        /* that it was kept for, or else its last */
+	uint64_t own_edge;  /* the last that it was the first to cover, or 0 */
+	uint64_t found;     /* the worth of what it was the first to cover */
+	uint64_t ticks;     /* 0 if it has not run in this run, */
+	double stored_cost; /* and then this says how many times the usual it takes */
 	uint64_t picks, rare_picks;
 	struct nearness nearness;
 	uint64_t pull_so_far; /* of this entry and all before it */
@@ -123,11 +124,13 @@ unsigned corpus_worth(const struct corpus *corpus, uint64_t signal)
 		       : aim_worth(corpus->aim, signal);
 }
 
-void corpus_adopt(struct corpus *corpus, const struct prog *prog, uint64_t found)
+void corpus_adopt(struct corpus *corpus, const struct prog *prog,
+		  const struct store_program *stored)
 {
 	append(corpus, &(struct entry){ .prog = prog_clone(prog),
 					.call = prog_length(prog) - 1,
-					.found = found });
+					.found = stored->found,
+					.stored_cost = stored->cost });
 }
 
 static uint64_t total_worth(const struct corpus *corpus, const GArray *signals)
@@ -159,13 +162,18 @@ static void keep_signals(struct corpus *corpus, const GArray *signals, const cha
 	}
 }
 
+static double cost_of(struct run_time time)
+{
+	return (double)time.ticks / (time.usual_ticks + 1);
+}
+
 void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,
-		uint64_t ticks)
+		struct run_time time)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct entry entry = { .call = call,
 			       .found = total_worth(corpus, signals),
-			       .ticks = ticks,
+			       .ticks = time.ticks,
 			       .nearness = aim_nearness(corpus->aim, signals, false) };
 
 	if (!entry.found)
@@ -178,19 +186,22 @@ void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, con
 		entry.prog = prog_clone(prog);
 		append(corpus, &entry);
 	}
+	store_set_cost(corpus->store, text->str, cost_of(time));
 	keep_signals(corpus, signals, text->str);
 }
 
 void corpus_restore(struct corpus *corpus, const struct prog *prog,
-		    const struct store_program *stored, const GArray *signals)
+		    const struct store_program *stored, const GArray *signals, struct run_time time)
 {
 	uint64_t found = total_worth(corpus, signals);
 
 	store_add_program(corpus->store, stored->text, found);
+	store_set_cost(corpus->store, stored->text, cost_of(time));
 	append(corpus, &(struct entry){
 			       .prog = prog_clone(prog),
 			       .call = prog_length(prog) - 1,
 			       .found = found + (stored->measured ? stored->found : 0),
+			       .ticks = time.ticks,
 			       .nearness = aim_nearness(corpus->aim, signals, stored->measured),
 		       });
 	keep_signals(corpus, signals, stored->text);
@@ -237,7 +248,8 @@ const struct pairs *corpus_pairs(const struct corpus *corpus)
 
 static double speed_of(const struct entry *entry, uint64_t usual_ticks)
 {
-	return 1 / (1 + (double)entry->ticks / (usual_ticks + 1));
+	return 1 /
+	       (1 + entry->stored_cost + cost_of((struct run_time){ entry->ticks, usual_ticks }));
 }
 
 /* New ground, and little tried. */

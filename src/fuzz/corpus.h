@@ -27,15 +27,22 @@ void corpus_free(struct corpus *corpus); /* accepts NULL */
 unsigned corpus_worth(const struct corpus *corpus, uint64_t signal);
 
 /* Makes a program that is already stored available for mutation. */
-void corpus_adopt(struct corpus *corpus, const struct prog *prog, uint64_t found);
+void corpus_adopt(struct corpus *corpus, const struct prog *prog,
+		  const struct store_program *stored);
 
-/* Adds a copy of @prog, whose @call covers @signals, and which takes @ticks to run. */
+/* What a program took to run, and what a job took on average at that time. */
+struct run_time {
+	uint64_t ticks, usual_ticks;
+};
+
+/* Adds a copy of @prog, whose @call covers @signals. */
 void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,
-		uint64_t ticks);
+		struct run_time time);
 
 /* The same for a stored program that has been measured again. */
 void corpus_restore(struct corpus *corpus, const struct prog *prog,
-		    const struct store_program *stored, const GArray *signals);
+		    const struct store_program *stored, const GArray *signals,
+		    struct run_time time);
 
 /* Whether the aim prefers some programs; and whether @syscall is in one that it prefers most. */
 bool corpus_has_leads(const struct corpus *corpus);

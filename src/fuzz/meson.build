@@ -2,8 +2,8 @@ fuzz_needs = [crash, focus, repro, store, vm, watch]
 fuzz = declare_dependency(dependencies: fuzz_needs,
   link_with: static_library('fuzz',
     'aim.c', 'binaries.c', 'call_pattern.c', 'campaign.c', 'casebook.c', 'corpus.c', 'costs.c',
-    'crashes.c', 'edges.c', 'hazards.c', 'hints.c', 'history.c', 'losses.c', 'probe.c',
-    'repertoire.c', 'run.c', 'scout.c', 'search.c', 'spares.c', 'states.c', 'steering.c',
-    'strategies.c', 'suspects.c', 'syncing.c', 'tally.c', 'triage.c', 'voice.c', 'widening.c',
-    'yields.c',
+    'crashes.c', 'devices.c', 'edges.c', 'foreign.c', 'hazards.c', 'hints.c', 'history.c',
+    'losses.c', 'probe.c', 'reaching.c', 'repertoire.c', 'resuming.c', 'run.c', 'scout.c',
+    'search.c', 'spares.c', 'starting.c', 'states.c', 'steering.c', 'strategies.c', 'suspects.c',
+    'syncing.c', 'tally.c', 'triage.c', 'voice.c', 'widening.c', 'yields.c',
     dependencies: fuzz_needs))

@@ -1,8 +1,13 @@
 #include "fuzz/repertoire.h"
 
+#include "base/failure.h"
+#include "fuzz/devices.h"
 #include "fuzz/probe.h"
 
+#include <string.h>
+
 #define MOST_NAMED 4
+#define ADVICE ". Check the kernel's config, --module and --sandbox"
 
 struct repertoire {
 	const struct catalog *catalog;
@@ -19,6 +24,7 @@ struct repertoire {
 	enum call_use *probed;
 	bool *lacking;
 
+	struct devices *devices;
 	struct probe *probe; /* NULL between two */
 	struct chooser *chooser;
 };
@@ -55,6 +61,21 @@ static void start_probe(struct repertoire *repertoire)
 	repertoire->probe = probe_new(repertoire->catalog, repertoire->probed);
 }
 
+static bool fail_all_lacking(const struct repertoire *repertoire, GError **err)
+{
+	g_autofree bool *chosen = g_new0(bool, count_of(repertoire) + 1);
+	g_autofree bool *none = g_new0(bool, count_of(repertoire) + 1);
+
+	for (size_t i = 0; i < count_of(repertoire); i++)
+		chosen[i] = repertoire->wanted[i] == CALL_CHOSEN;
+
+	g_autofree char *causes =
+		devices_why_none(repertoire->devices,
+				 &(struct devices_question){ chosen, none, repertoire->lacking });
+	return fail(err, FAILURE_CANNOT_RUN, "no call is left to generate: %s" ADVICE,
+		    causes ?: DEVICES_UNKNOWN_CAUSE);
+}
+
 static bool settle(struct repertoire *repertoire, GError **err)
 {
 	const bool *missing = probe_missing(repertoire->probe);
@@ -66,9 +87,9 @@ static bool settle(struct repertoire *repertoire, GError **err)
 	}
 	g_clear_pointer(&repertoire->probe, probe_free);
 
-	enum call_use *uses = selection_make(repertoire->catalog, repertoire->filter, barred, err);
+	enum call_use *uses = selection_make(repertoire->catalog, repertoire->filter, barred, NULL);
 	if (!uses)
-		return false;
+		return fail_all_lacking(repertoire, err);
 	g_free(repertoire->hoped);
 	repertoire->hoped =
 		selection_make(repertoire->catalog, repertoire->filter, repertoire->lacking, NULL);
@@ -91,6 +112,7 @@ struct repertoire *repertoire_new(const struct catalog *catalog, const struct ca
 		.spares = spares,
 		.paths = paths,
 		.wanted = selection_make(catalog, filter, NULL, err),
+		.devices = devices_new(catalog),
 		.probed = g_new0(enum call_use, catalog_syscall_count(catalog)),
 		.lacking = g_new0(bool, catalog_syscall_count(catalog)),
 	};
@@ -108,6 +130,7 @@ void repertoire_free(struct repertoire *repertoire)
 	if (!repertoire)
 		return;
 	chooser_free(repertoire->chooser);
+	devices_free(repertoire->devices);
 	probe_free(repertoire->probe);
 	paths_free(repertoire->paths);
 	g_free(repertoire->wanted);
@@ -137,6 +160,40 @@ bool repertoire_finish_probe(struct repertoire *repertoire, const struct job *jo
 	probe_finish(repertoire->probe, job);
 	*settled = probe_missing(repertoire->probe);
 	return !*settled || settle(repertoire, err);
+}
+
+void repertoire_see(struct repertoire *repertoire, const struct job *job)
+{
+	devices_see(repertoire->devices, job);
+}
+
+bool repertoire_check_described(const struct repertoire *repertoire, const bool *described,
+				GError **err)
+{
+	size_t count = count_of(repertoire);
+	g_autofree bool *asked = g_new0(bool, count + 1), *in_use = g_new0(bool, count + 1);
+	const GPtrArray *set_aside = catalog_set_aside(repertoire->catalog);
+
+	if (!selection_check_described(repertoire->catalog, described, err))
+		return false;
+	for (size_t i = 0; repertoire->uses && i < count; i++) {
+		in_use[i] =
+			repertoire->uses[i] != CALL_UNUSED || repertoire->hoped[i] != CALL_UNUSED;
+		asked[i] = described[i] && (repertoire->wanted[i] != CALL_UNUSED ||
+					    devices_has_seen(repertoire->devices, i));
+	}
+	/* The user chose other calls. */
+	if (!memchr(asked, true, count))
+		return true;
+
+	g_autofree char *causes =
+		devices_why_none(repertoire->devices,
+				 &(struct devices_question){ asked, in_use, repertoire->lacking });
+	return !causes || fail(err, FAILURE_CANNOT_RUN,
+			       "no call of your descriptions got its device: %s%s%s%s" ADVICE,
+			       causes, set_aside->len ? "; " : "",
+			       set_aside->len ? (const char *)set_aside->pdata[0] : "",
+			       set_aside->len ? " is set aside" : "");
 }
 
 const enum call_use *repertoire_uses(const struct repertoire *repertoire)

@@ -25,6 +25,13 @@ struct job *repertoire_next_probe(struct repertoire *repertoire);
 bool repertoire_finish_probe(struct repertoire *repertoire, const struct job *job, bool *settled,
 			     GError **err);
 
+/* Learns which calls get their device. Give it each job that has run, before anything else. */
+void repertoire_see(struct repertoire *repertoire, const struct job *job);
+
+/* As search_check_described(). */
+bool repertoire_check_described(const struct repertoire *repertoire, const bool *described,
+				GError **err);
+
 /* These hold from the end of one probe to that of the next. */
 const enum call_use *repertoire_uses(const struct repertoire *repertoire);
 struct chooser *repertoire_chooser(const struct repertoire *repertoire);

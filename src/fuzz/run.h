@@ -2,6 +2,7 @@
 #pragma once
 #include "fuzz/campaign.h"
 #include "fuzz/casebook.h"
+#include "fuzz/reaching.h"
 #include "fuzz/tally.h"
 
 struct campaign {
@@ -15,12 +16,15 @@ struct campaign {
 	struct machine *wider;     /* NULL until the spare modules are in */
 	struct steering *steering; /* NULL until the machine has settled */
 	struct search *search;     /* NULL until the first guest is up */
+	struct reaching *reaching; /* likewise */
 	struct hazards *hazards;
 	struct casebook *casebook;
 	struct losses *losses;
 	struct tally tally;
 	uint64_t calls_in_guests, crashes;
 	unsigned fuzzers, barren_guests;
+	unsigned stalled;  /* fuzzers that cannot start a guest */
+	double stalled_at; /* when the last of them first failed */
 	GError *failure;
 };
 

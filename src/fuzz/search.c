@@ -1,6 +1,5 @@
 #include "fuzz/search.h"
 
-#include "fuzz/repertoire.h"
 #include "fuzz/triage.h"
 #include "prog/seeds.h"
 
@@ -17,7 +16,6 @@
 #define PATIENT_ONE_IN 64
 #define PATIENCE_US 2000
 #define FOREIGN_ONE_IN 2
-#define MOST_POSTPONED 65536
 #define PATROL_EVERY 512 /* jobs */
 
 /* Once programs lead toward the aim, their calls are picked so many times as often. */
@@ -29,7 +27,7 @@
 enum purpose {
 	PURPOSE_PROBE,
 	PURPOSE_PATROL,
-	PURPOSE_SEED,
+	PURPOSE_SEED, /* its owner is its struct foreign_program, if it is one */
 	PURPOSE_TRIAGE,
 	PURPOSE_INVENTED,
 };
@@ -44,8 +42,8 @@ struct search {
 	GPtrArray *sentinels;                /* of struct syscall */
 	const struct syscall *lost_sentinel; /* the last, unless it has since returned */
 	size_t set_aside;
-	GQueue given;              /* jobs that go first */
-	GQueue foreign, postponed; /* texts; the second wait for the widening */
+	GQueue given; /* jobs that go first */
+	struct foreign *foreign;
 
 	struct strategies strategies; /* has no chooser until the first probe is done */
 	struct costs *costs;
@@ -83,6 +81,7 @@ struct search *search_new(const struct search_spec *spec, const struct search_gr
 	search->steered = aim_steers(ground->aim);
 	search->watched = aim_states(ground->aim);
 	search->repertoire = repertoire;
+	search->foreign = foreign_new(spec->store, spec->catalog);
 	search->sentinels = g_ptr_array_new();
 	search->costs = costs_new(spec->catalog);
 	if (search->guided)
@@ -104,8 +103,7 @@ void search_free(struct search *search)
 	if (!search)
 		return;
 	g_queue_clear_full(&search->given, (GDestroyNotify)job_free);
-	g_queue_clear_full(&search->foreign, g_free);
-	g_queue_clear_full(&search->postponed, g_free);
+	foreign_free(search->foreign);
 	triage_free(search->triage);
 	corpus_free(search->corpus);
 	repertoire_free(search->repertoire);
@@ -141,6 +139,7 @@ static struct job *job_for(const struct search *search, struct prog *prog, enum 
 	return job;
 }
 
+/* Only a run shows how near a program comes to the aim, or what it costs if that is not stored. */
 static void take_stored(const struct store_program *stored, void *data)
 {
 	struct search *search = data;
@@ -150,8 +149,8 @@ static void take_stored(const struct store_program *stored, void *data)
 
 	if (admission != ADMISSION_NEW)
 		search->set_aside += admission == ADMISSION_NEVER;
-	else if (stored->measured && !search->steered) /* only a run shows how near it comes */
-		corpus_adopt(search->corpus, prog, stored->found);
+	else if (stored->measured && stored->cost && !search->steered)
+		corpus_adopt(search->corpus, prog, stored);
 	else
 		triage_add_stored(search->triage, g_steal_pointer(&prog), stored);
 }
@@ -166,25 +165,34 @@ static void give_seed(struct search *search, const struct prog *seed)
 
 void search_add_foreign(struct search *search, const char *text)
 {
-	g_queue_push_tail(&search->foreign, g_strdup(text));
+	foreign_add(search->foreign, text);
 }
 
 size_t search_foreign_count(const struct search *search)
 {
-	return search->foreign.length;
+	return foreign_count(search->foreign);
 }
 
 static struct job *next_foreign(struct search *search)
 {
-	g_autofree char *text = g_queue_pop_head(&search->foreign);
-	g_autoptr(Prog) prog = prog_parse(search->spec.catalog, text, NULL);
-	enum admission admission =
-		prog ? repertoire_admission(search->repertoire, prog) : ADMISSION_NEVER;
+	struct foreign_program *source;
+	struct prog *prog = foreign_next(search->foreign, search->repertoire, &source);
+	struct job *job = prog ? job_for(search, prog, PURPOSE_SEED) : NULL;
 
-	if (admission == ADMISSION_LATER && search->postponed.length < MOST_POSTPONED)
-		g_queue_push_tail(&search->postponed, g_steal_pointer(&text));
-	return admission < ADMISSION_LATER ? job_for(search, g_steal_pointer(&prog), PURPOSE_SEED)
-					   : NULL;
+	if (job)
+		job->owner = source;
+	return job;
+}
+
+bool search_goes_on(const struct search *search)
+{
+	return search_has_begun(search) && !search->set_aside;
+}
+
+bool search_check_described(const struct search *search, GError **err)
+{
+	return !search->spec.described ||
+	       repertoire_check_described(search->repertoire, search->spec.described, err);
 }
 
 static void find_sentinels(struct search *search)
@@ -205,9 +213,12 @@ static void take_up(struct search *search)
 						 ? seeds_workloads(spec->catalog, NULL, NULL)
 						 : g_ptr_array_new();
 	bool is_first = !search_has_begun(search);
+	g_autoptr(GError) doubt = NULL;
 
 	search->strategies.chooser = repertoire_chooser(search->repertoire);
 	repertoire_say(search->repertoire, spec->voice);
+	if (is_first && !search_check_described(search, &doubt))
+		voice_say(spec->voice, "so far, %s", doubt->message);
 	if (is_first)
 		find_sentinels(search);
 	for (size_t i = 0; is_first && i < spec->seeds->len; i++)
@@ -215,8 +226,7 @@ static void take_up(struct search *search)
 	for (size_t i = 0; i < workloads->len; i++)
 		if (repertoire_admission(search->repertoire, workloads->pdata[i]) == ADMISSION_NEW)
 			give_seed(search, workloads->pdata[i]);
-	while (search->postponed.length)
-		g_queue_push_tail(&search->foreign, g_queue_pop_head(&search->postponed));
+	foreign_take_up(search->foreign);
 	if (!search->guided)
 		return;
 	store_each_program(spec->store, take_stored, search);
@@ -278,7 +288,7 @@ struct job *search_next(struct search *search, struct patrol *patrol, const stru
 		search->triage_credit -= costs_usual(search->costs);
 		return job;
 	}
-	if (search->foreign.length && rng_one_in(&search->rng, FOREIGN_ONE_IN) &&
+	if (foreign_count(search->foreign) && rng_one_in(&search->rng, FOREIGN_ONE_IN) &&
 	    (job = next_foreign(search)))
 		return job;
 	return invent(search, hazards, seconds);
@@ -329,7 +339,7 @@ static void offer(struct search *search, const struct job *job)
 {
 	unsigned news[WIRE_MAX_CALLS] = { 0 };
 
-	triage_offer(search->triage, job, news);
+	triage_offer(search->triage, job, job->owner, news);
 	if (search->hints)
 		hints_learn(search->hints, job, news);
 	if (job->purpose == PURPOSE_SEED)
@@ -362,6 +372,7 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 	}
 	G_GNUC_UNUSED g_autoptr(Job) owned = job;
 
+	repertoire_see(search->repertoire, job);
 	if (job->purpose == PURPOSE_PROBE) {
 		bool settled;
 
@@ -376,12 +387,17 @@ bool search_take_back(struct search *search, struct job *job, enum job_fate fate
 	if (fate != JOB_FINISHED || job->purpose == PURPOSE_PATROL) {
 		if (job->purpose == PURPOSE_TRIAGE)
 			triage_abandon(search->triage, job);
+		else
+			foreign_program_release(job->owner);
 		return true;
 	}
 	learn_costs(search, job);
-	if (job->purpose == PURPOSE_TRIAGE)
+	if (job->purpose == PURPOSE_TRIAGE) {
 		triage_finish(search->triage, job);
-	else if (search->guided)
+		return true;
+	}
+	if (search->guided)
 		offer(search, job);
+	foreign_program_release(job->owner);
 	return true;
 }

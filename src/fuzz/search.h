@@ -16,6 +16,7 @@ struct search_spec {
 	uint64_t seed;
 	struct store *store;
 	struct voice voice;
+	const bool *described; /* by index, the calls of the user's descriptions; NULL if none */
 };
 
 /* What the search works on. It takes @paths, which may be NULL, and borrows the rest. */
@@ -34,10 +35,16 @@ void search_free(struct search *search); /* accepts NULL */
 /* Whether it knows which calls the kernel has, and is making programs of them. */
 bool search_has_begun(const struct search *search);
 
+/* Whether it goes on from earlier runs with all of their programs, and sets none aside. */
+bool search_goes_on(const struct search *search);
+
+/* Fails, with the causes, if the described calls were all set aside or never got their device. */
+bool search_check_described(const struct search *search, GError **err);
+
 /* From now on, guests have the spare modules too. Takes @paths, unless that is NULL. */
 void search_widen(struct search *search, const struct machine_facts *facts, struct paths *paths);
 
-/* A program of another campaign. It runs as a seed does, if its calls are in use here. */
+/* A program of another campaign, as in fuzz/foreign.h. It runs as a seed does. */
 void search_add_foreign(struct search *search, const char *text);
 size_t search_foreign_count(const struct search *search); /* that are yet to run */
 

@@ -35,16 +35,39 @@ struct steering {
 typedef struct steering Steering;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steering, steering_free)
 
-static char *digest_of(const struct steering *steering)
+char *steering_watches_text(const struct steering *steering)
 {
-	g_autoptr(GString) text = g_string_new(steering->seeking ? "auto\n" : "");
-	const struct focus *focus = steering->spec.focus;
+	GString *text =
+		g_string_new(watch_request_has_auto(steering->spec.watches) ? "auto\n" : "");
 
 	for (size_t i = 0; i < steering->given->len; i++) {
 		g_autofree char *watch = watch_text(steering->given->pdata[i]);
 
 		g_string_append_printf(text, "%s\n", watch);
 	}
+	return g_string_free(text, false);
+}
+
+char *steering_focus_text(const struct steering *steering)
+{
+	const struct focus *focus = steering->spec.focus;
+	GString *text = g_string_new(focus && focus_is_exclusive(focus) ? "exclusive\n" : "");
+
+	for (size_t i = 0; focus && i < focus_parts(focus)->len; i++) {
+		const struct focus_part *part =
+			&g_array_index(focus_parts(focus), struct focus_part, i);
+
+		g_string_append_printf(text, "%s %u\n", part->function, part->weight);
+	}
+	return g_string_free(text, false);
+}
+
+static char *digest_of(const struct steering *steering)
+{
+	g_autofree char *watches = steering_watches_text(steering);
+	g_autoptr(GString) text = g_string_new(watches);
+	const struct focus *focus = steering->spec.focus;
+
 	for (size_t i = 0; focus && i < focus_parts(focus)->len; i++) {
 		const struct focus_part *part =
 			&g_array_index(focus_parts(focus), struct focus_part, i);

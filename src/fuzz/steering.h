@@ -20,6 +20,10 @@ void steering_free(struct steering *steering); /* accepts NULL */
 /* For struct store_run. */
 const char *steering_digest(const struct steering *steering);
 
+/* What the user chose, by name; empty if nothing. The caller frees it. */
+char *steering_focus_text(const struct steering *steering);
+char *steering_watches_text(const struct steering *steering);
+
 /* Once the store has begun the run. The result is borrowed. */
 struct aim *steering_begin(struct steering *steering, struct store *store);
 

@@ -110,15 +110,24 @@ static bool has_begun(struct campaign *campaign)
 	return campaign->search && search_has_begun(campaign->search);
 }
 
+static void recall_pending(struct campaign *campaign)
+{
+	RUN_LOCKED(campaign);
+	g_autoptr(GPtrArray) pending = store_pending(campaign->spec.search.store);
+
+	exchange_note_received(campaign->spec.exchange, pending);
+}
+
 void *syncing_run(void *data)
 {
 	struct campaign *campaign = data;
 	bool works = true;
 
+	recall_pending(campaign);
 	for (double due = 0; !run_is_stopping(campaign); g_usleep(IDLE_US)) {
 		if (run_seconds(campaign) < due || !has_begun(campaign))
 			continue;
-		/* First, so that what is remembered as read has had a round to run. */
+		/* This commits what the last round received, and only then remembers it as read. */
 		works = send_or_say(campaign, false, works);
 		receive(campaign);
 		due = run_seconds(campaign) + ROUND_S;

@@ -14,8 +14,9 @@
 
 struct candidate {
 	struct prog *prog;
-	int call;                    /* WIRE_EVERY_CALL for a stored program */
-	struct store_program stored; /* its text is ours, and NULL unless it is one */
+	int call;                       /* WIRE_EVERY_CALL for a stored program */
+	struct store_program stored;    /* its text is ours, and NULL unless it is one */
+	struct foreign_program *source; /* held; or NULL */
 	uint32_t patience_us;
 
 	GArray *news;   /* what it would add to the corpus */
@@ -23,7 +24,7 @@ struct candidate {
 	unsigned confirmations;
 	struct minimiser *minimiser;
 	bool on_trial; /* its job is a trial of the minimiser's, and no plain confirmation */
-	uint64_t ticks;
+	struct run_time time;
 };
 
 struct triage {
@@ -134,7 +135,8 @@ static GQueue *bucket_for(struct triage *triage, const struct prog *prog, unsign
 	return &triage->waiting[MIN(g_bit_storage(for_its_cost), BUCKETS) - 1];
 }
 
-void triage_offer(struct triage *triage, const struct job *job, unsigned *worths)
+void triage_offer(struct triage *triage, const struct job *job, struct foreign_program *source,
+		  unsigned *worths)
 {
 	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
 		if (!job->results[call].edge_count)
@@ -147,6 +149,7 @@ void triage_offer(struct triage *triage, const struct job *job, unsigned *worths
 		GQueue *bucket = bucket_for(triage, job->prog, worth);
 
 		if (bucket->length >= MOST_WAITING) {
+			foreign_program_hold(source); /* for good, so that the next run tries it */
 			for (size_t i = 0; i < news->len; i++)
 				wire_filter_remove(triage->filter, edges_at(news, i));
 		} else {
@@ -154,6 +157,7 @@ void triage_offer(struct triage *triage, const struct job *job, unsigned *worths
 			struct candidate *candidate = candidate_new(triage, prog_clone(job->prog),
 								    call, g_steal_pointer(&news));
 
+			candidate->source = foreign_program_hold(source);
 			candidate->patience_us = job->patience_us;
 			g_queue_push_tail(bucket, candidate);
 		}
@@ -178,6 +182,7 @@ bool triage_has_stored(const struct triage *triage)
 static void drop(struct triage *triage, const struct candidate *candidate)
 {
 	triage->unmeasured -= candidate->stored.text != NULL;
+	foreign_program_release(candidate->source);
 	g_hash_table_remove(triage->candidates, candidate);
 }
 
@@ -280,7 +285,8 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 
 	if (holds) {
 		confirm(triage, candidate, edges);
-		candidate->ticks = costs_of_job(job);
+		candidate->time =
+			(struct run_time){ costs_of_job(job), costs_usual(triage->costs) };
 	}
 	if (candidate->on_trial)
 		minimiser_tell(candidate->minimiser, holds);
@@ -290,11 +296,11 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 		return true;
 	if (candidate->stored.text) {
 		corpus_restore(triage->corpus, candidate->prog, &candidate->stored,
-			       candidate->stable);
+			       candidate->stable, candidate->time);
 		return false;
 	}
 	const struct prog *best = minimiser_best(candidate->minimiser, &call);
-	corpus_add(triage->corpus, best, call, candidate->stable, candidate->ticks);
+	corpus_add(triage->corpus, best, call, candidate->stable, candidate->time);
 	return false;
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 #include "fuzz/corpus.h"
 #include "fuzz/costs.h"
+#include "fuzz/foreign.h"
 
 struct triage;
 
@@ -15,9 +16,11 @@ void triage_free(struct triage *triage); /* accepts NULL */
 
 /*
  * Looks for news in a finished job that was traced with WIRE_TRACE_NEW. For each call that becomes
- * a candidate, sets its entry in @worths to the worth of its news.
+ * a candidate, sets its entry in @worths to the worth of its news. Each holds @source, which may be
+ * NULL.
  */
-void triage_offer(struct triage *triage, const struct job *job, unsigned *worths);
+void triage_offer(struct triage *triage, const struct job *job, struct foreign_program *source,
+		  unsigned *worths);
 
 /* Measures a stored program again, and then gives it to the corpus as it is. Takes @prog. */
 void triage_add_stored(struct triage *triage, struct prog *prog,

@@ -112,6 +112,13 @@ static void spread(const struct catalog *catalog, const bool *missing, bool *ava
 	}
 }
 
+void selection_bar_unsupplied(const struct catalog *catalog, bool *available, bool *barred)
+{
+	spread(catalog, barred, available);
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		barred[i] |= !has_all_needs(catalog_syscall(catalog, i), available);
+}
+
 static void bar_missing(const struct catalog *catalog, const bool *missing, bool *barred)
 {
 	size_t count = catalog_resource_count(catalog);
@@ -246,6 +253,18 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 			add_supports(catalog, catalog_syscall(catalog, i), barred, uses, seen);
 	}
 	return g_steal_pointer(&uses);
+}
+
+bool selection_check_described(const struct catalog *catalog, const bool *described, GError **err)
+{
+	const GPtrArray *set_aside = catalog_set_aside(catalog);
+
+	return !set_aside->len || memchr(described, true, catalog_syscall_count(catalog)) ||
+	       fail(err, FAILURE_CANNOT_RUN,
+		    "every call of your descriptions, such as %s, was set aside since it cannot "
+		    "run "
+		    "here; describe the system calls that it stands for",
+		    (const char *)set_aside->pdata[0]);
 }
 
 bool selection_allows(const enum call_use *uses, const struct prog *prog)

@@ -26,6 +26,15 @@ struct call_filter {
 enum call_use *selection_make(const struct catalog *catalog, const struct call_filter *filter,
 			      const bool *missing, GError **err);
 
+/*
+ * Adds to @available, by a resource's index, what the calls that are not @barred can make from it.
+ * Then bars the calls that need anything else.
+ */
+void selection_bar_unsupplied(const struct catalog *catalog, bool *available, bool *barred);
+
+/* @described has the user's calls, by index. Fails if there is none, as all were set aside. */
+bool selection_check_described(const struct catalog *catalog, const bool *described, GError **err);
+
 /* Whether @prog has no unused call, but for those that only a user's seed can have. */
 bool selection_allows(const enum call_use *uses, const struct prog *prog);
 

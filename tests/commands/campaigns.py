@@ -2,13 +2,14 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 from pathlib import Path
 
 from harness import (SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions, fuzz,
-                     main, refused, report, sample_campaign, sql, trapline, wait_for_campaign,
-                     wait_until, without_live_keys, write)
+                     main, refused, release, report, sample_campaign, sql, trapline,
+                     wait_for_campaign, wait_until, without_live_keys, write)
 
 NOBODY = 65534
 
@@ -39,6 +40,8 @@ def test_fuzz_report_and_resume():
     before = stored_programs()
     lengths = [text.count("\n") for text in before]
     assert sum(lengths) / len(lengths) < 5, "not minimised"
+    costs = dict(sql("SELECT program, cost FROM costs"))
+    assert len(costs) == len(before) and max(costs.values()) > 10 * min(costs.values()) > 0
     second = fuzz(default_kernel(), "-N", 100, "-c", "getpid")
     assert second["calls"] < 200 and second["blocks"] >= first["blocks"]
     assert stored_outcomes()[0] == first["calls"] + second["calls"]
@@ -62,6 +65,8 @@ def test_another_kernel_measures_again():
     # Without the module and its description, its programs are set aside.
     said = trapline("fuzz", default_kernel(), *options, "-N", 3000 + 40 * len(before)).stderr
     after = stored_programs()
+    assert f"coverage of {first['blocks']} blocks: module faulty" in said, said
+    assert "module faulty is left out" in said
     assert "measuring the stored programs" in said and "set aside" in said
     assert all(after[text] == ("faulty" not in text.lower()) for text in before)
     assert "faulty_ioctl" not in functions() and report()["blocks"] > first["blocks"] / 2
@@ -72,10 +77,43 @@ def test_campaign_of_format_1_resumes():
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
-    assert sql("PRAGMA user_version") == [(3,)] and stored_outcomes()[0] == result["calls"]
+    assert sql("PRAGMA user_version") == [(4,)] and stored_outcomes()[0] == result["calls"]
     assert sql("SELECT programs FROM runs")[0] == (69,)
     assert sql("SELECT copy FROM binaries WHERE module = 'faulty'") == [
         (Path("driver/faulty.ko").read_bytes(),)]
+
+
+def test_campaign_of_format_4_resumes():
+    sample_campaign(4)
+    before = stored_programs()
+    assert (report()["corpus"], report()["blocks"]) == (2, 2)
+    said = trapline("fuzz", default_kernel(), "-c", "pipe2,getppid", "-N", 1000).stderr
+    assert f"coverage of 2 blocks: the kernel was 6.12.0 and is {release()}; " in said, said
+    assert "module faulty is left out" in said and "--sandbox was nobody and is root" in said
+    assert all(stored_programs()[text] for text in before) and not sql("SELECT * FROM pending")
+
+
+def test_resume_says_what_drops_coverage():
+    def resume(*options):
+        said = trapline("fuzz", default_kernel(), "-c", "pipe2", "-N", 300, *options).stderr
+        return re.findall(r"dropping the stored coverage of \d+ blocks: (.*)\. The", said)
+
+    assert resume() == []
+    assert resume("--coverage", "none") == []
+    assert resume("--focus", "do_pipe2", "--sandbox", "nobody") == [
+        "--sandbox was root and is nobody; --focus is new"]
+
+
+def test_costs_that_an_older_format_lacks_are_measured():
+    options = [default_kernel(), "-c", "pipe2", "-N", 300]
+    first = fuzz(*options)
+    assert "measuring" not in trapline("fuzz", *options).stderr
+    for table in ("costs", "conditions", "pending"):
+        sql(f"DROP TABLE {table}")
+    sql("PRAGMA user_version = 3")
+    said = trapline("fuzz", *options).stderr
+    assert "dropping" not in said and report()["blocks"] >= first["blocks"]
+    assert sql("SELECT count(*) FROM costs") == [(report()["corpus"],)]
 
 
 def test_many_guests_and_workers():

@@ -1,9 +1,11 @@
 """Campaigns that trade through --sync, and that merge joins."""
+import json
 import shutil
 from pathlib import Path
 
-from harness import (FIRE, SOUND_CALLS, default_kernel, faulty, functions, fuzz, main, programs,
-                     refused, report, sample_campaign, trapline, write)
+from harness import (FIRE, SOUND_CALLS, background, default_kernel, faulty, functions, fuzz, main,
+                     programs, refused, report, rows, sample_campaign, sql, trapline, wait_until,
+                     write)
 
 
 def test_sync_trades_programs_and_crashes():
@@ -23,6 +25,24 @@ def test_sync_trades_programs_and_crashes():
     trapline("repro", copy["dir"], status=1)
     journals = "".join(path.read_text() for path in Path("a sync/journals-1").iterdir())
     assert journals.count('"uname$secret') == 1, "what was received is not sent back"
+
+
+@rows({"stopped": (False,), "killed": (True,)})
+def test_what_was_taken_and_not_run_is_run_next_time(is_killed):
+    secret = write("secret.txt", "uname$secret(name ptr[out, array[int8, 390]]) (no_generate)\n")
+    options = [default_kernel(), "--catalog", secret, "--sync", "sync", "--no-workloads"]
+    texts = [*(f"getpgid({number})\n" for number in range(1000)), "getpgid(0)\nuname$secret()\n"]
+    journal = write("sync/journals-1/other", "".join(json.dumps(text) + "\n" for text in texts))
+    with background("fuzz", *options, "-c", "getpid") as process:
+        memory = Path("trapline.out/sync.json")
+        wait_until(lambda: memory.exists() and str(journal.stat().st_size) in memory.read_text())
+        process.kill() if is_killed else process.terminate()
+        process.wait()
+    journal.unlink()
+    fuzz(*options, "-c", "getpgid", "-N", 200)
+    assert 800 < len(sql("SELECT * FROM pending")) < len(texts)
+    fuzz(*options, "-c", "getpgid", "-N", 30000)
+    assert "__do_sys_newuname" in functions() and not sql("SELECT * FROM pending")
 
 
 def test_evidence_that_waits_for_another_run_is_kept():
@@ -64,7 +84,7 @@ def test_merge_joins_coverage():
 
 
 def test_merge_takes_released_campaigns():
-    folders = [sample_campaign(version, f"format-{version}") for version in (1, 2, 3)]
+    folders = [sample_campaign(version, f"format-{version}") for version in (1, 2, 3, 4)]
     before = [Path(folder, "campaign.db").read_bytes() for folder in folders]
     titles = {crash["title"] for folder in folders for crash in report(folder)["crashes"]}
     trapline("merge", "all", *folders)
@@ -72,6 +92,9 @@ def test_merge_takes_released_campaigns():
     assert titles and {crash["title"] for crash in crashes} == titles
     assert before == [Path(folder, "campaign.db").read_bytes() for folder in folders]
     assert programs("all") == set().union(*map(programs, folders))
+    for query in ("SELECT text, cost FROM programs JOIN costs ON program = programs.rowid",
+                  "SELECT * FROM pending"):
+        assert set(sql(query, folder="all")) == set(sql(query, folder="format-4")) != set()
 
 
 def test_merge_prefers_a_reproducer_and_loses_nothing():

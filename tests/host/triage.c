@@ -2,6 +2,7 @@
 #include "fuzz/triage.h"
 
 #include "base/folder.h"
+#include "fuzz/edges.h"
 #include "prog/text.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ static void test_triage(const void *data)
 		if (run)
 			triage_finish(triage, job);
 		else
-			triage_offer(triage, job, (unsigned[WIRE_MAX_CALLS]){ 0 });
+			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
 		job_free(job);
 	}
 	store_each_program(store, append_text, kept);
@@ -89,10 +90,50 @@ static void test_triage(const void *data)
 	aim_free(aim);
 }
 
+static void adopt(const struct store_program *stored, void *data)
+{
+	void **both = data;
+	g_autoptr(Prog) prog = prog_parse(both[1], stored->text, NULL);
+
+	corpus_adopt(both[0], prog, stored);
+}
+
+/* Of two programs that found as much, a resumed run still prefers the quick one. */
+static void test_cost_is_kept(void)
+{
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
+	struct aim *aim = aim_new(NULL, NULL);
+	struct block_namer namer = { name_block, NULL };
+	struct corpus *corpus = corpus_new(store, filter, namer, aim);
+	struct rng rng = { 1 };
+	unsigned slow_picks = 0;
+
+	for (uint64_t is_slow = 0; is_slow <= 1; is_slow++) {
+		g_autoptr(Prog) prog = prog_parse(catalog, is_slow ? PROGRAM : "getuid()\n", NULL);
+		g_autoptr(GArray) edges = edges_new();
+
+		g_array_append_vals(edges, &(uint64_t){ is_slow ? DEEP : PLAIN }, 1);
+		corpus_add(corpus, prog, 0, edges,
+			   (struct run_time){ is_slow ? 50000 : 1000, 1000 });
+	}
+	corpus_free(corpus);
+	corpus = corpus_new(store, filter, namer, aim);
+	store_each_program(store, adopt, (void *[]){ corpus, catalog });
+	for (int i = 0; i < 1000; i++)
+		slow_picks += prog_length(corpus_pick(corpus, &rng, 70).prog) > 1;
+	g_assert_cmpuint(slow_picks, <, 200);
+	corpus_free(corpus);
+	aim_free(aim);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
 		g_test_add_data_func(cases[i].name, &cases[i], test_triage);
+	g_test_add_func("/triage/cost-is-kept", test_cost_is_kept);
 	return g_test_run();
 }
