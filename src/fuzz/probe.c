@@ -8,8 +8,9 @@ struct probe {
 	const struct catalog *catalog;
 	const enum call_use *uses;
 	bool *missing, *queued;
-	GQueue waiting; /* of struct syscall */
-	size_t open;    /* queued, and not yet back */
+	unsigned *chances; /* by a call's index: its programs that have not found it absent */
+	GQueue waiting;    /* of struct prog */
+	size_t open;       /* queued, and not yet back */
 };
 
 static void enqueue(struct probe *probe, const struct syscall *syscall)
@@ -17,8 +18,11 @@ static void enqueue(struct probe *probe, const struct syscall *syscall)
 	if (probe->queued[syscall->index])
 		return;
 	probe->queued[syscall->index] = true;
-	probe->open++;
-	g_queue_push_tail(&probe->waiting, (void *)syscall);
+
+	g_autoptr(GPtrArray) progs = call_absence_probes(syscall);
+	probe->open += probe->chances[syscall->index] = progs->len;
+	for (size_t i = 0; i < progs->len; i++)
+		g_queue_push_tail(&probe->waiting, g_steal_pointer(&progs->pdata[i]));
 }
 
 struct probe *probe_new(const struct catalog *catalog, const enum call_use *uses)
@@ -30,6 +34,7 @@ struct probe *probe_new(const struct catalog *catalog, const enum call_use *uses
 	*probe = (struct probe){ .catalog = catalog,
 				 .uses = uses,
 				 .missing = g_new0(bool, count),
+				 .chances = g_new0(unsigned, count),
 				 .queued = g_new0(bool, count) };
 	/* One variant speaks for a system call, but each device and socket kind for itself. */
 	for (size_t i = 0; i < count; i++) {
@@ -47,7 +52,8 @@ void probe_free(struct probe *probe)
 {
 	if (!probe)
 		return;
-	g_queue_clear(&probe->waiting);
+	g_queue_clear_full(&probe->waiting, (GDestroyNotify)prog_free);
+	g_free(probe->chances);
 	g_free(probe->missing);
 	g_free(probe->queued);
 	g_free(probe);
@@ -55,9 +61,9 @@ void probe_free(struct probe *probe)
 
 struct job *probe_next(struct probe *probe)
 {
-	const struct syscall *syscall = g_queue_pop_head(&probe->waiting);
+	struct prog *prog = g_queue_pop_head(&probe->waiting);
 
-	return syscall ? job_new(prog_new_plain(syscall), WIRE_TRACE_NONE) : NULL;
+	return prog ? job_new(prog, WIRE_TRACE_NONE) : NULL;
 }
 
 void probe_finish(struct probe *probe, const struct job *job)
@@ -66,7 +72,8 @@ void probe_finish(struct probe *probe, const struct job *job)
 	int error = call_result_error(&job->results[0]);
 
 	probe->open--;
-	probe->missing[syscall->index] |= call_is_absent(syscall, error);
+	if (call_is_absent(syscall, error) && !--probe->chances[syscall->index])
+		probe->missing[syscall->index] = true;
 	if (error != ENOSYS)
 		return;
 	/* Some calls say this of one operation only, so every variant must say it for itself. */
