@@ -17,11 +17,10 @@
 static const struct packer {
 	const char *magic, *reader;
 } packers[] = {
-	{ "\x1f\x8b\x08", "zcat" },
-	{ "\3757zXZ", "xzcat" },
-	{ "\x28\xb5\x2f\xfd", "zstdcat" },
-	{ "BZh9", "bzcat" },
-	{ "LPKSHHRH", "journalctl -k --file" },
+	{ "\x1f\x8b\x08", "zcat" },        { "\3757zXZ", "xzcat" },
+	{ "\x28\xb5\x2f\xfd", "zstdcat" }, { "BZh", "bzcat" },
+	{ "\x04\x22\x4d\x18", "lz4cat" },  { "PK\3\4", "unzip -p" },
+	{ "\177ELF", "vmcore-dmesg" },     { "LPKSHHRH", "journalctl -k --file" },
 };
 
 static GString *read_log(const char *path, GError **err)
@@ -38,11 +37,6 @@ static GString *read_log(const char *path, GError **err)
 			return fail_null(err, FAILURE_INPUT,
 					 "%s: not text; use `%s FILE | trapline triage -`", name,
 					 packers[i].reader);
-	/* Some serial terminals save lines that end in CR alone. */
-	if (!memchr(log->str, '\n', log->len))
-		for (size_t i = 0; i < log->len; i++)
-			if (log->str[i] == '\r')
-				log->str[i] = '\n';
 	return g_steal_pointer(&log);
 }
 

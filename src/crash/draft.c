@@ -1,6 +1,7 @@
 #include "crash/draft.h"
 
 #include "base/printable.h"
+#include "crash/frames.h"
 #include "crash/stack.h"
 
 #include <string.h>
@@ -12,15 +13,15 @@
 #define MOST_STRAYS_IN_STACK 20
 #define MOST_STRAYS 100
 
-static struct pattern stack_start = PATTERN("\\s*(?:Call Trace:|\\[<0>\\])");
 static struct pattern stack_end = PATTERN("\\s*</TASK>");
 static struct pattern last_line = PATTERN("---\\[ end (?:trace|Kernel panic)|Kernel Offset: ");
-static struct pattern new_boot = PATTERN("Linux version \\d");
 
 /* Registers, the borders of stacks, and dumps of memory. */
 static struct pattern familiar =
-	PATTERN("\\s*(?:(?:[A-Z][A-Z0-9]{1,2}|Code): |</?[#A-Z]+>|inlined into |"
-		"(?:Object|Redzone|Padding) +(?:0x)?[0-9a-f(])");
+	PATTERN("\\s*(?:(?:[A-Z][A-Z0-9]{1,2}|Code|GPR\\d\\d|[0-9a-f]{4,16}): |</?[#A-Z]+>|"
+		"[a-z]\\d\\d? ?: |-+ interrupt: |Exception stack|"
+		"(?:Object|Redzone|Padding|Bytes b4) +(?:0x)?[0-9a-f(])|"
+		" +[0-9a-f]{1,3}:\\*?\t");
 
 /* What may follow the end of the stack, and is still worth reading. */
 static struct pattern trailer = PATTERN("Modules linked in:|CR2: |irq event stamp: |"
@@ -33,7 +34,7 @@ struct draft {
 	size_t size;
 	int stage;       /* the latest that has been announced, or -1 */
 	unsigned strays; /* unfamiliar lines at the end */
-	bool has_detail, has_stack, complete, closed;
+	bool has_detail, has_stack, has_last_line, complete, closed;
 };
 
 struct draft *draft_new(struct kind *kind, char *name)
@@ -69,7 +70,7 @@ void draft_add_preface(struct draft *draft, const char *line)
 
 static bool ends_with_stack(const struct draft *draft)
 {
-	return !draft->kind->end.source;
+	return !draft->kind->end.source && !draft->kind->body.source;
 }
 
 /* Whatever came after the last line of a stack was not the report's. */
@@ -81,8 +82,17 @@ static void drop_strays(struct draft *draft)
 	draft->strays = 0;
 }
 
-static bool leads_to(const struct draft *draft, const struct kind *next)
+static bool leads_to(const struct draft *draft, const char *line, const struct kind *next)
 {
+	const char *last = draft->lines->pdata[draft->lines->len - 1];
+
+	/* A decoder repeats the heading for each function that was inlined. */
+	if (strstr(last, " [inline]") && !strncmp(last, line, strcspn(line, " ")))
+		return true;
+	/* Some architectures print the message of a WARN() after its heading. */
+	if (g_str_has_prefix(last, "WARNING: ") && g_ascii_islower(*line) &&
+	    draft->stage == STAGE_ASSERTION && next->stage == STAGE_CAUSE)
+		return true;
 	if (draft->kind->blame == BLAME_INTERRUPTED)
 		return next->stage == STAGE_PANIC && draft->stage != STAGE_PANIC;
 	return (int)next->stage > draft->stage ||
@@ -97,12 +107,15 @@ static bool continues(struct draft *draft, const char *line, const struct kind *
 
 	if (draft->complete)
 		return pattern_matches(&trailer, line);
-	if (draft->size > LONGEST_REPORT || pattern_matches(&new_boot, line))
+	if (draft->size > LONGEST_REPORT || kind_is_new_boot(line))
 		return false;
+	if (draft->kind->body.source)
+		return pattern_matches(&draft->kind->body, line) ||
+		       (draft->lines->len > 1 && frames_is_frame(line));
 	if (draft->kind->blame == BLAME_TITLE)
 		return !*line || g_ascii_isspace(*line);
-	if (starts)
-		return !draft->has_stack && leads_to(draft, starts);
+	if (starts && !pattern_matches(&last_line, line))
+		return !draft->has_stack && leads_to(draft, line, starts);
 	/* The host ends a stack from /proc with a blank line. */
 	if (draft->kind->is_from_host && draft->has_stack && !*line)
 		return false;
@@ -136,20 +149,21 @@ bool draft_add(struct draft *draft, const char *line, const struct kind *starts)
 	append(draft, line);
 	read_detail(draft, line);
 	if (starts)
-		draft->stage = starts->stage;
+		draft->stage = MAX(draft->stage, (int)starts->stage);
 
-	bool opens_stack = pattern_matches(&stack_start, line);
+	bool opens_stack = frames_is_heading(line);
 	bool is_last = ends_with_stack(draft) && pattern_matches(&last_line, line);
 
 	draft->has_stack |= opens_stack;
-	if (starts || opens_stack || stack_is_frame(line) || pattern_matches(&familiar, line))
+	if (starts || opens_stack || frames_is_frame(line) || pattern_matches(&familiar, line))
 		draft->strays = 0;
 	else
 		draft->strays++;
 	draft->closed = is_last || draft->kind->is_one_line;
+	draft->has_last_line = is_last;
 	draft->complete |=
 		draft->closed ||
-		pattern_matches(ends_with_stack(draft) ? &stack_end : &draft->kind->end, line);
+		pattern_matches(draft->kind->end.source ? &draft->kind->end : &stack_end, line);
 	return true;
 }
 
@@ -160,32 +174,58 @@ static char *shortened(const char *text)
 	return printable_line(start);
 }
 
+/* A panic that has no stack is known only by its message, up to what may differ next time. */
+static char *panic_message(const struct draft *draft)
+{
+	static struct pattern message = PATTERN(".*not syncing: ((?:[A-Za-z_:' -]*[A-Za-z])\\b)");
+
+	for (size_t i = 0; !strcmp(draft->name, "panic") && i < draft->lines->len; i++) {
+		char *words = pattern_group(&message, draft->lines->pdata[i]);
+
+		if (words)
+			return words;
+	}
+	return NULL;
+}
+
+static void set_title(struct report *report, const struct draft *draft, const char *culprit)
+{
+	g_autofree char *message = culprit ? NULL : panic_message(draft);
+	g_autofree char *kind = g_strconcat(draft->name, message ? ": " : NULL, message, NULL);
+	g_autofree char *title = g_strconcat(kind, culprit ? " in " : NULL, culprit, NULL);
+	char *in = draft->kind->blame == BLAME_TITLE ? g_strrstr(kind, " in ") : NULL;
+
+	if (in)
+		*in = '\0';
+	report->title = shortened(title);
+	report->kind = shortened(kind);
+}
+
 struct report *draft_report(struct draft *draft)
 {
-	g_autoptr(Report) report = g_new0(struct report, 1);
-	g_autofree char *function = NULL;
+	struct culprit culprit = { 0 };
 
 	drop_strays(draft);
 	while (draft->lines->len > 1 && !*(char *)draft->lines->pdata[draft->lines->len - 1])
 		g_ptr_array_remove_index(draft->lines, draft->lines->len - 1);
 	char **lines = (char **)draft->lines->pdata;
 
-	if (draft->kind->blame != BLAME_TITLE)
-		function = stack_blame(lines, draft->kind->blame, &report->in_call);
-	if (!function && draft->kind->needs_function)
+	if (draft->kind->needs_end && !draft->has_last_line)
 		return NULL;
-	g_autofree char *title = g_strconcat(draft->name, function ? " in " : NULL, function, NULL);
+	if (draft->kind->blame != BLAME_TITLE)
+		culprit = stack_blame(lines, draft->kind->blame);
+	if (!culprit.name && draft->kind->needs_function)
+		return NULL;
+	struct report *report = g_new0(struct report, 1);
 	g_autofree char *text = g_strjoinv("\n", lines);
 
-	report->title = shortened(title);
-	const char *in = g_strrstr(report->title, " in ");
-	report->kind = in ? g_strndup(report->title, in - report->title) : g_strdup(report->title);
+	set_title(report, draft, culprit.name);
+	g_free(culprit.name);
 	report->text = g_strconcat(text, "\n", NULL);
+	report->in_call = culprit.in_call;
 	report->complete = draft->complete;
 	report->is_out_of_memory = draft->kind->is_out_of_memory;
 	report->killed_init = draft->kind->killed_init;
-	report->lacks_owner =
-		(draft->kind->blame == BLAME_FREER || draft->kind->blame == BLAME_OWNER) &&
-		!strstr(text, "Allocated in ");
-	return g_steal_pointer(&report);
+	report->lacks_owner = culprit.lacks_owner;
+	return report;
 }

@@ -1,10 +1,16 @@
 #include "crash/kinds.h"
 
 #define STARTS(text) .start = PATTERN(text)
-#define PANIC "Kernel panic - not syncing: "
-#define RULE "={60,}\\s*$"
+#define PANIC "Kernel panic - not syncing: ?"
+#define RULE "={50,}\\s*$"
 #define WORDS "[A-Za-z][A-Za-z_ -]*?"
-#define DIED ": [0-9a-f]{4} \\[#\\d+\\]"
+#define DIED ": [0-9a-f]{4}(?: ilc:\\d)? \\[#\\d+\\]"
+#define IN " in(?: |$)"                              /* a mail may wrap the line here */
+#define LOCKDEP "(?:WARNING|\\[ (?:INFO|BUG|ERR)): " /* the second before 4.11 */
+#define UNABLE "(?:BUG: |CPU \\d+ )?[Uu]nable to handle "
+#define BLOCKED ":\\d+ blocked (?:in I/O wait )?for more than "
+#define LEAK "kmemleak: memory leak"
+#define REFERENCES "(?:ref_tracker: )?\\S+@\\S+ has \\d+/\\d+ users at"
 #define SLAB "BUG \\S+ \\(.*\\): "
 #define OVERWRITTEN(part) "(?:\\[|" SLAB ")(?:\\w+ )?" part " overwritten"
 
@@ -33,13 +39,32 @@ static struct kind kinds[] = {
 	{ STARTS("BUG: KASAN: double-free or invalid-free"), "KASAN: double-free",
 	  .end = PATTERN(RULE) },
 	{ STARTS("BUG: KASAN: ([\\w-]+)"), "KASAN: \\1", .end = PATTERN(RULE),
-	  .detail = PATTERN("(Read|Write) of size ") },
-	{ STARTS("BUG: KFENCE: (" WORDS ") in "), "KFENCE: \\1", .blame = BLAME_FIRST_STACK,
+	  .detail = PATTERN("(Read|Write) (?:of size|at addr) ") },
+	{ STARTS("BUG: (KFENCE: memory corruption)" IN), "\\1", .blame = BLAME_FENCED,
 	  .end = PATTERN(RULE) },
-	{ STARTS("BUG: (K[CM]SAN): (" WORDS ") in "), "\\1: \\2", .blame = BLAME_FIRST_STACK,
+	{ STARTS("BUG: KFENCE: (" WORDS ")" IN), "KFENCE: \\1", .blame = BLAME_FIRST_STACK,
 	  .end = PATTERN(RULE) },
-	{ STARTS("UBSAN: ([\\w-]+) in "), "UBSAN: \\1" },
-	{ STARTS("UBSAN: Undefined behaviour in "), "UBSAN: Undefined behaviour" },
+	{ STARTS("BUG: (KMSAN: " WORDS ")" IN), "\\1", .blame = BLAME_FIRST_STACK,
+	  .end = PATTERN(RULE) },
+	{ STARTS("BUG: (KCSAN: (?:assert: )?" WORDS ")" IN), "\\1", .blame = BLAME_RACE,
+	  .end = PATTERN(RULE) },
+	{ STARTS("(UBSAN: [A-Za-z][\\w/ -]*?) (?:in|at)(?: |$)"), "\\1" },
+	{ STARTS("(CFI failure) (?:at |\\(target)"), "\\1" },
+	{ STARTS("(rust_kernel: panicked) at"), "\\1" },
+
+	/* Leaks. A guest's worker that waits for a device is found by the watchdog. */
+	{ STARTS("(?:kmemleak: )?unreferenced object (?:\\(percpu\\) )?0x"), LEAK,
+	  .blame = BLAME_LEAK, .is_reminder = true, .is_saved_only = true,
+	  .body = PATTERN("(?:kmemleak: )?\\s*(?:comm \"|hex dump|backtrace|[0-9a-f]{2} |\\[<)") },
+	{ STARTS("kmemleak: \\d+ new suspected memory leak|BUG: memory leak$"), LEAK,
+	  .is_one_line = true, .is_reminder = true, .is_saved_only = true },
+	{ STARTS("(unregister_netdevice: waiting for [A-Za-z_]*)\\S* to become"),
+	  "\\1 to become free",
+	  .blame = BLAME_FIRST_STACK, .is_reminder = true, .is_saved_only = true,
+	  .body = PATTERN(REFERENCES "|\\s*$") },
+	{ STARTS(REFERENCES), "ref_tracker: has users", .blame = BLAME_FIRST_STACK,
+	  .is_saved_only = true, .body = PATTERN("\\s|$") },
+	{ STARTS("(ref_tracker: reference already released)"), "\\1" },
 
 	/* Damaged memory. */
 	{ STARTS(OVERWRITTEN("Redzone")), "slab corruption: Redzone overwritten",
@@ -57,25 +82,30 @@ static struct kind kinds[] = {
 	/* One stale entry gives any of these, as the list happens to stand. */
 	{ STARTS("list_(?:add|del) (?:corruption|double add)"), "list corruption" },
 	{ STARTS("(refcount_t: \\w[\\w -]*)"), "\\1" },
-	{ STARTS("(usercopy: Kernel memory (?:exposure|overwrite) attempt)"), "\\1" },
-	{ STARTS("(?:\\w+: )?(detected (?:buffer overflow|field-spanning write))"), "\\1" },
+	{ STARTS("usercopy: [Kk](ernel memory (?:exposure|overwrite) attempt)"), "usercopy: K\\1" },
+	{ STARTS("(?:\\w+: )?(detected (?:buffer overflow|field-spanning write))"), "\\1",
+	  .is_vague = true },
 	{ STARTS("kernel BUG at lib/string_helpers.c"), "detected buffer overflow", STAGE_ASSERTION,
 	  .is_sequel = true },
 	{ STARTS("BUG: Bad page (state|map|cache) "), "bad page \\1" },
 	{ STARTS("BUG: (?:\\S+ )?stack guard page was hit"), "stack guard page was hit",
 	  .blame = BLAME_RECURSION },
-	{ STARTS(PANIC "corrupted stack end"), "corrupted stack end", STAGE_PANIC, BLAME_RECURSION },
+	{ STARTS("Insufficient stack space to handle exception"), "kernel stack overflow",
+	  .blame = BLAME_RECURSION, .is_saved_only = true },
+	{ STARTS(PANIC "corrupted stack end"), "corrupted stack end", STAGE_PANIC,
+	  BLAME_RECURSION },
 	{ STARTS(PANIC "stack-protector: "), "stack-protector: Kernel stack is corrupted",
 	  STAGE_PANIC },
 
 	/* Locks and contexts. */
-	{ STARTS("WARNING: (possible [\\w -]+ detected|inconsistent lock state|"
+	{ STARTS(LOCKDEP "(possible [\\w -]+ detected|inconsistent lock state|"
 		 "suspicious RCU usage|bad (?:unlock balance|contention) detected|"
-		 "held lock freed|Nested lock was not taken)"), "WARNING: \\1" },
-	{ STARTS("(WARNING: \\w+-safe -> \\w+-unsafe lock order detected)"), "\\1" },
-	{ STARTS("WARNING: .* still has locks held!"), "WARNING: still has locks held",
+		 "held lock freed|Nested lock was not taken|chain_key collision)"),
+	  "WARNING: \\1" },
+	{ STARTS(LOCKDEP "(\\w+-safe -> \\w+-unsafe lock order detected)"), "WARNING: \\1" },
+	{ STARTS(LOCKDEP ".* still has locks held!"), "WARNING: still has locks held",
 	  .blame = BLAME_HOLDER },
-	{ STARTS("WARNING: (lock held when returning to user space)"), "WARNING: \\1",
+	{ STARTS(LOCKDEP "(lock held when returning to user space)"), "WARNING: \\1",
 	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: ") },
 	{ STARTS("\\[ BUG: Invalid wait context \\]"), "BUG: Invalid wait context" },
 	{ STARTS("INFO: (trying to register non-static key)"), "\\1" },
@@ -90,23 +120,38 @@ static struct kind kinds[] = {
 	  .blame = BLAME_INTERRUPTED },
 	{ STARTS("(?:(?:NMI )?watchdog: )?(?:CPU\\d+: )?Watchdog detected hard LOCKUP"),
 	  "hard lockup", .blame = BLAME_INTERRUPTED },
-	{ STARTS("INFO: task .*:\\d+ blocked (?:in I/O wait )?for more than "), "hung task" },
+	{ STARTS("INFO: task .*" BLOCKED), "hung task" },
+	/* The same, after a newline in the task's name. */
+	{ STARTS(".{0,15}" BLOCKED), "hung task", .is_saved_only = true, .is_vague = true },
 	{ STARTS("BUG: (workqueue lockup|Bad rss-counter state|non-zero pgtables_bytes)"),
 	  "BUG: \\1", .is_one_line = true },
 
 	/* Exceptions and assertions. */
-	{ STARTS("BUG: (?:unable to handle )?kernel NULL pointer dereference"),
+	{ STARTS("(?:BUG: |" UNABLE ")[Kk]ernel NULL pointer dereference"),
 	  "NULL pointer dereference" },
-	{ STARTS("BUG: (unable to handle (?:page fault|kernel paging request))"), "\\1" },
-	{ STARTS("BUG: (" WORDS ")(?: (?:in|at|on|for) |\\s*(?:[^A-Za-z_ -]|$))"), "BUG: \\1" },
-	{ STARTS("kernel BUG at "), "BUG", STAGE_ASSERTION },
-	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+:\\d+ )"), "WARNING",
-	  STAGE_ASSERTION },
-	{ STARTS("(?:Oops: )?general protection fault"), "general protection fault", STAGE_OOPS },
-	{ STARTS("Oops: ([A-Za-z][A-Za-z0-9 ]+)" DIED), "\\1", STAGE_OOPS },
-	{ STARTS("(divide error|invalid opcode|stack segment|double fault|int3)" DIED), "\\1",
-	  STAGE_OOPS },
-	{ STARTS("(?:Oops|[a-z][a-z ()-]+)" DIED), "oops", STAGE_OOPS },
+	{ STARTS(UNABLE "((?:kernel|page|unknown paging) " WORDS ")"
+		 "(?: (?:in|at|on|for)\\b| \\(|$)"),
+	  "unable to handle \\1" },
+	{ STARTS("(Unhandled fault: " WORDS ") \\(0x"), "\\1", .is_saved_only = true },
+	{ STARTS("(?:traps: )?PANIC: (double fault|early exception)"), "\\1" },
+	{ STARTS("BUG: (" WORDS ")(?: (?:in|at|on|for) | [0-9a-f]{8}|\\s*(?:[^A-Za-z_ -]|$))"),
+	  "BUG: \\1", .is_vague = true },
+	{ STARTS("[Kk]ernel BUG at(?: |$)"), "BUG", STAGE_ASSERTION },
+	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+(?::\\d+\\b|\\+0x)|"
+		 "\\S+\\.(?:[chS]|rs):\\d+ at(?: |$))"), "WARNING", STAGE_ASSERTION },
+	{ STARTS("(?:Oops: )?(?:segment-related )?(general protection fault)(?:[,:]| for )"),
+	  "\\1", STAGE_OOPS },
+	{ STARTS("Oops" DIED), "oops", STAGE_OOPS },
+	{ STARTS("Oops: ([A-Za-z][\\w #()-]+)" DIED), "\\1", STAGE_OOPS },
+	{ STARTS("([a-z][a-z0-9 ()-]+)" DIED), "\\1", STAGE_OOPS },
+	/* arm and arm64; powerpc; s390; and riscv, mips and loongarch. */
+	{ STARTS("Internal error: (\\S.*?): [0-9a-f]+ \\[#\\d+\\]"), "\\1", STAGE_OOPS,
+	  .is_saved_only = true },
+	{ STARTS("Oops: (\\S.*?), sig: \\d+ \\[#\\d+\\]"), "\\1", STAGE_OOPS,
+	  .is_saved_only = true },
+	{ STARTS("([A-Z][\\w -]+)" DIED), "\\1", STAGE_OOPS, .is_saved_only = true },
+	{ STARTS("([A-Z][A-Za-z ()/-]*?) ?\\[#\\d+\\]:?$"), "\\1", STAGE_OOPS,
+	  .is_saved_only = true, .is_vague = true },
 	{ STARTS(PANIC "(?:Fatal exception|.*panic(?:_on_\\w+)? set|softlockup|Hard LOCKUP|"
 		 "hung_task|RCU Stall|scheduling while atomic|Aiee|Attempted to kill the idle|"
 		 ".* too often)"), "panic", STAGE_PANIC, .is_sequel = true },
@@ -115,40 +160,68 @@ static struct kind kinds[] = {
 	{ STARTS(PANIC "(Attempted to kill init)"), "panic: \\1", STAGE_PANIC, BLAME_NOBODY,
 	  .is_sequel = true, .killed_init = true },
 	{ STARTS(PANIC), "panic", STAGE_PANIC },
+	{ STARTS("---\\[ end " PANIC), "panic", STAGE_PANIC, .is_one_line = true, .is_sequel = true,
+	  .is_saved_only = true },
 };
 /* clang-format on */
 
-/* Nearly every line starts nothing, which one match can tell. */
-static struct pattern *any_start(void)
+/* Nearly every line starts nothing, which one match of all the rows can tell. */
+static struct pattern *any_start(struct pattern *any, const char *before, bool takes_vague)
+{
+	if (g_once_init_enter(&any->source)) {
+		GString *source = g_string_new(before);
+
+		g_string_append(source, "(?=(?!)");
+		for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+			if (kinds[i].name && (takes_vague || !kinds[i].is_vague))
+				g_string_append_printf(source, "|%s", kinds[i].start.source);
+		g_string_append_c(source, ')');
+		g_once_init_leave(&any->source, g_string_free(source, false));
+	}
+	return any;
+}
+
+struct kind *kind_of_line(const char *line, enum kind_set set, char **name)
 {
 	static struct pattern any;
 
-	if (g_once_init_enter(&any.source)) {
-		GString *source = g_string_new(NULL);
-
-		for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-			if (kinds[i].name)
-				g_string_append_printf(source, "%s(?:%s)", source->len ? "|" : "",
-						       kinds[i].start.source);
-		g_once_init_leave(&any.source, g_string_free(source, false));
-	}
-	return &any;
-}
-
-struct kind *kind_of_line(const char *line, char **name)
-{
-	if (!*line || *line == ' ' || !pattern_matches(any_start(), line))
+	if (!*line || *line == ' ' || !pattern_matches(any_start(&any, "", true), line))
 		return NULL;
 	for (struct kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
 		g_autoptr(GMatchInfo) match = pattern_match(&kind->start, line);
 
 		if (!match)
 			continue;
-		if (!kind->name)
+		if (!kind->name || (kind->is_saved_only && set == KINDS_OF_GUEST))
 			break;
 		if (name)
 			*name = g_match_info_expand_references(match, kind->name, NULL);
 		return kind;
 	}
 	return NULL;
+}
+
+const char *kind_find_heading(const char *line)
+{
+	static struct pattern any;
+	const char *heading = pattern_skip(
+		any_start(&any, "(?:[ \t]++|.{0,250}?(?:[]:;|>\t]|[^A-Za-z'\" ] ) *+)", false),
+		line);
+
+	return heading && !kind_of_line(line, KINDS_OF_SAVED_LOG, NULL) ? heading : NULL;
+}
+
+struct kind *kind_without_heading(void)
+{
+	static struct kind kind = {
+		.name = "oops", .stage = STAGE_PANIC, .needs_function = true, .needs_end = true
+	};
+
+	return &kind;
+}
+
+bool kind_is_new_boot(const char *line)
+{
+	return g_str_has_prefix(line, "Linux version ") || g_str_has_prefix(line, "-- Boot ") ||
+	       g_str_has_prefix(line, "-- Reboot --");
 }

@@ -1,98 +1,55 @@
 #include "crash/logline.h"
 
-#include "base/textfile.h"
-#include "crash/pattern.h"
-
+#include <glib.h>
 #include <string.h>
 #include <syslog.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0" /* in a log that was copied from a web page */
-
-#define CLOCK "\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?"
-#define DAY "\\d{4}-\\d\\d-\\d\\d[T ]"
-#define ZONE "(?:Z|[+-]\\d\\d:?\\d\\d| [A-Z]{3,4}(?= ))?"
-#define SYSLOG_DATE                                                                                \
-	"(?:\\S{3,6} [ \\d]?\\d " CLOCK "|(?:\\w{3} )?" DAY CLOCK ZONE "|\\d{10}\\.\\d{6})"
-/* Only dmesg has the comma, so what follows it is no host's name. */
-#define ISO_DATE DAY CLOCK "(?:,\\d+)?" ZONE
-#define UPTIME "\\[ *\\+?\\d+\\.\\d+(?: < *\\d+\\.\\d+>)?\\]"
-#define DMESG_DATE "\\[(?:[^][]{0,24}" CLOCK "[^][]{0,24}|\\w{3} ?\\d\\d? \\d\\d:\\d\\d)\\]"
-
-/* clang-format off */
-static struct pattern prefix = PATTERN(
-	"(?:> )*"						/* quoted in a mail */
-	"(?:(?:" SYSLOG_DATE "|" UPTIME ") "			/* syslog, journalctl */
-	"(?:\\S+ ){1,2}?kernel:(?: |$)"
-	"|(?<program>" SYSLOG_DATE " [\\w.-]+ [a-z(][^ :]*: ))?"
-	"(?:<(?<priority>\\d+)>"				/* dmesg -r */
-	"|(?<facility>[a-z]+) *:[a-z]+ *: (?=\\[))?"		/* dmesg -x */
-	"(?:(?:" UPTIME "|" DMESG_DATE "|" ISO_DATE ")(?: ?(?=\\[ *[CT]\\d+\\])| |$)?)*"
-	"(?:\\[ *(?<caller>[CT]\\d+)\\] ?)?");
-/* clang-format on */
-
-/* The length of the terminal's control sequence at @at, such as a colour; or 0. */
-static size_t sequence_length(const char *at, const char *end)
+/* Past the digits at @at and the @last that follows them; NULL if either is missing. */
+static const char *after_number(const char *at, char last)
 {
-	const char *last = at + 2;
+	const char *end = at;
 
-	if (end - at < 3 || at[0] != '\033' || at[1] != '[')
-		return 0;
-	while (last < end && *last >= '0' && *last <= '?')
-		last++;
-	return last < end && g_ascii_isalpha(*last) ? last + 1 - at : 0;
+	while (g_ascii_isdigit(*end))
+		end++;
+	return end > at && *end == last ? end + 1 : NULL;
+}
+
+/* Reads one of "<4>", "[    1.000000]" and "[   T12]". Returns its end, or NULL. */
+static const char *read_field(const char *at, struct logline_prefix *prefix)
+{
+	const char *end;
+
+	if (*at == '<' && (end = after_number(at + 1, '>'))) {
+		prefix->is_of_program |= LOG_FAC(g_ascii_strtoull(at + 1, NULL, 10)) != LOG_KERN;
+		return end;
+	}
+	if (*at != '[')
+		return NULL;
+	at += 1 + strspn(at + 1, " ");
+	if ((*at == 'T' || *at == 'C') && (end = after_number(at + 1, ']')))
+		prefix->caller = g_ascii_strtoull(at + 1, NULL, 10) * 2 + (*at == 'T') + 1;
+	else if ((end = after_number(at, '.')) && (end = after_number(end, ']')))
+		prefix->has_time = true;
+	return end ? end + (*end == ' ') : NULL;
+}
+
+struct logline_prefix logline_prefix(const char *text)
+{
+	struct logline_prefix prefix = { 0 };
+
+	for (const char *at = text; (at = read_field(at, &prefix));)
+		prefix.length = at - text;
+	return prefix;
 }
 
 static void copy_text(const char *at, const char *end, char *buffer)
 {
 	size_t length = 0;
 
-	while (at < end && length < LOGLINE_LONGEST) {
-		size_t skipped = *at && *at != '\r' ? sequence_length(at, end) : 1;
-
-		if (skipped) {
-			at += skipped;
-		} else if (end - at > 1 && !memcmp(at, NO_BREAK_SPACE, 2)) {
-			buffer[length++] = ' ';
-			at += 2;
-		} else {
-			buffer[length++] = *at++;
-		}
-	}
+	for (; at < end && length < LOGLINE_LONGEST; at++)
+		if (*at && *at != '\r')
+			buffer[length++] = *at;
 	buffer[length] = '\0';
-}
-
-/* NULL if the group took no part. */
-static const char *group_start(const GMatchInfo *match, const char *name)
-{
-	int start = -1;
-
-	g_match_info_fetch_named_pos(match, name, &start, NULL);
-	return start < 0 ? NULL : g_match_info_get_string(match) + start;
-}
-
-/* False if the prefix shows that the kernel did not write the line. */
-static bool take_prefix(struct logline *line)
-{
-	g_autoptr(GMatchInfo) match = *line->text ? pattern_match(&prefix, line->text) : NULL;
-	int length = 0;
-
-	if (match)
-		g_match_info_fetch_pos(match, 0, NULL, &length);
-	line->caller = 0;
-	line->is_bare = !length;
-	if (!length)
-		return true;
-
-	const char *caller = group_start(match, "caller");
-	const char *priority = group_start(match, "priority");
-	const char *facility = group_start(match, "facility");
-
-	line->text += length;
-	if (caller)
-		line->caller = g_ascii_strtoull(caller + 1, NULL, 10) * 2 + (*caller == 'T') + 1;
-	return !group_start(match, "program") &&
-	       (!priority || LOG_FAC(g_ascii_strtoull(priority, NULL, 10)) == LOG_KERN) &&
-	       (!facility || g_str_has_prefix(facility, "kern"));
 }
 
 bool logline_next(const char **at, const char *end, struct logline *line)
@@ -102,10 +59,9 @@ bool logline_next(const char **at, const char *end, struct logline *line)
 
 		copy_text(*at, newline ?: end, line->buffer);
 		*at = newline ? newline + 1 : end;
-		line->text = line->buffer;
-		if (g_str_has_prefix(line->text, BYTE_ORDER_MARK))
-			line->text += strlen(BYTE_ORDER_MARK);
-		if (take_prefix(line))
+		line->prefix = logline_prefix(line->buffer);
+		line->text = line->buffer + line->prefix.length;
+		if (!line->prefix.is_of_program)
 			return true;
 	}
 	return false;

@@ -1,4 +1,4 @@
-/* The lines of a kernel log, without what consoles, dmesg and syslog put around them. */
+/* The lines of a kernel's console, without the priority, time and caller that it puts first. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -6,12 +6,25 @@
 
 #define LOGLINE_LONGEST 2048 /* twice what printk allows; the rest of a line is dropped */
 
+/* Prefixes for a line whose log has told who wrote it in some other way. */
+#define LOGLINE_OF_KERNEL "<4>"
+#define LOGLINE_OF_PROGRAM "<12>"
+
+struct logline_prefix {
+	size_t length;   /* 0 if the line has none */
+	uint32_t caller; /* which task or processor printed it; 0 if the log does not say */
+	bool has_time;
+	bool is_of_program; /* its priority has another facility than the kernel's */
+};
+
 struct logline {
-	const char *text; /* no newline or NUL, but any other byte; may point into the buffer */
-	uint32_t caller;  /* which task or processor printed it; 0 if the log does not say */
-	bool is_bare;     /* it had no prefix, not even a time */
+	const char *text; /* no newline or NUL, but any other byte; points into the buffer */
+	struct logline_prefix prefix;
 	char buffer[LOGLINE_LONGEST + 1];
 };
+
+/* The prefix of the line at @text, which ends with a newline or a NUL. */
+struct logline_prefix logline_prefix(const char *text);
 
 /*
  * Reads the next line before @end and moves @at past it; false if there is none. Lines that the

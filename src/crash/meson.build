@@ -1,3 +1,7 @@
-crash = declare_dependency(dependencies: kernel,
-  link_with: static_library('crash', 'draft.c', 'evidence.c', 'kinds.c', 'logline.c', 'pattern.c',
-    'report.c', 'stack.c', 'symbolise.c', dependencies: kernel))
+crash_needs = [kernel, jansson]
+crash = declare_dependency(dependencies: crash_needs,
+  link_with: static_library('crash', 'draft.c', 'evidence.c', 'frames.c', 'functions.c', 'kinds.c',
+    'logline.c', 'pattern.c', 'report.c', 'rustname.c', 'stack.c', 'symbolise.c',
+    'saved/journal.c', 'saved/json.c', 'saved/kmsg.c', 'saved/learned.c', 'saved/mail.c',
+    'saved/marked.c', 'saved/pstore.c', 'saved/record.c', 'saved/saved.c', 'saved/terminal.c',
+    'saved/wrap.c', dependencies: crash_needs))

@@ -1,6 +1,6 @@
 /*
- * Finds a kernel's reports of bugs in its console, or in a log from dmesg, syslog or journalctl,
- * and gives each a title. The log may hold any bytes. Any thread may call these.
+ * Finds a kernel's reports of bugs in a guest's console or in a saved log, and gives each a title,
+ * as docs/titles.md says. The log may hold any bytes. Any thread may call these.
  */
 #pragma once
 #include <glib.h>
@@ -20,13 +20,16 @@ struct report {
 };
 typedef struct report Report;
 
-/* Whether one of @lines is the first line of a report. */
+/* Whether one of a guest's @lines is the first line of a report. */
 bool report_starts_in(const char *lines);
 
-/* The first report in @console, or NULL. */
+/* The first report in a guest's @console, or NULL. */
 struct report *report_find(const char *console);
 
-/* The first @most reports in the @size bytes of @log, in order, in an array that frees them. */
+/*
+ * The first @most reports in the @size bytes of @log, in order, in an array that frees them. It
+ * looks behind any prefix, so a program that can write to the log can mislead it.
+ */
 GPtrArray *report_find_all(const char *log, size_t size, unsigned most);
 
 /* Whether it is an oops at a breakpoint amid code, as patching makes, and not in padding. */

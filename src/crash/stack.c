@@ -1,170 +1,15 @@
 #include "crash/stack.h"
 
+#include "crash/frames.h"
+#include "crash/functions.h"
+
 #include <string.h>
 
-#define STACK_PLACE "[A-Za-z_][\\w.$]*\\+0x[0-9a-f]+/0x[0-9a-f]+" /* "name.suffix+0x1f/0x40" */
-#define ADDRESS "(?:\\[<[0-9a-f]+>\\] +)"
-#define NAME "([A-Za-z_]\\w*?)(?:_noprof)?(?:[.$][\\w.$]*)?\\+0x[0-9a-f]+/0x[0-9a-f]"
-#define ANY_OF(names) PATTERN("_*(?:" names ")$")
 #define FEWEST_REPEATS 4
-
-/* clang-format off */
-/* Code that notices, prints or waits, and is never the cause. */
-static struct pattern bystander = ANY_OF(
-	/* Printing and dying. */
-	"dump_stack\\w*|show_(stack|regs|trace\\w*)|sched_show_task|v?panic|nmi_panic|"
-	"check_panic_on_warn|warn(_\\w+)?|report_bug|handle_bug|die(_\\w+)?|oops_end|"
-	"print_(report|address_description|trailer|bad_pte|\\w+_bug)|stack_trace_\\w+|"
-	/* Exceptions and interrupts. */
-	"(asm_)?(exc|sysvec)_\\w+|(asm_)?common_interrupt|apic_timer_interrupt|page_fault(_oops)?|"
-	"do_(error_)?trap|(do_|handle_)?invalid_op|no_context|bad_area\\w*|"
-	"kernelmode_fixup_or_oops|"
-	"handle_stack_overflow|(default_)?do_nmi|nmi_\\w+|end_repeat_nmi|unknown_nmi_error|"
-	/* Checkers. */
-	"\\w*kasan_\\w+|(a|ub|km|m|kc|t)san_\\w+|kfence_\\w+|sanitizer_cov_\\w+|check_kcov_mode|"
-	"write_comp_data|check_(memory_region|region_inline|slab_allocation|page_allocation)|"
-	"handle_overflow|fortify_\\w+|stack_chk_fail|usercopy_\\w+|"
-	"check_(object_size|heap_object|stack_object)|list_(add|del_entry)_valid\\w*|"
-	"refcount_\\w+|might_(sleep|resched|fault|alloc)|schedule_(bug|debug)|"
-	"check_preemption_disabled|debug_smp_processor_id|this_cpu_preempt_check|"
-	"object_err|slab_(err|bug|pad_check)|check_(object|bytes_and_report|slab)|"
-	"(alloc|free)_(debug_processing|consistency_checks)|"
-	"bad_page|free_page_is_bad\\w*|check_new_page\\w*|"
-	"lockdep_\\w+|lock_(acquired?|release|contended|is_held\\w*)|validate_chain|"
-	"check_(noncircular|prevs?_add|deadlock|irq_usage|usage\\w*|wait_context)|valid_state|"
-	"mark_(lock\\w*|usage|held_locks)|register_lock_class|assign_lock_key|"
-	"debug_check_no_\\w+|debug_(print_)?object\\w*|spin_(bug|dump)|trace_hardirqs_\\w+|"
-	/* An idle processor. */
-	"(pv_)?native_(safe_)?halt|(default|arch_cpu|amd_e400|mwait|poll|intel)_idle(_\\w+)?|"
-	"acpi_(safe_halt|idle_\\w+)|cpuidle_\\w+");
-
-/* Code that everything calls. It is blamed only if its caller is not on the stack. */
-static struct pattern helper = ANY_OF(
-	/* Allocators. */
-	"(do_)?k[vz]?(m|c|z|re)alloc(_\\w+)?|kv?free(_sensitive|_const)?|kmem_cache_\\w+|"
-	"kmemdup\\w*|kstrn?dup|v?memdup_user\\w*|slab_(alloc|free)\\w*|do_slab_free|"
-	"free_to_partial_list|(allocate|new|free|discard)_slab|cache_from_obj|free_large_kmalloc|"
-	"v[mz]alloc(_\\w+)?|vfree|(alloc|free|get_free)_(frozen_)?pages?(_\\w+)?|free_unref_\\w+|"
-	"get_page_from_freelist|prepare_alloc_pages|folio_(alloc|put)|fs_reclaim_\\w+|"
-	/* Locks. */
-	"(do_)?raw_(spin|read|write)_\\w+|\\w*queued_(spin|read|write)_\\w*lock\\w*|kvm_wait|"
-	"(rt_)?mutex_\\w+|rwsem_\\w+|(percpu_)?(down|up)(_(read|write|common|killable|"
-	"interruptible|timeout)\\w*)?|osq_lock|rcu_read_\\w+|preempt_count_\\w+|"
-	"local_bh_(en|dis)able\\w*|"
-	/* The scheduler, and waiting. */
-	"(io_|preempt_)?schedule(_(timeout|preempt|hrtimeout|irq|common|thunk|notrace)\\w*)?|"
-	"cond_resched\\w*|context_switch|finish_task_switch|switch_to\\w*|irqentry_exit\\w*|"
-	"raw_irqentry_exit_cond_resched|(do_)?wait_for_(common|completion)\\w*|"
-	"(prepare_to|finish)_wait\\w*|(out_of_line_)?wait_on_bit\\w*|bit_wait\\w*|"
-	"msleep\\w*|usleep_range\\w*|(const_)?[un]?delay|delay_(tsc|loop|halt\\w*)|"
-	"flush_work(queue)?|cancel_(delayed_)?work\\w*|synchronize_s?rcu\\w*|"
-	/* Copies and strings. */
-	"mem(cpy|set|move|cmp|chr)(_\\w+)?|(sized_)?str[nls]?(len|cpy|cmp|cat|chr)|"
-	"copy_(from|to)_(user|iter)\\w*|copy_user_\\w+|rep_(movs|stos)_alternative|clear_user|"
-	"(get|put)_user_\\w+|strn(cpy_from|len)_user|v?sc?n?printf|string(_nocheck)?|"
-	/* Containers and counters. */
-	"list_(add|del|move)(_(tail|init|entry|rcu))*|kref_(get|put)|x86_(indirect|return)_\\w+");
-
-/* Where a stack begins. Nothing from here outwards says what went wrong. */
-static struct pattern root = ANY_OF(
-	"entry_(SYS|INT80)\\w+|do_(fast_)?syscall_\\d+|(x64|ia32)_sys_call|do_int80_\\w+|"
-	"ret_from_fork\\w*|kthread|worker_thread|process_one_work|call_timer_fn|rcu_do_batch|"
-	"handle_softirqs|do_softirq|do_idle|cpu_startup_entry");
-
-static struct pattern call_entry = ANY_OF(
-	"entry_(SYS|INT80)\\w+|do_(fast_)?syscall_\\d+|do_int80_\\w+|asm_int80_\\w+");
-
-/* What runs above one of these has only borrowed the task's stack. */
-static struct pattern intruder = ANY_OF(
-	"(asm_)?sysvec_\\w+|(asm_)?common_interrupt|apic_timer_interrupt|do_IRQ|"
-	"call_timer_fn|run_timer_softirq|hrtimer_run_queues|rcu_do_batch");
-
-static struct pattern watchdog = ANY_OF(
-	"update_process_times|tick_(nohz|sched)_\\w+|watchdog_timer_fn|rcu_sched_clock_irq|"
-	"watchdog_overflow_callback|unknown_nmi_error|nmi_panic|(default_)?do_nmi|exc_nmi");
-/* clang-format on */
-
-/* A frame that the unwinder is not sure of has a question mark. */
-static struct pattern sure_frame = PATTERN("\\s*" ADDRESS "?" NAME);
-static struct pattern any_frame = PATTERN("\\s*" ADDRESS "?(?:\\? )?" STACK_PLACE);
-static struct pattern kernel_rip = PATTERN("RIP: 0010:" ADDRESS "*" NAME);
-static struct pattern stack_start = PATTERN("\\s*(?:Call Trace:|<TASK>|\\[<0>\\])");
-static struct pattern stack_end = PATTERN("\\s*(?:</TASK>|---\\[ end |Allocated by |Freed by )");
-
-struct frame {
-	char *function;
-	bool is_rip; /* where an exception or an interrupt came */
-};
-
-static void frame_clear(void *data)
-{
-	g_free(((struct frame *)data)->function);
-}
-
-static GArray *frames_new(void)
-{
-	GArray *frames = g_array_new(false, false, sizeof(struct frame));
-
-	g_array_set_clear_func(frames, frame_clear);
-	return frames;
-}
 
 static const char *function_at(const GArray *frames, size_t index)
 {
-	return g_array_index(frames, struct frame, index).function;
-}
-
-bool stack_is_frame(const char *line)
-{
-	return pattern_matches(&any_frame, line);
-}
-
-/*
- * A return probe puts its trampoline in place of a caller, and the kernel prints that as the very
- * end of the function before it. Only a call that never returns ends a function, and helpers
- * return.
- */
-static bool is_trampoline(const char *line, const GArray *frames)
-{
-	static struct pattern at_end = PATTERN(".*\\+(0x[0-9a-f]+)/\\1\\b");
-
-	return frames->len && pattern_matches(&at_end, line) &&
-	       pattern_matches(&helper, function_at(frames, frames->len - 1));
-}
-
-/* The stack of the fault, innermost first. Other stacks, such as a lock's history, come before. */
-static GArray *read_stack(char *const *lines)
-{
-	GArray *frames = frames_new();
-	const char *first_rip = NULL;
-	bool started = false;
-
-	for (; *lines && !(started && pattern_matches(&stack_end, *lines)); lines++) {
-		struct frame frame = { pattern_group(&kernel_rip, *lines), true };
-
-		/* The registers are printed first, and again below the handler's own frames. */
-		if (frame.function && first_rip && !strcmp(first_rip, *lines))
-			g_array_set_size(frames, 0);
-		else if (frame.function && !started && !first_rip)
-			first_rip = *lines;
-		started = started || pattern_matches(&stack_start, *lines);
-		if (!frame.function && started && !is_trampoline(*lines, frames))
-			frame = (struct frame){ pattern_group(&sure_frame, *lines), false };
-		if (frame.function)
-			g_array_append_val(frames, frame);
-	}
-	return frames;
-}
-
-/* Adds the first run of frames in @lines. */
-static void read_run(char *const *lines, GArray *frames)
-{
-	for (; *lines && (!frames->len || stack_is_frame(*lines)); lines++) {
-		struct frame frame = { pattern_group(&sure_frame, *lines), false };
-
-		if (frame.function)
-			g_array_append_val(frames, frame);
-	}
+	return frame_at(frames, index)->function;
 }
 
 /* Drops the frames of each interrupt that only came to look. */
@@ -174,11 +19,11 @@ static void drop_watchdog(GArray *frames)
 	size_t first = 0;
 
 	for (size_t i = 0; i < frames->len; i++) {
-		if (watching && g_array_index(frames, struct frame, i).is_rip) {
+		if (watching && frame_at(frames, i)->is_rip) {
 			watching = false;
 			first = i;
 		}
-		watching = watching || pattern_matches(&watchdog, function_at(frames, i));
+		watching = watching || function_is(ROLE_WATCHDOG, function_at(frames, i));
 	}
 	/* With no kernel address below it, the interrupt came in user code. */
 	g_array_remove_range(frames, 0, watching ? frames->len : first);
@@ -187,15 +32,18 @@ static void drop_watchdog(GArray *frames)
 static char *innermost(const GArray *frames)
 {
 	const char *first_helper = NULL;
+	bool checks_object = false;
 
 	for (size_t i = 0; i < frames->len; i++) {
 		const char *function = function_at(frames, i);
 
-		if (pattern_matches(&root, function))
+		if (function_is(ROLE_ROOT, function))
 			return g_strdup(first_helper ?: strstr(function, "idle") ? NULL : function);
-		if (pattern_matches(&bystander, function))
+		checks_object = checks_object || function_is(ROLE_OBJECT_CHECK, function);
+		if (function_is(ROLE_BYSTANDER, function))
 			continue;
-		if (!pattern_matches(&helper, function))
+		if (!function_is(ROLE_HELPER, function) &&
+		    !(checks_object && function_is(ROLE_OBJECT_USE, function)))
 			return g_strdup(function);
 		first_helper = first_helper ?: function;
 	}
@@ -213,80 +61,247 @@ static char *repeating(const GArray *frames)
 		unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, function)) + 1;
 
 		g_hash_table_insert(counts, (char *)function, GUINT_TO_POINTER(count));
-		if (count == FEWEST_REPEATS && !pattern_matches(&bystander, function) &&
+		if (count == FEWEST_REPEATS && !function_is(ROLE_BYSTANDER, function) &&
 		    (!chosen || strcmp(function, chosen) < 0))
 			chosen = function;
 	}
 	return g_strdup(chosen);
 }
 
-/* The group of @pattern in the first line that has it, or NULL. Moves @lines past that line. */
-static char *find_line(char *const **lines, struct pattern *pattern)
+/* What follows @pattern in the first line that has it, or NULL. Moves @lines past that line. */
+static const char *find_line(char *const **lines, struct pattern *pattern)
 {
-	char *group = NULL;
+	const char *rest = NULL;
 
-	while (**lines && !group)
-		group = pattern_group(pattern, *(*lines)++);
-	return group;
+	while (**lines && !rest)
+		rest = pattern_skip(pattern, *(*lines)++);
+	return rest;
 }
 
-static char *freer(char *const *lines)
+/* The first group of @pattern in any of the lines, or NULL. */
+static char *find_group(char *const *lines, struct pattern *pattern)
 {
-	static struct pattern freed = PATTERN("(?:INFO: )?Freed in " NAME),
-			      cache = PATTERN("BUG (\\S+) \\(");
+	return find_line(&lines, pattern) ? pattern_group(pattern, lines[-1]) : NULL;
+}
+
+/* The stack that starts in or after the line with @heading; it is empty if there is none. */
+static GArray *stack_after(char *const **lines, struct pattern *heading)
+{
+	const char *first = find_line(lines, heading);
+
+	return frames_of_run(*lines, first);
+}
+
+static bool is_plumbing(const char *function)
+{
+	return function_is(ROLE_BYSTANDER, function) || function_is(ROLE_HELPER, function);
+}
+
+/*
+ * The first frame from @index on that is the object's own code, or NULL. A proxy allocates for its
+ * caller, but it frees for whoever came last.
+ */
+static const struct frame *own_frame(const GArray *frames, size_t index, bool frees)
+{
+	for (; index < frames->len; index++) {
+		const char *function = function_at(frames, index);
+		bool is_proxy = function_is(ROLE_PROXY, function);
+
+		if (function_is(ROLE_ROOT, function) || (is_proxy && frees))
+			break;
+		if (!is_proxy && !is_plumbing(function))
+			return frame_at(frames, index);
+	}
+	return NULL;
+}
+
+/* Who is freeing the object, if the allocator noticed in that and not at some other work. */
+static const struct frame *freeing_frame(const GArray *frames)
+{
+	size_t i = 0;
+
+	for (; i < frames->len && !function_is(ROLE_FREE, function_at(frames, i)); i++)
+		if (function_is(ROLE_SLAB_WALK, function_at(frames, i)))
+			return NULL;
+	return own_frame(frames, i, true);
+}
+
+/* The functions of a driver that is built in mostly start with its name. */
+static bool is_same_code(const struct frame *a, const struct frame *b)
+{
+	const char *left = a->function + strspn(a->function, "_");
+	const char *right = b->function + strspn(b->function, "_");
+
+	if (a->module || b->module)
+		return !g_strcmp0(a->module, b->module);
+	return !strncmp(left, right, strcspn(left, "_:") + 1);
+}
+
+/* Which of the copies of a kmalloc cache serves a caller changes with each boot. */
+static char *cache_of(char *const *lines)
+{
+	static struct pattern cache = PATTERN("BUG (\\S+) \\("),
+			      copy = SEARCH("(?:rnd|part)-\\d+-");
+	g_autofree char *name = find_group(lines, &cache);
+
+	return name ? pattern_remove(&copy, name) : NULL;
+}
+
+/*
+ * The owner is named by the function that frees the object, since a report with no tracks can
+ * show that too. If other code than its own frees it, the function that allocated it names it.
+ */
+static char *slab_owner(char *const *lines, const GArray *fault, bool is_free, bool *lacks_owner)
+{
+	static struct pattern allocated = PATTERN("(?:INFO: )?Allocated in "),
+			      freed = PATTERN("(?:INFO: )?Freed in ");
 	char *const *rest = lines;
-	struct frame frame = { find_line(&rest, &freed), false };
+	g_autoptr(GArray) allocation = stack_after(&rest, &allocated);
 
-	if (!frame.function)
-		return find_line(&lines, &cache);
-	g_autoptr(GArray) frames = frames_new();
+	rest = lines;
+	g_autoptr(GArray) release = stack_after(&rest, &freed);
+	const struct frame *allocator = own_frame(allocation, 0, false);
+	const struct frame *freer = is_free ? own_frame(release, 0, true) : freeing_frame(fault);
 
-	g_array_append_val(frames, frame);
-	read_run(rest, frames);
-	return innermost(frames);
+	*lacks_owner = !allocation->len && !release->len;
+	/* The free of an object that is used after it tells more than its allocation does. */
+	if (freer &&
+	    (!allocator || is_same_code(allocator, freer) || (is_free && !allocator->module)))
+		return g_strdup(freer->function);
+	return allocator ? g_strdup(allocator->function) : cache_of(lines);
+}
+
+/* KFENCE looks at the bytes around an object when it is freed, and always has its tracks. */
+static char *fenced_owner(char *const *lines, const GArray *release)
+{
+	static struct pattern allocated = PATTERN("allocated by task .*");
+	g_autoptr(GArray) allocation = stack_after(&lines, &allocated);
+	const struct frame *owner = own_frame(release, 0, true) ?: own_frame(allocation, 0, false);
+
+	return owner ? g_strdup(owner->function) : NULL;
+}
+
+/* KCSAN's heading has the top frame of each side, and a helper there stands for its caller. */
+static char *race_side(const char *symbol, GArray *stacks[2])
+{
+	char *function = frames_plain_name(symbol);
+
+	for (size_t i = 0; i < 2 && is_plumbing(function); i++) {
+		if (!stacks[i]->len || strcmp(function_at(stacks[i], 0), function) != 0)
+			continue;
+		char *caller = innermost(stacks[i]);
+
+		g_array_set_size(stacks[i], 0);
+		if (caller) {
+			g_free(function);
+			return caller;
+		}
+	}
+	return function;
+}
+
+/* Both sides in the order of their names; NULL if the other side is of unknown origin. */
+static char *race_sides(char *const *lines)
+{
+	static struct pattern heading = PATTERN(
+				      "BUG: KCSAN: .*? in ([^ +]+)\\S*(?: \\[.*?\\])? / ([^ +]+)"),
+			      access = PATTERN(".* bytes by (?:task|interrupt).*");
+	g_autoptr(GMatchInfo) match = pattern_match(&heading, *lines);
+	g_autoptr(GArray) first = stack_after(&lines, &access);
+	g_autoptr(GArray) second = stack_after(&lines, &access);
+	g_auto(GStrv) symbols = match ? g_match_info_fetch_all(match) : NULL;
+	GArray *stacks[] = { first, second };
+	g_autofree char *a = symbols ? race_side(symbols[1], stacks) : innermost(first);
+	g_autofree char *b = symbols ? race_side(symbols[2], stacks) : innermost(second);
+
+	if (!a || !b)
+		return NULL;
+	return strcmp(a, b) < 0 ? g_strjoin(" / ", a, b, NULL) : g_strjoin(" / ", b, a, NULL);
+}
+
+static char *lock_holder(char *const *lines)
+{
+	static struct pattern held =
+		PATTERN("\\s*#\\d+: (?!.*\\[inline\\]).* at: (?:\\[<\\w+>\\] +)?");
+
+	return frames_function(find_line(&lines, &held) ?: "");
 }
 
 static bool is_of_call(const GArray *frames)
 {
 	for (size_t i = 0; i < frames->len; i++) {
-		if (pattern_matches(&intruder, function_at(frames, i)))
+		if (function_is(ROLE_INTRUDER, function_at(frames, i)))
 			return false;
-		if (pattern_matches(&call_entry, function_at(frames, i)))
+		if (function_is(ROLE_CALL_ENTRY, function_at(frames, i)))
 			return true;
 	}
 	return false;
 }
 
-/* A log that is cut off before the stack may still name the function in its heading. */
-static char *named_in_heading(char *const *lines)
+/*
+ * The heading of a warning or of KASAN's report says where the fault was, so the frames before
+ * that are only the handler's. Returns the function if the stack is some other report's.
+ */
+static char *start_at_heading(char *const *lines, GArray *frames)
 {
-	static struct pattern heading = PATTERN("(?:BUG|WARNING|Kernel panic)\\b.*? " NAME);
-	g_autofree char *function = find_line(&lines, &heading);
+	static struct pattern heading =
+		PATTERN("(?!.*\\[inline\\])(?:BUG: KASAN: \\S+ in |"
+			"WARNING: (?:CPU: .*? at \\S+|at \\S+:\\d+|(?:\\S+ )?at) )");
+	g_autofree char *function = frames_function(find_line(&lines, &heading) ?: "");
 
-	return function && !pattern_matches(&bystander, function) ? g_steal_pointer(&function)
-								  : NULL;
+	for (size_t i = 0; function && i < frames->len; i++) {
+		if (!strcmp(function_at(frames, i), function)) {
+			g_array_remove_range(frames, 0, i);
+			return NULL;
+		}
+	}
+	return function && !is_plumbing(function) ? g_steal_pointer(&function) : NULL;
 }
 
-char *stack_blame(char *const *lines, enum kind_blame blame, bool *in_call)
+/* A log that is cut off before the stack may still name the function or the file in its heading. */
+static char *named_in_heading(char *const *lines)
 {
-	static struct pattern held = PATTERN("\\s*#\\d+: .* at: " ADDRESS "?" NAME);
-	g_autoptr(GArray) frames = blame == BLAME_FIRST_STACK ? frames_new() : read_stack(lines);
+	static struct pattern
+		heading = PATTERN("(?:BUG|WARNING|Kernel panic|CFI|UBSAN|IP:)(?!.*\\[inline\\]).*? "
+				  "(?=[\\w.$]+(?:\\+0x| \\([^ :]+:\\d))"),
+		source = PATTERN("(?:kernel BUG|WARNING|UBSAN|\\w+: panicked)\\b.*? "
+				 "(?:\\./)?([\\w./-]+\\.(?:[chS]|rs)):\\d");
 	char *const *rest = lines;
-	char *function = NULL;
+	g_autofree char *function = frames_function(find_line(&rest, &heading) ?: "");
 
-	if (blame == BLAME_FIRST_STACK)
-		read_run(lines, frames);
+	if (function && !function_is(ROLE_BYSTANDER, function))
+		return g_steal_pointer(&function);
+	return function ? NULL : find_group(lines, &source);
+}
+
+struct culprit stack_blame(char *const *lines, enum kind_blame blame)
+{
+	bool is_first = blame == BLAME_FIRST_STACK || blame == BLAME_RACE ||
+			blame == BLAME_FENCED || blame == BLAME_LEAK;
+	g_autoptr(GArray) frames = is_first ? frames_of_run(lines, NULL) : frames_of_fault(lines);
+	struct culprit culprit = { 0 };
+
 	if (blame == BLAME_INTERRUPTED)
 		drop_watchdog(frames);
-	*in_call = is_of_call(frames);
+	culprit.in_call = is_of_call(frames);
 
 	if (blame == BLAME_NOBODY)
-		return NULL;
-	if (blame == BLAME_FREER)
-		return freer(lines);
+		return culprit;
+	if (blame == BLAME_FREER || blame == BLAME_OWNER)
+		culprit.name =
+			slab_owner(lines, frames, blame == BLAME_FREER, &culprit.lacks_owner);
+	if (blame == BLAME_STACK)
+		culprit.name = start_at_heading(lines, frames);
+	if (blame == BLAME_LEAK && own_frame(frames, 0, false))
+		culprit.name = g_strdup(own_frame(frames, 0, false)->function);
+	if (blame == BLAME_FENCED)
+		culprit.name = fenced_owner(lines, frames);
+	if (blame == BLAME_RACE)
+		culprit.name = race_sides(lines);
 	if (blame == BLAME_RECURSION)
-		function = repeating(frames);
+		culprit.name = repeating(frames);
 	if (blame == BLAME_HOLDER)
-		function = find_line(&rest, &held);
-	return function ?: innermost(frames) ?: named_in_heading(lines);
+		culprit.name = lock_holder(lines);
+	culprit.name = culprit.name ?: innermost(frames) ?: named_in_heading(lines);
+	return culprit;
 }

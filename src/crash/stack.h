@@ -1,12 +1,12 @@
-/* The stack traces in a report, and which of their functions is at fault. */
+/* Which function of the stack traces in a report is at fault. */
 #pragma once
 #include "crash/kinds.h"
 
-/* Whether @line is a frame, sure or not. */
-bool stack_is_frame(const char *line);
+struct culprit {
+	char *name;       /* a function, else a slab cache or a source file; or NULL */
+	bool in_call;     /* the stack is that of a system call */
+	bool lacks_owner; /* it is a slab object's owner, and the report has no tracks of that */
+};
 
-/*
- * The function at fault in @lines, which end with NULL, without a compiler's suffix; or NULL.
- * The caller frees it. @in_call gets whether the stack is that of a system call.
- */
-char *stack_blame(char *const *lines, enum kind_blame blame, bool *in_call);
+/* @lines end with NULL. The caller frees the name. */
+struct culprit stack_blame(char *const *lines, enum kind_blame blame);

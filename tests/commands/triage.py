@@ -1,4 +1,6 @@
 """`trapline triage`. Titles themselves are tested in tests/host/report.c."""
+import bz2
+import functools
 import gzip
 import json
 import random
@@ -6,6 +8,7 @@ import re
 import subprocess
 import time
 
+import saved_logs
 from harness import ROOT, TRAPLINE, main, refused, rows, trapline, write
 
 SAMPLES = ROOT / "tests/samples/console"
@@ -61,17 +64,88 @@ def test_reads_what_it_can(content):
     assert said.startswith(TITLE + "\n") and said.replace("\n", "").isprintable()
 
 
+@functools.cache
+def console():
+    """The lines of every sample, without their times, and the reports in them."""
+    lines = [re.sub(r"^\[ *[\d.]+\](\[ *[CT]\d+\])? ?", "", line)
+             for path in sorted(SAMPLES.glob("*.log")) if "trapline: " not in path.read_text()
+             and path.stat().st_size < 20000
+             for line in ["Linux version 6.12.0", *path.read_text().splitlines()]]
+    reports = triage(write("plain", saved_logs.text(lines)))
+    assert len(reports) > 40
+    return lines, reports
+
+
+def check_titles(log, reports):
+    found = triage(write("saved", log))
+    assert [each["title"] for each in found] == [each["title"] for each in reports]
+    return found
+
+
+def words(reports):
+    """A mail that is wrapped at a run of spaces keeps a quotation mark there."""
+    return [each["report"].replace("\n> ", " ").split() for each in reports]
+
+
+@rows({name: (save,) for name, save in {**saved_logs.FORMS, **saved_logs.WHOLE_FILES}.items()})
+def test_saved_form(save):
+    lines, reports = console()
+    assert words(check_titles(save(lines), reports)) == words(reports)
+
+
+@rows({name: (change,) for name, change in saved_logs.LAYERS.items()})
+def test_passed_on(change):
+    lines, reports = console()
+    assert words(check_titles(change(saved_logs.FORMS["dmesg"](lines)), reports)) == words(reports)
+
+
+def test_forms_within_forms():
+    lines, reports = console()
+    chance = random.Random(1)
+    for _ in range(40):
+        form, layer, mail = (chance.choice(sorted(table)) for table in
+                             (saved_logs.FORMS, saved_logs.PREFIXES, saved_logs.ENCODINGS))
+        print(f"# {form}; {layer}; {mail}")
+        check_titles(saved_logs.ENCODINGS[mail](saved_logs.PREFIXES[layer](
+            saved_logs.FORMS[form](lines))), reports)
+
+
+def test_any_prefix():
+    lines, reports = console()
+    chance = random.Random(2)
+    fields = ["{0}", "[{0:5}]", "vm{0}", "box", "|", "({1})", "{0:x}0:", "<{1}>", "#", "\t", "a.b"]
+    for _ in range(20):
+        prefix = " ".join(chance.choices(fields, k=chance.randint(1, 5))) + " "
+        print(f"# {prefix!r}")
+        check_titles(saved_logs.text(prefix.format(7 * i, chance.choice(["ERROR", "info"])) + line
+                                     for i, line in enumerate(lines)), reports)
+
+
+@rows({options: options.split() for options in (
+    "-T", "-x", "-t", "-x -t", "-r", "-H", "-e", "-d", "-d -t", "-T -d", "--time-format iso",
+    "--time-format delta", "--color=always -x")})
+def test_real_dmesg(*options):
+    lines, reports = console()
+    raw = write("raw", saved_logs.FORMS["dmesg -r"](lines))
+    check_titles(subprocess.check_output(["dmesg", "-F", raw, *options]), reports)
+
+
 def test_bad_files():
     refused("triage", "absent.log", saying=["absent.log", "No such file"])
     refused("triage", ".", saying=["Is a directory"])
     refused("triage", "/dev/zero", saying=["limit"])
     refused("triage", write("log.gz", gzip.compress(WARNING)), saying=["zcat"])
+    refused("triage", write("log.bz2", bz2.compress(WARNING, 1)), saying=["bzcat"])
+    refused("triage", TRAPLINE, saying=["vmcore-dmesg"])
     refused("triage", SAMPLES / "bug.log", "absent", saying=["absent"])
     refused("triage", SAMPLES / "bug.log", "--module", SAMPLES / "bug.log", saying=["module"])
 
 
 @rows({"one line": (b"[ 1.0] ",), "frames": (b" f+0x1/0x2\n",), "colours": (b"\033[1;",),
-       "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": (b"BUG: a\n",)})
+       "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": (b"BUG: a\n",),
+       "objects": (b'{"a":\n',), "parts": (b"Oops#1 Part1\n",),
+       "landmarks": (b"a Hardware name: ",), "names": (b" a::" * 500 + b"\n",),
+       "headers": (b"Content-Type: format=flowed\n\n--a\n",)})
 def test_flood(piece):
     log = write("log", WARNING + b"BUG: a\nCall Trace:\n" + piece * ((1 << 19) // len(piece)))
     started = time.monotonic()

@@ -1,0 +1,65 @@
+/*
+ * The steps of saved_log_restore(), each of which undoes one thing that happens to logs. A step
+ * appends to @out, and passes on whatever is not its own. It may overwrite @in.
+ */
+#pragma once
+#include <glib.h>
+#include <string.h>
+
+/* The journal's export format has messages as counted bytes. They become text fields. */
+void journal_undo_binary(GString *in, GString *out);
+
+/* Colours, cursor movements and line ends. After this step, a log has no NUL and no CR. */
+void terminal_undo(GString *in, GString *out);
+
+/* Quoted-printable, base64 and format=flowed, in the parts of a mail whose headers name them. */
+void mail_undo(GString *in, GString *out);
+
+/* JSON, from journalctl, dmesg or a collector of logs. */
+void json_undo(GString *in, GString *out);
+
+/* The journal's export and verbose formats. */
+void journal_undo_fields(GString *in, GString *out);
+
+/* The records of /dev/kmsg and of the extended netconsole. */
+void kmsg_undo(GString *in, GString *out);
+
+/* Puts the parts of each of pstore's dumps in the order in which they were printed. */
+void pstore_undo(GString *in, GString *out);
+
+/* Joins the lines that a terminal or a mail program has wrapped. */
+void wrap_undo(GString *in, GString *out);
+
+/* Drops what comes before a mark that only the kernel's lines have, such as its time. */
+void prefix_undo_marked(GString *in, GString *out);
+
+/* Drops any other prefix, which it learns from the lines that every report has. */
+void prefix_undo_learned(GString *in, GString *out);
+
+/* The line at @at, whose newline becomes a NUL; or NULL at the end. Moves @at past it. */
+static inline char *line_take(char **at)
+{
+	return *at && **at ? strsep(at, "\n") : NULL;
+}
+
+/* The start of the line after the one that @at is in, or the end of the text. */
+static inline char *line_after(const char *at)
+{
+	char *end = strchrnul(at, '\n');
+
+	return end + !!*end;
+}
+
+static inline void line_put(GString *out, const char *line)
+{
+	g_string_append_c(g_string_append(out, line), '\n');
+}
+
+/* Hands on the whole log, for a step that has nothing to do. */
+static inline void log_pass_on(GString *in, GString *out)
+{
+	GString empty = *out;
+
+	*out = *in;
+	*in = empty;
+}
