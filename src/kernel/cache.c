@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #define ATTEMPTS 8
+#define LOCK_FILE ".lock"
 
 struct cache_draft {
 	FolderDraft *folder;
@@ -21,7 +22,7 @@ static int open_lock(const char *folder)
 {
 	autoclose int fd = open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
-	return fd < 0 ? -1 : openat(fd, ".lock", O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+	return fd < 0 ? -1 : openat(fd, LOCK_FILE, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
 }
 
 static void remove_locked(const char *folder, int *lock)
@@ -32,10 +33,17 @@ static void remove_locked(const char *folder, int *lock)
 	rmdir(folder);
 }
 
+static bool is_intact(const struct cache_draft *draft)
+{
+	g_autofree char *path = cache_draft_path(draft, LOCK_FILE);
+	struct stat held, there;
+
+	return !fstat(draft->lock, &held) && !stat(path, &there) && held.st_ino == there.st_ino;
+}
+
 struct cache_draft *cache_draft_new(GError **err)
 {
 	g_autofree char *cache = folder_in_cache(NULL);
-	struct stat status;
 
 	cache_sweep();
 	/* Another process may sweep it away before it is locked. */
@@ -49,7 +57,7 @@ struct cache_draft *cache_draft_new(GError **err)
 			continue;
 		/* Where there are no locks, nothing is swept either. */
 		flock(draft->lock, LOCK_EX);
-		if (!fstat(draft->lock, &status) && status.st_nlink)
+		if (is_intact(draft))
 			return g_steal_pointer(&draft);
 	}
 	return fail_null(err, FAILURE_CANNOT_RUN, "cannot write in %s: %s", cache,
@@ -77,6 +85,10 @@ bool cache_draft_publish(const struct cache_draft *draft, const char *name, cons
 	g_autofree char *from = cache_draft_path(draft, name);
 	g_autofree char *parent = g_path_get_dirname(path);
 
+	/* Its writer may have made the folders anew, and then only part of it is there. */
+	if (!is_intact(draft))
+		return fail(err, FAILURE_CANNOT_RUN, "%s was removed as it was made; try again",
+			    draft->folder);
 	g_mkdir_with_parents(parent, 0777);
 	return folder_draft_publish(from, path, err);
 }

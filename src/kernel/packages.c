@@ -81,6 +81,11 @@ static bool may_be_one_build(const char *version, const char *other)
 	return !version || !other || extends(version, other) || extends(other, version);
 }
 
+static bool names_release(const struct package *package, const struct package *of)
+{
+	return strstr(name_of(package->path), of->release);
+}
+
 static bool are_siblings(const struct package *a, const struct package *b)
 {
 	if (!may_be_one_build(a->version, b->version))
@@ -88,7 +93,7 @@ static bool are_siblings(const struct package *a, const struct package *b)
 	if (*a->release)
 		return g_str_equal(a->release, b->release);
 	/* Headers, and packages that only depend on the others. */
-	return strstr(name_of(a->path), b->release) || (a->version && b->version);
+	return names_release(a, b) || (a->version && b->version);
 }
 
 static GPtrArray *list_paths(const char *folder)
@@ -149,6 +154,18 @@ static GPtrArray *find_in(const char *folder, const struct package *given, GErro
 	return g_steal_pointer(&found);
 }
 
+/* A distribution's flavours, such as amd64 and cloud-amd64, share a version. */
+static void keep_named(GPtrArray *packages, const struct package *given)
+{
+	bool names_any = false;
+
+	for (size_t i = 0; i < packages->len; i++)
+		names_any |= names_release(given, packages->pdata[i]);
+	for (size_t i = packages->len; names_any && i--;)
+		if (!names_release(given, packages->pdata[i]))
+			g_ptr_array_remove_index(packages, i);
+}
+
 static bool check_one_kernel(const GPtrArray *packages, const char *path, GError **err)
 {
 	for (size_t i = 0; i < packages->len; i++) {
@@ -174,6 +191,8 @@ static GPtrArray *choose(const char *path, GError **err)
 	g_autoptr(Package) given = is_folder ? NULL : package_new(path, err);
 	g_autoptr(GPtrArray) packages = given || is_folder ? find_in(folder, given, err) : NULL;
 
+	if (packages && given)
+		keep_named(packages, given);
 	if (!packages || !check_one_kernel(packages, path, err))
 		return NULL;
 	if (given && (*given->release || !packages->len))

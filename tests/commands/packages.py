@@ -124,6 +124,14 @@ def test_builds_of_one_release_are_not_mixed():
     not_opened("in", saying=["more than one kernel", "6.12-1", "6.12-2"])
 
 
+def test_flavours_are_not_mixed():
+    paths = pack_all(debian())
+    pack("in/linux-binary-7.2-rt_7.2-1_amd64.deb", {"usr/lib/modules/7.2-rt/vmlinuz": b"other"})
+    for path in paths:
+        opened(path, "--module", "tunable")
+    not_opened("in", saying=["more than one kernel"])
+
+
 def test_package_writes_nothing_outside():
     write("k.tar", tar({f"{MODULES}/../../../../../../escaped.ko": b"x", "boot/vmlinuz-1": IMAGE}))
     opened("k.tar")

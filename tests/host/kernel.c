@@ -2,6 +2,7 @@
 #include "base/rng.h"
 #include "base/textfile.h"
 #include "kernel/bzimage.h"
+#include "kernel/cache.h"
 #include "kernel/parameters.h"
 #include "kernel/textmap.h"
 #include "kernel/uki.h"
@@ -252,6 +253,18 @@ static void test_few_copies_are_kept(void)
 	g_assert_cmpuint(copies->len, ==, 4);
 }
 
+static void test_cleaned_draft_is_not_published(void)
+{
+	g_autoptr(CacheDraft) draft = cache_draft_new(NULL);
+	g_autofree char *cache = folder_in_cache(NULL), *path = folder_in_cache("whole");
+	g_autofree char *work = cache_draft_path(draft, "work");
+
+	folder_remove(cache);
+	g_assert_true(folder_write(work, "second half", "", 0, NULL));
+	g_assert_false(cache_draft_publish(draft, "work", path, NULL));
+	g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+}
+
 static void test_config_option(void)
 {
 	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
@@ -278,6 +291,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/module/rebuilt", test_rebuilt_module_is_refused);
 	g_test_add_func("/vmlinux/copy", test_vmlinux_is_a_copy);
 	g_test_add_func("/vmlinux/few-kept", test_few_copies_are_kept);
+	g_test_add_func("/cache/cleaned-draft", test_cleaned_draft_is_not_published);
 	g_test_add_func("/config/option", test_config_option);
 	return g_test_run();
 }
