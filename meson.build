@@ -42,7 +42,13 @@ subdir('src/cli')
 trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, report], install: true,
   c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
-foreach page, section : {'trapline.1': 'man1', 'trapline-policy.5': 'man5'}
+# The tool finds the built-in descriptions from its own place.
+configure_file(input: 'tools/update-consts', output: 'trapline-update-consts', copy: true,
+  install_dir: get_option('bindir'))
+install_subdir('catalog', install_dir: import('fs').parent(get_option('bindir')) / 'share/trapline')
+
+foreach page, section : {'trapline.1': 'man1', 'trapline-update-consts.1': 'man1',
+                         'trapline-policy.5': 'man5'}
   custom_target(page, input: 'docs' / page + '.scd', output: page, feed: true, capture: true,
     command: find_program('scdoc'), install: true, install_dir: get_option('mandir') / section)
 endforeach

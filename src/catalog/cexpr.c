@@ -38,7 +38,7 @@ static bool give_up(struct reader *r)
 {
 	return refuse(r->c, here(r),
 		      "cannot evaluate this without a C compiler; write the number, or run "
-		      "tools/update-consts %s",
+		      "trapline-update-consts %s",
 		      r->body->position.source->name);
 }
 

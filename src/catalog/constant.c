@@ -108,7 +108,7 @@ bool constant_lookup(struct compiler *c, struct symbol *name, struct position us
 		g_autofree char *hint = symbols_hint(&c->symbols, name->text, is_constant);
 		return refuse(c, use,
 			      "unknown constant \"%s\"%s To supply it, add \"define %s VALUE\", or "
-			      "include its header and run tools/update-consts %s",
+			      "include its header and run trapline-update-consts %s",
 			      name->text, *hint ? hint : ".", name->text, use.source->name);
 	}
 	if (needs_evaluation(name->constant) && !evaluate(c, name, use))

@@ -36,7 +36,7 @@ static const struct error_case {
 	{ "names/number-as-type", "f(a 5)", "1:5", "const[VALUE]" },
 	{ "names/flag-set", "modes = 1\nf(a flags[mode])", "2:11", "did you mean \"modes\"?" },
 	{ "names/constant", "x = ONE, FOUT", "1:10", "did you mean \"FOUR\"? To supply it" },
-	{ "names/call-number", "nonesuch()", "1:1", "tools/update-consts t.txt" },
+	{ "names/call-number", "nonesuch()", "1:1", "trapline-update-consts t.txt" },
 	{ "names/after-absent", "f(a const[GONE], b nonesuch)", "1:20", "unknown type" },
 	{ "names/unused-alias", "type t nonesuch", "1:8", "unknown type" },
 

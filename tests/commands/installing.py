@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, SOUND_CALLS, default_kernel, main, rows
+from harness import ROOT, SOUND_CALLS, default_kernel, main, rows, write
 
 
 def run(*command, **options):
@@ -46,7 +46,14 @@ def test_install(install):
         assert run("trapline", "--version", **place).startswith("trapline 0.")
         assert "blocks" in run("trapline", "fuzz", kernel, SOUND_CALLS, "-N", "2000", **place)
         run("trapline", "gate", "--preset", "dry-run", "--deny", "mount", "--", "true", **place)
-        assert len(list(Path(root).glob("usr/share/man/man?/trapline*"))) == 2
+        assert len(list(Path(root).glob("usr/share/man/man?/trapline*"))) == 3
+        write(f"{root}/knob.h",
+              "struct knob { int a[3]; };\n#define KNOB _IOW('k', 1, struct knob)\n")
+        write(f"{root}/knob.txt", "include <knob.h>\n"
+              "ioctl$KNOB(fd const[AT_FDCWD], cmd const[KNOB])\n")
+        run("trapline-update-consts", "knob.txt", **place)
+        assert "0x400c6b01" in run("trapline", "fuzz", "--dry-run", "--catalog", "knob.txt",
+                                   "-c", "ioctl$KNOB", **place)
         completions = run("bash", "-c", """. usr/share/bash-completion/completions/trapline
             COMP_WORDS=(trapline fuzz --sy) COMP_CWORD=2; _trapline trapline --sy fuzz
             echo ${COMPREPLY[*]}

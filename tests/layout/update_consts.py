@@ -10,6 +10,8 @@ from pathlib import Path
 TOOL = Path(__file__).resolve().parents[2] / "tools" / "update-consts"
 HEADER = """\
 #define KNOB_SET _IOW('k', 1, int)
+struct knob { char __user *name; };
+#define KNOB_GET _IOR('k', 2, struct knob)
 #define KNOB_NEGATIVE -2
 enum { KNOB_OFF, KNOB_ON, knob_limit };
 """
@@ -25,6 +27,8 @@ FOUND: dict[str, tuple[str, dict[str, int]]] = {
                {"KNOB_ON": 1, "knob_limit": 2}),
     "template": ("type t[V, T] array[T, V]\ntype u t[knob_limit, fd]", {"knob_limit": 2}),
     "built-in template": ("type u result_of_size[knob_limit]", {"knob_limit": 2}),
+    "built-in constant": ("a = AT_FDCWD, KNOB_ON", {"KNOB_ON": 1}),
+    "user pointer": ("a = KNOB_GET", {"KNOB_GET": 0x80086B02}),
     "uapi prefix": ("include <uapi/linux/fcntl.h>\na = O_RDWR", {"O_RDWR": 2}),
 }
 
@@ -64,6 +68,11 @@ class UpdateConsts(unittest.TestCase):
                 self.assertEqual(result.returncode, 2)
                 self.assertIn(message, result.stderr)
                 self.assertFalse(self.constants.exists())
+
+    def test_folder_with_a_file_from_windows(self) -> None:
+        self.description.write_bytes(b"\xef\xbb\xbfinclude <knob.h>\r\na = KNOB_ON\r\n")
+        subprocess.run([sys.executable, str(TOOL), str(self.description.parent)], check=True)
+        self.assertIn("KNOB_ON = 1", self.constants.read_text())
 
     def test_check(self) -> None:
         self.run_tool("a = KNOB_ON")
