@@ -40,6 +40,7 @@ void health_start(struct health *health, struct wire_shared *shared)
 	/* This also refuses new readers, so it comes after the open. */
 	setup_write("/proc/sys/kernel/printk_devkmsg", "off\n");
 	publish_taint(health);
+	memory_start(&health->memory, &shared->memory);
 }
 
 /* A record reads "PRIORITY,NUMBER,TIME,FLAGS;TEXT\n", with any newline in the text escaped. */
@@ -103,13 +104,14 @@ static int64_t copy_stacks(pid_t group, char *out, size_t room)
 	return length;
 }
 
-void health_look(const struct health *health, pid_t lingering)
+void health_look(struct health *health, pid_t lingering)
 {
 	struct wire_mailbox *mailbox = &health->shared->mailbox;
 	uint32_t asked = wire_load(&mailbox->asked);
 	char *out = (char *)mailbox->data;
 
 	publish_taint(health);
+	memory_look(&health->memory);
 	if (asked == mailbox->answered)
 		return;
 	mailbox->answer = mailbox->request == WIRE_STUCK_STACKS

@@ -1,10 +1,11 @@
 /* What process 1 tells the host of the kernel's state, while programs run. */
 #pragma once
-#include "wire/shared.h"
+#include "guest/memory.h"
 
 #include <sys/types.h>
 
 struct health {
+	struct memory memory;
 	struct wire_shared *shared;
 	int log, taint; /* -1 if the kernel has none */
 };
@@ -16,6 +17,6 @@ void health_start(struct health *health, struct wire_shared *shared);
  * Publishes the taint flags, and answers the host if it has asked. @lingering is a process group
  * that was killed and has not gone, or 0.
  */
-void health_look(const struct health *health, pid_t lingering);
+void health_look(struct health *health, pid_t lingering);
 
 int64_t health_now_ms(void);

@@ -9,7 +9,9 @@
 #include <glob.h>
 #include <linux/random.h>
 #include <netinet/udp.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -19,13 +21,13 @@
 #include <termios.h>
 
 #define IVSHMEM_ALIAS "pci:v00001AF4d00001110"
+#define RINGS_WINDOW 2
 
 static const struct file_system {
 	const char *type, *folder, *options;
 	const char *needed; /* the complaint, if we cannot do without it */
 } file_systems[] = {
 	{ "proc", "/proc", NULL, "the kernel lacks CONFIG_PROC_FS" },
-	{ "devtmpfs", "/dev", NULL, "the kernel lacks CONFIG_DEVTMPFS" },
 	{ "devpts", "/dev/pts", NULL, NULL },
 	{ "debugfs", "/sys/kernel/debug", NULL, NULL },
 	{ "cgroup2", "/sys/fs/cgroup", NULL, NULL },
@@ -79,7 +81,32 @@ static void mount_file_system(const struct file_system *fs)
 		setup_give_up(fs->needed);
 }
 
-/* The shared memory behind the PCI device in @folder, or NULL if it is another device. */
+static struct wire_shared *map_rings(int folder, const char *name, off_t offset, size_t size)
+{
+	autoclose int fd = openat(folder, name, O_RDWR | O_CLOEXEC);
+	struct wire_shared *shared =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
+
+	return shared != MAP_FAILED && shared->magic == WIRE_MAGIC ? shared : NULL;
+}
+
+/* Each line of the file gives the start, the end and the flags of one of the device's windows. */
+static off_t rings_address(int device)
+{
+	autoclose int fd = openat(device, "resource", O_RDONLY | O_CLOEXEC);
+	char text[256] = "", *at = text;
+	off_t address = 0;
+
+	if (read(fd, text, sizeof(text) - 1) > 0)
+		for (int i = 0; i <= 3 * RINGS_WINDOW; i++)
+			address = strtoull(at, &at, 16);
+	return address;
+}
+
+/*
+ * The shared memory behind the PCI device in @folder, or NULL if it is another device. Sysfs maps
+ * it uncached. So does /dev/mem, unless the kernel was started with nopat.
+ */
 static struct wire_shared *map_device(const char *folder, size_t size)
 {
 	autoclose int device = open(folder, O_PATH | O_CLOEXEC);
@@ -88,9 +115,16 @@ static struct wire_shared *map_device(const char *folder, size_t size)
 
 	if (read(alias_fd, alias, sizeof(alias) - 1) < 0 || strcmp(alias, IVSHMEM_ALIAS) != 0)
 		return NULL;
-	autoclose int fd = openat(device, "resource2", O_RDWR | O_CLOEXEC);
-	struct wire_shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	return shared != MAP_FAILED && shared->magic == WIRE_MAGIC ? shared : NULL;
+	/* This one shows that the memory is ours, before we go by its address. */
+	struct wire_shared *uncached = map_rings(device, "resource2", 0, size);
+	struct wire_shared *cached =
+		uncached ? map_rings(AT_FDCWD, "/dev/mem", rings_address(device), size) : NULL;
+
+	if (cached)
+		munmap(uncached, size);
+	else if (uncached)
+		uncached->rings_are_uncached = true;
+	return cached ?: uncached;
 }
 
 struct wire_shared *setup_map_shared(size_t size)
@@ -100,6 +134,8 @@ struct wire_shared *setup_map_shared(size_t size)
 
 	mount_file_system(
 		&(struct file_system){ "sysfs", "/sys", NULL, "the kernel lacks CONFIG_SYSFS" });
+	mount_file_system(&(struct file_system){ "devtmpfs", "/dev", NULL,
+						 "the kernel lacks CONFIG_DEVTMPFS" });
 	if (glob("/sys/bus/pci/devices/*", 0, NULL, &devices))
 		setup_give_up("the kernel sees no PCI device: it needs CONFIG_PCI");
 	for (size_t i = 0; i < devices.gl_pathc && !shared; i++)

@@ -27,7 +27,7 @@ static pid_t spawn(int output)
 	_exit(WIRE_FILE_NOT_RUN);
 }
 
-void standalone_run(const struct health *health, const struct wire_start *start)
+void standalone_run(struct health *health, const struct wire_start *start)
 {
 	struct wire_file_end *end = &health->shared->file_end;
 	int output = open(OUTPUT_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);

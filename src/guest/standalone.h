@@ -2,4 +2,4 @@
 #pragma once
 #include "guest/health.h"
 
-_Noreturn void standalone_run(const struct health *health, const struct wire_start *start);
+_Noreturn void standalone_run(struct health *health, const struct wire_start *start);

@@ -54,8 +54,7 @@ static bool check_progress(struct post *post, int64_t now)
 	return false;
 }
 
-void supervisor_run(const struct health *health, const struct wire_start *start,
-		    struct wire_board *board)
+void supervisor_run(struct health *health, const struct wire_start *start, struct wire_board *board)
 {
 	const struct timespec interval = { 0, start->look_ms * 1000000L };
 	struct wire_shared *shared = health->shared;
@@ -85,11 +84,13 @@ void supervisor_run(const struct health *health, const struct wire_start *start,
 				post->killed = check_progress(post, now);
 				continue;
 			}
+			/* If the last one died for want of memory, that may yet come free. */
+			memory_look(&health->memory);
 			pid_t pid = fork();
 			if (pid == 0)
 				worker_run(&plan, lane);
 			post->worker = pid > 0 ? pid : 0;
-			post->progress_at = now;
+			post->progress_at = health_now_ms();
 		}
 		/* Workers end often, and a look at the kernel each time would add up. */
 		if (now - looked_at >= start->look_ms / 2) {

@@ -2,5 +2,5 @@
 #pragma once
 #include "guest/health.h"
 
-_Noreturn void supervisor_run(const struct health *health, const struct wire_start *start,
+_Noreturn void supervisor_run(struct health *health, const struct wire_start *start,
 			      struct wire_board *board);

@@ -214,10 +214,10 @@ bool agent_consult(struct instance *instance, enum wire_request kind, int64_t us
 {
 	struct wire_mailbox *mailbox = &instance->shared->mailbox;
 	uint32_t number = post(mailbox, (struct request){ .kind = kind });
-	int64_t deadline = g_get_monotonic_time() + us;
+	int64_t deadline = instance_now(instance) + us;
 
 	while (wire_load(&mailbox->answered) != number) {
-		if (g_get_monotonic_time() > deadline || g_atomic_int_get(instance->stop) ||
+		if (instance_now(instance) > deadline || g_atomic_int_get(instance->stop) ||
 		    !qemu_poll(instance->qemu, 0))
 			return false;
 		g_usleep(CONSULT_POLL_US);

@@ -4,6 +4,7 @@
 #include "prog/source.h"
 #include "vm/agent.h"
 #include "vm/health.h"
+#include "vm/oom.h"
 #include "vm/oracle.h"
 #include "vm/probing.h"
 #include "vm/taint.h"
@@ -21,8 +22,8 @@
 #define HUNG_AFTER_US (15 * G_TIME_SPAN_SECOND)
 #define IMPATIENT_US (4 * G_TIME_SPAN_SECOND)
 
-/* So long between two polls means that we were suspended, and perhaps the guest too. */
-#define SUSPENDED_US (2 * G_TIME_SPAN_SECOND)
+/* What the kernel reports when some time has gone by with no progress. */
+#define STALL "\\bstall|lockup|LOCKUP|hung.task|blocked for more|starved"
 
 struct guest {
 	struct instance *instance;
@@ -30,10 +31,12 @@ struct guest {
 	struct console console;
 	struct oracle *oracle;
 	uint32_t watched_taint;   /* without the flags that it had at its start */
+	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
 
-	int64_t hung_after_us, watched_since, polled_at;
-	int64_t file_due; /* 0 with no file */
+	int64_t hung_after_us;
+	int64_t stolen_us, excused_us; /* from QEMU: in all, and since a result was due */
+	int64_t file_due;              /* 0 with no file */
 
 	struct report *report;
 	const struct job *faulted_job;
@@ -101,6 +104,7 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 				     machine_spec(machine)->options->cpus > 1;
 	guest->lanes = lanes_new(&memory);
 	guest->oracle = oracle_new();
+	guest->stolen_us = steal_total_us(instance->steal);
 	guest->hung_after_us = plan->impatient ? IMPATIENT_US : HUNG_AFTER_US;
 	if (plan->file)
 		guest->file_due = g_get_monotonic_time() + plan->file_ms * G_TIME_SPAN_MILLISECOND;
@@ -189,38 +193,86 @@ static void judge_taint(struct guest *guest, uint32_t taint)
 		       "found: kernel tainted with %s\n  The kernel printed no report.\n", names);
 }
 
-/* For how long the guest has owed us a result. */
+/* For how long the guest has owed us a result, and could have given it. */
 static int64_t overdue_us(struct guest *guest)
 {
-	int64_t now = g_get_monotonic_time();
+	int64_t stolen_us = steal_total_us(guest->instance->steal);
 	int status;
-
-	if (now - guest->polled_at > SUSPENDED_US)
-		guest->watched_since = now;
-	guest->polled_at = now;
 	int64_t overdue = guest->file_due && !guest_file_ended(guest, &status)
-				  ? now - guest->file_due
+				  ? g_get_monotonic_time() - guest->file_due
 				  : lanes_silence_us(guest->lanes);
-	return MIN(overdue, now - guest->watched_since);
+
+	/* What is stolen from a file before it is due puts that off. */
+	if (guest->file_due)
+		guest->file_due += stolen_us - guest->stolen_us;
+	else
+		guest->excused_us = MIN(guest->excused_us + stolen_us - guest->stolen_us, overdue);
+	guest->stolen_us = stolen_us;
+	return overdue - guest->excused_us;
+}
+
+/* GUEST_REPORTED if the report shows a fault of the kernel's; else what it does show. */
+static enum guest_state weigh(struct guest *guest, struct report *report)
+{
+	if (guest->has_racing_emulator && report_is_lone_breakpoint(report))
+		return GUEST_MISLED;
+	if (report->killed_init)
+		return GUEST_LOST_AGENT;
+	if (guest->was_starved && g_regex_match_simple(STALL, report->kind, 0, 0))
+		return GUEST_STARVED;
+	if (!report->is_out_of_memory)
+		return GUEST_REPORTED;
+
+	g_autofree char *leak =
+		oom_find_leak(guest_console_since_boot(guest), &guest->instance->shared->memory);
+	if (!leak)
+		return GUEST_FILLED;
+	g_autofree char *text = report->text;
+	report->text = g_strconcat(text, "\n", leak, NULL);
+	return GUEST_REPORTED;
 }
 
 /* The report that the console has, if any, decides over @otherwise. */
 static enum guest_state conclude(struct guest *guest, enum guest_state otherwise)
 {
 	struct console *console = &guest->console;
+	g_autoptr(Report) report = console->reporting || otherwise != GUEST_RUNNING
+					   ? report_find(console->text->str + console->noise_length)
+					   : NULL;
+	enum guest_state state = report ? weigh(guest, report) : otherwise;
 
-	if (console->reporting || otherwise != GUEST_RUNNING)
-		guest->report = report_find(console->text->str + console->noise_length);
-	if (guest->report && guest->has_racing_emulator &&
-	    report_is_lone_breakpoint(guest->report)) {
-		g_clear_pointer(&guest->report, report_free);
-		return GUEST_MISLED;
+	if (state == GUEST_REPORTED) {
+		guest->report = g_steal_pointer(&report);
+		return state;
 	}
-	if (guest->report)
-		return GUEST_REPORTED;
+	/* If the stall is a true one, the watchdog will see it, by a clock that is fair. */
+	if (state == GUEST_STARVED && otherwise == GUEST_RUNNING) {
+		guest->watched_taint &= ~TAINT_SOFTLOCKUP;
+		console_dismiss(console);
+		return GUEST_RUNNING;
+	}
 	if (console->reporting)
 		console_dismiss(console);
-	return otherwise;
+	return state;
+}
+
+/* It has had its time, so any stall that it reports now is a true one. */
+static enum guest_state conclude_hung(struct guest *guest)
+{
+	guest->was_starved = false;
+	health_ask_stacks(guest->instance, &guest->console);
+	return conclude(guest, GUEST_HUNG);
+}
+
+static enum guest_state how_it_ended(const struct guest *guest)
+{
+	static const enum guest_state states[] = {
+		[SHUTDOWN_NONE] = GUEST_ENDED,
+		[SHUTDOWN_RESET] = GUEST_RESET,
+		[SHUTDOWN_POWER_OFF] = GUEST_POWERED_OFF,
+	};
+
+	return states[monitor_shutdown(guest->instance->monitor)];
 }
 
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
@@ -236,17 +288,17 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	bool intact = lanes_collect(guest->lanes, finished);
 
 	console_take(&guest->console, qemu_output(instance->qemu), !alive);
+	guest->was_starved = steal_is_recent(instance->steal);
 	if (guest->console.reporting && alive)
 		health_hear_report(instance, &guest->console);
 	if (!intact || !alive)
-		return conclude(guest, intact ? GUEST_ENDED : GUEST_DAMAGED);
+		return conclude(guest, intact ? how_it_ended(guest) : GUEST_DAMAGED);
 	judge_jobs(guest, last_before ? last_before->next : finished->head);
 	judge_file(guest);
 	judge_taint(guest, taint);
 	if (guest->console.reporting || overdue_us(guest) <= guest->hung_after_us)
 		return conclude(guest, GUEST_RUNNING);
-	health_ask_stacks(instance, &guest->console);
-	return conclude(guest, GUEST_HUNG);
+	return conclude_hung(guest);
 }
 
 enum guest_state guest_settle(struct guest *guest)
@@ -254,10 +306,24 @@ enum guest_state guest_settle(struct guest *guest)
 	bool answers = health_answers(guest->instance, guest->hung_after_us);
 	enum guest_state state = guest_poll(guest, 0, &(GQueue)G_QUEUE_INIT);
 
-	if (answers || state != GUEST_RUNNING)
-		return state;
-	health_ask_stacks(guest->instance, &guest->console);
-	return conclude(guest, GUEST_HUNG);
+	return answers || state != GUEST_RUNNING ? state : conclude_hung(guest);
+}
+
+void guest_report_shutdown(struct guest *guest, enum guest_state state, const struct syscall *call)
+{
+	size_t start = guest->console.text->len;
+
+	console_report(&guest->console, "found: %s%s%s\n  The guest %s.%s\n",
+		       state == GUEST_RESET ? GUEST_RESET_KIND : GUEST_POWER_OFF_KIND,
+		       call ? " in " : "", call ? call->name : "", guest_state_text(state),
+		       state == GUEST_RESET ? " A triple fault does that." : "");
+	guest->report = report_find(guest->console.text->str + start);
+	guest->report->in_call = call;
+}
+
+int64_t guest_now(const struct guest *guest)
+{
+	return instance_now(guest->instance);
 }
 
 struct report *guest_take_report(struct guest *guest)
@@ -277,6 +343,11 @@ const char *guest_state_text(enum guest_state state)
 		[GUEST_RUNNING] = "is running",
 		[GUEST_REPORTED] = "crashed",
 		[GUEST_ENDED] = "ended without a report",
+		[GUEST_RESET] = "reset without a report",
+		[GUEST_POWERED_OFF] = "powered off without a report",
+		[GUEST_LOST_AGENT] = "lost its first process",
+		[GUEST_FILLED] = "ran out of memory, since programs filled it",
+		[GUEST_STARVED] = "took the time that QEMU was not running for a stall",
 		[GUEST_DAMAGED] = "wrote rubbish in the shared memory",
 		[GUEST_HUNG] = "stopped answering",
 		[GUEST_MISLED] = "died of a race in the emulator, which --cpus 1 avoids",

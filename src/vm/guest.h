@@ -25,7 +25,12 @@ struct guest_plan {
 enum guest_state {
 	GUEST_RUNNING,
 	GUEST_REPORTED, /* see guest_take_report() */
-	GUEST_ENDED,
+	GUEST_ENDED,    /* QEMU did, and not at the guest's wish */
+	GUEST_RESET,    /* for this and the next, see guest_report_shutdown() */
+	GUEST_POWERED_OFF,
+	GUEST_LOST_AGENT, /* which a program that is root has ways to kill */
+	GUEST_FILLED,
+	GUEST_STARVED,
 	GUEST_DAMAGED, /* it wrote rubbish in the rings */
 	GUEST_HUNG,    /* and would not say where */
 	GUEST_MISLED,  /* the emulator ran code that the kernel had replaced */
@@ -47,6 +52,20 @@ enum guest_state guest_settle(struct guest *guest);
 
 /* Whether the plan's file has ended. @status is then as from wait(). */
 bool guest_file_ended(const struct guest *guest, int *status);
+
+static inline bool guest_has_shut_down(enum guest_state state)
+{
+	return state == GUEST_RESET || state == GUEST_POWERED_OFF;
+}
+
+#define GUEST_RESET_KIND "unexpected reboot"
+#define GUEST_POWER_OFF_KIND "unexpected power-off"
+
+/* Makes a report of it, for a guest that has shut down. @call is the one to blame, or NULL. */
+void guest_report_shutdown(struct guest *guest, enum guest_state state, const struct syscall *call);
+
+/* As instance_now(). */
+int64_t guest_now(const struct guest *guest);
 
 /* What the kernel, an oracle or the watchdog found, or NULL. The caller frees it. */
 struct report *guest_take_report(struct guest *guest);

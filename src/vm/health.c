@@ -2,7 +2,6 @@
 
 #include "crash/report.h"
 #include "vm/agent.h"
-#include "vm/monitor.h"
 
 #define ANSWER_US (2 * G_TIME_SPAN_SECOND)
 #define REPORT_PAUSE_US (1 * G_TIME_SPAN_SECOND)
@@ -21,7 +20,7 @@ static bool is_complete(const struct console *console)
 /* Until the report is complete, the console falls silent, or QEMU ends. */
 static void hear_out(struct instance *instance, struct console *console)
 {
-	int64_t started = g_get_monotonic_time(), now = started, heard_at = started;
+	int64_t started = instance_now(instance), now = started, heard_at = started;
 	GString *output = qemu_output(instance->qemu);
 	bool complete = is_complete(console);
 
@@ -33,7 +32,7 @@ static void hear_out(struct instance *instance, struct console *console)
 		size_t length = console->text->len;
 
 		console_take(console, output, false);
-		now = g_get_monotonic_time();
+		now = instance_now(instance);
 		if (console->text->len != length) {
 			heard_at = now;
 			complete = is_complete(console);
@@ -79,20 +78,18 @@ bool health_answers(struct instance *instance, int64_t us)
 /* Nothing can mask it, and the kernel's arguments make it panic with the stack that it stopped. */
 static void send_nmi(struct instance *instance, struct console *console)
 {
-	struct talk talk = { instance, g_get_monotonic_time() + ANSWER_US };
+	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_REPORT_US };
 
-	/* Refused, with no harm, if a snapshot has begun the conversation. */
-	talk_order(&talk, "qmp_capabilities", "", -1);
-	if (talk_order(&talk, "inject-nmi", "", -1))
+	if (talk_order(&talk, "inject-nmi", "", NULL))
 		hear_out(instance, console);
 	console_take(console, qemu_output(instance->qemu), true);
 }
 
 static void await_detectors(struct instance *instance, struct console *console)
 {
-	int64_t end = g_get_monotonic_time() + DETECTORS_US;
+	int64_t end = instance_now(instance) + DETECTORS_US;
 
-	while (!console->reporting && g_get_monotonic_time() < end &&
+	while (!console->reporting && instance_now(instance) < end &&
 	       !g_atomic_int_get(instance->stop) && qemu_poll(instance->qemu, LISTEN_US))
 		console_take(console, qemu_output(instance->qemu), false);
 }

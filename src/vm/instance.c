@@ -4,13 +4,28 @@
 #include "base/failure.h"
 #include "base/printable.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #define POLL_US 500
 #define LONGEST_SILENCE_S 45
 #define LONGEST_WAIT_S 600
+
+/*
+ * With SMEP and SMAP, a bare use of a user pointer faults. XSAVE is what real processors save
+ * their state with, and QEMU's emulator needs xsaveopt beside it.
+ */
+#define EMULATED_PROCESSOR "qemu64,+smep,+smap,+xsave,+xsaveopt"
+
+/* Some distributions build all code for a later x86-64, and so the agent and its libc too. */
+#define X86_64_V2 ",+ssse3,+sse4.1,+sse4.2,+popcnt"
+#if defined(__AVX2__)
+#define BASELINE_FEATURES X86_64_V2 ",+avx,+avx2,+bmi1,+bmi2,+f16c,+fma,+abm,+movbe"
+#elif defined(__SSE4_2__)
+#define BASELINE_FEATURES X86_64_V2
+#else
+#define BASELINE_FEATURES ""
+#endif
 
 /* What a console says of a failed start. The first row that matches decides. */
 static const struct symptom {
@@ -37,16 +52,31 @@ static size_t shared_size(unsigned workers)
 	return (size_t)1 << g_bit_storage(wire_lane_offset(&largest, workers) - 1);
 }
 
+/* A -cpu among the user's arguments comes later, and so replaces ours. */
+static void add_processor(struct qemu *qemu, enum accel accel)
+{
+	if (accel == ACCEL_TCG) {
+		qemu_add(qemu, "-cpu", EMULATED_PROCESSOR BASELINE_FEATURES);
+		return;
+	}
+	/*
+	 * With either, programs would reach the nested virtualisation of the host's own kernel. Set
+	 * like this, they stay off under any -cpu that does not name them.
+	 */
+	qemu_add(qemu, "-cpu", "host");
+	qemu_add(qemu, "-global", "x86_64-cpu.vmx=off");
+	qemu_add(qemu, "-global", "x86_64-cpu.svm=off");
+}
+
 static void add_machine(struct instance *instance, const struct blueprint *blueprint)
 {
 	const struct guest_options *options = blueprint->options;
-	g_autofree char *command_line = guest_options_command_line(options);
+	g_autofree char *command_line = guest_options_command_line(options, blueprint->accel);
 	struct qemu *qemu = instance->qemu;
 	int shared = qemu_pass(qemu, instance->shared_region->fd);
 
 	qemu_add(qemu, "-accel", "%s", accel_names[blueprint->accel]);
-	if (blueprint->accel == ACCEL_KVM)
-		qemu_add(qemu, "-cpu", "host");
+	add_processor(qemu, blueprint->accel);
 	qemu_add(qemu, "-smp", "%u", options->cpus);
 	qemu_add(qemu, "-m", "%u", options->memory_mib);
 	qemu_add(qemu, "-serial", "stdio");
@@ -63,11 +93,13 @@ static void add_machine(struct instance *instance, const struct blueprint *bluep
 			 qemu_pass(qemu, blueprint->plugin->fd), shared,
 			 qemu_pass(qemu, instance->plugin_region->fd),
 			 qemu_pass(qemu, blueprint->filter->fd));
+	/* What a guest writes to a disk goes to a temporary file, and not to the user's image. */
+	qemu_add(qemu, "-snapshot", NULL);
 	for (char **word = options->qemu_args; word && *word; word++)
 		qemu_add(qemu, *word, NULL);
 }
 
-struct instance *instance_start(const struct blueprint *blueprint, const struct region *snapshot,
+struct instance *instance_start(const struct blueprint *blueprint, const struct incoming *incoming,
 				GError **err)
 {
 	g_autoptr(Instance) instance = g_new0(struct instance, 1);
@@ -75,10 +107,10 @@ struct instance *instance_start(const struct blueprint *blueprint, const struct 
 
 	int paired = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets);
 	autoclose int their_monitor = sockets[1];
-	instance->monitor = sockets[0];
-	instance->stop = blueprint->stop;
 	if (paired)
 		return fail_null(err, FAILURE_CANNOT_RUN, "socketpair: %s", g_strerror(errno));
+	instance->monitor = monitor_new(sockets[0], blueprint->stop);
+	instance->stop = blueprint->stop;
 	if (!(instance->shared_region =
 		      region_new(shared_size(blueprint->options->workers), err)) ||
 	    !(instance->plugin_region = region_new(sizeof(struct wire_plugin), err)))
@@ -91,15 +123,14 @@ struct instance *instance_start(const struct blueprint *blueprint, const struct 
 	add_machine(instance, blueprint);
 	qemu_add(qemu, "-chardev", "socket,id=trapline,fd=%d", qemu_pass(qemu, their_monitor));
 	qemu_add(qemu, "-mon", "chardev=trapline,mode=control");
-
-	/* Opened anew, since guests that restore together cannot share a file offset. */
-	g_autofree char *path = snapshot ? g_strdup_printf(REGION_PATH, snapshot->fd) : NULL;
-	autoclose int incoming = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	if (path && incoming < 0)
-		return fail_null(err, FAILURE_CANNOT_RUN, "%s: %s", path, g_strerror(errno));
-	if (path)
-		qemu_add(qemu, "-incoming", "fd:%d", qemu_pass(qemu, incoming));
-	return qemu_start(qemu, err) ? g_steal_pointer(&instance) : NULL;
+	if (incoming) {
+		qemu_pass(qemu, incoming->fd);
+		qemu_add(qemu, "-incoming", "%s", incoming->uri);
+	}
+	if (!qemu_start(qemu, err))
+		return NULL;
+	instance->steal = steal_new(qemu, instance->monitor);
+	return g_steal_pointer(&instance);
 }
 
 void instance_free(struct instance *instance)
@@ -109,7 +140,8 @@ void instance_free(struct instance *instance)
 	qemu_free(instance->qemu);
 	region_free(instance->shared_region);
 	region_free(instance->plugin_region);
-	close_fd(&instance->monitor);
+	steal_free(instance->steal);
+	monitor_free(instance->monitor);
 	g_free(instance);
 }
 
@@ -133,7 +165,7 @@ bool instance_await(struct instance *instance, const uint32_t *word, uint32_t va
 		    const char *during, GError **err)
 {
 	const GString *output = qemu_output(instance->qemu);
-	int64_t started = g_get_monotonic_time(), heard_at = started;
+	int64_t started = g_get_monotonic_time(), heard_at = instance_now(instance);
 	const char *fate = NULL;
 
 	while (!fate) {
@@ -144,7 +176,7 @@ bool instance_await(struct instance *instance, const uint32_t *word, uint32_t va
 		if (g_atomic_int_get(instance->stop))
 			return fail(err, FAILURE_CANCELLED, "stopped %s", during);
 		bool alive = qemu_poll(instance->qemu, POLL_US);
-		int64_t now = g_get_monotonic_time();
+		int64_t now = instance_now(instance);
 
 		/* The serial port writes a byte at a time: let some gather. */
 		if (output->len != length) {
@@ -154,7 +186,7 @@ bool instance_await(struct instance *instance, const uint32_t *word, uint32_t va
 		if (!alive)
 			fate = "ended";
 		else if (now - heard_at > LONGEST_SILENCE_S * G_TIME_SPAN_SECOND ||
-			 now - started > LONGEST_WAIT_S * G_TIME_SPAN_SECOND)
+			 g_get_monotonic_time() - started > LONGEST_WAIT_S * G_TIME_SPAN_SECOND)
 			fate = "hung";
 	}
 	g_autofree char *cause = likely_cause(instance);

@@ -3,6 +3,7 @@
 #include "vm/options.h"
 #include "vm/qemu.h"
 #include "vm/region.h"
+#include "vm/steal.h"
 #include "wire/edges.h"
 
 /* What all instances of a machine start from. All of it is borrowed. */
@@ -19,17 +20,32 @@ struct instance {
 	struct region *shared_region, *plugin_region;
 	struct wire_shared *shared;
 	struct wire_plugin *plugin;
-	int monitor; /* a socket that speaks QMP */
+	struct monitor *monitor;
+	struct steal *steal;
 	const int *stop;
 };
 typedef struct instance Instance;
 
 #define INSTANCE_KCOV_RING_SIZE (2u << 20)
 
-/* Starts QEMU: a boot or, with a @snapshot, a restore that stays paused. */
-struct instance *instance_start(const struct blueprint *blueprint, const struct region *snapshot,
+/* A saved guest: QEMU's name for it, and the descriptor that the name stands for. */
+struct incoming {
+	const char *uri;
+	int fd;
+};
+
+/* Starts QEMU: a boot or, with @incoming, a restore that stays paused. */
+struct instance *instance_start(const struct blueprint *blueprint, const struct incoming *incoming,
 				GError **err);
 void instance_free(struct instance *instance); /* accepts NULL */
+
+/* The clock for all that a guest owes us. It stands still while QEMU is kept from running. */
+static inline int64_t instance_now(const struct instance *instance)
+{
+	int64_t stolen = steal_total_us(instance->steal);
+
+	return g_get_monotonic_time() - stolen;
+}
 
 /*
  * Waits until *@word is @value. Fails if QEMU ends, or if the console stays silent for long; the

@@ -29,7 +29,8 @@ struct machine {
 	GError *failure;
 	GError *no_plugin;
 	GArray *zones;
-	struct region *snapshot;
+	struct snapshot *snapshot;
+	char *loaded_modules; /* the guest's /proc/modules, after a line break */
 	char *boot_console;
 };
 
@@ -85,10 +86,17 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err)
 
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err)
 {
+	return machine_vary(base, names, base->spec.options, err);
+}
+
+struct machine *machine_vary(const struct machine *base, const char *const *names,
+			     const struct guest_options *options, GError **err)
+{
 	struct machine_spec spec = base->spec;
 	g_autoptr(GPtrArray) modules = module_add_spares(spec.kernel, spec.modules, names);
 
 	spec.modules = modules;
+	spec.options = options;
 	struct machine *machine = assemble(&spec, base->blueprint.filter, err);
 	if (machine)
 		machine->own_modules = g_steal_pointer(&modules);
@@ -108,9 +116,11 @@ void machine_free(struct machine *machine)
 	region_free(machine->unpacked);
 	g_clear_pointer(&machine->own_modules, g_ptr_array_unref);
 	region_free(machine->plugin);
-	region_free(machine->snapshot);
+	snapshot_free(machine->snapshot);
 	textmap_free(machine->facts.textmap);
 	g_free(machine->facts.why_not_kvm);
+	g_free(machine->facts.why_no_snapshot);
+	g_free(machine->loaded_modules);
 	g_free(machine->facts.digest);
 	g_clear_error(&machine->failure);
 	g_clear_error(&machine->no_plugin);
@@ -200,7 +210,8 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 
 	machine->facts.accel = machine->blueprint.accel = accel;
 	if (accel == ACCEL_KVM && !trial_accel(accel, err)) {
-		g_prefix_error(err, "KVM does not work here (use --accel tcg): ");
+		if (machine->spec.options->accel == ACCEL_KVM)
+			g_prefix_error(err, "KVM does not work here (use --accel tcg): ");
 		return NULL;
 	}
 	/* It costs nothing until it is switched on. */
@@ -226,8 +237,8 @@ static struct instance *boot_best(struct machine *machine, GError **err)
 
 		if (instance)
 			return instance;
-		if (cause->code == FAILURE_INPUT)
-			machine->facts.why_not_kvm = g_strdup(cause->message);
+		machine->facts.why_not_kvm =
+			g_strconcat("using QEMU's emulator, and not KVM: ", cause->message, NULL);
 	}
 	return boot_with(machine, ACCEL_TCG, err);
 }
@@ -247,6 +258,16 @@ static struct instance *with_zones(struct instance *instance, const GArray *zone
 	return instance;
 }
 
+/* Only the first cause is kept, so that those who read it need no lock. */
+static void note_no_snapshot(struct machine *machine, const char *what, const GError *cause)
+{
+	char *why = g_strdup_printf("QEMU %s: %s", what, cause->message);
+
+	if (g_atomic_int_get(machine->spec.stop) ||
+	    !g_atomic_pointer_compare_and_exchange(&machine->facts.why_no_snapshot, NULL, why))
+		g_free(why);
+}
+
 static struct instance *boot_first(struct machine *machine, GError **err)
 {
 	if (bzimage_unpack(machine->spec.kernel->image, machine->unpacked->fd))
@@ -264,21 +285,33 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 	if (machine->facts.coverage == COVERAGE_EMULATOR)
 		machine->facts.operands =
 			operands_new(machine->elf, machine->spec.modules, machine->facts.textmap);
-	machine->snapshot = snapshot_save(instance);
+	g_autofree char *loaded = agent_read_file(instance, "/proc/modules", NULL, err);
+	if (!loaded)
+		return NULL;
+	machine->loaded_modules = g_strconcat("\n", loaded, NULL);
+
+	g_autoptr(GError) cause = NULL;
+	if (!(machine->snapshot = snapshot_save(instance, &cause)))
+		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
 	machine->boot_console = g_strdup(qemu_output(instance->qemu)->str);
 	machine->settled = true;
 	return with_zones(g_steal_pointer(&instance), machine->zones);
 }
 
-static struct instance *boot_again(const struct machine *machine, GError **err)
+static struct instance *boot_again(struct machine *machine, GError **err)
 {
+	g_autoptr(GError) cause = NULL;
 	g_autoptr(Instance) instance =
-		machine->snapshot ? snapshot_restore(&machine->blueprint, machine->snapshot) : NULL;
+		machine->snapshot ? snapshot_restore(&machine->blueprint, machine->snapshot, &cause)
+				  : NULL;
 
 	if (instance) {
 		g_string_prepend(qemu_output(instance->qemu), machine->boot_console);
 		return with_zones(g_steal_pointer(&instance), machine->zones);
 	}
+	if (cause)
+		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
+				 cause);
 	if (!(instance = boot(machine, err)) || !furnish(machine, instance, err))
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
@@ -328,6 +361,13 @@ const struct machine_spec *machine_spec(const struct machine *machine)
 const struct machine_facts *machine_facts(const struct machine *machine)
 {
 	return &machine->facts;
+}
+
+bool machine_has_loaded(const struct machine *machine, const char *module)
+{
+	g_autofree char *line = g_strdup_printf("\n%s ", module);
+
+	return strstr(machine->loaded_modules, line);
 }
 
 uint8_t *machine_filter(const struct machine *machine)

@@ -21,8 +21,8 @@ struct machine_spec {
 struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
-	char *why_not_kvm;         /* set if KVM works here, but is not used */
-	char *why_no_snapshot;     /* set if every guest must boot */
+	char *why_not_kvm;         /* set if ACCEL_AUTO fell back to the emulator */
+	char *why_no_snapshot;     /* set, perhaps later, once a guest has to boot */
 	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
 	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
 	unsigned features;         /* enum wire_features */
@@ -36,6 +36,10 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err);
  * share their filter, and agree on the locations that both have. @base must outlive it.
  */
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err);
+
+/* The same with other @options, which it borrows. */
+struct machine *machine_vary(const struct machine *base, const char *const *names,
+			     const struct guest_options *options, GError **err);
 void machine_free(struct machine *machine); /* accepts NULL */
 
 /*
@@ -55,6 +59,9 @@ struct instance *machine_boot(struct machine *machine, GError **err);
 
 const struct machine_spec *machine_spec(const struct machine *machine);
 const struct machine_facts *machine_facts(const struct machine *machine);
+
+/* Whether the first guest took @module. A spare may have failed to load. */
+bool machine_has_loaded(const struct machine *machine, const char *module);
 
 /* The filter of wire/edges.h, which all guests share. */
 uint8_t *machine_filter(const struct machine *machine);

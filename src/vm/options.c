@@ -17,8 +17,9 @@ const char *const sandbox_names[] = { "root", "userns", "nobody", NULL };
  * Drivers allocate from the general caches, while the busiest code has caches of its own.
  * KFENCE picks allocations at random, and so gives a bug a second title that seldom reproduces.
  */
+#define DEFAULT_CHECKS(more) "slub_debug=FZP" more ",kmalloc-* preempt=full "
 static const char *const check_arguments[] = {
-	[CHECKS_DEFAULT] = "slub_debug=FZP,kmalloc-* preempt=full ",
+	[CHECKS_DEFAULT] = DEFAULT_CHECKS(""),
 	[CHECKS_ALL] = ("slub_debug=FZPU kfence.sample_interval=10 preempt=full page_poison=1 "
 			"debug_pagealloc=on page_table_check=on "),
 	[CHECKS_NONE] = "",
@@ -46,17 +47,29 @@ static const char *const kernel_arguments[] = {
 	"cryptomgr.notests",
 };
 
+#define WRITABLE "a file of yours to write to"
+#define IS_ON "(=(on|yes|true|y)\\b|[\"']\\s*:\\s*true)"
+
 /* Each is matched against one option, with a single dash, a space and its value. */
 static const struct opening {
 	const char *pattern, *what;
+	const char *advice; /* NULL if it is to be left out */
 } openings[] = {
-	{ "^-(netdev|(nic|net) (?!none$))", "a network" },
-	{ "^-(virtfs|fsdev) |^-device .*vhost-user-fs|\\bfat:", "a host folder" },
+	{ "^-(netdev|(nic|net) (?!none$))", "a network", NULL },
+	{ "^-(virtfs|fsdev) |^-device .*vhost-user-fs|\\bfat:", "a host folder", NULL },
 	{ "^-device .*(vfio|usb-host|vhost|u2f-passthru|input-host)|^-usbdevice |^-tpmdev |"
-	  "(^-(drive|blockdev) .*=|^-(hd.|cdrom) )/dev/",
-	  "a host device" },
-	{ "^-readconfig ", "devices that trapline cannot check" },
-	{ "^-(kernel|initrd|append|daemonize) ", "a start that trapline does not control" },
+	  "(^-(drive|blockdev) .*[=\"]|^-(hd.|cdrom) )/dev/",
+	  "a host device", NULL },
+	{ "^-readconfig ", "devices that trapline cannot check", NULL },
+	{ "^-(kernel|initrd|append|daemonize) ", "a start that trapline does not control", NULL },
+
+	/* QEMU's -snapshot protects every other disk image. */
+	{ "^-(drive|set) .*\\b(snapshot=(?!on|yes|true|y)|nosnapshot)", WRITABLE,
+	  "leave out its snapshot setting" },
+	{ "^-blockdev (?!.*(?<!auto-)read-only" IS_ON ").*filename", WRITABLE,
+	  "give the image with -drive, or add read-only=on" },
+	{ "^-object (?=.*memory-backend-file)(?!.*readonly" IS_ON ").*\\bshare(" IS_ON "|,|$)",
+	  WRITABLE, "use share=off" },
 };
 
 static bool check_qemu_args(char **args, GError **err)
@@ -67,17 +80,17 @@ static bool check_qemu_args(char **args, GError **err)
 
 		for (size_t i = 0; *name == '-' && i < G_N_ELEMENTS(openings); i++)
 			if (g_regex_match_simple(openings[i].pattern, option, G_REGEX_RAW, 0))
-				return fail(
-					err, FAILURE_INPUT,
-					"--qemu-args: \"%s\" would give the guest %s; leave it out",
-					g_strchomp(option), openings[i].what);
+				return fail(err, FAILURE_INPUT,
+					    "--qemu-args: \"%s\" would give the guest %s; %s",
+					    g_strchomp(option), openings[i].what,
+					    openings[i].advice ?: "leave it out");
 	}
 	return true;
 }
 
 bool guest_options_check(const struct guest_options *options, GError **err)
 {
-	g_autofree char *line = guest_options_command_line(options);
+	g_autofree char *line = guest_options_command_line(options, ACCEL_KVM);
 
 	if (options->accel == ACCEL_KVM && options->coverage == COVERAGE_EMULATOR)
 		return fail(err, FAILURE_INPUT,
@@ -91,7 +104,9 @@ bool guest_options_check(const struct guest_options *options, GError **err)
 
 char *guest_options_chosen_arguments(const struct guest_options *options)
 {
-	GString *line = g_string_new(check_arguments[options->checks]);
+	bool adds_owners = options->tracks_owners && options->checks == CHECKS_DEFAULT;
+	GString *line =
+		g_string_new(adds_owners ? DEFAULT_CHECKS("U") : check_arguments[options->checks]);
 
 	/* The kernel takes double quotes around a whole argument. */
 	for (char **word = options->append; word && *word; word++)
@@ -99,13 +114,16 @@ char *guest_options_chosen_arguments(const struct guest_options *options)
 	return g_string_free(line, false);
 }
 
-char *guest_options_command_line(const struct guest_options *options)
+char *guest_options_command_line(const struct guest_options *options, enum accel accel)
 {
 	GString *line = g_string_new(NULL);
 	g_autofree char *chosen = guest_options_chosen_arguments(options);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
 		g_string_append_printf(line, "%s ", kernel_arguments[i]);
+	/* Else the kernel maps the rings uncached, and KVM on AMD does as it says. */
+	if (accel == ACCEL_KVM)
+		g_string_append(line, "nopat ");
 	g_string_append_printf(line, "%s-- " WIRE_AGENT_ARGUMENT, chosen);
 	return g_string_free(line, false);
 }

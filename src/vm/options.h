@@ -34,6 +34,7 @@ struct guest_options {
 	bool needs_symbols; /* even with COVERAGE_NONE */
 	enum accel accel;
 	enum checks checks;
+	bool tracks_owners; /* of the slab objects that @checks covers, which is slow */
 	enum wire_sandbox sandbox;
 	bool needs_entry_32;
 	uint32_t taint; /* the flags that are a finding, as in vm/taint.h */
@@ -45,5 +46,5 @@ struct guest_options {
 bool guest_options_check(const struct guest_options *options, GError **err);
 
 /* The kernel's command line, and the part of it that the options add. The caller frees them. */
-char *guest_options_command_line(const struct guest_options *options);
+char *guest_options_command_line(const struct guest_options *options, enum accel accel);
 char *guest_options_chosen_arguments(const struct guest_options *options);

@@ -5,6 +5,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <link.h>
+#include <string.h>
 #include <sys/sysmacros.h>
 
 extern const struct embedded_file payload_embedded[];
@@ -28,6 +30,26 @@ static bool add_entry(struct archive *archive, const char *name, mode_t mode, de
 	return added;
 }
 
+/* Adds one of our own shared objects, under its own path, if it is the loader or libc. */
+static int add_if_libc(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *archive)
+{
+	const char *path = object->dlpi_name;
+	g_autofree char *bytes = NULL;
+	size_t length;
+
+	if (!g_regex_match_simple("^/.*/(ld-linux|libc\\.so)[^/]*$", path, G_REGEX_RAW, 0) ||
+	    !g_file_get_contents(path, &bytes, &length, NULL))
+		return 0;
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		g_autofree char *folder = g_strndup(path, slash - path);
+
+		if (!add_entry(archive, folder + 1, AE_IFDIR | 0755, 0, NULL))
+			return -1;
+	}
+	struct embedded_file file = { .start = bytes, .end = bytes + length };
+	return add_entry(archive, path + 1, AE_IFREG | 0755, 0, &file) ? 0 : -1;
+}
+
 struct region *payload_initramfs(GError **err)
 {
 	g_autoptr(Region) region = region_new(0, err);
@@ -41,6 +63,7 @@ struct region *payload_initramfs(GError **err)
 		       add_entry(archive, "dev", AE_IFDIR | 0755, 0, NULL) &&
 		       add_entry(archive, "dev/console", AE_IFCHR | 0600, makedev(5, 1), NULL) &&
 		       add_entry(archive, "init", AE_IFREG | 0755, 0, AGENT) &&
+		       dl_iterate_phdr(add_if_libc, archive) == 0 &&
 		       archive_write_close(archive) == ARCHIVE_OK;
 
 	if (!written)

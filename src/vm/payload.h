@@ -2,7 +2,10 @@
 #pragma once
 #include "vm/region.h"
 
-/* An initramfs whose init is the agent. */
+/*
+ * An initramfs whose init is the agent. It has this machine's shared libc too, for an agent or a
+ * reproducer that was built where there is no static one.
+ */
 struct region *payload_initramfs(GError **err);
 
 /* There is one for each family of QEMU's plugin APIs. */

@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#define QEMU_PROGRAM "qemu-system-x86_64"
 #define OUTPUT_LIMIT (1 << 20)
 #define KVM_GAVE_UP "KVM internal error" /* QEMU then pauses the guest for good */
 
@@ -28,6 +29,15 @@ struct qemu {
 	GString *texts[STREAM_COUNT];
 };
 
+/* The second and third are Red Hat's names for it. */
+static char *find_program(void)
+{
+	return g_find_program_in_path(QEMU_PROGRAM)
+		       ?: g_find_program_in_path("qemu-kvm")
+		       ?: g_find_program_in_path("/usr/libexec/qemu-kvm")
+		       ?: g_strdup(QEMU_PROGRAM);
+}
+
 struct qemu *qemu_new(void)
 {
 	struct qemu *qemu = g_new0(struct qemu, 1);
@@ -39,7 +49,7 @@ struct qemu *qemu_new(void)
 		qemu->pipes[i] = -1;
 		qemu->texts[i] = g_string_new(NULL);
 	}
-	qemu_add(qemu, QEMU_PROGRAM, NULL);
+	g_ptr_array_add(qemu->argv, find_program());
 	qemu_add(qemu, "-nodefaults", NULL);
 	qemu_add(qemu, "-no-user-config", NULL);
 	qemu_add(qemu, "-no-reboot", NULL);
@@ -58,12 +68,17 @@ static void reap(struct qemu *qemu)
 	qemu->pid = 0;
 }
 
+void qemu_kill(const struct qemu *qemu)
+{
+	if (qemu->pid)
+		kill(qemu->pid, SIGKILL);
+}
+
 void qemu_free(struct qemu *qemu)
 {
 	if (!qemu)
 		return;
-	if (qemu->pid)
-		kill(qemu->pid, SIGKILL);
+	qemu_kill(qemu);
 	reap(qemu);
 	for (int i = 0; i < STREAM_COUNT; i++) {
 		close_fd(&qemu->pipes[i]);
@@ -122,6 +137,11 @@ bool qemu_start(struct qemu *qemu, GError **err)
 			    QEMU_PROGRAM " is not on PATH; install QEMU (on Debian: apt install "
 					 "qemu-system-x86)");
 	return fail(err, FAILURE_CANNOT_RUN, "%s", cause->message);
+}
+
+GPid qemu_pid(const struct qemu *qemu)
+{
+	return qemu->pid;
 }
 
 static void take(struct qemu *qemu, enum stream stream)

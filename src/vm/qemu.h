@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define QEMU_PROGRAM "qemu-system-x86_64"
-
 struct qemu;
 typedef struct qemu Qemu;
 
@@ -20,6 +18,9 @@ int qemu_pass(struct qemu *qemu, int fd);
 
 /* Every failure here is a FAILURE_CANNOT_RUN. */
 bool qemu_start(struct qemu *qemu, GError **err);
+
+GPid qemu_pid(const struct qemu *qemu); /* 0 unless it has started, and not yet been seen to end */
+void qemu_kill(const struct qemu *qemu);
 
 /* Waits up to @us for output, and takes what there is. False once QEMU has ended or given up. */
 bool qemu_poll(struct qemu *qemu, unsigned us);

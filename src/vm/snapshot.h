@@ -2,8 +2,10 @@
 #pragma once
 #include "vm/instance.h"
 
-/* The guest goes on afterwards, whether or not it was saved. Returns NULL if not. */
-struct region *snapshot_save(struct instance *instance);
+/* The guest goes on afterwards, whether or not it was saved. */
+struct snapshot *snapshot_save(struct instance *instance, GError **err);
+void snapshot_free(struct snapshot *snapshot); /* accepts NULL */
 
-/* A running copy of the saved guest, or NULL. */
-struct instance *snapshot_restore(const struct blueprint *blueprint, const struct region *snapshot);
+/* A running copy of the saved guest. */
+struct instance *snapshot_restore(const struct blueprint *blueprint,
+				  const struct snapshot *snapshot, GError **err);

@@ -4,8 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define TAINT_SOFTLOCKUP (1u << 14)
+
 /* The flags that mean a fault. The others mostly mean a module or a setting. */
-#define TAINT_DEFAULT (1u << 4 | 1u << 5 | 1u << 7 | 1u << 9 | 1u << 14)
+#define TAINT_DEFAULT (1u << 4 | 1u << 5 | 1u << 7 | 1u << 9 | TAINT_SOFTLOCKUP)
 
 /*
  * Reads names such as WARN or TAINT_BAD_PAGE, their letters, "all" or "none", in any letter case.

@@ -89,15 +89,33 @@ bool trial_accel(enum accel accel, GError **err)
 			    accel == ACCEL_KVM ? KVM_TRIAL_US : TRIAL_US, err);
 }
 
-static bool loads(const struct region *plugin, GError **err)
+static bool start_and_exit(struct qemu *qemu, GError **err)
 {
 	const size_t exit_code_size = 5; /* the firmware's last three instructions */
-	g_autoptr(Qemu) qemu = qemu_new();
 
 	qemu_add(qemu, "-accel", "tcg");
-	qemu_add(qemu, "-plugin", REGION_PATH, qemu_pass(qemu, plugin->fd));
 	return run_firmware(qemu, counting_firmware + sizeof(counting_firmware) - exit_code_size,
 			    exit_code_size, TRIAL_US, err);
+}
+
+bool trial_rings(GError **err)
+{
+	g_autoptr(Qemu) qemu = qemu_new();
+
+	qemu_add(qemu, "-object", "memory-backend-ram,id=rings,size=1M");
+	qemu_add(qemu, "-device", "ivshmem-plain,memdev=rings");
+	if (start_and_exit(qemu, err))
+		return true;
+	g_prefix_error(err, "guests need a QEMU that was built with ivshmem, as Fedora's is: ");
+	return false;
+}
+
+static bool loads(const struct region *plugin, GError **err)
+{
+	g_autoptr(Qemu) qemu = qemu_new();
+
+	qemu_add(qemu, "-plugin", REGION_PATH, qemu_pass(qemu, plugin->fd));
+	return start_and_exit(qemu, err);
 }
 
 struct region *trial_plugin(GError **err)

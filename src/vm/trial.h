@@ -9,5 +9,8 @@ char *trial_version(GError **err);
 /* Whether @accel, ACCEL_KVM or ACCEL_TCG, runs a tiny guest at a usable speed. */
 bool trial_accel(enum accel accel, GError **err);
 
+/* Whether it has the device that the rings are in. */
+bool trial_rings(GError **err);
+
 /* The build of the coverage plugin that QEMU loads. */
 struct region *trial_plugin(GError **err);

@@ -69,6 +69,12 @@ struct wire_file_end {
 	char output[512];
 };
 
+/* In bytes. */
+struct wire_memory {
+	uint64_t free_at_start;
+	uint64_t most_in_ram_disks; /* until the agent's next look */
+};
+
 struct wire_mailbox {
 	uint32_t asked, answered; /* a request is open while these differ */
 	uint32_t request, length;
@@ -109,6 +115,8 @@ struct wire_shared {
 	uint64_t magic;
 	uint32_t agent_ready, agent_started;
 	uint32_t first_taint, taint; /* the kernel's flags at the start, and lately */
+	uint32_t rings_are_uncached;
+	struct wire_memory memory;
 	struct wire_file_end file_end;
 	_Alignas(WIRE_PAGE_SIZE) union wire_note notes[WIRE_MAX_THREADS];
 	_Alignas(WIRE_PAGE_SIZE) struct wire_mailbox mailbox;

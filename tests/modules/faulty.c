@@ -6,6 +6,8 @@
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/reboot.h>
+#include <linux/slab.h>
 
 enum {
 	FAULTY_WARN = 0x4601,
@@ -18,6 +20,12 @@ enum {
 	FAULTY_STICK,
 	FAULTY_TAINT,
 	FAULTY_QUOTE,
+	FAULTY_RESET,
+	FAULTY_POWER_OFF,
+	FAULTY_LEAK,
+	FAULTY_PEEK,
+	FAULTY_DANGLE,
+	FAULTY_SPIN,
 };
 
 static noinline long faulty_warn(void)
@@ -60,6 +68,52 @@ static noinline long faulty_fire(struct file *file)
 	return WARN_ON(file->f_pos == 1) ? -EIO : -EAGAIN;
 }
 
+/* The first kind takes whole pages, and the second slab objects. */
+static noinline long faulty_leak(unsigned long kind)
+{
+	while (kind ? !!kmalloc(8192, GFP_KERNEL) : !!alloc_pages(GFP_KERNEL, 3))
+		;
+	return -ENOMEM;
+}
+
+static noinline long faulty_peek(const long *user_pointer)
+{
+	return READ_ONCE(*user_pointer);
+}
+
+/* Two owners of objects of one size. Whoever allocates that size next notices. */
+#define DANGLER(name, value)                                                                       \
+	static noinline long name(void)                                                            \
+	{                                                                                          \
+		char *volatile text = kmalloc(3000, GFP_KERNEL);                                   \
+                                                                                                   \
+		kfree(text);                                                                       \
+		text[100] = (value);                                                               \
+		return 0;                                                                          \
+	}
+DANGLER(faulty_dangle_one, 1)
+DANGLER(faulty_dangle_other, 2)
+
+static noinline long faulty_bystander(void)
+{
+	void *volatile object = kmalloc(3000, GFP_KERNEL);
+
+	kfree(object);
+	return 0;
+}
+
+/* Holds its processor for a while. */
+static noinline long faulty_spin(unsigned long seconds)
+{
+	unsigned long end = jiffies + seconds * HZ;
+
+	preempt_disable();
+	while (time_before(jiffies, end))
+		cpu_relax();
+	preempt_enable();
+	return 0;
+}
+
 static long faulty_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	switch (command) {
@@ -88,6 +142,21 @@ static long faulty_ioctl(struct file *file, unsigned int command, unsigned long 
 		pr_err("faulty: no such name: a\nkernel BUG at mm/slub.c:1!\nRIP: "
 		       "0010:f+0x1/0x9\n");
 		return 0;
+	case FAULTY_RESET:
+		emergency_restart();
+		return 0;
+	case FAULTY_POWER_OFF:
+		kernel_power_off();
+		return 0;
+	case FAULTY_LEAK:
+		return faulty_leak(argument);
+	case FAULTY_PEEK:
+		return faulty_peek((const long *)argument);
+	case FAULTY_DANGLE:
+		return (argument ? faulty_dangle_other() : faulty_dangle_one())
+			       ?: faulty_bystander();
+	case FAULTY_SPIN:
+		return faulty_spin(argument);
 	}
 	return -ENOTTY;
 }
