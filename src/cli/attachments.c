@@ -79,9 +79,10 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 	if (!attach_descriptions(files, catalog_user_files(calls->catalog), descriptions, err))
 		return NULL;
 	/* clang-format off */
-	json_auto_t *guest = json_pack("{si so so ss ss ss ss ss ss ss si si si so so so sO sb}",
+	json_auto_t *guest = json_pack("{si so so so ss ss ss ss ss ss ss si si si so so so sO sb}",
 		"version", ATTACHMENTS_VERSION,
 		"kernel", text_as_json(target->kernel->path),
+		"kernel_given", text_as_json(target->kernel->given),
 		"release", text_as_json(target->kernel->release),
 		"digest", machine_facts(target->machine)->digest,
 		"checks", checks_names[options->checks],

@@ -9,10 +9,18 @@
 GHashTable *attachments_gather(const struct target *target, const struct calls *calls,
 			       GError **err);
 
+/* The kernel that a crash was found on. */
+struct found_on {
+	char *release;
+	char *paths[2]; /* as the user gave it, and its image; either may be NULL */
+};
+
+void found_on_clear(struct found_on *found_on);
+
 /*
  * Fills in, from @folder, what the options left open in @calls and in a @target that started as
- * TARGET_UNSET. A module or description that they give replaces the folder's of that name. Sets
- * @release to the kernel's that crashed, which the caller frees. Fails with FAILURE_INPUT.
+ * TARGET_UNSET. A module or description that they give replaces the folder's of that name. Fails
+ * with FAILURE_INPUT.
  */
 bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
-			 char **release, GError **err);
+			 struct found_on *found_on, GError **err);

@@ -3,6 +3,7 @@
 #include "catalog/catalog.h"
 #include "cli/target.h"
 #include "kernel/fetch.h"
+#include "repro/compile.h"
 #include "trace/live.h"
 #include "vm/guest.h"
 #include "vm/trial.h"
@@ -13,7 +14,9 @@ static char *check_qemu(G_GNUC_UNUSED struct target *target, GError **err)
 {
 	g_autofree char *version = trial_version(err);
 
-	return version && trial_accel(ACCEL_TCG, err) ? g_steal_pointer(&version) : NULL;
+	return version && trial_accel(ACCEL_TCG, err) && trial_rings(err)
+		       ? g_steal_pointer(&version)
+		       : NULL;
 }
 
 static char *check_kvm(G_GNUC_UNUSED struct target *target, GError **err)
@@ -63,6 +66,26 @@ static char *check_kernel(struct target *target, GError **err)
 			       target->kernel->vmlinux ? "vmlinux" : "kallsyms");
 }
 
+/* After the kernel's, whose guest was saved. */
+static char *check_snapshot(struct target *target, GError **err)
+{
+	if (!target->machine || !machine_settle(target->machine, NULL))
+		return g_strdup("not tried, with no kernel");
+	g_autoptr(Instance) instance = machine_boot(target->machine, err);
+	const char *why_not = machine_facts(target->machine)->why_no_snapshot;
+
+	if (instance && why_not)
+		return fail_null(err, FAILURE_CANNOT_RUN, "%s", why_not);
+	return instance ? g_strdup("a restart restores a saved guest") : NULL;
+}
+
+static char *check_compiler(G_GNUC_UNUSED struct target *target, GError **err)
+{
+	g_autoptr(GBytes) program = compile_reproducer("int main(void) { return 0; }\n", err);
+
+	return program ? g_strdup("builds repro.c, to verify it") : NULL;
+}
+
 static char *check_ebpf(G_GNUC_UNUSED struct target *target, GError **err)
 {
 	return live_try(TRACER_EBPF, err) ? g_strdup("the gate's tracer") : NULL;
@@ -90,6 +113,10 @@ static const struct check {
 	  "Packages cannot be fetched or unpacked. Set XDG_CACHE_HOME to a folder of your own." },
 	{ "catalog", check_catalog, NULL },
 	{ "kernel", check_kernel, NULL },
+	{ "snapshot", check_snapshot,
+	  "Restarts and reproducers are slow. A device of --qemu-args may be the cause." },
+	{ "cc", check_compiler,
+	  "repro.c is written, but not run. Install a C compiler, with libc's headers." },
 	{ "eBPF", check_ebpf, "The gate uses ptrace, which is slower where it must count." },
 	{ "ptrace", check_ptrace,
 	  "The gate needs eBPF, or a log of strace's, and cannot --block." },

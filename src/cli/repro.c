@@ -4,13 +4,18 @@
 #include "cli/attachments.h"
 #include "crash/evidence.h"
 #include "prog/text.h"
+#include "prog/tree.h"
 #include "repro/compile.h"
+#include "repro/detectors.h"
 #include "repro/replay.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
 
-#define DEFAULT_RUNS 3
+#define FEWEST_RUNS 3
+#define MOST_RUNS 10000
+#define MISS_CHANCE 0.01 /* that a bug which is still there shows in none of the runs */
+#define LARGEST_LOG (1 << 20)
 #define RECENT_WAIT_MS 3000
 #define BISECT_SKIP 125
 
@@ -21,7 +26,9 @@ struct request {
 	struct calls calls;
 	struct target target;
 
+	struct found_on found_on;
 	char *title;
+	const struct detector *detector; /* or NULL */
 	bool reproduced;
 	struct script *script;
 	GBytes *file; /* with @in_c */
@@ -33,6 +40,7 @@ static void request_clear(struct request *request)
 	script_free(request->script);
 	g_clear_pointer(&request->file, g_bytes_unref);
 	g_free(request->title);
+	found_on_clear(&request->found_on);
 	target_clear(&request->target);
 	calls_clear(&request->calls);
 }
@@ -67,14 +75,31 @@ static bool build_source(struct request *request, GError **err)
 	return request->file;
 }
 
+/* By how often repro.log says that this form of the reproducer crashed where it was found. */
+static unsigned runs_needed(const struct request *request)
+{
+	g_autofree char *path = g_build_filename(request->folder, EVIDENCE_LOG, NULL);
+	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
+	const char *form =
+		request->in_c ? EVIDENCE_SOURCE " crashed " : EVIDENCE_SCRIPT " crashed ";
+	const char *line = log ? strstr(log, form) : NULL;
+	unsigned hits, tries, runs = 0;
+
+	if (!line || sscanf(line + strlen(form), "%u of %u", &hits, &tries) != 2 || hits > tries)
+		return FEWEST_RUNS;
+	for (double chance = 1; hits && chance > MISS_CHANCE && runs < MOST_RUNS; runs++)
+		chance *= 1 - (double)hits / tries;
+	return hits ? MAX(runs, FEWEST_RUNS) : 0;
+}
+
 /* A run that was cut short has shown nothing. */
-static bool replay(const struct request *request, struct outcome *outcome, GError **err)
+static bool replay(const struct request *request, bool in_c, struct outcome *outcome, GError **err)
 {
 	struct machine *machine = request->target.machine;
 
-	if (!(request->in_c ? replay_file(machine, request->file, replay_limit_ms(request->script),
-					  outcome, err)
-			    : replay_script(machine, request->script, false, outcome, err)))
+	if (!(in_c ? replay_file(machine, request->file, replay_limit_ms(request->script), outcome,
+				 err)
+		   : replay_script(machine, request->script, false, outcome, err)))
 		return false;
 	if (outcome->report)
 		return true;
@@ -98,58 +123,120 @@ static bool replay(const struct request *request, struct outcome *outcome, GErro
 	return true;
 }
 
+static bool injects_faults(const struct script *script)
+{
+	for (size_t i = 0; i < script->steps->len; i++)
+		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
+			if (script_step(script, i)->prog->calls[j]->fail_nth)
+				return true;
+	return false;
+}
+
+static bool check_could_show(const struct request *request, GError **err)
+{
+	struct machine *machine = request->target.machine;
+
+	if (!request->reproduced)
+		return fail(err, FAILURE_CANNOT_RUN, "%s",
+			    evidence_has(request->folder, EVIDENCE_LOG)
+				    ? "it did not reproduce where it was found either; "
+				      "see " EVIDENCE_LOG
+				    : "it was never reproduced; resume its campaign to make a "
+				      "reproducer");
+	if (!runs_needed(request))
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "it did not crash in this form where it was found either; "
+			    "see " EVIDENCE_LOG);
+	if (injects_faults(request->script) &&
+	    !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "this kernel lacks CONFIG_FAULT_INJECTION, which the reproducer needs");
+	return !request->detector || detector_check(request->detector, machine, err);
+}
+
 static enum exit_status judge(const struct request *request, GError **err)
 {
-	const char *release = request->target.kernel->release;
+	unsigned runs = request->runs ?: runs_needed(request) ?: FEWEST_RUNS;
 
-	for (unsigned run = 0; run < request->runs; run++) {
+	/* C does not say that its device was missing, so the program has the last run. */
+	for (unsigned run = 0; run < runs + request->in_c; run++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (!replay(request, &outcome, err))
+		if (!replay(request, request->in_c && run < runs, &outcome, err))
 			return EXIT_INCONCLUSIVE;
 		if (!outcome.report)
 			continue;
+		if (request->in_c && run == runs)
+			command_say(EVIDENCE_SOURCE " did not crash, but " EVIDENCE_SCRIPT " does");
 		if (!g_str_equal(outcome.report->title, request->title))
 			command_say("the folder's own title is: %s", request->title);
 		target_print_report(&request->target, outcome.report);
 		return EXIT_FOUND;
 	}
-	if (!request->reproduced && evidence_has(request->folder, EVIDENCE_LOG)) {
-		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN,
-			    "no crash, but it did not reproduce where it was found either; "
-			    "see " EVIDENCE_LOG);
+	if (!check_could_show(request, err)) {
+		g_prefix_error(err, "no crash, but ");
 		return EXIT_INCONCLUSIVE;
 	}
-	printf("no crash in %u run%s on Linux %s\n", request->runs, plural(request->runs), release);
+	printf("no crash in %u run%s on Linux %s\n", runs, plural(runs),
+	       request->target.kernel->release);
 	return EXIT_CLEAN;
+}
+
+static void take_own_kernel(struct request *request)
+{
+	const struct found_on *found_on = &request->found_on;
+	struct target *target = &request->target;
+
+	if (target->kernel_path || kernel_is_build_folder("."))
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(found_on->paths) && !target->kernel_path; i++)
+		if (found_on->paths[i] && g_file_test(found_on->paths[i], G_FILE_TEST_EXISTS))
+			target->kernel_path = found_on->paths[i];
+	if (!target->kernel_path)
+		command_say("the folder's own kernel is gone; give a KERNEL if the default will "
+			    "not do");
+}
+
+static void say_kernel(const struct request *request)
+{
+	const struct kernel *kernel = request->target.kernel;
+
+	if (g_str_equal(request->found_on.release, kernel->release))
+		command_say("booting Linux %s from %s", kernel->release, kernel->given);
+	else
+		command_say("booting Linux %s from %s; it was found on Linux %s", kernel->release,
+			    kernel->given, request->found_on.release);
 }
 
 static enum exit_status serve(struct request *request, GError **err)
 {
-	g_autofree char *release = NULL;
+	struct target *target = &request->target;
 
-	if (!attachments_restore(request->folder, &request->target, &request->calls, &release,
+	if (!attachments_restore(request->folder, target, &request->calls, &request->found_on,
 				 err) ||
 	    !(request->title = evidence_read_title(request->folder, err)) ||
-	    !read_script(request, err) || (request->in_c && !build_source(request, err)) ||
-	    !target_open(&request->target, err))
+	    !read_script(request, err) || (request->in_c && !build_source(request, err)))
 		return EXIT_USAGE;
-	if (!g_str_equal(release, request->target.kernel->release))
-		command_say("it was found on Linux %s; this is %s", release,
-			    request->target.kernel->release);
+	g_autofree char *report = evidence_read_report(request->folder);
+	request->detector = detector_of_report(request->title, report);
+	target->options.tracks_owners = detector_needs_owners(request->detector);
+	take_own_kernel(request);
+	if (!target_open(target, err))
+		return EXIT_USAGE;
+	say_kernel(request);
 	return judge(request, err);
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_auto(Request) request = { .runs = DEFAULT_RUNS, .target = TARGET_UNSET };
+	g_auto(Request) request = { .target = TARGET_UNSET };
 	const char *operands[2] = { NULL };
 	/* clang-format off */
 	const struct flag flags[] = {
 		{ "bisect", 0, NULL, "for git bisect run: exit 125 where it cannot be tested",
 		  flag_switch, .place = &request.bisect },
-		{ "runs", 0, "N", "clean guests to try it in (default 3)",
-		  flag_unsigned, .place = &request.runs, 1, 10000 },
+		{ "runs", 0, "N", "clean guests to try it in (default 3, or more if it is flaky)",
+		  flag_unsigned, .place = &request.runs, 1, MOST_RUNS },
 		{ "c", 0, NULL, "build repro.c and run that, in place of repro.prog",
 		  flag_switch, .place = &request.in_c },
 		CATALOG_FLAGS(request.calls),

@@ -12,10 +12,12 @@
 
 /*
  * A folder may come by mail, and many of QEMU's options and properties read, write or run a file of
- * ours. So does a word that follows no option: it is a disk.
+ * ours. So does a word that follows no option: it is a disk. VMX and SVM reach our own kernel.
  */
 #define PROPERTY "(id|bus|addr|port|chassis|multifunction|usb|kernel-irqchip|intremap)=[\\w.-]+"
-#define HARMLESS "^(-usb|--?(device|cpu|machine|M) \\w[\\w.-]*(,([+-][\\w.-]+|" PROPERTY "))*)\\z"
+#define HARMLESS                                                                                   \
+	"^(-usb|--?(device|cpu|machine|M) \\w[\\w.-]*(,((?!\\+(vmx|svm)\\b)[+-][\\w.-]+|" PROPERTY \
+	"))*)\\z"
 
 static bool is_strings(const json_t *list)
 {
@@ -45,11 +47,10 @@ static bool restore_qemu_args(const json_t *list, struct guest_options *options,
 			alone ? g_strdup(*word) : g_strjoin(" ", *word, word[1], NULL);
 
 		if (!g_regex_match_simple(HARMLESS, option, 0, 0))
-			return fail(
-				err, FAILURE_INPUT,
-				"QEMU's \"%s\" could reach this machine's files; if you trust the "
-				"folder, give its qemu_args with --qemu-args",
-				option);
+			return fail(err, FAILURE_INPUT,
+				    "QEMU's \"%s\" could reach this machine; if you trust the "
+				    "folder, give its qemu_args with --qemu-args",
+				    option);
 		word += !alone;
 	}
 	return true;
@@ -156,15 +157,30 @@ static bool restore_options(const json_t *setup, struct target *target, GError *
 	return restore_qemu_args(json_object_get(setup, "qemu_args"), &target->options, err);
 }
 
+static char *text_of(const json_t *setup, const char *key)
+{
+	return g_strdup(json_string_value(json_object_get(setup, key)));
+}
+
+void found_on_clear(struct found_on *found_on)
+{
+	g_free(found_on->release);
+	for (size_t i = 0; i < G_N_ELEMENTS(found_on->paths); i++)
+		g_free(found_on->paths[i]);
+}
+
 static bool restore(const char *folder, json_t *setup, struct target *target, struct calls *calls,
-		    char **release, GError **err)
+		    struct found_on *found_on, GError **err)
 {
 	static const char *const lists[] = { "append", "qemu_args", "modules", "catalog" };
 	json_int_t version = json_integer_value(json_object_get(setup, "version"));
 
 	if (version > ATTACHMENTS_VERSION)
 		return fail(err, FAILURE_INPUT, "it is from a newer trapline; upgrade");
-	if (!(*release = g_strdup(json_string_value(json_object_get(setup, "release")))))
+	*found_on =
+		(struct found_on){ text_of(setup, "release"),
+				   { text_of(setup, "kernel_given"), text_of(setup, "kernel") } };
+	if (!found_on->release)
 		return fail(err, FAILURE_INPUT, "\"release\" is missing");
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		if (!is_strings(json_object_get(setup, lists[i])))
@@ -187,10 +203,11 @@ static bool restore(const char *folder, json_t *setup, struct target *target, st
 }
 
 bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
-			 char **release, GError **err)
+			 struct found_on *found_on, GError **err)
 {
-	static const char *const files[] = { EVIDENCE_SETUP, EVIDENCE_TITLE, EVIDENCE_RECENT,
-					     EVIDENCE_SCRIPT, EVIDENCE_SOURCE };
+	static const char *const files[] = { EVIDENCE_SETUP,  EVIDENCE_TITLE,  EVIDENCE_RECENT,
+					     EVIDENCE_SCRIPT, EVIDENCE_SOURCE, EVIDENCE_REPORT,
+					     EVIDENCE_LOG };
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
 	json_error_t problem;
 
@@ -208,7 +225,7 @@ bool attachments_restore(const char *folder, struct target *target, struct calls
 	json_auto_t *setup = json_loads(text, 0, &problem);
 	if (!setup)
 		return fail(err, FAILURE_INPUT, "%s:%d: %s", path, problem.line, problem.text);
-	if (restore(folder, setup, target, calls, release, err))
+	if (restore(folder, setup, target, calls, found_on, err))
 		return true;
 	g_prefix_error(err, "%s: ", path);
 	return false;

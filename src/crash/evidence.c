@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define LONGEST_TITLE_FILE 4096
+#define LONGEST_REPORT_FILE (4 << 20)
 
 static bool write_text(const char *folder, const char *name, const char *text, GError **err)
 {
@@ -58,6 +59,13 @@ int64_t evidence_size(const char *folder, const char *name)
 	struct stat status;
 
 	return stat(path, &status) ? -1 : status.st_size;
+}
+
+char *evidence_read_report(const char *folder)
+{
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_REPORT, NULL);
+
+	return textfile_read(path, LONGEST_REPORT_FILE, NULL) ?: g_strdup("");
 }
 
 char *evidence_read_title(const char *folder, GError **err)

@@ -26,5 +26,8 @@ static inline bool evidence_has(const char *folder, const char *name)
 	return evidence_size(folder, name) >= 0;
 }
 
+/* The report, or an empty text if it cannot be read; the caller frees it. */
+char *evidence_read_report(const char *folder);
+
 /* As one printable line; the caller frees it. Fails with FAILURE_INPUT. */
 char *evidence_read_title(const char *folder, GError **err);

@@ -1,14 +1,11 @@
 #include "fuzz/crashes.h"
 
 #include "base/failure.h"
-#include "base/plural.h"
 #include "crash/evidence.h"
 #include "crash/symbolise.h"
+#include "fuzz/losses.h"
 #include "fuzz/suspects.h"
-#include "repro/reproduce.h"
 #include "store/merging.h"
-
-#define IDLE_US (20 * G_TIME_SPAN_MILLISECOND)
 
 /* A guest that dies this often, with no report and no program done, will never work. */
 #define BARREN_GUESTS 5
@@ -57,6 +54,10 @@ static struct crash_case *note_strike(struct campaign *campaign, const struct gu
 	campaign->crashes++;
 	if (campaign->spec.stop_on_crash)
 		g_atomic_int_set(&campaign->enough, 1);
+	/* Someone may have deleted its folder. */
+	if (crash->state != CASE_FILING && crash->state != CASE_REPRODUCING &&
+	    !evidence_has(crash->folder, EVIDENCE_TITLE))
+		crash->state = CASE_OPEN;
 	if ((*to_file = crash->state == CASE_OPEN))
 		crash->state = CASE_FILING;
 	if (*to_file && evidence_has(crash->folder, EVIDENCE_TITLE) &&
@@ -104,76 +105,8 @@ static bool record_loss(struct campaign *campaign, const struct guest_end *end, 
 
 bool crashes_record(struct campaign *campaign, const struct guest_end *end, GError **err)
 {
+	losses_judge(campaign, end);
 	g_autoptr(Report) report = guest_take_report(end->guest);
 
 	return report ? record_crash(campaign, end, report, err) : record_loss(campaign, end, err);
-}
-
-static struct crash_case *next_case(struct campaign *campaign)
-{
-	RUN_LOCKED(campaign);
-	struct crash_case *crash = campaign->search && campaign->spec.reproduces
-					   ? casebook_next(campaign->casebook)
-					   : NULL;
-
-	if (crash && !crash->is_slow)
-		run_say(campaign, "reproducing: %s", crash->title);
-	if (crash)
-		crash->state = CASE_REPRODUCING;
-	else if (!campaign->fuzzers)
-		g_atomic_int_set(campaign->spec.stop, 1);
-	return crash;
-}
-
-static void reproduce_case(struct campaign *campaign, struct crash_case *crash)
-{
-	g_autoptr(Script) found = NULL;
-	g_autoptr(GError) error = NULL;
-	g_auto(GStrv) names = suspects_of_folder(crash->folder, campaign->spec.machine);
-	g_autoptr(Machine) own =
-		*names ? machine_extend(campaign->spec.machine, (const char *const *)names, &error)
-		       : NULL;
-	bool done =
-		!error && reproduce(own ?: campaign->spec.machine, campaign->spec.search.catalog,
-				    crash->folder, !crash->is_slow, &found, &error);
-
-	RUN_LOCKED(campaign);
-	/* A module that keeps this crash's own guest from booting does not end the campaign. */
-	if (!done && !g_error_matches(error, FAILURE, FAILURE_INPUT) &&
-	    (!*names || g_error_matches(error, FAILURE, FAILURE_CANCELLED))) {
-		run_give_up(campaign, g_steal_pointer(&error));
-		return;
-	}
-	if (done && !found && !crash->is_slow) {
-		crash->is_slow = true;
-		crash->state = CASE_WAITING;
-		return;
-	}
-	crash_case_attempted(crash, found);
-	if (!done) {
-		run_say(campaign, "left \"%s\" to a later run: %s", crash->title, error->message);
-	} else if (!found) {
-		run_say(campaign, "not reproduced: %s", crash->title);
-	} else {
-		size_t calls = script_call_count(found);
-
-		hazards_learn(campaign->hazards, crash->title, found, run_seconds(campaign));
-		run_say(campaign, "reproduced with %zu call%s: %s", calls, plural(calls),
-			crash->title);
-	}
-}
-
-void *crashes_reproduce(void *data)
-{
-	struct campaign *campaign = data;
-
-	while (!run_is_stopping(campaign)) {
-		struct crash_case *crash = next_case(campaign);
-
-		if (crash)
-			reproduce_case(campaign, crash);
-		else
-			g_usleep(IDLE_US);
-	}
-	return NULL;
 }

@@ -6,7 +6,7 @@
 
 struct guest_end {
 	struct guest *guest;
-	const struct machine *machine;
+	struct machine *machine;
 	enum guest_state state;
 	const struct history *history;
 	const struct syscall *faulted_call; /* by an oracle; or NULL */

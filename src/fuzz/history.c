@@ -1,6 +1,5 @@
 #include "fuzz/history.h"
 
-#include "prog/script.h"
 #include "prog/text.h"
 
 #include <inttypes.h>
@@ -25,6 +24,19 @@ void history_clear(struct history *history)
 const struct prog *history_last(const struct history *history)
 {
 	return history->jobs.tail ? ((const struct job *)history->jobs.tail->data)->prog : NULL;
+}
+
+struct script *history_script(const struct history *history)
+{
+	struct script *script = script_new((struct timing){ 0 });
+
+	for (const GList *link = history->jobs.head; link; link = link->next) {
+		const struct job *job = link->data;
+
+		script_add(script, &(struct step){ job->prog, job->lane });
+		script->timing.patience_ms = job->patience_us / 1000;
+	}
+	return script;
 }
 
 static void print_position(const struct job *job, GString *out)

@@ -1,5 +1,6 @@
 /* What one guest has run since its clean state: a crash may need several programs. */
 #pragma once
+#include "prog/script.h"
 #include "vm/job.h"
 
 /* Of a longer life only the end is kept. It must also fit a file of programs. */
@@ -19,7 +20,10 @@ void history_clear(struct history *history);
 /* NULL if there is none. */
 const struct prog *history_last(const struct history *history);
 
-/* A script of the programs, oldest first. The caller frees it. */
+/* Its programs, to run again. The caller frees it. */
+struct script *history_script(const struct history *history);
+
+/* The same as text, oldest first. The caller frees it. */
 char *history_print(const struct history *history);
 
 /* The last programs of each of @workers, with their results. The caller frees it. */

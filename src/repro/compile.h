@@ -2,7 +2,5 @@
 #pragma once
 #include <glib.h>
 
-#define COMPILE_COMMAND "cc -Wall -Werror -static"
-
 /* The program of the text @source. Fails with FAILURE_CANNOT_RUN, and the compiler's complaint. */
 GBytes *compile_reproducer(const char *source, GError **err);

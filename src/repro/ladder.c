@@ -37,6 +37,11 @@ static struct script *script_for(const struct rung *rung, const struct script *r
 	return script;
 }
 
+struct script *ladder_first_script(const struct script *recent)
+{
+	return script_for(rungs, recent, script_worker_count(recent));
+}
+
 static void describe(const struct script *script, GString *log)
 {
 	if (script->steps->len == 1)

@@ -4,6 +4,9 @@
 
 #define LADDER_REPEAT_MS 3000
 
+/* The script of the first rung: what was running. */
+struct script *ladder_first_script(const struct script *recent);
+
 /*
  * Goes on from rung *@rung, which starts as 0, until the trials have a new best script. False if
  * no rung is left below @limit. Each rung adds a line to @log.

@@ -36,6 +36,12 @@ static int64_t ms_since(int64_t moment)
 	return (g_get_monotonic_time() - moment) / G_TIME_SPAN_MILLISECOND;
 }
 
+/* Without the time that was stolen from the guest, which would leave a race fewer chances. */
+static int64_t run_ms(const struct replay *replay)
+{
+	return (guest_now(replay->guest) - replay->started_at) / G_TIME_SPAN_MILLISECOND;
+}
+
 static bool stopped(const struct replay *replay)
 {
 	return g_atomic_int_get(machine_spec(replay->machine)->stop);
@@ -54,7 +60,7 @@ static unsigned lane_count(const struct replay *replay)
 static bool has_more(const struct replay *replay)
 {
 	return !replay->submitted || replay->submitted % replay->script->steps->len ||
-	       ms_since(replay->started_at) < replay->script->timing.repeat_ms;
+	       run_ms(replay) < replay->script->timing.repeat_ms;
 }
 
 static void submit(struct replay *replay)
@@ -85,7 +91,12 @@ static void note_blocked(struct outcome *outcome, const struct job *job)
 		outcome->blocked |= job->results[i].interrupted;
 }
 
-/* A last call may be the one that crashed, and fail now that it is mended. */
+/* A last call may be the one that crashed, and fail now that it is mended; but not like this. */
+static bool shows_nothing_there(int error)
+{
+	return error == ENOENT || error == EAFNOSUPPORT;
+}
+
 static void note_obstacles(struct replay *replay, const struct job *job)
 {
 	struct outcome *outcome = replay->outcome;
@@ -98,7 +109,8 @@ static void note_obstacles(struct replay *replay, const struct job *job)
 		const struct syscall *syscall = prog_syscall(job->prog, i);
 		int error = call_result_error(&job->results[i]);
 
-		if (error == ENOSYS || (i < last && call_is_absent(syscall, error))) {
+		if (error == ENOSYS ||
+		    ((i < last || shows_nothing_there(error)) && call_is_absent(syscall, error))) {
 			outcome->missing = syscall;
 			outcome->missing_error = error;
 		}
@@ -141,6 +153,8 @@ static void find_last_step(struct replay *replay)
 			continue;
 		outcome->steps_begun = GPOINTER_TO_SIZE(job->owner);
 		outcome->call = job_running_call(job);
+		outcome->running =
+			outcome->call < 0 ? NULL : prog_syscall(job->prog, outcome->call);
 	}
 	if (lane_count(replay) > 1)
 		outcome->steps_begun = replay->submitted;
@@ -152,7 +166,9 @@ static bool conclude(struct replay *replay, GError **err)
 
 	if (goes_on(replay))
 		outcome->state = guest_settle(replay->guest);
-	outcome->ms = ms_since(replay->started_at);
+	outcome->ms = MAX(run_ms(replay), 0);
+	if (guest_has_shut_down(outcome->state))
+		guest_report_shutdown(replay->guest, outcome->state, outcome->running);
 	outcome->report = guest_take_report(replay->guest);
 	return !stopped(replay) || fail(err, FAILURE_CANCELLED, "stopped during a replay");
 }
@@ -162,11 +178,10 @@ bool replay_script(struct machine *machine, const struct script *script, bool im
 {
 	struct guest_plan plan = { .replays = true, .impatient = impatient };
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
-	struct replay replay = { machine, guest, outcome, g_get_monotonic_time(),
-				 .script = script };
 
 	if (!guest)
 		return false;
+	struct replay replay = { machine, guest, outcome, guest_now(guest), .script = script };
 	outcome->call = -1;
 	outcome->cut_off = true;
 	while (goes_on(&replay) &&
@@ -185,10 +200,10 @@ bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struc
 {
 	struct guest_plan plan = { .replays = true, .file = file, .file_ms = limit_ms };
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
-	struct replay replay = { machine, guest, outcome, .started_at = g_get_monotonic_time() };
 
 	if (!guest)
 		return false;
+	struct replay replay = { machine, guest, outcome, .started_at = guest_now(guest) };
 	for (int64_t ended_at = 0;
 	     goes_on(&replay) && (!ended_at || ms_since(ended_at) < SHORTEST_WAIT_MS);) {
 		if (!ended_at && guest_file_ended(guest, &outcome->status))

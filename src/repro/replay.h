@@ -10,10 +10,11 @@ struct outcome {
 	unsigned ms;           /* from the first program to the report */
 
 	/* Of a script. */
-	size_t steps_begun; /* in all rounds */
-	int call;           /* the last step's that was at fault or under way, or -1 */
-	bool blocked;       /* a call had to be cut short */
-	bool cut_off;       /* no round reached its last call, since the worker died */
+	size_t steps_begun;            /* in all rounds */
+	int call;                      /* the last step's that was at fault or under way, or -1 */
+	const struct syscall *running; /* when the guest ended, or NULL */
+	bool blocked;                  /* a call had to be cut short */
+	bool cut_off;                  /* no round reached its last call, since the worker died */
 	const struct syscall
 		*missing; /* a call that showed the kernel to lack something, or NULL */
 	int missing_error;

@@ -9,6 +9,7 @@
 #include "repro/compile.h"
 #include "repro/ladder.h"
 #include "repro/shrink.h"
+#include "repro/testbed.h"
 
 #include <string.h>
 
@@ -21,7 +22,10 @@
 #define FINAL_WAIT_FACTOR 2
 
 struct attempt {
-	struct machine *machine;
+	struct machine *base;
+	const char *folder, *report;
+	struct testbed *testbed;
+	struct machine *machine; /* the testbed's */
 	struct trials trials;
 	GString *log;
 	unsigned hits, runs; /* of the best script, once it is final */
@@ -38,14 +42,10 @@ static unsigned runs_for(const struct script *script)
 	return script->timing.repeat_ms ? FLAKY_RUNS : STEADY_RUNS;
 }
 
-static void verify_script(struct attempt *attempt)
+static void count_hits(struct attempt *attempt)
 {
 	struct trials *trials = &attempt->trials;
-	struct timing *timing = &trials->best->timing;
 
-	timing->wait_ms = MIN(timing->wait_ms * FINAL_WAIT_FACTOR, SCRIPT_LONGEST_MS);
-	if (timing->repeat_ms)
-		timing->repeat_ms = MAX(timing->repeat_ms, FINAL_REPEAT_MS);
 	attempt->hits = 0;
 	attempt->runs = runs_for(trials->best);
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
@@ -56,6 +56,16 @@ static void verify_script(struct attempt *attempt)
 			attempt->hits += trials_judge(trials, &outcome);
 		trials->outcome.blocked |= outcome.blocked;
 	}
+}
+
+static void verify_script(struct attempt *attempt)
+{
+	struct timing *timing = &attempt->trials.best->timing;
+
+	timing->wait_ms = MIN(timing->wait_ms * FINAL_WAIT_FACTOR, SCRIPT_LONGEST_MS);
+	if (timing->repeat_ms)
+		timing->repeat_ms = MAX(timing->repeat_ms, FINAL_REPEAT_MS);
+	count_hits(attempt);
 }
 
 static bool is_concurrent(const struct script *script)
@@ -96,6 +106,11 @@ static void refine(struct attempt *attempt, bool is_flaky)
 			       attempt->runs);
 }
 
+static bool has_learnt_owner(const struct trials *trials)
+{
+	return trials->kind && trials->best && !trials->outcome.report->lacks_owner;
+}
+
 static void search(struct attempt *attempt, const struct script *recent, size_t rung_limit)
 {
 	struct trials *trials = &attempt->trials;
@@ -103,6 +118,9 @@ static void search(struct attempt *attempt, const struct script *recent, size_t 
 
 	for (size_t rung = 0; !attempt->hits && ladder_climb(trials, recent, workers, &rung,
 							     rung_limit, attempt->log);) {
+		if (has_learnt_owner(trials))
+			return;
+		trials->kind = NULL;
 		refine(attempt, false);
 		if (attempt->hits == attempt->runs || trials->best->timing.repeat_ms ||
 		    trials->failure)
@@ -112,6 +130,40 @@ static void search(struct attempt *attempt, const struct script *recent, size_t 
 		g_string_append(attempt->log, "  the same, again and again\n");
 		refine(attempt, true);
 	}
+}
+
+static bool enter_testbed(struct attempt *attempt, const struct script *script, GError **err)
+{
+	if (!(attempt->testbed =
+		      testbed_new(attempt->base, attempt->folder, attempt->report, script, err)))
+		return false;
+	attempt->trials.data = attempt->machine = testbed_machine(attempt->testbed);
+	return true;
+}
+
+/* Moves to guests with only the modules of the reproducer, unless it needs more than those. */
+static void drop_modules(struct attempt *attempt)
+{
+	struct attempt before = *attempt;
+	GError **failure = &attempt->trials.failure;
+
+	if (!*failure && enter_testbed(attempt, attempt->trials.best, failure) &&
+	    machine_spec(attempt->machine)->modules->len <
+		    machine_spec(before.machine)->modules->len) {
+		count_hits(attempt);
+		g_string_append_printf(attempt->log,
+				       "    with only its own modules, it crashed %u of %u times\n",
+				       attempt->hits, attempt->runs);
+		if (attempt->hits) {
+			testbed_free(before.testbed);
+			return;
+		}
+	}
+	if (attempt->testbed != before.testbed)
+		testbed_free(attempt->testbed);
+	attempt->testbed = before.testbed;
+	attempt->trials.data = attempt->machine = before.machine;
+	attempt->hits = before.hits;
 }
 
 static char *needs_of(const struct machine *machine)
@@ -139,8 +191,7 @@ static char *verify_source(struct attempt *attempt, const char *source)
 	unsigned hits = 0;
 
 	if (!file)
-		return g_strdup_printf("repro.c was not run, since `" COMPILE_COMMAND
-				       "` failed: %s",
+		return g_strdup_printf("repro.c was not run, since it did not build: %s",
 				       cause->message);
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
@@ -173,7 +224,8 @@ static bool write_reproducers(struct attempt *attempt, const char *folder, GStri
 	g_string_append_printf(text, "# %s\n", trials->title);
 	script_print(trials->best, text);
 	return trials->failure ||
-	       (folder_write(folder, EVIDENCE_SOURCE, source->str, source->len, err) &&
+	       (testbed_record(attempt->testbed, err) &&
+		folder_write(folder, EVIDENCE_SOURCE, source->str, source->len, err) &&
 		folder_write(folder, EVIDENCE_SCRIPT, text->str, text->len, err));
 }
 
@@ -195,34 +247,67 @@ static bool write_log(const struct attempt *attempt, const char *folder, GString
 	return folder_write(folder, EVIDENCE_LOG, text, strlen(text), err);
 }
 
-bool reproduce(struct machine *machine, const struct catalog *catalog, const char *folder,
-	       bool only_if_quick, struct script **found, GError **err)
+/* A long history may need hundreds of modules, and a quick attempt only those of its end. */
+static bool begin(struct attempt *attempt, const struct script *recent, bool only_if_quick,
+		  GError **err)
+{
+	g_autoptr(Script) running = only_if_quick ? ladder_first_script(recent) : NULL;
+
+	return enter_testbed(attempt, running, err);
+}
+
+static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_at, GError **err)
+{
+	g_autoptr(GString) verdict = g_string_new(attempt->hits ? "" : "not reproduced\n");
+
+	if (attempt->hits) {
+		drop_modules(attempt);
+		if (!write_reproducers(attempt, attempt->folder, verdict, err))
+			return false;
+	}
+	if (attempt->trials.failure) {
+		g_propagate_error(err, g_steal_pointer(&attempt->trials.failure));
+		return false;
+	}
+	return (!attempt->hits && only_if_quick) ||
+	       write_log(attempt, attempt->folder, verdict, started_at, err);
+}
+
+bool reproduce(struct machine *base, const struct catalog *catalog, const char *folder,
+	       bool only_if_quick, struct reproduction *found, GError **err)
 {
 	const int64_t started_at = g_get_monotonic_time();
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_RECENT, NULL);
 	g_autofree char *title = evidence_read_title(folder, err);
+	g_autofree char *text = evidence_read_report(folder);
+	g_autoptr(Report) report = report_find(text);
 	bool ran_any = evidence_size(folder, EVIDENCE_RECENT) != 0;
 	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
-	g_autoptr(GString) log = g_string_new(NULL), verdict = g_string_new(NULL);
-	struct attempt attempt = { machine, { run_script, machine, .title = title }, .log = log };
+	g_autoptr(GString) log = g_string_new(NULL);
+	struct attempt attempt = { base, folder, text, .log = log,
+				   .trials = { run_script, .title = title } };
 
-	if (!title || (ran_any && !recent))
+	if (!title || (ran_any && (!recent || !begin(&attempt, recent, only_if_quick, err))))
 		return false;
+	if (report && report->lacks_owner && machine_spec(base)->options->checks == CHECKS_DEFAULT)
+		attempt.trials.kind = report->kind;
 	if (recent)
 		search(&attempt, recent, only_if_quick ? 1 : SIZE_MAX);
 	else
 		g_string_append(log, "  nothing, since it came before the guest's first program\n");
-	if (!attempt.hits)
-		g_string_append(verdict, "not reproduced\n");
 
-	bool done = !attempt.hits || write_reproducers(&attempt, folder, verdict, err);
-	if (done && attempt.trials.failure) {
-		g_propagate_error(err, g_steal_pointer(&attempt.trials.failure));
-		done = false;
-	}
-	if (done && (attempt.hits || !only_if_quick))
-		done = write_log(&attempt, folder, verdict, started_at, err);
-	*found = done && attempt.hits ? g_steal_pointer(&attempt.trials.best) : NULL;
+	bool done = true;
+	if (has_learnt_owner(&attempt.trials))
+		found->owned = g_steal_pointer(&attempt.trials.outcome.report);
+	else if ((done = finish(&attempt, only_if_quick, started_at, err)) && attempt.hits)
+		found->script = g_steal_pointer(&attempt.trials.best);
 	trials_clear(&attempt.trials);
+	testbed_free(attempt.testbed);
 	return done;
+}
+
+void reproduction_clear(struct reproduction *found)
+{
+	script_free(found->script);
+	report_free(found->owned);
 }

@@ -1,14 +1,27 @@
 /* Turns a crash folder's recent programs into a small reproducer, verified in clean guests. */
 #pragma once
+#include "crash/report.h"
 #include "prog/script.h"
 #include "vm/machine.h"
 
+/* Starts as all zeros. At most one of the two is set. */
+struct reproduction {
+	struct script *script; /* the reproducer */
+	struct report *owned;  /* the folder's slab report again, with the object's owner */
+};
+typedef struct reproduction Reproduction;
+
+void reproduction_clear(struct reproduction *found);
+
 /*
  * Writes repro.log in @folder, last; and before it repro.c and repro.prog, if the crash came again.
- * Sets @found to that script, or to NULL. A failure, such as FAILURE_CANCELLED, leaves the job
- * undone. It is a FAILURE_INPUT if the folder's files cannot be read with @catalog.
+ * Its guests are those of @base, which has settled, with the modules that the folder adds. A
+ * failure, such as FAILURE_CANCELLED, leaves the job undone.
  *
- * With @only_if_quick, it tries just the program that was running. If that fails it writes nothing.
+ * It writes nothing if it learns the owner, since the folder must be retitled first. With
+ * @only_if_quick it tries just the program that was running, and writes nothing if that fails.
  */
-bool reproduce(struct machine *machine, const struct catalog *catalog, const char *folder,
-	       bool only_if_quick, struct script **found, GError **err);
+bool reproduce(struct machine *base, const struct catalog *catalog, const char *folder,
+	       bool only_if_quick, struct reproduction *found, GError **err);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reproduction, reproduction_clear)

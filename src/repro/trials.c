@@ -9,12 +9,26 @@ void trials_clear(struct trials *trials)
 	g_clear_error(&trials->failure);
 }
 
+/* The call that a guest shut down in is not known if it had returned, or if C made it. */
+static bool is_wanted(const struct trials *trials, const struct outcome *outcome)
+{
+	const struct report *report = outcome->report;
+
+	if (g_str_equal(report->title, trials->title))
+		return true;
+	if (guest_has_shut_down(outcome->state))
+		return g_str_equal(report->kind, trials->title) ||
+		       (g_str_equal(report->title, report->kind) &&
+			g_str_has_prefix(trials->title, report->kind));
+	return !g_strcmp0(report->kind, trials->kind);
+}
+
 bool trials_judge(struct trials *trials, const struct outcome *outcome)
 {
 	const char *title = outcome->report ? outcome->report->title : NULL;
 
 	trials->count++;
-	if (!title || g_str_equal(title, trials->title))
+	if (!title || is_wanted(trials, outcome))
 		return title;
 	if (!trials->others)
 		trials->others = g_ptr_array_new_with_free_func(g_free);

@@ -18,6 +18,8 @@ foreach name, suites : {
   'focusing': ['guest'],
   'health': ['guest'],
   'reproducers': ['guest'],
+  'verdicts': ['guest'],
+  'qemus': ['guest'],
   'pages': ['guest', 'faults'],
   'joining': ['guest'],
   'sharing': ['guest', 'faults'],

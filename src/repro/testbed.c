@@ -1,0 +1,68 @@
+#include "repro/testbed.h"
+
+#include "base/failure.h"
+#include "base/folder.h"
+#include "crash/evidence.h"
+#include "repro/detectors.h"
+#include "repro/modules.h"
+
+struct testbed {
+	struct machine *base;
+	const char *folder;
+	json_t *setup;
+	char **added; /* modules */
+	struct guest_options options;
+	struct machine *own; /* NULL if @base will do */
+};
+
+struct testbed *testbed_new(struct machine *base, const char *folder, const char *report,
+			    const struct script *script, GError **err)
+{
+	g_autoptr(Testbed) testbed = g_new(struct testbed, 1);
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	g_autoptr(GHashTable) needed = script ? modules_of_report(report) : NULL;
+	json_error_t problem;
+
+	*testbed = (struct testbed){ base, folder, json_load_file(path, 0, &problem),
+				     .options = *machine_spec(base)->options };
+	if (!testbed->setup)
+		return fail_null(err, FAILURE_INPUT, "%s: %s", path, problem.text);
+	g_autofree char *title = evidence_read_title(folder, err);
+	if (!title)
+		return NULL;
+	for (size_t i = 0; script && i < script->steps->len; i++)
+		modules_add_of_program(needed, script_step(script, i)->prog);
+	testbed->added = modules_beyond(testbed->setup, base, needed);
+	testbed->options.tracks_owners = detector_needs_owners(detector_of_report(title, report));
+	testbed->options.accel = machine_facts(base)->accel;
+	testbed->options.coverage = COVERAGE_NONE;
+	if ((*testbed->added || testbed->options.tracks_owners) &&
+	    !(testbed->own = machine_vary(base, (const char *const *)testbed->added,
+					  &testbed->options, err)))
+		return NULL;
+	return g_steal_pointer(&testbed);
+}
+
+void testbed_free(struct testbed *testbed)
+{
+	if (!testbed)
+		return;
+	machine_free(testbed->own);
+	json_decref(testbed->setup);
+	g_strfreev(testbed->added);
+	g_free(testbed);
+}
+
+struct machine *testbed_machine(const struct testbed *testbed)
+{
+	return testbed->own ?: testbed->base;
+}
+
+bool testbed_record(const struct testbed *testbed, GError **err)
+{
+	g_autoptr(GBytes) text = modules_rewrite_setup(testbed->setup, testbed->base,
+						       (const char *const *)testbed->added);
+
+	return folder_write(testbed->folder, EVIDENCE_SETUP, g_bytes_get_data(text, NULL),
+			    g_bytes_get_size(text), err);
+}

@@ -1,0 +1,22 @@
+/* The guests that a crash is tried in: a campaign's own, with what the crash's folder adds. */
+#pragma once
+#include "prog/script.h"
+#include "vm/machine.h"
+
+struct testbed;
+typedef struct testbed Testbed;
+
+/*
+ * Has the folder's modules that @report and @script point to or, with no @script, all of them. It
+ * tracks the owners of slab objects if @report needs that. It borrows @base and @folder.
+ */
+struct testbed *testbed_new(struct machine *base, const char *folder, const char *report,
+			    const struct script *script, GError **err);
+void testbed_free(struct testbed *testbed); /* accepts NULL */
+
+struct machine *testbed_machine(const struct testbed *testbed);
+
+/* Makes the folder's guest.json name just the modules of this testbed. */
+bool testbed_record(const struct testbed *testbed, GError **err);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Testbed, testbed_free)

@@ -1,0 +1,165 @@
+"""Guests that end with no report, run out of memory or lose their processor; and slab owners."""
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from harness import (OPEN_FAULTY, SOUND_CALLS, background, children, default_kernel, faulty, fuzz,
+                     main, rows, trapline, wait_for_campaign, write)
+from monitor import MONITOR, monitor
+
+QUICK_DETECTORS = ["--append", "watchdog_thresh=2 rcupdate.rcu_cpu_stall_timeout=30"]
+
+
+def script(*programs):
+    return write("seeds.prog", "".join(f"# program\n{program}" for program in programs))
+
+
+def seeded(seeds, *options, status):
+    return fuzz(default_kernel(), *faulty(), "--seeds", seeds, "-c", "getpid", "-N", 300, *options,
+                status=status)
+
+
+def call(name, argument=0):
+    return f"{OPEN_FAULTY}ioctl$FAULTY_{name}(r0, AUTO, {argument})\n"
+
+
+def assert_reproduced(crash):
+    assert Path(crash["dir"], "repro.log").read_text().startswith(
+        "repro.prog crashed 3 of 3 times\nrepro.c crashed 3 of 3 times\n")
+    again = trapline("repro", crash["dir"], status=1)
+    assert again.stdout.startswith(f"crash: {crash['title']}\n")
+
+
+def test_reset_is_reproduced():
+    [crash] = seeded(script(f"{OPEN_FAULTY}getppid()\nioctl$FAULTY_RESET(r0)\n"),
+                     status=1)["crashes"]
+    assert crash["title"] == "unexpected reboot in ioctl$FAULTY_RESET"
+    assert "getppid" not in Path(crash["dir"], "repro.prog").read_text()
+    assert_reproduced(crash)
+    saved = trapline("triage", Path(crash["dir"], "console.log"), status=1)
+    assert saved.stdout.startswith(crash["title"])
+
+
+def test_power_off():
+    seed = f"{OPEN_FAULTY}ioctl$FAULTY_POWER_OFF(r0)\n"
+    [crash] = seeded(script(seed, seed), "--no-repro", status=1)["crashes"]
+    assert (crash["title"], crash["count"]) == ("unexpected power-off in ioctl$FAULTY_POWER_OFF", 2)
+
+
+def test_qemu_that_is_told_to_end_is_no_finding():
+    """It then exits with 0, just as after a reset."""
+    with background("fuzz", default_kernel(), "--json", "-c", "getpid") as process:
+        seen = {"programs": 0}
+        for restarts in (1, 2, 3):
+            wait_for_campaign(lambda state: state["programs"] > seen["programs"] + 1000)
+            os.kill(children(process.pid)[0], signal.SIGTERM)
+            seen = wait_for_campaign(lambda state: state["guest_restarts"] == restarts)
+        process.terminate()
+        assert json.loads(process.communicate()[0])["crashes"] == [] and process.returncode == 0
+
+
+def test_leak_of_all_pages_is_reproduced():
+    [crash] = seeded(script(call("LEAK")), "--memory", "256M", status=1)["crashes"]
+    assert crash["title"] == "panic: System is deadlocked on memory"
+    assert "no process, file, tmpfs" in Path(crash["dir"], "report").read_text()
+    assert_reproduced(crash)
+
+
+def test_leak_of_slab_objects_beside_ram_disks():
+    done = trapline("run", script(call("LEAK", 1)), default_kernel(), *faulty(), "--memory", "512M",
+                    "--module", "brd", "--append", "brd.rd_nr=2", status=1)
+    assert "crash: panic: System is deadlocked on memory" in done.stdout
+
+
+def fill_shared_memory(number):
+    """The catalog's own shmget is undone after each program."""
+    write("kept.txt", "resource kept[int32]\nshmget$kept(key intptr, size intptr, f intptr) kept\n"
+                      "shmat$kept(id kept, addr vma, f intptr)\n")
+    return (f"r0 = shmget$kept({number + 1}, 0x800000, 0x380)\n"
+            "shmat$kept(r0, &(0x7f0000800000/0x800000)=nil, 0x4000)\n"
+            "mlock(&(0x7f0000800000/0x800000)=nil, 0x800000)\n")
+
+
+def fill_tmpfs(number):
+    """Each of the two takes half of the memory."""
+    return (f"r0 = openat(-100, &AUTO='{'/dev' * (number % 2)}/{number}\\x00', 0x42, 0)\n"
+            "fallocate(r0, 0, 0, 0x400000)\n")
+
+
+def fill_ram_disk(number):
+    return ("r0 = openat(-100, &AUTO='/dev/ram0\\x00', 0x1002, 0)\n"
+            f"pwrite64(r0, &(0x7f0000000000)=\"\"/1, 0x400000, {number << 22})\n")
+
+
+@rows({"shared memory": (fill_shared_memory, ["--catalog", "kept.txt"]),
+       "tmpfs": (fill_tmpfs, []),
+       "a RAM disk": (fill_ram_disk, ["--module", "brd", "--append", "brd.rd_size=1000000"])})
+def test_memory_that_programs_filled_is_no_finding(fill, options):
+    done = trapline("run", script(*map(fill, range(80))), default_kernel(), "--memory", "256M",
+                    *options, status=3)
+    assert "since programs filled it" in done.stderr
+
+
+def hold_by_signal(process):
+    [qemu] = children(process.pid)
+    os.kill(qemu, signal.SIGSTOP)
+    time.sleep(17)  # over the watchdog's patience
+    os.kill(qemu, signal.SIGCONT)
+
+
+def hold_by_monitor(_):
+    with monitor() as order:
+        order("stop")
+        time.sleep(17)
+        order("cont")
+
+
+@rows({"by a signal": (hold_by_signal,), "by its monitor": (hold_by_monitor,)})
+def test_paused_qemu_gives_no_finding(hold):
+    """The guest nearly always holds its processor, so its own detector sees the pause too."""
+    with background("run", script(*[call("SPIN", 1)] * 5), default_kernel(), *faulty(),
+                    *QUICK_DETECTORS, *MONITOR, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        time.sleep(0.5)  # into the next program
+        hold(process)
+        said, console = process.communicate()
+    assert process.returncode == 0, (said, console)
+    assert ("soft lockup" in console) == (hold == hold_by_signal), console
+
+
+def test_true_lockup_is_a_finding():
+    """On a busy machine the kernel's own report is passed over, and the watchdog's counts."""
+    done = trapline("run", script(call("SPIN", 3600)), default_kernel(), *faulty(),
+                    *QUICK_DETECTORS, status=1)
+    assert " in faulty_spin\n" in done.stdout
+
+
+def test_slab_report_is_titled_by_the_owner():
+    found = {}
+    for owner, name in enumerate(["faulty_dangle_one", "faulty_dangle_other"]):
+        crashes = seeded(script(call("DANGLE", owner)), status=1)["crashes"]
+        found[f"slab corruption: Poison overwritten in {name}"] = 1
+        assert {crash["title"]: crash["count"] for crash in crashes} == found
+    assert sorted(path.name for path in Path("trapline.out/crashes").iterdir()) == sorted(
+        Path(crash["dir"]).name for crash in crashes)
+    assert_reproduced(crashes[0])
+    assert "is off in this guest" in trapline("repro", crashes[0]["dir"], "--checks", "none",
+                                              "--runs", 1, status=3).stderr
+
+    # A later strike is counted under the owner, and one of an ignored owner not at all.
+    again = seeded(script(call("DANGLE")), status=1)["crashes"]
+    assert sorted(crash["count"] for crash in again) == [1, 2]
+    assert seeded(script(call("DANGLE")), "--ignore", "dangle_one", status=0)["crashes"] == again
+
+
+def test_deleted_crash_folder_comes_back():
+    with background("fuzz", default_kernel(), *faulty(), "-g", "faulty", SOUND_CALLS, "--no-repro"):
+        [crash] = wait_for_campaign(lambda state: state["crashes"])["crashes"]
+        os.rename(crash["dir"], "taken away")
+        wait_for_campaign(lambda state: Path(crash["dir"], "recent.prog").exists())
+
+
+main(globals())
