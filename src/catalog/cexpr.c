@@ -80,18 +80,25 @@ static size_t word_length(const struct reader *r)
 	return length;
 }
 
+static struct ctype unsigned_long(const struct reader *r)
+{
+	return (struct ctype){ compiler_word(r->c), true };
+}
+
 /* Takes the name of an integer or pointer type, if one comes next. */
 static bool take_type(struct reader *r, struct ctype *type)
 {
 	const char *start = r->at;
 
 	*type = CTYPE_INT;
-	while (ctype_add_word(type, r->at, word_length(r)))
-		advance(r, word_length(r));
+	for (unsigned long_size = compiler_word(r->c);
+	     ctype_add_word(type, r->at, word_length(r), long_size); advance(r, word_length(r)))
+		if (g_str_has_prefix(r->at, "long"))
+			long_size = 8; /* of a long long */
 	if (r->at == start)
 		return false;
 	while (take(r, '*'))
-		*type = CTYPE_ULONG;
+		*type = unsigned_long(r);
 	return true;
 }
 
@@ -105,7 +112,7 @@ static bool read_size(struct reader *r, bool or_number, struct cvalue *size)
 		return or_number ? read_expression(r, size) : give_up(r);
 	if (take(r, '[') && !(read_expression(r, &count) && expect(r, ']')))
 		return false;
-	*size = cvalue_cast(type.size * count.bits, CTYPE_ULONG);
+	*size = cvalue_cast(type.size * count.bits, unsigned_long(r));
 	return true;
 }
 
@@ -162,7 +169,7 @@ static bool read_number(struct reader *r, struct cvalue *value)
 		if (g_ascii_tolower(*end) == 'u')
 			type.is_unsigned = true;
 		else
-			type.size = 8;
+			type.size = end[-1] == *end ? 8 : compiler_word(r->c);
 	}
 	if (errno || end != r->at + word_length(r))
 		return refuse(r->c, here(r), "bad number; write a C integer of at most 64 bits");

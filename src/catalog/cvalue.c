@@ -16,8 +16,10 @@ struct cvalue cvalue_guess(uint64_t bits)
 {
 	if (cvalue_cast(bits, CTYPE_INT).bits == bits)
 		return cvalue_cast(bits, CTYPE_INT);
-	return cvalue_cast(bits, bits <= UINT32_MAX ? CTYPE_UINT : CTYPE_LONG);
+	return cvalue_cast(bits, bits <= UINT32_MAX ? CTYPE_UINT : CTYPE_INT64);
 }
+
+#define AS_LONG UINT_MAX
 
 /* A size of 0 leaves the size to the other words. */
 static const struct {
@@ -32,11 +34,13 @@ static const struct {
 	{ " u16 __u16 __le16 __be16 uint16_t ", { 2, true } },
 	{ " s32 __s32 int32_t pid_t ", { 4, false } },
 	{ " u32 __u32 __le32 __be32 uint32_t uid_t gid_t ", { 4, true } },
-	{ " long s64 __s64 int64_t ssize_t off_t loff_t intptr_t ", { 8, false } },
-	{ " u64 __u64 __le64 __be64 uint64_t size_t uintptr_t ", { 8, true } },
+	{ " s64 __s64 int64_t loff_t ", { 8, false } },
+	{ " u64 __u64 __le64 __be64 uint64_t ", { 8, true } },
+	{ " long ssize_t off_t intptr_t ", { AS_LONG, false } },
+	{ " size_t uintptr_t ", { AS_LONG, true } },
 };
 
-bool ctype_add_word(struct ctype *type, const char *word, size_t length)
+bool ctype_add_word(struct ctype *type, const char *word, size_t length, unsigned long_size)
 {
 	g_autofree char *padded = g_strdup_printf(" %.*s ", (int)length, word);
 
@@ -44,7 +48,8 @@ bool ctype_add_word(struct ctype *type, const char *word, size_t length)
 		if (!strstr(type_words[i].spellings, padded))
 			continue;
 		if (type_words[i].type.size)
-			type->size = type_words[i].type.size;
+			type->size = type_words[i].type.size == AS_LONG ? long_size
+									: type_words[i].type.size;
 		type->is_unsigned |= type_words[i].type.is_unsigned;
 		return true;
 	}

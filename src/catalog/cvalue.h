@@ -1,4 +1,4 @@
-/* C's integers on x86-64. The type matters: ~0U and ~0 are different arguments to a call. */
+/* C's integers on x86. The type matters: ~0U and ~0 are different arguments to a call. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,16 +16,15 @@ struct cvalue {
 
 #define CTYPE_INT ((struct ctype){ 4, false })
 #define CTYPE_UINT ((struct ctype){ 4, true })
-#define CTYPE_LONG ((struct ctype){ 8, false })
-#define CTYPE_ULONG ((struct ctype){ 8, true })
+#define CTYPE_INT64 ((struct ctype){ 8, false })
 
 struct cvalue cvalue_cast(uint64_t bits, struct ctype type);
 
-/* @bits as the first of int, unsigned and long that holds it. */
+/* @bits as the first of int, unsigned and int64_t that holds it. */
 struct cvalue cvalue_guess(uint64_t bits);
 
 /* Adds one word of a type's name, such as "long" or "__u16", to @type, which starts as int. */
-bool ctype_add_word(struct ctype *type, const char *word, size_t length);
+bool ctype_add_word(struct ctype *type, const char *word, size_t length, unsigned long_size);
 
 /* The type that two operands are converted to. */
 struct ctype ctype_common(struct ctype a, struct ctype b);

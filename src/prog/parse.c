@@ -234,11 +234,11 @@ static GPtrArray *parse_programs(const struct catalog *catalog, const char *text
 		unsigned line = scanner.line;
 		size_t skipped_before = skipped ? skipped->count : 0;
 
-		if (skips_any)
+		if (skipped && skips_any)
 			scanner.err = skipped->count ? NULL : &skipped->first;
 		struct prog *prog = parse_program(catalog, &scanner, true);
 		scanner.err = err;
-		if (!prog && skips_any)
+		if (!prog && skipped && skips_any)
 			skipped->count++;
 		if (skipped && skipped->count > skipped_before) {
 			skip_program(&scanner);

@@ -42,6 +42,17 @@ def test_open_dev(is_root, *options):
         "0", "3", BAD]
 
 
+def test_only_calls_with_no_device_are_left_out():
+    def opens(name, path):
+        return f'syz_open_dev${name}(d ptr[in, string["{path}"]], i intptr, f const[0]) fd\n'
+    write("d.txt", opens("first_is_1", "/dev/vcsa#") + opens("two_digits", "/dev/tty##")
+          + opens("no_path", "/dev/none#")
+          + "syz_open_dev$memory(d const[0xc], major const[1], minor int32[5:5]) fd\n"
+          + "syz_open_dev$no_major(d const[0xc], major const[120], minor intptr) fd\n")
+    said = trapline("fuzz", default_kernel(), "--catalog", "d.txt", "-g", "d", "-N", 1500).stderr
+    assert "left out 2 " in said and "$no_major, syz_open_dev$no_path" in said, said
+
+
 def test_policy_judges_it_as_openat():
     described = write("d.txt", 'syz_open_dev$a(d ptr[in, string["/dev/a#"]], i intptr) fd\n')
     for arch in 64, 32:

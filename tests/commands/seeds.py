@@ -90,6 +90,17 @@ def listed(*options):
     return set(trapline("list", *options).stdout.split())
 
 
+@rows({"64": (64, "0x80086b01, 0x8, 0x8, 0x8, 0xffffffffffffffff, 0xffffffffffffffff"),
+       "32": (32, "0x80046b01, 0x4, 0x4, 0x8, 0xffffffff, 0x1")})
+def test_defines_follow_the_entry(arch, values):
+    bodies = ["_IOR('k', 1, long)", "sizeof(size_t)", "sizeof(char *)",
+              "sizeof(unsigned long long)", "~0UL", "~0UL == ~0ULL ? ~0UL : 1"]
+    write("d.txt", "".join(f"define C{i} {body}\n" for i, body in enumerate(bodies))
+          + f"ioctl$d({', '.join(f'a{i} const[C{i}]' for i in range(6))})\n")
+    assert f"ioctl$d({values})" in trapline("fuzz", "--dry-run", "-a", arch, "--catalog", "d.txt",
+                                            "-g", "d").stdout
+
+
 def test_domains():
     six = listed("calls", "-P", "inet6")
     assert "socket$sctp" in listed("calls", "-P", "inet,inet6")  # its family has a step of 8
