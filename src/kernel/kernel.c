@@ -93,6 +93,17 @@ struct kernel *kernel_open(const char *path, GError **err)
 	return kernel_open_with(path, NULL, NULL, err);
 }
 
+struct kernel *kernel_open_vmlinux(const char *vmlinux, GError **err)
+{
+	g_autoptr(Kernel) kernel = g_new0(struct kernel, 1);
+
+	kernel->vmlinux_path = g_canonicalize_filename(vmlinux, NULL);
+	kernel->given = g_strdup(kernel->vmlinux_path);
+	kernel->path = strdup(kernel->vmlinux_path);
+	kernel->vmlinux = vmlinux_open_alone(vmlinux, &kernel->release, err);
+	return kernel->vmlinux ? g_steal_pointer(&kernel) : NULL;
+}
+
 void kernel_free(struct kernel *kernel)
 {
 	if (!kernel)

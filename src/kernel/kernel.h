@@ -34,6 +34,9 @@ typedef void kernel_teller(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same, with the file of --vmlinux, or NULL to look beside the image. @tell may be NULL. */
 struct kernel *kernel_open_with(const char *path, const char *vmlinux, kernel_teller *tell,
 				GError **err);
+
+/* A kernel that has only its vmlinux, release and paths: it gives source lines, and cannot boot. */
+struct kernel *kernel_open_vmlinux(const char *vmlinux, GError **err);
 void kernel_free(struct kernel *kernel); /* accepts NULL */
 
 /* A sentence on the packages that its modules seem to lack, or NULL. The caller frees it. */

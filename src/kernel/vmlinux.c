@@ -17,6 +17,7 @@
 #include <sys/stat.h>
 
 #define FOLDER "vmlinux"
+#define BANNER "Linux version "
 #define MOST_KEPT 4
 #define ALIGNMENT 4096
 
@@ -44,7 +45,7 @@ static const char *build_id(const struct object *elf)
 static bool has_banner(const struct object *vmlinux, const struct kernel *kernel)
 {
 	g_autofree char *version = bzimage_version(kernel->image, NULL);
-	g_autofree char *start = g_strconcat("Linux version ", kernel->release, " ", NULL);
+	g_autofree char *start = g_strconcat(BANNER, kernel->release, " ", NULL);
 	const char *build = strchr(version, '#');
 	struct object_section section;
 
@@ -63,13 +64,30 @@ static bool has_symbol(const struct object *vmlinux, const char *name)
 	return false;
 }
 
+static struct object *copy(int from, const char *path, int fd, GError **err)
+{
+	if (!(package_is(path) ? package_extract_vmlinux(path, fd, err)
+			       : unpack_stream(from, path, fd, err)))
+		return NULL;
+	g_autoptr(Object) vmlinux = object_map(fd);
+
+	if (!vmlinux)
+		return fail_null(err, FAILURE_INPUT,
+				 "%s: not a whole ELF file for x86-64; give the kernel's vmlinux",
+				 path);
+	if (!has_symbol(vmlinux, "_stext"))
+		return fail_null(
+			err, FAILURE_INPUT,
+			"%s has no symbols of a kernel, so it is stripped, cut short or no "
+			"vmlinux; give the one from the build folder or the debug package",
+			path);
+	return g_steal_pointer(&vmlinux);
+}
+
 /* Reproducible builds share their banner, so that serves only where there is no build id. */
 static bool check(const struct object *vmlinux, const char *path, const struct kernel *kernel,
 		  const struct object *booted, GError **err)
 {
-	if (!vmlinux)
-		return fail(err, FAILURE_INPUT,
-			    "%s: not a whole ELF file for x86-64; give the kernel's vmlinux", path);
 	const char *id = build_id(vmlinux), *booted_id = build_id(booted);
 
 	if (id && booted_id ? memcmp(id, booted_id, BUILD_ID_SIZE) != 0
@@ -79,11 +97,7 @@ static bool check(const struct object *vmlinux, const char *path, const struct k
 			    "the vmlinux that the image was made from",
 			    path, kernel->given, kernel->release,
 			    id && booted_id ? "build ids" : "banners");
-	return has_symbol(vmlinux, "_stext") ||
-	       fail(err, FAILURE_INPUT,
-		    "%s is stripped or cut short, and has no symbols; give the one from the "
-		    "build folder or the debug package",
-		    path);
+	return true;
 }
 
 /* `objcopy --only-keep-debug` leaves out the code and the data, which the image still has. */
@@ -116,13 +130,10 @@ static bool restore_sections(int fd, const struct object *vmlinux, const struct 
 static struct object *copy_checked(int from, const char *path, int fd, const struct kernel *kernel,
 				   GError **err)
 {
-	if (!(package_is(path) ? package_extract_vmlinux(path, fd, err)
-			       : unpack_stream(from, path, fd, err)))
-		return NULL;
-	g_autoptr(Object) vmlinux = object_map(fd);
-	g_autoptr(Object) booted = kernel_elf(kernel, NULL);
+	g_autoptr(Object) vmlinux = copy(from, path, fd, err);
+	g_autoptr(Object) booted = vmlinux ? kernel_elf(kernel, NULL) : NULL;
 
-	if (!check(vmlinux, path, kernel, booted, err))
+	if (!vmlinux || !check(vmlinux, path, kernel, booted, err))
 		return NULL;
 	struct object *whole = restore_sections(fd, vmlinux, booted) ? object_map(fd) : NULL;
 	return whole
@@ -188,8 +199,8 @@ static struct object *keep(int from, const char *path, const struct kernel *kern
 
 	if (!draft)
 		return NULL;
-	g_autofree char *copy = cache_draft_path(draft, FOLDER);
-	autoclose int fd = open(copy, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	g_autofree char *inside = cache_draft_path(draft, FOLDER);
+	autoclose int fd = open(inside, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	struct object *vmlinux = copy_checked(from, path, fd, kernel, err);
 
 	if (vmlinux && cache_draft_publish(draft, FOLDER, kept, NULL)) {
@@ -222,6 +233,31 @@ struct object *vmlinux_open(const char *path, const struct kernel *kernel, kerne
 	/* The cache is full, or is not ours to write in. */
 	autoclose int memory = memfd_create("vmlinux", MFD_CLOEXEC);
 	return copy_checked(from, path, memory, kernel, err);
+}
+
+static char *release_of(const struct object *vmlinux)
+{
+	g_autoptr(GRegex) banner = g_regex_new(BANNER "([0-9][!-~]*) \\(", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	struct object_section section;
+
+	if (!object_find_section(vmlinux, ".rodata", &section) ||
+	    !g_regex_match_full(banner, section.data, section.size, 0, 0, &match, NULL))
+		return NULL;
+	return g_match_info_fetch(match, 1);
+}
+
+struct object *vmlinux_open_alone(const char *path, char **release, GError **err)
+{
+	autoclose int from = unpack_open(path, err);
+	autoclose int memory = memfd_create("vmlinux", MFD_CLOEXEC);
+	g_autoptr(Object) vmlinux = from < 0 ? NULL : copy(from, path, memory, err);
+
+	if (vmlinux && !(*release = release_of(vmlinux)))
+		return fail_null(err, FAILURE_INPUT,
+				 "%s does not say which kernel it is of; give that as KERNEL too",
+				 path);
+	return g_steal_pointer(&vmlinux);
 }
 
 struct object *vmlinux_kept(const char *digest)

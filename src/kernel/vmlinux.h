@@ -15,5 +15,8 @@
 struct object *vmlinux_open(const char *path, const struct kernel *kernel, kernel_teller *tell,
 			    GError **err);
 
+/* The same with no image to check it against. Sets @release, which the caller frees. */
+struct object *vmlinux_open_alone(const char *path, char **release, GError **err);
+
 /* The last that was opened for the image with this @digest, or NULL if the cache has none. */
 struct object *vmlinux_kept(const char *digest);

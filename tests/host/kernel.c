@@ -239,6 +239,13 @@ static void test_vmlinux_is_a_copy(void)
 	g_assert_nonnull(kept);
 }
 
+static void test_vmlinux_alone(void)
+{
+	g_autoptr(Kernel) kernel = kernel_open_vmlinux("/proc/self/exe", NULL);
+
+	g_assert_cmpstr(kernel->release, ==, "6.1");
+}
+
 static void test_few_copies_are_kept(void)
 {
 	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
@@ -290,6 +297,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/module/read-ahead", test_modules_are_read_ahead);
 	g_test_add_func("/module/rebuilt", test_rebuilt_module_is_refused);
 	g_test_add_func("/vmlinux/copy", test_vmlinux_is_a_copy);
+	g_test_add_func("/vmlinux/alone", test_vmlinux_alone);
 	g_test_add_func("/vmlinux/few-kept", test_few_copies_are_kept);
 	g_test_add_func("/cache/cleaned-draft", test_cleaned_draft_is_not_published);
 	g_test_add_func("/config/option", test_config_option);
