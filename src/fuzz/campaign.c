@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "crash/evidence.h"
+#include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 #include "fuzz/losses.h"
 #include "fuzz/starting.h"
@@ -263,6 +264,9 @@ struct summary *campaign_save(struct campaign *campaign)
 	if (restored)
 		run_say(campaign, "%s was deleted or moved during the run, and is now made again",
 			restored);
+	/* That also leaves a link to the vmlinux in the folder. */
+	if (restored && campaign->search)
+		binaries_record(campaign->machine, store);
 
 	struct summary *summary = store_summary(store, &error);
 	if (!summary)

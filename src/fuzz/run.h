@@ -47,6 +47,9 @@ static inline bool run_is_over(const struct campaign *campaign)
 	return run_is_stopping(campaign) || g_atomic_int_get(&campaign->enough);
 }
 
+/* Sleeps for @seconds, or until the fuzzing is over. */
+void run_wait(const struct campaign *campaign, double seconds);
+
 /* These need the lock. The second takes @error, and stops the run. */
 #define run_say(campaign, ...) voice_say((campaign)->spec.search.voice, __VA_ARGS__)
 void run_give_up(struct campaign *campaign, GError *error);

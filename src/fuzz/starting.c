@@ -5,7 +5,6 @@
 #include "fuzz/resuming.h"
 #include "fuzz/widening.h"
 
-#define IDLE_US (50 * G_TIME_SPAN_MILLISECOND)
 #define MOST_DOUBLINGS 6 /* of a wait of one second */
 
 /* A host may be short of memory for a moment, so a run that has begun waits so long for a guest. */
@@ -112,14 +111,6 @@ static void note_failure(struct campaign *campaign, const GError *cause, unsigne
 			cause->message);
 }
 
-static void wait_to_try_again(const struct campaign *campaign, unsigned tries)
-{
-	double due = run_seconds(campaign) + (1 << MIN(tries - 1, MOST_DOUBLINGS));
-
-	while (!run_is_over(campaign) && run_seconds(campaign) < due)
-		g_usleep(IDLE_US);
-}
-
 struct guest *starting_next_guest(struct campaign *campaign, struct outfit *outfit)
 {
 	g_autoptr(GError) cause = NULL;
@@ -140,7 +131,7 @@ struct guest *starting_next_guest(struct campaign *campaign, struct outfit *outf
 		note_failure(campaign, error, ++tries);
 		g_clear_error(&cause);
 		cause = g_steal_pointer(&error);
-		wait_to_try_again(campaign, tries);
+		run_wait(campaign, 1 << MIN(tries - 1, MOST_DOUBLINGS));
 	}
 
 	RUN_LOCKED(campaign);

@@ -6,6 +6,8 @@
 
 /* By then the search has skimmed what is built in. */
 #define WIDEN_AFTER_S 60
+#define TRIES 3 /* the host may be short of memory for one more guest just now */
+#define TRY_AGAIN_S 30
 #define IDLE_US (50 * G_TIME_SPAN_MILLISECOND)
 
 static bool check_victim(const char *victim, const char *listing, GError **err)
@@ -85,20 +87,31 @@ static bool widen(struct campaign *campaign, GError **err)
 	return true;
 }
 
+/* Returns whether to try again. */
+static bool try_to_widen(struct campaign *campaign, bool is_last)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (widen(campaign, &cause) || cause->code == FAILURE_CANCELLED)
+		return false;
+
+	RUN_LOCKED(campaign);
+	bool goes_on = !is_last && cause->code != FAILURE_INPUT;
+	run_say(campaign, "going on without the kernel's other modules and its paths%s: %s",
+		goes_on ? " for now" : "", cause->message);
+	return goes_on;
+}
+
 void *widening_run(void *data)
 {
 	struct campaign *campaign = data;
-	g_autoptr(GError) cause = NULL;
 
+	if (!campaign->spec.search.spares->later->len && !campaign->wants_paths)
+		return NULL;
 	while (!run_is_over(campaign) && !is_due(campaign))
 		g_usleep(IDLE_US);
-	if (run_is_over(campaign) ||
-	    (!campaign->spec.search.spares->later->len && !campaign->wants_paths) ||
-	    widen(campaign, &cause) || cause->code == FAILURE_CANCELLED)
-		return NULL;
-
-	RUN_LOCKED(campaign);
-	run_say(campaign, "going on without the kernel's other modules and its paths: %s",
-		cause->message);
+	for (int tries = 1; !run_is_over(campaign) && try_to_widen(campaign, tries == TRIES);
+	     tries++)
+		run_wait(campaign, TRY_AGAIN_S);
 	return NULL;
 }
