@@ -135,9 +135,11 @@ class Series:
                 if outcome.is_complete or self.stopping.wait(POLL_SECONDS):
                     process.send_signal(signal.SIGINT)
                     break
-        if process.returncode in (0, 1):
+        # That a focus was never reached is a result too.
+        has_run = process.returncode in (0, 1) or "no program reached" in log.read_text()
+        if has_run:
             poll(workdir, outcome, last=True)
-        if process.returncode not in (0, 1) or not outcome.is_complete:
+        if not has_run or not outcome.is_complete:
             print(f"{workdir.name} did not finish, and is not counted: see {log}", file=sys.stderr)
             return False
         with open(self.journal, "a") as journal:

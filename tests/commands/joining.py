@@ -74,8 +74,10 @@ def test_ci_job():
              *practice(), *options], env={**os.environ, "FUZZ_TIME": "200"},
             stdout=sys.stderr).returncode
 
-    calm = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_SAVE", "-N", "2000"]
+    calm = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_RESIZE", "-N", "2000"]
     faulty = ["-c", "openat$practice,ioctl$PRACTICE_FIND", "-N", "3000", "--no-repro"]
+    assert job("-c", "getpid", "-N", "50") == 3 and Path("kept.html").exists()
+    Path("kept.html").unlink()
     assert job(*calm) == 0 and Path("kept.html").exists()
     first = report("kept")
     assert "practice_find" in first["focus"]["unreached"] and first["corpus"]

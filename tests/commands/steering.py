@@ -43,7 +43,7 @@ def test_auto_opens_the_lock_and_keeps_its_choice():
     assert any(re.match("practice_dial:.*book->progress", flag) for flag in flags)
     assert result["guest_restarts"] == 0
 
-    again = [default_kernel(), *practice(), "-c", "getpid", "-N", 10, "--no-repro"]
+    again = [default_kernel(), *practice(), "-c", "openat$practice", "-N", 10, "--no-repro"]
     assert "keeps this campaign's choice" in trapline("fuzz", *again, "--watch", "auto").stderr
     assert report()["watches"] == result["watches"]
     reused = fuzz(*again, "-w", "reused", *(f"--watch={flag}" for flag in flags))
