@@ -106,7 +106,7 @@ static struct kind kinds[] = {
 	{ STARTS(LOCKDEP ".* still has locks held!"), "WARNING: still has locks held",
 	  .blame = BLAME_HOLDER },
 	{ STARTS(LOCKDEP "(lock held when returning to user space)"), "WARNING: \\1",
-	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: ") },
+	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: .* at: \\S|.*\\+0x") },
 	{ STARTS("\\[ BUG: Invalid wait context \\]"), "BUG: Invalid wait context" },
 	{ STARTS("INFO: (trying to register non-static key)"), "\\1" },
 	{ STARTS("BUG: (sleeping function called from invalid context|scheduling while atomic)"),
@@ -143,7 +143,7 @@ static struct kind kinds[] = {
 	  "\\1", STAGE_OOPS },
 	{ STARTS("Oops" DIED), "oops", STAGE_OOPS },
 	{ STARTS("Oops: ([A-Za-z][\\w #()-]+)" DIED), "\\1", STAGE_OOPS },
-	{ STARTS("([a-z][a-z0-9 ()-]+)" DIED), "\\1", STAGE_OOPS },
+	{ STARTS("(int3|[a-z][a-z ()-]+)" DIED), "\\1", STAGE_OOPS },
 	/* arm and arm64; powerpc; s390; and riscv, mips and loongarch. */
 	{ STARTS("Internal error: (\\S.*?): [0-9a-f]+ \\[#\\d+\\]"), "\\1", STAGE_OOPS,
 	  .is_saved_only = true },

@@ -222,9 +222,12 @@ static char *race_sides(char *const *lines)
 static char *lock_holder(char *const *lines)
 {
 	static struct pattern held =
-		PATTERN("\\s*#\\d+: (?!.*\\[inline\\]).* at: (?:\\[<\\w+>\\] +)?");
+		PATTERN("(?!.*\\[inline\\])(?:\\s*#\\d+: .* |\\S* ?)at:(?: |$)(?:\\[<\\w+>\\] +)?");
 
-	return frames_function(find_line(&lines, &held) ?: "");
+	const char *place = find_line(&lines, &held);
+
+	/* A mail may have wrapped the line. */
+	return place ? frames_function(*place ? place : *lines ?: "") : NULL;
 }
 
 static bool is_of_call(const GArray *frames)

@@ -110,6 +110,16 @@ def test_forms_within_forms():
             saved_logs.FORMS[form](lines))), reports)
 
 
+@rows({f"{form}, {layer}": (form, layer) for form, layer in (
+    ("json", "quoted"), ("json-pretty", "CI"), ("verbose", "quoted"), ("pstore", "grep -n"),
+    ("dmesg --json, cut short", "patch"), ("kmsg", "wrapped"), ("syslog", "80 columns"),
+    ("busybox", "wrapped and quoted"))})
+def test_file_passed_on(form, layer):
+    lines, reports = console()
+    save = {**saved_logs.FORMS, **saved_logs.WHOLE_FILES}[form]
+    check_titles(saved_logs.LAYERS[layer](save(lines)), reports)
+
+
 def test_any_prefix():
     lines, reports = console()
     chance = random.Random(2)

@@ -10,11 +10,9 @@
 #define BLANKS " \t\n"
 #define BETWEEN_STRINGS BLANKS "\x1e{[],:+-.0123456789Eaeflnrstu"
 
-/* Whether the line opens an object; also as a server-sent event, or amid a list. */
+/* Whether the line opens an object, alone or amid a list. */
 static bool opens_object(const char *at)
 {
-	if (!strncmp(at, "data: ", strlen("data: ")))
-		at += strlen("data: ");
 	at += strspn(at, " \t\x1e[,}");
 	return *at == '{' && at[1 + strspn(at + 1, BLANKS)] == '"';
 }

@@ -10,10 +10,14 @@
 #define LONGEST_PREFIX 250
 #define BLANKS " \t"
 
-static struct pattern landmark =
+static struct pattern report_landmark =
 	SEARCH("(?m)(?<![A-Za-z'\"])(?:-{12}\\[ cut here \\]|Call [Tt]race: *$|RIP: 0010:|"
 	       "CPU: \\d+ (?:UID: \\d+ )?PID: \\d+ Comm: |Modules linked in:|Hardware name: |"
 	       "---\\[ end trace |unreferenced object (?:\\(percpu\\) )?0x)");
+
+/* The same for the entries of the journal and of `dmesg --json`. */
+static struct pattern entry_landmark = SEARCH("\\{(?=\".{0,4000}?MESSAGE\")|(?<=\\s)(?:\"MESSAGE\" "
+					      "?:|\"pri\": )|    MESSAGE=|(?<=[>|] )MESSAGE=");
 
 /* The prefix of a landmark. */
 struct shape {
@@ -119,9 +123,9 @@ static const char *lone_heading(const char *text)
 	return before && pattern_matches(&lead, before) ? heading : text;
 }
 
-void prefix_undo_learned(GString *in, GString *out)
+static void undo_prefixes(struct pattern *landmark, const GString *in, GString *out)
 {
-	g_autoptr(GMatchInfo) match = pattern_match(&landmark, in->str);
+	g_autoptr(GMatchInfo) match = pattern_match(landmark, in->str);
 	struct shape last = { 0 }, next = next_shape(in->str, match);
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -143,6 +147,22 @@ void prefix_undo_learned(GString *in, GString *out)
 		/* What has the shape of the kernel's lines is the kernel's, whoever logged it. */
 		if (!length || !prefix.is_of_program)
 			g_string_append_len(out, line->str, prefix.length);
-		line_put(out, prefix.length && !length ? text : lone_heading(text + length));
+		text += length;
+		line_put(out, landmark == &report_landmark && (length || !prefix.length)
+				      ? lone_heading(text)
+				      : text);
 	}
+}
+
+void prefix_undo_before_entries(GString *in, GString *out)
+{
+	if (strstr(in->str, "MESSAGE") || strstr(in->str, "\"pri\": "))
+		undo_prefixes(&entry_landmark, in, out);
+	else
+		log_pass_on(in, out);
+}
+
+void prefix_undo_learned(GString *in, GString *out)
+{
+	undo_prefixes(&report_landmark, in, out);
 }

@@ -15,20 +15,23 @@ void terminal_undo(GString *in, GString *out);
 /* Quoted-printable, base64 and format=flowed, in the parts of a mail whose headers name them. */
 void mail_undo(GString *in, GString *out);
 
+/* Drops what precedes the lines of the next two formats, such as a mail's quotation marks. */
+void prefix_undo_before_entries(GString *in, GString *out);
+
 /* JSON, from journalctl, dmesg or a collector of logs. */
 void json_undo(GString *in, GString *out);
 
 /* The journal's export and verbose formats. */
 void journal_undo_fields(GString *in, GString *out);
 
+/* Joins the lines that a terminal or a mail program has wrapped. */
+void wrap_undo(GString *in, GString *out);
+
 /* The records of /dev/kmsg and of the extended netconsole. */
 void kmsg_undo(GString *in, GString *out);
 
 /* Puts the parts of each of pstore's dumps in the order in which they were printed. */
 void pstore_undo(GString *in, GString *out);
-
-/* Joins the lines that a terminal or a mail program has wrapped. */
-void wrap_undo(GString *in, GString *out);
 
 /* Drops what comes before a mark that only the kernel's lines have, such as its time. */
 void prefix_undo_marked(GString *in, GString *out);

@@ -8,9 +8,10 @@
 #define NARROWEST 60    /* columns */
 #define WIDEST_MAIL 100 /* a log with longer lines was not wrapped at words */
 #define QUOTE_ROOM 8    /* the lines of a mail were wrapped before or after they were quoted */
+#define LONGEST_GAP 16  /* a terminal drops the spaces at the end of a line */
 
 struct layout {
-	size_t width;    /* of the longest line that has a time */
+	size_t width;    /* of the longest line that has a time and several words */
 	bool cuts_words; /* as a terminal does */
 };
 
@@ -21,13 +22,20 @@ static bool has_digits(const char *at, size_t count)
 	return !count;
 }
 
-/* Whether the line at @line has "0.000000" or "0:00:00". */
+/* Whether @at, which follows a digit, is in "0.000000", "0:00:00" or /dev/kmsg's "0,-;". */
+static bool is_in_time(const char *at)
+{
+	if (*at == ',')
+		return at[1] == '-' && (at[2] == ';' || at[2] == ',');
+	if (*at == '.')
+		return has_digits(at + 1, 6);
+	return has_digits(at + 1, 2) && at[3] == ':' && has_digits(at + 4, 2);
+}
+
 static bool has_time(const char *line)
 {
-	for (const char *at = line; *(at += strcspn(at, ".:\n")) && *at != '\n'; at++)
-		if (at > line && g_ascii_isdigit(at[-1]) &&
-		    (*at == '.' ? has_digits(at + 1, 6)
-				: has_digits(at + 1, 2) && at[3] == ':' && has_digits(at + 4, 2)))
+	for (const char *at = line; *(at += strcspn(at, ",.:\n")) && *at != '\n'; at++)
+		if (at > line && g_ascii_isdigit(at[-1]) && is_in_time(at))
 			return true;
 	return false;
 }
@@ -40,7 +48,9 @@ static bool measure(const char *log, struct layout *layout)
 	for (const char *line = log; *line; line = line_after(line)) {
 		size_t length = has_time(line) ? strcspn(line, "\n") : 0;
 
-		if (length > layout->width) {
+		/* A mail program lets one long word run past the edge. */
+		if (length > MAX(layout->width, QUOTE_ROOM) &&
+		    memchr(line + QUOTE_ROOM, ' ', length - QUOTE_ROOM)) {
 			by_length[1] = length == layout->width + 1 ? by_length[0] : 0;
 			by_length[0] = 0;
 			layout->width = length;
@@ -64,12 +74,13 @@ static bool is_rest(const struct layout *layout, size_t last_length, const char 
 	if (!last_length || !*text || has_time(text))
 		return false;
 	bool fits = layout->cuts_words
-			    ? last_length + 1 < layout->width
+			    ? last_length + LONGEST_GAP < layout->width
 			    : last_length + strcspn(text, " ") + QUOTE_ROOM < layout->width;
 
 	if (fits || (*text == ' ' && !layout->cuts_words))
 		return false;
-	return !kind_of_line(text, KINDS_OF_SAVED_LOG, NULL) && !g_str_has_prefix(text, "Call ");
+	return !kind_of_line(text, KINDS_OF_SAVED_LOG, NULL) && !g_str_has_prefix(text, "Call ") &&
+	       !strstr(text, " Part");
 }
 
 void wrap_undo(GString *in, GString *out)
