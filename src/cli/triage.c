@@ -12,6 +12,7 @@
 
 #define LARGEST_LOG (64 << 20)
 #define MOST_REPORTS 1000
+#define MOST_READ 100000 /* more than the largest log has room for, if they have stacks */
 
 /* A rotated log would otherwise seem to hold no report. */
 static const struct packer {
@@ -70,6 +71,26 @@ static void add_lines(const GPtrArray *reports, const struct kernel *kernel,
 			    kernel->path, kernel->release);
 }
 
+/* A flood of one report must not hide those that follow it. */
+static void drop_repeats(GPtrArray *reports)
+{
+	g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+	unsigned kept = 0;
+
+	for (size_t i = 0; i < reports->len && kept < MOST_REPORTS; i++) {
+		struct report *report = reports->pdata[i];
+
+		if (g_hash_table_contains(titles, report->title))
+			continue;
+		g_hash_table_add(titles, report->title);
+		reports->pdata[i] = reports->pdata[kept];
+		reports->pdata[kept++] = report;
+	}
+	command_say("the log holds more than %d reports; these are the first of %s", MOST_REPORTS,
+		    kept < MOST_REPORTS ? "each title" : "as many titles");
+	g_ptr_array_set_size(reports, kept);
+}
+
 static void print_text(const GPtrArray *reports)
 {
 	for (size_t i = 0; i < reports->len; i++) {
@@ -124,12 +145,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (!modules)
 		return EXIT_USAGE;
 
-	g_autoptr(GPtrArray) reports = report_find_all(log->str, log->len, MOST_REPORTS + 1);
-	if (reports->len > MOST_REPORTS) {
-		command_say("the log holds more than %d reports; these are the first",
-			    MOST_REPORTS);
-		g_ptr_array_set_size(reports, MOST_REPORTS);
-	}
+	g_autoptr(GPtrArray) reports = report_find_all(log->str, log->len, MOST_READ);
+	if (reports->len > MOST_REPORTS)
+		drop_repeats(reports);
 	add_lines(reports, kernel, modules);
 	(json ? print_json : print_text)(reports);
 	return reports->len ? EXIT_FOUND : EXIT_CLEAN;

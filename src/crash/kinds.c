@@ -106,7 +106,7 @@ static struct kind kinds[] = {
 	{ STARTS(LOCKDEP ".* still has locks held!"), "WARNING: still has locks held",
 	  .blame = BLAME_HOLDER },
 	{ STARTS(LOCKDEP "(lock held when returning to user space)"), "WARNING: \\1",
-	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: .* at: \\S|.*\\+0x") },
+	  .blame = BLAME_HOLDER, .end = PATTERN(" *#0: .* at: \\S|(?:at: )?[\\w.]+\\+0x") },
 	{ STARTS("\\[ BUG: Invalid wait context \\]"), "BUG: Invalid wait context" },
 	{ STARTS("INFO: (trying to register non-static key)"), "\\1" },
 	{ STARTS("BUG: (sleeping function called from invalid context|scheduling while atomic)"),

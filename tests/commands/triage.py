@@ -164,6 +164,11 @@ def test_flood(piece):
     assert reports[0]["title"] == TITLE and len(reports) <= 1000
 
 
+def test_flood_hides_nothing():
+    log = write("log", WARNING * 1001 + (SAMPLES / "bug.log").read_bytes())
+    assert [each["title"] for each in triage(log)] == [TITLE, "BUG in lkdtm_BUG"]
+
+
 @rows({"gcc": ("gcc", "-gdwarf-4"), "clang": ("clang", "-gdwarf-5"),
        "compressed": ("gcc", "-g", "-gz")})
 def test_source_lines(*compiler):
