@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define LOCKED(tree)                                                                               \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(tree)->lock)
+
 struct file {
 	struct stat status;
 	GBytes *bytes; /* once it is read */
@@ -142,7 +145,7 @@ static void make_index(struct module_tree *tree)
 
 GHashTable *module_tree_index(struct module_tree *tree)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tree->lock);
+	LOCKED(tree);
 
 	if (!tree->index)
 		make_index(tree);
@@ -204,7 +207,7 @@ static GBytes *read_file(const struct module_tree *tree, const struct file *file
 GBytes *module_tree_read(struct module_tree *tree, const char *path, int64_t *built_at,
 			 GError **err)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tree->lock);
+	LOCKED(tree);
 	struct file *file = g_hash_table_lookup(tree->files, path);
 
 	*built_at = file->status.st_mtime;
@@ -215,7 +218,7 @@ GBytes *module_tree_read(struct module_tree *tree, const char *path, int64_t *bu
 
 bool module_tree_has_read(struct module_tree *tree, const char *path)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tree->lock);
+	LOCKED(tree);
 	const struct file *file = g_hash_table_lookup(tree->files, path);
 
 	return file && file->bytes;
@@ -293,7 +296,7 @@ GPtrArray *module_tree_find_alias(struct module_tree *tree, const char *alias, b
 	GPtrArray *modules = g_ptr_array_new();
 
 	module_tree_index(tree);
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tree->lock);
+	LOCKED(tree);
 	if (!tree->aliases)
 		read_alias_lists(tree);
 	/* To unpack all of a distribution's modules takes seconds, and soft dependencies nearly
