@@ -19,6 +19,7 @@ struct survey {
 	struct compiler *c;
 	GArray *queue; /* struct reach; no recursion, since opt pointers nest without limit */
 	struct resource_set needs, makes;
+	bool has_length, has_output_of_any_size; /* the call at hand */
 };
 
 static void add_resource(const struct survey *survey, const struct resource_set *set,
@@ -51,6 +52,9 @@ static void inspect(struct survey *survey, struct reach reach, struct syscall *s
 {
 	const struct type *type = reach.type;
 
+	survey->has_length |= type->kind == TYPE_LEN;
+	survey->has_output_of_any_size |= (type->kind == TYPE_BUFFER || type->kind == TYPE_ARRAY) &&
+					  type->varlen && !type->min && reach.dir != DIR_IN;
 	switch (type->kind) {
 	case TYPE_RESOURCE:
 		if (reach.dir != DIR_OUT && !reach.optional)
@@ -77,6 +81,7 @@ static void inspect(struct survey *survey, struct reach reach, struct syscall *s
 	case TYPE_UNION:
 		if (!holder_visit(survey->c, holder_of(type), reach.dir * 2 + reach.optional))
 			break;
+		syscall->loose_sizes |= holder_of(type)->decl->position.source->loose_sizes;
 		for (size_t i = 0; i < type->record.count; i++) {
 			const struct field *field = &type->record.fields[i];
 
@@ -96,11 +101,14 @@ static bool survey_call(struct survey *survey, const struct call *call)
 
 	c->walks++;
 	g_array_set_size(survey->queue, 0);
+	survey->has_length = survey->has_output_of_any_size = false;
 	if (syscall->ret)
 		enqueue(survey, syscall->ret, DIR_OUT, false);
 	enqueue(survey, &call->holder->type, DIR_IN, false);
 	for (unsigned i = 0; i < survey->queue->len; i++)
 		inspect(survey, g_array_index(survey->queue, struct reach, i), syscall);
+	/* The kernel cannot keep to a size that it is not told. */
+	syscall->loose_sizes |= survey->has_output_of_any_size && !survey->has_length;
 	syscall->needs = take_resources(c, &survey->needs, &syscall->need_count);
 	syscall->makes = take_resources(c, &survey->makes, &syscall->make_count);
 	return compiler_spend(c, call->holder->position, survey->queue->len);

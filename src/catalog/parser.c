@@ -294,11 +294,12 @@ static bool parse_meta(struct parser *p)
 	enum {
 		ARCHES,
 		GROUPS,
-		MODULES
+		MODULES,
+		AUTOMATIC
 	};
 	static const char *const names[] = {
-		[ARCHES] = "arches", [GROUPS] = "groups", [MODULES] = "modules",
-		"noextract",         "automatic",         NULL,
+		[ARCHES] = "arches",       [GROUPS] = "groups", [MODULES] = "modules",
+		[AUTOMATIC] = "automatic", "noextract",         NULL,
 	};
 
 	lexer_next(&p->lexer);
@@ -313,6 +314,7 @@ static bool parse_meta(struct parser *p)
 		return read_names(p, meta, "meta groups[name, ...]", p->groups) && end_line(p);
 	if (index == MODULES)
 		return read_names(p, meta, "meta modules[name, ...]", p->modules) && end_line(p);
+	p->source->loose_sizes |= index == AUTOMATIC;
 	return expr_check_form(p->c, meta, 0, 0, names[index]) && end_line(p);
 }
 
@@ -362,6 +364,9 @@ bool parser_read(struct compiler *c, struct source *source)
 	};
 
 	g_ptr_array_add(groups, (void *)stem_of(c, source->name));
+	/* syzkaller has no canaries, so nothing there has ever held a buffer to its true size. */
+	source->loose_sizes = g_strstr_len(source->text, strcspn(source->text, "\n"),
+					   "syzkaller project authors");
 	lexer_start(&p.lexer, c, source);
 	while (p.lexer.token.kind != TOKEN_END)
 		if (!parse_statement(&p))

@@ -8,7 +8,8 @@ struct source {
 	const char *name;
 	const char *text;
 	bool builtin;
-	bool foreign;                               /* its list of architectures lacks ours */
+	bool loose_sizes; /* its output buffers may be smaller than what the kernel writes */
+	bool foreign;     /* its list of architectures lacks ours */
 	const char *const *groups, *const *modules; /* of its calls; each ends with NULL */
 };
 

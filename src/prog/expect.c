@@ -141,7 +141,9 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 						  !(terms.bad_pointers & bit);
 			/* The 32-bit entry has output structs of its own, which are not described.
 			 */
-			guarded |= writing || syscall->arch == ARCH_32 ? 0 : bit;
+			guarded |= writing || syscall->loose_sizes || syscall->arch == ARCH_32
+					   ? 0
+					   : bit;
 		}
 		regained |= dropped && may_regain_privileges(syscall);
 

@@ -16,7 +16,8 @@ static const struct call_case {
 	{ "result", "", RESOURCES "f$x(a fd, b fd) sock",
 	  "t needs:fd makes:sock returns:0:2147483647" },
 	{ "opt", "", RESOURCES "f$x(a fd[opt], b ptr[inout, id, opt])", "t makes:id" },
-	{ "inout", "", RESOURCES "f$x(a ptr[inout, array[id]])", "t needs:id makes:id" },
+	{ "inout", "", RESOURCES "f$x(a ptr[inout, array[id]])",
+	  "t needs:id makes:id loose_sizes" },
 	{ "field-directions", "", RESOURCES "f$x(a ptr[out, s])\ns {\na fd (in)\nb id\n}",
 	  "t needs:fd makes:id" },
 	{ "struct-both-ways", "", RESOURCES "f$x(a ptr[in, s], b ptr[out, s])\ns {\na id\n}",
@@ -43,6 +44,13 @@ static const struct call_case {
 	{ "returns/ignored", "", RESOURCES "f$x() fd (ignore_return)",
 	  "t makes:fd returns:opaque" },
 	{ "sentinel", "", RESOURCES "f$x(a fd, b const[1]) (sentinel)", "t needs:fd sentinel" },
+	{ "sizes/untold", "", "f$x(a buffer[out], size intptr)", "t loose_sizes" },
+	{ "sizes/at-least", "", "f$x(a ptr[out, array[int8, 64:128]])", "t" },
+	{ "sizes/automatic", "", "meta automatic\nf$x(a ptr[out, int8])", "t loose_sizes" },
+	{ "sizes/syzkaller", "", "# Copyright syzkaller project authors\nf$x(a ptr[out, int8])",
+	  "t loose_sizes" },
+	{ "sizes/replaced-struct", "f$x(a ptr[out, s])\ns {\na int64\n}",
+	  "meta automatic\ns {\na int8\n}", "b loose_sizes" },
 	{ "privileged", "", "f$x() (privileged, writes_later)", "t privileged writes_later" },
 	{ "releases/argument", "", "f$x(a int8, b int8) (releases[b])", "t releases:0x2" },
 	{ "releases/any", "", "f$x() (releases)", "t releases:0x80" },
@@ -107,6 +115,7 @@ static void describe_for_oracles(GString *out, const struct syscall *call)
 	g_string_append(out, call->sentinel ? " sentinel" : "");
 	g_string_append(out, call->privileged ? " privileged" : "");
 	g_string_append(out, call->writes_later ? " writes_later" : "");
+	g_string_append(out, call->loose_sizes ? " loose_sizes" : "");
 	if (call->releases)
 		g_string_append_printf(out, " releases:%#x", call->releases);
 }

@@ -132,10 +132,22 @@ static void test_many_buffers(void)
 	g_assert_cmpuint(expectation.canary_count, ==, EXPECT_MAX_CANARIES);
 }
 
+static void test_untold_size(void)
+{
+	g_autoptr(Catalog) catalog = sample_catalog();
+	g_autoptr(Prog) prog = sample_parse(catalog, "ioctl$unmeasured(&AUTO=\"\"/4)");
+	struct expectation expectation;
+
+	prog_expect(prog, &expectation);
+	g_assert_true(expectation.judged);
+	g_assert_cmpuint(expectation.canary_count, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	SAMPLE_ADD_CASES("/expect", cases, test_expect);
 	g_test_add_func("/expect/many-buffers", test_many_buffers);
+	g_test_add_func("/expect/untold-size", test_untold_size);
 	return g_test_run();
 }

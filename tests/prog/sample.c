@@ -51,6 +51,7 @@ static const char calls[] =
 	"ioctl$padded(arg ptr[in, padded])\n"
 	"ioctl$register(port int16be, slot proc[100, 4], either either)\n"
 	"ioctl$scatter(arg ptr[in, array[ptr[out, int8], 9]]) (no_generate)\n"
+	"ioctl$unmeasured(arg buffer[out]) (no_generate)\n"
 	"ioctl$texts(arg ptr[in, texts])\n"
 	"ioctl$timers(arg ptr[out, array[timer]])\n"
 	"ioctl$isolated() (no_generate, leaves[network, mounts])\n"
