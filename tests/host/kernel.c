@@ -286,7 +286,10 @@ static void test_config_option(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_autoptr(FolderDraft) cache = folder_draft_new(g_get_tmp_dir(), NULL);
+
+	g_setenv("XDG_CACHE_HOME", cache, true);
+	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
 		g_test_add_data_func(places[i].name, &places[i], test_place);
 	g_test_add_func("/textmap/mangled", test_mangled_kallsyms);
