@@ -165,6 +165,7 @@ static bool drive(struct campaign *campaign, struct guest *guest, const struct o
 	if (!crashes_record(campaign, &end, err))
 		return false;
 	RUN_LOCKED(campaign);
+	reaching_see_console(campaign->reaching, guest_console_since_boot(guest));
 	campaign->tally.stats.guest_restarts += !run_is_over(campaign);
 	return true;
 }

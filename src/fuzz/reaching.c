@@ -10,6 +10,9 @@
 
 #define KCOV_HOOK "__sanitizer_cov_trace_pc"
 
+/* As in "f.cold+0x1/0x9 [module]". One after a question mark may be left from another call. */
+#define FRAME "(?<![\\w.]|\\? )(\\w+)[\\w.]*\\+0x\\w+/0x\\w+(?: \\[(\\w+))?"
+
 struct reaching {
 	const struct focus *focus; /* NULL once it is reached */
 	GPtrArray *modules;        /* the names of those that are not reached, */
@@ -70,6 +73,16 @@ static bool is_waiting(const struct reaching *reaching)
 	return reaching->focus || reaching->modules->len;
 }
 
+static void see_module(struct reaching *reaching, const char *name)
+{
+	unsigned index;
+
+	if (!g_ptr_array_find_with_equal_func(reaching->modules, name, g_str_equal, &index))
+		return;
+	g_ptr_array_remove_index(reaching->modules, index);
+	reaching->has_reached_module = true;
+}
+
 static void see_location(struct reaching *reaching, uint32_t location)
 {
 	if (reaching->focus && focus_part_at(reaching->focus, location))
@@ -77,15 +90,11 @@ static void see_location(struct reaching *reaching, uint32_t location)
 	for (size_t i = reaching->sections->len; i--;) {
 		const struct textmap_section *section =
 			&g_array_index(reaching->sections, struct textmap_section, i);
-		unsigned index;
 
 		if (order_span(location, section->location, section->size))
 			continue;
-		if (g_ptr_array_find_with_equal_func(reaching->modules, section->module,
-						     g_str_equal, &index))
-			g_ptr_array_remove_index(reaching->modules, index);
+		see_module(reaching, section->module);
 		g_array_remove_index_fast(reaching->sections, i);
-		reaching->has_reached_module = true;
 	}
 }
 
@@ -94,6 +103,33 @@ void reaching_see(struct reaching *reaching, const struct job *job)
 	for (size_t i = 0; is_waiting(reaching) && i < job->edges->len; i++)
 		if (!signal_is_state(edges_at(job->edges, i)))
 			see_location(reaching, wire_edge_to(edges_at(job->edges, i)));
+}
+
+static void see_function(struct reaching *reaching, const char *name)
+{
+	for (size_t i = 0; reaching->focus && i < focus_parts(reaching->focus)->len; i++)
+		if (g_str_equal(name,
+				g_array_index(focus_parts(reaching->focus), struct focus_part, i)
+					.function))
+			reaching->focus = NULL;
+}
+
+void reaching_see_console(struct reaching *reaching, const char *console)
+{
+	if (!is_waiting(reaching))
+		return;
+
+	g_autoptr(GRegex) frame = g_regex_new(FRAME, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	for (g_regex_match(frame, console, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *function = g_match_info_fetch(match, 1);
+		g_autofree char *module = g_match_info_fetch(match, 2);
+
+		see_function(reaching, function);
+		see_module(reaching, module ?: "");
+	}
 }
 
 static void see_block(const struct store_block *block, void *reaching)

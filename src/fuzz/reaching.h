@@ -16,5 +16,8 @@ void reaching_free(struct reaching *reaching); /* accepts NULL */
 void reaching_see(struct reaching *reaching, const struct job *job);
 void reaching_see_stored(struct reaching *reaching, struct store *store);
 
+/* A call that crashes gives no coverage, but the stacks on its guest's console show its way. */
+void reaching_see_console(struct reaching *reaching, const char *console);
+
 /* Fails if none of the modules was reached, or none of the focus. Of a few modules, it says so. */
 bool reaching_check(const struct reaching *reaching, struct voice voice, GError **err);

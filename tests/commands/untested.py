@@ -2,7 +2,8 @@
 import json
 from pathlib import Path
 
-from harness import FIRE, default_kernel, faulty, fuzz, main, refused, rows, trapline, write
+from harness import (FIRE, OPEN_FAULTY, default_kernel, faulty, fuzz, main, refused, rows, trapline,
+                     write)
 
 OPEN = ('resource fd_pen[fd]\nioctl$PEN(fd fd_pen, c const[1])\n'
         'openat$pen(d const[AT_FDCWD], p ptr[in, string["%s"]], f const[2]) fd_pen\n')
@@ -65,6 +66,13 @@ def test_without_coverage_only_the_device_tells():
 def test_focus():
     result = inconclusive("-c", "getpid", "--focus", "do_pipe2", saying=["reached the focus"])
     assert result["focus"]["unreached"] == ["do_pipe2"]
+
+
+def test_an_ignored_crash_has_reached_its_code():
+    seed = write("seed", OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n")
+    result = fuzz(default_kernel(), *faulty(), "--seeds", seed, "-c", "getpid", "--focus",
+                  "faulty_warn", "--ignore", "WARNING", "-N", 300)
+    assert result["focus"]["unreached"] == ["faulty_warn"] and result["guest_restarts"] == 1
 
 
 def test_a_crash_outranks_it():
