@@ -25,6 +25,7 @@ struct campaign {
 	unsigned fuzzers, barren_guests;
 	unsigned stalled;  /* fuzzers that cannot start a guest */
 	double stalled_at; /* when the last of them first failed */
+	bool has_said_guests_boot;
 	GError *failure;
 };
 

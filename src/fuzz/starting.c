@@ -47,14 +47,22 @@ static bool begin_search(struct campaign *campaign, struct paths *paths, GError 
 
 	if (facts->why_not_kvm)
 		run_say(campaign, "%s", facts->why_not_kvm);
-	if (facts->why_no_snapshot)
-		run_say(campaign, "%s", facts->why_no_snapshot);
 	resuming_begin_run(campaign);
 	binaries_record(machine, store);
 	campaign->reaching = reaching_new(machine, campaign->spec.steering.focus);
 	ground.aim = steering_begin(campaign->steering, store);
 	campaign->search = search_new(&campaign->spec.search, &ground, err);
 	return campaign->search;
+}
+
+/* A restore may first fail long after the snapshot was made. */
+static void say_if_guests_boot(struct campaign *campaign, const struct machine *machine)
+{
+	const char *why = g_atomic_pointer_get(&machine_facts(machine)->why_no_snapshot);
+
+	if (why && !campaign->has_said_guests_boot)
+		run_say(campaign, "%s", why);
+	campaign->has_said_guests_boot |= why != NULL;
 }
 
 static struct guest *try_to_start(struct campaign *campaign, struct outfit *outfit, GError **err)
@@ -70,6 +78,8 @@ static struct guest *try_to_start(struct campaign *campaign, struct outfit *outf
 	g_autoptr(Guest) guest = guest_start(outfit->machine, &plan, err);
 
 	RUN_LOCKED(campaign);
+	if (guest)
+		say_if_guests_boot(campaign, outfit->machine);
 	if (!guest || campaign->search || campaign->failure)
 		return g_steal_pointer(&guest);
 	if (campaign->spec.takes_paths_now &&
