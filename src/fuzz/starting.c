@@ -58,7 +58,8 @@ static bool begin_search(struct campaign *campaign, struct paths *paths, GError 
 /* A restore may first fail long after the snapshot was made. */
 static void say_if_guests_boot(struct campaign *campaign, const struct machine *machine)
 {
-	const char *why = g_atomic_pointer_get(&machine_facts(machine)->why_no_snapshot);
+	const char *why =
+		__atomic_load_n(&machine_facts(machine)->why_no_snapshot, __ATOMIC_ACQUIRE);
 
 	if (why && !campaign->has_said_guests_boot)
 		run_say(campaign, "%s", why);
