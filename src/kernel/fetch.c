@@ -94,9 +94,13 @@ static bool remember(const char *image, const struct cache_draft *draft, GError 
 char *fetch_default(GError **err)
 {
 	g_autoptr(CacheDraft) draft = cache_draft_new(err);
-	g_autofree char *folder = draft ? cache_draft_path(draft, NULL) : NULL;
-	g_autofree char *package = folder ? find_image_package(folder, err) : NULL;
 
+	if (!draft)
+		return NULL;
+	/* Not the draft itself: apt clears out its folder of lists, and would take the lock too. */
+	g_autofree char *folder = cache_draft_path(draft, "apt");
+	g_mkdir_with_parents(folder, 0777);
+	g_autofree char *package = find_image_package(folder, err);
 	if (!package || !download(folder, package, err))
 		return NULL;
 	g_autofree char *image = packages_unpack(folder, NULL, err);

@@ -312,13 +312,28 @@ def drafts():
     return list(CACHE.rglob(".draft-*"))
 
 
+def with_programs(**scripts):
+    for name, script in scripts.items():
+        write(f"bin/{name.replace('_', '-')}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    return {**own_cache()["env"], "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
+
+
+def test_fetch_of_a_split_kernel():
+    """Like the real one, this apt-get removes every file that it finds among its lists."""
+    pack_all(debian())
+    depends = "".join(f"  Depends: linux-{part}-{R}\n"
+                      for part in ("image", "base", "binary", "modules"))
+    env = with_programs(apt_cache=f"echo '{depends}'", apt_get=(
+        f'[ "$3" = update ] && exec find . -type f -delete\ncp "{Path.cwd()}/in/$4"_* .'))
+    opened(trapline("kernel", "fetch", env=env).stdout.strip(), "--module", "tunable,ext4")
+    assert not drafts()
+
+
 @rows({name: (signal.Signals[name],) for name in ("SIGINT", "SIGKILL")})
 def test_interrupted_fetch(number):
-    write("bin/apt-get", "#!/bin/sh\ntouch part\nwhile kill -0 $PPID; do sleep 0.1; done\n")
-    os.chmod("bin/apt-get", 0o755)
-    stalling = {**own_cache()["env"], "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
+    stalling = with_programs(apt_get="touch part; while kill -0 $PPID; do sleep 0.1; done")
     with background("kernel", "fetch", env=stalling) as process:
-        part = wait_until(lambda: next(CACHE.glob(".draft-*/part"), None))
+        part = wait_until(lambda: next(CACHE.glob(".draft-*/**/part"), None))
         opened(pack("k.deb", {f"boot/vmlinuz-{R}": IMAGE}))
         assert part.exists(), "a live process has lost its draft"
         process.send_signal(number)
