@@ -1,7 +1,7 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/textfile.h"
-#include "cli/flags.h"
+#include "cli/target.h"
 #include "crash/report.h"
 #include "crash/symbolise.h"
 
@@ -116,14 +116,26 @@ static void print_json(const GPtrArray *reports)
 	putchar('\n');
 }
 
+/* With no KERNEL and no --vmlinux, a NULL @kernel is no failure. */
+static bool open_kernel(const char *path, const char *vmlinux, struct kernel **kernel, GError **err)
+{
+	if (path)
+		return (*kernel = kernel_open_with(path, vmlinux, command_say, err));
+	/* Titles need no kernel, so an unfinished build here is no reason to stop. */
+	if (kernel_is_build_folder("."))
+		*kernel = kernel_open_with(".", vmlinux, command_say, NULL);
+	return *kernel || !vmlinux || (*kernel = kernel_open_vmlinux(vmlinux, err));
+}
+
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	g_auto(GStrv) module_names = NULL;
-	const char *operands[2] = { NULL };
+	const char *operands[2] = { NULL }, *vmlinux = NULL;
 	bool json = false;
 	const struct flag flags[] = {
 		{ "module", 0, "FILE|NAME", "take source lines from it too; a NAME needs KERNEL",
 		  flag_paths, .place = &module_names },
+		TARGET_VMLINUX_FLAG(vmlinux),
 		{ "json", 0, NULL, "print a list of title, kind and report", flag_switch,
 		  .place = &json },
 		{ 0 },
@@ -134,14 +146,11 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(GString) log = read_log(operands[0], err);
 	g_autoptr(Kernel) kernel = NULL;
 
-	if (!log || (operands[1] && !(kernel = kernel_open(operands[1], err))))
+	if (!log || !open_kernel(operands[1], vmlinux, &kernel, err))
 		return EXIT_USAGE;
-	/* Titles need no kernel, so an unfinished build here is no reason to stop. */
-	if (!kernel && kernel_is_build_folder("."))
-		kernel = kernel_open(".", NULL);
 	const char *const *names = (const char *const *)module_names;
-	g_autoptr(GPtrArray) modules =
-		kernel ? module_resolve(kernel, names, err) : module_read_files(names, err);
+	g_autoptr(GPtrArray) modules = kernel && kernel->image ? module_resolve(kernel, names, err)
+							       : module_read_files(names, err);
 	if (!modules)
 		return EXIT_USAGE;
 

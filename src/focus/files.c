@@ -187,7 +187,8 @@ char *files_explain_absence(struct code *code, const char *typed)
 		if (!binary->module)
 			return g_strdup_printf(
 				"cannot find %s%s Files and patches need DWARF, and the kernel has "
-				"none: fuzz a build folder with CONFIG_DEBUG_INFO_DWARF5=y, or "
+				"none: give --vmlinux, or fuzz a build with "
+				"CONFIG_DEBUG_INFO_DWARF5=y, or "
 				"name functions, as in --focus 'tcp_*'",
 				typed, end);
 	}

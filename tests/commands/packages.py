@@ -280,6 +280,18 @@ def test_debug_package_beside_the_image():
         assert "pid.c:2" in trapline("triage", log, path, status=1, **own_cache()).stdout
 
 
+def test_triage_takes_a_vmlinux():
+    vmlinux = debug_information("vmlinux", kallsyms())
+    log = write("oops", "BUG: kernel NULL pointer dereference, address: 0000000000000000\n"
+                        f"RIP: 0010:{GETPID}+0x0/0x20\n")
+    assert "pid.c:2" in trapline("triage", log, default_kernel(), "--vmlinux", vmlinux, status=1,
+                                 **own_cache()).stdout
+    refused("triage", log, "--vmlinux", vmlinux, saying=["give that as KERNEL"])
+    banner = write("banner", f"Linux version {R} (me) #1")
+    subprocess.run(["objcopy", f"--add-section=.rodata={banner}", vmlinux], check=True)
+    assert "pid.c:2" in trapline("triage", log, "--vmlinux", vmlinux, status=1).stdout
+
+
 def test_rebuild_during_a_run():
     files = {"arch/x86/boot/bzImage": IMAGE,
              "vmlinux": debug_information("whole", kallsyms()).read_bytes()}
