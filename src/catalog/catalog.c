@@ -38,6 +38,7 @@ static void collect(struct catalog *catalog, struct compiler *c)
 			g_ptr_array_add(catalog->set_aside, (void *)syscall->name);
 			continue;
 		}
+		syscall->from_user = !decl_is_builtin(call->holder->decl);
 		syscall->index = catalog->syscalls->len;
 		g_ptr_array_add(catalog->syscalls, syscall);
 		g_hash_table_insert(catalog->syscall_by_name, (void *)syscall->name, syscall);

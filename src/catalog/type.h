@@ -188,7 +188,8 @@ struct syscall {
 	unsigned leaves;                            /* enum wire_leaves */
 	bool no_generate; /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
-	bool forks; /* it returns in a child too, which sleeps for @child_ms and ends */
+	bool from_user; /* and not from the built-in descriptions */
+	bool forks;     /* it returns in a child too, which sleeps for @child_ms and ends */
 	unsigned child_ms;
 
 	/* For the oracles. */

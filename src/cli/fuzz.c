@@ -10,7 +10,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
 
 #define MAX_GUESTS 256
 #define DRY_RUN_PROGRAMS 100
@@ -53,22 +52,13 @@ static void request_clear(struct request *request)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-/* A call's first group is named after its file. */
 static bool *find_described(const struct catalog *catalog)
 {
-	const GPtrArray *files = catalog_user_files(catalog);
-	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	bool *described = files->len ? g_new0(bool, catalog_syscall_count(catalog) + 1) : NULL;
+	size_t count = catalog_syscall_count(catalog);
+	bool *described = catalog_user_files(catalog)->len ? g_new0(bool, count + 1) : NULL;
 
-	for (size_t i = 0; i < files->len; i++) {
-		char *name = g_path_get_basename(files->pdata[i]), *dot = strrchr(name, '.');
-
-		if (dot)
-			*dot = '\0';
-		g_hash_table_add(names, name);
-	}
-	for (size_t i = 0; described && i < catalog_syscall_count(catalog); i++)
-		described[i] = g_hash_table_contains(names, *catalog_syscall(catalog, i)->groups);
+	for (size_t i = 0; described && i < count; i++)
+		described[i] = catalog_syscall(catalog, i)->from_user;
 	return described;
 }
 

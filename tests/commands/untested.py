@@ -42,6 +42,11 @@ def test_only_calls_that_are_set_aside(options):
             saying=["every call of your descriptions", "syz_pen"])
 
 
+def test_file_with_the_name_of_a_built_in_one():
+    inconclusive("--catalog", write("pipes.txt", OPEN % "/dev/pen0"), "-c", "pipe2,ioctl$PEN",
+                 saying=["/dev/pen0"])
+
+
 def test_one_call_that_works_is_enough():
     catalog = write("pen.txt", OPEN % "/dev/pen0" + PSEUDO + "getpgid$pen(pid const[-7])\n")
     assert fuzz(default_kernel(), "--catalog", catalog, "-g", "pen", "-N", 100)["calls"] >= 100
