@@ -7,8 +7,9 @@ RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \
 	lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
-	strace systemd
-KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 xz-utils
+	rpm strace systemd zstd
+KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 rsync \
+	xz-utils
 
 DEB_PACKAGES := build-essential debhelper git lintian
 SLURM_PACKAGES := munge slurm-wlm
@@ -21,7 +22,7 @@ DEMO_TIME := 40s
 all:
 	@tools/install-packages $(BUILD_PACKAGES)
 	@test -e build/build.ninja || meson setup build
-	ninja -C build trapline trapline.1 trapline-policy.5
+	ninja -C build trapline trapline.1 trapline-policy.5 trapline-update-consts.1
 
 demo: all
 	@tools/install-packages $(RUN_PACKAGES)
@@ -41,7 +42,7 @@ test: lint sanitized
 # The tests that take minutes each, or need a kernel with KCOV and KASAN, which is built once.
 test-long: all
 	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) $(TEST_PACKAGES) $(DEB_PACKAGES) \
-		$(SLURM_PACKAGES) zsh
+		$(SLURM_PACKAGES) cpio zsh
 	tools/build-kcov-kernel
 	tools/run-tests build:long
 

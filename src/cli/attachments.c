@@ -100,6 +100,8 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 		"catalog", descriptions,
 		"builtin_catalog", !calls->no_builtin);
 	/* clang-format on */
+	if (target->kernel->vmlinux_path)
+		json_object_set_new(guest, "vmlinux", text_as_json(target->kernel->vmlinux_path));
 	g_autofree char *json = json_dumps(guest, JSON_INDENT(2));
 	char *text = g_strconcat(json, "\n", NULL);
 

@@ -12,6 +12,7 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 /* The kernel that a crash was found on. */
 struct found_on {
 	char *release;
+	char *vmlinux;  /* as --vmlinux gave it, or NULL */
 	char *paths[2]; /* as the user gave it, and its image; either may be NULL */
 };
 

@@ -72,7 +72,7 @@ static char *check_snapshot(struct target *target, GError **err)
 	if (!target->machine || !machine_settle(target->machine, NULL))
 		return g_strdup("not tried, with no kernel");
 	g_autoptr(Instance) instance = machine_boot(target->machine, err);
-	const char *why_not = machine_facts(target->machine)->why_no_snapshot;
+	const char *why_not = machine_why_no_snapshot(target->machine);
 
 	if (instance && why_not)
 		return fail_null(err, FAILURE_CANNOT_RUN, "%s", why_not);

@@ -7,6 +7,7 @@
 #include "prog/tree.h"
 #include "repro/compile.h"
 #include "repro/detectors.h"
+#include "repro/modules.h"
 #include "repro/replay.h"
 
 #include <stdio.h>
@@ -30,8 +31,8 @@ struct request {
 	char *title;
 	const struct detector *detector; /* or NULL */
 	bool reproduced;
-	struct script *script;
-	GBytes *file; /* with @in_c */
+	struct script *script; /* NULL if it came as a module loaded */
+	GBytes *file;          /* with @in_c */
 };
 typedef struct request Request;
 
@@ -136,6 +137,8 @@ static bool check_could_show(const struct request *request, GError **err)
 {
 	struct machine *machine = request->target.machine;
 
+	if (!request->script)
+		return !request->detector || detector_check(request->detector, machine, err);
 	if (!request->reproduced)
 		return fail(err, FAILURE_CANNOT_RUN, "%s",
 			    evidence_has(request->folder, EVIDENCE_LOG)
@@ -154,6 +157,32 @@ static bool check_could_show(const struct request *request, GError **err)
 	return !request->detector || detector_check(request->detector, machine, err);
 }
 
+static enum exit_status say_crash(const struct request *request, const struct report *report)
+{
+	if (!g_str_equal(report->title, request->title))
+		command_say("the folder's own title is: %s", request->title);
+	target_print_report(&request->target, report);
+	return EXIT_FOUND;
+}
+
+static enum exit_status say_no_crash(const struct request *request, unsigned runs, GError **err)
+{
+	if (!check_could_show(request, err)) {
+		g_prefix_error(err, "no crash, but ");
+		return EXIT_INCONCLUSIVE;
+	}
+	printf("no crash in %u run%s on Linux %s\n", runs, plural(runs),
+	       request->target.kernel->release);
+	return EXIT_CLEAN;
+}
+
+static enum exit_status judge_load(const struct request *request, GError **err)
+{
+	const struct report *report = modules_load_report(request->target.machine);
+
+	return report ? say_crash(request, report) : say_no_crash(request, 1, err);
+}
+
 static enum exit_status judge(const struct request *request, GError **err)
 {
 	unsigned runs = request->runs ?: runs_needed(request) ?: FEWEST_RUNS;
@@ -164,22 +193,12 @@ static enum exit_status judge(const struct request *request, GError **err)
 
 		if (!replay(request, request->in_c && run < runs, &outcome, err))
 			return EXIT_INCONCLUSIVE;
-		if (!outcome.report)
-			continue;
-		if (request->in_c && run == runs)
+		if (outcome.report && request->in_c && run == runs)
 			command_say(EVIDENCE_SOURCE " did not crash, but " EVIDENCE_SCRIPT " does");
-		if (!g_str_equal(outcome.report->title, request->title))
-			command_say("the folder's own title is: %s", request->title);
-		target_print_report(&request->target, outcome.report);
-		return EXIT_FOUND;
+		if (outcome.report)
+			return say_crash(request, outcome.report);
 	}
-	if (!check_could_show(request, err)) {
-		g_prefix_error(err, "no crash, but ");
-		return EXIT_INCONCLUSIVE;
-	}
-	printf("no crash in %u run%s on Linux %s\n", runs, plural(runs),
-	       request->target.kernel->release);
-	return EXIT_CLEAN;
+	return say_no_crash(request, runs, err);
 }
 
 static void take_own_kernel(struct request *request)
@@ -192,6 +211,9 @@ static void take_own_kernel(struct request *request)
 	for (size_t i = 0; i < G_N_ELEMENTS(found_on->paths) && !target->kernel_path; i++)
 		if (found_on->paths[i] && g_file_test(found_on->paths[i], G_FILE_TEST_EXISTS))
 			target->kernel_path = found_on->paths[i];
+	if (target->kernel_path && !target->vmlinux_path && found_on->vmlinux &&
+	    g_file_test(found_on->vmlinux, G_FILE_TEST_EXISTS))
+		target->vmlinux_path = found_on->vmlinux;
 	if (!target->kernel_path)
 		command_say("the folder's own kernel is gone; give a KERNEL if the default will "
 			    "not do");
@@ -214,17 +236,25 @@ static enum exit_status serve(struct request *request, GError **err)
 
 	if (!attachments_restore(request->folder, target, &request->calls, &request->found_on,
 				 err) ||
-	    !(request->title = evidence_read_title(request->folder, err)) ||
-	    !read_script(request, err) || (request->in_c && !build_source(request, err)))
+	    !(request->title = evidence_read_title(request->folder, err)))
 		return EXIT_USAGE;
 	g_autofree char *report = evidence_read_report(request->folder);
+	bool came_at_load =
+		!evidence_size(request->folder, EVIDENCE_RECENT) && strstr(report, "_init_module");
+	if (!came_at_load &&
+	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
+		return EXIT_USAGE;
 	request->detector = detector_of_report(request->title, report);
 	target->options.tracks_owners = detector_needs_owners(request->detector);
 	take_own_kernel(request);
 	if (!target_open(target, err))
 		return EXIT_USAGE;
 	say_kernel(request);
-	return judge(request, err);
+	if (!target_settle(target, err))
+		return EXIT_INCONCLUSIVE;
+	enum exit_status status = came_at_load ? judge_load(request, err) : judge(request, err);
+	target_say_notes(target);
+	return status;
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)

@@ -165,6 +165,7 @@ static char *text_of(const json_t *setup, const char *key)
 void found_on_clear(struct found_on *found_on)
 {
 	g_free(found_on->release);
+	g_free(found_on->vmlinux);
 	for (size_t i = 0; i < G_N_ELEMENTS(found_on->paths); i++)
 		g_free(found_on->paths[i]);
 }
@@ -179,6 +180,7 @@ static bool restore(const char *folder, json_t *setup, struct target *target, st
 		return fail(err, FAILURE_INPUT, "it is from a newer trapline; upgrade");
 	*found_on =
 		(struct found_on){ text_of(setup, "release"),
+				   text_of(setup, "vmlinux"),
 				   { text_of(setup, "kernel_given"), text_of(setup, "kernel") } };
 	if (!found_on->release)
 		return fail(err, FAILURE_INPUT, "\"release\" is missing");

@@ -2,6 +2,7 @@
 #include "cli/calls.h"
 #include "cli/target.h"
 #include "prog/script.h"
+#include "repro/modules.h"
 #include "vm/guest.h"
 #include "watch/resolve.h"
 
@@ -54,8 +55,6 @@ static GPtrArray *resolve_watches(const struct target *target, const struct watc
 
 	if (watch_request_is_empty(request))
 		return g_ptr_array_new();
-	if (!machine_settle(target->machine, err))
-		return NULL;
 	g_autoptr(Resolver) resolver = resolver_new(target->kernel, target->modules,
 						    machine_facts(target->machine)->textmap, err);
 	GPtrArray *watches = resolver ? resolver_resolve(resolver, request, notes, err) : NULL;
@@ -92,7 +91,8 @@ static enum exit_status run_script(const struct target *target, const struct scr
 	if (state == GUEST_RUNNING)
 		state = guest_settle(guest);
 
-	g_autoptr(Report) report = guest_take_report(guest);
+	g_autoptr(Report) taken = guest_take_report(guest);
+	const struct report *report = taken ?: modules_load_report(machine);
 	if (report) {
 		putchar('\n');
 		target_print_report(target, report);
@@ -102,6 +102,10 @@ static enum exit_status run_script(const struct target *target, const struct scr
 	if (state != GUEST_RUNNING)
 		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN, "the guest %s",
 			    guest_state_text(state));
+	else if (script->skipped.count)
+		g_set_error(err, FAILURE, FAILURE_CANNOT_RUN,
+			    "no crash, but only %u of the log's %zu programs ran", steps->len,
+			    steps->len + script->skipped.count);
 	return EXIT_CLEAN;
 }
 
@@ -160,12 +164,17 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	target.kernel_path = operands[1];
 	target.options.needs_symbols = !watch_request_is_empty(request);
 	g_autoptr(Script) script = script_read(calls.catalog, operands[0], err);
+	if (script && script->skipped.count)
+		command_say(
+			"passed over %zu of the log's programs, which this catalog cannot run (%s)",
+			script->skipped.count, script->skipped.first->message);
 	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
 		command_say("this runs each program once, on one worker; `trapline repro` does as "
 			    "the file's comments say");
-	g_autoptr(GPtrArray) watches = script && open_target(&target, &calls, script, err)
-					       ? resolve_watches(&target, request, err)
-					       : NULL;
+	g_autoptr(GPtrArray) watches =
+		script && open_target(&target, &calls, script, err) && target_settle(&target, err)
+			? resolve_watches(&target, request, err)
+			: NULL;
 	return watches ? run_script(&target, script, watches, err) : EXIT_USAGE;
 }
 

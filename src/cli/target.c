@@ -88,6 +88,20 @@ bool target_open(struct target *target, GError **err)
 	return target->machine;
 }
 
+void target_say_notes(const struct target *target)
+{
+	for (char *note; (note = machine_take_note(target->machine)); g_free(note))
+		command_say("%s", note);
+}
+
+bool target_settle(const struct target *target, GError **err)
+{
+	bool settled = machine_settle(target->machine, err);
+
+	target_say_notes(target);
+	return settled;
+}
+
 void target_print_report(const struct target *target, const struct report *report)
 {
 	g_autofree char *text = symbolise_report(report->text, target->kernel, target->modules);

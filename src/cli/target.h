@@ -65,6 +65,10 @@ bool target_open_kernel(struct target *target, GError **err);
 bool target_open(struct target *target, GError **err);
 void target_clear(struct target *target);
 
+/* Does the first boot of an open target. Both print what its machine has to say. */
+bool target_settle(const struct target *target, GError **err);
+void target_say_notes(const struct target *target);
+
 /* To stdout, with source lines where the target has them. */
 void target_print_report(const struct target *target, const struct report *report);
 

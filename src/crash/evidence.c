@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/printable.h"
 #include "base/textfile.h"
+#include "crash/report.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -66,6 +67,14 @@ char *evidence_read_report(const char *folder)
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_REPORT, NULL);
 
 	return textfile_read(path, LONGEST_REPORT_FILE, NULL) ?: g_strdup("");
+}
+
+char *evidence_title_today(const char *folder)
+{
+	g_autofree char *text = evidence_read_report(folder);
+	g_autoptr(Report) report = report_find(text);
+
+	return report && !report->lacks_owner ? g_steal_pointer(&report->title) : NULL;
 }
 
 char *evidence_read_title(const char *folder, GError **err)

@@ -29,5 +29,11 @@ static inline bool evidence_has(const char *folder, const char *name)
 /* The report, or an empty text if it cannot be read; the caller frees it. */
 char *evidence_read_report(const char *folder);
 
+/*
+ * The title that the folder's report gets today, which an earlier release may have worded
+ * otherwise; or NULL if the report does not settle that. The caller frees it.
+ */
+char *evidence_title_today(const char *folder);
+
 /* As one printable line; the caller frees it. Fails with FAILURE_INPUT. */
 char *evidence_read_title(const char *folder, GError **err);

@@ -180,7 +180,8 @@ static void *run_guests(void *data)
 		struct outfit outfit = { 0 };
 		g_autoptr(Guest) guest = starting_next_guest(campaign, &outfit);
 
-		if (!guest || !drive(campaign, guest, &outfit, &last_work, &error))
+		if (!guest || !crashes_record_load(campaign, guest, &error) ||
+		    !drive(campaign, guest, &outfit, &last_work, &error))
 			break;
 	}
 	RUN_LOCKED(campaign);

@@ -18,6 +18,7 @@ static void case_free(void *data)
 
 	g_free(crash->title);
 	g_free(crash->folder);
+	g_free(crash->title_today);
 	g_free(crash);
 }
 
@@ -31,6 +32,14 @@ static bool matches(const char *pattern, const char *title)
 	       (regex && g_regex_match(regex, title, 0, NULL));
 }
 
+static bool is_ignored(const struct casebook *casebook, const char *title)
+{
+	for (const char *const *pattern = casebook->spec.ignored; pattern && *pattern; pattern++)
+		if (matches(*pattern, title))
+			return true;
+	return false;
+}
+
 struct crash_case *casebook_find(struct casebook *casebook, const char *title)
 {
 	struct crash_case *crash;
@@ -41,11 +50,25 @@ struct crash_case *casebook_find(struct casebook *casebook, const char *title)
 	crash = g_new0(struct crash_case, 1);
 	crash->title = g_strdup(title);
 	crash->folder = store_crash_folder(casebook->spec.store, title);
-	for (const char *const *pattern = casebook->spec.ignored; pattern && *pattern; pattern++)
-		if (matches(*pattern, title))
-			crash->state = CASE_IGNORED;
+	if (is_ignored(casebook, title))
+		crash->state = CASE_IGNORED;
 	g_ptr_array_add(casebook->cases, crash);
 	return crash;
+}
+
+struct crash_case *casebook_match(struct casebook *casebook, const char *title)
+{
+	struct crash_case *older = NULL;
+
+	for (size_t i = 0; i < casebook->cases->len; i++) {
+		struct crash_case *crash = casebook->cases->pdata[i];
+
+		if (g_str_equal(crash->title, title))
+			return crash;
+		if (!g_strcmp0(crash->title_today, title))
+			older = crash;
+	}
+	return older && !is_ignored(casebook, title) ? older : casebook_find(casebook, title);
 }
 
 /* In another guest a failure would say nothing. Folders of older formats lack some keys. */
@@ -73,6 +96,8 @@ void casebook_take_up(struct casebook *casebook, const char *folder)
 
 	if (!crash || !g_str_equal(crash->folder, folder))
 		return;
+	g_free(crash->title_today);
+	crash->title_today = evidence_title_today(folder);
 	/* A kill may have come between the folder and its row. */
 	store_keep_crash(spec->store, title);
 

@@ -17,6 +17,7 @@ enum case_state {
 /* Lasts as long as its casebook. The first two never change. */
 struct crash_case {
 	char *title, *folder;
+	char *title_today; /* of a stored report, whose strikes then count here; or NULL */
 	enum case_state state;
 	uint64_t strikes; /* in this run */
 	unsigned attempts;
@@ -41,6 +42,9 @@ void casebook_take_up(struct casebook *casebook, const char *folder);
 
 /* The case of @title, which is new if there was none. */
 struct crash_case *casebook_find(struct casebook *casebook, const char *title);
+
+/* The same for a new report, which may be of a case that was stored under an older wording. */
+struct crash_case *casebook_match(struct casebook *casebook, const char *title);
 
 /* Of the quickest waiting cases, the one that strikes most and so costs the run most; or NULL. */
 struct crash_case *casebook_next(const struct casebook *casebook);

@@ -5,6 +5,7 @@
 #include "crash/symbolise.h"
 #include "fuzz/losses.h"
 #include "fuzz/suspects.h"
+#include "repro/modules.h"
 #include "store/merging.h"
 
 /* A guest that dies this often, with no report and no program done, will never work. */
@@ -13,7 +14,8 @@
 
 /* Slow, with a long history or DWARF to read, so other guests must not wait for it. */
 static bool write_evidence(const struct campaign *campaign, const struct guest_end *end,
-			   const struct report *report, const char *folder, GError **err)
+			   const struct report *report, const char *title, const char *folder,
+			   GError **err)
 {
 	const struct machine_spec *machine = machine_spec(end->machine);
 	g_autoptr(GHashTable) attachments = report ? suspects_attach(campaign, end, report) : NULL;
@@ -22,7 +24,7 @@ static bool write_evidence(const struct campaign *campaign, const struct guest_e
 	g_autofree char *text =
 		report ? symbolise_report(report->text, machine->kernel, machine->modules) : NULL;
 	struct evidence evidence = {
-		.title = report ? report->title : NULL,
+		.title = title,
 		.report = text,
 		.console = guest_console(end->guest),
 		.recent_programs = recent,
@@ -39,7 +41,7 @@ static struct crash_case *note_strike(struct campaign *campaign, const struct gu
 				      const struct report *report, bool *to_file)
 {
 	RUN_LOCKED(campaign);
-	struct crash_case *crash = casebook_find(campaign->casebook, report->title);
+	struct crash_case *crash = casebook_match(campaign->casebook, report->title);
 	bool in_program = end->faulted_call || report->in_call;
 
 	hazards_strike(
@@ -74,7 +76,7 @@ static bool record_crash(struct campaign *campaign, const struct guest_end *end,
 
 	if (!crash)
 		return true;
-	if (to_file && !write_evidence(campaign, end, report, crash->folder, err))
+	if (to_file && !write_evidence(campaign, end, report, crash->title, crash->folder, err))
 		return false;
 
 	RUN_LOCKED(campaign);
@@ -94,7 +96,7 @@ static bool record_loss(struct campaign *campaign, const struct guest_end *end, 
 				guest_state_text(end->state), folder);
 
 	campaign->barren_guests = end->barren ? campaign->barren_guests + 1 : 0;
-	if (!write_evidence(campaign, end, NULL, folder, err))
+	if (!write_evidence(campaign, end, NULL, NULL, folder, err))
 		return false;
 	if (campaign->barren_guests >= BARREN_GUESTS * campaign->spec.guests)
 		return fail(err, FAILURE_CANNOT_RUN, "guest after guest ran no program: %s",
@@ -109,4 +111,15 @@ bool crashes_record(struct campaign *campaign, const struct guest_end *end, GErr
 	g_autoptr(Report) report = guest_take_report(end->guest);
 
 	return report ? record_crash(campaign, end, report, err) : record_loss(campaign, end, err);
+}
+
+bool crashes_record_load(struct campaign *campaign, struct guest *guest, GError **err)
+{
+	if (!g_atomic_int_compare_and_exchange(&campaign->has_recorded_load, 0, 1))
+		return true;
+	const struct report *report = modules_load_report(campaign->spec.machine);
+	const struct history none = { 0 };
+	struct guest_end end = { guest, campaign->spec.machine, .history = &none };
+
+	return !report || record_crash(campaign, &end, report, err);
 }

@@ -2,7 +2,7 @@
 
 #include "repro/replay.h"
 
-/* A shutdown that comes late strikes in any call. After so many it is a finding with no call. */
+/* A death that comes late strikes in any call. After so many it is a finding with no call. */
 #define MOST_UNEXPLAINED 3
 #define WAIT_MS 3000
 
@@ -68,13 +68,13 @@ void losses_judge(struct campaign *campaign, const struct guest_end *end)
 	struct loss loss = { end->state, end->last_call };
 	unsigned others = 0;
 
-	if (!guest_has_shut_down(end->state))
+	if (!guest_died_silently(end->state))
 		return;
 	bool known = is_known(campaign, loss, &others);
 	if (known || comes_again(end, &loss.call))
-		guest_report_shutdown(end->guest, end->state, loss.call);
+		guest_report_silent_death(end->guest, end->state, loss.call);
 	else if (others + 1 >= MOST_UNEXPLAINED)
-		guest_report_shutdown(end->guest, end->state, NULL);
+		guest_report_silent_death(end->guest, end->state, NULL);
 
 	RUN_LOCKED(campaign);
 	if (!known)

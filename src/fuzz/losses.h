@@ -1,6 +1,6 @@
 /*
- * Guests that reset or power off with no report. Once may be chance, or a program's own doing on
- * the way to something else, so it is a finding when it happens again.
+ * Guests that reset, power off or hang with no report. Once may be chance, or a program's own doing
+ * on the way to something else, so it is a finding when it happens again.
  */
 #pragma once
 #include "fuzz/crashes.h"
@@ -10,5 +10,5 @@ struct losses;
 struct losses *losses_new(void);
 void losses_free(struct losses *losses); /* accepts NULL */
 
-/* Gives the guest of @end a report if it has shut down, and that is a finding. Call it unlocked. */
+/* Gives the guest of @end a report if it died silently, and that is a finding. Call it unlocked. */
 void losses_judge(struct campaign *campaign, const struct guest_end *end);

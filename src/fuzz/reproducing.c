@@ -61,7 +61,7 @@ static bool retitle(struct campaign *campaign, struct crash_case *crash, const c
 		    const char *report, GError **err)
 {
 	struct store *store = campaign->spec.search.store;
-	struct crash_case *owned = casebook_find(campaign->casebook, title);
+	struct crash_case *owned = casebook_match(campaign->casebook, title);
 
 	if (owned == crash) {
 		crash->state = CASE_WAITING;
@@ -73,15 +73,17 @@ static bool retitle(struct campaign *campaign, struct crash_case *crash, const c
 	if (owned->state == CASE_IGNORED) {
 		campaign->crashes -= MIN(crash->strikes, campaign->crashes);
 		remove_folder(crash->folder);
-		/* FORGET */
+		store_forget_crash(store, crash->title);
 	} else if (move_evidence(campaign, crash, owned, report, err)) {
-		store_rename_crash(store, crash->title, title);
+		store_rename_crash(store, crash->title, owned->title);
 	} else {
 		return false;
 	}
 	hazards_strike(campaign->hazards, owned->title, NULL, NULL, run_seconds(campaign));
 	owned->strikes += crash->strikes;
-	*crash = (struct crash_case){ crash->title, crash->folder, .state = CASE_OPEN };
+	crash->state = CASE_OPEN;
+	crash->strikes = 0;
+	crash->is_slow = false;
 	return store_commit(store, err);
 }
 

@@ -9,7 +9,8 @@ struct campaign {
 	struct campaign_spec spec;
 	GPtrArray *threads;
 	bool wants_paths; /* and has left them to the widening */
-	int enough;       /* the fuzzing is over, and only reproduction goes on */
+	int has_recorded_load;
+	int enough; /* the fuzzing is over, and only reproduction goes on */
 
 	GMutex lock;               /* guards the rest, and the store */
 	struct machine *machine;   /* of new guests: the spec's, and then @wider */
@@ -25,7 +26,6 @@ struct campaign {
 	unsigned fuzzers, barren_guests;
 	unsigned stalled;  /* fuzzers that cannot start a guest */
 	double stalled_at; /* when the last of them first failed */
-	bool has_said_guests_boot;
 	GError *failure;
 };
 

@@ -45,8 +45,6 @@ static bool begin_search(struct campaign *campaign, struct paths *paths, GError 
 		.paths = paths,
 	};
 
-	if (facts->why_not_kvm)
-		run_say(campaign, "%s", facts->why_not_kvm);
 	resuming_begin_run(campaign);
 	binaries_record(machine, store);
 	campaign->reaching = reaching_new(machine, campaign->spec.steering.focus);
@@ -56,14 +54,10 @@ static bool begin_search(struct campaign *campaign, struct paths *paths, GError 
 }
 
 /* A restore may first fail long after the snapshot was made. */
-static void say_if_guests_boot(struct campaign *campaign, const struct machine *machine)
+static void say_notes(struct campaign *campaign, struct machine *machine)
 {
-	const char *why =
-		__atomic_load_n(&machine_facts(machine)->why_no_snapshot, __ATOMIC_ACQUIRE);
-
-	if (why && !campaign->has_said_guests_boot)
-		run_say(campaign, "%s", why);
-	campaign->has_said_guests_boot |= why != NULL;
+	for (char *note; (note = machine_take_note(machine)); g_free(note))
+		run_say(campaign, "%s", note);
 }
 
 static struct guest *try_to_start(struct campaign *campaign, struct outfit *outfit, GError **err)
@@ -79,8 +73,7 @@ static struct guest *try_to_start(struct campaign *campaign, struct outfit *outf
 	g_autoptr(Guest) guest = guest_start(outfit->machine, &plan, err);
 
 	RUN_LOCKED(campaign);
-	if (guest)
-		say_if_guests_boot(campaign, outfit->machine);
+	say_notes(campaign, outfit->machine);
 	if (!guest || campaign->search || campaign->failure)
 		return g_steal_pointer(&guest);
 	if (campaign->spec.takes_paths_now &&

@@ -24,6 +24,25 @@ void modules_add_of_program(GHashTable *modules, const struct prog *prog)
 			g_hash_table_add(modules, module_name_of_file(*name));
 }
 
+const struct report *modules_load_report(const struct machine *machine)
+{
+	const GPtrArray *reports = machine_facts(machine)->boot_reports;
+	const GPtrArray *modules = machine_spec(machine)->modules;
+
+	for (size_t i = 0; i < reports->len; i++) {
+		const struct report *report = reports->pdata[i];
+		g_autoptr(GHashTable) in_stack = modules_of_report(report->text);
+
+		for (size_t j = 0; j < modules->len; j++) {
+			const struct module *module = modules->pdata[j];
+
+			if (!module->is_spare && g_hash_table_contains(in_stack, module->name))
+				return report;
+		}
+	}
+	return NULL;
+}
+
 /* The user's own modules are files in the folder, and so have a slash. */
 static bool is_beyond(const char *name, const struct machine *base)
 {

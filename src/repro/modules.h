@@ -4,6 +4,7 @@
  * those, so it is known to be enough.
  */
 #pragma once
+#include "crash/report.h"
 #include "prog/prog.h"
 #include "vm/machine.h"
 
@@ -12,6 +13,9 @@
 /* Sets of names. The first starts with the modules that the stack in @report passes through. */
 GHashTable *modules_of_report(const char *report);
 void modules_add_of_program(GHashTable *modules, const struct prog *prog);
+
+/* What the kernel reported in a module that the user asked for, as it loaded; or NULL. */
+const struct report *modules_load_report(const struct machine *machine);
 
 /* Those that @setup names and @base lacks; if @among is given, only those in it too. */
 char **modules_beyond(const json_t *setup, const struct machine *base, GHashTable *among);

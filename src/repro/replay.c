@@ -39,7 +39,9 @@ static int64_t ms_since(int64_t moment)
 /* Without the time that was stolen from the guest, which would leave a race fewer chances. */
 static int64_t run_ms(const struct replay *replay)
 {
-	return (guest_now(replay->guest) - replay->started_at) / G_TIME_SPAN_MILLISECOND;
+	int64_t now = guest_now(replay->guest);
+
+	return MAX(now - replay->started_at, 0) / G_TIME_SPAN_MILLISECOND;
 }
 
 static bool stopped(const struct replay *replay)
@@ -166,9 +168,9 @@ static bool conclude(struct replay *replay, GError **err)
 
 	if (goes_on(replay))
 		outcome->state = guest_settle(replay->guest);
-	outcome->ms = MAX(run_ms(replay), 0);
-	if (guest_has_shut_down(outcome->state))
-		guest_report_shutdown(replay->guest, outcome->state, outcome->running);
+	outcome->ms = run_ms(replay);
+	if (guest_died_silently(outcome->state))
+		guest_report_silent_death(replay->guest, outcome->state, outcome->running);
 	outcome->report = guest_take_report(replay->guest);
 	return !stopped(replay) || fail(err, FAILURE_CANCELLED, "stopped during a replay");
 }

@@ -34,7 +34,6 @@ struct testbed *testbed_new(struct machine *base, const char *folder, const char
 		modules_add_of_program(needed, script_step(script, i)->prog);
 	testbed->added = modules_beyond(testbed->setup, base, needed);
 	testbed->options.tracks_owners = detector_needs_owners(detector_of_report(title, report));
-	testbed->options.accel = machine_facts(base)->accel;
 	testbed->options.coverage = COVERAGE_NONE;
 	if ((*testbed->added || testbed->options.tracks_owners) &&
 	    !(testbed->own = machine_vary(base, (const char *const *)testbed->added,

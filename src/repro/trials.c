@@ -9,14 +9,15 @@ void trials_clear(struct trials *trials)
 	g_clear_error(&trials->failure);
 }
 
-/* The call that a guest shut down in is not known if it had returned, or if C made it. */
+/* The call that a guest died silently in is not known if it had returned, or if C made it. */
 static bool is_wanted(const struct trials *trials, const struct outcome *outcome)
 {
 	const struct report *report = outcome->report;
 
-	if (g_str_equal(report->title, trials->title))
+	if (g_str_equal(report->title, trials->title) ||
+	    !g_strcmp0(report->title, trials->title_today))
 		return true;
-	if (guest_has_shut_down(outcome->state))
+	if (guest_died_silently(outcome->state))
 		return g_str_equal(report->kind, trials->title) ||
 		       (g_str_equal(report->title, report->kind) &&
 			g_str_has_prefix(trials->title, report->kind));

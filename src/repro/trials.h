@@ -6,12 +6,12 @@
 typedef bool trial_runner(void *data, const struct script *script, bool impatient,
 			  struct outcome *outcome, GError **err);
 
-/* The caller sets the first four, and zeros the rest. */
+/* The caller sets the first five, and zeros the rest. */
 struct trials {
 	trial_runner *run;
 	void *data;
-	const char *title;
-	const char *kind; /* if not NULL, any report of this kind will do as well */
+	const char *title, *title_today; /* the second, if not NULL, will do as well */
+	const char *kind;                /* if not NULL, any report of this kind will do as well */
 
 	struct script *best;    /* the last that gave the title, or NULL */
 	struct outcome outcome; /* of that run */

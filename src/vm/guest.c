@@ -256,14 +256,6 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	return state;
 }
 
-/* It has had its time, so any stall that it reports now is a true one. */
-static enum guest_state conclude_hung(struct guest *guest)
-{
-	guest->was_starved = false;
-	health_ask_stacks(guest->instance, &guest->console);
-	return conclude(guest, GUEST_HUNG);
-}
-
 static enum guest_state how_it_ended(const struct guest *guest)
 {
 	static const enum guest_state states[] = {
@@ -273,6 +265,18 @@ static enum guest_state how_it_ended(const struct guest *guest)
 	};
 
 	return states[monitor_shutdown(guest->instance->monitor)];
+}
+
+/* It has had its time, so any stall that it reports now is a true one. */
+static enum guest_state conclude_hung(struct guest *guest)
+{
+	guest->was_starved = false;
+	bool answers = health_ask_stacks(guest->instance, &guest->console);
+
+	if (!qemu_poll(guest->instance->qemu, 0) && !guest->console.reporting)
+		return how_it_ended(guest);
+	return conclude(guest, answers || g_atomic_int_get(guest->instance->stop) ? GUEST_HUNG
+										  : GUEST_FROZEN);
 }
 
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
@@ -309,14 +313,18 @@ enum guest_state guest_settle(struct guest *guest)
 	return answers || state != GUEST_RUNNING ? state : conclude_hung(guest);
 }
 
-void guest_report_shutdown(struct guest *guest, enum guest_state state, const struct syscall *call)
+void guest_report_silent_death(struct guest *guest, enum guest_state state,
+			       const struct syscall *call)
 {
+	static const char *const kinds[] = {
+		[GUEST_RESET] = "unexpected reboot",
+		[GUEST_POWERED_OFF] = "unexpected power-off",
+		[GUEST_FROZEN] = "hung kernel",
+	};
 	size_t start = guest->console.text->len;
 
-	console_report(&guest->console, "found: %s%s%s\n  The guest %s.%s\n",
-		       state == GUEST_RESET ? GUEST_RESET_KIND : GUEST_POWER_OFF_KIND,
-		       call ? " in " : "", call ? call->name : "", guest_state_text(state),
-		       state == GUEST_RESET ? " A triple fault does that." : "");
+	console_report(&guest->console, "found: %s%s%s\n  The guest %s.\n", kinds[state],
+		       call ? " in " : "", call ? call->name : "", guest_state_text(state));
 	guest->report = report_find(guest->console.text->str + start);
 	guest->report->in_call = call;
 }
@@ -343,7 +351,8 @@ const char *guest_state_text(enum guest_state state)
 		[GUEST_RUNNING] = "is running",
 		[GUEST_REPORTED] = "crashed",
 		[GUEST_ENDED] = "ended without a report",
-		[GUEST_RESET] = "reset without a report",
+		[GUEST_RESET] = "reset without a report, as after a triple fault",
+		[GUEST_FROZEN] = "hung, and gave no stack to an NMI",
 		[GUEST_POWERED_OFF] = "powered off without a report",
 		[GUEST_LOST_AGENT] = "lost its first process",
 		[GUEST_FILLED] = "ran out of memory, since programs filled it",

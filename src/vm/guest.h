@@ -26,13 +26,14 @@ enum guest_state {
 	GUEST_RUNNING,
 	GUEST_REPORTED, /* see guest_take_report() */
 	GUEST_ENDED,    /* QEMU did, and not at the guest's wish */
-	GUEST_RESET,    /* for this and the next, see guest_report_shutdown() */
+	GUEST_RESET,    /* for this and the next two, see guest_report_silent_death() */
 	GUEST_POWERED_OFF,
+	GUEST_FROZEN,     /* its kernel answers nothing, and an NMI gave no stack */
 	GUEST_LOST_AGENT, /* which a program that is root has ways to kill */
 	GUEST_FILLED,
 	GUEST_STARVED,
 	GUEST_DAMAGED, /* it wrote rubbish in the rings */
-	GUEST_HUNG,    /* and would not say where */
+	GUEST_HUNG,    /* it gives no result, though its kernel answers */
 	GUEST_MISLED,  /* the emulator ran code that the kernel had replaced */
 };
 
@@ -53,16 +54,14 @@ enum guest_state guest_settle(struct guest *guest);
 /* Whether the plan's file has ended. @status is then as from wait(). */
 bool guest_file_ended(const struct guest *guest, int *status);
 
-static inline bool guest_has_shut_down(enum guest_state state)
+static inline bool guest_died_silently(enum guest_state state)
 {
-	return state == GUEST_RESET || state == GUEST_POWERED_OFF;
+	return state == GUEST_RESET || state == GUEST_POWERED_OFF || state == GUEST_FROZEN;
 }
 
-#define GUEST_RESET_KIND "unexpected reboot"
-#define GUEST_POWER_OFF_KIND "unexpected power-off"
-
-/* Makes a report of it, for a guest that has shut down. @call is the one to blame, or NULL. */
-void guest_report_shutdown(struct guest *guest, enum guest_state state, const struct syscall *call);
+/* Makes a report of it, for a guest that died silently. @call is the one to blame, or NULL. */
+void guest_report_silent_death(struct guest *guest, enum guest_state state,
+			       const struct syscall *call);
 
 /* As instance_now(). */
 int64_t guest_now(const struct guest *guest);

@@ -76,13 +76,15 @@ bool health_answers(struct instance *instance, int64_t us)
 }
 
 /* Nothing can mask it, and the kernel's arguments make it panic with the stack that it stopped. */
-static void send_nmi(struct instance *instance, struct console *console)
+static bool send_nmi(struct instance *instance, struct console *console)
 {
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_REPORT_US };
+	bool sent = talk_order(&talk, "inject-nmi", "", NULL);
 
-	if (talk_order(&talk, "inject-nmi", "", NULL))
+	if (sent)
 		hear_out(instance, console);
 	console_take(console, qemu_output(instance->qemu), true);
+	return sent;
 }
 
 static void await_detectors(struct instance *instance, struct console *console)
@@ -94,7 +96,7 @@ static void await_detectors(struct instance *instance, struct console *console)
 		console_take(console, qemu_output(instance->qemu), false);
 }
 
-void health_ask_stacks(struct instance *instance, struct console *console)
+bool health_ask_stacks(struct instance *instance, struct console *console)
 {
 	g_autofree char *stacks = NULL;
 	bool answered = agent_consult(instance, WIRE_STUCK_STACKS, ANSWER_US, &stacks);
@@ -112,6 +114,7 @@ void health_ask_stacks(struct instance *instance, struct console *console)
 	} else if (stacks || !answered) {
 		console_report(console, stacks ? "a worker cannot be killed"
 					       : "the kernel stopped answering");
-		send_nmi(instance, console);
+		return !send_nmi(instance, console) || answered;
 	}
+	return true;
 }

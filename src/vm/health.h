@@ -9,5 +9,8 @@ void health_hear_report(struct instance *instance, struct console *console);
 /* Whether the agent answers within @us. */
 bool health_answers(struct instance *instance, int64_t us);
 
-/* For a guest that is overdue: adds the stacks at fault to @console, if it will give them. */
-void health_ask_stacks(struct instance *instance, struct console *console);
+/*
+ * For a guest that is overdue: adds the stacks at fault to @console, if it will give them. False if
+ * its kernel does not answer, while QEMU does.
+ */
+bool health_ask_stacks(struct instance *instance, struct console *console);

@@ -31,6 +31,9 @@
 static const struct symptom {
 	const char *pattern, *cause; /* the cause may refer to the pattern's groups */
 } symptoms[] = {
+	/* The kernel then drops the arguments after "--", by which the agent knows its guest. */
+	{ "Booting kernel: (`.*' (invalid|too large) for parameter `.*')",
+	  "the kernel says \\1; correct that in --append" },
 	{ WIRE_AGENT_PREFIX "(.*)", "\\1 (see `trapline kernel config`)" },
 	{ "Out of memory|deadlocked on memory|Initramfs unpacking failed",
 	  "it ran out of memory; raise --memory" },

@@ -39,7 +39,10 @@ struct instance *instance_start(const struct blueprint *blueprint, const struct 
 				GError **err);
 void instance_free(struct instance *instance); /* accepts NULL */
 
-/* The clock for all that a guest owes us. It stands still while QEMU is kept from running. */
+/*
+ * The clock for all that a guest owes us. It leaves out the time in which QEMU was kept from
+ * running, and steps back a little when that is found.
+ */
 static inline int64_t instance_now(const struct instance *instance)
 {
 	int64_t stolen = steal_total_us(instance->steal);

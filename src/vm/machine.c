@@ -1,6 +1,7 @@
 #include "vm/machine.h"
 
 #include "base/failure.h"
+#include "crash/report.h"
 #include "kernel/bzimage.h"
 #include "kernel/pvh.h"
 #include "vm/agent.h"
@@ -12,6 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define MOST_BOOT_REPORTS 8
+
 struct machine {
 	struct machine_spec spec;
 	struct machine_facts facts;
@@ -21,6 +24,9 @@ struct machine {
 	struct object *elf;        /* or NULL if it cannot be had */
 	struct region *own_filter; /* NULL in an extension, */
 	GPtrArray *own_modules;    /* and this but in one */
+	enum accel wanted_accel;   /* which an extension takes from its base */
+	GAsyncQueue *notes;
+	char *why_no_snapshot; /* set once, atomically */
 
 	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
 	struct instance *first;
@@ -56,6 +62,8 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 
 	g_mutex_init(&machine->first_boot);
 	machine->spec = *spec;
+	machine->wanted_accel = spec->options->accel;
+	machine->notes = g_async_queue_new_full(g_free);
 	machine->facts.digest = digest_of(spec);
 	if (!version ||
 	    !(machine->kernel = region_new_with(g_bytes_get_data(image, NULL),
@@ -98,8 +106,10 @@ struct machine *machine_vary(const struct machine *base, const char *const *name
 	spec.modules = modules;
 	spec.options = options;
 	struct machine *machine = assemble(&spec, base->blueprint.filter, err);
-	if (machine)
-		machine->own_modules = g_steal_pointer(&modules);
+	if (!machine)
+		return NULL;
+	machine->own_modules = g_steal_pointer(&modules);
+	machine->wanted_accel = base->facts.accel;
 	return machine;
 }
 
@@ -118,8 +128,9 @@ void machine_free(struct machine *machine)
 	region_free(machine->plugin);
 	snapshot_free(machine->snapshot);
 	textmap_free(machine->facts.textmap);
-	g_free(machine->facts.why_not_kvm);
-	g_free(machine->facts.why_no_snapshot);
+	g_clear_pointer(&machine->facts.boot_reports, g_ptr_array_unref);
+	g_async_queue_unref(machine->notes);
+	g_free(machine->why_no_snapshot);
 	g_free(machine->loaded_modules);
 	g_free(machine->facts.digest);
 	g_clear_error(&machine->failure);
@@ -129,6 +140,8 @@ void machine_free(struct machine *machine)
 	g_mutex_clear(&machine->first_boot);
 	g_free(machine);
 }
+
+#define note(machine, ...) g_async_queue_push((machine)->notes, g_strdup_printf(__VA_ARGS__))
 
 static struct instance *boot(const struct machine *machine, GError **err)
 {
@@ -210,7 +223,7 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 
 	machine->facts.accel = machine->blueprint.accel = accel;
 	if (accel == ACCEL_KVM && !trial_accel(accel, err)) {
-		if (machine->spec.options->accel == ACCEL_KVM)
+		if (machine->wanted_accel == ACCEL_KVM)
 			g_prefix_error(err, "KVM does not work here (use --accel tcg): ");
 		return NULL;
 	}
@@ -230,15 +243,14 @@ static struct instance *boot_best(struct machine *machine, GError **err)
 	const struct guest_options *options = machine->spec.options;
 	g_autoptr(GError) cause = NULL;
 
-	if (options->accel != ACCEL_AUTO)
-		return boot_with(machine, options->accel, err);
+	if (machine->wanted_accel != ACCEL_AUTO)
+		return boot_with(machine, machine->wanted_accel, err);
 	if (options->coverage != COVERAGE_EMULATOR) {
 		struct instance *instance = boot_with(machine, ACCEL_KVM, &cause);
 
 		if (instance)
 			return instance;
-		machine->facts.why_not_kvm =
-			g_strconcat("using QEMU's emulator, and not KVM: ", cause->message, NULL);
+		note(machine, "using QEMU's emulator, and not KVM: %s", cause->message);
 	}
 	return boot_with(machine, ACCEL_TCG, err);
 }
@@ -264,8 +276,28 @@ static void note_no_snapshot(struct machine *machine, const char *what, const GE
 	char *why = g_strdup_printf("QEMU %s: %s", what, cause->message);
 
 	if (g_atomic_int_get(machine->spec.stop) ||
-	    !g_atomic_pointer_compare_and_exchange(&machine->facts.why_no_snapshot, NULL, why))
+	    !g_atomic_pointer_compare_and_exchange(&machine->why_no_snapshot, NULL, why))
 		g_free(why);
+	else
+		note(machine, "%s", why);
+}
+
+/* An extension repeats its base's boot, so it has nothing new to say of that. */
+static void note_boot(struct machine *machine, const struct instance *instance)
+{
+	const GString *console = qemu_output(instance->qemu);
+	GPtrArray *reports = report_find_all(console->str, console->len, MOST_BOOT_REPORTS);
+
+	machine->boot_console = g_strdup(console->str);
+	machine->facts.boot_reports = reports;
+	if (machine->own_modules)
+		return;
+	for (size_t i = 0; i < reports->len; i++)
+		note(machine, "the kernel reported this before the first program: %s",
+		     ((const struct report *)reports->pdata[i])->title);
+	if (machine->facts.accel == ACCEL_KVM && wire_load(&instance->shared->rings_are_uncached))
+		note(machine, "this kernel lacks CONFIG_DEVMEM, so it maps its programs uncached, "
+			      "which is slow on AMD; see `trapline kernel config`");
 }
 
 static struct instance *boot_first(struct machine *machine, GError **err)
@@ -293,7 +325,7 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 	g_autoptr(GError) cause = NULL;
 	if (!(machine->snapshot = snapshot_save(instance, &cause)))
 		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
-	machine->boot_console = g_strdup(qemu_output(instance->qemu)->str);
+	note_boot(machine, instance);
 	machine->settled = true;
 	return with_zones(g_steal_pointer(&instance), machine->zones);
 }
@@ -361,6 +393,16 @@ const struct machine_spec *machine_spec(const struct machine *machine)
 const struct machine_facts *machine_facts(const struct machine *machine)
 {
 	return &machine->facts;
+}
+
+char *machine_take_note(struct machine *machine)
+{
+	return g_async_queue_try_pop(machine->notes);
+}
+
+const char *machine_why_no_snapshot(const struct machine *machine)
+{
+	return g_atomic_pointer_get(&machine->why_no_snapshot);
 }
 
 bool machine_has_loaded(const struct machine *machine, const char *module)

@@ -21,11 +21,10 @@ struct machine_spec {
 struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
-	char *why_not_kvm;         /* set if ACCEL_AUTO fell back to the emulator */
-	char *why_no_snapshot;     /* set, perhaps later, once a guest has to boot */
 	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
 	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
 	unsigned features;         /* enum wire_features */
+	GPtrArray *boot_reports;   /* of struct report, from the boot and the loading of modules */
 	char *digest;              /* of the kernel and the modules */
 };
 
@@ -33,7 +32,8 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err);
 
 /*
  * Another machine, which has the kernel's modules @names as spares, after those of @base. The two
- * share their filter, and agree on the locations that both have. @base must outlive it.
+ * share their filter, and agree on the locations that both have. @base must have settled, and
+ * must outlive it.
  */
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err);
 
@@ -59,6 +59,15 @@ struct instance *machine_boot(struct machine *machine, GError **err);
 
 const struct machine_spec *machine_spec(const struct machine *machine);
 const struct machine_facts *machine_facts(const struct machine *machine);
+
+/*
+ * The next thing that the user should hear of, such as a fallback to the emulator, or NULL. The
+ * caller frees it. Threads may call this together.
+ */
+char *machine_take_note(struct machine *machine);
+
+/* Why guests have to boot, and are not restored; or NULL. */
+const char *machine_why_no_snapshot(const struct machine *machine);
 
 /* Whether the first guest took @module. A spare may have failed to load. */
 bool machine_has_loaded(const struct machine *machine, const char *module);

@@ -34,6 +34,8 @@ static const char *const kernel_arguments[] = {
 	"panic=-1",
 	/* The watchdog's way to get a stack from a hung kernel. */
 	"unknown_nmi_panic",
+	/* Else one report during the boot would be KASAN's last. */
+	"kasan_multi_shot",
 	"mitigations=off",
 	/* Without this, closing some sockets waits out a grace period. */
 	"rcupdate.rcu_expedited=1",

@@ -11,7 +11,7 @@
 #define FIRMWARE_SIZE 65536
 #define RESET_VECTOR 0xfff0
 #define FIRMWARE_EXIT_STATUS 85 /* isa-debug-exit doubles the value written, and adds one */
-#define KVM_TRIAL_US (2 * G_USEC_PER_SEC)
+#define COUNTING_US (2 * G_USEC_PER_SEC)
 #define TRIAL_US (20 * G_USEC_PER_SEC)
 #define CPUID_VMX (1 << 5)
 #define CPUID_SVM (1 << 2)
@@ -77,25 +77,32 @@ static bool cpuid_has(unsigned leaf, unsigned ecx_bit)
 	return __get_cpuid(leaf, &eax, &ebx, &ecx, &edx) && ecx & ecx_bit;
 }
 
+static bool start_and_exit(struct qemu *qemu, enum accel accel, GError **err)
+{
+	const size_t exit_code_size = 5; /* the firmware's last three instructions */
+
+	qemu_add(qemu, "-accel", "%s", accel_names[accel]);
+	return run_firmware(qemu, counting_firmware + sizeof(counting_firmware) - exit_code_size,
+			    exit_code_size, TRIAL_US, err);
+}
+
 bool trial_accel(enum accel accel, GError **err)
 {
-	g_autoptr(Qemu) qemu = qemu_new();
+	g_autoptr(Qemu) idle = qemu_new(), counting = qemu_new();
+	int64_t started_at = g_get_monotonic_time();
 
 	if (accel == ACCEL_KVM && !cpuid_has(1, CPUID_VMX) && !cpuid_has(0x80000001, CPUID_SVM))
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "this processor offers no hardware virtualisation");
-	qemu_add(qemu, "-accel", "%s", accel_names[accel]);
-	return run_firmware(qemu, counting_firmware, sizeof(counting_firmware),
-			    accel == ACCEL_KVM ? KVM_TRIAL_US : TRIAL_US, err);
-}
-
-static bool start_and_exit(struct qemu *qemu, GError **err)
-{
-	const size_t exit_code_size = 5; /* the firmware's last three instructions */
-
-	qemu_add(qemu, "-accel", "tcg");
-	return run_firmware(qemu, counting_firmware + sizeof(counting_firmware) - exit_code_size,
-			    exit_code_size, TRIAL_US, err);
+	if (!start_and_exit(idle, accel, err))
+		return false;
+	/* On a slow or busy machine, QEMU's own start must not be taken for slow counting. */
+	int64_t limit_us = COUNTING_US + 2 * (g_get_monotonic_time() - started_at);
+	qemu_add(counting, "-accel", "%s", accel_names[accel]);
+	return accel == ACCEL_TCG ||
+	       run_firmware(counting, counting_firmware, sizeof(counting_firmware), limit_us,
+			    NULL) ||
+	       fail(err, FAILURE_CANNOT_RUN, "/dev/kvm runs a guest's kernel mode far too slowly");
 }
 
 bool trial_rings(GError **err)
@@ -104,7 +111,7 @@ bool trial_rings(GError **err)
 
 	qemu_add(qemu, "-object", "memory-backend-ram,id=rings,size=1M");
 	qemu_add(qemu, "-device", "ivshmem-plain,memdev=rings");
-	if (start_and_exit(qemu, err))
+	if (start_and_exit(qemu, ACCEL_TCG, err))
 		return true;
 	g_prefix_error(err, "guests need a QEMU that was built with ivshmem, as Fedora's is: ");
 	return false;
@@ -115,7 +122,7 @@ static bool loads(const struct region *plugin, GError **err)
 	g_autoptr(Qemu) qemu = qemu_new();
 
 	qemu_add(qemu, "-plugin", REGION_PATH, qemu_pass(qemu, plugin->fd));
-	return start_and_exit(qemu, err);
+	return start_and_exit(qemu, ACCEL_TCG, err);
 }
 
 struct region *trial_plugin(GError **err)

@@ -26,7 +26,7 @@ enum wire_request {
 	WIRE_CREATE,       /* a scratch file, to write */
 	WIRE_READ,         /* the next piece of the open file */
 	WIRE_WRITE,        /* data: the next piece of the scratch file */
-	WIRE_LOAD_MODULE,  /* the scratch file */
+	WIRE_LOAD_MODULE,  /* the scratch file; data: its parameters */
 	WIRE_PREPARE,      /* for programs, once the modules are in */
 	WIRE_ATTACH,       /* data: a struct wire_probe */
 	WIRE_START,        /* data: a struct wire_start */

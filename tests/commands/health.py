@@ -46,7 +46,7 @@ def test_waiting_for_a_suspended_disk_is_no_finding():
         order("DM_DEV_CREATE", name) + order("table_snapshot", name, table)
         + order("DM_DEV_SUSPEND", name) for name in ("map0", "map1"))
     seed += "r1 = open$mapped_disk(&AUTO='/dev/dm-1\\x00', 2)\npwrite64$sectors(r1)\n"
-    crashes, result, done = seeded([seed], status=0)
+    crashes, result, done = seeded([seed], "-c", "ioctl$FAULTY_ARM", status=0)
     assert not crashes and result["guest_restarts"] == 1 and "stopped answering" in done.stderr
 
 

@@ -45,6 +45,7 @@ def test_config_without_what_we_need():
 @rows({
     "no PCI": (["--append", "pci=off"], 3, ["CONFIG_PCI"]),
     "no initramfs": (["--append", "rdinit=/none"], 3, ["CONFIG_BLK_DEV_INITRD"]),
+    "bad parameter": (["--append", "printk.time=perhaps"], 3, ["`perhaps' invalid", "--append"]),
     "no memory": (["--memory", "64M"], 3, ["MiB to start", "--memory"]),
     "no KCOV": (["--coverage", "kcov"], 2, ["no KCOV", "--coverage emulator"]),
     "QEMU's own complaint": (["--qemu-args", "-device nonsense"], 3, ["nonsense"]),
@@ -71,7 +72,8 @@ def test_modules_that_will_not_load():
     module = (modules() / "faulty.ko").read_bytes()
     refused("fuzz", kernel, "--module", write("alone/faulty.ko", module),
             saying=["depends on faulty_base"])
-    other = write("other/faulty.ko", module.replace(b"vermagic=6", b"vermagic=5"))
+    other = write("other/faulty.ko", module.replace(b"vermagic=6", b"vermagic=5")
+                  .replace(b"__versions", b"__vanished"))
     refused("fuzz", kernel, "--module", other, saying=["was built for kernel 5", "rebuild"])
 
 
@@ -82,7 +84,8 @@ def test_modules_by_name_come_with_their_dependencies():
 
 
 def test_calls_that_the_kernel_lacks_are_left_out():
-    said = trapline("fuzz", default_kernel(), *faulty(), "-N", 50, "-c", "*$absent,*$ABSENT,getpid")
+    said = trapline("fuzz", default_kernel(), *faulty(), "-N", 50, "-c",
+                    "*$absent,*$ABSENT,ioctl$FAULTY_ARM")
     assert "left out 2 that this kernel lacks (ioctl$ABSENT, openat$absent)" in said.stderr
 
 

@@ -92,8 +92,9 @@ def test_read_only_blockdev_is_taken():
 
 def test_failed_snapshot_is_said():
     done = trapline("fuzz", default_kernel(), "-c", "getpid", "-N", 10, "--qemu-args",
-                    "-cpu qemu64 -device nvme,serial=1")
-    assert re.search("cannot save a guest.*nvme", done.stderr), done.stderr
+                    "-object memory-backend-ram,id=a,size=1M "
+                    "-device ivshmem-plain,memdev=a,master=off")
+    assert re.search("cannot save a guest.*ivshmem", done.stderr), done.stderr
 
 
 def test_failed_restore_is_said():

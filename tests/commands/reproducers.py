@@ -1,12 +1,14 @@
 """From a crash to its reproducer, with the faults of examples/practice."""
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (PRACTICE, ROOT, background, default_kernel, faulty, fuzz, main, practice,
-                     refused, release, report, rows, trapline, wait_for_campaign, write)
+from harness import (OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz, main,
+                     practice, refused, release, report, rows, sql, trapline, wait_for_campaign,
+                     write)
 
 OPEN = "r0 = openat$practice(AUTO, &AUTO='/dev/practice\\x00', AUTO)\n"
 FORMAT_1 = next((ROOT / "tests/samples/campaign-1/crashes").iterdir())
@@ -61,7 +63,7 @@ def test_kill_during_reproduction_of_a_fault_of_several_programs():
 
     # Triage may have run the seeds again, and met the fault again; reproducing adds no sighting.
     sightings = crash["count"]
-    [crash] = fuzz(*options, "-N", 10)["crashes"]
+    [crash] = fuzz(*options, "-N", 10, status=3)["crashes"]
     assert crash["reproduced"] and crash["count"] == sightings
     assert [call for call in calls_of(Path(crash["dir"])) if call != "openat$practice"] == [
         f"ioctl$PRACTICE_{name}" for name in ("VERSION", "FILL_PEN", "VERSION")]
@@ -82,6 +84,96 @@ def test_released_folders_still_crash():
         assert done.stdout.startswith("crash: WARNING in faulty_warn\n")
 
 
+def crash_to_reproduce(*options, seed=OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n",
+                       kernel=default_kernel):
+    [crash] = fuzz(kernel(), *faulty(), "--seeds", write("seed.prog", seed), "-c", "getpid", "-N",
+                   10, *options, status=1)["crashes"]
+    return Path(crash["dir"])
+
+
+def harmless(folder):
+    write(folder / "repro.prog", OPEN_FAULTY)
+    write(folder / "repro.log", "repro.prog crashed 3 of 3 times\n")
+    return folder
+
+
+@rows({
+    "KASAN": ("KASAN: slab-out-of-bounds Read in f", "", "lacks CONFIG_KASAN,"),
+    "lockdep": ("WARNING: possible recursive locking detected in f", "", "CONFIG_PROVE_LOCKING"),
+    "by its report": ("WARNING in f", "WARNING: CPU: 0 PID: 1 at kernel/locking/lockdep.c:5 f\n",
+                      "CONFIG_LOCKDEP"),
+    "built in, but off": ("KFENCE: use-after-free read in f", "", "is off in this guest"),
+    "built in": ("list corruption in f", "list_del corruption, a->next is NULL\n", None),
+    "only decoded by KASAN": ("general protection fault in f",
+                              "KASAN: null-ptr-deref in range [0x8-0xf]\n", None),
+})
+def test_kernel_must_have_the_check(title, text, complaint):
+    """The bare image has no config beside it."""
+    folder = harmless(Path(shutil.copytree(FORMAT_3, "crash")))
+    write(folder / "title", title)
+    write(folder / "report", text)
+    bare = shutil.copy(default_kernel(), "bzImage")
+    for kernel in (default_kernel(), bare) if "KASAN" in title or not complaint else (bare,):
+        done = trapline("repro", folder, kernel, *faulty()[:2], "--runs", 1,
+                        status=3 if complaint else 0)
+        assert (complaint or "booting Linux") in done.stderr
+
+
+@rows({
+    "a flaky one gets more runs": ("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs"),
+    "fault injection": ("", "getpid() (fail_nth: 1)\n", 3, "CONFIG_FAULT_INJECTION"),
+    "its last call has no device": ("", "openat$absent()\n", 3, "gave ENOENT"),
+})
+def test_crash_could_have_shown(log, program, status, saying):
+    folder = harmless(Path(shutil.copytree(FORMAT_3, "crash")))
+    write(folder / "repro.log", log)
+    write(folder / "repro.prog", program or "getpid()\n")
+    done = trapline("repro", folder, default_kernel(), *faulty(), status=status)
+    assert saying in done.stdout + done.stderr
+
+
+def test_own_kernel_and_a_folder_that_was_never_reproduced():
+    own = Path(shutil.copy(default_kernel(), "own kernel")).resolve()
+    folder = crash_to_reproduce("--no-repro", kernel=lambda: own)
+    assert f"from {own}\n" in trapline("repro", folder, status=1).stderr
+
+    own.unlink()
+    write(folder / "recent.prog", "getpid()\n")
+    said = trapline("repro", folder, "--runs", 1, status=3).stderr
+    assert "own kernel is gone" in said and f"from {default_kernel()}\n" in said
+    assert "never reproduced" in said
+
+
+def test_stored_title_in_older_words():
+    seed = OPEN_FAULTY + "ioctl$FAULTY_PEEK(r0, AUTO, &AUTO=7)\n"
+    folder, older = crash_to_reproduce("--no-repro", seed=seed), "bad page fault in faulty_peek"
+    name = "crashes/bad-page-fault-in-faulty_peek-" + hashlib.sha1(older.encode()).hexdigest()[:6]
+    write(folder / "title", older + "\n")
+    folder.rename(f"trapline.out/{name}")
+    sql("UPDATE crashes SET title = ?, folder = ?", older, name)
+    assert (crash_to_reproduce(seed=seed) / "repro.prog").exists()
+    assert [(crash["title"], crash["count"]) for crash in report()["crashes"]] == [(older, 2)]
+
+
+def test_crash_keeps_the_modules_of_all_its_programs():
+    """As after a widening: the folder has modules that the run's own guests lack."""
+    write("late.txt", "resource fd_late[fd]\n"
+          'open$late(path ptr[in, string["/dev/loop-control"]], flags const[2]) fd_late '
+          "(modules[loop])\nioctl$late(fd fd_late, cmd const[0x4c80], number const[77])\n"
+          "getuid$late() (modules[dummy])\n")
+    folder = crash_to_reproduce("--no-repro", "--catalog", "late.txt")
+    setup = json.loads((folder / "guest.json").read_text())
+    own = setup["modules"]
+    write(folder / "guest.json", json.dumps({**setup, "modules": [*own, "loop", "dummy"]}))
+    write(folder / "recent.prog", "# program\n".join([
+        "r0 = open$late()\nioctl$late(r0)\n", "getuid$late()\n",
+        OPEN_FAULTY + "ioctl$FAULTY_NEED(r0, AUTO, &AUTO='/dev/loop77\\x00')\n"]))
+    fuzz(default_kernel(), *faulty(), "--catalog", "late.txt", "-c", "ioctl$FAULTY_ARM", "-N", 200)
+    assert json.loads((folder / "guest.json").read_text())["modules"] == [*own, "loop"]
+    assert "module loop" in (folder / "repro.c").read_text()
+    trapline("repro", folder, status=1)
+
+
 @rows({
     "newer": ({"version": 99}, "newer trapline"),
     "no list": ({"modules": "a.ko"}, '"modules" must be a list'),
@@ -92,6 +184,7 @@ def test_released_folders_still_crash():
     "plugin": ({"qemu_args": ["-plugin", "x.so"]}, '"-plugin x.so" could reach'),
     "parent": ({"catalog": [".."]}, "outside the folder"),
     "disk": ({"qemu_args": ["-device", "edu,id=a", "-usb", "disk.img"]}, '"disk.img" could reach'),
+    "nested": ({"qemu_args": ["-cpu", "host,+vmx"]}, "could reach"),
     "file": ({"qemu_args": ["-device", "usb-kbd,pcap=.config"]}, "could reach"),
 })
 def test_bad_folder(changes, message):

@@ -89,6 +89,13 @@ def test_log_of_syzkaller():
     assert re.findall(r"  # = (.*)", done.stdout) == ["0", "7"]
 
 
+def test_log_that_runs_in_part_is_inconclusive():
+    log = write("log0", "executing program 0:\nsyz_frob()\nexecuting program 1:\ngetppid()\n")
+    done = trapline("run", log, default_kernel(), status=3)
+    assert "getppid()  # = 1" in done.stdout
+    assert "log0:2:1: unknown call" in done.stderr and "only 1 of the log's 2" in done.stderr
+
+
 def test_bad_program():
     refused("run", write("bad.prog", "getpid()\n\ngetpdi()\n"), saying=["bad.prog:3:1", "getpid"])
 

@@ -28,7 +28,7 @@ def test_crash_that_will_not_reproduce_is_kept():
     seed = write("warn.prog", OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n")
     [crash] = fuzz(*options, "--seeds", seed, "--no-repro", status=1)["crashes"]
     write(Path(crash["dir"], "recent.prog"), "getpid()\n# program\ngetuid()\n")
-    [crash] = fuzz(*options, timeout=900)["crashes"]
+    [crash] = fuzz(*options, status=3, timeout=900)["crashes"]
     assert crash["count"] == 1 and not crash["reproduced"]
     log = Path(crash["dir"], "repro.log").read_text()
     assert log.startswith("not reproduced") and "again and again for 30 s" in log

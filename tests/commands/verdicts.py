@@ -49,6 +49,21 @@ def test_power_off():
     assert (crash["title"], crash["count"]) == ("unexpected power-off in ioctl$FAULTY_POWER_OFF", 2)
 
 
+def test_hang_that_gives_no_stack():
+    seed = f"{OPEN_FAULTY}ioctl$FAULTY_FREEZE(r0)\n"
+    [crash] = seeded(script(seed), "--no-repro", status=1)["crashes"]
+    assert crash["title"] == "hung kernel in ioctl$FAULTY_FREEZE"
+
+
+def test_report_while_the_module_loads():
+    result = seeded(script("getpid()\n"), "--append", "faulty.warns=1", status=1)
+    [crash] = result["crashes"]
+    assert (crash["title"], crash["count"]) == ("WARNING in faulty_start", 1)
+    assert result["calls"] >= 300
+    assert crash["title"] in trapline("repro", crash["dir"], status=1).stdout
+    assert trapline("repro", crash["dir"], "--append", "faulty.warns=0").stdout.startswith("no ")
+
+
 def test_qemu_that_is_told_to_end_is_no_finding():
     """It then exits with 0, just as after a reset."""
     with background("fuzz", default_kernel(), "--json", "-c", "getpid") as process:

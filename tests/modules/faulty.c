@@ -2,10 +2,12 @@
 /* /dev/faulty: a device with planted faults, for trapline's tests. Load it only in a guest. */
 #include "faulty_base.h"
 
+#include <asm/nmi.h>
 #include <linux/completion.h>
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/namei.h>
 #include <linux/reboot.h>
 #include <linux/slab.h>
 
@@ -26,6 +28,8 @@ enum {
 	FAULTY_PEEK,
 	FAULTY_DANGLE,
 	FAULTY_SPIN,
+	FAULTY_FREEZE,
+	FAULTY_NEED,
 };
 
 static noinline long faulty_warn(void)
@@ -52,6 +56,16 @@ static noinline long faulty_hang(void)
 	for (;;)
 		cpu_relax();
 	return 0;
+}
+
+static int swallow(unsigned int type, struct pt_regs *registers)
+{
+	return NMI_HANDLED;
+}
+
+static noinline long faulty_freeze(void)
+{
+	return register_nmi_handler(NMI_LOCAL, swallow, 0, "faulty") ?: faulty_hang();
 }
 
 static noinline long faulty_stick(void)
@@ -114,6 +128,18 @@ static noinline long faulty_spin(unsigned long seconds)
 	return 0;
 }
 
+/* Needs a file that an earlier program made. */
+static noinline long faulty_need(const char __user *name)
+{
+	struct path path;
+	int error = user_path_at(AT_FDCWD, name, 0, &path);
+
+	if (error)
+		return error;
+	path_put(&path);
+	return faulty_warn();
+}
+
 static long faulty_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	switch (command) {
@@ -155,6 +181,10 @@ static long faulty_ioctl(struct file *file, unsigned int command, unsigned long 
 	case FAULTY_DANGLE:
 		return (argument ? faulty_dangle_other() : faulty_dangle_one())
 			       ?: faulty_bystander();
+	case FAULTY_FREEZE:
+		return faulty_freeze();
+	case FAULTY_NEED:
+		return faulty_need((const char __user *)argument);
 	case FAULTY_SPIN:
 		return faulty_spin(argument);
 	}
@@ -174,6 +204,15 @@ static struct miscdevice faulty_device = {
 	.fops = &faulty_operations,
 };
 
-module_misc_device(faulty_device);
+static bool warns;
+module_param(warns, bool, 0);
+
+static int __init faulty_start(void)
+{
+	WARN_ON(warns);
+	return misc_register(&faulty_device);
+}
+module_init(faulty_start);
+
 MODULE_DESCRIPTION("Planted faults for trapline's tests");
 MODULE_LICENSE("Dual MIT/GPL");
