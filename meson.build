@@ -57,7 +57,7 @@ install_data('completions/trapline.bash', rename: 'trapline',
   install_dir: get_option('datadir') / 'bash-completion/completions')
 install_data('completions/_trapline', install_dir: get_option('datadir') / 'zsh/vendor-completions')
 manual = get_option('datadir') / 'doc/trapline'
-install_data('README.md', install_dir: manual)
+install_data('README.md', 'CHANGELOG.md', install_dir: manual)
 install_subdir('docs', install_dir: manual)
 install_subdir('examples', install_dir: manual, exclude_files: 'practice/.gitignore')
 

@@ -24,8 +24,9 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 _KERNEL_ is an x86-64 bzImage or vmlinuz, a unified kernel image, a kernel build
 folder, a kernel package (.deb, .rpm or Arch's), or a folder of packages, packed
 or not. The other packages of a split kernel are found beside the one that you
-give. Left out, it is the build folder that you are in, else Debian's cloud
-kernel, which is fetched on first use. See docs/kernels.md.
+give. Left out, it is the build folder that you are in, else for *repro* the
+crash's own kernel, else Debian's cloud kernel, which is fetched on first use.
+See docs/kernels.md.
 
 _SUBJECT_ is *--* _COMMAND_..., or *--attach* _PID_ [*--* _LOAD_COMMAND_...], or
 *--from* _STRACE_LOG_...
@@ -46,18 +47,20 @@ and *trapline --version* prints the version.
 	Runs each program of a file once in a new guest, and prints it with each
 	call's result as a comment. A blocked call gets 1.2 seconds. With
 	*--coverage*, it also counts each call's edges. With *--watch*, it shows what
-	each watch read during the call.
+	each watch read during the call. The file may be a log of syzkaller's; it
+	exits 3 if only part of that could run.
 
 *repro*
 	Runs a crash folder's reproducer, or if it has none its recent programs, with
 	the folder's guest options, modules and descriptions. It exits 1 at the first
-	report. An option replaces the folder's; a module or description replaces the
-	one of its name.
+	report, and 3 if it saw none but none could have shown. An option replaces the
+	folder's; a module or description replaces the one of its name.
 
 *triage*
 	Prints each report in a saved log, under its title, and exits 1 if there is
-	one. The log may be a console's, or from dmesg, syslog or journalctl; - is
-	stdin. It may have up to 64 MiB, and the first 1,000 reports are printed.
+	one. The log may be a console's, or from dmesg, journalctl, syslog,
+	netconsole, pstore or a mail; - is stdin. It may have up to 64 MiB. Of more
+	than 1,000 reports, the first of each title is printed.
 	_KERNEL_, *--vmlinux* and *--module* add source lines. It fetches and boots
 	nothing. With *--json* it prints a list of objects with title, kind and
 	report.
@@ -80,12 +83,13 @@ and *trapline --version* prints the version.
 	it gets the newest one.
 
 *kernel config*
-	Prints a fragment of kernel options for a KCOV and KASAN build.
+	Prints a fragment of kernel options for a build with KCOV, KASAN, lockdep and
+	fault injection.
 
 *doctor*
-	Tries QEMU, KVM, the coverage plugin, the cache, a boot of _KERNEL_ and the
-	gate's tracers, and says how to mend what fails. It exits 3 if fuzzing would
-	not work.
+	Tries QEMU, KVM, the coverage plugin, the cache, a boot of _KERNEL_, its
+	snapshot, the C compiler and the gate's tracers, and says how to mend what
+	fails. It exits 3 if fuzzing would not work.
 
 *gate*
 	Watches _SUBJECT_, with its threads, children and daemons, and judges it by
@@ -147,8 +151,8 @@ and *trapline --version* prints the version.
 *--seeds* _FILE_|_DIR_
 	Programs to run first, whatever calls are chosen. Those that reach new code
 	join the corpus. A file whose name ends in .db is read as syzkaller's
-	corpus.db. Programs with a call that the catalog lacks are counted and passed
-	over; it is an error if none is left.
+	corpus.db, and its logs are read too. Programs with a call that the catalog
+	lacks are counted and passed over; it is an error if none is left.
 
 *--no-workloads*
 	Start from no built-in programs. Otherwise those run first whose calls are
@@ -158,9 +162,10 @@ and *trapline --version* prints the version.
 	Only _N_ of the chosen system calls, each with its variants. *--seed* fixes
 	which, and they are printed.
 
-*-V*, *--victims* _DIR_
-	Of the guest's /dev, /proc and /sys, draw paths only from this folder, and
-	write to its files too. Files that would only stop the guest are left out.
+*-V*, *--victims* _PATH_
+	Of the guest's /dev, /proc and /sys, open only this device or file, or those
+	in this folder, and write to them too. Files that would only stop the guest
+	are left out. If a module makes the device, give *--module* too.
 
 *--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
 	Steer to some functions: those that match a glob, those of a source file, or
@@ -237,7 +242,7 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--accel* auto|kvm|tcg
 	auto is kvm if a trial start works and the coverage does not need the
-	emulator, else tcg.
+	emulator. Otherwise it is tcg, and says why.
 
 *--checks* default|all|none
 	The debug checks that a kernel can turn on at boot. default is red zones and
@@ -269,7 +274,9 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--qemu-args* _ARGS_
 	More QEMU arguments, split as a shell would. Those that would give the guest
-	a network, a host folder or a host device are refused.
+	a network, a host folder or a host device are refused. What the guest writes
+	to a disk image goes to a temporary file. A -cpu replaces trapline's own; a
+	KVM guest has VMX or SVM only if that names it, as in host,+vmx.
 
 # OPTIONS OF REPRO
 
@@ -277,10 +284,12 @@ These apply to *fuzz*, *run*, *repro* and *doctor*.
 	For *git bisect run*: exit 125 in place of 2 and 3.
 
 *--runs* _N_
-	Clean guests to try before it says that there is no crash; 3 by default.
+	Clean guests to try before it says that there is no crash. The default
+	is 3, or more if the reproducer seldom crashes.
 
 *--c*
-	Build repro.c with cc, and run that in the guest in place of repro.prog.
+	Build repro.c with cc, and run that in the guest. If it does not crash,
+	repro.prog runs once, since only that shows what the kernel lacks.
 
 # OPTIONS OF REPORT
 
@@ -382,7 +391,10 @@ These apply to *gate* and *record*.
 
 *3*
 	Inconclusive: it could not run, stopped before the first program, or could
-	not see enough to judge.
+	not see enough to judge. *fuzz* gives it, after its result, if it found no
+	crash and no program reached any of your module files or any of the focus; if
+	every call of your descriptions was set aside or never got its device; or if
+	its folder vanished and could not be made again.
 
 *125*
 	Either of the last two, from *repro --bisect*.
@@ -399,4 +411,4 @@ These apply to *gate* and *record*.
 
 # SEE ALSO
 
-*trapline-policy*(5)
+*trapline-policy*(5), *trapline-update-consts*(1)
