@@ -72,10 +72,10 @@ def build_initramfs():
 
 def test_campaign_through_to_a_reproducer():
     build_initramfs()
-    subprocess.run([QEMU, "-accel", "tcg", "-cpu", "EPYC", "-m", "4G", "-nodefaults", "-nic", "none",
-                    "-display", "none", "-no-reboot", "-kernel", default_kernel(), "-initrd",
-                    "initramfs", "-append", "console=ttyS0 panic=-1 mitigations=off", "-serial",
-                    "file:console", "-serial", "file:output"], check=True, timeout=2300)
+    subprocess.run([QEMU, "-accel", "tcg", "-cpu", "EPYC", "-m", "4G", "-nodefaults",
+                    "-nic", "none", "-display", "none", "-no-reboot", "-kernel", default_kernel(),
+                    "-initrd", "initramfs", "-append", "console=ttyS0 panic=-1 mitigations=off",
+                    "-serial", "file:console", "-serial", "file:output"], check=True, timeout=2300)
     output = Path("output").read_text()
     steps = dict(re.findall(r"^=== (\w+)\n(.*?^exit \d+)", output, re.MULTILINE | re.DOTALL))
     assert "asked" in steps, (output, Path("console").read_text())
