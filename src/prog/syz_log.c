@@ -11,8 +11,10 @@
 /* After a time or the rest of a console's line, but not in a string or a comment. */
 #define HEADER "^[^#\\n]*" HEADER_WORDS "( \\d+)?( \\([^()\\n]*\\))?:[ \\t\\r]*$"
 
-/* Some of the kernel's lines start with a name and a parenthesis too, as in "ntfs3(loop0):". */
-#define CALL "^[ \\t]*(r\\d+ = |syz_|\\w+\\$|[a-z_]\\w*\\(([-\\d&@<)'\"]|r\\d|AUTO|nil))"
+/* Some of the kernel's lines start much like calls: "ntfs3(loop0):", "syz(12):", "syz_tun:". */
+#define CALL                                                                                       \
+	"^[ \\t]*(?!\\w+\\(\\w*\\):)(r\\d+ = "                                                     \
+	"|syz_\\w+\\(|\\w+\\$|[a-z_]\\w*\\(([-\\d&@<)'\"]|r\\d|AUTO|nil))"
 
 #define OPTIONS "^#\\{.*\\}\\s*$"
 #define REPEATS "\\brepeat\"?:true"

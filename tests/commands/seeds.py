@@ -42,9 +42,10 @@ def test_other_mistakes_in_text_are_errors():
 
 def test_log_of_syzkaller():
     log = write("log0", "09:14:02 executing program 3:\ngetpid()\n[    9.000001] a console's line\n"
+                "syz_tun: entered promiscuous mode\nsyz(12): a warning\n"
                 f"09:14:03 executing program 0:\n{FOREIGN}"
                 "2s ago: executing program 1 (id=9):\nsync()\nexecuting program 2:\nclose(0x")
-    assert re.search(r"using 2 seeds; passed over 2 .*log0:5:6: unknown call", said(log))
+    assert re.search(r"using 2 seeds; passed over 2 .*log0:7:6: unknown call", said(log))
 
 
 def test_last_record_of_a_key_stands():
