@@ -26,6 +26,7 @@ static const struct place {
 } places[] = {
 	{ "^(?:" DEBUG ")?boot/vmlinux-([0-9][^/]*?)(?:\\.debug|\\.[gx]z)?$", VMLINUX },
 	{ "^(?:" DEBUG ")?" MODULES "(?:build/)?vmlinux(?:\\.debug|\\.[gx]z)?$", VMLINUX },
+	{ "^usr/src/debug/[^/]+/vmlinux()$", VMLINUX },
 	{ "^" DEBUG MODULES ".*", NULL },
 	{ "^boot/vmlinuz-([0-9][^/]*)$", "\\0" },
 	{ "^boot/vmlinuz-()[^/]*$", "\\0" },
@@ -117,6 +118,36 @@ static struct reader *reader_open(const char *path, GError **err)
 	return NULL;
 }
 
+static void find_place(struct reader *reader, const char *name, bool is_file)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(places) && !reader->release; i++) {
+		g_autoptr(GMatchInfo) match = NULL;
+
+		if (!g_regex_match(reader->patterns[i], name, 0, &match))
+			continue;
+		reader->release = g_match_info_fetch(match, 1);
+		if (is_file && places[i].kept_as)
+			reader->kept_as =
+				g_match_info_expand_references(match, places[i].kept_as, NULL);
+	}
+}
+
+/* Of several hard links, one has the data: the first in a tar file, and the last in an .rpm. */
+static bool is_bare_link(struct archive_entry *entry)
+{
+	return !archive_entry_size(entry) &&
+	       (archive_entry_hardlink(entry) ||
+		(archive_entry_filetype(entry) == AE_IFREG && archive_entry_nlink(entry) > 1));
+}
+
+static bool has_data_of(struct archive_entry *entry, struct archive_entry *link)
+{
+	if (archive_entry_nlink(link) > 1)
+		return archive_entry_size(entry) &&
+		       archive_entry_ino64(entry) == archive_entry_ino64(link);
+	return !g_strcmp0(archive_entry_pathname(entry), archive_entry_hardlink(link));
+}
+
 /* Only regular files are kept, so no link can lead a later one out of the folder. */
 static bool reader_next(struct reader *reader)
 {
@@ -128,26 +159,36 @@ static bool reader_next(struct reader *reader)
 		return false;
 
 	const char *name = archive_entry_pathname(reader->entry) ?: "";
-	/* Of several hard links, one has the data and the others have no size. */
-	bool is_file = archive_entry_filetype(reader->entry) == AE_IFREG &&
-		       archive_entry_size(reader->entry) && !strstr(name, "..");
-	name += strspn(name, "./");
-	for (size_t i = 0; i < G_N_ELEMENTS(places) && !reader->release; i++) {
-		g_autoptr(GMatchInfo) match = NULL;
+	bool has_data = archive_entry_filetype(reader->entry) == AE_IFREG &&
+			archive_entry_size(reader->entry);
+	bool is_file = (has_data || is_bare_link(reader->entry)) && !strstr(name, "..");
 
-		if (!g_regex_match(reader->patterns[i], name, 0, &match))
-			continue;
-		reader->release = g_match_info_fetch(match, 1);
-		if (is_file && places[i].kept_as)
-			reader->kept_as =
-				g_match_info_expand_references(match, places[i].kept_as, NULL);
-	}
+	name += strspn(name, "./");
+	find_place(reader, name, is_file);
+	/* A tar file often has everything in one folder. */
+	if (strchr(name, '/'))
+		find_place(reader, strchr(name, '/') + 1, is_file);
 	return true;
 }
 
 static bool reader_ended_well(const struct reader *reader, GError **err)
 {
 	return reader->status == ARCHIVE_EOF || unpack_failed(reader->files, reader->path, err);
+}
+
+static bool reader_unpack(const struct reader *reader, int fd, GError **err)
+{
+	if (!is_bare_link(reader->entry))
+		return unpack_entry(reader->files, reader->path, fd, err);
+	g_autoptr(Reader) again = reader_open(reader->path, err);
+
+	if (!again)
+		return false;
+	while (reader_next(again))
+		if (has_data_of(again->entry, reader->entry))
+			return unpack_entry(again->files, again->path, fd, err);
+	/* They are links to an empty file. */
+	return reader_ended_well(again, err);
 }
 
 static bool is_at_vmlinux(const struct reader *reader)
@@ -175,10 +216,11 @@ char *package_release(const char *path, GError **err)
 
 	if (!reader)
 		return NULL;
-	while (reader_next(reader)) {
+	for (bool is_of_kernel = false; reader_next(reader);) {
+		is_of_kernel |= is_at_vmlinux(reader);
 		if (reader->release && *reader->release)
 			return g_steal_pointer(&reader->release);
-		if (!reader->release &&
+		if (!reader->release && !is_of_kernel &&
 		    archive_filter_bytes(reader->files, 0) + archive_entry_size(reader->entry) >
 			    FURTHEST_RELEASE)
 			return g_strdup("");
@@ -188,7 +230,11 @@ char *package_release(const char *path, GError **err)
 
 static bool keep_entry(const struct reader *reader, const char *folder, GError **err)
 {
-	g_autofree char *path = g_build_filename(folder, reader->kept_as, NULL);
+	/* In the debug package of `make pacman-pkg`, only a link to the vmlinux has the release. */
+	g_autofree char *release = is_at_vmlinux(reader) && !*reader->release
+					   ? package_release(reader->path, NULL)
+					   : NULL;
+	g_autofree char *path = g_strconcat(folder, "/", reader->kept_as, release, NULL);
 	g_autofree char *parent = g_path_get_dirname(path);
 	/* A campaign knows modules by their times, and must still after the cache is cleaned. */
 	struct timespec times[] = { { .tv_nsec = UTIME_OMIT },
@@ -199,7 +245,7 @@ static bool keep_entry(const struct reader *reader, const char *folder, GError *
 	if (fd < 0)
 		return errno == EEXIST || fail(err, FAILURE_CANNOT_RUN, "cannot write %s: %s", path,
 					       g_strerror(errno));
-	if (!unpack_entry(reader->files, reader->path, fd, err))
+	if (!reader_unpack(reader, fd, err))
 		return false;
 	futimens(fd, times);
 	return true;
@@ -231,7 +277,7 @@ bool package_extract_vmlinux(const char *path, int fd, GError **err)
 		return false;
 	while (reader_next(reader))
 		if (is_at_vmlinux(reader))
-			return unpack_entry(reader->files, path, fd, err);
+			return reader_unpack(reader, fd, err);
 	return reader_ended_well(reader, err) &&
 	       fail(err, FAILURE_INPUT,
 		    "%s holds no vmlinux; give the kernel's -dbg, -dbgsym or -debuginfo package",

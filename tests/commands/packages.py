@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+import tarfile
 import tempfile
 import urllib.request
 from pathlib import Path
@@ -98,6 +99,14 @@ def test_any_package_finds_the_others(make):
     for path in *paths, "in":
         assert "without" not in opened(path, "--module", "tunable,tunable-after,ext4").stderr
     not_opened("in/hello_2_amd64.deb", saying=["no package there holds the vmlinuz"])
+
+
+@rows({"top folder": ("kernel", {f"boot/vmlinuz-{R}": IMAGE}),
+       "hard link": (".", {"boot/vmlinuz": IMAGE,
+                           f"boot/vmlinuz-{R}": (tarfile.LNKTYPE, "./boot/vmlinuz")})})
+def test_tar_file(folder, files):
+    opened(write("k.tar", tar(under(folder, files | under(MODULES, ko("tunable"))))),
+           "--module", "tunable")
 
 
 def test_what_is_missing_is_named():
@@ -278,6 +287,17 @@ def test_debug_package_beside_the_image():
                         f"RIP: 0010:{GETPID}+0x0/0x20\n")
     for path in image, debug:
         assert "pid.c:2" in trapline("triage", log, path, status=1, **own_cache()).stdout
+
+
+def test_debug_package_of_the_kernels_own_make():
+    files = {"usr/src/debug/linux-upstream/vmlinux":
+             debug_information("vmlinux", f"ffffffff81000100 T {GETPID}").read_bytes(),
+             f"usr/{MODULES}/build/vmlinux": (tarfile.SYMTYPE, "../../../../src/debug")}
+    image = pack("in/linux-upstream-1-1-x86_64.pkg.tar.zst", {f"usr/{MODULES}/vmlinuz": IMAGE})
+    debug = pack("in/linux-upstream-debug-1-1-x86_64.pkg.tar.zst", files)
+    log = write("oops", f"BUG: a\nRIP: 0010:{GETPID}+0x0/0x20\n")
+    for kernel in [image], [default_kernel(), "--vmlinux", debug]:
+        assert "pid.c:2" in trapline("triage", log, *kernel, status=1, **own_cache()).stdout
 
 
 def test_triage_takes_a_vmlinux():

@@ -42,9 +42,12 @@ def tunable(name="tunable"):
 
 
 def tar(files):
+    """A link's content is its type and its target."""
     with tarfile.open(fileobj=(out := io.BytesIO()), mode="w") as archive:
         for name, content in files.items():
             entry = tarfile.TarInfo(name)
+            if isinstance(content, tuple):
+                (entry.type, entry.linkname), content = content, b""
             entry.size, entry.mtime = len(content), 1_000_000_000
             archive.addfile(entry, io.BytesIO(content))
     return out.getvalue()
