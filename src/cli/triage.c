@@ -3,6 +3,7 @@
 #include "base/textfile.h"
 #include "cli/target.h"
 #include "crash/report.h"
+#include "crash/saved/saved.h"
 #include "crash/symbolise.h"
 
 #include <fcntl.h>
@@ -24,10 +25,15 @@ static const struct packer {
 	{ "\177ELF", "vmcore-dmesg" },     { "LPKSHHRH", "journalctl -k --file" },
 };
 
+static const char *name_of(const char *path)
+{
+	return strcmp(path, "-") ? path : "standard input";
+}
+
 static GString *read_log(const char *path, GError **err)
 {
 	bool is_stdin = !strcmp(path, "-");
-	const char *name = is_stdin ? "standard input" : path;
+	const char *name = name_of(path);
 	autoclose int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	g_autoptr(GString) log = textfile_read_bytes(name, fd, LARGEST_LOG, err);
 
@@ -155,6 +161,10 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		return EXIT_USAGE;
 
 	g_autoptr(GPtrArray) reports = report_find_all(log->str, log->len, MOST_READ);
+	if (!reports->len && !saved_log_check(log, err)) {
+		g_prefix_error(err, "%s: ", name_of(operands[0]));
+		return EXIT_USAGE;
+	}
 	if (reports->len > MOST_REPORTS)
 		drop_repeats(reports);
 	add_lines(reports, kernel, modules);

@@ -12,6 +12,7 @@
 /* How many unfamiliar lines in a row show that a report has stopped without its last line. */
 #define MOST_STRAYS_IN_STACK 20
 #define MOST_STRAYS 100
+#define MOST_STRAYS_IN_DOUBT 10
 
 static struct pattern stack_end = PATTERN("\\s*</TASK>");
 static struct pattern last_line = PATTERN("---\\[ end (?:trace|Kernel panic)|Kernel Offset: ");
@@ -34,7 +35,7 @@ struct draft {
 	size_t size;
 	int stage;       /* the latest that has been announced, or -1 */
 	unsigned strays; /* unfamiliar lines at the end */
-	bool has_detail, has_stack, has_last_line, complete, closed;
+	bool has_detail, has_stack, has_last_line, complete, closed, is_doubted;
 };
 
 struct draft *draft_new(struct kind *kind, char *name)
@@ -66,6 +67,24 @@ static void append(struct draft *draft, const char *line)
 void draft_add_preface(struct draft *draft, const char *line)
 {
 	append(draft, line);
+}
+
+void draft_doubt(struct draft *draft)
+{
+	draft->is_doubted = true;
+}
+
+bool draft_is_doubted(const struct draft *draft)
+{
+	return draft->is_doubted;
+}
+
+static bool is_of_kernel(const char *line, const struct kind *starts)
+{
+	static struct pattern state = PATTERN("CPU: \\d+ |Modules linked in:");
+
+	return starts || frames_is_frame(line) || frames_is_rip(line) ||
+	       frames_is_heading(line, "") || pattern_matches(&state, line);
 }
 
 static bool ends_with_stack(const struct draft *draft)
@@ -109,6 +128,8 @@ static bool continues(struct draft *draft, const char *line, const struct kind *
 		return pattern_matches(&trailer, line);
 	if (draft->size > LONGEST_REPORT || kind_is_new_boot(line))
 		return false;
+	if (draft->is_doubted && (!*line || draft->strays >= MOST_STRAYS_IN_DOUBT))
+		return false;
 	if (draft->kind->body.source)
 		return pattern_matches(&draft->kind->body, line) ||
 		       (draft->lines->len > 1 && frames_is_frame(line));
@@ -146,12 +167,16 @@ bool draft_add(struct draft *draft, const char *line, const struct kind *starts)
 		draft->closed = true;
 		return false;
 	}
+	const char *last = draft->lines->len ? draft->lines->pdata[draft->lines->len - 1] : "";
+
+	if (draft->is_doubted && draft->stage >= 0)
+		draft->is_doubted = !is_of_kernel(line, starts);
 	append(draft, line);
 	read_detail(draft, line);
 	if (starts)
 		draft->stage = MAX(draft->stage, (int)starts->stage);
 
-	bool opens_stack = frames_is_heading(line);
+	bool opens_stack = frames_is_heading(line, last);
 	bool is_last = ends_with_stack(draft) && pattern_matches(&last_line, line);
 
 	draft->has_stack |= opens_stack;
@@ -210,7 +235,7 @@ struct report *draft_report(struct draft *draft)
 		g_ptr_array_remove_index(draft->lines, draft->lines->len - 1);
 	char **lines = (char **)draft->lines->pdata;
 
-	if (draft->kind->needs_end && !draft->has_last_line)
+	if (draft->is_doubted || (draft->kind->needs_end && !draft->has_last_line))
 		return NULL;
 	if (draft->kind->blame != BLAME_TITLE)
 		culprit = stack_blame(lines, draft->kind->blame);

@@ -12,6 +12,10 @@ void draft_free(struct draft *draft);
 /* Adds a line that comes before the first one, such as the message of a WARN(). */
 void draft_add_preface(struct draft *draft, const char *line);
 
+/* Nothing shows that a kernel wrote the first line, so it is no report unless a later one does. */
+void draft_doubt(struct draft *draft);
+bool draft_is_doubted(const struct draft *draft);
+
 /*
  * Offers the next line. @starts is the kind that it would start, or NULL. Returns false, and
  * leaves the line out, if the report has ended before it.

@@ -42,9 +42,9 @@ static struct pattern rip = PATTERN("(?:"
 static struct pattern link_register =
 	PATTERN("(?:lr : |LR is at |LR " ADDRESS "| *ra *: (?:" HEX " )?)(?!.*\\[inline\\])" PLACE);
 
-/* Older kernels for arm and riscv print the frames with no heading. */
+/* Older kernels for arm print the frames with no heading. */
 static struct pattern heading = PATTERN("\\s*(?:Call [Tt]race:|Backtrace:|\\[<0>\\])|"
-					"\\[<" HEX ">\\] [(\\w]| [\\w.]+ from [\\w.]+\\+0x");
+					"\\[<" HEX ">\\] \\(| [\\w.]+ from [\\w.]+\\+0x");
 static struct pattern stack_end = PATTERN("\\s*(?:</TASK>|---\\[ end |Allocated by |Freed by )");
 
 bool frames_is_frame(const char *line)
@@ -52,9 +52,14 @@ bool frames_is_frame(const char *line)
 	return pattern_matches(&any_frame, line);
 }
 
-bool frames_is_heading(const char *line)
+bool frames_is_heading(const char *line, const char *neighbour)
 {
-	return pattern_matches(&heading, line);
+	/* Older kernels for riscv print no heading. Alone, such a line says where a lock was taken.
+	 */
+	static struct pattern bare_frame = PATTERN("\\[<" HEX ">\\] \\w");
+
+	return pattern_matches(&heading, line) ||
+	       (pattern_matches(&bare_frame, line) && pattern_matches(&bare_frame, neighbour));
 }
 
 bool frames_is_rip(const char *line)
@@ -149,7 +154,8 @@ GArray *frames_of_fault(char *const *lines)
 			first_rip = first_rip ?: started ? NULL : *lines;
 			continue;
 		}
-		started = started || frames_is_heading(*lines) || pattern_matches(&task, *lines);
+		started = started || frames_is_heading(*lines, lines[1] ?: "") ||
+			  pattern_matches(&task, *lines);
 		if (!add_frame(frames, &link_register, *lines) && started &&
 		    !is_trampoline(*lines, frames))
 			add_frame(frames, &sure_frame, *lines);

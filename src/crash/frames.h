@@ -12,8 +12,8 @@ struct frame {
 /* Whether @line is a frame, sure or not. */
 bool frames_is_frame(const char *line);
 
-/* Whether @line opens the stack of the fault. */
-bool frames_is_heading(const char *line);
+/* Whether @line opens the stack of the fault. @neighbour is the line before it or after it. */
+bool frames_is_heading(const char *line, const char *neighbour);
 
 /* Whether @line has the address at which the kernel was interrupted. */
 bool frames_is_rip(const char *line);

@@ -14,6 +14,7 @@ enum role {
 	ROLE_OBJECT_USE,      /* it has debugobjects check the timer or work of its caller */
 	ROLE_FREE,            /* it frees the slab object that it is given */
 	ROLE_SLAB_WALK,       /* it checks slab objects that its caller knows nothing of */
+	ROLE_WRAPPER,         /* it allocates or frees for its caller */
 	ROLE_PROXY,           /* it allocates or frees for whoever owns the object */
 };
 

@@ -13,6 +13,14 @@
 #define REFERENCES "(?:ref_tracker: )?\\S+@\\S+ has \\d+/\\d+ users at"
 #define SLAB "BUG \\S+ \\(.*\\): "
 #define OVERWRITTEN(part) "(?:\\[|" SLAB ")(?:\\w+ )?" part " overwritten"
+#define BUG_WORDS "(" WORDS ")(?: (?:in|at|on|for) | [0-9a-f]{8}|\\s*(?:[^A-Za-z_ -]|$))"
+#define KNOWN_BUG                                                                                  \
+	"(?=(?:spinlock|rwlock) .* on CPU#|MAX_\\w+ too low|Dentry \\S+\\{|key \\S+ (?:has )?not " \
+	"|"                                                                                        \
+	"looking up invalid subclass|mempool element poison|assuming [a-z ]+ context at|"          \
+	"scheduling in a non-blocking|arch topology borken|Function graph tracer hang|"            \
+	"invalid or fatal FRED|Bad current_user_events|Auto-delete engaged|failure at \\S+:\\d|"   \
+	"recent printk recursion|NMI Watchdog|Bad page |unable to handle (?:kernel|page))"
 
 /*
  * A pattern matches from the start of a line, so that text which a program put inside some other
@@ -79,6 +87,16 @@ static struct kind kinds[] = {
 	  BLAME_FREER },
 	{ STARTS(SLAB "(Objects remaining)"), "slab: \\1" },
 	{ STARTS(SLAB), "slab corruption", STAGE_DETAIL, BLAME_OWNER },
+	/* SLAB, which Linux had until 6.8. */
+	{ STARTS("Slab corruption(?: \\(.*\\))?: \\S+ start="), "slab corruption",
+	  .blame = BLAME_FREER,
+	  .body = PATTERN("Redzone: |Last user: |[0-9a-f]{3,}: |(?:Prev|Next) obj: |"
+			  "Single bit error|Run (?:memtest|a memory test)") },
+	{ STARTS("slab error in \\w+\\(\\): cache `.*': (" WORDS ")\\s*$"), "slab corruption: \\1",
+	  .blame = BLAME_OWNER },
+	/* One write to a free page gives either, and whoever takes the page next notices. */
+	{ STARTS("pagealloc: (?:memory corruption|single bit error)"),
+	  "pagealloc: memory corruption", .blame = BLAME_NOBODY },
 	/* One stale entry gives any of these, as the list happens to stand. */
 	{ STARTS("list_(?:add|del) (?:corruption|double add)"), "list corruption" },
 	{ STARTS("(refcount_t: \\w[\\w -]*)"), "\\1" },
@@ -112,6 +130,7 @@ static struct kind kinds[] = {
 	{ STARTS("BUG: (sleeping function called from invalid context|scheduling while atomic)"),
 	  "BUG: \\1" },
 	{ STARTS("(BUG: using \\w+\\(\\) in preemptible) "), "\\1 code" },
+	{ STARTS("(BUG: workqueue leaked (?:atomic|lock or atomic))"), "\\1", .blame = BLAME_WORK },
 
 	/* No progress. */
 	{ STARTS("(?:rcu: )?INFO: rcu_\\w+ (?:self-)?detected (?:expedited )?stall"), "RCU stall",
@@ -134,8 +153,9 @@ static struct kind kinds[] = {
 	  "unable to handle \\1" },
 	{ STARTS("(Unhandled fault: " WORDS ") \\(0x"), "\\1", .is_saved_only = true },
 	{ STARTS("(?:traps: )?PANIC: (double fault|early exception)"), "\\1" },
-	{ STARTS("BUG: (" WORDS ")(?: (?:in|at|on|for) | [0-9a-f]{8}|\\s*(?:[^A-Za-z_ -]|$))"),
-	  "BUG: \\1", .is_vague = true },
+	{ STARTS("(SError Interrupt) on CPU\\d"), "\\1", .is_saved_only = true },
+	{ STARTS("BUG: " KNOWN_BUG BUG_WORDS), "BUG: \\1" },
+	{ STARTS("BUG: " BUG_WORDS), "BUG: \\1", .is_vague = true, .may_be_prose = true },
 	{ STARTS("[Kk]ernel BUG at(?: |$)"), "BUG", STAGE_ASSERTION },
 	{ STARTS("WARNING: (?:CPU: \\d+ PID: |.* CPU#\\d+: |at \\S+(?::\\d+\\b|\\+0x)|"
 		 "\\S+\\.(?:[chS]|rs):\\d+ at(?: |$))"), "WARNING", STAGE_ASSERTION },

@@ -26,6 +26,7 @@ enum kind_blame {
 	BLAME_FENCED,      /* the owner of an object of KFENCE's that is being freed */
 	BLAME_LEAK,        /* who allocated the object, in a stack that has no heading */
 	BLAME_HOLDER,      /* who took the lock that is still held */
+	BLAME_WORK,        /* the function of the work item that has just returned */
 	BLAME_NOBODY,      /* the stack is that of whoever came last */
 	BLAME_TITLE,       /* the first line gives the whole title */
 };
@@ -46,6 +47,7 @@ struct kind {
 	bool is_from_host;  /* trapline's own line, which has no timestamp */
 	bool is_saved_only; /* no guest prints it, or in a guest it may be harmless */
 	bool is_vague; /* other text can look like it, so it counts only at the start of a line */
+	bool may_be_prose;                  /* people and programs write such lines too */
 	bool needs_function;                /* it is no report without one */
 	bool needs_end;                     /* it is no report without the kernel's last line */
 	bool is_out_of_memory, killed_init; /* as in struct report */

@@ -1,7 +1,8 @@
-crash_needs = [kernel, jansson]
+crash_needs = [kernel, jansson, zlib]
 crash = declare_dependency(dependencies: crash_needs,
   link_with: static_library('crash', 'draft.c', 'evidence.c', 'frames.c', 'functions.c', 'kinds.c',
     'logline.c', 'pattern.c', 'report.c', 'rustname.c', 'stack.c', 'symbolise.c',
+    'saved/deflate.c', 'saved/order.c',
     'saved/journal.c', 'saved/json.c', 'saved/kmsg.c', 'saved/learned.c', 'saved/mail.c',
     'saved/marked.c', 'saved/pstore.c', 'saved/record.c', 'saved/saved.c', 'saved/terminal.c',
     'saved/wrap.c', dependencies: crash_needs))

@@ -97,12 +97,20 @@ static bool offer(struct reader *reader, const struct logline *line, const struc
 		if (starts && starts->is_reminder && !reading->kind->is_reminder)
 			continue;
 		if (draft_add(reading->draft, line->text, starts)) {
-			reader->has_seen_report |= g_str_has_prefix(line->text, END_TRACE);
+			reader->has_seen_report |=
+				g_str_has_prefix(line->text, END_TRACE) ||
+				(reading->kind->may_be_prose && !draft_is_doubted(reading->draft));
 			return true;
 		}
 		reading->has_ended = true;
 	}
 	return false;
+}
+
+static bool is_doubtful(const struct reader *reader, const struct logline *line,
+			const struct kind *kind)
+{
+	return kind->may_be_prose && reader->set == KINDS_OF_SAVED_LOG && !line->prefix.length;
 }
 
 static void begin(struct reader *reader, const struct logline *line, struct kind *kind, char *name)
@@ -119,6 +127,8 @@ static void begin(struct reader *reader, const struct logline *line, struct kind
 	if (preface && reader->preface_caller == line->prefix.caller && !kind->is_from_host)
 		for (size_t i = 0; i < preface->len; i++)
 			draft_add_preface(reading.draft, preface->pdata[i]);
+	if (is_doubtful(reader, line, kind))
+		draft_doubt(reading.draft);
 	draft_add(reading.draft, line->text, kind);
 	g_array_append_val(reader->readings, reading);
 }
@@ -161,7 +171,8 @@ static void read_line(struct reader *reader, const struct logline *line)
 		begin(reader, line, kind_without_heading(), g_strdup(kind_without_heading()->name));
 	else
 		note_preface(reader, line, is_cut);
-	note_history(reader, line->text, starts);
+	note_history(reader, line->text,
+		     starts && is_doubtful(reader, line, starts) ? NULL : starts);
 
 	while (reader->readings->len > MOST_AT_ONCE ||
 	       (reader->readings->len && reading_at(reader, 0)->has_ended))

@@ -109,7 +109,7 @@ static const struct frame *own_frame(const GArray *frames, size_t index, bool fr
 
 		if (function_is(ROLE_ROOT, function) || (is_proxy && frees))
 			break;
-		if (!is_proxy && !is_plumbing(function))
+		if (!is_proxy && !is_plumbing(function) && !function_is(ROLE_WRAPPER, function))
 			return frame_at(frames, index);
 	}
 	return NULL;
@@ -140,7 +140,8 @@ static bool is_same_code(const struct frame *a, const struct frame *b)
 /* Which of the copies of a kmalloc cache serves a caller changes with each boot. */
 static char *cache_of(char *const *lines)
 {
-	static struct pattern cache = PATTERN("BUG (\\S+) \\("),
+	static struct pattern cache = PATTERN("(?|BUG (\\S+) \\(|Slab corruption.*: (\\S+) "
+					      "start=|slab error .*? `(\\S+)')"),
 			      copy = SEARCH("(?:rnd|part)-\\d+-");
 	g_autofree char *name = find_group(lines, &cache);
 
@@ -154,7 +155,8 @@ static char *cache_of(char *const *lines)
 static char *slab_owner(char *const *lines, const GArray *fault, bool is_free, bool *lacks_owner)
 {
 	static struct pattern allocated = PATTERN("(?:INFO: )?Allocated in "),
-			      freed = PATTERN("(?:INFO: )?Freed in ");
+			      freed = PATTERN(
+				      "(?:INFO: )?Freed in |Last user: (?:\\[<\\w+>\\])?\\(");
 	char *const *rest = lines;
 	g_autoptr(GArray) allocation = stack_after(&rest, &allocated);
 
@@ -228,6 +230,14 @@ static char *lock_holder(char *const *lines)
 
 	/* A mail may have wrapped the line. */
 	return place ? frames_function(*place ? place : *lines ?: "") : NULL;
+}
+
+static char *work_function(char *const *lines)
+{
+	static struct pattern work = PATTERN(".*(?:workfn=|last function: )([\\w.$]+)");
+	g_autofree char *symbol = find_group(lines, &work);
+
+	return symbol ? frames_plain_name(symbol) : NULL;
 }
 
 static bool is_of_call(const GArray *frames)
@@ -305,6 +315,8 @@ struct culprit stack_blame(char *const *lines, enum kind_blame blame)
 		culprit.name = repeating(frames);
 	if (blame == BLAME_HOLDER)
 		culprit.name = lock_holder(lines);
+	if (blame == BLAME_WORK)
+		culprit.name = work_function(lines);
 	culprit.name = culprit.name ?: innermost(frames) ?: named_in_heading(lines);
 	return culprit;
 }

@@ -1,9 +1,11 @@
 """The ways in which people save a kernel's log and pass it on. Each undoes to the same lines."""
 import base64
+import gzip
 import json
 import quopri
 import struct
 import textwrap
+import zlib
 
 
 def text(lines):
@@ -70,6 +72,16 @@ def pstore(order):
     return save
 
 
+def deflated(lines):
+    stream = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    return stream.compress(text(lines).encode()) + stream.flush()
+
+
+def attached(data):
+    return ("Content-Type: application/octet-stream\nContent-Transfer-Encoding:base64\n\n"
+            + base64.encodebytes(data).decode())
+
+
 SYSLOG = "Dec  5 10:00:{s} box "
 FORMS = {
     "bare": text,
@@ -105,6 +117,14 @@ WHOLE_FILES = {
         {"dmesg": [{"pri": 4, "time": 1.5, "msg": line} for line in [*lines, "cut"]]},
         indent=3).partition('cut"')[0],
     "docker": lambda lines: text(json.dumps({"log": f"[ 1.000000] {line}\r\n"}) for line in lines),
+    "json of any key": lambda lines: text(json.dumps({"at": "noon", "text": f"[ 1.000000] {line}"})
+                                          for line in lines),
+    "json of one string": lambda lines: json.dumps({"message": "failed", "console": text(lines)}),
+    "json of a list": lambda lines: json.dumps({"rows": lines}, indent=1),
+    "newest first": lambda lines: FORMS["short-full"](lines[::-1]),
+    "pstore compressed": lambda lines: deflated(lines[:99]) + deflated(lines[99:]),
+    "pstore with zlib's header": lambda lines: zlib.compress(text(lines).encode()),
+    "attached with gzip": lambda lines: attached(gzip.compress(text(lines).encode())),
     "export": journal_export,
     "verbose": journal_verbose,
     "pstore": pstore(list),

@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import time
+import zlib
 
 import saved_logs
 from harness import ROOT, TRAPLINE, main, refused, rows, trapline, write
@@ -149,6 +150,22 @@ def test_bad_files():
     refused("triage", TRAPLINE, saying=["vmcore-dmesg"])
     refused("triage", SAMPLES / "bug.log", "absent", saying=["absent"])
     refused("triage", SAMPLES / "bug.log", "--module", SAMPLES / "bug.log", saying=["module"])
+
+
+@rows({"binary": (random.Random(1).randbytes(9999), "not text"),
+       "zeros": (bytes(9999), "not text"),
+       "cut short": (zlib.compress(WARNING)[:-99], "not text"),
+       "too large": (zlib.compress(b"a" * (65 << 20), 1), "64 MiB"),
+       "attachment": (saved_logs.attached(bz2.compress(WARNING)), "attachment")})
+def test_what_cannot_be_read(content, cause):
+    refused("triage", write("log", content), saying=["log: ", cause])
+
+
+@rows({"UTF-16": ("all is well\n".encode("utf-16"),), "hole": (bytes(9999) + b"all is well\n",),
+       "Latin-1": ("tout va très bien\n".encode("latin-1"),), "Greek": ("όλα καλά\n",),
+       "compressed": (zlib.compress(b"all is well\n"),)})
+def test_clean_text(content):
+    assert triage(write("log", content), status=0) == []
 
 
 @rows({"one line": (b"[ 1.0] ",), "frames": (b" f+0x1/0x2\n",), "colours": (b"\033[1;",),

@@ -32,6 +32,7 @@
 	"kernel BUG at rust/helpers/bug.c:7!\n" RIP("rust_helper_BUG") TRACE(frames)
 #define REDZONE "[Right Redzone overwritten] 0x1\n" \
 	"BUG kmalloc-rnd-07-64 (Not tainted): Object corrupt\n"
+#define OLD_SLAB "Slab corruption (Not tainted): kmalloc-64 start=ffff0000, len=64\n"
 #define LEAKS "kmemleak: 2 new suspected memory leaks (see /sys/kernel/debug/kmemleak)\n"
 #define LEAK(function) "unreferenced object 0xffff0000 (size 8):\n" \
 	"  comm \"a\", pid 1, jiffies 2\n  backtrace (crc 1):\n" AT("__kmalloc_noprof") AT(function)
@@ -164,6 +165,36 @@ static const struct log_case {
 	  "Freed in" AT("rcu_core") TRACE(AT("g")),
 	  .titles = "slab corruption: Poison overwritten in f" },
 
+	{ "slab-wrappers", "BUG a (Not tainted): Poison overwritten\nAllocated in"
+	  AT("bitmap_zalloc") AT("pen_open") "Freed in" AT("mempool_kfree") AT("mempool_free")
+	  AT("usb_free_urb") AT("pen_close"),
+	  .titles = "slab corruption: Poison overwritten in pen_close" },
+	{ "slab-before-slub", OLD_SLAB "Last user: (f+0x1/0x9 [pen])\n000: 6b 41\n" OLD_SLAB,
+	  "slab corruption in f|slab corruption in kmalloc-64", .kept = "6b 41" },
+	{ "slab-error", "slab error in verify_redzone_free(): cache `a': double free detected\n"
+	  TRACE(AT("__slab_error") AT("cache_free_debugcheck") AT("kfree") AT("f")),
+	  .titles = "slab corruption: double free detected in f" },
+	{ "page-poison", "pagealloc: memory corruption\n" TRACE(AT("f"))
+	  "pagealloc: single bit error\n" TRACE(AT("g")),
+	  .titles = "pagealloc: memory corruption|pagealloc: memory corruption" },
+
+	{ "preemption-disabled-at", "BUG: scheduling while atomic: a/1\nPreemption disabled at:\n"
+	  "[<ffffffff81000001>]" AT("g") "CPU: 0 PID: 1\n" TRACE(AT("schedule") AT("f")),
+	  .titles = "BUG: scheduling while atomic in f" },
+	{ "work-item", "BUG: workqueue leaked atomic, lock or RCU: kworker/0:1[9]\n"
+	  "     preempt=0x00000001 lock=0->0 RCU=0->0 workfn=f [pen]\n"
+	  TRACE(AT("process_one_work")), .titles = "BUG: workqueue leaked atomic in f" },
+	{ "old-work-item", "BUG: workqueue leaked lock or atomic: kworker/0:1/0x1/9\n"
+	  "     last function: f+0x0/0x9\n" TRACE(AT("process_one_work")),
+	  .titles = "BUG: workqueue leaked lock or atomic in f" },
+	{ "lock-of-a-subsystem", "INFO: task a:1 blocked for more than 9 seconds.\n"
+	  TRACE(AT("__mutex_lock") AT("rtnl_lock") AT("f")), .titles = "hung task in f" },
+	{ "one-line", "BUG: MAX_LOCKDEP_KEYS too low!\n",
+	  .titles = "BUG: MAX_LOCKDEP_KEYS too low" },
+	{ "unknown-with-a-time", "[    1.000000] BUG: no ink\n", .titles = "BUG: no ink" },
+	{ "unknown-with-a-stack", "BUG: no ink\n" TRACE(AT("f")) PANIC "panic_on_warn set\n",
+	  .titles = "BUG: no ink in f" },
+
 	{ "found", "trapline: found: odd answer in a$B\n  got 1\n\nafter\n" WARN("f"),
 	  "odd answer in a$B|WARNING in f", "  got 1\n", "after" },
 	{ "hung-in-user-code", STOPPED NMI "RIP: 0033:0x401000\n </NMI>\n", .titles = "" },
@@ -197,6 +228,11 @@ static const struct log_case saved_cases[] = {
 	{ "riscv", "Oops - illegal instruction [#1]\nepc :" AT("memset") " ra :" AT("f")
 	  "epc : ffffffff80000001 ra : ffffffff80000002\n[<ffffffff80000001>]" AT("g"),
 	  .titles = "Oops - illegal instruction in f" },
+	{ "riscv-old", "Oops [#1]\n[<ffffffff80000001>]" AT("memset") "[<ffffffff80000002>]"
+	  AT("f"), .titles = "Oops in f" },
+	{ "arm64-serror", "SError Interrupt on CPU0, code 0xbf000002 -- SError\npc :" AT("f")
+	  PANIC "Asynchronous SError Interrupt\nCall trace:\n" AT("arm64_serror_panic"),
+	  .titles = "SError Interrupt in f" },
 	{ "powerpc", "BUG: Kernel NULL pointer dereference on read at 0x00000000\n"
 	  "Oops: Kernel access of bad area, sig: 11 [#1]\nNIP [c000000000000001]" AT("kfree")
 	  "Call Trace:\n[c000000000000010] [c000000000000002] g+0x1/0x9 (unreliable)\n"
@@ -224,12 +260,25 @@ static const struct log_case saved_cases[] = {
 	  .titles = "panic: Fatal exception" },
 	{ "last-line-again", PANIC "x\n" TRACE(AT("f")) "Kernel Offset: 0\n"
 	  "---[ end " PANIC "x ]---\n", .titles = "panic in f" },
+	{ "after-login", "box login: INFO: task a:1 blocked for more than 9 seconds.\n"
+	  TRACE(AT("f")), .titles = "hung task in f" },
+	{ "after-prompt", "root@box:~# BUG: scheduling while atomic: a/1\n" TRACE(AT("f")),
+	  .titles = "BUG: scheduling while atomic in f" },
+	{ "quoted-lock", "> BUG: spinlock bad magic on CPU#0, a/1\n",
+	  .titles = "BUG: spinlock bad magic" },
+	{ "prose-before", "BUG: it does not load\n\n" PANIC "Fatal exception\n",
+	  .titles = "panic: Fatal exception" },
+	{ "two-machines", "10:00:00 a kernel: kernel BUG at a:1!\n"
+	  "10:00:00 b kernel: Oops: 0000 [#1]\n10:00:00 b kernel: " RIP("g")
+	  "10:00:00 a kernel: " RIP("f"), .titles = "BUG in f|oops in g" },
 	{ "picked-out", "vm3.log:" PANIC "a\n" END "  12:00:01 vm-3 | BUG: soft lockup - CPU#0\n",
 	  .titles = "panic: a|soft lockup" },
 };
 
 /* Even a saved log has no report in these. */
 static const char *const saved_noise[] = {
+	"Hi,\n\nBUG: the driver does not load\nthanks\n",
+	"{\"title\":\"BUG: soft lockup\",\"line\":\"all is well\"}\n",
 	"Subject: [PATCH v2] WARNING: possible recursive locking detected\n",
 	"+\t/* 1. BUG: this leaks */\n",
 	"I saw this: kernel BUG at fs/a.c:1\n",
@@ -243,6 +292,8 @@ static const char *const saved_noise[] = {
 
 /* A program can have the kernel print these in a guest. */
 static const char *const guest_noise[] = {
+	"[    1.000000] a# BUG: KASAN: x\n",
+	"[    1.000000] a: pagealloc: memory corruption\n",
 	"[    1.000000] a: Call Trace:\n[    1.000000] a: BUG: KASAN: x\n",
 	"[    1.000000] a kernel: BUG: KASAN: x\n",
 	"[    1.000000] 4,1,2,-;BUG: KASAN: x\n",
@@ -568,6 +619,28 @@ static void test_lone_breakpoint(void)
 	}
 }
 
+/* Their names start as those of checkers and helpers do. */
+static void test_namesakes(void)
+{
+	g_auto(GStrv) functions = g_strsplit(
+		"cfi_probe_chip cfi_check_err_status cpuidle_add_sysfs rb_insert_pages "
+		"nmi_interception "
+		"warn_dirty_buffer die_kobj_release show_traces_open stack_trace_open "
+		"intel_idle_init "
+		"refcount_find_entry vmalloc_to_sg free_page_list alloc_page_buffers mutex_fini "
+		"raw_read_defaults up_write_ref_node switch_to_super_page msleep_range memcpy_tkip "
+		"copy_from_user_state copy_user_syms get_user_ifreq system_call_get",
+		" ", -1);
+
+	for (char **function = functions; *function; function++) {
+		g_autofree char *log =
+			g_strdup_printf("kernel BUG at a:1!\n" RIP("%s") TRACE(AT("g")), *function);
+		g_autoptr(Report) report = report_find(log);
+
+		g_assert_cmpstr(report->title + strlen("BUG in "), ==, *function);
+	}
+}
+
 static void test_flags(void)
 {
 	g_autofree char *tracked_log = read_sample("slab-poison.log");
@@ -618,6 +691,7 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/report/rust-names", test_rust_names);
 	g_test_add_func("/report/lone-breakpoint", test_lone_breakpoint);
+	g_test_add_func("/report/namesakes", test_namesakes);
 	g_test_add_func("/report/flags", test_flags);
 	g_test_add_func("/report/noise", test_noise);
 	g_test_add_data_func("/report/mangled", samples, test_mangled);

@@ -112,11 +112,13 @@ static size_t prefix_length(const struct shape *shape, const char *text)
 
 /*
  * A report of one line, or a line that was picked out of one, has no landmark. It counts behind
- * signs alone, behind something with a number in it, and behind grep's name of a file.
+ * signs alone, behind something with a number in it, behind grep's name of a file, and behind a
+ * prompt.
  */
 static const char *lone_heading(const char *text)
 {
-	static struct pattern lead = PATTERN("(?!\\W*Subject:)(?:[^A-Za-z]*$|.*\\d|\\S+:$)");
+	static struct pattern lead = PATTERN("(?!\\W*Subject:)(?:[^A-Za-z]*$|.*\\d|\\S+:$|"
+					     ".*(?:[#$%>]|(?:login|[Pp]assword)[^:]*:) *$)");
 	const char *heading = kind_find_heading(text);
 	g_autofree char *before = heading ? g_strndup(text, heading - text) : NULL;
 

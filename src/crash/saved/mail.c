@@ -18,6 +18,14 @@ static bool says(const char *headers, const char *words)
 	return strcasestr(headers, words);
 }
 
+static bool is_encoded_as(const char *headers, const char *encoding)
+{
+	static struct pattern header = SEARCH("(?i)Transfer-Encoding:\\s*\"?");
+	const char *value = pattern_skip(&header, headers);
+
+	return value && !g_ascii_strncasecmp(value, encoding, strlen(encoding));
+}
+
 static void decode_quoted_printable(GString *body)
 {
 	char *to = body->str;
@@ -52,19 +60,23 @@ static void unflow(char *at, bool deletes_space, GString *out)
 	}
 }
 
-static void decode(const struct part *part, GString *body, GString *out)
+/* Returns whether it is text. */
+static bool decode(const struct part *part, GString *body, size_t *room, GString *out)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) bytes = g_string_new(NULL), text = g_string_new(NULL);
 
 	if (part->is_quoted_printable)
 		decode_quoted_printable(body);
 	if (part->is_base64 && body->len > 1)
 		g_base64_decode_inplace(body->str, &body->len);
-	terminal_undo(g_string_truncate(body, body->len), text);
+	bool is_text = deflate_read(g_string_truncate(body, body->len), bytes, room);
+
+	terminal_undo(bytes, text);
 	if (part->is_flowed)
 		unflow(text->str, part->deletes_space, out);
 	else
 		line_put(out, text->str);
+	return is_text;
 }
 
 /* Where the body at @at ends. Text that is no base64 has been added after the mail. */
@@ -83,14 +95,17 @@ static char *body_end(char *at, const struct part *part)
 	return at;
 }
 
-void mail_undo(GString *in, GString *out)
+/* Returns whether all of them are text. */
+static bool read_parts(GString *in, GString *out)
 {
 	g_autoptr(GMatchInfo) match = pattern_match(&content_header, in->str);
 	const char *at = in->str;
+	size_t room = DEFLATE_ROOM;
+	bool is_text = true;
 
 	if (!match) {
 		log_pass_on(in, out);
-		return;
+		return true;
 	}
 	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
 		const char *first = pattern_group_start(match, 0);
@@ -103,8 +118,8 @@ void mail_undo(GString *in, GString *out)
 			break;
 		g_autofree char *headers = g_strndup(first, start - first);
 		struct part part = {
-			says(headers, "Encoding: quoted-printable"),
-			says(headers, "Encoding: base64"),
+			is_encoded_as(headers, "quoted-printable"),
+			is_encoded_as(headers, "base64"),
 			says(headers, "format=flowed") || says(headers, "format=\"flowed"),
 			says(headers, "delsp=yes") || says(headers, "delsp=\"yes"),
 		};
@@ -117,7 +132,20 @@ void mail_undo(GString *in, GString *out)
 		at = body_end(start, &part);
 		g_autoptr(GString) body = g_string_new_len(start, at - start);
 
-		decode(&part, body, out);
+		is_text &= decode(&part, body, &room, out) || says(headers, "pkcs7-signature");
 	}
 	g_string_append(out, at);
+	return is_text;
+}
+
+void mail_undo(GString *in, GString *out)
+{
+	read_parts(in, out);
+}
+
+bool mail_is_text(GString *in)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	return read_parts(in, out);
 }
