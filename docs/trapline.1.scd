@@ -121,7 +121,8 @@ and *trapline --version* prints the version.
 	status. See docs/scaling.md.
 
 *-t*, *--time* _DURATION_
-	Wall time from the command's start.
+	Wall time from the command's start. A guest that hangs or dies just before
+	the end gets up to a minute more, to be judged.
 
 *-N*, *--max-calls* _N_
 	Stop fuzzing after the program that makes call number _N_. Reproducers are

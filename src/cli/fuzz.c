@@ -15,6 +15,7 @@
 #define DRY_RUN_PROGRAMS 100
 #define LOOK_EVERY_US (50 * G_TIME_SPAN_MILLISECOND)
 #define SAVE_EVERY_US G_TIME_SPAN_SECOND
+#define LONGEST_OVERRUN_US G_TIME_SPAN_MINUTE
 
 struct request {
 	int64_t started_at;
@@ -207,7 +208,7 @@ static void attend(const struct request *request, struct campaign *campaign, str
 	       sigtimedwait(signals, NULL, &pause) < 0) {
 		int64_t now = g_get_monotonic_time();
 
-		if (now >= end)
+		if (now >= end && (campaign_wind_down(campaign) || now >= end + LONGEST_OVERRUN_US))
 			return;
 		if (now < save_at)
 			continue;
@@ -229,7 +230,7 @@ static enum exit_status conclude(const struct request *request, struct campaign 
 		command_say("crashes that still wait for a reproducer: %u; the next run with -w %s "
 			    "makes them",
 			    campaign_unreproduced(campaign), request->workdir);
-	if (campaign_has_begun(campaign) && summary)
+	if ((campaign_has_begun(campaign) || campaign_crashes(campaign)) && summary)
 		(request->json ? report_json : report_text)(summary, out);
 	fputs(out->str, stdout);
 	fflush(stdout); /* so that the cause comes last */

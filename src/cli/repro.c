@@ -9,6 +9,7 @@
 #include "repro/detectors.h"
 #include "repro/modules.h"
 #include "repro/replay.h"
+#include "store/reproducer.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -81,16 +82,14 @@ static unsigned runs_needed(const struct request *request)
 {
 	g_autofree char *path = g_build_filename(request->folder, EVIDENCE_LOG, NULL);
 	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
-	const char *form =
-		request->in_c ? EVIDENCE_SOURCE " crashed " : EVIDENCE_SCRIPT " crashed ";
-	const char *line = log ? strstr(log, form) : NULL;
-	unsigned hits, tries, runs = 0;
+	double rate = reproducer_rate(log ?: "", request->in_c ? EVIDENCE_SOURCE : EVIDENCE_SCRIPT);
+	unsigned runs = 0;
 
-	if (!line || sscanf(line + strlen(form), "%u of %u", &hits, &tries) != 2 || hits > tries)
-		return FEWEST_RUNS;
-	for (double chance = 1; hits && chance > MISS_CHANCE && runs < MOST_RUNS; runs++)
-		chance *= 1 - (double)hits / tries;
-	return hits ? MAX(runs, FEWEST_RUNS) : 0;
+	if (!rate)
+		return 0;
+	for (double chance = 1; rate > 0 && chance > MISS_CHANCE && runs < MOST_RUNS; runs++)
+		chance *= 1 - rate;
+	return MAX(runs, FEWEST_RUNS);
 }
 
 /* A run that was cut short has shown nothing. */
@@ -176,11 +175,15 @@ static enum exit_status say_no_crash(const struct request *request, unsigned run
 	return EXIT_CLEAN;
 }
 
-static enum exit_status judge_load(const struct request *request, GError **err)
+/* The guest may not have outlived the report. */
+static enum exit_status judge_load(const struct request *request, bool settled, GError **err)
 {
-	const struct report *report = modules_load_report(request->target.machine);
+	const struct report *report = modules_load_report(request->target.machine, &(size_t){ 0 });
 
-	return report ? say_crash(request, report) : say_no_crash(request, 1, err);
+	if (!report)
+		return settled ? say_no_crash(request, 1, err) : EXIT_INCONCLUSIVE;
+	g_clear_error(err);
+	return say_crash(request, report);
 }
 
 static enum exit_status judge(const struct request *request, GError **err)
@@ -239,8 +242,7 @@ static enum exit_status serve(struct request *request, GError **err)
 	    !(request->title = evidence_read_title(request->folder, err)))
 		return EXIT_USAGE;
 	g_autofree char *report = evidence_read_report(request->folder);
-	bool came_at_load =
-		!evidence_size(request->folder, EVIDENCE_RECENT) && strstr(report, "_init_module");
+	bool came_at_load = evidence_came_at_load(request->folder);
 	if (!came_at_load &&
 	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
 		return EXIT_USAGE;
@@ -250,9 +252,10 @@ static enum exit_status serve(struct request *request, GError **err)
 	if (!target_open(target, err))
 		return EXIT_USAGE;
 	say_kernel(request);
-	if (!target_settle(target, err))
-		return EXIT_INCONCLUSIVE;
-	enum exit_status status = came_at_load ? judge_load(request, err) : judge(request, err);
+	bool settled = target_settle(target, err);
+	enum exit_status status = came_at_load ? judge_load(request, settled, err)
+				  : settled    ? judge(request, err)
+					       : EXIT_INCONCLUSIVE;
 	target_say_notes(target);
 	return status;
 }

@@ -92,7 +92,7 @@ static enum exit_status run_script(const struct target *target, const struct scr
 		state = guest_settle(guest);
 
 	g_autoptr(Report) taken = guest_take_report(guest);
-	const struct report *report = taken ?: modules_load_report(machine);
+	const struct report *report = taken ?: modules_load_report(machine, &(size_t){ 0 });
 	if (report) {
 		putchar('\n');
 		target_print_report(target, report);
@@ -107,6 +107,18 @@ static enum exit_status run_script(const struct target *target, const struct scr
 			    "no crash, but only %u of the log's %zu programs ran", steps->len,
 			    steps->len + script->skipped.count);
 	return EXIT_CLEAN;
+}
+
+/* For a guest that did not start. */
+static enum exit_status show_fatal_load(const struct target *target, GError **err)
+{
+	const struct report *report = modules_load_report(target->machine, &(size_t){ 0 });
+
+	if (!report)
+		return EXIT_INCONCLUSIVE;
+	g_clear_error(err);
+	target_print_report(target, report);
+	return EXIT_FOUND;
 }
 
 static bool open_target(struct target *target, const struct calls *calls,
@@ -171,10 +183,11 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
 		command_say("this runs each program once, on one worker; `trapline repro` does as "
 			    "the file's comments say");
-	g_autoptr(GPtrArray) watches =
-		script && open_target(&target, &calls, script, err) && target_settle(&target, err)
-			? resolve_watches(&target, request, err)
-			: NULL;
+	if (!script || !open_target(&target, &calls, script, err))
+		return EXIT_USAGE;
+	if (!target_settle(&target, err))
+		return show_fatal_load(&target, err);
+	g_autoptr(GPtrArray) watches = resolve_watches(&target, request, err);
 	return watches ? run_script(&target, script, watches, err) : EXIT_USAGE;
 }
 

@@ -26,6 +26,13 @@ static inline bool evidence_has(const char *folder, const char *name)
 	return evidence_size(folder, name) >= 0;
 }
 
+/* Whether the crash came as a module loaded. No worker had started, so there is no post-mortem. */
+static inline bool evidence_came_at_load(const char *folder)
+{
+	return !evidence_size(folder, EVIDENCE_RECENT) &&
+	       !evidence_has(folder, EVIDENCE_POST_MORTEM);
+}
+
 /* The report, or an empty text if it cannot be read; the caller frees it. */
 char *evidence_read_report(const char *folder);
 

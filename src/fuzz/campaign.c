@@ -5,6 +5,7 @@
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 #include "fuzz/losses.h"
+#include "fuzz/owners.h"
 #include "fuzz/starting.h"
 #include "fuzz/syncing.h"
 #include "fuzz/widening.h"
@@ -14,6 +15,12 @@
 #define POLLS_AHEAD 8
 #define SHALLOWEST 4
 #define DEEPEST 512
+
+/* At the end of a run, a guest that has been silent for so long is waited for. */
+#define SUSPECT_US (G_TIME_SPAN_SECOND / 2)
+
+/* Where there is no waiting, this is longer than the agent lets a worker be stuck. */
+#define DOUBTFUL_US (4 * G_TIME_SPAN_SECOND)
 
 static bool is_outdated(const struct campaign *campaign, const struct outfit *outfit)
 {
@@ -124,6 +131,18 @@ static void take_unfinished(struct campaign *campaign, struct history *history,
 		end->last_call = prog_syscall(last, prog_length(last) - 1);
 }
 
+/* A kernel that has just hung must not pass for sound because the fuzzing is over. */
+static bool may_leave(struct campaign *campaign, struct guest *guest)
+{
+	if (!run_is_stopping(campaign))
+		return run_is_over(campaign) && guest_overdue_us(guest) < SUSPECT_US;
+	if (guest_overdue_us(guest) > DOUBTFUL_US) {
+		RUN_LOCKED(campaign);
+		campaign->doubt = "it was stopped while a guest had given no result for seconds";
+	}
+	return true;
+}
+
 /*
  * Keeps @guest busy until it is of no more use or outdated, or the fuzzing is over. @last_work is
  * when it, or the guest before it, last finished a job; or 0.
@@ -140,7 +159,7 @@ static bool drive(struct campaign *campaign, struct guest *guest, const struct o
 	while (end.state == GUEST_RUNNING) {
 		GQueue finished = G_QUEUE_INIT;
 
-		if (run_is_over(campaign))
+		if (may_leave(campaign, guest))
 			return true;
 		end.state = guest_poll(guest, POLL_US, &finished);
 		jobs_in_guest -= finished.length;
@@ -176,13 +195,15 @@ static void *run_guests(void *data)
 	GError *error = NULL;
 	double last_work = 0;
 
-	for (;;) {
+	while (!error) {
 		struct outfit outfit = { 0 };
 		g_autoptr(Guest) guest = starting_next_guest(campaign, &outfit);
 
-		if (!guest || !crashes_record_load(campaign, guest, &error) ||
-		    !drive(campaign, guest, &outfit, &last_work, &error))
+		if (!crashes_record_load(campaign, &error) || !guest)
 			break;
+		g_atomic_int_inc(&campaign->guests_at_work);
+		drive(campaign, guest, &outfit, &last_work, &error);
+		g_atomic_int_add(&campaign->guests_at_work, -1);
 	}
 	RUN_LOCKED(campaign);
 	if (error)
@@ -201,6 +222,7 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	g_mutex_init(&campaign->lock);
 	campaign->hazards = hazards_new();
 	campaign->losses = losses_new();
+	campaign->owners = owners_new(spec->machine);
 	campaign->casebook = casebook_new(&(struct casebook_spec){
 		spec->search.store, g_hash_table_lookup(spec->attachments, EVIDENCE_SETUP),
 		spec->search.catalog, campaign->hazards, spec->ignored });
@@ -218,6 +240,12 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	for (unsigned i = 0; i < spec->guests; i++)
 		g_ptr_array_add(campaign->threads, g_thread_new("guest", run_guests, campaign));
 	return campaign;
+}
+
+bool campaign_wind_down(struct campaign *campaign)
+{
+	g_atomic_int_set(&campaign->enough, 1);
+	return !g_atomic_int_get(&campaign->guests_at_work);
 }
 
 void campaign_stop(struct campaign *campaign)
@@ -240,6 +268,7 @@ void campaign_free(struct campaign *campaign)
 	search_free(campaign->search);
 	reaching_free(campaign->reaching);
 	steering_free(campaign->steering);
+	owners_free(campaign->owners);
 	machine_free(campaign->wider);
 	casebook_free(campaign->casebook);
 	losses_free(campaign->losses);
@@ -297,6 +326,8 @@ bool campaign_check(struct campaign *campaign, GError **err)
 	/* Coverage leaves out the way to a crash, which speaks for itself. */
 	if (campaign->crashes)
 		return true;
+	if (campaign->doubt)
+		return fail(err, FAILURE_CANNOT_RUN, "no crash, but %s", campaign->doubt);
 	if (!campaign->tally.stats.programs)
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "stopped before the first program ran; give it more time");

@@ -28,6 +28,9 @@ struct campaign_spec {
 
 struct campaign *campaign_start(const struct campaign_spec *spec);
 
+/* Ends the fuzzing. False for as long as a guest that hung or died is still being judged. */
+bool campaign_wind_down(struct campaign *campaign);
+
 /* Sets *stop, and waits for the guests to end. */
 void campaign_stop(struct campaign *campaign);
 void campaign_free(struct campaign *campaign); /* stops it first; accepts NULL */

@@ -1,9 +1,11 @@
 #include "fuzz/crashes.h"
 
 #include "base/failure.h"
+#include "base/folder.h"
 #include "crash/evidence.h"
 #include "crash/symbolise.h"
 #include "fuzz/losses.h"
+#include "fuzz/owners.h"
 #include "fuzz/suspects.h"
 #include "repro/modules.h"
 #include "store/merging.h"
@@ -11,6 +13,7 @@
 /* A guest that dies this often, with no report and no program done, will never work. */
 #define BARREN_GUESTS 5
 #define LOST_GUEST_FOLDER "last-lost-guest"
+#define AT_LOAD "It came as the modules loaded, so it needs no reproducer.\n"
 
 /* Slow, with a long history or DWARF to read, so other guests must not wait for it. */
 static bool write_evidence(const struct campaign *campaign, const struct guest_end *end,
@@ -20,13 +23,15 @@ static bool write_evidence(const struct campaign *campaign, const struct guest_e
 	const struct machine_spec *machine = machine_spec(end->machine);
 	g_autoptr(GHashTable) attachments = report ? suspects_attach(campaign, end, report) : NULL;
 	g_autofree char *recent = history_print(end->history);
-	g_autofree char *post_mortem = history_post_mortem(end->history, machine->options->workers);
+	g_autofree char *post_mortem =
+		end->guest ? history_post_mortem(end->history, machine->options->workers) : NULL;
 	g_autofree char *text =
 		report ? symbolise_report(report->text, machine->kernel, machine->modules) : NULL;
 	struct evidence evidence = {
 		.title = title,
 		.report = text,
-		.console = guest_console(end->guest),
+		.console = end->guest ? guest_console(end->guest)
+				      : machine_facts(end->machine)->boot_console,
 		.recent_programs = recent,
 		.post_mortem = post_mortem,
 		.attachments = attachments,
@@ -78,10 +83,13 @@ static bool record_crash(struct campaign *campaign, const struct guest_end *end,
 		return true;
 	if (to_file && !write_evidence(campaign, end, report, crash->title, crash->folder, err))
 		return false;
+	if (to_file && !end->guest &&
+	    !folder_write(crash->folder, EVIDENCE_LOG, AT_LOAD, strlen(AT_LOAD), err))
+		return false;
 
 	RUN_LOCKED(campaign);
 	if (to_file)
-		crash->state = CASE_WAITING;
+		crash->state = end->guest ? CASE_WAITING : CASE_CLOSED;
 	store_count_crash(campaign->spec.search.store, crash->title);
 	return store_commit(campaign->spec.search.store, err);
 }
@@ -107,19 +115,24 @@ static bool record_loss(struct campaign *campaign, const struct guest_end *end, 
 
 bool crashes_record(struct campaign *campaign, const struct guest_end *end, GError **err)
 {
-	losses_judge(campaign, end);
-	g_autoptr(Report) report = guest_take_report(end->guest);
+	g_autoptr(Report) report = guest_died_silently(end->state) ? losses_judge(campaign, end)
+								   : guest_take_report(end->guest);
+	g_autoptr(Report) owned = report ? owners_learn(campaign->owners, end, report) : NULL;
 
-	return report ? record_crash(campaign, end, report, err) : record_loss(campaign, end, err);
+	return report ? record_crash(campaign, end, owned ?: report, err)
+		      : record_loss(campaign, end, err);
 }
 
-bool crashes_record_load(struct campaign *campaign, struct guest *guest, GError **err)
+bool crashes_record_load(struct campaign *campaign, GError **err)
 {
+	const struct history none = { 0 };
+	struct guest_end end = { .machine = campaign->spec.machine, .history = &none };
+	size_t index = 0;
+
 	if (!g_atomic_int_compare_and_exchange(&campaign->has_recorded_load, 0, 1))
 		return true;
-	const struct report *report = modules_load_report(campaign->spec.machine);
-	const struct history none = { 0 };
-	struct guest_end end = { guest, campaign->spec.machine, .history = &none };
-
-	return !report || record_crash(campaign, &end, report, err);
+	for (const struct report *report; (report = modules_load_report(end.machine, &index));)
+		if (!record_crash(campaign, &end, report, err))
+			return false;
+	return true;
 }

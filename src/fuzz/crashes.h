@@ -5,7 +5,7 @@
 #include "vm/guest.h"
 
 struct guest_end {
-	struct guest *guest;
+	struct guest *guest; /* NULL for the loading of modules */
 	struct machine *machine;
 	enum guest_state state;
 	const struct history *history;
@@ -17,8 +17,8 @@ struct guest_end {
 
 bool crashes_record(struct campaign *campaign, const struct guest_end *end, GError **err);
 
-/* Files, once in a run, what the user's modules made the kernel report as @guest loaded them. */
-bool crashes_record_load(struct campaign *campaign, struct guest *guest, GError **err);
+/* Files, once in a run, what the user's modules made the kernel report as they loaded. */
+bool crashes_record_load(struct campaign *campaign, GError **err);
 
 /* A thread that reproduces crashes, and ends the run once the fuzzing is over and none is left. */
 void *crashes_reproduce(void *campaign);

@@ -6,6 +6,7 @@
 
 #define LARGEST_TEXT ((PROG_MAX_TEXT_MIB - 1) << 20)
 #define POST_MORTEM_PROGRAMS 3
+#define REPLAY_WAIT_MS 3000
 
 void history_add(struct history *history, const struct job *job)
 {
@@ -26,9 +27,9 @@ const struct prog *history_last(const struct history *history)
 	return history->jobs.tail ? ((const struct job *)history->jobs.tail->data)->prog : NULL;
 }
 
-struct script *history_script(const struct history *history)
+bool history_replay(const struct history *history, struct machine *machine, struct outcome *outcome)
 {
-	struct script *script = script_new((struct timing){ 0 });
+	g_autoptr(Script) script = script_new((struct timing){ .wait_ms = REPLAY_WAIT_MS });
 
 	for (const GList *link = history->jobs.head; link; link = link->next) {
 		const struct job *job = link->data;
@@ -36,7 +37,7 @@ struct script *history_script(const struct history *history)
 		script_add(script, &(struct step){ job->prog, job->lane });
 		script->timing.patience_ms = job->patience_us / 1000;
 	}
-	return script;
+	return !script->steps->len || replay_script(machine, script, true, outcome, NULL);
 }
 
 static void print_position(const struct job *job, GString *out)

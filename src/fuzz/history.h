@@ -1,7 +1,6 @@
 /* What one guest has run since its clean state: a crash may need several programs. */
 #pragma once
-#include "prog/script.h"
-#include "vm/job.h"
+#include "repro/replay.h"
 
 /* Of a longer life only the end is kept. It must also fit a file of programs. */
 #define HISTORY_LENGTH 10000
@@ -20,10 +19,11 @@ void history_clear(struct history *history);
 /* NULL if there is none. */
 const struct prog *history_last(const struct history *history);
 
-/* Its programs, to run again. The caller frees it. */
-struct script *history_script(const struct history *history);
+/* Runs its programs again, in a clean guest of @machine. False if that could not be done. */
+bool history_replay(const struct history *history, struct machine *machine,
+		    struct outcome *outcome);
 
-/* The same as text, oldest first. The caller frees it. */
+/* A script of the programs, oldest first. The caller frees it. */
 char *history_print(const struct history *history);
 
 /* The last programs of each of @workers, with their results. The caller frees it. */

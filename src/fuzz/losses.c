@@ -1,10 +1,7 @@
 #include "fuzz/losses.h"
 
-#include "repro/replay.h"
-
 /* A death that comes late strikes in any call. After so many it is a finding with no call. */
 #define MOST_UNEXPLAINED 3
-#define WAIT_MS 3000
 
 struct loss {
 	enum guest_state state;
@@ -31,22 +28,6 @@ void losses_free(struct losses *losses)
 	g_free(losses);
 }
 
-/* Runs the guest's programs once more. If they end the same way, @call stays only if it is to
- * blame. */
-static bool comes_again(const struct guest_end *end, const struct syscall **call)
-{
-	g_autoptr(Script) script = history_script(end->history);
-	g_auto(Outcome) outcome = { 0 };
-
-	script->timing.wait_ms = WAIT_MS;
-	if (!script->steps->len || !replay_script(end->machine, script, true, &outcome, NULL) ||
-	    outcome.state != end->state)
-		return false;
-	if (outcome.running != *call)
-		*call = NULL;
-	return true;
-}
-
 /* Whether one like it was in the same call; and in @others, how many were not. */
 static bool is_known(struct campaign *campaign, struct loss loss, unsigned *others)
 {
@@ -63,20 +44,37 @@ static bool is_known(struct campaign *campaign, struct loss loss, unsigned *othe
 	return known;
 }
 
-void losses_judge(struct campaign *campaign, const struct guest_end *end)
+static void remember(struct campaign *campaign, struct loss loss, bool was_tried)
+{
+	RUN_LOCKED(campaign);
+
+	g_array_append_val(campaign->losses->all, loss);
+	if (!was_tried)
+		campaign->doubt =
+			"a guest died with no report, and its programs could not be tried again";
+}
+
+struct report *losses_judge(struct campaign *campaign, const struct guest_end *end)
 {
 	struct loss loss = { end->state, end->last_call };
+	g_auto(Outcome) again = { 0 };
 	unsigned others = 0;
 
-	if (!guest_died_silently(end->state))
-		return;
-	bool known = is_known(campaign, loss, &others);
-	if (known || comes_again(end, &loss.call))
-		guest_report_silent_death(end->guest, end->state, loss.call);
-	else if (others + 1 >= MOST_UNEXPLAINED)
-		guest_report_silent_death(end->guest, end->state, NULL);
+	if (!is_known(campaign, loss, &others)) {
+		bool was_tried = history_replay(end->history, end->machine, &again);
+		bool died = was_tried && guest_died_silently(again.state);
 
-	RUN_LOCKED(campaign);
-	if (!known)
-		g_array_append_val(campaign->losses->all, loss);
+		if (died && again.running != loss.call)
+			loss.call = NULL;
+		remember(campaign, loss, was_tried);
+		/* This time the kernel may have got its report out. */
+		if (was_tried && again.state == GUEST_REPORTED)
+			return g_steal_pointer(&again.report);
+		if (!died && others + 1 < MOST_UNEXPLAINED)
+			return NULL;
+		if (!died)
+			loss.call = NULL;
+	}
+	guest_report_silent_death(end->guest, end->state, loss.call);
+	return guest_take_report(end->guest);
 }

@@ -10,5 +10,5 @@ struct losses;
 struct losses *losses_new(void);
 void losses_free(struct losses *losses); /* accepts NULL */
 
-/* Gives the guest of @end a report if it died silently, and that is a finding. Call it unlocked. */
-void losses_judge(struct campaign *campaign, const struct guest_end *end);
+/* For a guest that died silently: a report, if that is a finding. Call it unlocked. */
+struct report *losses_judge(struct campaign *campaign, const struct guest_end *end);

@@ -5,13 +5,11 @@
 #include "base/plural.h"
 #include "fuzz/edges.h"
 #include "fuzz/states.h"
+#include "repro/modules.h"
 
 #include <string.h>
 
 #define KCOV_HOOK "__sanitizer_cov_trace_pc"
-
-/* As in "f.cold+0x1/0x9 [module]". One after a question mark may be left from another call. */
-#define FRAME "(?<![\\w.]|\\? )(\\w+)[\\w.]*\\+0x\\w+/0x\\w+(?: \\[(\\w+))?"
 
 struct reaching {
 	const struct focus *focus; /* NULL once it is reached */
@@ -119,7 +117,7 @@ void reaching_see_console(struct reaching *reaching, const char *console)
 	if (!is_waiting(reaching))
 		return;
 
-	g_autoptr(GRegex) frame = g_regex_new(FRAME, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) frame = g_regex_new(MODULES_FRAME, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
 	for (g_regex_match(frame, console, 0, &match); g_match_info_matches(match);

@@ -50,13 +50,17 @@ static bool move_evidence(struct campaign *campaign, const struct crash_case *cr
 	store_shelve_crash(campaign->spec.search.store, owned->folder);
 	if (rename(crash->folder, owned->folder))
 		return fail(err, FAILURE_CANNOT_RUN, "%s: %s", owned->folder, g_strerror(errno));
-	owned->state = CASE_WAITING;
+	if (owned->state != CASE_IGNORED)
+		owned->state = CASE_WAITING;
 	owned->is_slow = crash->is_slow;
 	return evidence_rewrite(&(struct evidence){ owned->title, .report = report }, owned->folder,
 				err);
 }
 
-/* The title of @crash only stood in. It stays open, since another bug may get it next. */
+/*
+ * For a slab report whose owner one replay did not give. The title of @crash only stood in, and
+ * stays open, since another bug may get it next.
+ */
 static bool retitle(struct campaign *campaign, struct crash_case *crash, const char *title,
 		    const char *report, GError **err)
 {
@@ -67,18 +71,10 @@ static bool retitle(struct campaign *campaign, struct crash_case *crash, const c
 		crash->state = CASE_WAITING;
 		return evidence_rewrite(&(struct evidence){ .report = report }, crash->folder, err);
 	}
-	if (!owned->strikes)
-		run_say(campaign, "%s: %s, at first \"%s\"",
-			owned->state == CASE_IGNORED ? "ignoring" : "crash", title, crash->title);
-	if (owned->state == CASE_IGNORED) {
-		campaign->crashes -= MIN(crash->strikes, campaign->crashes);
-		remove_folder(crash->folder);
-		store_forget_crash(store, crash->title);
-	} else if (move_evidence(campaign, crash, owned, report, err)) {
-		store_rename_crash(store, crash->title, owned->title);
-	} else {
+	run_say(campaign, "\"%s\" is: %s", crash->title, title);
+	if (!move_evidence(campaign, crash, owned, report, err))
 		return false;
-	}
+	store_rename_crash(store, crash->title, owned->title);
 	hazards_strike(campaign->hazards, owned->title, NULL, NULL, run_seconds(campaign));
 	owned->strikes += crash->strikes;
 	crash->state = CASE_OPEN;

@@ -10,7 +10,8 @@ struct campaign {
 	GPtrArray *threads;
 	bool wants_paths; /* and has left them to the widening */
 	int has_recorded_load;
-	int enough; /* the fuzzing is over, and only reproduction goes on */
+	int guests_at_work; /* or being judged */
+	int enough;         /* the fuzzing is over, and only reproduction goes on */
 
 	GMutex lock;               /* guards the rest, and the store */
 	struct machine *machine;   /* of new guests: the spec's, and then @wider */
@@ -21,12 +22,14 @@ struct campaign {
 	struct hazards *hazards;
 	struct casebook *casebook;
 	struct losses *losses;
+	struct owners *owners; /* needs no lock */
 	struct tally tally;
 	uint64_t calls_in_guests, crashes;
 	unsigned fuzzers, barren_guests;
 	unsigned stalled;  /* fuzzers that cannot start a guest */
 	double stalled_at; /* when the last of them first failed */
 	GError *failure;
+	const char *doubt; /* why the kernel cannot be said to have held; or NULL */
 };
 
 #define RUN_LOCKED(campaign)                                                                       \

@@ -2,18 +2,16 @@
 
 #include <string.h>
 
-/* As in "f+0x1/0x9 [name]", or with the module's build id after a space. */
-#define IN_FRAME " \\[(\\w+)[] ]"
-
 GHashTable *modules_of_report(const char *report)
 {
 	GHashTable *modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GRegex) regex = g_regex_new(IN_FRAME, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(MODULES_FRAME, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
 	for (g_regex_match(regex, report, 0, &match); g_match_info_matches(match);
 	     g_match_info_next(match, NULL))
-		g_hash_table_add(modules, g_match_info_fetch(match, 1));
+		if (g_match_info_get_match_count(match) > 2)
+			g_hash_table_add(modules, g_match_info_fetch(match, 2));
 	return modules;
 }
 
@@ -24,13 +22,13 @@ void modules_add_of_program(GHashTable *modules, const struct prog *prog)
 			g_hash_table_add(modules, module_name_of_file(*name));
 }
 
-const struct report *modules_load_report(const struct machine *machine)
+const struct report *modules_load_report(const struct machine *machine, size_t *index)
 {
 	const GPtrArray *reports = machine_facts(machine)->boot_reports;
 	const GPtrArray *modules = machine_spec(machine)->modules;
 
-	for (size_t i = 0; i < reports->len; i++) {
-		const struct report *report = reports->pdata[i];
+	while (reports && *index < reports->len) {
+		const struct report *report = reports->pdata[(*index)++];
 		g_autoptr(GHashTable) in_stack = modules_of_report(report->text);
 
 		for (size_t j = 0; j < modules->len; j++) {

@@ -10,12 +10,15 @@
 
 #include <jansson.h>
 
+/* As in "f.cold+0x1/0x9 [module]". One after a question mark may be left from another call. */
+#define MODULES_FRAME "(?<![\\w.]|\\? )(\\w+)[\\w.]*\\+0x\\w+/0x\\w+(?: \\[(\\w+))?"
+
 /* Sets of names. The first starts with the modules that the stack in @report passes through. */
 GHashTable *modules_of_report(const char *report);
 void modules_add_of_program(GHashTable *modules, const struct prog *prog);
 
-/* What the kernel reported in a module that the user asked for, as it loaded; or NULL. */
-const struct report *modules_load_report(const struct machine *machine);
+/* The next report, from *@index on, that came as a module of the user's loaded; or NULL. */
+const struct report *modules_load_report(const struct machine *machine, size_t *index);
 
 /* Those that @setup names and @base lacks; if @among is given, only those in it too. */
 char **modules_beyond(const json_t *setup, const struct machine *base, GHashTable *among);

@@ -154,7 +154,7 @@ static void drop_modules(struct attempt *attempt)
 		g_string_append_printf(attempt->log,
 				       "    with only its own modules, it crashed %u of %u times\n",
 				       attempt->hits, attempt->runs);
-		if (attempt->hits) {
+		if (attempt->hits >= before.hits) {
 			testbed_free(before.testbed);
 			return;
 		}

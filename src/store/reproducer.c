@@ -25,15 +25,15 @@ static void grade_clear(struct grade *grade)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grade, grade_clear)
 
-/* From a line such as "repro.c crashed 2 of 3 times"; 0 if there is none. */
-static double rate_in(const char *log, const char *name)
+double reproducer_rate(const char *log, const char *name)
 {
 	g_autofree char *pattern =
 		g_strdup_printf("^\\Q%s\\E crashed (\\d{1,9}) of (\\d{1,9})", name);
-	g_auto(GStrv) parts = g_regex_split_simple(pattern, log, G_REGEX_MULTILINE, 0);
+	g_auto(GStrv) parts =
+		g_regex_split_simple(pattern, log, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 
 	return g_strv_length(parts) < 3
-		       ? 0
+		       ? -1
 		       : g_ascii_strtod(parts[1], NULL) / MAX(g_ascii_strtod(parts[2], NULL), 1);
 }
 
@@ -47,8 +47,8 @@ static struct grade grade_of(const char *path)
 	grade.script = read_plain_file(folder, EVIDENCE_SCRIPT, LONGEST_SCRIPT, false, &grade.size);
 	if (!grade.script)
 		return grade;
-	grade.script_rate = rate_in(log ?: "", EVIDENCE_SCRIPT);
-	grade.source_rate = rate_in(log ?: "", EVIDENCE_SOURCE);
+	grade.script_rate = MAX(reproducer_rate(log ?: "", EVIDENCE_SCRIPT), 0);
+	grade.source_rate = MAX(reproducer_rate(log ?: "", EVIDENCE_SOURCE), 0);
 
 	g_auto(GStrv) lines = g_strsplit(grade.script, "\n", -1);
 	for (char **line = lines; *line; line++)

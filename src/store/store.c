@@ -321,7 +321,7 @@ void store_keep_crash(struct store *store, const char *title)
 	add_crash(store, title, 0);
 }
 
-void store_forget_crash(struct store *store, const char *title)
+static void forget_crash(struct store *store, const char *title)
 {
 	g_autofree char *folder = store_crash_folder(store, title);
 
@@ -339,5 +339,5 @@ void store_rename_crash(struct store *store, const char *old_title, const char *
 		    "INSERT INTO crashes SELECT ?, ?, count FROM crashes WHERE title = ? "
 		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
 		    "sss", new_title, folder, old_title);
-	store_forget_crash(store, old_title);
+	forget_crash(store, old_title);
 }

@@ -143,9 +143,6 @@ char *store_crash_folder(const struct store *store, const char *title);
 void store_count_crash(struct store *store, const char *title);
 void store_keep_crash(struct store *store, const char *title);
 
-/* Its row goes. The folder is the caller's to remove, and is then not made again. */
-void store_forget_crash(struct store *store, const char *title);
-
 /* Adds the count of @old_title to that of @new_title, and forgets it. The folder is not moved. */
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title);
 

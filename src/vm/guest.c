@@ -30,7 +30,8 @@ struct guest {
 	struct lanes *lanes;
 	struct console console;
 	struct oracle *oracle;
-	uint32_t watched_taint;   /* without the flags that it had at its start */
+	uint32_t watched_taint; /* without the flags that it had at its start */
+	bool has_passed_over_stall;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
 
@@ -193,8 +194,7 @@ static void judge_taint(struct guest *guest, uint32_t taint)
 		       "found: kernel tainted with %s\n  The kernel printed no report.\n", names);
 }
 
-/* For how long the guest has owed us a result, and could have given it. */
-static int64_t overdue_us(struct guest *guest)
+int64_t guest_overdue_us(struct guest *guest)
 {
 	int64_t stolen_us = steal_total_us(guest->instance->steal);
 	int status;
@@ -247,6 +247,7 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	}
 	/* If the stall is a true one, the watchdog will see it, by a clock that is fair. */
 	if (state == GUEST_STARVED && otherwise == GUEST_RUNNING) {
+		guest->has_passed_over_stall = true;
 		guest->watched_taint &= ~TAINT_SOFTLOCKUP;
 		console_dismiss(console);
 		return GUEST_RUNNING;
@@ -300,7 +301,7 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	judge_jobs(guest, last_before ? last_before->next : finished->head);
 	judge_file(guest);
 	judge_taint(guest, taint);
-	if (guest->console.reporting || overdue_us(guest) <= guest->hung_after_us)
+	if (guest->console.reporting || guest_overdue_us(guest) <= guest->hung_after_us)
 		return conclude(guest, GUEST_RUNNING);
 	return conclude_hung(guest);
 }
@@ -310,7 +311,11 @@ enum guest_state guest_settle(struct guest *guest)
 	bool answers = health_answers(guest->instance, guest->hung_after_us);
 	enum guest_state state = guest_poll(guest, 0, &(GQueue)G_QUEUE_INIT);
 
-	return answers || state != GUEST_RUNNING ? state : conclude_hung(guest);
+	if (state != GUEST_RUNNING)
+		return state;
+	if (!answers)
+		return conclude_hung(guest);
+	return guest->has_passed_over_stall ? GUEST_STARVED : GUEST_RUNNING;
 }
 
 void guest_report_silent_death(struct guest *guest, enum guest_state state,
@@ -356,7 +361,8 @@ const char *guest_state_text(enum guest_state state)
 		[GUEST_POWERED_OFF] = "powered off without a report",
 		[GUEST_LOST_AGENT] = "lost its first process",
 		[GUEST_FILLED] = "ran out of memory, since programs filled it",
-		[GUEST_STARVED] = "took the time that QEMU was not running for a stall",
+		[GUEST_STARVED] =
+			"reported a stall, which may only show that QEMU was kept from running",
 		[GUEST_DAMAGED] = "wrote rubbish in the shared memory",
 		[GUEST_HUNG] = "stopped answering",
 		[GUEST_MISLED] = "died of a race in the emulator, which --cpus 1 avoids",

@@ -48,7 +48,13 @@ struct lanes *guest_lanes(const struct guest *guest);
  */
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished);
 
-/* For a guest whose work is done: makes sure that its kernel still answers, and is not tainted. */
+/* For how long the guest has owed us a result, and could have given it. */
+int64_t guest_overdue_us(struct guest *guest);
+
+/*
+ * For a guest whose work is done: makes sure that its kernel still answers, is not tainted, and has
+ * reported no stall that was passed over.
+ */
 enum guest_state guest_settle(struct guest *guest);
 
 /* Whether the plan's file has ended. @status is then as from wait(). */

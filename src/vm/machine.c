@@ -1,6 +1,7 @@
 #include "vm/machine.h"
 
 #include "base/failure.h"
+#include "base/printable.h"
 #include "crash/report.h"
 #include "kernel/bzimage.h"
 #include "kernel/pvh.h"
@@ -37,7 +38,6 @@ struct machine {
 	GArray *zones;
 	struct snapshot *snapshot;
 	char *loaded_modules; /* the guest's /proc/modules, after a line break */
-	char *boot_console;
 };
 
 static char *digest_of(const struct machine_spec *spec)
@@ -136,7 +136,7 @@ void machine_free(struct machine *machine)
 	g_clear_error(&machine->failure);
 	g_clear_error(&machine->no_plugin);
 	g_clear_pointer(&machine->zones, g_array_unref);
-	g_free(machine->boot_console);
+	g_free(machine->facts.boot_console);
 	g_mutex_clear(&machine->first_boot);
 	g_free(machine);
 }
@@ -282,14 +282,20 @@ static void note_no_snapshot(struct machine *machine, const char *what, const GE
 		note(machine, "%s", why);
 }
 
+static void keep_console(struct machine *machine, struct instance *instance)
+{
+	const GString *console = qemu_output(instance->qemu);
+
+	machine->facts.boot_console = printable_new(console->str, console->len);
+	machine->facts.boot_reports =
+		report_find_all(console->str, console->len, MOST_BOOT_REPORTS);
+}
+
 /* An extension repeats its base's boot, so it has nothing new to say of that. */
 static void note_boot(struct machine *machine, const struct instance *instance)
 {
-	const GString *console = qemu_output(instance->qemu);
-	GPtrArray *reports = report_find_all(console->str, console->len, MOST_BOOT_REPORTS);
+	const GPtrArray *reports = machine->facts.boot_reports;
 
-	machine->boot_console = g_strdup(console->str);
-	machine->facts.boot_reports = reports;
 	if (machine->own_modules)
 		return;
 	for (size_t i = 0; i < reports->len; i++)
@@ -306,8 +312,12 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 		machine->elf = object_map(machine->unpacked->fd);
 
 	g_autoptr(Instance) instance = boot_best(machine, err);
-	if (!instance || !furnish(machine, instance, err))
+	if (!instance)
 		return NULL;
+	if (!furnish(machine, instance, err)) {
+		keep_console(machine, instance);
+		return NULL;
+	}
 	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
 	    !(machine->facts.textmap =
 		      symbols_read(instance, machine->spec.kernel, machine->spec.modules, err)))
@@ -325,6 +335,7 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 	g_autoptr(GError) cause = NULL;
 	if (!(machine->snapshot = snapshot_save(instance, &cause)))
 		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
+	keep_console(machine, instance);
 	note_boot(machine, instance);
 	machine->settled = true;
 	return with_zones(g_steal_pointer(&instance), machine->zones);
@@ -338,7 +349,7 @@ static struct instance *boot_again(struct machine *machine, GError **err)
 				  : NULL;
 
 	if (instance) {
-		g_string_prepend(qemu_output(instance->qemu), machine->boot_console);
+		g_string_prepend(qemu_output(instance->qemu), machine->facts.boot_console);
 		return with_zones(g_steal_pointer(&instance), machine->zones);
 	}
 	if (cause)
@@ -409,7 +420,7 @@ bool machine_has_loaded(const struct machine *machine, const char *module)
 {
 	g_autofree char *line = g_strdup_printf("\n%s ", module);
 
-	return strstr(machine->loaded_modules, line);
+	return !machine->loaded_modules || strstr(machine->loaded_modules, line);
 }
 
 uint8_t *machine_filter(const struct machine *machine)

@@ -24,8 +24,12 @@ struct machine_facts {
 	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
 	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
 	unsigned features;         /* enum wire_features */
-	GPtrArray *boot_reports;   /* of struct report, from the boot and the loading of modules */
 	char *digest;              /* of the kernel and the modules */
+
+	/* Of the boot and the loading of modules. They are set also if a module failed; else NULL.
+	 */
+	char *boot_console;
+	GPtrArray *boot_reports;
 };
 
 struct machine *machine_new(const struct machine_spec *spec, GError **err);

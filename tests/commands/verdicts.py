@@ -6,10 +6,11 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, SOUND_CALLS, background, children, default_kernel, faulty, fuzz,
-                     main, rows, trapline, wait_for_campaign, write)
+from harness import (OPEN_FAULTY, SOUND_CALLS, Skip, background, children, default_kernel, faulty,
+                     fuzz, main, rows, trapline, wait_for_campaign, wait_until, write)
 from monitor import MONITOR, monitor
 
+HANG = OPEN_FAULTY + "ioctl$FAULTY_HANG(r0)\n"
 QUICK_DETECTORS = ["--append", "watchdog_thresh=2 rcupdate.rcu_cpu_stall_timeout=30"]
 
 
@@ -24,6 +25,11 @@ def seeded(seeds, *options, status):
 
 def call(name, argument=0):
     return f"{OPEN_FAULTY}ioctl$FAULTY_{name}(r0, AUTO, {argument})\n"
+
+
+def processor_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def assert_reproduced(crash):
@@ -62,6 +68,35 @@ def test_report_while_the_module_loads():
     assert result["calls"] >= 300
     assert crash["title"] in trapline("repro", crash["dir"], status=1).stdout
     assert trapline("repro", crash["dir"], "--append", "faulty.warns=0").stdout.startswith("no ")
+
+
+def test_oops_while_the_module_loads():
+    title, fatal = "NULL pointer dereference in faulty_oops", ["--append", "faulty.oopses=1"]
+    [crash] = seeded(script("getpid()\n"), *fatal, status=1)["crashes"]
+    assert crash["title"] == title and title in trapline("repro", crash["dir"], status=1).stdout
+    assert title in trapline("run", "seeds.prog", default_kernel(), *faulty(), *fatal,
+                             status=1).stdout
+
+
+def test_hang_is_judged_after_the_time_is_up():
+    """The watchdog takes longer than is left."""
+    done = trapline("fuzz", default_kernel(), *faulty(), "--json", "-c", "getpid", "-t", 15,
+                    "--seeds", script(call("ARM"), HANG), status=None)
+    if "before the first program" in done.stderr:
+        raise Skip("this machine took all of the time to boot")
+    result = json.loads(done.stdout)
+    assert [crash["title"] for crash in result["crashes"]] == ["hung kernel in faulty_hang"]
+
+
+def test_stop_while_a_guest_is_hung_is_inconclusive():
+    with background("fuzz", default_kernel(), *faulty(), "--seeds",
+                    script(call("ARM"), HANG), "-c", "getpid") as process:
+        wait_for_campaign(lambda state: state["programs"])
+        [qemu] = children(process.pid)
+        hung_at = processor_seconds(qemu)
+        wait_until(lambda: processor_seconds(qemu) > hung_at + 6)
+        process.terminate()
+        assert process.wait() == 3
 
 
 def test_qemu_that_is_told_to_end_is_no_finding():
@@ -141,7 +176,8 @@ def test_paused_qemu_gives_no_finding(hold):
         time.sleep(0.5)  # into the next program
         hold(process)
         said, console = process.communicate()
-    assert process.returncode == 0, (said, console)
+    # Whether the stall was a true one is then not known.
+    assert process.returncode == (3 if hold == hold_by_signal else 0), (said, console)
     assert ("soft lockup" in console) == (hold == hold_by_signal), console
 
 
@@ -153,21 +189,29 @@ def test_true_lockup_is_a_finding():
 
 
 def test_slab_report_is_titled_by_the_owner():
-    found = {}
-    for owner, name in enumerate(["faulty_dangle_one", "faulty_dangle_other"]):
-        crashes = seeded(script(call("DANGLE", owner)), status=1)["crashes"]
-        found[f"slab corruption: Poison overwritten in {name}"] = 1
-        assert {crash["title"]: crash["count"] for crash in crashes} == found
-    assert sorted(path.name for path in Path("trapline.out/crashes").iterdir()) == sorted(
-        Path(crash["dir"]).name for crash in crashes)
-    assert_reproduced(crashes[0])
-    assert "is off in this guest" in trapline("repro", crashes[0]["dir"], "--checks", "none",
+    both = script(call("DANGLE", 0), call("DANGLE", 1))
+    titles = [f"slab corruption: Poison overwritten in faulty_dangle_{name}"
+              for name in ("one", "other")]
+    crashes = seeded(both, "--no-repro", "-w", "both", status=1)["crashes"]
+    assert sorted(crash["title"] for crash in crashes) == titles
+
+    [crash] = seeded(both, "--ignore", "dangle_one", "--stop-on-crash", status=1)["crashes"]
+    assert crash["title"] == titles[1]
+    assert_reproduced(crash)
+    assert "is off in this guest" in trapline("repro", crash["dir"], "--checks", "none",
                                               "--runs", 1, status=3).stderr
 
-    # A later strike is counted under the owner, and one of an ignored owner not at all.
-    again = seeded(script(call("DANGLE")), status=1)["crashes"]
-    assert sorted(crash["count"] for crash in again) == [1, 2]
-    assert seeded(script(call("DANGLE")), "--ignore", "dangle_one", status=0)["crashes"] == again
+
+def test_slab_report_that_was_filed_without_its_owner():
+    """A kernel that does not track them gives the folder that a replay which failed would."""
+    untracked = ["--append", "slub_debug=FZP,kmalloc-*"]
+    [crash] = seeded(script(call("DANGLE")), "--no-repro", *untracked, status=1)["crashes"]
+    assert crash["title"] == "slab corruption: Poison overwritten in kmalloc-4k"
+    setup = Path(crash["dir"], "guest.json")
+    write(setup, json.dumps({**json.loads(setup.read_text()), "append": []}))
+    [crash] = seeded(script(call("ARM")), status=0)["crashes"]
+    assert crash["title"].endswith(" in faulty_dangle_one") and crash["reproduced"]
+    assert os.listdir("trapline.out/crashes") == [Path(crash["dir"]).name]
 
 
 def test_deleted_crash_folder_comes_back():

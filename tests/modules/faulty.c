@@ -204,12 +204,15 @@ static struct miscdevice faulty_device = {
 	.fops = &faulty_operations,
 };
 
-static bool warns;
+static bool warns, oopses;
 module_param(warns, bool, 0);
+module_param(oopses, bool, 0);
 
 static int __init faulty_start(void)
 {
 	WARN_ON(warns);
+	if (oopses)
+		return faulty_oops(kzalloc(sizeof(struct file), GFP_KERNEL));
 	return misc_register(&faulty_device);
 }
 module_init(faulty_start);
