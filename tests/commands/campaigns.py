@@ -95,7 +95,7 @@ def test_campaign_of_format_4_resumes():
 
 def test_resume_says_what_drops_coverage():
     def resume(*options):
-        said = trapline("fuzz", default_kernel(), "-c", "pipe2", "-N", 300, *options).stderr
+        said = trapline("fuzz", default_kernel(), "-c", "pipe2", "-N", 3000, *options).stderr
         return re.findall(r"dropping the stored coverage of \d+ blocks: (.*)\. The", said)
 
     assert resume() == []
@@ -105,7 +105,7 @@ def test_resume_says_what_drops_coverage():
 
 
 def test_costs_that_an_older_format_lacks_are_measured():
-    options = [default_kernel(), "-c", "pipe2", "-N", 300]
+    options = [default_kernel(), "-c", "pipe2", "-N", 3000]
     first = fuzz(*options)
     assert "measuring" not in trapline("fuzz", *options).stderr
     for table in ("costs", "conditions", "pending"):
