@@ -411,7 +411,7 @@ char *machine_take_note(struct machine *machine)
 	return g_async_queue_try_pop(machine->notes);
 }
 
-const char *machine_why_no_snapshot(const struct machine *machine)
+const char *machine_why_no_snapshot(struct machine *machine)
 {
 	return g_atomic_pointer_get(&machine->why_no_snapshot);
 }

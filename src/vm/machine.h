@@ -71,7 +71,7 @@ const struct machine_facts *machine_facts(const struct machine *machine);
 char *machine_take_note(struct machine *machine);
 
 /* Why guests have to boot, and are not restored; or NULL. */
-const char *machine_why_no_snapshot(const struct machine *machine);
+const char *machine_why_no_snapshot(struct machine *machine);
 
 /* Whether the first guest took @module. A spare may have failed to load. */
 bool machine_has_loaded(const struct machine *machine, const char *module);

@@ -14,11 +14,11 @@ def test_sync_trades_programs_and_crashes():
     options = [default_kernel(), *faulty(), "--catalog", secret, "--sync", "a sync", "-c",
                "getpid,getppid,ioctl$FAULTY_ARM"]
     seeds = write("seeds", f"# program\nuname$secret()\n# program\n{FIRE}")
-    [crash] = fuzz(*options, "-w", "first", "--seeds", seeds, "-N", 2000, status=1)["crashes"]
+    [crash] = fuzz(*options, "-w", "first", "--seeds", seeds, "-N", 20000, status=1)["crashes"]
     write("a sync/journals-1/torn", '"getpid()\\n"\nrubbish\n"getpp')
     write("a sync/unreproduced/.draft-1/title", "half a folder\n")
 
-    [copy] = fuzz(*options, "-w", "second", "-N", 4000)["crashes"]
+    [copy] = fuzz(*options, "-w", "second", "-N", 40000)["crashes"]
     assert "__do_sys_newuname" in functions("second")
     assert (copy["title"], copy["reproduced"]) == (crash["title"], True)
     shutil.rmtree("first")

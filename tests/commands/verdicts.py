@@ -169,7 +169,7 @@ def hold_by_monitor(_):
 
 @rows({"by a signal": (hold_by_signal,), "by its monitor": (hold_by_monitor,)})
 def test_paused_qemu_gives_no_finding(hold):
-    """The guest nearly always holds its processor, so its own detector mostly sees the pause too."""
+    """The guest is nearly always spinning, so its own detector mostly sees the pause too."""
     with background("run", script(*[call("SPIN", 1)] * 5), default_kernel(), *faulty(),
                     *QUICK_DETECTORS, *MONITOR, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
