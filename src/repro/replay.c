@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "prog/absence.h"
+#include "prog/kinship.h"
 
 #include <errno.h>
 
@@ -99,6 +100,21 @@ static bool shows_nothing_there(int error)
 	return error == ENOENT || error == EAFNOSUPPORT;
 }
 
+/* Whatever its description, a call that finds no such thing leaves its users with nothing to do. */
+static bool starves_others(const struct prog *prog, size_t index, int error)
+{
+	struct kinship kinship;
+
+	if (!shows_nothing_there(error) && error != ENODEV && error != ENXIO &&
+	    error != EPROTONOSUPPORT)
+		return false;
+	kinship_find(&kinship, prog);
+	for (size_t i = index + 1; i < prog_length(prog); i++)
+		if (kinship.makers[i] >> index & 1)
+			return true;
+	return false;
+}
+
 static void note_obstacles(struct replay *replay, const struct job *job)
 {
 	struct outcome *outcome = replay->outcome;
@@ -111,7 +127,7 @@ static void note_obstacles(struct replay *replay, const struct job *job)
 		const struct syscall *syscall = prog_syscall(job->prog, i);
 		int error = call_result_error(&job->results[i]);
 
-		if (error == ENOSYS ||
+		if (error == ENOSYS || starves_others(job->prog, i, error) ||
 		    ((i < last || shows_nothing_there(error)) && call_is_absent(syscall, error))) {
 			outcome->missing = syscall;
 			outcome->missing_error = error;

@@ -1,11 +1,12 @@
 """Both ways to install the last commit, and then its use by an ordinary user with no checkout."""
+import json
 import os
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, SOUND_CALLS, default_kernel, main, rows, write
+from harness import ROOT, SOUND_CALLS, Skip, default_kernel, main, rows, write
 
 
 def run(*command, **options):
@@ -61,6 +62,25 @@ def test_install(install):
                           **place)
         assert completions.split() == ["--sync", "ioctls"]
         assert "--sync" in typed_into_zsh("trapline fuzz --sy", **place)
+
+
+def test_build_with_no_static_libc():
+    """For a later x86-64 too, as on RHEL."""
+    if "avx2" not in Path("/proc/cpuinfo").read_text():
+        raise Skip("this processor is older than x86-64-v3")
+    compiler = write("bin/cc", f"""#!/bin/sh
+        case "$*" in *-static*) echo "cannot find -lc" >&2; exit 1; esac
+        exec {shutil.which("cc")} "$@" """)
+    compiler.chmod(0o755)
+    shared_only = {**os.environ, "PATH": f"{compiler.parent}:{os.environ['PATH']}"}
+    with tempfile.TemporaryDirectory() as build:
+        for command in (["meson", "setup", build, ROOT, "-Dtests=false",
+                         "-Dc_args=-march=x86-64-v3"], ["ninja", "-C", build, "trapline"]):
+            subprocess.run(command, env=shared_only, check=True, stdout=subprocess.DEVNULL)
+        assert "libc.so" in subprocess.check_output(["ldd", f"{build}/src/guest/agent"], text=True)
+        result = subprocess.check_output([f"{build}/trapline", "fuzz", default_kernel(), "--json",
+                                          "-g", "pipes", SOUND_CALLS, "-N", "5000"])
+    assert json.loads(result)["blocks"] > 1000
 
 
 main(globals())

@@ -122,6 +122,8 @@ def test_kernel_must_have_the_check(title, text, complaint):
 @rows({
     "a flaky one gets more runs": ("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs"),
     "fault injection": ("", "getpid() (fail_nth: 1)\n", 3, "CONFIG_FAULT_INJECTION"),
+    "a plain open finds no file": (
+        "", "r0 = openat(-100, &AUTO='/sys/none\\x00', 1, 0)\nfsync(r0)\n", 3, "gave ENOENT"),
     "its last call has no device": ("", "openat$absent()\n", 3, "gave ENOENT"),
 })
 def test_crash_could_have_shown(log, program, status, saying):

@@ -139,7 +139,8 @@ def test_chosen_calls():
 
 
 def test_kernel_config():
-    wanted = {"KCOV", "KASAN", "KPROBE_EVENTS", "BPF_EVENTS", "DEBUG_INFO_BTF"}
+    wanted = {"KCOV", "KASAN", "KPROBE_EVENTS", "BPF_EVENTS", "DEBUG_INFO_BTF", "PROVE_LOCKING",
+              "DEBUG_ATOMIC_SLEEP", "DEBUG_LIST", "UBSAN_BOUNDS", "FAILSLAB", "DEVMEM"}
     assert {f"CONFIG_{name}=y" for name in wanted} <= set(lines("kernel", "config"))
 
 
