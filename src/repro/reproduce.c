@@ -132,38 +132,46 @@ static void search(struct attempt *attempt, const struct script *recent, size_t 
 	}
 }
 
-static bool enter_testbed(struct attempt *attempt, const struct script *script, GError **err)
+static void enter(struct attempt *attempt, struct testbed *testbed)
 {
-	if (!(attempt->testbed =
-		      testbed_new(attempt->base, attempt->folder, attempt->report, script, err)))
-		return false;
-	attempt->trials.data = attempt->machine = testbed_machine(attempt->testbed);
-	return true;
+	attempt->testbed = testbed;
+	attempt->trials.data = attempt->machine = testbed_machine(testbed);
 }
 
-/* Moves to guests with only the modules of the reproducer, unless it needs more than those. */
+/* Moves to guests with fewer modules, if the reproducer does as well there. */
+static bool try_narrower(struct attempt *attempt, enum testbed_share share)
+{
+	struct testbed *wider = attempt->testbed;
+	struct trials *trials = &attempt->trials;
+	const unsigned hits = attempt->hits;
+	struct testbed *narrower =
+		trials->failure ? NULL
+				: testbed_narrow(wider, trials->best, share, &trials->failure);
+
+	if (!narrower)
+		return false;
+	enter(attempt, narrower);
+	count_hits(attempt);
+	bool holds = attempt->hits >= hits;
+	g_string_append_printf(attempt->log, "    with %u modules, it crashed %u of %u times\n",
+			       machine_spec(attempt->machine)->modules->len, attempt->hits,
+			       attempt->runs);
+	testbed_free(holds ? wider : narrower);
+	if (!holds) {
+		enter(attempt, wider);
+		attempt->hits = hits;
+	}
+	return holds;
+}
+
+/* A device that a program found by its path needs a module that no call names. */
 static void drop_modules(struct attempt *attempt)
 {
-	struct attempt before = *attempt;
-	GError **failure = &attempt->trials.failure;
-
-	if (!*failure && enter_testbed(attempt, attempt->trials.best, failure) &&
-	    machine_spec(attempt->machine)->modules->len <
-		    machine_spec(before.machine)->modules->len) {
-		count_hits(attempt);
-		g_string_append_printf(attempt->log,
-				       "    with only its own modules, it crashed %u of %u times\n",
-				       attempt->hits, attempt->runs);
-		if (attempt->hits >= before.hits) {
-			testbed_free(before.testbed);
-			return;
-		}
-	}
-	if (attempt->testbed != before.testbed)
-		testbed_free(attempt->testbed);
-	attempt->testbed = before.testbed;
-	attempt->trials.data = attempt->machine = before.machine;
-	attempt->hits = before.hits;
+	if (try_narrower(attempt, TESTBED_NONE) || attempt->trials.best->timing.repeat_ms)
+		return;
+	while (try_narrower(attempt, TESTBED_FIRST_HALF) ||
+	       try_narrower(attempt, TESTBED_SECOND_HALF))
+		continue;
 }
 
 static char *needs_of(const struct machine *machine)
@@ -252,8 +260,12 @@ static bool begin(struct attempt *attempt, const struct script *recent, bool onl
 		  GError **err)
 {
 	g_autoptr(Script) running = only_if_quick ? ladder_first_script(recent) : NULL;
+	struct testbed *testbed =
+		testbed_new(attempt->base, attempt->folder, attempt->report, running, err);
 
-	return enter_testbed(attempt, running, err);
+	if (testbed)
+		enter(attempt, testbed);
+	return testbed;
 }
 
 static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_at, GError **err)

@@ -8,31 +8,38 @@
 
 struct testbed {
 	struct machine *base;
-	const char *folder;
+	const char *folder, *report;
 	json_t *setup;
 	char **added; /* modules */
 	struct guest_options options;
 	struct machine *own; /* NULL if @base will do */
 };
 
-struct testbed *testbed_new(struct machine *base, const char *folder, const char *report,
-			    const struct script *script, GError **err)
+static GHashTable *pointed_to(const char *report, const struct script *script)
+{
+	GHashTable *modules = modules_of_report(report);
+
+	for (size_t i = 0; i < script->steps->len; i++)
+		modules_add_of_program(modules, script_step(script, i)->prog);
+	return modules;
+}
+
+/* With the folder's modules that are in @among; or if that is NULL, with all of them. */
+static struct testbed *assemble(struct machine *base, const char *folder, const char *report,
+				GHashTable *among, GError **err)
 {
 	g_autoptr(Testbed) testbed = g_new(struct testbed, 1);
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
-	g_autoptr(GHashTable) needed = script ? modules_of_report(report) : NULL;
 	json_error_t problem;
 
-	*testbed = (struct testbed){ base, folder, json_load_file(path, 0, &problem),
+	*testbed = (struct testbed){ base, folder, report, json_load_file(path, 0, &problem),
 				     .options = *machine_spec(base)->options };
 	if (!testbed->setup)
 		return fail_null(err, FAILURE_INPUT, "%s: %s", path, problem.text);
 	g_autofree char *title = evidence_read_title(folder, err);
 	if (!title)
 		return NULL;
-	for (size_t i = 0; script && i < script->steps->len; i++)
-		modules_add_of_program(needed, script_step(script, i)->prog);
-	testbed->added = modules_beyond(testbed->setup, base, needed);
+	testbed->added = modules_beyond(testbed->setup, base, among);
 	testbed->options.tracks_owners = detector_needs_owners(detector_of_report(title, report));
 	testbed->options.coverage = COVERAGE_NONE;
 	if ((*testbed->added || testbed->options.tracks_owners) &&
@@ -40,6 +47,31 @@ struct testbed *testbed_new(struct machine *base, const char *folder, const char
 					  &testbed->options, err)))
 		return NULL;
 	return g_steal_pointer(&testbed);
+}
+
+struct testbed *testbed_new(struct machine *base, const char *folder, const char *report,
+			    const struct script *script, GError **err)
+{
+	g_autoptr(GHashTable) among = script ? pointed_to(report, script) : NULL;
+
+	return assemble(base, folder, report, among, err);
+}
+
+struct testbed *testbed_narrow(const struct testbed *from, const struct script *script,
+			       enum testbed_share share, GError **err)
+{
+	g_autoptr(GHashTable) among = pointed_to(from->report, script);
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+	for (char **name = from->added; *name; name++)
+		if (!g_hash_table_contains(among, *name))
+			g_ptr_array_add(others, *name);
+	if (others->len < (share == TESTBED_NONE ? 1 : 2))
+		return NULL;
+	for (size_t i = 0; share != TESTBED_NONE && i < others->len; i++)
+		if ((i < others->len / 2) == (share == TESTBED_FIRST_HALF))
+			g_hash_table_add(among, g_strdup(others->pdata[i]));
+	return assemble(from->base, from->folder, from->report, among, err);
 }
 
 void testbed_free(struct testbed *testbed)

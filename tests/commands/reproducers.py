@@ -157,11 +157,12 @@ def test_stored_title_in_older_words():
     assert [(crash["title"], crash["count"]) for crash in report()["crashes"]] == [(older, 2)]
 
 
-def test_crash_keeps_the_modules_of_all_its_programs():
+@rows({"named by a call": (" (modules[loop])",), "found by halves": ("",)})
+def test_crash_keeps_the_modules_of_all_its_programs(attribute):
     """As after a widening: the folder has modules that the run's own guests lack."""
     write("late.txt", "resource fd_late[fd]\n"
-          'open$late(path ptr[in, string["/dev/loop-control"]], flags const[2]) fd_late '
-          "(modules[loop])\nioctl$late(fd fd_late, cmd const[0x4c80], number const[77])\n"
+          'open$late(path ptr[in, string["/dev/loop-control"]], flags const[2]) fd_late'
+          f"{attribute}\nioctl$late(fd fd_late, cmd const[0x4c80], number const[77])\n"
           "getuid$late() (modules[dummy])\n")
     folder = crash_to_reproduce("--no-repro", "--catalog", "late.txt")
     setup = json.loads((folder / "guest.json").read_text())
