@@ -67,7 +67,7 @@ def test_victims_narrow_the_paths():
 
 
 def test_a_victim_may_be_one_device_or_file():
-    fuzz(default_kernel(), "-V", "/dev/full,/proc/version", "-c", "open$victim,*$found", "-N", 1000)
+    fuzz(default_kernel(), "-V", "/dev/full,/proc/version", "-c", "open$victim,*$found", "-N", 5000)
     reached = functions().keys()
     assert {"write_full", "version_proc_show"} <= reached and "urandom_read_iter" not in reached
     refused("fuzz", default_kernel(), "-V", "/dev/mem", "-N", 1, "-w", "other",

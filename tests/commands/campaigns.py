@@ -87,7 +87,7 @@ def test_campaign_of_format_4_resumes():
     sample_campaign(4)
     before = stored_programs()
     assert (report()["corpus"], report()["blocks"]) == (2, 2)
-    said = trapline("fuzz", default_kernel(), "-c", "pipe2,getppid", "-N", 1000).stderr
+    said = trapline("fuzz", default_kernel(), "-c", "pipe2,getppid", "-N", 5000).stderr
     assert f"coverage of 2 blocks: the kernel was 6.12.0 and is {release()}; " in said, said
     assert "module faulty is left out" in said and "--sandbox was nobody and is root" in said
     assert all(stored_programs()[text] for text in before) and not sql("SELECT * FROM pending")

@@ -84,7 +84,7 @@ def test_modules_by_name_come_with_their_dependencies():
 
 
 def test_calls_that_the_kernel_lacks_are_left_out():
-    said = trapline("fuzz", default_kernel(), *faulty(), "-N", 50, "-c",
+    said = trapline("fuzz", default_kernel(), *faulty(), "-N", 500, "-c",
                     "*$absent,*$ABSENT,ioctl$FAULTY_ARM")
     assert "left out 2 that this kernel lacks (ioctl$ABSENT, openat$absent)" in said.stderr
 

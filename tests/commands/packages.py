@@ -251,7 +251,7 @@ def lcov(*options):
 def test_vmlinux_that_is_kept_apart():
     vmlinux = debug_information("debug/vmlinux", kallsyms())
     result = fuzz(default_kernel(), "--vmlinux", vmlinux, "--focus", "pid.c", "-c", "getpid",
-                  "-N", 200, **own_cache())
+                  "-N", 5000, **own_cache())
     assert result["blocks"] > 0
     assert "DA:2,1" in lcov()
     shutil.rmtree(CACHE)

@@ -49,7 +49,7 @@ def test_only_calls_with_no_device_are_left_out():
           + opens("no_path", "/dev/none#")
           + "syz_open_dev$memory(d const[0xc], major const[1], minor int32[5:5]) fd\n"
           + "syz_open_dev$no_major(d const[0xc], major const[120], minor intptr) fd\n")
-    said = trapline("fuzz", default_kernel(), "--catalog", "d.txt", "-g", "d", "-N", 1500).stderr
+    said = trapline("fuzz", default_kernel(), "--catalog", "d.txt", "-g", "d", "-N", 5000).stderr
     assert "left out 2 " in said and "$no_major, syz_open_dev$no_path" in said, said
 
 

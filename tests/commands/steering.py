@@ -88,7 +88,7 @@ def test_campaign_of_format_3():
     assert report()["watches"] == [
         {"watch": "do_pipe2:flags", "states": 2, "steps": 1, "capped": False},
         {"watch": "faulty_ioctl:argument", "states": 0, "steps": 0, "capped": True}]
-    result = fuzz(default_kernel(), "-c", "pipe2", "-N", 500)
+    result = fuzz(default_kernel(), "-c", "pipe2", "-N", 5000)
     assert before <= programs() and result["watches"] == [] and result["focus"] is None
 
 

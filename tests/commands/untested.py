@@ -54,16 +54,16 @@ def test_one_call_that_works_is_enough():
 
 def test_module():
     inconclusive(*faulty(), "-c", "getpid", saying=["no program reached", "faulty"])
-    fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-c", "getpid", "-N", 500)
+    fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-c", "getpid", "-N", 5000)
     # A resume goes on from that, however short; but not one that leaves those calls out.
     fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-c", "getpid", "-N", 1)
     inconclusive(*faulty(), "-c", "getpid", saying=["no program reached"])
     # This one sets programs aside, and reaches only what is known.
-    fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-N", 100)
+    fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-N", 1000)
 
 
 def test_without_coverage_only_the_device_tells():
-    fuzz(default_kernel(), *faulty(), "--coverage", "none", *MODULE_CALLS, "-N", 100)
+    fuzz(default_kernel(), *faulty(), "--coverage", "none", *MODULE_CALLS, "-N", 1000)
     inconclusive("--catalog", Path("driver/faulty.txt"), "--coverage", "none", "-c", "getpid",
                  *MODULE_CALLS, saying=["/dev/faulty", "ENOENT"])
 

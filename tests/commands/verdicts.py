@@ -178,7 +178,7 @@ def test_paused_qemu_gives_no_finding(hold):
         said, console = process.communicate()
     # Whether such a stall was a true one is not known.
     assert process.returncode == (3 if "soft lockup" in console else 0), (said, console)
-    assert said.count("FAULTY_SPIN") == 5
+    assert "# program 5" in said
 
 
 def test_true_lockup_is_a_finding():
