@@ -2,6 +2,7 @@
 
 #include "crash/evidence.h"
 #include "kernel/unpack.h"
+#include "repro/modules.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -102,9 +103,6 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 	/* clang-format on */
 	if (target->kernel->vmlinux_path)
 		json_object_set_new(guest, "vmlinux", text_as_json(target->kernel->vmlinux_path));
-	g_autofree char *json = json_dumps(guest, JSON_INDENT(2));
-	char *text = g_strconcat(json, "\n", NULL);
-
-	g_hash_table_insert(files, g_strdup(EVIDENCE_SETUP), g_bytes_new_take(text, strlen(text)));
+	g_hash_table_insert(files, g_strdup(EVIDENCE_SETUP), modules_setup_file(guest));
 	return g_steal_pointer(&files);
 }

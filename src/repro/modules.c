@@ -69,6 +69,14 @@ static bool is_left_out(const char *name, const struct machine *base)
 	return is_beyond(name, base) || (module && !machine_has_loaded(base, module->name));
 }
 
+GBytes *modules_setup_file(const json_t *setup)
+{
+	g_autofree char *json = json_dumps(setup, JSON_INDENT(2));
+	char *text = g_strconcat(json, "\n", NULL);
+
+	return g_bytes_new_take(text, strlen(text));
+}
+
 GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
 			      const char *const *names)
 {
@@ -80,8 +88,5 @@ GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
 			json_array_remove(list, i);
 	for (; *names; names++)
 		json_array_append_new(list, json_string(*names));
-
-	g_autofree char *json = json_dumps(copy, JSON_INDENT(2));
-	char *text = g_strconcat(json, "\n", NULL);
-	return g_bytes_new_take(text, strlen(text));
+	return modules_setup_file(copy);
 }

@@ -23,6 +23,9 @@ const struct report *modules_load_report(const struct machine *machine, size_t *
 /* Those that @setup names and @base lacks; if @among is given, only those in it too. */
 char **modules_beyond(const json_t *setup, const struct machine *base, GHashTable *among);
 
-/* The text of @setup, but that its modules beyond those of @base are @names. */
+/* @setup as the file that a folder holds. */
+GBytes *modules_setup_file(const json_t *setup);
+
+/* The same, but that its modules beyond those of @base are @names. */
 GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
 			      const char *const *names);

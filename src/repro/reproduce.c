@@ -291,18 +291,19 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	const int64_t started_at = g_get_monotonic_time();
 	g_autofree char *path = g_build_filename(folder, EVIDENCE_RECENT, NULL);
 	g_autofree char *title = evidence_read_title(folder, err);
-	g_autofree char *title_today = evidence_title_today(folder);
 	g_autofree char *text = evidence_read_report(folder);
 	g_autoptr(Report) report = report_find(text);
 	bool ran_any = evidence_size(folder, EVIDENCE_RECENT) != 0;
 	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
 	g_autoptr(GString) log = g_string_new(NULL);
 	struct attempt attempt = { base, folder, text, .log = log,
-				   .trials = { run_script, .title = title, title_today } };
+				   .trials = { run_script, .title = title } };
 
 	if (!title || (ran_any && (!recent || !begin(&attempt, recent, only_if_quick, err))))
 		return false;
-	if (report && report->lacks_owner && machine_spec(base)->options->checks == CHECKS_DEFAULT)
+	if (report && !report->lacks_owner)
+		attempt.trials.title_today = report->title;
+	else if (report && machine_spec(base)->options->checks == CHECKS_DEFAULT)
 		attempt.trials.kind = report->kind;
 	if (recent)
 		search(&attempt, recent, only_if_quick ? 1 : SIZE_MAX);
