@@ -4,7 +4,7 @@
 #include "prog/corpus_db.h"
 #include "prog/text.h"
 #include "prog/transcript.h"
-#include "trace/strace.h"
+#include "trace/strace/strace.h"
 #include "vm/lanes.h"
 #include "watch/request.h"
 

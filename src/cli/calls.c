@@ -3,7 +3,7 @@
 #include "abi/calls.h"
 #include "base/failure.h"
 #include "base/plural.h"
-#include "gate/policy.h"
+#include "gate/policy/policy.h"
 #include "prog/domains.h"
 
 const char *const calls_arches[] = { "64", "32", NULL };

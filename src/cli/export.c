@@ -1,4 +1,4 @@
-#include "gate/export.h"
+#include "gate/export/export.h"
 
 #include "base/failure.h"
 #include "cli/flags.h"

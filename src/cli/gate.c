@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "cli/output.h"
 #include "cli/watching.h"
-#include "gate/formats.h"
+#include "gate/output/formats.h"
 
 #include <stdio.h>
 

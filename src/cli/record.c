@@ -1,11 +1,11 @@
-#include "gate/record.h"
+#include "gate/record/record.h"
 
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/output.h"
 #include "cli/watching.h"
-#include "gate/formats.h"
 #include "gate/gate.h"
+#include "gate/output/formats.h"
 #include "prog/transcript.h"
 
 #include <errno.h>

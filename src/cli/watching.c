@@ -36,7 +36,7 @@ bool watching_parse(struct watching *watching, const struct command *command,
 		return fail(err, FAILURE_INPUT,
 			    "--load makes the load and counts it; leave out --served and the load "
 			    "command");
-	if (watching->url && !load_check_url(watching->url, err)) {
+	if (watching->url && !plan_check_url(watching->url, err)) {
 		g_prefix_error(err, "--load: ");
 		return false;
 	}

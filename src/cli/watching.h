@@ -1,7 +1,7 @@
 /* The options that say what gate and record watch, and how it is loaded. */
 #pragma once
 #include "cli/flags.h"
-#include "gate/session.h"
+#include "gate/load/session.h"
 
 #define NOT_GIVEN UINT64_MAX
 
@@ -29,11 +29,11 @@ typedef struct watching Watching;
 	  .place = &(watching).subject.tracer, .choices = tracer_names }, \
 	{ "load", 0, "URL", "send HTTP requests there", flag_text, .place = &(watching).url }, \
 	{ "requests", 0, "N", "how many; default 20", flag_u64, &(watching).requests, \
-	  .min = 1, .max = POLICY_MOST_REQUESTS }, \
+	  .min = 1, .max = PLAN_MOST_REQUESTS }, \
 	{ "connections", 0, "N", "keep so many alive for them; default: one each", flag_u64, \
-	  &(watching).connections, .min = 1, .max = POLICY_MOST_REQUESTS }, \
+	  &(watching).connections, .min = 1, .max = PLAN_MOST_REQUESTS }, \
 	{ "served", 0, "N", "with a load of your own: how many requests were served", flag_u64, \
-	  &(watching).served, .max = POLICY_MOST_REQUESTS }, \
+	  &(watching).served, .max = PLAN_MOST_REQUESTS }, \
 	{ "settle", 0, "DURATION", "quiet time that ends a load; default 0.5s", flag_duration, \
 	  .place = &(watching).settle }, \
 	{ "expect-exit", 0, "N", "the command's right exit status; default 0", flag_u64, \

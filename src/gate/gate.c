@@ -1,10 +1,11 @@
 #include "gate/gate.h"
 
 #include "abi/calls.h"
-#include "gate/commands.h"
-#include "gate/rules.h"
-#include "gate/state.h"
-#include "gate/writes.h"
+#include "gate/changes/writes.h"
+#include "gate/probes/state.h"
+#include "gate/rules/commands.h"
+#include "gate/rules/rules.h"
+#include "gate/rules/run.h"
 #include "trace/proc.h"
 
 #include <unistd.h>

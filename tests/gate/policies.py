@@ -87,7 +87,7 @@ def test_released_policy():
 
 def test_every_key_and_family_is_documented():
     manual = (ROOT / "docs/trapline-policy.5.scd").read_text().replace("\\_", "_")
-    sources = "".join(path.read_text() for path in (ROOT / "src/gate").glob("*.c"))
+    sources = "".join(path.read_text() for path in (ROOT / "src/gate").rglob("*.c"))
     keys = re.findall(r'\{ "(\w+)", (?:key_|read_|\.read)', sources)
     families = re.findall(r"^  (\w+):", (ROOT / "policies/families.yaml").read_text(), re.M)
     assert len(keys) > 30 and len(families) > 30

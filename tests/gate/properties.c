@@ -2,9 +2,9 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/rng.h"
-#include "gate/formats.h"
 #include "gate/gate.h"
-#include "gate/record.h"
+#include "gate/output/formats.h"
+#include "gate/record/record.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -1,0 +1,1 @@
+gate_files += files('links.c', 'scratch.c', 'writes.c')

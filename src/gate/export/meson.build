@@ -1,0 +1,1 @@
+gate_files += files('export.c')

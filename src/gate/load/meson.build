@@ -1,0 +1,1 @@
+gate_files += files('load.c', 'session.c', 'watch.c')

@@ -1,0 +1,119 @@
+#include "gate/output/verdict.h"
+
+#include "base/printable.h"
+
+const char *const outcome_names[] = { "skip", "pass", "inconclusive", "fail" };
+
+static void clear_finding(void *data)
+{
+	struct finding *finding = data;
+
+	g_free(finding->text);
+	g_free(finding->fix);
+	g_free(finding->file);
+}
+
+static void free_rule(void *data)
+{
+	struct rule *rule = data;
+
+	g_free(rule->name);
+	g_free(rule->summary);
+	g_array_unref(rule->findings);
+	g_free(rule);
+}
+
+struct verdict *verdict_new(const struct trace *trace)
+{
+	struct verdict *verdict = g_new0(struct verdict, 1);
+
+	verdict->rules = g_ptr_array_new_with_free_func(free_rule);
+	verdict->trace = trace;
+	return verdict;
+}
+
+void verdict_free(struct verdict *verdict)
+{
+	if (verdict)
+		g_ptr_array_unref(verdict->rules);
+	g_free(verdict);
+}
+
+enum outcome verdict_outcome(const struct verdict *verdict)
+{
+	enum outcome worst = OUTCOME_PASS;
+
+	for (unsigned i = 0; i < verdict->rules->len; i++)
+		worst = MAX(worst, ((const struct rule *)verdict->rules->pdata[i])->outcome);
+	return worst;
+}
+
+static G_GNUC_PRINTF(1, 0) char *format_line(const char *format, va_list values)
+{
+	g_autofree char *bytes = g_strdup_vprintf(format, values);
+
+	return printable_line(bytes);
+}
+
+struct rule *verdict_add(struct verdict *verdict, const char *format, ...)
+{
+	struct rule *rule = g_new0(struct rule, 1);
+	va_list values;
+
+	va_start(values, format);
+	rule->name = format_line(format, values);
+	va_end(values);
+	rule->findings = g_array_new(false, false, sizeof(struct finding));
+	g_array_set_clear_func(rule->findings, clear_finding);
+	g_ptr_array_add(verdict->rules, rule);
+	return rule;
+}
+
+void rule_decide(struct rule *rule, enum outcome outcome, const char *format, ...)
+{
+	va_list values;
+
+	if (rule->summary && rule->outcome >= outcome)
+		return;
+	rule->outcome = outcome;
+	g_free(rule->summary);
+	va_start(values, format);
+	rule->summary = format_line(format, values);
+	va_end(values);
+}
+
+void rule_needs(struct rule *rule, const struct trace *trace, unsigned sight)
+{
+	if (trace_gap(trace, sight))
+		rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s", trace_gap(trace, sight));
+}
+
+struct finding *rule_add_finding(struct rule *rule, const char *fix, const char *format, ...)
+{
+	struct finding finding = { .fix = fix ? printable_line(fix) : NULL };
+	va_list values;
+
+	va_start(values, format);
+	finding.text = format_line(format, values);
+	va_end(values);
+	g_array_append_val(rule->findings, finding);
+	return &g_array_index(rule->findings, struct finding, rule->findings->len - 1);
+}
+
+char *finding_fix(const char *key, const char *text)
+{
+	g_autoptr(GString) quoted = g_string_new(text);
+
+	g_string_replace(quoted, "\\", "\\\\", 0);
+	g_string_replace(quoted, "\"", "\\\"", 0);
+	return g_strdup_printf("%s: [\"%s\"]", key, quoted->str);
+}
+
+char *finding_process(const struct process *process)
+{
+	g_autofree char *who =
+		process->pid ? g_strdup_printf("process %d", process->pid) : g_strdup("a process");
+
+	return *process->name ? g_strdup_printf("%s (%s)", who, process->name)
+			      : g_steal_pointer(&who);
+}

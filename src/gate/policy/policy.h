@@ -1,0 +1,68 @@
+/* The rules that a program is held to. Every failure here is a FAILURE_INPUT. */
+#pragma once
+#include "gate/policy/budget.h"
+#include "gate/policy/plan.h"
+#include "gate/policy/source.h"
+#include "gate/policy/tool.h"
+
+#define POLICY_LARGEST (1 << 20)
+#define POLICY_UNSET (-1)
+
+/* "PROGRAM [VERB|VERB...]" */
+struct exec_rule {
+	char *program; /* a glob */
+	char **verbs;  /* NULL for every use */
+};
+
+struct policy {
+	struct callset *allowed; /* NULL if there is no allowlist */
+	struct callset *denied, *not_denied;
+	GPtrArray *budgets;
+
+	GPtrArray *deny_exec, *allow_exec;
+	GPtrArray *tools, *runners; /* the built-in ones, and then the policy's */
+	bool deny_tools;
+
+	bool deny_writes;
+	GPtrArray *allow_writes; /* absolute paths and globs */
+
+	GPtrArray *unchanged, *unchanged_units;
+	bool unchanged_nftables;
+	GPtrArray *sources;
+
+	struct load_plan load;
+	int64_t served, expect_exit; /* or POLICY_UNSET */
+	bool pass_exit, block;
+	double timeout, settle; /* in seconds; a timeout of 0 is none */
+};
+typedef struct policy Policy;
+
+/* One with no rule. The functions below add to it, and a later setting replaces an earlier one. */
+struct policy *policy_new(void);
+void policy_free(struct policy *policy);
+
+bool policy_add_file(struct policy *policy, const char *path, GError **err);
+/* As if @text were what @path holds. */
+bool policy_add_text(struct policy *policy, const char *text, const char *path, GError **err);
+bool policy_add_preset(struct policy *policy, const char *name, GError **err);
+
+bool policy_allow(struct policy *policy, const char *calls, GError **err);
+bool policy_allow_file(struct policy *policy, const char *path, GError **err);
+bool policy_deny(struct policy *policy, const char *calls, GError **err);
+bool policy_add_budget(struct policy *policy, const char *text, GError **err);
+bool policy_deny_exec(struct policy *policy, const char *rules, GError **err);
+bool policy_allow_exec(struct policy *policy, const char *rule, GError **err);
+bool policy_allow_write(struct policy *policy, const char *path, GError **err);
+bool policy_watch_path(struct policy *policy, const char *path, GError **err);
+bool policy_watch_unit(struct policy *policy, const char *unit, GError **err);
+
+/* @call is NULL for numbers that have no name in general. */
+bool policy_omits(const struct policy *policy, const char *call); /* from its allowlist */
+bool policy_denies(const struct policy *policy, const char *call);
+
+bool policy_judges_execs(const struct policy *policy);
+
+/* Whether it has any rule but that on the exit status. */
+bool policy_has_rules(const struct policy *policy);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Policy, policy_free)

@@ -1,0 +1,191 @@
+#include "gate/policy/source.h"
+
+#include "base/failure.h"
+#include "base/folder.h"
+#include "base/printable.h"
+#include "base/textfile.h"
+#include "base/walk.h"
+
+#include <glob.h>
+#include <string.h>
+
+#define LARGEST_FILE (16 << 20)
+#define MOST_LISTED 100
+#define LONGEST_SHOWN 200
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
+
+struct source {
+	char *folder;
+	GPtrArray *files;
+	GPtrArray *patterns, *exceptions;
+};
+
+struct search {
+	const struct source *source;
+	struct rule *rule;
+	uint64_t files, matches;
+};
+
+static bool add_pattern(GPtrArray *patterns, const char *text, GError **err)
+{
+	g_autoptr(GError) cause = NULL;
+	GRegex *pattern = g_regex_new(text, G_REGEX_RAW, 0, &cause);
+
+	if (pattern)
+		g_ptr_array_add(patterns, pattern);
+	return pattern || fail(err, FAILURE_INPUT, "%s", cause->message);
+}
+
+static bool take_pattern(void *source, const char *text, GError **err)
+{
+	return add_pattern(((struct source *)source)->patterns, text, err);
+}
+
+static bool take_exception(void *source, const char *text, GError **err)
+{
+	return add_pattern(((struct source *)source)->exceptions, text, err);
+}
+
+static bool take_files(void *source, const char *text, G_GNUC_UNUSED GError **err)
+{
+	g_ptr_array_add(((struct source *)source)->files, g_strdup(text));
+	return true;
+}
+
+struct source *source_read(const struct node *map, const char *folder, GError **err)
+{
+	static const struct key keys[] = {
+		{ "files", key_each, .take = take_files },
+		{ "patterns", key_each, .take = take_pattern },
+		{ "except", key_each, .take = take_exception },
+		{ 0 },
+	};
+	g_autoptr(Source) source = g_new(struct source, 1);
+
+	*source = (struct source){ g_strdup(folder), g_ptr_array_new_with_free_func(g_free),
+				   g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+				   g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref) };
+	if (!node_read_map(map, keys, source, err))
+		return NULL;
+	if (source->files->len && source->patterns->len)
+		return g_steal_pointer(&source);
+	node_fail(map, err, "a source rule needs files and patterns");
+	return NULL;
+}
+
+void source_free(struct source *source)
+{
+	if (!source)
+		return;
+	g_free(source->folder);
+	g_ptr_array_unref(source->files);
+	g_ptr_array_unref(source->patterns);
+	g_ptr_array_unref(source->exceptions);
+	g_free(source);
+}
+
+static const GRegex *first_match(struct search *search, const GPtrArray *patterns, const char *line)
+{
+	for (unsigned i = 0; i < patterns->len; i++) {
+		g_autoptr(GError) cause = NULL;
+
+		if (g_regex_match_full(patterns->pdata[i], line, -1, 0, 0, NULL, &cause))
+			return patterns->pdata[i];
+		if (cause)
+			rule_decide(search->rule, OUTCOME_INCONCLUSIVE, "%s", cause->message);
+	}
+	return NULL;
+}
+
+static void search_line(struct search *search, const char *path, unsigned number, char *line)
+{
+	const GRegex *pattern = first_match(search, search->source->patterns, line);
+
+	if (!pattern || first_match(search, search->source->exceptions, line) ||
+	    ++search->matches > MOST_LISTED)
+		return;
+
+	g_autofree char *shown = g_strndup(g_strstrip(line), LONGEST_SHOWN);
+	g_autofree char *literal = g_regex_escape_string(shown, -1);
+	g_autofree char *fix = finding_fix("except", literal);
+	struct finding *finding =
+		rule_add_finding(search->rule, fix, "%s:%u: `%s` matches %s", path, number, shown,
+				 g_regex_get_pattern(pattern));
+	finding->file = printable_line(path);
+	finding->line = number;
+}
+
+/* A line that ends in a backslash goes on in the next. */
+static void search_file(struct search *search, const char *path)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *text = textfile_read(path, LARGEST_FILE, &cause);
+	g_auto(GStrv) lines = text ? g_strsplit_set(text, "\n", -1) : NULL;
+	g_autoptr(GString) joined = g_string_new(NULL);
+
+	if (!text)
+		rule_decide(search->rule, OUTCOME_INCONCLUSIVE, "%s", cause->message);
+	search->files++;
+	for (unsigned i = 0, first = 0; lines && lines[i]; i++) {
+		g_string_append(joined, g_strchomp(lines[i]));
+		if (g_str_has_suffix(lines[i], "\\") && lines[i + 1]) {
+			g_string_truncate(joined, joined->len - 1);
+			continue;
+		}
+		search_line(search, path, first + 1, joined->str);
+		g_string_truncate(joined, 0);
+		first = i + 1;
+	}
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Within a folder, hidden names such as .git are left out. */
+static void search_trees(struct search *search, char *const *roots)
+{
+	g_autoptr(FTS) walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
+
+	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
+		if (entry->fts_level && *entry->fts_name == '.')
+			fts_set(walk, entry, FTS_SKIP);
+		else if (entry->fts_info == FTS_F)
+			search_file(search, entry->fts_path);
+		else if (entry->fts_errno)
+			rule_decide(search->rule, OUTCOME_INCONCLUSIVE, "%s: %s", entry->fts_path,
+				    g_strerror(entry->fts_errno));
+	}
+}
+
+static char *glob_from(const char *folder, const char *files)
+{
+	g_autofree char *literal = folder_as_glob(folder);
+
+	return *files == '/' || g_str_has_prefix(files, "~/") || !strcmp(folder, ".")
+		       ? g_strdup(files)
+		       : g_build_filename(literal, files, NULL);
+}
+
+void source_judge(const struct source *source, struct verdict *verdict)
+{
+	struct search search = { source, verdict_add(verdict, "source"), 0, 0 };
+
+	for (unsigned i = 0; i < source->files->len; i++) {
+		g_autofree char *files = glob_from(source->folder, source->files->pdata[i]);
+		g_auto(glob_t) found = { 0 };
+		uint64_t before = search.files;
+
+		if (!glob(files, GLOB_TILDE, NULL, &found))
+			search_trees(&search, found.gl_pathv);
+		if (search.files == before)
+			rule_decide(search.rule, OUTCOME_INCONCLUSIVE, "no file matches %s", files);
+	}
+	if (search.matches)
+		rule_decide(search.rule, OUTCOME_FAIL, COUNTED("line") " with a forbidden pattern",
+			    PLURAL(search.matches));
+	rule_decide(search.rule, OUTCOME_PASS, "no forbidden pattern in " COUNTED("file"),
+		    PLURAL(search.files));
+}

@@ -1,0 +1,1 @@
+gate_files += files('files.c', 'nftables.c', 'state.c', 'unit.c')

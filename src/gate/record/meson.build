@@ -1,0 +1,1 @@
+gate_files += files('merge.c', 'record.c')

@@ -1,0 +1,210 @@
+#include "gate/rules/commands.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#define MOST_RUNNERS 4 /* in a row, as in ld.so busybox sh SCRIPT */
+
+struct judge {
+	const struct policy *policy;
+	const struct links *links;
+	const struct event *event;
+	struct offences *offences;
+};
+
+/* The verbs that @rules have for a program, ending in NULL; or NULL if a rule is on every use. */
+static GPtrArray *verbs_for(const GPtrArray *rules, const char *name)
+{
+	g_autoptr(GPtrArray) verbs = g_ptr_array_new();
+
+	for (unsigned i = 0; i < rules->len; i++) {
+		const struct exec_rule *rule = rules->pdata[i];
+
+		if (strcmp(rule->program, name) != 0 && fnmatch(rule->program, name, 0))
+			continue;
+		if (!rule->verbs)
+			return NULL;
+		for (char **verb = rule->verbs; *verb; verb++)
+			g_ptr_array_add(verbs, *verb);
+	}
+	g_ptr_array_add(verbs, NULL);
+	return g_steal_pointer(&verbs);
+}
+
+static enum answer is_forbidden(const struct judge *judge, const char *name,
+				struct arguments arguments)
+{
+	const struct policy *policy = judge->policy;
+	const struct tool *tool = tool_find(policy->tools, name);
+	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
+	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
+	enum answer changes =
+		tool && policy->deny_tools ? tool_changes(tool, arguments) : ANSWER_NO;
+	enum answer named = !denied ? ANSWER_YES
+			    : denied->len > 1
+				    ? tool_has_verb(tool, (char **)denied->pdata, arguments)
+				    : ANSWER_NO;
+
+	if (!allowed ||
+	    (allowed->len > 1 && tool_is_excused(tool, (char **)allowed->pdata, arguments)))
+		return ANSWER_NO;
+	return MAX(changes, named);
+}
+
+static char *spell_command(const char *name, struct arguments arguments)
+{
+	GString *text = g_string_new(name);
+
+	for (unsigned i = 0; i < arguments.count; i++) {
+		const struct word *word = &arguments.words[i];
+		bool plain = *word->text && !strpbrk(word->text, " \t\n'\"\\;");
+		g_autofree char *quoted = plain ? NULL : g_shell_quote(word->text);
+
+		g_string_append_printf(text, " %s%s", plain ? word->text : quoted,
+				       word->cut ? "..." : "");
+	}
+	return g_string_free(g_string_append(text, arguments.more ? " ..." : ""), false);
+}
+
+/* The narrowest line that allows it: with its verb, if one of its words will serve as that. */
+static char *suggest(const struct judge *judge, const char *name, struct arguments arguments)
+{
+	const struct tool *tool = tool_find(judge->policy->tools, name);
+	/* Such as dpkg, whose words are only what it acts on. */
+	bool by_option = tool && tool->reads && tool->reads[0] && tool->reads[0][0] == '-';
+	g_autoptr(GPtrArray) denied = verbs_for(judge->policy->deny_exec, name);
+
+	for (unsigned i = 0; denied && denied->pdata[i]; i++) {
+		g_autofree char *rule = g_strdup_printf("%s %s", name, (char *)denied->pdata[i]);
+
+		if (tool_is_excused(tool, (char *[]){ denied->pdata[i], NULL }, arguments))
+			return finding_fix("allow_exec", rule);
+	}
+	for (int round = 0; round < 2; round++) {
+		for (unsigned i = 0; i < MIN(arguments.count, 64); i++) {
+			const char *word = arguments.words[i].text;
+			g_autofree char *verb = g_strndup(word, strcspn(word, " \t\n;=|"));
+			g_autofree char *rule = g_strdup_printf("%s %s", name, verb);
+
+			if (*verb && (*verb == '-') == (round != by_option) &&
+			    !strpbrk(verb, "/.") &&
+			    tool_is_excused(tool, (char *[]){ verb, NULL }, arguments))
+				return finding_fix("allow_exec", rule);
+		}
+	}
+	return finding_fix("allow_exec", name);
+}
+
+static void note(const struct judge *judge, enum answer answer, const char *name,
+		 struct arguments arguments)
+{
+	if (!judge->offences || answer == ANSWER_NO)
+		return;
+
+	g_autofree char *command = spell_command(name, arguments);
+	if (answer == ANSWER_YES)
+		offences_add(judge->offences, command, suggest(judge, name, arguments),
+			     judge->event);
+	else
+		offences_doubt(judge->offences, judge->event,
+			       "the arguments of `%s` are cut short, or cannot be read, and the "
+			       "rest may be forbidden; a log needs strace -s 4096",
+			       command);
+}
+
+static GPtrArray *names_of(const struct judge *judge, const struct place *place)
+{
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+	if (place->name && *place->name)
+		g_ptr_array_add(names, g_path_get_basename(place->name));
+
+	g_autofree char *path =
+		links_resolve(judge->links, judge->event->process.pid, place, true, names);
+	if (path && *path)
+		g_ptr_array_add(names, g_path_get_basename(path));
+	return names;
+}
+
+static bool judge_word(const struct judge *judge, struct arguments command, int depth);
+
+/* @command begins with argv[0], which a multi-call program goes by. */
+static bool judge_program(const struct judge *judge, GPtrArray *names, struct arguments command,
+			  int depth)
+{
+	struct arguments rest =
+		command.count
+			? (struct arguments){ command.words + 1, command.count - 1, command.more }
+			: command;
+	g_autofree char *called = g_path_get_basename(command.count ? command.words->text : "");
+	const struct tool *runner = NULL;
+	unsigned index;
+
+	g_ptr_array_add(names, g_strdup(called));
+	for (unsigned i = 0; i < names->len; i++) {
+		const struct tool *found = tool_find(judge->policy->runners, names->pdata[i]);
+		enum answer answer = is_forbidden(judge, names->pdata[i], rest);
+
+		note(judge, answer, names->pdata[i], rest);
+		if (answer == ANSWER_YES)
+			return true;
+		if (found && (!found->multicall || !strcmp(names->pdata[i], called)))
+			runner = found;
+	}
+
+	enum answer runs =
+		runner && depth < MOST_RUNNERS ? tool_runs(runner, rest, &index) : ANSWER_NO;
+	if (runs == ANSWER_YES)
+		return judge_word(
+			judge,
+			(struct arguments){ rest.words + index, rest.count - index, rest.more },
+			depth + 1);
+	note(judge, runs, called, rest);
+	return false;
+}
+
+/* The first word of @command is the program's path. */
+static bool judge_word(const struct judge *judge, struct arguments command, int depth)
+{
+	char *path = command.words->text;
+	g_autoptr(GPtrArray) names =
+		names_of(judge, &(struct place){ *path == '/' ? "/" : judge->event->cwd, path });
+
+	return judge_program(judge, names, command, depth);
+}
+
+/* A script that begins with #!/usr/sbin/nft -f runs nft. */
+static bool judge_shebang(const struct judge *judge, struct arguments command)
+{
+	const struct event *event = judge->event;
+	g_autoptr(GArray) words = g_array_new(false, false, sizeof(struct word));
+
+	for (char **text = event->shebang; *text; text++)
+		g_array_append_vals(words, &(struct word){ *text, false }, 1);
+	g_array_append_vals(
+		words, &(struct word){ event->places->name ? event->places->name : "", false }, 1);
+	if (command.count)
+		g_array_append_vals(words, command.words + 1, command.count - 1);
+	return judge_word(judge,
+			  (struct arguments){ (void *)words->data, words->len, command.more }, 0);
+}
+
+bool commands_judge(const struct policy *policy, const struct links *links,
+		    const struct event *event, struct offences *offences)
+{
+	const struct judge judge = { policy, links, event, offences };
+	struct arguments command = { (void *)event->words->data, event->words->len,
+				     event->more_words };
+	g_autoptr(GPtrArray) names = names_of(&judge, event->places);
+
+	if (event->reached && *event->reached && !event->shebang)
+		g_ptr_array_add(names, g_path_get_basename(event->reached));
+	if (offences && !names->len && event->error != EFAULT &&
+	    (!event->places->name || !event->places->base))
+		offences_doubt(offences, event,
+			       "the program's path cannot be read; a log needs strace -y, and "
+			       "ptrace a process that is dumpable");
+	return judge_program(&judge, names, command, 0) ||
+	       (event->shebang && judge_shebang(&judge, command));
+}

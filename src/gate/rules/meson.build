@@ -1,0 +1,1 @@
+gate_files += files('commands.c', 'rules.c', 'run.c')

@@ -1,0 +1,17 @@
+/* The rules that are settled by a session's counts and status alone. */
+#pragma once
+#include "gate/load/session.h"
+#include "gate/output/verdict.h"
+
+/* Whether any rule of @policy needs the count of @call, which is NULL for a number with no name. */
+bool rules_count(const struct policy *policy, const char *call);
+
+/* The allowlist, the denied calls and the budgets. */
+void rules_judge_calls(const struct policy *policy, const struct session *session,
+		       struct verdict *verdict);
+
+/* Makes @rule inconclusive if the run could have worked through io_uring. */
+void rules_mind_io_uring(const struct session *session, struct rule *rule);
+
+/* The same if a call with no name succeeded, which may have done anything. */
+void rules_mind_unknown_calls(const struct session *session, struct rule *rule);

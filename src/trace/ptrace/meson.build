@@ -1,0 +1,1 @@
+trace_files += files('hazard.c', 'ptrace.c', 'tracee.c')
