@@ -29,6 +29,7 @@ void event_free(struct event *event)
 		g_free(event->places[i].base);
 		g_free(event->places[i].name);
 	}
+	g_bytes_unref(event->data);
 	g_free(event->reached);
 	g_free(event->cwd);
 	g_strfreev(event->shebang);

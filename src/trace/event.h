@@ -1,9 +1,13 @@
-/* A call whose arguments matter: it starts a program, changes a file or takes a connection. */
+/* A call with what it acted on. Its shape says which of the fields are filled. */
 #pragma once
 #include "trace/shape.h"
 
 #include <glib.h>
 #include <stdint.h>
+#include <sys/socket.h>
+
+#define EVENT_ARGUMENTS 6
+#define EVENT_MOST_DATA (16 << 10)
 
 /* Its id is as the gate sees it, or 0 if a log gives none. Its name is untrusted bytes. */
 struct process {
@@ -32,13 +36,71 @@ struct word {
 	bool cut; /* the source kept only this start of it */
 };
 
+/* A socket's address. Its size is 0 if there is none. */
+struct address {
+	struct sockaddr_storage bytes;
+	socklen_t size;
+};
+
+enum descriptor_kind {
+	DESCRIPTOR_UNKNOWN, /* the source could not tell */
+	DESCRIPTOR_NONE,    /* the call has none, or it is not open */
+	DESCRIPTOR_FILE,    /* a regular one */
+	DESCRIPTOR_FOLDER,
+	DESCRIPTOR_DEVICE,
+	DESCRIPTOR_PIPE, /* or a FIFO */
+	DESCRIPTOR_SOCKET,
+	DESCRIPTOR_PROCESS, /* a pidfd */
+	DESCRIPTOR_OTHER,
+};
+
+/* As it is after the call; or before it, while the sink is asked whether it refuses. */
+struct descriptor {
+	enum descriptor_kind kind;
+	uint64_t inode; /* 0 if it is not known */
+
+	int family, type, protocol; /* of a socket; the protocol is never 0 for TCP or UDP */
+	uint32_t network;           /* the namespace that the socket was made in */
+	bool refused;               /* it is TCP, and neither connected, connecting nor listening */
+	struct address local, peer; /* of IPv4, IPv6 and UNIX sockets */
+
+	int pid; /* of a pidfd's process, as the gate sees it; 0 if it is not known */
+};
+
+/* Each is told by a number that no other has at the time, or by 0 if the source could not tell. */
+enum namespace_kind {
+	NAMESPACE_MOUNT,
+	NAMESPACE_NET,
+	NAMESPACE_UTS,
+	NAMESPACE_IPC,
+	NAMESPACE_USER,
+	NAMESPACE_PID,
+	NAMESPACE_CHILD_PID, /* 0 may also mean a new one, that has no process yet */
+	NAMESPACE_COUNT,
+};
+
 struct event {
-	const char *call;
+	const char *call; /* a name that lasts as long as the trace */
 	const struct shape *shape;
 	struct process process;
-	int error;    /* 0 if it succeeded */
-	bool refused; /* by the tracer, as the sink asked */
+	int group; /* of processes, in the caller's pid namespace; or 0 */
+	uint32_t namespaces[NAMESPACE_COUNT]; /* the caller's, after the call */
+	int error;                            /* 0 if it succeeded */
+	int64_t result;                       /* if it did */
+	bool refused;                         /* by the tracer, as the sink asked */
+	bool sample;                          /* it is one of those that WANT_SAMPLE asks for */
+
+	/* For i386's socketcall and ipc, they are those of the call that is carried. */
+	uint64_t arguments[EVENT_ARGUMENTS];
+	uint8_t unread; /* bit 0 for the first: a log spelt it with a name that we do not know */
 	uint32_t flags;
+	struct descriptor descriptor;
+	/* That the call names. If it is a file's, that is the first place; else the place is empty.
+	 */
+	struct address address;
+	GBytes *data; /* NULL if it cannot be read. Of an ACTION_WRITE, only what goes to netlink */
+	bool more_data; /* the source kept only that */
+
 	struct place places[2];
 	char *reached; /* what the kernel opened or runs, as a place's base; NULL if not known */
 	enum novelty novelty;

@@ -4,6 +4,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
+#include <unistd.h>
 
 static void emit(GArray *code, uint16_t operation, uint32_t value, uint8_t if_so, uint8_t if_not)
 {
@@ -29,15 +30,13 @@ static void emit_rule(GArray *code, const struct filter_rule *rule)
 {
 	const struct shape *shape = rule->only_as;
 
-	if (shape && shape->quirk == QUIRK_IOCTL) {
+	if (shape && shape->any_of && shape->flags && !shape->quirk) {
 		emit_load(code, argument_offset(shape->flags));
-		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETFLAGS, 3, 0);
-		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETFLAGS_32, 2, 0);
-		emit(code, BPF_JMP | BPF_JEQ | BPF_K, IOCTL_SETXATTR, 1, 0);
+		emit(code, BPF_JMP | BPF_JSET | BPF_K, shape->any_of, 1, 0);
 		emit_return(code, SECCOMP_RET_ALLOW);
-	} else if (shape && shape->action == ACTION_OPEN && shape->flags && !shape->quirk) {
-		emit_load(code, argument_offset(shape->flags));
-		emit(code, BPF_JMP | BPF_JSET | BPF_K, OPEN_CHANGING_FLAGS, 1, 0);
+	} else if (shape && shape->action == ACTION_WRITE) {
+		emit_load(code, argument_offset(shape->descriptor));
+		emit(code, BPF_JMP | BPF_JGT | BPF_K, STDERR_FILENO, 1, 0);
 		emit_return(code, SECCOMP_RET_ALLOW);
 	}
 	emit_return(code, rule->verdict);

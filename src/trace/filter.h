@@ -11,7 +11,10 @@
 
 struct filter_rule {
 	uint32_t verdict; /* SECCOMP_RET_... */
-	/* If set, a call is let through unless its flags may make it an event of this shape. */
+	/*
+	 * If set, a call is let through if its flags show that it cannot matter, or if it is an
+	 * ACTION_WRITE to a standard stream. Not for a call that i386 carries in another.
+	 */
 	const struct shape *only_as;
 };
 

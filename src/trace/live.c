@@ -157,7 +157,7 @@ bool live_try(enum tracer_choice tracer, GError **err)
 {
 	const struct live_request request = { .tracer = tracer,
 					      .command = (char *[]){ "true", NULL } };
-	const struct sink sink = { .uncounted = { true } };
+	const struct sink sink = { 0 };
 	g_autoptr(Trace) trace = trace_new();
 	g_autoptr(Live) live = live_start(&request, &sink, trace, err);
 
@@ -189,6 +189,14 @@ struct counts *live_counts(struct live *live)
 	if (live->ops->collect)
 		live->ops->collect(live->tracer);
 	return counts_since(live->tracing.trace->counts, NULL);
+}
+
+void live_resample(struct live *live)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+
+	if (live->ops->resample)
+		live->ops->resample(live->tracer);
 }
 
 static void signal_all(struct live *live, int number)

@@ -1,5 +1,5 @@
 trace_files = [files('counts.c', 'event.c', 'filter.c', 'launch.c', 'live.c', 'proc.c', 'shape.c',
-  'trace.c')]
+  'sink.c', 'trace.c')]
 foreach folder : ['ebpf', 'ptrace', 'strace']
   subdir(folder)
 endforeach

@@ -1,77 +1,214 @@
 #include "trace/shape.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define PATH .path = { 1 }
 #define AT_PATH .fd = { 1 }, .path = { 2 }
-#define DESCRIPTOR .fd = { 1 }
 #define TWO_PATHS .path = { 1, 2 }
 #define TWO_AT_PATHS .fd = { 1, 3 }, .path = { 2, 4 }
+#define DESCRIPTOR_AT(argument) .fd = { argument }, .descriptor = (argument)
+#define DESCRIPTOR DESCRIPTOR_AT(1)
+#define ADDRESS(argument) .descriptor = 1, .path = { argument }, .quirk = QUIRK_SOCKET_ADDRESS
+#define DATA(argument, as) .data = (argument), .layout = LAYOUT_##as
 #define FOLLOWS .follow = FOLLOW_ALWAYS
 #define FOLLOWS_BY(argument) .follow = FOLLOW_UNLESS_FLAGGED, .flags = (argument)
+#define OPENS ACTION_OPEN, .any_of = O_ACCMODE | O_CREAT | O_TRUNC
 
-/*
- * In byte order. write(), ftruncate() and their like are not here: they need a descriptor that is
- * open for writing, so its open is the event. The arguments of an exec follow its path.
- */
+#define ANY_BUT_ITSELF (~0U)  /* as a process id, 0 is the caller */
+#define ADVICE_FOR_TESTS 0x40 /* set in MADV_HWPOISON and above, and in no everyday advice */
+
+/* In byte order. The arguments of an exec follow its path. */
 static const struct row {
 	const char *call;
 	struct shape shape;
 } rows[] = {
+	{ "_llseek", { ACTION_NONE, DESCRIPTOR } },
 	{ "accept", { .action = ACTION_ACCEPT } },
 	{ "accept4", { .action = ACTION_ACCEPT } },
-	{ "bind", { ACTION_MAKE, .path = { 2 }, .quirk = QUIRK_SOCKET_ADDRESS } },
+	{ "access", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "acct", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "adjtimex", { ACTION_NONE, DATA(1, WORD) } },
+	{ "bind", { ACTION_MAKE, ADDRESS(2) } },
+	{ "cachestat", { ACTION_NONE, DESCRIPTOR } },
+	{ "chdir", { ACTION_NONE, PATH, FOLLOWS } },
 	{ "chmod", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "chown", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "chown32", { ACTION_ALTER, PATH, FOLLOWS } },
-	{ "creat", { ACTION_OPEN, PATH, FOLLOWS } },
+	{ "chroot", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "clock_adjtime", { ACTION_NONE, DATA(2, WORD) } },
+	{ "clock_adjtime64", { ACTION_NONE, DATA(2, WORD) } },
+	{ "clone", { ACTION_NONE, .flags = 1 } },
+	{ "clone3", { ACTION_NONE, .flags = 1, .quirk = QUIRK_FLAGS_IN_MEMORY } },
+	{ "connect", { ACTION_NONE, ADDRESS(2) } },
+	{ "copy_file_range", { ACTION_WRITE, DESCRIPTOR_AT(3) } },
+	{ "creat", { OPENS, PATH, FOLLOWS } },
+	{ "delete_module", { ACTION_NONE, DATA(1, TEXT) } },
+	{ "dup", { ACTION_NONE, DESCRIPTOR } },
+	{ "dup2", { ACTION_NONE, DESCRIPTOR } },
+	{ "dup3", { ACTION_NONE, DESCRIPTOR } },
 	{ "execve", { ACTION_EXEC, PATH, FOLLOWS } },
 	{ "execveat", { ACTION_EXEC, AT_PATH, FOLLOWS } },
+	{ "faccessat", { ACTION_NONE, AT_PATH, FOLLOWS } },
+	{ "faccessat2", { ACTION_NONE, AT_PATH, FOLLOWS_BY(4) } },
+	{ "fadvise64", { ACTION_NONE, DESCRIPTOR } },
+	{ "fadvise64_64", { ACTION_NONE, DESCRIPTOR } },
+	{ "fallocate", { ACTION_WRITE, DESCRIPTOR } },
+	{ "fchdir", { ACTION_NONE, DESCRIPTOR } },
 	{ "fchmod", { ACTION_ALTER, DESCRIPTOR } },
 	{ "fchmodat", { ACTION_ALTER, AT_PATH, FOLLOWS } },
 	{ "fchmodat2", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(4) } },
 	{ "fchown", { ACTION_ALTER, DESCRIPTOR } },
 	{ "fchown32", { ACTION_ALTER, DESCRIPTOR } },
 	{ "fchownat", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(5) } },
+	{ "fcntl", { ACTION_NONE, DESCRIPTOR } },
+	{ "fcntl64", { ACTION_NONE, DESCRIPTOR } },
+	{ "fdatasync", { ACTION_NONE, DESCRIPTOR } },
+	{ "fgetxattr", { ACTION_NONE, DESCRIPTOR } },
+	{ "file_getattr", { ACTION_NONE, AT_PATH, FOLLOWS_BY(5) } },
 	{ "file_setattr", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(5) } },
+	{ "finit_module", { ACTION_NONE, DESCRIPTOR } },
+	{ "flistxattr", { ACTION_NONE, DESCRIPTOR } },
+	{ "flock", { ACTION_NONE, DESCRIPTOR } },
 	{ "fremovexattr", { ACTION_ALTER, DESCRIPTOR } },
+	{ "fsconfig", { ACTION_NONE, DESCRIPTOR } },
 	{ "fsetxattr", { ACTION_ALTER, DESCRIPTOR } },
+	{ "fsopen", { ACTION_NONE, DATA(1, TEXT) } },
+	{ "fspick", { ACTION_NONE, AT_PATH, .flags = 3, FOLLOWS } },
+	{ "fstat", { ACTION_NONE, DESCRIPTOR } },
+	{ "fstat64", { ACTION_NONE, DESCRIPTOR } },
+	{ "fstatat64", { ACTION_NONE, AT_PATH, FOLLOWS_BY(4) } },
+	{ "fstatfs", { ACTION_NONE, DESCRIPTOR } },
+	{ "fstatfs64", { ACTION_NONE, DESCRIPTOR } },
+	{ "fsync", { ACTION_NONE, DESCRIPTOR } },
+	{ "ftruncate", { ACTION_WRITE, DESCRIPTOR } },
+	{ "ftruncate64", { ACTION_WRITE, DESCRIPTOR } },
 	{ "futimesat", { ACTION_ALTER, AT_PATH, FOLLOWS } },
-	{ "ioctl", { ACTION_ALTER, DESCRIPTOR, .flags = 2, .quirk = QUIRK_IOCTL } },
+	{ "getdents", { ACTION_NONE, DESCRIPTOR } },
+	{ "getdents64", { ACTION_NONE, DESCRIPTOR } },
+	{ "getpeername", { ACTION_NONE, DESCRIPTOR } },
+	{ "getsockname", { ACTION_NONE, DESCRIPTOR } },
+	{ "getsockopt", { ACTION_NONE, DESCRIPTOR } },
+	{ "getxattr", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "getxattrat", { ACTION_NONE, AT_PATH, FOLLOWS_BY(3) } },
+	{ "inotify_add_watch", { ACTION_NONE, .path = { 2 }, FOLLOWS } },
+	{ "ioctl", { ACTION_NONE, DESCRIPTOR, .flags = 2, DATA(3, ETHTOOL) } },
 	{ "lchown", { ACTION_ALTER, PATH } },
 	{ "lchown32", { ACTION_ALTER, PATH } },
+	{ "lgetxattr", { ACTION_NONE, PATH } },
 	{ "link", { ACTION_LINK, TWO_PATHS } },
 	{ "linkat", { ACTION_LINK, TWO_AT_PATHS, .flags = 5, .follow = FOLLOW_IF_FLAGGED } },
+	{ "listen", { ACTION_NONE, DESCRIPTOR } },
+	{ "listxattr", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "listxattrat", { ACTION_NONE, AT_PATH, FOLLOWS_BY(3) } },
+	{ "llistxattr", { ACTION_NONE, PATH } },
 	{ "lremovexattr", { ACTION_ALTER, PATH } },
+	{ "lseek", { ACTION_NONE, DESCRIPTOR } },
 	{ "lsetxattr", { ACTION_ALTER, PATH } },
+	{ "lstat", { ACTION_NONE, PATH } },
+	{ "lstat64", { ACTION_NONE, PATH } },
+	{ "madvise", { ACTION_NONE, .flags = 3, .any_of = ADVICE_FOR_TESTS } },
+	{ "memfd_create", { ACTION_NONE, DATA(1, TEXT) } },
+	{ "migrate_pages", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
 	{ "mkdir", { ACTION_MAKE, PATH } },
 	{ "mkdirat", { ACTION_MAKE, AT_PATH } },
 	{ "mknod", { ACTION_MAKE, PATH } },
 	{ "mknodat", { ACTION_MAKE, AT_PATH } },
-	{ "open", { ACTION_OPEN, PATH, .flags = 2, FOLLOWS } },
-	{ "open_by_handle_at", { ACTION_OPEN, DESCRIPTOR, .flags = 3 } },
-	{ "openat", { ACTION_OPEN, AT_PATH, .flags = 3, FOLLOWS } },
-	{ "openat2",
-	  { ACTION_OPEN, AT_PATH, .flags = 3, FOLLOWS, .quirk = QUIRK_FLAGS_IN_MEMORY } },
+	{ "mmap", { ACTION_NONE, DESCRIPTOR_AT(5), .flags = 4, .any_of = MAP_SHARED } },
+	{ "mmap2", { ACTION_NONE, DESCRIPTOR_AT(5), .flags = 4, .any_of = MAP_SHARED } },
+	{ "mount", { ACTION_NONE, .path = { 2, 1 }, .flags = 4, FOLLOWS, DATA(3, TEXT) } },
+	{ "mount_setattr", { ACTION_NONE, AT_PATH, .flags = 3, FOLLOWS } },
+	{ "move_mount", { ACTION_NONE, TWO_AT_PATHS, .flags = 5 } },
+	{ "move_pages", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "mq_open", { ACTION_NONE, DATA(1, TEXT) } },
+	{ "mq_timedreceive", { ACTION_NONE, DESCRIPTOR } },
+	{ "mq_timedreceive_time64", { ACTION_NONE, DESCRIPTOR } },
+	{ "mq_timedsend", { ACTION_NONE, DESCRIPTOR } },
+	{ "mq_timedsend_time64", { ACTION_NONE, DESCRIPTOR } },
+	{ "mq_unlink", { ACTION_NONE, DATA(1, TEXT) } },
+	{ "name_to_handle_at", { ACTION_NONE, AT_PATH, .flags = 5, .follow = FOLLOW_IF_FLAGGED } },
+	{ "newfstatat", { ACTION_NONE, AT_PATH, FOLLOWS_BY(4) } },
+	{ "oldlstat", { ACTION_NONE, PATH } },
+	{ "oldstat", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "open", { OPENS, PATH, .flags = 2, FOLLOWS } },
+	{ "open_by_handle_at", { OPENS, .fd = { 1 }, .flags = 3 } },
+	{ "open_tree", { ACTION_NONE, AT_PATH, .flags = 3, FOLLOWS } },
+	{ "open_tree_attr", { ACTION_NONE, AT_PATH, .flags = 3, FOLLOWS } },
+	{ "openat", { OPENS, AT_PATH, .flags = 3, FOLLOWS } },
+	{ "openat2", { OPENS, AT_PATH, .flags = 3, FOLLOWS, .quirk = QUIRK_FLAGS_IN_MEMORY } },
+	{ "pidfd_getfd", { ACTION_NONE, DESCRIPTOR } },
+	{ "pidfd_send_signal", { ACTION_NONE, DESCRIPTOR } },
+	{ "pivot_root", { ACTION_NONE, TWO_PATHS, FOLLOWS } },
+	{ "pread64", { ACTION_NONE, DESCRIPTOR } },
+	{ "preadv", { ACTION_NONE, DESCRIPTOR } },
+	{ "preadv2", { ACTION_NONE, DESCRIPTOR } },
+	{ "prlimit64", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "process_madvise", { ACTION_NONE, DESCRIPTOR } },
+	{ "process_mrelease", { ACTION_NONE, DESCRIPTOR } },
+	{ "pwrite64", { ACTION_WRITE, DESCRIPTOR, DATA(2, BUFFER) } },
+	{ "pwritev", { ACTION_WRITE, DESCRIPTOR, DATA(2, VECTOR) } },
+	{ "pwritev2", { ACTION_WRITE, DESCRIPTOR, DATA(2, VECTOR) } },
+	{ "quotactl", { ACTION_NONE, .path = { 2 }, FOLLOWS } },
+	{ "quotactl_fd", { ACTION_NONE, DESCRIPTOR } },
+	{ "read", { ACTION_NONE, DESCRIPTOR } },
+	{ "readahead", { ACTION_NONE, DESCRIPTOR } },
+	{ "readlink", { ACTION_NONE, PATH } },
+	{ "readlinkat", { ACTION_NONE, AT_PATH } },
+	{ "readv", { ACTION_NONE, DESCRIPTOR } },
+	{ "recv", { ACTION_NONE, DESCRIPTOR } },
+	{ "recvfrom", { ACTION_NONE, DESCRIPTOR } },
+	{ "recvmmsg", { ACTION_NONE, DESCRIPTOR } },
+	{ "recvmmsg_time64", { ACTION_NONE, DESCRIPTOR } },
+	{ "recvmsg", { ACTION_NONE, DESCRIPTOR } },
 	{ "removexattr", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "removexattrat", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(3) } },
 	{ "rename", { ACTION_RENAME, TWO_PATHS } },
 	{ "renameat", { ACTION_RENAME, TWO_AT_PATHS } },
 	{ "renameat2", { ACTION_RENAME, TWO_AT_PATHS, .flags = 5 } },
 	{ "rmdir", { ACTION_REMOVE, PATH } },
+	{ "sched_setaffinity", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "sched_setattr", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "sched_setparam", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "sched_setscheduler", { ACTION_NONE, .flags = 1, .any_of = ANY_BUT_ITSELF } },
+	{ "send", { ACTION_WRITE, DESCRIPTOR, DATA(2, BUFFER) } },
+	{ "sendfile", { ACTION_WRITE, DESCRIPTOR } },
+	{ "sendfile64", { ACTION_WRITE, DESCRIPTOR } },
+	{ "sendmmsg", { ACTION_WRITE, DESCRIPTOR, DATA(2, MESSAGES) } },
+	{ "sendmsg", { ACTION_WRITE, DESCRIPTOR, DATA(2, MESSAGE) } },
+	{ "sendto", { ACTION_WRITE, ADDRESS(5), DATA(2, BUFFER) } },
+	{ "setns", { ACTION_NONE, DESCRIPTOR } },
+	{ "setsockopt", { ACTION_NONE, DESCRIPTOR } },
 	{ "setxattr", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "setxattrat", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(3) } },
+	{ "shutdown", { ACTION_NONE, DESCRIPTOR } },
+	{ "splice", { ACTION_WRITE, DESCRIPTOR_AT(3) } },
+	{ "stat", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "stat64", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "statfs", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "statfs64", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "statx", { ACTION_NONE, AT_PATH, FOLLOWS_BY(3) } },
+	{ "swapoff", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "swapon", { ACTION_NONE, PATH, FOLLOWS } },
 	{ "symlink", { ACTION_SYMLINK, .path = { 2, 1 } } },
 	{ "symlinkat", { ACTION_SYMLINK, .fd = { 2 }, .path = { 3, 1 } } },
+	{ "sync_file_range", { ACTION_NONE, DESCRIPTOR } },
+	{ "syncfs", { ACTION_NONE, DESCRIPTOR } },
 	{ "truncate", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "truncate64", { ACTION_ALTER, PATH, FOLLOWS } },
+	{ "umount", { ACTION_NONE, PATH, FOLLOWS } },
+	{ "umount2", { ACTION_NONE, PATH, FOLLOWS } },
 	{ "unlink", { ACTION_REMOVE, PATH } },
 	{ "unlinkat", { ACTION_REMOVE, AT_PATH } },
+	{ "unshare", { ACTION_NONE, .flags = 1 } },
+	{ "uselib", { ACTION_NONE, PATH, FOLLOWS } },
 	{ "utime", { ACTION_ALTER, PATH, FOLLOWS } },
 	{ "utimensat", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(4) } },
 	{ "utimensat_time64", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(4) } },
 	{ "utimes", { ACTION_ALTER, PATH, FOLLOWS } },
+	{ "write", { ACTION_WRITE, DESCRIPTOR, DATA(2, BUFFER) } },
+	{ "writev", { ACTION_WRITE, DESCRIPTOR, DATA(2, VECTOR) } },
 };
 
 static int compare_call(const void *call, const void *row)
@@ -79,11 +216,12 @@ static int compare_call(const void *call, const void *row)
 	return strcmp(call, ((const struct row *)row)->call);
 }
 
-const struct shape *shape_find(const char *call, unsigned actions)
+const struct shape *shape_find(const char *call)
 {
-	const struct row *row = call && actions ? bsearch(call, rows, sizeof(rows) / sizeof(*rows),
-							  sizeof(*rows), compare_call)
-						: NULL;
+	static const struct shape empty;
+	const struct row *row = call ? bsearch(call, rows, sizeof(rows) / sizeof(*rows),
+					       sizeof(*rows), compare_call)
+				     : NULL;
 
-	return row && actions & 1U << row->shape.action ? &row->shape : NULL;
+	return row ? &row->shape : &empty;
 }

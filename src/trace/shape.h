@@ -7,10 +7,11 @@
 #include <stdbool.h>
 
 enum action {
-	ACTION_NONE,
+	ACTION_NONE, /* a rule that wants it goes by its name */
 	ACTION_EXEC,
 	ACTION_ACCEPT,
-	/* The rest change files. */
+	ACTION_WRITE, /* through a descriptor, to whatever that is */
+	/* The rest change files by name. */
 	ACTION_OPEN,
 	ACTION_MAKE,    /* fails if the name is taken */
 	ACTION_SYMLINK, /* the second path is the link's text */
@@ -19,8 +20,6 @@ enum action {
 	ACTION_REMOVE,
 	ACTION_ALTER,
 };
-
-#define ACTIONS_THAT_CHANGE (~0U << ACTION_OPEN)
 
 /* Whether a link at the end of the first path is followed. */
 enum follow {
@@ -32,9 +31,20 @@ enum follow {
 
 enum quirk {
 	QUIRK_NONE,
-	QUIRK_FLAGS_IN_MEMORY, /* openat2 */
+	QUIRK_FLAGS_IN_MEMORY, /* as the first word of a struct */
 	QUIRK_SOCKET_ADDRESS,  /* the path is a sockaddr, and its size follows */
-	QUIRK_IOCTL,           /* the flags are a command, and few commands count */
+};
+
+/* How the memory that a rule reads is laid out. */
+enum layout {
+	LAYOUT_NONE,
+	LAYOUT_WORD,     /* the first 32 bits of a struct */
+	LAYOUT_TEXT,     /* up to its NUL */
+	LAYOUT_BUFFER,   /* its size follows */
+	LAYOUT_VECTOR,   /* iovecs, and their count follows */
+	LAYOUT_MESSAGE,  /* a msghdr, which also has the address */
+	LAYOUT_MESSAGES, /* mmsghdrs, and their count follows; each is an event */
+	LAYOUT_ETHTOOL,  /* if the flags are SIOCETHTOOL: the word that the ifreq points to */
 };
 
 /* Arguments count from 1, and 0 is none. With no path, the descriptor itself is meant. */
@@ -44,21 +54,17 @@ struct shape {
 	__u8 flags;
 	__u8 follow;
 	__u8 quirk;
+	__u8 descriptor; /* the one to describe; for an open or an accept it is the result */
+	__u8 data, layout;
+	__u32 any_of; /* if set, the call can matter only with one of these among its flags */
 };
 
-#define OPEN_CHANGING_FLAGS 01103 /* O_WRONLY, O_RDWR, O_CREAT and O_TRUNC */
-#define OPEN_CREAT_FLAGS 01101    /* what creat() implies */
-#define IOCTL_SETFLAGS 0x40086602
-#define IOCTL_SETFLAGS_32 0x40046602
-#define IOCTL_SETXATTR 0x401c5820
+#define OPEN_CREAT_FLAGS 01101 /* what creat() implies */
 
-/* Whether a call of this shape, with these flags, is an event. */
+/* Whether a call of this shape can matter, with these flags. */
 static inline bool shape_applies(const struct shape *shape, __u32 flags)
 {
-	if (shape->quirk == QUIRK_IOCTL)
-		return flags == IOCTL_SETFLAGS || flags == IOCTL_SETFLAGS_32 ||
-		       flags == IOCTL_SETXATTR;
-	return shape->action != ACTION_OPEN || flags & OPEN_CHANGING_FLAGS;
+	return !shape->any_of || flags & shape->any_of;
 }
 
 static inline bool shape_text_starts(const char *text, const char *start, int length)
@@ -88,5 +94,5 @@ static inline int shape_path_via_fd(const char *path, int *fd)
 	return at;
 }
 
-/* NULL if the call (which may be NULL) is no event, or its action is not a bit of @actions. */
-const struct shape *shape_find(const char *call, unsigned actions);
+/* A call that acts on no file or address has an empty one, and so has NULL. */
+const struct shape *shape_find(const char *call);

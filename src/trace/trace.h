@@ -1,24 +1,7 @@
-/* What every source is asked for, and what it hands back. */
+/* What every source hands back. */
 #pragma once
-#include "abi/slot.h"
-#include "base/seen.h"
 #include "trace/counts.h"
-
-/* Where events go. A live tracer calls these on its own thread, one at a time. */
-struct sink {
-	unsigned actions; /* a bit for each enum action that is wanted */
-	/* The slots that need no count. A tracer may leave them out, if that is cheaper. */
-	bool uncounted[SLOT_COUNT];
-	/* After the call, with its result. */
-	void (*notice)(void *data, const struct event *event);
-	/*
-	 * Before the call, or NULL to let all through. @event is NULL if the call is none. @call is
-	 * NULL if only the event is in question, as for the execve that starts the command.
-	 */
-	bool (*refuses)(void *data, const char *call, const struct event *event);
-	void *data;
-	struct witness witness; /* of each counted call; eBPF tells it nothing */
-};
+#include "trace/sink.h"
 
 /* What a source can fail to see. */
 enum sight {
@@ -29,8 +12,9 @@ enum sight {
 	SIGHT_END = 1 << 4,  /* that it ran, and to its end */
 	SIGHT_KINDS =
 		1 << 5, /* every kind of call, though the counts of those it shows are right */
-	SIGHT_ALL = (1 << 6) - 1,
-	SIGHT_EVENTS = SIGHT_CALLS | SIGHT_EXECS | SIGHT_CHANGES,
+	SIGHT_ARGUMENTS = 1 << 6,
+	SIGHT_ALL = (1 << 7) - 1,
+	SIGHT_EVENTS = SIGHT_CALLS | SIGHT_EXECS | SIGHT_CHANGES | SIGHT_ARGUMENTS,
 };
 
 struct gap {
@@ -43,7 +27,7 @@ struct gap {
 struct trace {
 	const char *source; /* "ebpf", "ptrace" or "strace" */
 	struct counts *counts;
-	bool partial;    /* the sink's uncounted calls are left out */
+	bool partial;    /* the calls whose count the sink does not want are left out */
 	GArray *gaps;    /* struct gap */
 	bool launched;   /* it shows the command from its start */
 	int exit_status; /* as a shell gives it */

@@ -26,6 +26,7 @@ struct tracer_ops {
 	bool (*step)(void *tracer);
 	/* Brings the trace up to date; NULL if it always is. */
 	void (*collect)(void *tracer);
+	void (*resample)(void *tracer);
 	void (*close)(void *tracer);
 };
 

@@ -72,17 +72,16 @@ static void test_siblings_have_shapes(void)
 {
 	g_autoptr(Callset) set = callset_new();
 
-	g_assert_true(
-		callset_add(set,
-			    "@accept+@chmod+@chown+@exec+@link+@mkdir+@mknod+@open+@rename+"
-			    "@symlink+@unlink+@utime+truncate+truncate64+bind+ioctl+file_setattr",
-			    NULL));
+	g_assert_true(callset_add(set,
+				  "@accept+@chmod+@chown+@exec+@link+@mkdir+@mknod+@open+@rename+"
+				  "@symlink+@unlink+@utime+truncate+truncate64+bind+file_setattr",
+				  NULL));
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
 		const char *call = abi_name(slot);
 
 		if (callset_has(set, call) ||
 		    (call && (strstr(call, "setxattr") || strstr(call, "removexattr"))))
-			g_assert_cmpstr(shape_find(call, ~0U) ? call : "no shape", ==, call);
+			g_assert_cmpstr(shape_find(call)->action ? call : "no shape", ==, call);
 	}
 }
 
@@ -104,6 +103,8 @@ static uint32_t run_filter(const GArray *code, const struct seccomp_data *call)
 			at += step.k;
 		else if (BPF_OP(step.code) == BPF_JEQ)
 			at += held == step.k ? step.jt : step.jf;
+		else if (BPF_OP(step.code) == BPF_JGT)
+			at += held > step.k ? step.jt : step.jf;
 		else if (BPF_OP(step.code) == BPF_JGE)
 			at += held >= step.k ? step.jt : step.jf;
 		else
@@ -146,8 +147,10 @@ static void test_filter_fits_the_kernel(void)
 	static struct filter_rule rules[SLOT_COUNT];
 
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-		rules[slot] = (struct filter_rule){ abi_name(slot) ? slot : 0,
-						    shape_find(abi_name(slot), ~0U) };
+		rules[slot] =
+			(struct filter_rule){ abi_name(slot) ? slot : 0,
+					      slot < SLOT_SOCKETCALL ? shape_find(abi_name(slot))
+								     : NULL };
 
 	g_autoptr(GArray) code = filter_compile(rules);
 	g_assert_cmpuint(code->len, <=, BPF_MAXINSNS);

@@ -1,6 +1,8 @@
 #include "gate/changes/writes.h"
 
 #include "gate/changes/scratch.h"
+#include "gate/output/offences.h"
+#include "gate/rules/rules.h"
 #include "trace/proc.h"
 
 #include <errno.h>
@@ -24,6 +26,7 @@ struct writes {
 	struct scratch *scratch;
 	GPtrArray *allowed, *inherited;
 	bool live;
+	struct offences *offences;
 };
 
 /* One of the files that an event touches. */
@@ -34,13 +37,23 @@ struct touch {
 	const char *verb;
 };
 
-struct writes *writes_new(const struct policy *policy, struct links *links, int owner)
+static void *open_rule(const struct event_scope *scope, struct sink *sink)
 {
-	struct writes *writes = g_new(struct writes, 1);
+	const struct policy *policy = scope->policy;
+	struct links *links = scope->links;
+	int owner = scope->owner;
 
-	*writes =
-		(struct writes){ links, scratch_new(owner), g_ptr_array_new_with_free_func(g_free),
-				 owner ? proc_writable_files(owner) : g_ptr_array_new(), owner };
+	if (!policy->deny_writes)
+		return NULL;
+	sink_want_actions(sink, ~0U << ACTION_OPEN);
+
+	struct writes *writes = g_new(struct writes, 1);
+	*writes = (struct writes){ links,
+				   scratch_new(owner),
+				   g_ptr_array_new_with_free_func(g_free),
+				   owner ? proc_writable_files(owner) : g_ptr_array_new(),
+				   owner,
+				   offences_new() };
 	for (unsigned i = 0; i < policy->allow_writes->len; i++) {
 		struct place place = { "/", policy->allow_writes->pdata[i] };
 
@@ -54,10 +67,11 @@ struct writes *writes_new(const struct policy *policy, struct links *links, int 
 	return writes;
 }
 
-void writes_free(struct writes *writes)
+static void close_rule(void *rule)
 {
-	if (!writes)
-		return;
+	struct writes *writes = rule;
+
+	offences_free(writes->offences);
 	scratch_free(writes->scratch);
 	g_ptr_array_unref(writes->allowed);
 	g_ptr_array_unref(writes->inherited);
@@ -180,8 +194,10 @@ static bool is_idle_error(int error)
 	       error == ENAMETOOLONG;
 }
 
-bool writes_judge(struct writes *writes, const struct event *event, struct offences *offences)
+static bool judge_event(void *rule, const struct event *event, bool after)
 {
+	struct writes *writes = rule;
+	struct offences *offences = after ? writes->offences : NULL;
 	static const char *const verbs[] = {
 		[ACTION_MAKE] = "create", [ACTION_SYMLINK] = "create", [ACTION_LINK] = "link",
 		[ACTION_RENAME] = "move", [ACTION_REMOVE] = "remove",  [ACTION_ALTER] = "alter",
@@ -189,7 +205,7 @@ bool writes_judge(struct writes *writes, const struct event *event, struct offen
 	enum action action = event->shape->action;
 	bool makes = action == ACTION_MAKE || action == ACTION_SYMLINK;
 
-	if (is_idle_error(event->error))
+	if (action < ACTION_OPEN || is_idle_error(event->error))
 		return false;
 
 	g_autofree char *first = links_resolve(writes->links, event->process.pid, &event->places[0],
@@ -215,3 +231,16 @@ bool writes_judge(struct writes *writes, const struct event *event, struct offen
 				action == ACTION_LINK ? "create" : "move to" };
 	return judge_touch(writes, touch, offences) || forbidden;
 }
+
+static void report(void *writes, const struct session *session, struct verdict *verdict)
+{
+	struct rule *rule = verdict_add(verdict, "writes");
+
+	rule_needs(rule, session->trace, SIGHT_CHANGES);
+	offences_report(((struct writes *)writes)->offences, "write", rule);
+	rules_mind_io_uring(session, rule);
+	rules_mind_unknown_calls(session, rule);
+	rule_decide(rule, OUTCOME_PASS, "no forbidden write");
+}
+
+const struct event_rule_ops writes_rule = { open_rule, judge_event, report, close_rule };

@@ -137,7 +137,7 @@ static void run_live(const struct policy *policy, const struct subject *subject,
 	struct sink tapped = *sink;
 
 	tap->sink = sink;
-	tapped.actions |= session->loaded << ACTION_ACCEPT;
+	sink_want_actions(&tapped, session->loaded << ACTION_ACCEPT);
 	tapped.notice = notice;
 	tapped.refuses = sink->refuses ? refuses : NULL;
 	tapped.data = tap;

@@ -61,7 +61,7 @@ void watch_add_stated_round(struct session *session, const struct policy *policy
 	for (unsigned i = 0; i < counts->len; i++) {
 		const struct count *count = counts->pdata[i];
 
-		if (shape_find(count->call, 1U << ACTION_ACCEPT))
+		if (shape_find(count->call)->action == ACTION_ACCEPT)
 			round.connections += count->made - count->failed;
 	}
 	g_array_append_val(session->rounds, round);

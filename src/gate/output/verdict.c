@@ -20,6 +20,7 @@ static void free_rule(void *data)
 	g_free(rule->name);
 	g_free(rule->summary);
 	g_array_unref(rule->findings);
+	g_ptr_array_unref(rule->unlisted_fixes);
 	g_free(rule);
 }
 
@@ -65,6 +66,7 @@ struct rule *verdict_add(struct verdict *verdict, const char *format, ...)
 	va_end(values);
 	rule->findings = g_array_new(false, false, sizeof(struct finding));
 	g_array_set_clear_func(rule->findings, clear_finding);
+	rule->unlisted_fixes = g_ptr_array_new_with_free_func(g_free);
 	g_ptr_array_add(verdict->rules, rule);
 	return rule;
 }

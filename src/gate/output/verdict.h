@@ -27,6 +27,7 @@ struct rule {
 	enum outcome outcome;
 	char *summary;
 	GArray *findings;
+	GPtrArray *unlisted_fixes; /* of the findings that were too many to list */
 };
 
 struct verdict {

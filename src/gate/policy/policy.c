@@ -31,6 +31,9 @@ struct policy *policy_new(void)
 		.tools = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
 		.runners = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
 		.allow_writes = g_ptr_array_new_with_free_func(g_free),
+		.allow_changes = g_ptr_array_new_with_free_func(g_free),
+		.allow_sockets = g_ptr_array_new_with_free_func(g_free),
+		.optional_units = g_ptr_array_new_with_free_func(g_free),
 		.unchanged = g_ptr_array_new_with_free_func(g_free),
 		.unchanged_units = g_ptr_array_new_with_free_func(g_free),
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
@@ -49,9 +52,12 @@ void policy_free(struct policy *policy)
 	if (!policy)
 		return;
 
-	GPtrArray *lists[] = { policy->budgets,   policy->deny_exec,       policy->allow_exec,
-			       policy->tools,     policy->runners,         policy->allow_writes,
-			       policy->unchanged, policy->unchanged_units, policy->sources };
+	GPtrArray *lists[] = { policy->budgets,       policy->deny_exec,
+			       policy->allow_exec,    policy->tools,
+			       policy->runners,       policy->allow_writes,
+			       policy->unchanged,     policy->unchanged_units,
+			       policy->sources,       policy->allow_changes,
+			       policy->allow_sockets, policy->optional_units };
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		g_ptr_array_unref(lists[i]);
 	callset_free(policy->allowed);
@@ -172,6 +178,12 @@ bool policy_watch_unit(struct policy *policy, const char *unit, G_GNUC_UNUSED GE
 	return true;
 }
 
+bool policy_watch_optional_unit(struct policy *policy, const char *unit, G_GNUC_UNUSED GError **err)
+{
+	g_ptr_array_add(policy->optional_units, g_strdup(unit));
+	return true;
+}
+
 bool policy_omits(const struct policy *policy, const char *call)
 {
 	return policy->allowed && !callset_has(policy->allowed, call) &&
@@ -192,6 +204,7 @@ bool policy_judges_execs(const struct policy *policy)
 bool policy_has_rules(const struct policy *policy)
 {
 	return policy->allowed || policy->denied || policy->budgets->len ||
-	       policy_judges_execs(policy) || policy->deny_writes || policy->unchanged->len ||
+	       policy_judges_execs(policy) || policy->deny_writes || policy->deny_changes ||
+	       policy->optional_units->len || policy->unchanged->len ||
 	       policy->unchanged_units->len || policy->unchanged_nftables || policy->sources->len;
 }

@@ -26,7 +26,10 @@ struct policy {
 	bool deny_writes;
 	GPtrArray *allow_writes; /* absolute paths and globs */
 
-	GPtrArray *unchanged, *unchanged_units;
+	bool deny_changes;
+	GPtrArray *allow_changes, *allow_sockets;
+
+	GPtrArray *unchanged, *unchanged_units, *optional_units;
 	bool unchanged_nftables;
 	GPtrArray *sources;
 
@@ -55,6 +58,7 @@ bool policy_allow_exec(struct policy *policy, const char *rule, GError **err);
 bool policy_allow_write(struct policy *policy, const char *path, GError **err);
 bool policy_watch_path(struct policy *policy, const char *path, GError **err);
 bool policy_watch_unit(struct policy *policy, const char *unit, GError **err);
+bool policy_watch_optional_unit(struct policy *policy, const char *unit, GError **err);
 
 /* @call is NULL for numbers that have no name in general. */
 bool policy_omits(const struct policy *policy, const char *call); /* from its allowlist */

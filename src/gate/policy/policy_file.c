@@ -90,6 +90,7 @@ TAKE_TEXT(spare_calls)
 TAKE_TEXT(policy_deny_exec)
 TAKE_TEXT(policy_allow_exec)
 TAKE_TEXT(policy_watch_unit)
+TAKE_TEXT(policy_watch_optional_unit)
 TAKE_PATH(policy_allow_file)
 TAKE_PATH(policy_allow_write)
 TAKE_PATH(policy_watch_path)
@@ -171,6 +172,7 @@ static const struct key keys[] = {
 	{ "allow_writes", key_each, .take = take_policy_allow_write },
 	{ "unchanged", key_each, .take = take_policy_watch_path },
 	{ "unchanged_units", key_each, .take = take_policy_watch_unit },
+	{ "unchanged_optional_units", key_each, .take = take_policy_watch_optional_unit },
 	{ "unchanged_nftables", read_switch, FIELD(unchanged_nftables) },
 	{ "source", .read = read_sources },
 	{ "expect_exit", read_number, FIELD(expect_exit), 0, 255 },

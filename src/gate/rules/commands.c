@@ -208,3 +208,42 @@ bool commands_judge(const struct policy *policy, const struct links *links,
 	return judge_program(&judge, names, command, 0) ||
 	       (event->shebang && judge_shebang(&judge, command));
 }
+
+struct commands {
+	const struct event_scope *scope;
+	struct offences *offences;
+};
+
+static void *open_rule(const struct event_scope *scope, struct sink *sink)
+{
+	if (!policy_judges_execs(scope->policy))
+		return NULL;
+	sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
+	return g_memdup2(&(struct commands){ scope, offences_new() }, sizeof(struct commands));
+}
+
+static bool judge_event(void *rule, const struct event *event, bool after)
+{
+	struct commands *commands = rule;
+
+	return event->shape->action == ACTION_EXEC &&
+	       commands_judge(commands->scope->policy, commands->scope->links, event,
+			      after ? commands->offences : NULL);
+}
+
+static void report(void *commands, const struct session *session, struct verdict *verdict)
+{
+	struct rule *rule = verdict_add(verdict, "exec");
+
+	rule_needs(rule, session->trace, SIGHT_EXECS);
+	offences_report(((struct commands *)commands)->offences, "command", rule);
+	rule_decide(rule, OUTCOME_PASS, "no forbidden command");
+}
+
+static void close_rule(void *commands)
+{
+	offences_free(((struct commands *)commands)->offences);
+	g_free(commands);
+}
+
+const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };

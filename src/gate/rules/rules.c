@@ -17,9 +17,10 @@ bool rules_count(const struct policy *policy, const char *call)
 		return true;
 	for (unsigned i = 0; i < policy->budgets->len; i++)
 		if (callset_has(((struct budget *)policy->budgets->pdata[i])->set, call) ||
-		    shape_find(call, 1U << ACTION_ACCEPT))
+		    shape_find(call)->action == ACTION_ACCEPT)
 			return true;
-	return (policy->budgets->len || policy->deny_writes) && is_io_uring(call);
+	return (policy->budgets->len || policy->deny_writes || policy->deny_changes) &&
+	       is_io_uring(call);
 }
 
 static bool is_unknown(const char *call)

@@ -66,7 +66,7 @@ static void add_words(struct event *event, const struct draft *draft, bool scrip
 static struct event *finish(const struct draft *draft, const struct notice *notice)
 {
 	const char *call = abi_name(notice->slot);
-	struct event *event = event_new(call, shape_find(call, ~0U));
+	struct event *event = event_new(call, shape_find(call));
 
 	event->process = assembly_process(notice);
 	event->error = notice->error;

@@ -152,12 +152,13 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 		return NULL;
 	}
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		const struct shape *shape = shape_find(abi_name(slot), tracing->sink->actions);
+		const struct shape *shape = shape_find(abi_name(slot));
 
-		if (shape)
-			tracer->control->shapes[slot] = *shape;
+		if (!(tracing->sink->wants[slot] & WANT_EVENT))
+			continue;
+		tracer->control->shapes[slot] = *shape;
+		tracer->control->any_shapes |= shape->action != ACTION_EXEC;
 	}
-	tracer->control->any_shapes = tracing->sink->actions & ~(1U << ACTION_EXEC);
 	tracer->control->launched = tracing->trace->launched;
 	return tracer;
 }
@@ -200,7 +201,7 @@ static int pause_ms(const struct tracer *tracer)
 {
 	if (tracer->busy || tracer->root < 0)
 		return BUSY_POLL_MS;
-	return tracer->tracing->sink->actions ? QUIET_POLL_MS : COUNTING_POLL_MS;
+	return tracer->control->any_shapes ? QUIET_POLL_MS : COUNTING_POLL_MS;
 }
 
 static bool step(void *data)

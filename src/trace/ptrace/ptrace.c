@@ -57,15 +57,16 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	tracer->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
 	tracer->started = !tracing->trace->launched;
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		const struct shape *shape = shape_find(abi_name(slot), tracing->sink->actions);
-		bool counted = !tracing->trace->launched || !tracing->sink->uncounted[slot] ||
+		unsigned want = tracing->sink->wants[slot];
+		const struct shape *shape = want & WANT_EVENT ? shape_find(abi_name(slot)) : NULL;
+		bool counted = !tracing->trace->launched || want & WANT_COUNT ||
 			       hazard_watches(abi_name(slot)) ||
-			       shape_find(abi_name(slot), 1U << ACTION_EXEC);
+			       shape_find(abi_name(slot))->action == ACTION_EXEC;
 
 		tracer->shapes[slot] = shape;
 		tracer->counted[slot] = counted;
 		rules[slot].verdict = counted || shape ? SECCOMP_RET_TRACE : SECCOMP_RET_ALLOW;
-		rules[slot].only_as = counted ? NULL : shape;
+		rules[slot].only_as = counted || slot >= SLOT_SOCKETCALL ? NULL : shape;
 		tracing->trace->partial |= !counted;
 	}
 	if (tracing->trace->partial)

@@ -72,7 +72,8 @@ static void follow(struct strace_calls *calls, struct task *task, const char *na
 static void complete(struct strace_calls *calls, struct task *task, struct count *count,
 		     const struct strace_call *call)
 {
-	const struct shape *shape = shape_find(count->call, calls->sink->actions);
+	const struct shape *shape =
+		sink_wants(calls->sink, count->call) & WANT_EVENT ? shape_find(count->call) : NULL;
 	g_autoptr(Event) event = shape ? strace_event(count->call, shape, call, task->cwd) : NULL;
 	bool failed = call->result && strace_error(call->result), cut;
 
@@ -194,7 +195,7 @@ static void begin_call(struct strace_calls *calls, const struct process *told, c
 		count->first = task->process;
 	if (makes_task(name))
 		tasks_begin_fork(calls->tasks, task);
-	if (name != logged && shape_find(name, calls->sink->actions))
+	if (name != logged && sink_wants(calls->sink, name) & WANT_EVENT)
 		trace_add_gap(calls->trace, SIGHT_CHANGES,
 			      "%s:%zu: this strace is too old to show the arguments of %s",
 			      calls->file.path, calls->file.line, name);

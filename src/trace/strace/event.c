@@ -28,9 +28,6 @@ static const struct flag {
 	FLAG(RENAME_EXCHANGE),
 	FLAG(RENAME_NOREPLACE),
 	FLAG(CLONE_THREAD),
-	{ "FS_IOC_SETFLAGS", IOCTL_SETFLAGS },
-	{ "FS_IOC32_SETFLAGS", IOCTL_SETFLAGS_32 },
-	{ "FS_IOC_FSSETXATTR", IOCTL_SETXATTR },
 };
 
 uint32_t strace_flags(struct span text)

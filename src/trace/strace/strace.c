@@ -71,7 +71,7 @@ static bool read_file(const char *path, struct strace_calls *calls, struct trace
 	if (!strace_calls_any(calls) && counts_size(tabled)) {
 		counts_add(trace->counts, tabled);
 		trace_add_gap(
-			trace, SIGHT_EXECS | SIGHT_CHANGES,
+			trace, SIGHT_EXECS | SIGHT_CHANGES | SIGHT_ARGUMENTS,
 			"%s is a table, which has no arguments; record with strace -f -y -s 4096",
 			path);
 	}
