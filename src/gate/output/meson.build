@@ -1,1 +1,2 @@
 gate_files += files('formats.c', 'offences.c', 'verdict.c')
+gate_files += files('../rules/budgets.c', '../rules/lists.c')

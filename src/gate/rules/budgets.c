@@ -1,0 +1,65 @@
+#include "gate/rules/budgets.h"
+
+#include "gate/rules/rules.h"
+
+#include <inttypes.h>
+
+static void explain_excess(const struct budget *budget, const struct round *round,
+			   struct rule *rule)
+{
+	g_autoptr(GPtrArray) counts = counts_sorted(round->counts);
+	g_autoptr(GString) parts = g_string_new(NULL);
+	const struct count *most = NULL;
+	struct budget wider = *budget;
+
+	for (unsigned i = 0; i < counts->len; i++) {
+		const struct count *count = counts->pdata[i];
+
+		if (!callset_has(budget->set, count->call) || counts_is_kernels_own(count->call))
+			continue;
+		g_string_append_printf(parts, "%s%s %" PRIu64, most ? ", " : "", count->call,
+				       count->made);
+		most = !most || count->made > most->made ? count : most;
+	}
+	budget_widen(&wider, round);
+
+	g_autofree char *text = budget_text(&wider), *fix = finding_fix("budgets", text);
+	g_autofree char *who = most && most->first.pid ? finding_process(&most->first) : NULL;
+	rule_add_finding(rule, fix, "%s%s%s", parts->str, who ? "; first by " : "", who ? who : "");
+}
+
+void budgets_judge(const struct budget *budget, const struct session *session,
+		   struct verdict *verdict)
+{
+	const struct round *round = &g_array_index(session->rounds, struct round, 0);
+	uint64_t spent = budget_spent(budget, round), ceiling = budget_ceiling(budget, round);
+	g_autofree char *text = budget_text(budget);
+	struct rule *rule = verdict_add(verdict, "budget %s", text);
+	g_autoptr(GString) sum = g_string_new(NULL);
+
+	g_string_printf(sum, COUNTED("call") " for " COUNTED("served request"), PLURAL(spent),
+			PLURAL(round->served));
+	if (budget->per_connection)
+		g_string_append_printf(sum, " on " COUNTED("connection"),
+				       PLURAL(round->connections));
+	/* Lost events may have been accepts, which would make the ceiling too low. */
+	if (session->loaded || budget->per_connection)
+		rule_needs(rule, session->trace, SIGHT_CALLS);
+	if (!round->served)
+		rule_decide(rule, OUTCOME_INCONCLUSIVE, "no request was served");
+	if (budget->per_connection && !round->connections)
+		rule_decide(rule, OUTCOME_INCONCLUSIVE, "no connection was seen to be accepted");
+	if (spent > ceiling && !rule->summary) {
+		rule_decide(rule, OUTCOME_FAIL,
+			    "%s, which is %" PRIu64 " over the ceiling of %" PRIu64, sum->str,
+			    spent - ceiling, ceiling);
+		explain_excess(budget, round, rule);
+	}
+	rule_needs(rule, session->trace, SIGHT_CALLS);
+	rules_mind_io_uring(session, rule);
+	if (!spent)
+		rule_decide(rule, OUTCOME_INCONCLUSIVE,
+			    "none of these calls was seen, so the work may have moved to others; "
+			    "budget a family such as @open, or `deny` what must never be called");
+	rule_decide(rule, OUTCOME_PASS, "%s, within the ceiling of %" PRIu64, sum->str, ceiling);
+}

@@ -1,0 +1,49 @@
+#include "gate/rules/lists.h"
+
+#include "abi/calls.h"
+
+#include <inttypes.h>
+
+static void add_call_finding(const struct policy *policy, const struct count *count, bool denied,
+			     struct rule *rule)
+{
+	const char *sibling = denied ? NULL : callset_sibling(policy->allowed, count->call);
+	g_autofree char *family = g_strconcat("@", callset_family_of(count->call), NULL);
+	g_autofree char *fix =
+		finding_fix(denied ? "deny_except" : "allow", sibling ? family : count->call);
+	g_autofree char *who = finding_process(&count->first);
+	g_autoptr(GString) text = g_string_new(count->call);
+	uint32_t number;
+
+	if (abi_read_number(count->call, &number))
+		g_string_append_printf(text, " (number %" PRId32 ")", (int32_t)number);
+	g_string_append_printf(text, ": " COUNTED("call") "%s", PLURAL(count->made),
+			       policy->block && count->failed == count->made ? ", blocked" : "");
+	if (count->first.pid || *count->first.name)
+		g_string_append_printf(text, ", first by %s", who);
+	if (sibling)
+		g_string_append_printf(text, "; its sibling %s is listed", sibling);
+	rule_add_finding(rule, fix, "%s", text->str);
+}
+
+void lists_judge(const struct policy *policy, const struct session *session, bool denied,
+		 struct verdict *verdict)
+{
+	const struct trace *trace = session->trace;
+	struct rule *rule = verdict_add(verdict, denied ? "deny" : "allow");
+	g_autoptr(GPtrArray) counts = counts_sorted(trace->counts);
+
+	for (unsigned i = 0; i < counts->len; i++) {
+		const struct count *count = counts->pdata[i];
+
+		if ((denied ? policy_denies : policy_omits)(policy, count->call))
+			add_call_finding(policy, count, denied, rule);
+	}
+	if (rule->findings->len)
+		rule_decide(rule, OUTCOME_FAIL, COUNTED("system call") " %s",
+			    PLURAL(rule->findings->len),
+			    denied ? "that the policy denies" : "outside the allowlist");
+	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
+	rule_decide(rule, OUTCOME_PASS, "%s",
+		    denied ? "no denied call was made" : "every call is on the allowlist");
+}
