@@ -1,6 +1,7 @@
 #include "gate/gate.h"
 
 #include "abi/calls.h"
+#include "gate/changes/changes.h"
 #include "gate/changes/writes.h"
 #include "gate/probes/state.h"
 #include "gate/rules/commands.h"
@@ -14,6 +15,7 @@
 static const struct event_rule_ops *const event_rules[] = {
 	&commands_rule,
 	&writes_rule,
+	&changes_rule,
 };
 
 struct judges {
@@ -28,6 +30,9 @@ static void judges_clear(struct judges *judges)
 	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
 		if (judges->rules[i])
 			event_rules[i]->close(judges->rules[i]);
+	inherited_free(judges->scope.inherited);
+	mounts_free(judges->scope.mounts);
+	owned_free(judges->scope.owned);
 	links_free(judges->scope.links);
 }
 
@@ -46,9 +51,16 @@ static bool judge_event(struct judges *judges, const struct event *event, bool a
 static void notice(void *data, const struct event *event)
 {
 	struct judges *judges = data;
+	const struct event_scope *scope = &judges->scope;
 
+	if (scope->owned) {
+		owned_learn(scope->owned, event);
+		mounts_follow_caller(scope->mounts, event);
+	}
 	judge_event(judges, event, true);
-	links_learn(judges->scope.links, event);
+	if (scope->mounts)
+		mounts_learn(scope->mounts, event);
+	links_learn(scope->links, event);
 	if (event->shape->action == ACTION_EXEC && event->reached && geteuid())
 		judges->escalated |= proc_program_is_privileged(event->reached);
 }
@@ -64,7 +76,8 @@ static bool refuses(void *data, const char *call, const struct event *event)
 
 static void prepare_sink(struct judges *judges, struct sink *sink)
 {
-	const struct policy *policy = judges->scope.policy;
+	struct event_scope *scope = &judges->scope;
+	const struct policy *policy = scope->policy;
 
 	*sink = (struct sink){ .notice = notice,
 			       .refuses = policy->block ? refuses : NULL,
@@ -73,8 +86,13 @@ static void prepare_sink(struct judges *judges, struct sink *sink)
 		sink->wants[slot] = rules_count(policy, abi_name(slot)) ? WANT_COUNT : 0;
 	if (policy->unchanged_nftables)
 		sink_want_actions(sink, 1U << ACTION_EXEC);
+	if (policy->deny_writes || policy->deny_changes) {
+		scope->owned = owned_new(scope->owner, sink);
+		scope->mounts = mounts_new(scope->owner, scope->links, scope->owned, sink);
+		scope->inherited = inherited_new(scope->owner, sink);
+	}
 	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
-		judges->rules[i] = event_rules[i]->open(&judges->scope, sink);
+		judges->rules[i] = event_rules[i]->open(scope, sink);
 }
 
 struct verdict *gate_run(const struct policy *policy, const struct subject *subject,

@@ -4,6 +4,7 @@
 #include "base/walk.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_FOLLOWED 40 /* as in the kernel */
@@ -34,6 +35,14 @@ bool links_is_below(const char *path, const char *folder)
 	size_t length = strcmp(folder, "/") != 0 ? strlen(folder) : 0;
 
 	return !strncmp(path, folder, length) && path[length] == '/' && path[length + 1];
+}
+
+int links_process_of(const char *path)
+{
+	return links_is_below(path, "/proc") && !strstr(path, "/root/") && !strstr(path, "/cwd/") &&
+			       !strstr(path, "/net/") && !strstr(path, "/fd/")
+		       ? strtol(path + strlen("/proc/"), NULL, 10)
+		       : 0;
 }
 
 static char *read_link(const struct links *links, int pid, const char *path)

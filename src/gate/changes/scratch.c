@@ -1,5 +1,6 @@
 #include "gate/changes/scratch.h"
 
+#include "base/order.h"
 #include "gate/changes/links.h"
 
 #include <dirent.h>
@@ -12,8 +13,8 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
 struct scratch {
-	char *root;
-	GHashTable *owned;
+	GPtrArray *roots;
+	GTree *owned; /* to the offence if it is left */
 	GHashTable *old,
 		*listed; /* the names that were there, and the folders that they are all of */
 };
@@ -44,24 +45,32 @@ static void list_folder(struct scratch *scratch, const char *folder, GQueue *que
 
 struct scratch *scratch_new(bool live)
 {
+	const char *const roots[] = { g_get_tmp_dir(), "/tmp", "/var/tmp", "/dev/shm" };
 	struct scratch *scratch = g_new(struct scratch, 1);
-	char *real = live ? realpath(g_get_tmp_dir(), NULL) : NULL;
 	GQueue queue = G_QUEUE_INIT;
 
-	*scratch = (struct scratch){ real ? real : g_canonicalize_filename(g_get_tmp_dir(), NULL),
-				     path_set_new(), path_set_new(), path_set_new() };
-	for (char *folder = g_strdup(real); folder; folder = g_queue_pop_head(&queue)) {
-		if (g_hash_table_size(scratch->old) < MOST_NAMES)
-			list_folder(scratch, folder, &queue);
-		g_free(folder);
+	*scratch = (struct scratch){ g_ptr_array_new_with_free_func(g_free),
+				     g_tree_new_full(order_keys, NULL, g_free,
+						     (GDestroyNotify)offence_free),
+				     path_set_new(), path_set_new() };
+	for (size_t i = 0; i < G_N_ELEMENTS(roots); i++) {
+		char *real = live ? realpath(roots[i], NULL) : NULL;
+
+		g_ptr_array_add(scratch->roots, real ?: g_canonicalize_filename(roots[i], NULL));
+		if (real)
+			g_queue_push_tail(&queue, g_strdup(real));
 	}
+	for (char *folder; (folder = g_queue_pop_head(&queue)); g_free(folder))
+		if (g_hash_table_size(scratch->old) < MOST_NAMES &&
+		    !g_hash_table_contains(scratch->listed, folder))
+			list_folder(scratch, folder, &queue);
 	return scratch;
 }
 
 void scratch_free(struct scratch *scratch)
 {
-	g_free(scratch->root);
-	g_hash_table_unref(scratch->owned);
+	g_ptr_array_unref(scratch->roots);
+	g_tree_unref(scratch->owned);
 	g_hash_table_unref(scratch->old);
 	g_hash_table_unref(scratch->listed);
 	g_free(scratch);
@@ -69,7 +78,10 @@ void scratch_free(struct scratch *scratch)
 
 bool scratch_contains(const struct scratch *scratch, const char *path)
 {
-	return links_is_below(path, scratch->root);
+	for (unsigned i = 0; i < scratch->roots->len; i++)
+		if (links_is_below(path, scratch->roots->pdata[i]))
+			return true;
+	return false;
 }
 
 bool scratch_owns(const struct scratch *scratch, const char *path)
@@ -77,7 +89,7 @@ bool scratch_owns(const struct scratch *scratch, const char *path)
 	g_autofree char *above = g_strdup(path);
 
 	for (; scratch_contains(scratch, above); *strrchr(above, '/') = '\0')
-		if (g_hash_table_contains(scratch->owned, above))
+		if (g_tree_lookup(scratch->owned, above))
 			return true;
 	return false;
 }
@@ -91,13 +103,17 @@ enum novelty scratch_novelty(const struct scratch *scratch, const char *path)
 	return g_hash_table_contains(scratch->listed, folder) ? NOVELTY_NEW : NOVELTY_UNKNOWN;
 }
 
-void scratch_add(struct scratch *scratch, const char *path)
+void scratch_add(struct scratch *scratch, const char *path, struct offence *offence)
 {
-	if (scratch_contains(scratch, path) && !scratch_owns(scratch, path))
-		g_hash_table_add(scratch->owned, g_strdup(path));
+	g_tree_insert(scratch->owned, g_strdup(path), offence);
 }
 
 void scratch_remove(struct scratch *scratch, const char *path)
 {
-	g_hash_table_remove(scratch->owned, path);
+	g_tree_remove(scratch->owned, path);
+}
+
+void scratch_finish(struct scratch *scratch, struct offences *offences)
+{
+	offences_take_all(offences, scratch->owned);
 }

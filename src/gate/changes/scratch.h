@@ -1,6 +1,6 @@
-/* What the run has made under $TMPDIR, where it may do as it likes. */
+/* What the run has made in $TMPDIR, /tmp, /var/tmp and /dev/shm, and must remove again. */
 #pragma once
-#include "trace/event.h"
+#include "gate/output/offences.h"
 
 struct scratch;
 
@@ -16,5 +16,8 @@ bool scratch_owns(const struct scratch *scratch, const char *path);
 /* Whether @path was there when the run began. */
 enum novelty scratch_novelty(const struct scratch *scratch, const char *path);
 
-void scratch_add(struct scratch *scratch, const char *path);
+/* Takes @offence, to be told if @path is left behind. */
+void scratch_add(struct scratch *scratch, const char *path, struct offence *offence);
 void scratch_remove(struct scratch *scratch, const char *path);
+
+void scratch_finish(struct scratch *scratch, struct offences *offences);

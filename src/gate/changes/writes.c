@@ -1,32 +1,37 @@
 #include "gate/changes/writes.h"
 
+#include "gate/changes/changes.h"
+#include "gate/changes/opened.h"
 #include "gate/changes/scratch.h"
-#include "gate/output/offences.h"
-#include "gate/rules/rules.h"
-#include "trace/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
-
-/* These may be opened, but not removed or altered. */
-static const char *const sinks[] = { "/dev/null", "/dev/zero", "/dev/full",
-				     "/dev/tty",  "/dev/ptmx", "/dev/pts/*" };
 
 /* Where the source cannot tell what these lead to, they are taken for what was inherited. */
 static const char *const standard_streams[] = { "/dev/stdout", "/dev/stderr",     "/dev/fd/1",
 						"/dev/fd/2",   "/proc/self/fd/1", "/proc/self/fd/2",
 						NULL };
 
+static const struct setting {
+	const char *name; /* in policies/effects.yaml */
+	enum namespace_kind namespace;
+} settings[] = {
+	{ "network", NAMESPACE_NET },
+	{ "hostname", NAMESPACE_UTS },
+	{ "ipc", NAMESPACE_IPC },
+};
+
 struct writes {
-	const struct links *links;
-	struct scratch *scratch;
-	GPtrArray *allowed, *inherited;
-	bool live;
+	const struct event_scope *scope;
 	struct offences *offences;
+	struct scratch *scratch;
+	struct opened *opened;
+	GPtrArray *allowed;
 };
 
 /* One of the files that an event touches. */
@@ -35,35 +40,44 @@ struct touch {
 	const char *path;
 	enum novelty novelty; /* NOVELTY_OLD if the call cannot make it */
 	const char *verb;
+	bool only_opens; /* it lets the run write, and changes nothing itself */
+	bool takes_away;
 };
+
+static bool maps(const char *call)
+{
+	return g_str_equal(call, "mmap") || g_str_equal(call, "mmap2");
+}
 
 static void *open_rule(const struct event_scope *scope, struct sink *sink)
 {
 	const struct policy *policy = scope->policy;
-	struct links *links = scope->links;
-	int owner = scope->owner;
+	GPtrArray *allowed;
 
 	if (!policy->deny_writes)
 		return NULL;
-	sink_want_actions(sink, ~0U << ACTION_OPEN);
-
-	struct writes *writes = g_new(struct writes, 1);
-	*writes = (struct writes){ links,
-				   scratch_new(owner),
-				   g_ptr_array_new_with_free_func(g_free),
-				   owner ? proc_writable_files(owner) : g_ptr_array_new(),
-				   owner,
-				   offences_new() };
+	sink_want_actions(sink, ~0U << (sink->followed ? ACTION_WRITE : ACTION_OPEN));
+	effects_want(sink, EFFECT_BIT(EFFECT_ALTER_FILE));
+	sink_want(sink, "mmap", WANT_EVENT);
+	sink_want(sink, "mmap2", WANT_EVENT);
+	allowed = g_ptr_array_new_with_free_func(g_free);
 	for (unsigned i = 0; i < policy->allow_writes->len; i++) {
 		struct place place = { "/", policy->allow_writes->pdata[i] };
 
 		/* /var/run/x allows /run/x, and a link allows both itself and what it leads to. */
-		g_ptr_array_add(writes->allowed, links_resolve(links, owner, &place, false, NULL));
-		g_ptr_array_add(writes->allowed, links_resolve(links, owner, &place, true, NULL));
-		if (owner && !g_str_equal(place.name, "/proc") &&
+		g_ptr_array_add(allowed,
+				links_resolve(scope->links, scope->owner, &place, false, NULL));
+		g_ptr_array_add(allowed,
+				links_resolve(scope->links, scope->owner, &place, true, NULL));
+		if (scope->owner && !g_str_equal(place.name, "/proc") &&
 		    !links_is_below(place.name, "/proc"))
-			links_survey(links, writes->allowed->pdata[writes->allowed->len - 1]);
+			links_survey(scope->links, allowed->pdata[allowed->len - 1]);
 	}
+
+	struct writes *writes = g_new(struct writes, 1);
+	*writes =
+		(struct writes){ scope, offences_new(), scratch_new(scope->owner), NULL, allowed };
+	writes->opened = opened_new();
 	return writes;
 }
 
@@ -73,8 +87,8 @@ static void close_rule(void *rule)
 
 	offences_free(writes->offences);
 	scratch_free(writes->scratch);
+	opened_free(writes->opened);
 	g_ptr_array_unref(writes->allowed);
-	g_ptr_array_unref(writes->inherited);
 	g_free(writes);
 }
 
@@ -94,19 +108,30 @@ static bool is_allowed(const struct writes *writes, const char *path)
 	return false;
 }
 
+static bool is_own_setting(const struct owned *owned, const struct event *event, const char *path)
+{
+	for (size_t i = 0; links_is_below(path, "/proc") && i < G_N_ELEMENTS(settings); i++) {
+		const struct node *globs = node_get(effects_section("settings"), settings[i].name);
+
+		for (unsigned j = 0; j < node_length(globs); j++)
+			if (!fnmatch(node_item(globs, j)->text, path,
+				     FNM_PATHNAME | FNM_LEADING_DIR))
+				return owned_namespace(owned, event, settings[i].namespace);
+	}
+
+	int pid = links_process_of(path);
+	return pid && (pid == event->process.pid || owned_task(owned, pid));
+}
+
+/* These may be opened, but not removed or altered. */
 static bool is_outlet(const struct writes *writes, const struct event *event, const char *path)
 {
-	g_autofree char *own = g_strdup_printf("/proc/%d", event->process.pid);
 	const char *name = event->places->name ? event->places->name : "?";
 	bool by_descriptor =
 		!*name || links_is_below(name, "/dev") || links_is_below(name, "/proc");
 
-	for (size_t i = 0; i < G_N_ELEMENTS(sinks); i++)
-		if (!fnmatch(sinks[i], path, FNM_PATHNAME))
-			return true;
-	return links_is_below(path, own) ||
-	       (by_descriptor &&
-		g_ptr_array_find_with_equal_func(writes->inherited, path, g_str_equal, NULL));
+	return inherited_is_outlet(path) || is_own_setting(writes->scope->owned, event, path) ||
+	       (by_descriptor && inherited_is_stream(writes->scope->inherited, path));
 }
 
 static bool exists(const char *path)
@@ -120,46 +145,77 @@ static enum novelty settle_novelty(const struct writes *writes, const struct tou
 {
 	if (touch->novelty != NOVELTY_UNKNOWN)
 		return touch->novelty;
-	if (writes->live && touch->event->error)
+	if (writes->scope->owner && touch->event->error)
 		return exists(touch->path) ? NOVELTY_OLD : NOVELTY_NEW;
 	return scratch_novelty(writes->scratch, touch->path);
 }
 
-static bool judge_touch(struct writes *writes, struct touch touch, struct offences *offences)
+static struct offence *offence_of(const struct touch *touch, const char *verb, const char *remark)
+{
+	g_autofree char *what = g_strdup_printf("%s \"%s\"%s", verb, touch->path, remark);
+
+	return offence_new(what, finding_fix("allow_writes", touch->path), touch->event);
+}
+
+/* Whether it is the run's own, or about to be. */
+static bool claim_scratch(struct writes *writes, const struct touch *touch, bool after)
+{
+	const struct event *event = touch->event;
+
+	if (scratch_owns(writes->scratch, touch->path)) {
+		if (after && touch->takes_away && !event->error)
+			scratch_remove(writes->scratch, touch->path);
+		return true;
+	}
+	if (!scratch_contains(writes->scratch, touch->path))
+		return false;
+	/* Such as `rm -f` of a scratch file before it is made. */
+	if (event->error == ENOENT || (!after && !exists(touch->path)))
+		return true;
+
+	enum novelty novelty = settle_novelty(writes, touch);
+	if (novelty == NOVELTY_UNKNOWN && after)
+		offences_doubt(writes->offences, event,
+			       "%s may have been there before; make it with mktemp, or use "
+			       "--tracer ptrace",
+			       touch->path);
+	if (novelty != NOVELTY_OLD && after && !event->error)
+		scratch_add(writes->scratch, touch->path, offence_of(touch, "leave", " behind"));
+	return novelty != NOVELTY_OLD;
+}
+
+static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 {
 	const struct event *event = touch.event;
+	g_autofree char *path = g_strdup(touch.path);
 
-	if (!touch.path && offences)
-		offences_doubt(offences, event, "its file is not known%s",
-			       writes->live ? "" : "; record with strace -y");
-	if (!touch.path || !*touch.path || is_allowed(writes, touch.path) ||
-	    scratch_owns(writes->scratch, touch.path))
+	if (!path && after)
+		offences_doubt(writes->offences, event, "its file is not known%s",
+			       writes->scope->owner ? "" : "; record with strace -y");
+
+	enum reach reach =
+		path && *path ? mounts_locate(writes->scope->mounts, event, &path) : REACH_RUN;
+	touch.path = path;
+	if (reach == REACH_RUN || is_allowed(writes, path) ||
+	    (reach == REACH_MACHINE && claim_scratch(writes, &touch, after)))
 		return false;
-	if (scratch_contains(writes->scratch, touch.path)) {
-		enum novelty novelty = settle_novelty(writes, &touch);
-
-		/* Such as `rm -f` of a scratch file before it is made. */
-		if (event->error == ENOENT || (!offences && !exists(touch.path)))
-			return false;
-		if (novelty == NOVELTY_UNKNOWN && offences)
-			offences_doubt(offences, event,
-				       "%s may have been there before; make it with mktemp, or use "
-				       "--tracer ptrace",
-				       touch.path);
-		if (novelty != NOVELTY_OLD && offences && !event->error)
-			scratch_add(writes->scratch, touch.path);
-		if (novelty != NOVELTY_OLD)
-			return false;
-	}
-	if (offences) {
-		g_autofree char *what = g_strdup_printf("%s \"%s\"", touch.verb, touch.path);
-
-		offences_add(offences, what, finding_fix("allow_writes", touch.path), event);
+	if (!after)
+		return true;
+	if (reach == REACH_UNKNOWN) {
+		offences_take(writes->offences,
+			      offence_as_unsure(offence_of(&touch, touch.verb,
+							   " among mounts that the run made")));
+	} else if (touch.only_opens && writes->scope->owner && opened_can_tell(event, path)) {
+		opened_add(writes->opened, path, offence_of(&touch, touch.verb, ""));
+		if (maps(event->call))
+			opened_map(writes->opened, path);
+	} else {
+		offences_take(writes->offences, offence_of(&touch, touch.verb, ""));
 	}
 	return true;
 }
 
-static bool judge_open(struct writes *writes, struct touch touch, struct offences *offences)
+static bool judge_open(struct writes *writes, struct touch touch, bool after)
 {
 	const struct event *event = touch.event;
 	bool writable = event->flags & (O_ACCMODE | O_TRUNC);
@@ -167,6 +223,8 @@ static bool judge_open(struct writes *writes, struct touch touch, struct offence
 	touch.novelty = event->flags & O_CREAT ? event->novelty : NOVELTY_OLD;
 	touch.path = event->reached ? event->reached : touch.path;
 	touch.verb = touch.novelty == NOVELTY_NEW ? "create" : "write";
+	touch.only_opens =
+		touch.novelty == NOVELTY_OLD && !event->error && !(event->flags & O_TRUNC);
 	/* A file with no name changes nothing until it is linked. */
 	if (event->flags & O_PATH || (event->flags & O_TMPFILE) == O_TMPFILE ||
 	    event->error == EISDIR || (!writable && touch.novelty == NOVELTY_OLD) ||
@@ -177,7 +235,7 @@ static bool judge_open(struct writes *writes, struct touch touch, struct offence
 	/* What /dev/stdout leads to, if that is a pipe. */
 	if (touch.path && !event->reached && !fnmatch("/proc/*/fd/*:[[]*]", touch.path, 0))
 		return false;
-	return judge_touch(writes, touch, offences);
+	return judge_touch(writes, touch, after);
 }
 
 static enum novelty novelty_of_second(const struct event *event)
@@ -187,6 +245,58 @@ static enum novelty novelty_of_second(const struct event *event)
 	return event->flags & RENAME_EXCHANGE ? NOVELTY_OLD : event->novelty;
 }
 
+static bool judge_by_name(struct writes *writes, const struct event *event, bool after)
+{
+	static const char *const verbs[] = {
+		[ACTION_MAKE] = "create", [ACTION_SYMLINK] = "create", [ACTION_LINK] = "link",
+		[ACTION_RENAME] = "move", [ACTION_REMOVE] = "remove",  [ACTION_ALTER] = "alter",
+	};
+	const struct links *links = writes->scope->links;
+	enum action action = event->shape->action;
+	bool makes = action == ACTION_MAKE || action == ACTION_SYMLINK;
+	g_autofree char *first = links_resolve(links, event->process.pid, &event->places[0],
+					       event_follows_link(event), NULL);
+	struct touch touch = { event, first, makes ? NOVELTY_NEW : NOVELTY_OLD, verbs[action],
+			       .takes_away = action == ACTION_REMOVE ||
+					     (action == ACTION_RENAME &&
+					      !(event->flags & RENAME_EXCHANGE)) };
+
+	if (action == ACTION_OPEN)
+		return judge_open(writes, touch, after);
+	/* Before the call: it will fail by itself, and mkdir -p counts on how. */
+	if (!after && makes && first && exists(first))
+		return false;
+
+	bool forbidden = judge_touch(writes, touch, after);
+	if (action != ACTION_LINK && action != ACTION_RENAME)
+		return forbidden;
+
+	g_autofree char *second =
+		links_resolve(links, event->process.pid, &event->places[1], false, NULL);
+	touch = (struct touch){ event, second, novelty_of_second(event),
+				.verb = action == ACTION_LINK ? "create" : "move to" };
+	return judge_touch(writes, touch, after) || forbidden;
+}
+
+/* Any other descriptor that can be written was judged when it was opened. */
+static bool judge_by_descriptor(struct writes *writes, const struct event *event, bool after)
+{
+	const struct inherited *inherited = writes->scope->inherited;
+	struct touch touch = { event, event->places->base, NOVELTY_OLD, .verb = "write" };
+
+	if (event->shape->action == ACTION_WRITE)
+		return event->descriptor.kind != DESCRIPTOR_SOCKET &&
+		       inherited_has(inherited, event) && judge_touch(writes, touch, after);
+	if (effect_of_event(event)->kind == EFFECT_ALTER_FILE) {
+		touch.verb = "alter";
+		return judge_touch(writes, touch, after);
+	}
+	touch.only_opens = true;
+	return maps(event->call) && event->flags & MAP_SHARED && event->arguments[2] & PROT_WRITE &&
+	       !event->error && event->descriptor.kind == DESCRIPTOR_FILE && touch.path &&
+	       !inherited_is_stream(inherited, touch.path) && judge_touch(writes, touch, after);
+}
+
 /* These say that the call would have changed nothing anywhere, as for mkdir -p of what is there. */
 static bool is_idle_error(int error)
 {
@@ -194,52 +304,25 @@ static bool is_idle_error(int error)
 	       error == ENAMETOOLONG;
 }
 
-static bool judge_event(void *rule, const struct event *event, bool after)
+static bool judge_event(void *writes, const struct event *event, bool after)
 {
-	struct writes *writes = rule;
-	struct offences *offences = after ? writes->offences : NULL;
-	static const char *const verbs[] = {
-		[ACTION_MAKE] = "create", [ACTION_SYMLINK] = "create", [ACTION_LINK] = "link",
-		[ACTION_RENAME] = "move", [ACTION_REMOVE] = "remove",  [ACTION_ALTER] = "alter",
-	};
-	enum action action = event->shape->action;
-	bool makes = action == ACTION_MAKE || action == ACTION_SYMLINK;
-
-	if (action < ACTION_OPEN || is_idle_error(event->error))
-		return false;
-
-	g_autofree char *first = links_resolve(writes->links, event->process.pid, &event->places[0],
-					       event_follows_link(event), NULL);
-	struct touch touch = { event, first, makes ? NOVELTY_NEW : NOVELTY_OLD, verbs[action] };
-	if (action == ACTION_OPEN)
-		return judge_open(writes, touch, offences);
-	/* Before the call: it will fail by itself, and mkdir -p counts on how. */
-	if (!offences && makes && first && exists(first))
-		return false;
-
-	bool forbidden = judge_touch(writes, touch, offences);
-	if (offences && first && !event->error &&
-	    (action == ACTION_REMOVE ||
-	     (action == ACTION_RENAME && !(event->flags & RENAME_EXCHANGE))))
-		scratch_remove(writes->scratch, first);
-	if (action != ACTION_LINK && action != ACTION_RENAME)
-		return forbidden;
-
-	g_autofree char *second =
-		links_resolve(writes->links, event->process.pid, &event->places[1], false, NULL);
-	touch = (struct touch){ event, second, novelty_of_second(event),
-				action == ACTION_LINK ? "create" : "move to" };
-	return judge_touch(writes, touch, offences) || forbidden;
+	return !is_idle_error(event->error) &&
+	       (event->shape->action < ACTION_OPEN ? judge_by_descriptor
+						   : judge_by_name)(writes, event, after);
 }
 
-static void report(void *writes, const struct session *session, struct verdict *verdict)
+static void report(void *data, const struct session *session, struct verdict *verdict)
 {
+	struct writes *writes = data;
 	struct rule *rule = verdict_add(verdict, "writes");
 
-	rule_needs(rule, session->trace, SIGHT_CHANGES);
-	offences_report(((struct writes *)writes)->offences, "write", rule);
-	rules_mind_io_uring(session, rule);
-	rules_mind_unknown_calls(session, rule);
+	opened_finish(writes->opened, writes->offences);
+	/* What was stopped early had no chance to clear up. */
+	if (!trace_gap(session->trace, SIGHT_CHANGES | SIGHT_END))
+		scratch_finish(writes->scratch, writes->offences);
+	rule_needs(rule, session->trace, SIGHT_CHANGES | SIGHT_END);
+	offences_report(writes->offences, "write", rule);
+	changes_mind_unseen(writes->scope->policy, session, rule);
 	rule_decide(rule, OUTCOME_PASS, "no forbidden write");
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define MOST_LISTED 100
+#define MOST_KEPT 100000
 #define LONGEST_SHOWN 1000
 
 enum fate {
@@ -19,19 +20,20 @@ struct offence {
 	enum fate fate;
 	int error;
 	uint64_t times; /* that it met that fate */
+	bool unsure;
 };
 
 struct offences {
-	GPtrArray *listed;
+	GPtrArray *kept;
 	GHashTable *by_what;
-	uint64_t unlisted;
+	uint64_t dropped[2]; /* the sure ones, and the unsure */
 	char *doubt;
 };
 
-static void free_offence(void *data)
+void offence_free(struct offence *offence)
 {
-	struct offence *offence = data;
-
+	if (!offence)
+		return;
 	g_free(offence->what);
 	g_free(offence->fix);
 	g_free(offence->call);
@@ -42,7 +44,7 @@ struct offences *offences_new(void)
 {
 	struct offences *offences = g_new0(struct offences, 1);
 
-	offences->listed = g_ptr_array_new_with_free_func(free_offence);
+	offences->kept = g_ptr_array_new_with_free_func((GDestroyNotify)offence_free);
 	offences->by_what = g_hash_table_new(g_str_hash, g_str_equal);
 	return offences;
 }
@@ -50,7 +52,7 @@ struct offences *offences_new(void)
 void offences_free(struct offences *offences)
 {
 	g_hash_table_unref(offences->by_what);
-	g_ptr_array_unref(offences->listed);
+	g_ptr_array_unref(offences->kept);
 	g_free(offences->doubt);
 	g_free(offences);
 }
@@ -65,32 +67,69 @@ static char *shorten(const char *text)
 							 text + length - LONGEST_SHOWN / 2);
 }
 
-void offences_add(struct offences *offences, const char *what, char *fix, const struct event *event)
+struct offence *offence_new(const char *what, char *fix, const struct event *event)
 {
-	enum fate fate = event->refused ? FATE_BLOCKED : event->error ? FATE_ATTEMPTED : FATE_DONE;
-	g_autofree char *shown = shorten(what), *line = fix;
-	struct offence *offence = g_hash_table_lookup(offences->by_what, shown);
+	struct offence *offence = g_new(struct offence, 1);
 
-	if (!offence && offences->listed->len == MOST_LISTED) {
-		offences->unlisted++;
+	*offence = (struct offence){
+		.what = shorten(what),
+		.fix = fix,
+		.call = g_strdup(event->call),
+		.process = event->process,
+		.fate = event->refused ? FATE_BLOCKED
+			: event->error ? FATE_ATTEMPTED
+				       : FATE_DONE,
+		.error = event->error,
+		.times = 1,
+	};
+	return offence;
+}
+
+struct offence *offence_as_unsure(struct offence *offence)
+{
+	offence->unsure = true;
+	return offence;
+}
+
+/* Of repeats, the one that got furthest is told. */
+void offences_take(struct offences *offences, struct offence *offence)
+{
+	struct offence *known = g_hash_table_lookup(offences->by_what, offence->what);
+
+	if (!known && offences->kept->len < MOST_KEPT) {
+		g_ptr_array_add(offences->kept, offence);
+		g_hash_table_insert(offences->by_what, offence->what, offence);
 		return;
 	}
-	if (!offence) {
-		offence = g_new0(struct offence, 1);
-		offence->what = g_steal_pointer(&shown);
-		offence->fix = g_steal_pointer(&line);
-		g_ptr_array_add(offences->listed, offence);
-		g_hash_table_insert(offences->by_what, offence->what, offence);
+	if (!known) {
+		offences->dropped[offence->unsure]++;
+	} else if (offence->fate > known->fate || offence->unsure < known->unsure) {
+		struct offence former = *known;
+
+		*known = *offence;
+		*offence = former;
+		offence->what = known->what;
+		known->what = former.what;
+	} else {
+		known->times += offence->fate == known->fate;
 	}
-	if (!offence->times || fate > offence->fate) {
-		g_free(offence->call);
-		offence->call = g_strdup(event->call);
-		offence->process = event->process;
-		offence->fate = fate;
-		offence->error = event->error;
-		offence->times = 0;
+	offence_free(offence);
+}
+
+void offences_take_all(struct offences *offences, GTree *pending)
+{
+	for (GTreeNode *node; (node = g_tree_node_first(pending));) {
+		g_autofree char *key = g_tree_node_key(node);
+
+		if (g_tree_node_value(node))
+			offences_take(offences, g_tree_node_value(node));
+		g_tree_steal(pending, key);
 	}
-	offence->times += fate == offence->fate;
+}
+
+void offences_add(struct offences *offences, const char *what, char *fix, const struct event *event)
+{
+	offences_take(offences, offence_new(what, fix, event));
 }
 
 void offences_doubt(struct offences *offences, const struct event *event, const char *format, ...)
@@ -106,29 +145,56 @@ void offences_doubt(struct offences *offences, const struct event *event, const 
 	offences->doubt = g_strdup_printf("%s by %s: %s", event->call, who, shown);
 }
 
+static void add_finding(const struct offence *offence, struct rule *rule)
+{
+	g_autofree char *who = finding_process(&offence->process);
+	g_autoptr(GString) how = g_string_new(NULL);
+
+	if (offence->fate == FATE_ATTEMPTED)
+		g_string_printf(how, ": attempted (%s)", g_strerror(offence->error));
+	else if (offence->fate == FATE_BLOCKED)
+		g_string_assign(how, ": blocked");
+	else if (offence->times > 1)
+		g_string_printf(how, ": " COUNTED("time"), PLURAL(offence->times));
+	rule_add_finding(rule, offence->fix, "%s%s%s, by %s in %s", offence->what, how->str,
+			 offence->unsure ? " (not judged)" : "", offence->call, who);
+}
+
+/* Returns how many there were, and in @first the text of the first. */
+static uint64_t list(const struct offences *offences, bool unsure, struct rule *rule,
+		     const char **first)
+{
+	uint64_t count = 0;
+
+	for (unsigned i = 0; i < offences->kept->len; i++) {
+		const struct offence *offence = offences->kept->pdata[i];
+
+		if (offence->unsure != unsure)
+			continue;
+		if (!count)
+			*first = offence->what;
+		if (++count <= MOST_LISTED)
+			add_finding(offence, rule);
+		else if (offence->fix)
+			g_ptr_array_add(rule->unlisted_fixes, g_strdup(offence->fix));
+	}
+	count += offences->dropped[unsure];
+	if (count > MOST_LISTED)
+		rule_add_finding(rule, NULL, "and %" G_GUINT64_FORMAT " more", count - MOST_LISTED);
+	return count;
+}
+
 void offences_report(const struct offences *offences, const char *noun, struct rule *rule)
 {
-	for (unsigned i = 0; i < offences->listed->len; i++) {
-		const struct offence *offence = offences->listed->pdata[i];
-		g_autofree char *who = finding_process(&offence->process);
-		g_autoptr(GString) how = g_string_new(NULL);
+	const char *first = "something";
+	uint64_t count = list(offences, false, rule, &first);
 
-		if (offence->fate == FATE_ATTEMPTED)
-			g_string_printf(how, ": attempted (%s)", g_strerror(offence->error));
-		else if (offence->fate == FATE_BLOCKED)
-			g_string_assign(how, ": blocked");
-		else if (offence->times > 1)
-			g_string_printf(how, ": " COUNTED("time"), PLURAL(offence->times));
-		rule_add_finding(rule, offence->fix, "%s%s, by %s in %s", offence->what, how->str,
-				 offence->call, who);
-	}
-	if (offences->unlisted)
-		rule_add_finding(rule, NULL, "and " COUNTED("more call"),
-				 PLURAL(offences->unlisted));
-	if (offences->listed->len)
-		rule_decide(rule, OUTCOME_FAIL, "%s%u forbidden %s%s",
-			    offences->unlisted ? "over " : "", offences->listed->len, noun,
-			    plural(offences->listed->len));
+	if (count)
+		rule_decide(rule, OUTCOME_FAIL, "%" G_GUINT64_FORMAT " forbidden %s%s", count, noun,
+			    plural(count));
 	if (offences->doubt)
 		rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s", offences->doubt);
+	if (list(offences, true, rule, &first))
+		rule_decide(rule, OUTCOME_INCONCLUSIVE,
+			    "the gate cannot tell what came of this: %s", first);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "gate/output/verdict.h"
 
+struct offence;
 struct offences;
 
 struct offences *offences_new(void);
@@ -11,7 +12,18 @@ void offences_free(struct offences *offences);
 void offences_add(struct offences *offences, const char *what, char *fix,
 		  const struct event *event);
 
-/* Something that could not be told from an offence. The first one is kept. */
+/* The same in two steps, for one that the rest of the run may clear. The second takes @offence. */
+struct offence *offence_new(const char *what, char *fix, const struct event *event);
+void offences_take(struct offences *offences, struct offence *offence);
+void offence_free(struct offence *offence); /* accepts NULL */
+
+/* Empties @pending, which maps texts that it owns to offences or to NULL. */
+void offences_take_all(struct offences *offences, GTree *pending);
+
+/* One that makes the rule inconclusive, since the gate cannot tell what came of it. */
+struct offence *offence_as_unsure(struct offence *offence);
+
+/* Something that the source did not show well enough. The first one is kept. */
 void offences_doubt(struct offences *offences, const struct event *event, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 

@@ -1,5 +1,7 @@
 #include "gate/rules/commands.h"
 
+#include "gate/output/offences.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -11,6 +13,7 @@ struct judge {
 	const struct links *links;
 	const struct event *event;
 	struct offences *offences;
+	enum standing *standing; /* is raised to that of each name that the program goes by */
 };
 
 /* The verbs that @rules have for a program, ending in NULL; or NULL if a rule is on every use. */
@@ -39,17 +42,20 @@ static enum answer is_forbidden(const struct judge *judge, const char *name,
 	const struct tool *tool = tool_find(policy->tools, name);
 	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
 	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
-	enum answer changes =
-		tool && policy->deny_tools ? tool_changes(tool, arguments) : ANSWER_NO;
+	enum answer changes = tool ? tool_changes(tool, arguments) : ANSWER_NO;
 	enum answer named = !denied ? ANSWER_YES
 			    : denied->len > 1
 				    ? tool_has_verb(tool, (char **)denied->pdata, arguments)
 				    : ANSWER_NO;
 
 	if (!allowed ||
-	    (allowed->len > 1 && tool_is_excused(tool, (char **)allowed->pdata, arguments)))
+	    (allowed->len > 1 && tool_is_excused(tool, (char **)allowed->pdata, arguments))) {
+		*judge->standing = STANDING_ALLOWED;
 		return ANSWER_NO;
-	return MAX(changes, named);
+	}
+	if (tool && !changes)
+		*judge->standing = MAX(*judge->standing, STANDING_READS);
+	return MAX(policy->deny_tools ? changes : ANSWER_NO, named);
 }
 
 static char *spell_command(const char *name, struct arguments arguments)
@@ -190,23 +196,32 @@ static bool judge_shebang(const struct judge *judge, struct arguments command)
 			  (struct arguments){ (void *)words->data, words->len, command.more }, 0);
 }
 
-bool commands_judge(const struct policy *policy, const struct links *links,
-		    const struct event *event, struct offences *offences)
+static bool judge_exec(const struct judge *judge)
 {
-	const struct judge judge = { policy, links, event, offences };
+	const struct event *event = judge->event;
 	struct arguments command = { (void *)event->words->data, event->words->len,
 				     event->more_words };
-	g_autoptr(GPtrArray) names = names_of(&judge, event->places);
+	g_autoptr(GPtrArray) names = names_of(judge, event->places);
 
 	if (event->reached && *event->reached && !event->shebang)
 		g_ptr_array_add(names, g_path_get_basename(event->reached));
-	if (offences && !names->len && event->error != EFAULT &&
+	if (judge->offences && !names->len && event->error != EFAULT &&
 	    (!event->places->name || !event->places->base))
-		offences_doubt(offences, event,
+		offences_doubt(judge->offences, event,
 			       "the program's path cannot be read; a log needs strace -y, and "
 			       "ptrace a process that is dumpable");
-	return judge_program(&judge, names, command, 0) ||
-	       (event->shebang && judge_shebang(&judge, command));
+	return judge_program(judge, names, command, 0) ||
+	       (event->shebang && judge_shebang(judge, command));
+}
+
+enum standing commands_standing(const struct policy *policy, const struct links *links,
+				const struct event *event)
+{
+	enum standing standing = STANDING_UNKNOWN;
+
+	return judge_exec(&(struct judge){ policy, links, event, NULL, &standing })
+		       ? STANDING_UNKNOWN
+		       : standing;
 }
 
 struct commands {
@@ -227,8 +242,9 @@ static bool judge_event(void *rule, const struct event *event, bool after)
 	struct commands *commands = rule;
 
 	return event->shape->action == ACTION_EXEC &&
-	       commands_judge(commands->scope->policy, commands->scope->links, event,
-			      after ? commands->offences : NULL);
+	       judge_exec(&(struct judge){ commands->scope->policy, commands->scope->links, event,
+					   after ? commands->offences : NULL,
+					   &(enum standing){ STANDING_UNKNOWN } });
 }
 
 static void report(void *commands, const struct session *session, struct verdict *verdict)

@@ -1,10 +1,16 @@
 /* The rule on forbidden commands. A program is known by each name that it was reached by. */
 #pragma once
-#include "gate/output/offences.h"
 #include "gate/rules/event_rule.h"
 
 extern const struct event_rule_ops commands_rule;
 
-/* Whether @event, an exec, is forbidden. It is added to @offences, unless that is NULL. */
-bool commands_judge(const struct policy *policy, const struct links *links,
-		    const struct event *event, struct offences *offences);
+/* What the policy knows of a command. */
+enum standing {
+	STANDING_UNKNOWN,
+	STANDING_READS,   /* it is a described tool, in a form that only reads */
+	STANDING_ALLOWED, /* by allow_exec */
+};
+
+/* @event is an exec. */
+enum standing commands_standing(const struct policy *policy, const struct links *links,
+				const struct event *event);

@@ -1,6 +1,8 @@
 /* The rules that are settled by events, as those come. gate.c has the table of them. */
 #pragma once
+#include "gate/changes/inherited.h"
 #include "gate/changes/links.h"
+#include "gate/changes/mounts.h"
 #include "gate/load/session.h"
 #include "gate/output/verdict.h"
 
@@ -9,6 +11,10 @@ struct event_scope {
 	const struct policy *policy;
 	struct links *links;
 	int owner; /* the gate, or the process that it attaches to; 0 for a log */
+	/* These are NULL unless the policy denies writes or changes. */
+	struct owned *owned;
+	struct mounts *mounts;
+	struct inherited *inherited;
 };
 
 struct event_rule_ops {

@@ -1,0 +1,168 @@
+#include "gate/changes/changes.h"
+
+#include "abi/calls.h"
+#include "gate/changes/objects.h"
+#include "gate/changes/processes.h"
+#include "gate/changes/sockets.h"
+#include "gate/rules/commands.h"
+#include "gate/rules/rules.h"
+
+#include <errno.h>
+
+#define EFFECTS_OF_PROCESSES EFFECT_RANGE(EFFECT_PROCESS, EFFECT_PIDFD)
+#define EFFECTS_OF_OBJECTS EFFECT_RANGE(EFFECT_MAKE, EFFECT_REMOVE)
+#define EFFECTS_OF_SOCKETS EFFECT_RANGE(EFFECT_LISTEN, EFFECT_SEND)
+#define EFFECTS_JUDGED_ELSEWHERE EFFECT_RANGE(EFFECT_NONE, EFFECT_RING)
+
+struct changes {
+	const struct event_scope *scope;
+	const struct sink *sink;
+	struct offences *offences;
+	GHashTable *standings; /* by process: enum standing, of the program that it runs */
+	struct processes *processes;
+	struct objects *objects;
+	struct sockets *sockets;
+};
+
+static void *open_rule(const struct event_scope *scope, struct sink *sink)
+{
+	if (!scope->policy->deny_changes)
+		return NULL;
+	effects_want(sink, ~EFFECTS_JUDGED_ELSEWHERE);
+	sink_want_actions(sink, LINKS_ACTIONS);
+
+	struct changes *changes = g_new(struct changes, 1);
+	*changes = (struct changes){ scope,
+				     sink,
+				     offences_new(),
+				     g_hash_table_new(NULL, NULL),
+				     processes_new(),
+				     objects_new(scope->owner),
+				     sockets_new(scope->owner) };
+	return changes;
+}
+
+static void close_rule(void *rule)
+{
+	struct changes *changes = rule;
+
+	offences_free(changes->offences);
+	g_hash_table_unref(changes->standings);
+	processes_free(changes->processes);
+	objects_free(changes->objects);
+	sockets_free(changes->sockets);
+	g_free(changes);
+}
+
+static bool judge_mount(const struct judgement *judgement)
+{
+	const struct event *event = judgement->event;
+	const char *why;
+	enum reach reach =
+		mounts_reach(judgement->scope->mounts, event, judgement->effect->kind, &why);
+	g_autofree char *target = mounts_target(judgement->scope->mounts, event);
+
+	return judgement_give(judgement, reach, "@mount", "change the mounts%s%s%s%s",
+			      target ? " at " : "", target ?: "", why ? ", " : "", why ?: "");
+}
+
+static bool is_own_terminal(const struct judgement *judgement)
+{
+	const struct event *event = judgement->event;
+	const char *path = event->places->base;
+
+	return event->error == ENOTTY ||
+	       (path && (!*path || inherited_is_outlet(path) ||
+			 inherited_is_stream(judgement->scope->inherited, path)));
+}
+
+/* A denied call is reported as that, and deny_except allows what it names whole. */
+static bool is_settled_by_name(const struct policy *policy, const struct judgement *judgement)
+{
+	uint64_t outright =
+		EFFECT_BIT(EFFECT_MACHINE) | EFFECT_BIT(EFFECT_HOSTNAME) | EFFECTS_OF_MOUNTS;
+	const char *call = judgement->event->call;
+
+	return policy_denies(policy, call) ||
+	       (!(effects_possible(call) & ~outright) && callset_has(policy->not_denied, call));
+}
+
+static bool judge_event(void *rule, const struct event *event, bool after)
+{
+	struct changes *changes = rule;
+	const struct event_scope *scope = changes->scope;
+	void *process = GINT_TO_POINTER(event->process.pid);
+
+	if (event->shape->action == ACTION_EXEC && after && !event->error)
+		g_hash_table_insert(
+			changes->standings, process,
+			GINT_TO_POINTER(commands_standing(scope->policy, scope->links, event)));
+
+	enum standing standing = GPOINTER_TO_INT(g_hash_table_lookup(changes->standings, process));
+	struct operation operation = operation_of(event);
+	const struct judgement judgement = { scope, event, effect_of(&operation),
+					     after ? changes->offences : NULL,
+					     standing == STANDING_READS };
+	uint64_t effect = EFFECT_BIT(judgement.effect->kind);
+
+	if (effect & EFFECTS_JUDGED_ELSEWHERE || !effects_possible(event->call) ||
+	    (standing == STANDING_ALLOWED && judgement.effect->kind != EFFECT_LISTEN) ||
+	    event->error == EFAULT || event->error == EBADF ||
+	    is_settled_by_name(scope->policy, &judgement) ||
+	    (judgement.effect->kind == EFFECT_SEND && !sink_follows(changes->sink, event)) ||
+	    (judgement.effect->kind == EFFECT_TERMINAL && is_own_terminal(&judgement)))
+		return false;
+	if (effect & EFFECTS_OF_PROCESSES)
+		return processes_judge(changes->processes, &judgement);
+	if (effect & EFFECTS_OF_OBJECTS)
+		return objects_judge(changes->objects, &judgement);
+	if (effect & EFFECTS_OF_SOCKETS)
+		return sockets_judge(changes->sockets, &judgement);
+	if (effect & EFFECTS_OF_MOUNTS)
+		return judge_mount(&judgement);
+	return judgement_by_table(&judgement, &operation);
+}
+
+void changes_mind_unseen(const struct policy *policy, const struct session *session,
+			 struct rule *rule)
+{
+	g_autoptr(GPtrArray) counts = counts_sorted(session->trace->counts);
+
+	if (!allowances_has_change(policy, "io_uring_setup"))
+		rules_mind_io_uring(session, rule);
+	for (unsigned i = 0; i < counts->len; i++) {
+		const struct count *count = counts->pdata[i];
+		uint64_t effects = effects_possible(count->call);
+		bool ring = effects == EFFECT_BIT(EFFECT_RING);
+
+		if (count->made <= count->failed || (effects && !ring) ||
+		    allowances_has_change(policy, count->call))
+			continue;
+
+		g_autofree char *fix =
+			finding_fix("allow_changes", ring ? "@io_uring" : count->call);
+		g_autofree char *who = finding_process(&count->first);
+		rule_add_finding(rule, fix, "%s (not judged), first by %s", count->call, who);
+		rule_decide(rule, OUTCOME_INCONCLUSIVE,
+			    "%s succeeded, and is newer than this trapline, which cannot tell what "
+			    "it did",
+			    count->call);
+	}
+}
+
+static void report(void *data, const struct session *session, struct verdict *verdict)
+{
+	struct changes *changes = data;
+	struct rule *rule = verdict_add(verdict, "changes");
+	g_autofree char *remote = sockets_remote(changes->sockets);
+
+	processes_finish(changes->processes, changes->scope->owned, changes->offences);
+	objects_finish(changes->objects, changes->offences);
+	rule_needs(rule, session->trace, SIGHT_CHANGES);
+	offences_report(changes->offences, "change", rule);
+	changes_mind_unseen(changes->scope->policy, session, rule);
+	rule_decide(rule, OUTCOME_PASS, "nothing outside the run was changed%s%s",
+		    remote ? " on this machine; it reached out to " : "", remote ?: "");
+}
+
+const struct event_rule_ops changes_rule = { open_rule, judge_event, report, close_rule };

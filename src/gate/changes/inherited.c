@@ -1,0 +1,109 @@
+#include "gate/changes/inherited.h"
+
+#include "trace/proc.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const outlets[] = { "/dev/null", "/dev/zero", "/dev/full",
+				       "/dev/tty",  "/dev/ptmx", "/dev/pts/*" };
+
+struct inherited {
+	GHashTable *streams, *files; /* paths */
+	GHashTable *stream_inodes, *inodes;
+};
+
+bool inherited_is_outlet(const char *path)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(outlets); i++)
+		if (!fnmatch(outlets[i], path, FNM_PATHNAME))
+			return true;
+	return false;
+}
+
+static uint64_t info_number(const char *info, const char *label, unsigned base)
+{
+	const char *at = info ? strstr(info, label) : NULL;
+
+	return at ? g_ascii_strtoull(at + strlen(label), NULL, base) : 0;
+}
+
+static void add_descriptor(struct inherited *inherited, int pid, int fd)
+{
+	g_autofree char *link = g_strdup_printf("fd/%d", fd), *path = proc_path(pid, link);
+	g_autofree char *where = g_strdup_printf("/proc/%d/%s", pid, link), *info = NULL;
+	g_autofree char *info_path = g_strdup_printf("/proc/%d/fdinfo/%d", pid, fd);
+	struct stat file;
+
+	if (!path || stat(where, &file) || !g_file_get_contents(info_path, &info, NULL, NULL))
+		return;
+
+	uint64_t flags = info_number(info, "\nflags:", 8);
+	if (fd <= STDERR_FILENO) {
+		g_hash_table_add(inherited->stream_inodes, GSIZE_TO_POINTER(file.st_ino));
+		if (*path && flags & O_ACCMODE)
+			g_hash_table_add(inherited->streams, g_steal_pointer(&path));
+		return;
+	}
+	if (!(flags & O_ACCMODE) || (flags & O_CLOEXEC && pid == getpid()) ||
+	    (S_ISSOCK(file.st_mode)
+		     ? g_hash_table_contains(inherited->stream_inodes,
+					     GSIZE_TO_POINTER(file.st_ino))
+		     : !*path || inherited_is_outlet(path) || inherited_is_stream(inherited, path)))
+		return;
+	/* On a stacked file system the kernel's own number is not the one that stat() gives. */
+	g_hash_table_add(inherited->inodes, GSIZE_TO_POINTER(file.st_ino));
+	g_hash_table_add(inherited->inodes,
+			 GSIZE_TO_POINTER(info_number(info, "\nino:", 10) ?: file.st_ino));
+	if (*path)
+		g_hash_table_add(inherited->files, g_steal_pointer(&path));
+}
+
+struct inherited *inherited_new(int owner, struct sink *sink)
+{
+	struct inherited *inherited = g_new(struct inherited, 1);
+	g_autoptr(GArray) family = owner && owner != getpid() ? proc_family(owner) : NULL;
+
+	*inherited =
+		(struct inherited){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+				    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) };
+	for (unsigned i = 0; owner && i < (family ? family->len : 1); i++) {
+		int pid = family ? g_array_index(family, int, i) : owner;
+		g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+		g_autoptr(GArray) fds = proc_ids(folder);
+
+		for (unsigned j = 0; j < fds->len; j++)
+			add_descriptor(inherited, pid, g_array_index(fds, int, j));
+	}
+	if (g_hash_table_size(inherited->inodes))
+		sink->followed = inherited->inodes;
+	return inherited;
+}
+
+void inherited_free(struct inherited *inherited)
+{
+	if (!inherited)
+		return;
+	g_hash_table_unref(inherited->streams);
+	g_hash_table_unref(inherited->files);
+	g_hash_table_unref(inherited->stream_inodes);
+	g_hash_table_unref(inherited->inodes);
+	g_free(inherited);
+}
+
+bool inherited_is_stream(const struct inherited *inherited, const char *path)
+{
+	return g_hash_table_contains(inherited->streams, path);
+}
+
+bool inherited_has(const struct inherited *inherited, const struct event *event)
+{
+	return g_hash_table_contains(inherited->inodes,
+				     GSIZE_TO_POINTER(event->descriptor.inode)) &&
+	       (event->descriptor.kind == DESCRIPTOR_SOCKET ||
+		g_hash_table_contains(inherited->files, event->places->base ?: ""));
+}

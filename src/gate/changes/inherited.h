@@ -1,0 +1,18 @@
+/* What the run has open for writing as it begins. */
+#pragma once
+#include "trace/sink.h"
+
+struct inherited;
+
+/* @owner is as in struct event_scope. Has @sink follow those that are no standard stream. */
+struct inherited *inherited_new(int owner, struct sink *sink);
+void inherited_free(struct inherited *inherited); /* accepts NULL; not before the run is over */
+
+/* Whether @path is that of one of the descriptors 0 to 2. */
+bool inherited_is_stream(const struct inherited *inherited, const char *path);
+
+/* Whether the descriptor of @event is one of the others. */
+bool inherited_has(const struct inherited *inherited, const struct event *event);
+
+/* Whether anyone may open and write @path, as with /dev/null or a terminal. */
+bool inherited_is_outlet(const char *path);

@@ -1,0 +1,29 @@
+/* One event, as the parts of the rule on changes are given it. */
+#pragma once
+#include "gate/output/offences.h"
+#include "gate/policy/allowances.h"
+#include "gate/policy/effects.h"
+#include "gate/rules/event_rule.h"
+
+struct judgement {
+	const struct event_scope *scope;
+	const struct event *event;
+	const struct effect *effect;
+	struct offences *offences; /* NULL before the call, when nothing may be kept */
+	bool only_reads;           /* the caller is a described tool in a form that does */
+};
+
+/*
+ * An offence, or NULL before the call or if the policy allows @change, which is as an entry of
+ * allow_changes. The format says what happened.
+ */
+struct offence *judgement_offence(const struct judgement *judgement, const char *change,
+				  const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Reports one, as sure with REACH_MACHINE and as unsure with REACH_UNKNOWN. True if it is
+ * forbidden. */
+bool judgement_give(const struct judgement *judgement, enum reach reach, const char *change,
+		    const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* The same for an @operation that is no more than its effect says. */
+bool judgement_by_table(const struct judgement *judgement, const struct operation *operation);

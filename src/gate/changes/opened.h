@@ -1,0 +1,20 @@
+/* Files that the run opened for writing, which counts only if they have changed by its end. */
+#pragma once
+#include "gate/output/offences.h"
+
+struct opened;
+
+/* Make it just before the run. */
+struct opened *opened_new(void);
+void opened_free(struct opened *opened);
+
+/* Whether the times of @path, the file that @event has open, would show a change. */
+bool opened_can_tell(const struct event *event, const char *path);
+
+/* Takes @offence, to be told if @path changes. */
+void opened_add(struct opened *opened, const char *path, struct offence *offence);
+
+/* The run has a shared mapping of @path that it can write. */
+void opened_map(struct opened *opened, const char *path);
+
+void opened_finish(struct opened *opened, struct offences *offences);

@@ -1,0 +1,150 @@
+/*
+ * A task comes by a namespace only by inheriting it, making it or calling setns(). So those that
+ * the run began in or entered are foreign, and every other that it is seen in is its own.
+ */
+#include "gate/changes/owned.h"
+
+#include "trace/proc.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const forks[] = { "clone", "clone3", "fork", "vfork", NULL };
+static const char *const namespace_files[NAMESPACE_COUNT] = {
+	"mnt", "net", "uts", "ipc", "user", "pid", "pid_for_children",
+};
+
+struct owned {
+	GHashTable *tasks;
+	GHashTable *foreign, *made; /* namespaces */
+	uint32_t gate_pids; /* the gate's own pid namespace, or that which a log begins in */
+	bool begun;
+};
+
+static void *namespace_key(enum namespace_kind kind, uint32_t number)
+{
+	return GSIZE_TO_POINTER((uint64_t)MIN(kind, NAMESPACE_PID) << 32 | number);
+}
+
+static uint64_t task_id(const struct owned *owned, uint32_t pids, int id)
+{
+	return (uint64_t)(pids == owned->gate_pids ? 0 : pids) << 32 | (uint32_t)id;
+}
+
+static uint32_t namespace_of(const char *task, enum namespace_kind kind)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%s/ns/%s", task, namespace_files[kind]);
+	struct stat file;
+
+	return stat(path, &file) ? 0 : file.st_ino;
+}
+
+static void add_namespaces_of(struct owned *owned, const char *task)
+{
+	for (int kind = 0; kind < NAMESPACE_COUNT; kind++)
+		g_hash_table_add(owned->foreign, namespace_key(kind, namespace_of(task, kind)));
+}
+
+static void add_attached(struct owned *owned, int pid)
+{
+	g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+	g_autoptr(GArray) threads = proc_ids(folder);
+
+	for (unsigned i = 0; i < threads->len; i++) {
+		int tid = g_array_index(threads, int, i);
+		g_autofree char *task = g_strdup_printf("%d", tid),
+				*ids = proc_status(tid, "NSpid");
+		const char *innermost = ids ? strrchr(ids, '\t') : NULL;
+
+		add_namespaces_of(owned, task);
+		g_hash_table_add(owned->tasks, GSIZE_TO_POINTER(tid));
+		if (innermost)
+			g_hash_table_add(
+				owned->tasks,
+				GSIZE_TO_POINTER(task_id(owned, namespace_of(task, NAMESPACE_PID),
+							 strtol(innermost, NULL, 10))));
+	}
+}
+
+struct owned *owned_new(int owner, struct sink *sink)
+{
+	struct owned *owned = g_new(struct owned, 1);
+
+	*owned = (struct owned){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+				 g_hash_table_new(NULL, NULL),
+				 owner ? namespace_of("self", NAMESPACE_PID) : 0, false };
+	if (owner)
+		add_namespaces_of(owned, "self");
+
+	g_autoptr(GArray) family = owner && owner != getpid() ? proc_family(owner) : NULL;
+	for (unsigned i = 0; family && i < family->len; i++)
+		add_attached(owned, g_array_index(family, int, i));
+	for (const char *const *call = forks; *call; call++)
+		sink_want(sink, *call, WANT_EVENT);
+	sink_want(sink, "setns", WANT_EVENT);
+	sink_want(sink, "unshare", WANT_EVENT);
+	sink_want_actions(sink, 1U << ACTION_EXEC);
+	return owned;
+}
+
+void owned_free(struct owned *owned)
+{
+	if (!owned)
+		return;
+	g_hash_table_unref(owned->tasks);
+	g_hash_table_unref(owned->foreign);
+	g_hash_table_unref(owned->made);
+	g_free(owned);
+}
+
+bool owned_is_fork(const struct event *event)
+{
+	return !event->error && event->result > 0 && g_strv_contains(forks, event->call);
+}
+
+void owned_learn(struct owned *owned, const struct event *event)
+{
+	bool entered = !owned->begun || g_str_equal(event->call, "setns");
+
+	owned->gate_pids = owned->gate_pids ?: event->namespaces[NAMESPACE_PID];
+	owned->begun = true;
+	for (int kind = 0; kind < NAMESPACE_COUNT; kind++) {
+		void *key = namespace_key(kind, event->namespaces[kind]);
+
+		if (event->namespaces[kind] && !g_hash_table_contains(owned->foreign, key) &&
+		    !g_hash_table_contains(owned->made, key))
+			g_hash_table_add(entered ? owned->foreign : owned->made, key);
+	}
+	if (event->process.pid)
+		g_hash_table_add(owned->tasks, GSIZE_TO_POINTER(event->process.pid));
+	if (owned_is_fork(event))
+		g_hash_table_add(owned->tasks,
+				 GSIZE_TO_POINTER(owned_task_id(owned, event, event->result)));
+}
+
+bool owned_namespace(const struct owned *owned, const struct event *event, enum namespace_kind kind)
+{
+	return owned->begun && event->namespaces[kind] &&
+	       !g_hash_table_contains(owned->foreign, namespace_key(kind, event->namespaces[kind]));
+}
+
+bool owned_network(const struct owned *owned, const struct event *event)
+{
+	uint32_t network = event->descriptor.network;
+
+	if (network && network != event->namespaces[NAMESPACE_NET])
+		return g_hash_table_contains(owned->made, namespace_key(NAMESPACE_NET, network));
+	return owned_namespace(owned, event, NAMESPACE_NET);
+}
+
+uint64_t owned_task_id(const struct owned *owned, const struct event *event, int id)
+{
+	return task_id(owned, event->namespaces[NAMESPACE_PID], id);
+}
+
+bool owned_task(const struct owned *owned, uint64_t id)
+{
+	return g_hash_table_contains(owned->tasks, GSIZE_TO_POINTER(id));
+}
