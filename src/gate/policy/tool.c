@@ -5,11 +5,13 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#define MOST_ABBREVIATED 4 /* of a command's first words */
 #define FIELD(name) .offset = offsetof(struct tool, name)
 
 /* A command line, sorted out. */
 struct reading {
-	GPtrArray *options;  /* one that was given a value by '=' ends in '=' */
+	const struct tool *tool;
+	GPtrArray *options;  /* each with its value, if it has one, after a '=' */
 	GPtrArray *words;    /* up to the first that is cut; in a script, NULL ends each command */
 	unsigned first_word; /* where it stood among the arguments */
 	unsigned maybe_values; /* how many of the first words came straight after an option */
@@ -32,6 +34,8 @@ void tool_free(struct tool *tool)
 	g_strfreev(tool->rehearsals);
 	g_strfreev(tool->reads);
 	g_strfreev(tool->changes);
+	g_strfreev(tool->abbreviations);
+	g_strfreev(tool->forbidden);
 	g_strfreev(tool->inlines);
 	g_free(tool);
 }
@@ -44,6 +48,8 @@ bool tool_read_all(const struct node *list, bool runners, GPtrArray *tools, GErr
 		{ "rehearsals", key_texts, FIELD(rehearsals) },
 		{ "reads", key_texts, FIELD(reads) },
 		{ "changes", key_texts, FIELD(changes) },
+		{ "forbidden", key_texts, FIELD(forbidden) },
+		{ "abbreviations", key_texts, FIELD(abbreviations) },
 		{ "script", key_switch, FIELD(script) },
 		{ "options_first", key_switch, FIELD(options_first) },
 		{ "whole_options", key_switch, FIELD(whole_options) },
@@ -95,7 +101,7 @@ static bool names_option(const struct tool *tool, char *const *globs, const char
 	if (matches(globs, option))
 		return true;
 	if (!g_str_has_prefix(option, "--") || matches(tool->reads, option) ||
-	    matches(tool->rehearsals, option))
+	    matches(tool->rehearsals, option) || matches(tool->values, option))
 		return false;
 	for (; globs && *globs; globs++)
 		if (g_str_has_prefix(*globs, option))
@@ -103,28 +109,75 @@ static bool names_option(const struct tool *tool, char *const *globs, const char
 	return false;
 }
 
-/* Returns whether the next word is its value. */
-static bool add_option(struct reading *reading, const struct tool *tool, const struct word *word)
+static unsigned count_words(const char *text)
 {
-	const char *text = word->text;
+	unsigned count = 0;
+
+	for (; (text = strchr(text, ' ')); text++)
+		count++;
+	return count;
+}
+
+/* The word that @word is short for, or else itself. @before has those before it, and spaces. */
+static const char *spell_out(const struct tool *tool, const char *before, const char *word)
+{
+	for (char **form = tool->abbreviations; form && *form && word[strspn(word, "-")]; form++) {
+		const char *space = strrchr(*form, ' '), *whole = space ? space + 1 : *form;
+		g_autofree char *glob = g_strndup(*form, whole - *form);
+
+		if (g_str_has_prefix(whole, word) && !fnmatch(glob, before, 0) &&
+		    count_words(glob) == count_words(before))
+			return whole;
+	}
+	return word;
+}
+
+static void spell_out_words(const struct tool *tool, char **words, unsigned count)
+{
+	g_autoptr(GString) before = g_string_new(NULL);
+
+	for (unsigned i = 0; i < MIN(count, MOST_ABBREVIATED) && words[i]; i++) {
+		char *whole = g_strdup(spell_out(tool, before->str, words[i]));
+
+		g_free(words[i]);
+		words[i] = whole;
+		g_string_append_printf(before, "%s ", whole);
+	}
+}
+
+/* Returns whether @next, which may be NULL, is its value. */
+static bool add_option(struct reading *reading, const struct tool *tool, const struct word *word,
+		       const struct word *next)
+{
+	const char *text = spell_out(tool, "", word->text), *attached = NULL;
 	size_t length = strcspn(text, "=");
+	GPtrArray *options = reading->options;
 
 	reading->hidden_options |= word->cut && !text[length];
 	if (text[1] == '-' || tool->whole_options) {
-		g_ptr_array_add(reading->options, g_strndup(text, length + (text[length] == '=')));
-		return !text[length] && names_option(tool, tool->values, text);
-	}
-	/* Of an unknown tool, -name may be one option or four. */
-	if (!tool->programs)
-		g_ptr_array_add(reading->options, g_strndup(text, length));
-	for (size_t i = 1; i < length; i++) {
-		const char option[] = { '-', text[i], text[i + 1] == '=' ? '=' : '\0', '\0' };
+		/* A rule may name it as it was typed. */
+		if (text != word->text)
+			g_ptr_array_add(options, g_strdup(word->text));
+		g_ptr_array_add(options, g_strdup(text));
+		if (!text[length] && names_option(tool, tool->values, text))
+			attached = "";
+	} else {
+		/* Of an unknown tool, -name may be one option or four. */
+		if (!tool->programs)
+			g_ptr_array_add(options, g_strndup(text, length));
+		for (size_t i = 1; i < length && !attached; i++) {
+			char *option = g_strdup_printf("-%c%s", text[i],
+						       text[i + 1] == '=' ? text + length : "");
 
-		g_ptr_array_add(reading->options, g_strdup(option));
-		if (names_option(tool, tool->values, option))
-			return !text[i + 1];
+			g_ptr_array_add(options, option);
+			if (names_option(tool, tool->values, option))
+				attached = text + i + 1;
+		}
 	}
-	return false;
+	if (attached && (*attached || next))
+		g_ptr_array_add(options, g_strconcat(options->pdata[options->len - 1], "=",
+						     *attached ? attached : next->text, NULL));
+	return attached && !*attached;
 }
 
 static void add_script(struct reading *reading, const struct word *word)
@@ -134,14 +187,15 @@ static void add_script(struct reading *reading, const struct word *word)
 
 		if (word->cut && !at[length])
 			return;
-		g_ptr_array_add(reading->words, length ? g_strndup(at, length) : NULL);
+		if (length || reading->words->len)
+			g_ptr_array_add(reading->words, length ? g_strndup(at, length) : NULL);
 		at += MAX(length, 1);
 	}
 }
 
 static struct reading read_arguments(const struct tool *tool, struct arguments arguments)
 {
-	struct reading reading = { g_ptr_array_new_with_free_func(g_free),
+	struct reading reading = { tool, g_ptr_array_new_with_free_func(g_free),
 				   g_ptr_array_new_with_free_func(g_free), .first_word = UINT_MAX };
 	bool options_over = false, after_option = false;
 
@@ -153,7 +207,8 @@ static struct reading read_arguments(const struct tool *tool, struct arguments a
 			after_option = false;
 		} else if (!options_over && word->text[0] == '-' && word->text[1]) {
 			after_option = !strchr(word->text, '=');
-			i += add_option(&reading, tool, word);
+			i += add_option(&reading, tool, word,
+					i + 1 < arguments.count ? word + 1 : NULL);
 		} else if (!reading.hidden_words) {
 			reading.first_word = MIN(reading.first_word, i);
 			reading.maybe_values += after_option && !tool->programs &&
@@ -169,19 +224,29 @@ static struct reading read_arguments(const struct tool *tool, struct arguments a
 	}
 	reading.hidden_options |= arguments.more && !options_over;
 	reading.hidden_words |= arguments.more;
+	spell_out_words(tool, (char **)reading.words->pdata, reading.words->len);
 	return reading;
 }
 
-static bool has_option(const struct tool *tool, const struct reading *reading, char *const *globs)
+/* For what forbids, which counts even if it is cut short. */
+static bool may_have_option(const struct tool *tool, const struct reading *reading,
+			    char *const *globs)
+{
+	for (unsigned i = 0; globs && i < reading->options->len; i++)
+		if (matches(globs, reading->options->pdata[i]) ||
+		    names_option(tool, globs, reading->options->pdata[i]))
+			return true;
+	return false;
+}
+
+/* "--simulate=no" is no rehearsal, so for those a value counts as part of the option. */
+static bool has_option(const struct reading *reading, char *const *globs, bool any_value)
 {
 	for (unsigned i = 0; i < reading->options->len; i++) {
 		const char *given = reading->options->pdata[i];
 		g_autofree char *option = g_strndup(given, strcspn(given, "="));
 
-		/* "--simulate=no" is no rehearsal, and only what forbids may be cut short. */
-		if (globs == tool->changes
-			    ? names_option(tool, globs, given)
-			    : matches(globs, globs == tool->rehearsals ? given : option))
+		if (matches(globs, given) || (any_value && matches(globs, option)))
 			return true;
 	}
 	return false;
@@ -192,6 +257,7 @@ static enum answer fits_form(const struct reading *reading, unsigned at, const c
 {
 	g_auto(GStrv) globs = g_strsplit(*form ? form : " ", " ", -1);
 
+	spell_out_words(reading->tool, globs, g_strv_length(globs));
 	for (char **glob = globs; *glob; glob++, at++) {
 		if (at >= reading->words->len && reading->hidden_words)
 			return ANSWER_UNSURE;
@@ -205,14 +271,24 @@ static enum answer fits_form(const struct reading *reading, unsigned at, const c
 	return ANSWER_YES;
 }
 
+/* An option alone is for the caller to look for. One with words after it needs them as well. */
+static enum answer fits_option_form(const struct reading *reading, unsigned at, const char *form)
+{
+	g_auto(GStrv) parts = g_strsplit(form, " ", 2);
+	enum answer words = parts[1] ? fits_form(reading, at, parts[1]) : ANSWER_YES;
+
+	if (parts[1] && has_option(reading, (char *[]){ parts[0], NULL }, true))
+		return words;
+	return reading->hidden_options ? MIN(words, ANSWER_UNSURE) : ANSWER_NO;
+}
+
 static enum answer fits_any(const struct reading *reading, unsigned at, char *const *forms)
 {
 	enum answer best = ANSWER_NO;
 
 	for (; forms && *forms; forms++) {
-		enum answer answer = **forms != '-'            ? fits_form(reading, at, *forms)
-				     : reading->hidden_options ? ANSWER_UNSURE
-							       : ANSWER_NO;
+		enum answer answer = **forms == '-' ? fits_option_form(reading, at, *forms)
+						    : fits_form(reading, at, *forms);
 
 		best = MAX(best, answer);
 	}
@@ -225,26 +301,54 @@ static bool begins_command(const struct reading *reading, unsigned at)
 	       (!at || !reading->words->pdata[at - 1]);
 }
 
+/* Whether it has one of @forms, which forbid. */
+static enum answer has_form(const struct reading *reading, char *const *forms)
+{
+	return may_have_option(reading->tool, reading, forms) ? ANSWER_YES
+							      : fits_any(reading, 0, forms);
+}
+
+static bool is_rehearsal(const struct reading *reading)
+{
+	return has_option(reading, reading->tool->rehearsals, false) ||
+	       fits_any(reading, 0, reading->tool->rehearsals) == ANSWER_YES;
+}
+
+static enum answer is_forbidden(const struct reading *reading)
+{
+	return is_rehearsal(reading) ? ANSWER_NO : has_form(reading, reading->tool->forbidden);
+}
+
+static enum answer only_reads(const struct reading *reading)
+{
+	const struct tool *tool = reading->tool;
+	enum answer changes = has_form(reading, tool->changes), forbidden = is_forbidden(reading);
+	enum answer reads = ANSWER_YES - MAX(changes, forbidden);
+
+	if (is_rehearsal(reading) || has_option(reading, tool->reads, true))
+		return reads;
+	for (unsigned at = 0; at == 0 || at < reading->words->len; at++) {
+		enum answer fits = !at || begins_command(reading, at)
+					   ? fits_any(reading, at, tool->reads)
+					   : ANSWER_YES;
+
+		reads = MIN(reads, fits);
+	}
+	return tool->script && reading->hidden_words ? MIN(reads, ANSWER_UNSURE) : reads;
+}
+
 enum answer tool_changes(const struct tool *tool, struct arguments arguments)
 {
 	g_auto(Reading) reading = read_arguments(tool, arguments);
-	enum answer reads = tool->changes && reading.hidden_options ? ANSWER_UNSURE : ANSWER_YES;
 
-	if (tool->changes && has_option(tool, &reading, tool->changes))
-		return ANSWER_YES;
-	if (!has_option(tool, &reading, tool->rehearsals) &&
-	    !has_option(tool, &reading, tool->reads)) {
-		for (unsigned at = 0; at == 0 || at < reading.words->len; at++) {
-			enum answer fits = !at || begins_command(&reading, at)
-						   ? fits_any(&reading, at, tool->reads)
-						   : ANSWER_YES;
+	return tool->forbidden ? is_forbidden(&reading) : ANSWER_YES - only_reads(&reading);
+}
 
-			reads = MIN(reads, fits);
-		}
-		if (tool->script && reading.hidden_words)
-			reads = MIN(reads, ANSWER_UNSURE);
-	}
-	return ANSWER_YES - reads;
+bool tool_only_reads(const struct tool *tool, struct arguments arguments)
+{
+	g_auto(Reading) reading = read_arguments(tool, arguments);
+
+	return only_reads(&reading) == ANSWER_YES;
 }
 
 /* -rf is also -fr, and -r -f. */
@@ -263,13 +367,12 @@ static bool has_cluster(const struct reading *reading, char *const *verbs)
 	return false;
 }
 
-enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments)
+static enum answer has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments)
 {
-	static const struct tool unknown;
-	g_auto(Reading) reading = read_arguments(tool ? tool : &unknown, arguments);
-	enum answer best = tool && tool->script && reading.hidden_words ? ANSWER_UNSURE : ANSWER_NO;
+	g_auto(Reading) reading = read_arguments(tool, arguments);
+	enum answer best = tool->script && reading.hidden_words ? ANSWER_UNSURE : ANSWER_NO;
 
-	if (has_option(&unknown, &reading, verbs) || has_cluster(&reading, verbs))
+	if (has_option(&reading, verbs, true) || has_cluster(&reading, verbs))
 		return ANSWER_YES;
 	for (unsigned at = 0; at <= reading.words->len; at++) {
 		enum answer fits = at <= reading.maybe_values || begins_command(&reading, at)
@@ -281,11 +384,22 @@ enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct ar
 	return best;
 }
 
+enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments)
+{
+	static const struct tool unknown;
+	enum answer described = tool ? has_verb(tool, verbs, arguments) : ANSWER_NO;
+	/* What is described in part may have options that its description lacks. */
+	enum answer guessed =
+		!tool || tool->forbidden ? has_verb(&unknown, verbs, arguments) : ANSWER_NO;
+
+	return MAX(described, guessed);
+}
+
 bool tool_is_excused(const struct tool *tool, char *const *verbs, struct arguments arguments)
 {
 	if (tool_has_verb(tool, verbs, arguments) != ANSWER_YES)
 		return false;
-	if (!tool)
+	if (!tool || tool->forbidden)
 		return true;
 
 	g_auto(Reading) reading = read_arguments(tool, arguments);
@@ -306,7 +420,7 @@ enum answer tool_runs(const struct tool *runner, struct arguments arguments, uns
 	g_auto(Reading) reading = read_arguments(runner, arguments);
 
 	*index = reading.first_word;
-	if (has_option(runner, &reading, runner->inlines))
+	if (has_option(&reading, runner->inlines, true))
 		return ANSWER_NO;
 	return reading.words->len ? ANSWER_YES : reading.hidden_words ? ANSWER_UNSURE : ANSWER_NO;
 }

@@ -6,8 +6,9 @@
 /* Each list holds globs, and may be NULL. trapline-policy(5) explains them. */
 struct tool {
 	char **programs;
-	char **values, **rehearsals, **reads, **changes;
-	char **inlines; /* of a runner */
+	char **values, **rehearsals, **reads, **changes, **abbreviations;
+	char **forbidden; /* if not NULL, the tool is described only in part */
+	char **inlines;   /* of a runner */
 	bool script, options_first, whole_options, multicall;
 };
 
@@ -32,7 +33,11 @@ void tool_free(struct tool *tool);
 /* The last of @tools that describes @program, or NULL. */
 const struct tool *tool_find(const GPtrArray *tools, const char *program);
 
+/* Whether deny_tools forbids the command. */
 enum answer tool_changes(const struct tool *tool, struct arguments arguments);
+
+/* Whether it is known to change nothing. Of a tool that is described in part, it may be neither. */
+bool tool_only_reads(const struct tool *tool, struct arguments arguments);
 
 /* Whether the command has one of @verbs, such as "add", "app update" or "-r". @tool may be NULL. */
 enum answer tool_has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments);
