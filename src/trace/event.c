@@ -1,11 +1,20 @@
 #include "trace/event.h"
 
+#include "abi/calls.h"
+
 #include <fcntl.h>
 #include <string.h>
 
 static void clear_word(void *word)
 {
 	g_free(((struct word *)word)->text);
+}
+
+const char *event_call_name(unsigned slot, uint32_t number)
+{
+	char spare[ABI_NAME_SIZE];
+
+	return abi_name(slot) ? abi_name(slot) : g_intern_string(abi_spell(slot, number, spare));
 }
 
 struct event *event_new(const char *call, const struct shape *shape)

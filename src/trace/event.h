@@ -1,13 +1,11 @@
 /* A call with what it acted on. Its shape says which of the fields are filled. */
 #pragma once
+#include "trace/address.h"
+#include "trace/kinds.h"
 #include "trace/shape.h"
 
 #include <glib.h>
 #include <stdint.h>
-#include <sys/socket.h>
-
-#define EVENT_ARGUMENTS 6
-#define EVENT_MOST_DATA (16 << 10)
 
 /* Its id is as the gate sees it, or 0 if a log gives none. Its name is untrusted bytes. */
 struct process {
@@ -36,24 +34,6 @@ struct word {
 	bool cut; /* the source kept only this start of it */
 };
 
-/* A socket's address. Its size is 0 if there is none. */
-struct address {
-	struct sockaddr_storage bytes;
-	socklen_t size;
-};
-
-enum descriptor_kind {
-	DESCRIPTOR_UNKNOWN, /* the source could not tell */
-	DESCRIPTOR_NONE,    /* the call has none, or it is not open */
-	DESCRIPTOR_FILE,    /* a regular one */
-	DESCRIPTOR_FOLDER,
-	DESCRIPTOR_DEVICE,
-	DESCRIPTOR_PIPE, /* or a FIFO */
-	DESCRIPTOR_SOCKET,
-	DESCRIPTOR_PROCESS, /* a pidfd */
-	DESCRIPTOR_OTHER,
-};
-
 /* As it is after the call; or before it, while the sink is asked whether it refuses. */
 struct descriptor {
 	enum descriptor_kind kind;
@@ -65,18 +45,6 @@ struct descriptor {
 	struct address local, peer; /* of IPv4, IPv6 and UNIX sockets */
 
 	int pid; /* of a pidfd's process, as the gate sees it; 0 if it is not known */
-};
-
-/* Each is told by a number that no other has at the time, or by 0 if the source could not tell. */
-enum namespace_kind {
-	NAMESPACE_MOUNT,
-	NAMESPACE_NET,
-	NAMESPACE_UTS,
-	NAMESPACE_IPC,
-	NAMESPACE_USER,
-	NAMESPACE_PID,
-	NAMESPACE_CHILD_PID, /* 0 may also mean a new one, that has no process yet */
-	NAMESPACE_COUNT,
 };
 
 struct event {
@@ -113,6 +81,9 @@ struct event {
 	uint16_t peer_port; /* of an accept */
 };
 typedef struct event Event;
+
+/* A name for the call that lasts, also if it has only a number. */
+const char *event_call_name(unsigned slot, uint32_t number);
 
 struct event *event_new(const char *call, const struct shape *shape);
 void event_free(struct event *event);

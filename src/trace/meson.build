@@ -1,6 +1,6 @@
-trace_files = [files('counts.c', 'event.c', 'filter.c', 'launch.c', 'live.c', 'proc.c', 'shape.c',
-  'sink.c', 'trace.c')]
-foreach folder : ['ebpf', 'ptrace', 'strace']
+trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'launch.c', 'live.c', 'proc.c',
+  'shape.c', 'sink.c', 'trace.c')]
+foreach folder : ['ebpf', 'ptrace', 'reader', 'strace']
   subdir(folder)
 endforeach
 

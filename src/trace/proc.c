@@ -19,14 +19,20 @@ bool proc_is_ours(GError **err)
 		    "does");
 }
 
-static char *read_field(const char *path, const char *field)
+char *proc_text(int pid, const char *file)
 {
-	g_autofree char *text = NULL, *label = g_strconcat("\n", field, ":", NULL);
+	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, file);
+	char *text = NULL;
 
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		return NULL;
+	g_file_get_contents(path, &text, NULL, NULL);
+	return text;
+}
 
-	const char *at = g_str_has_prefix(text, label + 1) ? text : strstr(text, label);
+char *proc_field(const char *text, const char *field)
+{
+	g_autofree char *label = g_strconcat("\n", field, ":", NULL);
+	const char *at = !text || g_str_has_prefix(text, label + 1) ? text : strstr(text, label);
+
 	if (!at)
 		return NULL;
 	at = strchr(at, ':') + 1;
@@ -36,9 +42,9 @@ static char *read_field(const char *path, const char *field)
 
 char *proc_status(int pid, const char *field)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
+	g_autofree char *text = proc_text(pid, "status");
 
-	return read_field(path, field);
+	return proc_field(text, field);
 }
 
 uint64_t proc_number(int pid, const char *field, unsigned base)
@@ -101,6 +107,20 @@ char *proc_path(int pid, const char *link)
 	return path;
 }
 
+char *proc_descriptor_link(int pid, int fd)
+{
+	return g_strdup_printf("/proc/%d/fd/%d", pid, fd);
+}
+
+uint32_t proc_namespace(int pid, const char *kind)
+{
+	g_autofree char *link = g_strdup_printf("/proc/%d/ns/%s", pid, kind);
+	g_autofree char *name = g_file_read_link(link, NULL);
+	const char *number = name ? strchr(name, '[') : NULL;
+
+	return number ? strtoul(number + 1, NULL, 10) : 0;
+}
+
 static GArray *descriptors(int pid)
 {
 	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
@@ -115,9 +135,10 @@ GPtrArray *proc_writable_files(int pid)
 
 	for (unsigned i = 0; i < fds->len; i++) {
 		int fd = g_array_index(fds, int, i);
-		g_autofree char *info = g_strdup_printf("/proc/%d/fdinfo/%d", pid, fd);
+		g_autofree char *file = g_strdup_printf("fdinfo/%d", fd),
+				*info = proc_text(pid, file);
 		g_autofree char *link = g_strdup_printf("fd/%d", fd);
-		g_autofree char *text = read_field(info, "flags"), *path = proc_path(pid, link);
+		g_autofree char *text = proc_field(info, "flags"), *path = proc_path(pid, link);
 		uint64_t flags = text ? g_ascii_strtoull(text, NULL, 8) : O_RDONLY;
 
 		if (path && *path && (flags & O_ACCMODE) != O_RDONLY && !(flags & O_CLOEXEC))
@@ -131,8 +152,7 @@ bool proc_has_io_uring(int pid)
 	g_autoptr(GArray) fds = descriptors(pid);
 
 	for (unsigned i = 0; i < fds->len; i++) {
-		g_autofree char *link =
-			g_strdup_printf("/proc/%d/fd/%d", pid, g_array_index(fds, int, i));
+		g_autofree char *link = proc_descriptor_link(pid, g_array_index(fds, int, i));
 		g_autofree char *kind = g_file_read_link(link, NULL);
 
 		if (!g_strcmp0(kind, "anon_inode:[io_uring]"))

@@ -7,6 +7,12 @@
 /* Fails if /proc is missing, or shows another pid namespace than ours. */
 bool proc_is_ours(GError **err);
 
+/* One of its files, such as "status"; NULL if it cannot be read. */
+char *proc_text(int pid, const char *file);
+
+/* What follows "@field:" at the start of a line; NULL if there is none, or @text is NULL. */
+char *proc_field(const char *text, const char *field);
+
 /* A field of its status file, such as "Tgid"; NULL if it is gone. */
 char *proc_status(int pid, const char *field);
 
@@ -26,6 +32,12 @@ GArray *proc_family(int pid);
  * a deleted file, and NULL if the link cannot be read.
  */
 char *proc_path(int pid, const char *link);
+
+/* Such as /proc/1/fd/3. */
+char *proc_descriptor_link(int pid, int fd);
+
+/* The number of its namespace of a kind such as "net"; 0 if that cannot be read. */
+uint32_t proc_namespace(int pid, const char *kind);
 
 /* The paths of the files that it has open for writing and would hand on to a program. */
 GPtrArray *proc_writable_files(int pid);

@@ -15,6 +15,7 @@
 #define DATA(argument, as) .data = (argument), .layout = LAYOUT_##as
 #define FOLLOWS .follow = FOLLOW_ALWAYS
 #define FOLLOWS_BY(argument) .follow = FOLLOW_UNLESS_FLAGGED, .flags = (argument)
+#define FORKS ACTION_NONE, .forks = true
 #define OPENS ACTION_OPEN, .any_of = O_ACCMODE | O_CREAT | O_TRUNC
 
 #define ANY_BUT_ITSELF (~0U)  /* as a process id, 0 is the caller */
@@ -40,8 +41,8 @@ static const struct row {
 	{ "chroot", { ACTION_NONE, PATH, FOLLOWS } },
 	{ "clock_adjtime", { ACTION_NONE, DATA(2, WORD) } },
 	{ "clock_adjtime64", { ACTION_NONE, DATA(2, WORD) } },
-	{ "clone", { ACTION_NONE, .flags = 1 } },
-	{ "clone3", { ACTION_NONE, .flags = 1, .quirk = QUIRK_FLAGS_IN_MEMORY } },
+	{ "clone", { FORKS, .flags = 1 } },
+	{ "clone3", { FORKS, .flags = 1, .quirk = QUIRK_FLAGS_IN_MEMORY } },
 	{ "connect", { ACTION_NONE, ADDRESS(2) } },
 	{ "copy_file_range", { ACTION_WRITE, DESCRIPTOR_AT(3) } },
 	{ "creat", { OPENS, PATH, FOLLOWS } },
@@ -72,6 +73,7 @@ static const struct row {
 	{ "finit_module", { ACTION_NONE, DESCRIPTOR } },
 	{ "flistxattr", { ACTION_NONE, DESCRIPTOR } },
 	{ "flock", { ACTION_NONE, DESCRIPTOR } },
+	{ "fork", { FORKS } },
 	{ "fremovexattr", { ACTION_ALTER, DESCRIPTOR } },
 	{ "fsconfig", { ACTION_NONE, DESCRIPTOR } },
 	{ "fsetxattr", { ACTION_ALTER, DESCRIPTOR } },
@@ -207,6 +209,7 @@ static const struct row {
 	{ "utimensat", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(4) } },
 	{ "utimensat_time64", { ACTION_ALTER, AT_PATH, FOLLOWS_BY(4) } },
 	{ "utimes", { ACTION_ALTER, PATH, FOLLOWS } },
+	{ "vfork", { FORKS } },
 	{ "write", { ACTION_WRITE, DESCRIPTOR, DATA(2, BUFFER) } },
 	{ "writev", { ACTION_WRITE, DESCRIPTOR, DATA(2, VECTOR) } },
 };

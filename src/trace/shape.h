@@ -3,6 +3,8 @@
  * knows none by name. eBPF programs include this too.
  */
 #pragma once
+#include "abi/slot.h"
+
 #include <linux/types.h>
 #include <stdbool.h>
 
@@ -56,10 +58,55 @@ struct shape {
 	__u8 quirk;
 	__u8 descriptor; /* the one to describe; for an open or an accept it is the result */
 	__u8 data, layout;
+	bool forks;   /* it returns the id of a new process or thread */
 	__u32 any_of; /* if set, the call can matter only with one of these among its flags */
 };
 
 #define OPEN_CREAT_FLAGS 01101 /* what creat() implies */
+
+#define SHAPE_MOST_ERRNO 4095
+#define SHAPE_MOST_VECTORS 1024 /* the kernel takes no more iovecs, nor messages */
+#define SHAPE_ETHTOOL 0x8946    /* SIOCETHTOOL */
+#define SHAPE_IFREQ_DATA 16     /* the offset of ifr_data */
+
+/* The members of an mmsghdr, which starts with a msghdr. Each takes the room of a pointer. */
+enum message_word {
+	MESSAGE_NAME,
+	MESSAGE_NAME_SIZE,
+	MESSAGE_VECTOR,
+	MESSAGE_VECTOR_COUNT,
+	MESSAGE_WORDS = 8
+};
+
+static inline __u32 slot_word_size(__u32 slot)
+{
+	return slot_has_short_pointers(slot) ? 4 : 8;
+}
+
+/* Its arguments follow the one that chooses the call. */
+static inline bool slot_is_ipc(__u32 slot)
+{
+	return slot - SLOT_IPC < ABI_CARRIED;
+}
+
+static inline bool shape_is_error(__s64 result)
+{
+	return result < 0 && result >= -SHAPE_MOST_ERRNO;
+}
+
+static inline bool shape_has_address(const struct shape *shape)
+{
+	return shape->quirk == QUIRK_SOCKET_ADDRESS || shape->layout == LAYOUT_MESSAGE ||
+	       shape->layout == LAYOUT_MESSAGES;
+}
+
+/* How many events a call can be, with this third argument. */
+static inline __u32 shape_message_count(const struct shape *shape, __u32 third)
+{
+	if (shape->layout != LAYOUT_MESSAGES || !third)
+		return 1;
+	return third < SHAPE_MOST_VECTORS ? third : SHAPE_MOST_VECTORS;
+}
 
 /* Whether a call of this shape can matter, with these flags. */
 static inline bool shape_applies(const struct shape *shape, __u32 flags)

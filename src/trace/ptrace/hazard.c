@@ -2,9 +2,9 @@
 
 #include "abi/calls.h"
 #include "trace/proc.h"
+#include "trace/reader/peek.h"
 
 #include <linux/sched.h>
-#include <linux/seccomp.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,14 +17,11 @@ static const struct hazard {
 	unsigned argument; /* from 0 */
 	bool in_memory;
 	uint64_t flag; /* 0 for any use of the call */
-	bool only_filtered;
 	const char *cause;
 } hazards[] = {
-	{ "clone", 0, false, CLONE_UNTRACED, false, UNTRACED_CHILD },
-	{ "clone3", 0, true, CLONE_UNTRACED, false, UNTRACED_CHILD },
-	{ "ptrace", 0, false, 0, false, "uses ptrace itself, and so runs differently under it;" },
-	{ "seccomp", 1, false, SECCOMP_FILTER_FLAG_NEW_LISTENER, true,
-	  "hands its calls to a seccomp listener, which hides them from ptrace;" },
+	{ "clone", 0, false, CLONE_UNTRACED, UNTRACED_CHILD },
+	{ "clone3", 0, true, CLONE_UNTRACED, UNTRACED_CHILD },
+	{ "ptrace", 0, false, 0, "uses ptrace itself, and so runs differently under it;" },
 };
 
 static const struct hazard *find(const char *call)
@@ -40,40 +37,40 @@ bool hazard_watches(const char *call)
 	return find(call);
 }
 
-static void add_gap(struct trace *trace, int tid, const char *cause)
+static void add_gap(struct trace *trace, struct caller *caller, const char *cause)
 {
-	struct process process = tracee_process(tid);
+	const struct process *process = caller_process(caller);
 
 	trace_add_gap(trace, SIGHT_ALL, "process %d (%s) %s use --tracer ebpf, which needs root",
-		      process.pid, process.name, cause);
+		      process->pid, process->name, cause);
 }
 
-void hazard_check_call(const struct stopped_call *call, bool filtered, struct trace *trace)
+void hazard_check_call(const struct held_call *call, struct trace *trace)
 {
 	const struct hazard *hazard = find(abi_name(call->slot));
 
-	if (!hazard || (hazard->only_filtered && !filtered))
+	if (!hazard)
 		return;
 
 	uint64_t flags = call->arguments[hazard->argument];
-	if (hazard->in_memory && !tracee_read(call->tid, flags, &flags, sizeof(flags)))
+	if (hazard->in_memory && !peek_bytes(call->caller->tid, flags, &flags, sizeof(flags)))
 		return;
 	if (!hazard->flag || flags & hazard->flag)
-		add_gap(trace, call->tid, hazard->cause);
+		add_gap(trace, call->caller, hazard->cause);
 }
 
-void hazard_check_program(int pid, struct trace *trace)
+void hazard_check_program(struct caller *caller, struct trace *trace)
 {
-	g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
+	g_autofree char *program = g_strdup_printf("/proc/%d/exe", caller->tid);
 
 	if (access(program, F_OK)) {
 		/* The kernel hides the memory of a program whose file we may not read. */
-		if (proc_is_alive(pid))
-			add_gap(trace, pid,
+		if (proc_is_alive(caller->tid))
+			add_gap(trace, caller,
 				"runs a program that this user may not read, such as a setuid one, "
 				"and ptrace cannot look into it;");
 	} else if (geteuid() && proc_program_is_privileged(program)) {
-		add_gap(trace, pid,
+		add_gap(trace, caller,
 			"runs a program that is setuid or has capabilities, and ptrace takes those "
 			"away;");
 	}

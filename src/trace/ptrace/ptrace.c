@@ -1,18 +1,19 @@
 /*
  * The tracer that needs no privilege. A launched command gets a seccomp filter that stops it only
  * where the sink is interested. An attached one stops at every call, since a filter cannot be put
- * on from outside, nor ever taken off.
+ * on from outside, nor ever taken off. So does a thread with calls that our filter would miss.
  */
 #include "abi/calls.h"
 #include "base/failure.h"
-#include "trace/filter.h"
 #include "trace/proc.h"
 #include "trace/ptrace/hazard.h"
+#include "trace/ptrace/stops.h"
+#include "trace/ptrace/tracee.h"
+#include "trace/reader/peek.h"
 #include "trace/tracer.h"
 
 #include <errno.h>
 #include <linux/audit.h>
-#include <linux/seccomp.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -22,56 +23,77 @@
 
 #define CALL_STOP (SIGTRAP | 0x80)
 
+/* A call between its two stops. */
+struct pending {
+	struct held_call call;
+	bool entered, refused;
+	bool again;          /* it was first made before the attach */
+	struct count *count; /* if it is counted */
+	GPtrArray *events;
+};
+
 struct thread {
-	int64_t interrupted; /* the call that the attach broke off, which it will make again; or -1
-			      */
-	bool in_call;
-	struct count *count; /* of that call, if it is counted */
-	struct event *event;
-	struct stopped_call call;
+	struct caller caller;
+	int64_t interrupted; /* the call that the attach broke off, and that comes again; or -1 */
+	bool stops_always;
+	struct pending pending;
 };
 
 struct tracer {
 	struct tracing *tracing;
 	GHashTable *threads;
-	const struct shape *shapes[SLOT_COUNT];
-	bool counted[SLOT_COUNT];
-	bool started; /* until its execve, a launched child still runs our code */
+	struct reader *reader;
+	struct stops stops;
+	bool started;     /* until its execve, a launched child still runs our code */
+	bool any_escaped; /* the filter has been too little for some thread */
 };
-
-static void free_thread(void *thread)
-{
-	event_free(((struct thread *)thread)->event);
-	g_free(thread);
-}
 
 static void *open_tracer(struct tracing *tracing, GError **err)
 {
-	struct filter_rule rules[SLOT_COUNT];
-
 	if (!proc_is_ours(err))
 		return NULL;
 
 	struct tracer *tracer = g_new0(struct tracer, 1);
 	tracer->tracing = tracing;
-	tracer->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
+	tracer->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	tracer->reader = reader_new(tracing->sink);
 	tracer->started = !tracing->trace->launched;
-	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		unsigned want = tracing->sink->wants[slot];
-		const struct shape *shape = want & WANT_EVENT ? shape_find(abi_name(slot)) : NULL;
-		bool counted = !tracing->trace->launched || want & WANT_COUNT ||
-			       hazard_watches(abi_name(slot)) ||
-			       shape_find(abi_name(slot))->action == ACTION_EXEC;
-
-		tracer->shapes[slot] = shape;
-		tracer->counted[slot] = counted;
-		rules[slot].verdict = counted || shape ? SECCOMP_RET_TRACE : SECCOMP_RET_ALLOW;
-		rules[slot].only_as = counted || slot >= SLOT_SOCKETCALL ? NULL : shape;
-		tracing->trace->partial |= !counted;
-	}
-	if (tracing->trace->partial)
-		tracing->filter = filter_compile(rules);
+	tracing->filter = stops_plan(&tracer->stops, tracing->sink, tracing->trace->launched);
+	tracing->trace->partial = tracing->filter;
 	return tracer;
+}
+
+/*
+ * A refusal by another filter outranks our filter's stop, but comes after ptrace's own. And our
+ * filter may let writes to the standard streams through.
+ */
+static void review_thread(struct tracer *tracer, struct thread *thread)
+{
+	thread->stops_always = (tracer->stops.any_other_filter &&
+				proc_number(thread->caller.tid, "Seccomp_filters", 10) != 1) ||
+			       (tracer->stops.passes_streams &&
+				reader_follows_streams(tracer->reader, &thread->caller));
+	tracer->any_escaped |= thread->stops_always;
+}
+
+/* The other threads are running, and are told at their next stop. */
+static void review_process(struct tracer *tracer, struct thread *stopped)
+{
+	int pid = caller_process(&stopped->caller)->pid;
+	GHashTableIter each;
+	void *value;
+
+	for (g_hash_table_iter_init(&each, tracer->threads);
+	     g_hash_table_iter_next(&each, NULL, &value);) {
+		struct thread *thread = value;
+		bool stops_next = thread->stops_always || thread->pending.entered;
+
+		if (caller_process(&thread->caller)->pid != pid)
+			continue;
+		review_thread(tracer, thread);
+		if (thread->stops_always && !stops_next)
+			ptrace(PTRACE_INTERRUPT, thread->caller.tid, 0, 0);
+	}
 }
 
 static struct thread *find_thread(struct tracer *tracer, int tid)
@@ -80,6 +102,10 @@ static struct thread *find_thread(struct tracer *tracer, int tid)
 
 	if (!thread) {
 		thread = g_new0(struct thread, 1);
+		thread->caller.tid = tid;
+		thread->stops_always = !tracer->tracing->filter;
+		if (!thread->stops_always && (tracer->any_escaped || tid == tracer->tracing->root))
+			review_thread(tracer, thread);
 		thread->interrupted =
 			tracer->tracing->trace->launched ? -1 : tracee_interrupted_call(tid);
 		g_hash_table_insert(tracer->threads, GINT_TO_POINTER(tid), thread);
@@ -151,99 +177,150 @@ static bool seize(void *data, GError **err)
 static void deliver(struct tracer *tracer, struct thread *thread)
 {
 	const struct sink *sink = tracer->tracing->sink;
-	g_autoptr(Event) event = g_steal_pointer(&thread->event);
+	g_autoptr(GPtrArray) events = thread->pending.events;
 
-	if (event)
+	for (unsigned i = 0; events && i < events->len; i++) {
+		struct event *event = events->pdata[i];
+
+		event->refused |= thread->pending.refused;
 		sink->notice(sink->data, event);
-	*thread = (struct thread){ .interrupted = -1 };
+	}
+	thread->pending = (struct pending){ 0 };
 }
 
-static void enter_call(struct tracer *tracer, struct thread *thread, int tid,
+static void abandon_call(struct tracer *tracer, struct thread *thread)
+{
+	reader_abandon(tracer->reader, thread->pending.events);
+	deliver(tracer, thread);
+}
+
+static bool is_refused(struct tracer *tracer, struct pending *pending, const char *name)
+{
+	const struct sink *sink = tracer->tracing->sink;
+	bool refused = !pending->events && sink->refuses(sink->data, name, NULL);
+
+	reader_describe(tracer->reader, &pending->call, pending->events);
+	for (unsigned i = 0; pending->events && i < pending->events->len; i++)
+		refused |= sink->refuses(sink->data, name, pending->events->pdata[i]);
+	return refused;
+}
+
+static void enter_call(struct tracer *tracer, struct thread *thread,
 		       const struct __ptrace_syscall_info *info)
 {
 	struct tracing *tracing = tracer->tracing;
+	struct pending *pending = &thread->pending;
 	bool i386 = info->arch == AUDIT_ARCH_I386, ours = !tracer->started;
 	/* A seccomp stop has these two in the same place. */
-	struct stopped_call call = { .tid = tid,
-				     .slot = slot_of(i386, info->entry.nr, info->entry.args[0]) };
-	char spare[ABI_NAME_SIZE];
-	const char *name = abi_spell(call.slot, info->entry.nr, spare);
+	struct held_call call = { &thread->caller,
+				  slot_of(i386, info->entry.nr, info->entry.args[0]),
+				  .number = info->entry.nr };
+	const char *name = event_call_name(call.slot, call.number);
 
 	if (ours && call.slot != SYS_execve)
 		return;
 	tracer->started = true;
-
-	bool again = thread->interrupted == (int64_t)info->entry.nr;
-	deliver(tracer, thread);
-	thread->in_call = true;
+	abandon_call(tracer, thread);
 	for (size_t i = 0; i < G_N_ELEMENTS(call.arguments); i++)
 		call.arguments[i] = i386 ? (uint32_t)info->entry.args[i] : info->entry.args[i];
-	if (tracer->counted[call.slot] && !again) {
-		thread->count = counts_entry(tracing->trace->counts, name);
-		if (!thread->count->made++)
-			thread->count->first = tracee_process(tid);
+	pending->call = call;
+	pending->again = thread->interrupted == (int64_t)info->entry.nr;
+	thread->interrupted = -1;
+	if (tracer->stops.counted[call.slot] && !pending->again) {
+		pending->count = counts_entry(tracing->trace->counts, name);
+		if (!pending->count->made++)
+			pending->count->first = *caller_process(&thread->caller);
 	}
-	thread->call = call;
-	hazard_check_call(&call, tracing->filter, tracing->trace);
-	if (tracer->shapes[call.slot])
-		thread->event = tracee_event(&call, tracer->shapes[call.slot]);
+	hazard_check_call(&call, tracing->trace);
+	pending->events = reader_enter(tracer->reader, &call);
 	/* The execve that starts the command is ours, though what it starts is judged. */
-	if (tracing->sink->refuses &&
-	    tracing->sink->refuses(tracing->sink->data, ours ? NULL : name, thread->event) &&
-	    tracee_refuse(tid) && thread->event)
-		thread->event->refused = true;
+	pending->refused = tracing->sink->refuses &&
+			   is_refused(tracer, pending, ours ? NULL : name) &&
+			   tracee_refuse(thread->caller.tid, EPERM);
+	/* If nothing is to be learnt at its exit, it need not stop there. */
+	pending->entered = info->op == PTRACE_SYSCALL_INFO_ENTRY || pending->count ||
+			   pending->events || tracer->stops.alters[call.slot];
 }
 
 static bool read_memory(const struct seen_call *call, uint64_t address, void *buffer, size_t size)
 {
-	return tracee_read(call->task, address, buffer, size);
+	return peek_bytes(call->task, address, buffer, size);
 }
 
-static void tell(const struct witness *witness, const struct stopped_call *call, int64_t result)
+static void tell(const struct witness *witness, const struct held_call *call, int64_t result)
 {
-	struct seen_call seen = { abi_name(call->slot), call->tid, result, .read = read_memory };
+	struct seen_call seen = { abi_name(call->slot), call->caller->tid, result,
+				  .read = read_memory };
 
 	memcpy(seen.arguments, call->arguments, sizeof(seen.arguments));
 	if (witness->see && seen.name && !slot_has_short_pointers(call->slot))
 		witness->see(witness->data, &seen);
 }
 
-static void leave_call(struct tracer *tracer, struct thread *thread, int tid, int64_t result)
+static void note_alterations(struct tracer *tracer, struct thread *thread, int64_t result)
+{
+	unsigned altered = stops_note_result(&tracer->stops, &thread->pending.call, result);
+
+	if (altered & ALTERS_CALLER)
+		thread->caller = (struct caller){ .tid = thread->caller.tid };
+	if (tracer->tracing->filter && altered & (ALTERS_FILTERS | ALTERS_STREAMS))
+		review_process(tracer, thread);
+}
+
+static void leave_call(struct tracer *tracer, struct thread *thread, int64_t result)
 {
 	const struct sink *sink = tracer->tracing->sink;
-	struct event *event = thread->event;
+	struct pending *pending = &thread->pending;
+	int tid = thread->caller.tid;
 
-	tell(&sink->witness, &thread->call, result);
-	if (event)
-		tracee_complete(tid, event, result);
+	/* Another filter may have answered the skipped call in its own way. */
+	if (pending->refused)
+		tracee_set_result(tid, result = -EPERM);
+	/* SECCOMP_RET_TRAP and SECCOMP_RET_KILL put the number back where the result would be. */
+	if (result && result == pending->call.number && tracee_is_trapped(tid))
+		result = -ENOSYS;
+	if (pending->count)
+		pending->count->failed += shape_is_error(result);
+	if (tracer->stops.counted[pending->call.slot])
+		tell(&sink->witness, &pending->call, result);
+	note_alterations(tracer, thread, result);
+	reader_leave(tracer->reader, &pending->call, pending->events, result);
+
+	struct event *event =
+		pending->events && pending->events->len ? pending->events->pdata[0] : NULL;
 	/* A script's interpreter shows only now. It has not run an instruction yet. */
 	if (event && event->shebang && sink->refuses && sink->refuses(sink->data, NULL, event))
 		event->refused = !kill(tid, SIGKILL);
 	deliver(tracer, thread);
 }
 
-static void stop_at_call(struct tracer *tracer, struct thread *thread, int tid)
+static void stop_at_call(struct tracer *tracer, struct thread *thread)
 {
 	struct __ptrace_syscall_info info = { 0 };
+	int tid = thread->caller.tid;
 
 	if (ptrace(PTRACE_GET_SYSCALL_INFO, tid, sizeof(info), &info) < 0) {
 		if (errno != ESRCH)
 			trace_add_gap(tracer->tracing->trace, SIGHT_EVENTS,
 				      "ptrace cannot read calls (%s); it needs Linux 5.6",
 				      g_strerror(errno));
-	} else if (info.op != PTRACE_SYSCALL_INFO_EXIT) {
-		enter_call(tracer, thread, tid, &info);
-	} else if (thread->in_call) {
-		if (thread->count)
-			thread->count->failed += info.exit.is_error != 0;
-		leave_call(tracer, thread, tid, info.exit.rval);
+	} else if (info.op == PTRACE_SYSCALL_INFO_EXIT) {
+		if (thread->pending.entered)
+			leave_call(tracer, thread, info.exit.rval);
+	} else if (info.op == PTRACE_SYSCALL_INFO_ENTRY || !thread->pending.entered) {
+		enter_call(tracer, thread, &info);
 	}
+	/* The program's own filter asks for a tracer. Without us, there would be none. */
+	if (info.op == PTRACE_SYSCALL_INFO_SECCOMP && info.seccomp.ret_data != STOPS_MARK)
+		tracee_refuse(tid, ENOSYS);
 }
 
 static void forget(struct tracer *tracer, int tid)
 {
-	/* It died in a call, which may have had its effect. */
-	deliver(tracer, find_thread(tracer, tid));
+	struct thread *thread = g_hash_table_lookup(tracer->threads, GINT_TO_POINTER(tid));
+
+	if (thread)
+		abandon_call(tracer, thread);
 	g_hash_table_remove(tracer->threads, GINT_TO_POINTER(tid));
 	g_hash_table_remove(tracer->tracing->running, GINT_TO_POINTER(tid));
 }
@@ -257,12 +334,15 @@ static void stop_at_exec(struct tracer *tracer, struct thread *leader, int pid)
 	if ((int)former != pid) {
 		struct thread *thread = find_thread(tracer, former);
 
-		deliver(tracer, leader);
+		abandon_call(tracer, leader);
 		*leader = *thread;
-		*thread = (struct thread){ 0 };
+		leader->caller.tid = pid;
+		leader->pending.call.caller = &leader->caller;
+		thread->pending = (struct pending){ 0 };
 		forget(tracer, former);
 	}
-	hazard_check_program(pid, tracer->tracing->trace);
+	leader->caller.process.pid = 0; /* it has a new name */
+	hazard_check_program(&leader->caller, tracer->tracing->trace);
 }
 
 static void handle_stop(struct tracer *tracer, int tid, int status)
@@ -277,11 +357,11 @@ static void handle_stop(struct tracer *tracer, int tid, int status)
 		return;
 	}
 	if (signal == CALL_STOP || event == PTRACE_EVENT_SECCOMP)
-		stop_at_call(tracer, thread, tid);
+		stop_at_call(tracer, thread);
 	else if (event == PTRACE_EVENT_EXEC)
 		stop_at_exec(tracer, thread, tid);
-	ptrace(tracer->tracing->filter && !thread->in_call ? PTRACE_CONT : PTRACE_SYSCALL, tid, 0,
-	       event || signal == CALL_STOP ? 0 : signal);
+	ptrace(thread->stops_always || thread->pending.entered ? PTRACE_SYSCALL : PTRACE_CONT, tid,
+	       0, event || signal == CALL_STOP ? 0 : signal);
 }
 
 static bool step(void *data)
@@ -306,10 +386,28 @@ static bool step(void *data)
 	return true;
 }
 
+static void resample(void *data)
+{
+	reader_resample(((struct tracer *)data)->reader);
+}
+
 static void close_tracer(void *data)
 {
 	struct tracer *tracer = data;
+	GHashTableIter each;
+	void *value;
 
+	/* The calls that are still blocked were made all the same. */
+	for (g_hash_table_iter_init(&each, tracer->threads);
+	     g_hash_table_iter_next(&each, NULL, &value);) {
+		struct thread *thread = value;
+
+		if (thread->pending.again)
+			g_clear_pointer(&thread->pending.events, g_ptr_array_unref);
+		reader_describe(tracer->reader, &thread->pending.call, thread->pending.events);
+		abandon_call(tracer, thread);
+	}
+	reader_free(tracer->reader);
 	g_hash_table_unref(tracer->threads);
 	g_free(tracer);
 }
@@ -320,5 +418,6 @@ const struct tracer_ops tracer_ptrace = {
 	.open = open_tracer,
 	.seize = seize,
 	.step = step,
+	.resample = resample,
 	.close = close_tracer,
 };

@@ -1,24 +1,16 @@
-/* Reads the call of a thread that ptrace holds stopped. */
+/* Acts on a thread that ptrace holds stopped. */
 #pragma once
-#include "trace/event.h"
-
-struct stopped_call {
-	int tid;
-	unsigned slot;
-	uint64_t arguments[6];
-};
-
-bool tracee_read(int tid, uint64_t address, void *buffer, size_t size);
-struct process tracee_process(int tid);
+#include <stdbool.h>
+#include <stdint.h>
 
 /* The number of the call that a stop has broken off, or -1. */
 int64_t tracee_interrupted_call(int tid);
 
-/* At its entry. NULL if the call is no event after all, such as an open for reading. */
-struct event *tracee_event(const struct stopped_call *call, const struct shape *shape);
+/* At a call's entry: it is skipped, and fails with @error. */
+bool tracee_refuse(int tid, int error);
 
-/* At its exit, with what it returned. */
-void tracee_complete(int tid, struct event *event, int64_t result);
+/* At a call's exit. */
+bool tracee_set_result(int tid, int64_t result);
 
-/* At its entry: the call is skipped, and fails with EPERM. */
-bool tracee_refuse(int tid);
+/* At a call's exit: whether a seccomp filter has answered it with SIGSYS. */
+bool tracee_is_trapped(int tid);
