@@ -1,5 +1,6 @@
 # For a command that must change nothing.
 deny_tools: true
 deny_writes: true
-deny: ["@clock", "@hostname", "@module", "@mount", "@reboot", "@swap"]
+deny_changes: true
+deny: ["@clock", "@module", "@reboot", "@swap"]
 unchanged_nftables: true

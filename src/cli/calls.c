@@ -8,6 +8,21 @@
 
 const char *const calls_arches[] = { "64", "32", NULL };
 
+/* Whether a description fixes an argument at a value that the policy forbids. */
+static bool breaks_condition(const struct policy *policy, const struct syscall *call,
+			     const char *name)
+{
+	g_autoptr(Condition) condition = policy_condition(policy, name);
+	const struct type *type = condition && !condition->in_memory &&
+						  condition->argument <= call->arg_count &&
+						  !g_strcmp0(name, call->call_name)
+					  ? call->args[condition->argument - 1].type
+					  : NULL;
+
+	return type && type->kind == TYPE_CONST &&
+	       !condition_holds(condition, type->constant.value);
+}
+
 static bool read_policy(struct calls *calls, GError **err)
 {
 	g_autoptr(Policy) policy = policy_new();
@@ -23,7 +38,8 @@ static bool read_policy(struct calls *calls, GError **err)
 			slot_of(calls->arch == ARCH_32, call->number,
 				first && first->kind == TYPE_CONST ? first->constant.value : 0));
 
-		calls->forbidden[i] = policy_omits(policy, name) || policy_denies(policy, name);
+		calls->forbidden[i] = policy_omits(policy, name) || policy_denies(policy, name) ||
+				      breaks_condition(policy, call, name);
 		forbidden += calls->forbidden[i];
 	}
 	return forbidden || fail(err, FAILURE_INPUT,

@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/watching.h"
 #include "gate/output/formats.h"
+#include "gate/policy/allowances.h"
 
 #include <stdio.h>
 
@@ -11,35 +12,67 @@
 enum list {
 	PRESETS,
 	POLICIES,
+	DENY,
+	DENY_EXCEPT,
 	ALLOW,
 	ALLOW_FILES,
-	DENY,
 	BUDGETS,
 	DENY_EXEC,
 	ALLOW_EXEC,
 	ALLOW_WRITES,
+	ALLOW_CHANGES,
+	ALLOW_SOCKETS,
 	UNCHANGED,
 	UNCHANGED_UNITS,
+	OPTIONAL_UNITS,
 	LIST_COUNT
 };
 
-static bool (*const adders[LIST_COUNT])(struct policy *policy, const char *text, GError **err) = {
+/* An exception in a file would else undo the option, and nobody would know. */
+static bool deny(struct policy *policy, const char *calls, GError **err)
+{
+	g_autoptr(Policy) alone = policy_new();
+
+	if (!policy_deny(alone, calls, err))
+		return false;
+	if (!policy_forbids_a_call(alone))
+		return fail(err, FAILURE_INPUT,
+			    "--deny %s can never fail: no rule judges restart_syscall, and "
+			    "socketcall and ipc count as the calls that they carry; name those",
+			    calls);
+
+	struct callset *none = alone->not_denied;
+	alone->not_denied = policy->not_denied;
+	bool counts = policy_forbids_a_call(alone);
+	alone->not_denied = none;
+	return counts ? policy_deny(policy, calls, err)
+		      : fail(err, FAILURE_INPUT,
+			     "--deny %s can never fail, since the policy's deny_except lifts it",
+			     calls);
+}
+
+static policy_adder *const adders[LIST_COUNT] = {
 	[PRESETS] = policy_add_preset,
 	[POLICIES] = policy_add_file,
 	[ALLOW] = policy_allow,
 	[ALLOW_FILES] = policy_allow_file,
-	[DENY] = policy_deny,
+	[DENY] = deny,
+	[DENY_EXCEPT] = policy_deny_except,
 	[BUDGETS] = policy_add_budget,
 	[DENY_EXEC] = policy_deny_exec,
 	[ALLOW_EXEC] = policy_allow_exec,
 	[ALLOW_WRITES] = policy_allow_write,
+	[ALLOW_CHANGES] = allowances_add_change,
+	[ALLOW_SOCKETS] = allowances_add_socket,
 	[UNCHANGED] = policy_watch_path,
 	[UNCHANGED_UNITS] = policy_watch_unit,
+	[OPTIONAL_UNITS] = policy_watch_optional_unit,
 };
 
 struct request {
 	struct watching watching;
 	char **lists[LIST_COUNT];
+	char **values[VALUE_KINDS][LIST_KINDS], **paths[LIST_KINDS];
 	bool block, pass_exit;
 	int format;
 	const char *output;
@@ -51,9 +84,36 @@ static void request_clear(struct request *request)
 	watching_clear(&request->watching);
 	for (int i = 0; i < LIST_COUNT; i++)
 		g_strfreev(request->lists[i]);
+	for (int list = 0; list < LIST_KINDS; list++) {
+		g_strfreev(request->paths[list]);
+		for (int kind = 0; kind < VALUE_KINDS; kind++)
+			g_strfreev(request->values[kind][list]);
+	}
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+/* The commas in braces part no paths. */
+static bool read_patterns(const struct flag *flag, const char *text, enum pattern_use use,
+			  GError **err)
+{
+	g_auto(GStrv) paths = *text ? pattern_paths(text, "", use, err) : NULL;
+
+	for (char **path = paths; paths && *path; path++)
+		if (!flag_paths(flag, *path, err))
+			return false;
+	return *text ? paths != NULL : flag_paths(flag, text, err);
+}
+
+static bool flag_forbidden_paths(const struct flag *flag, const char *text, GError **err)
+{
+	return read_patterns(flag, text, PATTERN_FORBIDS, err);
+}
+
+static bool flag_excused_paths(const struct flag *flag, const char *text, GError **err)
+{
+	return read_patterns(flag, text, PATTERN_EXCUSES, err);
+}
 
 static bool parse(struct request *request, const struct command *command, int argc, char **argv,
 		  GError **err)
@@ -73,19 +133,45 @@ static bool parse(struct request *request, const struct command *command, int ar
 		  .place = &lists[ALLOW] },
 		{ "allow-file", 0, "FILE", "the same, one a line, with # comments", flag_paths,
 		  .place = &lists[ALLOW_FILES] },
-		{ "deny", 0, "CALLS", "never these calls", flag_list, .place = &lists[DENY] },
+		{ "deny", 0, "CALLS", "never these calls, or others that do the same", flag_list,
+		  .place = &lists[DENY] },
+		{ "deny-except", 0, "CALLS", "exceptions to that", flag_list,
+		  .place = &lists[DENY_EXCEPT] },
+		{ "allow-socket-family", 0, "NAMES",
+		  "only sockets of these families, such as AF_UNIX", flag_texts,
+		  .place = &request->values[VALUE_FAMILY][LIST_ALLOW] },
+		{ "deny-socket-family", 0, "NAMES", "never a socket of these", flag_texts,
+		  .place = &request->values[VALUE_FAMILY][LIST_DENY] },
+		{ "allow-ioctl", 0, "NAMES", "only these commands of ioctl, such as TCGETS",
+		  flag_texts, .place = &request->values[VALUE_IOCTL][LIST_ALLOW] },
+		{ "deny-ioctl", 0, "NAMES", "never these", flag_texts,
+		  .place = &request->values[VALUE_IOCTL][LIST_DENY] },
+		{ "allow-clone-flag", 0, "NAMES", "only these flags of clone and unshare",
+		  flag_texts, .place = &request->values[VALUE_CLONE][LIST_ALLOW] },
+		{ "deny-clone-flag", 0, "NAMES", "never these, such as CLONE_NEWUSER", flag_texts,
+		  .place = &request->values[VALUE_CLONE][LIST_DENY] },
+		{ "allow-path", 0, "PATH", "only paths that lead to or into these",
+		  flag_excused_paths, .place = &request->paths[LIST_ALLOW] },
+		{ "deny-path", 0, "PATH", "never one that does", flag_forbidden_paths,
+		  .place = &request->paths[LIST_DENY] },
 		{ "budget", 0, "'CALLS<=N'", "at most N for each served request", flag_list,
 		  .place = &lists[BUDGETS] },
 		{ "deny-exec", 0, "RULE", "never run 'PROGRAM [VERB|VERB...]'", flag_texts,
 		  .place = &lists[DENY_EXEC] },
-		{ "allow-exec", 0, "RULE", "an exception to that, and to the preset", flag_list,
+		{ "allow-exec", 0, "RULE", "an exception to that, and to the preset", flag_texts,
 		  .place = &lists[ALLOW_EXEC] },
-		{ "allow-write", 0, "PATH", "a dry run may change this file or folder", flag_paths,
-		  .place = &lists[ALLOW_WRITES] },
-		{ "unchanged", 0, "PATH", "this file or folder must stay as it is", flag_paths,
-		  .place = &lists[UNCHANGED] },
-		{ "unchanged-unit", 0, "UNIT", "and so must this systemd unit", flag_list,
+		{ "allow-write", 0, "PATH", "a dry run may change this file or folder",
+		  flag_excused_paths, .place = &lists[ALLOW_WRITES] },
+		{ "allow-change", 0, "CHANGE", "and make this call, as in 'ioctl SIOCSIFMTU'",
+		  flag_list, .place = &lists[ALLOW_CHANGES] },
+		{ "allow-socket", 0, "SOCKET", "and talk to this daemon: PATH, @NAME or HOST:PORT",
+		  flag_paths, .place = &lists[ALLOW_SOCKETS] },
+		{ "unchanged", 0, "PATH", "this file or folder must stay as it is",
+		  flag_forbidden_paths, .place = &lists[UNCHANGED] },
+		{ "unchanged-unit", 0, "UNIT", "and so must this systemd unit", flag_texts,
 		  .place = &lists[UNCHANGED_UNITS] },
+		{ "unchanged-optional-unit", 0, "UNIT", "the same, but skipped without systemd",
+		  flag_texts, .place = &lists[OPTIONAL_UNITS] },
 		{ "block", 0, NULL, "refuse a forbidden call as well as reporting it", flag_switch,
 		  .place = &request->block },
 		{ "pass-exit", 0, NULL, "if every rule holds, exit as the command did", flag_switch,
@@ -104,6 +190,56 @@ static bool parse(struct request *request, const struct command *command, int ar
 	       output_spares(request->output, lists[ALLOW_FILES], err);
 }
 
+static bool add_arguments(const struct request *request, struct policy *policy, enum list_kind list,
+			  GError **err)
+{
+	for (char **path = request->paths[list]; path && *path; path++)
+		policy_list_path(policy, list, *path);
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		for (char **text = request->values[kind][list]; text && *text; text++)
+			if (!values_add(&policy->values[kind], list, *text, err))
+				return false;
+	return true;
+}
+
+/* With no policy and no rule, the gate only counts. Anything else must be able to fail. */
+static bool check_rules(const struct request *request, const struct policy *policy, GError **err)
+{
+	g_autofree char *files =
+		request->lists[POLICIES] ? g_strjoinv(", ", request->lists[POLICIES]) : NULL;
+
+	if (policy_can_fail(policy) || (!files && !policy_has_rules(policy)))
+		return true;
+	return fail(err, FAILURE_INPUT,
+		    "%s%s%s, so any program would pass; add a rule, such as `allow`, `deny` or "
+		    "`extends: dry-run`",
+		    files ? files : "", files ? ": " : "",
+		    policy_has_rules(policy)
+			    ? "the rules allow everything, or their exceptions undo them"
+			    : "the policy has no rule");
+}
+
+/* An option that excepts something from a rule that is not there, or NULL. */
+static const char *idle_exception(const struct request *request, const struct policy *policy)
+{
+	const struct {
+		const char *option;
+		enum list list;
+		bool has_rule;
+	} exceptions[] = {
+		{ "--deny-except", DENY_EXCEPT, policy->denied },
+		{ "--allow-exec", ALLOW_EXEC, policy_judges_execs(policy) },
+		{ "--allow-write", ALLOW_WRITES, policy->deny_writes },
+		{ "--allow-change", ALLOW_CHANGES, policy->deny_changes },
+		{ "--allow-socket", ALLOW_SOCKETS, policy->deny_changes },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++)
+		if (request->lists[exceptions[i].list] && !exceptions[i].has_rule)
+			return exceptions[i].option;
+	return NULL;
+}
+
 static struct policy *make_policy(const struct request *request, GError **err)
 {
 	g_autoptr(Policy) policy = policy_new();
@@ -112,14 +248,18 @@ static struct policy *make_policy(const struct request *request, GError **err)
 		for (char **text = request->lists[i]; text && *text; text++)
 			if (!adders[i](policy, *text, err))
 				return NULL;
-	if ((request->lists[ALLOW_WRITES] && !policy->deny_writes) ||
-	    (request->lists[ALLOW_EXEC] && !policy_judges_execs(policy)))
+	if (!add_arguments(request, policy, LIST_ALLOW, err) ||
+	    !add_arguments(request, policy, LIST_DENY, err))
+		return NULL;
+	if (idle_exception(request, policy))
 		return fail_null(err, FAILURE_INPUT,
-				 "--allow-write and --allow-exec are exceptions to a rule; add "
-				 "one, such as --preset dry-run");
+				 "%s is an exception to a rule; add one, such as --preset dry-run",
+				 idle_exception(request, policy));
 	policy->block |= request->block;
 	policy->pass_exit |= request->pass_exit;
-	return watching_apply(&request->watching, policy, err) ? g_steal_pointer(&policy) : NULL;
+	return watching_apply(&request->watching, policy, err) && check_rules(request, policy, err)
+		       ? g_steal_pointer(&policy)
+		       : NULL;
 }
 
 /* Whoever reads the job's log sees why it is not green, wherever the result went. */

@@ -1,5 +1,5 @@
 policies = meson.project_source_root() / 'policies'
-gate_files = [files('gate.c', 'policy/allowances.c', 'policy/effects.c')]
+gate_files = [files('gate.c')]
 foreach name, path : {'effects': 'effects.yaml', 'families': 'families.yaml',
   'tools': 'tools.yaml', 'presets': 'presets'}
   gate_files += custom_target('embedded-' + name, output: name + '.c', depfile: name + '.d',

@@ -3,7 +3,7 @@
 #include "base/embedded.h"
 #include "gate/policy/node.h"
 
-extern const struct embedded_file gate_families[], gate_tools[], gate_presets[];
+extern const struct embedded_file gate_families[], gate_siblings[], gate_tools[], gate_presets[];
 
 static inline struct node *builtin_parse(const struct embedded_file *file)
 {

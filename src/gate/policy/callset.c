@@ -110,6 +110,11 @@ bool callset_add(struct callset *set, const char *entry, GError **err)
 	return *names || fail(err, FAILURE_INPUT, "no call is named");
 }
 
+void callset_remove(struct callset *set, const char *call)
+{
+	g_hash_table_remove(set->names, call);
+}
+
 bool callset_has(const struct callset *set, const char *call)
 {
 	return set && (set->all || (call && g_hash_table_contains(set->names, call)));
@@ -148,4 +153,11 @@ const char *callset_sibling(const struct callset *set, const char *call)
 		if (callset_has(set, node_item(members, i)->text))
 			return node_item(members, i)->text;
 	return NULL;
+}
+
+bool callset_is_carrier(const char *call)
+{
+	int number = abi_find(ABI_I386, call);
+
+	return number == I386_SOCKETCALL || number == I386_IPC;
 }

@@ -15,6 +15,9 @@ void callset_free(struct callset *set);
  */
 bool callset_add(struct callset *set, const char *entry, GError **err);
 
+/* Takes out one call that it has by name. */
+void callset_remove(struct callset *set, const char *call);
+
 /* @set may be NULL, which has none. @call is NULL for numbers that have no name in general. */
 bool callset_has(const struct callset *set, const char *call);
 
@@ -26,5 +29,8 @@ const char *callset_family_of(const char *call);
 
 /* A call of @set that is in the family of @call, or NULL. */
 const char *callset_sibling(const struct callset *set, const char *call);
+
+/* Whether it is socketcall or ipc, which count as the calls that they carry. */
+bool callset_is_carrier(const char *call);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callset, callset_free)

@@ -171,7 +171,7 @@ char *node_path(const char *file, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(file);
 
-	if (g_str_has_prefix(path, "~/"))
+	if (g_str_has_prefix(path, "~/") || g_str_equal(path, "~"))
 		return g_build_filename(g_get_home_dir(), path + 1, NULL);
 	return g_path_is_absolute(path) || !strcmp(folder, ".")
 		       ? g_strdup(path)

@@ -8,15 +8,6 @@
 
 #define DEFAULT_SETTLE_S 0.5
 
-static void free_exec_rule(void *data)
-{
-	struct exec_rule *rule = data;
-
-	g_free(rule->program);
-	g_strfreev(rule->verbs);
-	g_free(rule);
-}
-
 struct policy *policy_new(void)
 {
 	g_autoptr(Node) known = builtin_parse(gate_tools);
@@ -25,9 +16,10 @@ struct policy *policy_new(void)
 
 	*policy = (struct policy){
 		.not_denied = callset_new(),
+		.allowed_by_name = callset_new(),
 		.budgets = g_ptr_array_new_with_free_func((GDestroyNotify)budget_free),
-		.deny_exec = g_ptr_array_new_with_free_func(free_exec_rule),
-		.allow_exec = g_ptr_array_new_with_free_func(free_exec_rule),
+		.deny_exec = g_ptr_array_new_with_free_func((GDestroyNotify)exec_rule_free),
+		.allow_exec = g_ptr_array_new_with_free_func((GDestroyNotify)exec_rule_free),
 		.tools = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
 		.runners = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
 		.allow_writes = g_ptr_array_new_with_free_func(g_free),
@@ -41,6 +33,10 @@ struct policy *policy_new(void)
 		.expect_exit = POLICY_UNSET,
 		.settle = DEFAULT_SETTLE_S,
 	};
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		values_init(&policy->values[kind], kind);
+	for (int list = 0; list < LIST_KINDS; list++)
+		policy->paths[list] = g_ptr_array_new_with_free_func(g_free);
 	if (tool_read_all(node_get(known, "tools"), false, policy->tools, &err))
 		tool_read_all(node_get(known, "runners"), true, policy->runners, &err);
 	g_assert_no_error(err);
@@ -60,28 +56,16 @@ void policy_free(struct policy *policy)
 			       policy->allow_sockets, policy->optional_units };
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
 		g_ptr_array_unref(lists[i]);
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		values_clear(&policy->values[kind]);
+	for (int list = 0; list < LIST_KINDS; list++)
+		g_ptr_array_unref(policy->paths[list]);
 	callset_free(policy->allowed);
 	callset_free(policy->denied);
 	callset_free(policy->not_denied);
+	callset_free(policy->allowed_by_name);
 	plan_clear(&policy->load);
 	g_free(policy);
-}
-
-static bool add_calls(struct callset **set, const char *calls, GError **err)
-{
-	if (!*set)
-		*set = callset_new();
-	return callset_add(*set, calls, err);
-}
-
-bool policy_allow(struct policy *policy, const char *calls, GError **err)
-{
-	return add_calls(&policy->allowed, calls, err);
-}
-
-bool policy_deny(struct policy *policy, const char *calls, GError **err)
-{
-	return add_calls(&policy->denied, calls, err);
 }
 
 bool policy_allow_file(struct policy *policy, const char *path, GError **err)
@@ -113,51 +97,42 @@ bool policy_add_budget(struct policy *policy, const char *text, GError **err)
 	return budget;
 }
 
-static bool add_exec_rule(GPtrArray *rules, const char *text, GError **err)
-{
-	g_autoptr(GRegex) gaps = g_regex_new("\\s+", G_REGEX_RAW, 0, NULL);
-	g_autofree char *plain = g_regex_replace_literal(gaps, text, -1, 0, " ", 0, NULL);
-	g_auto(GStrv) parts = g_strsplit(g_strstrip(plain), " ", 2);
-	g_auto(GStrv) verbs = parts[0] && parts[1] ? g_strsplit(parts[1], "|", -1) : NULL;
-	bool good = parts[0] && !strchr(parts[0], '|');
-
-	for (char **verb = verbs; verb && *verb; verb++)
-		good &= *g_strstrip(*verb) != '\0';
-	if (!good)
-		return fail(err, FAILURE_INPUT,
-			    "\"%s\" is not a program and its verbs, such as 'nft add|delete'",
-			    text);
-
-	struct exec_rule *rule = g_new(struct exec_rule, 1);
-	*rule = (struct exec_rule){ g_path_get_basename(parts[0]), g_steal_pointer(&verbs) };
-	g_ptr_array_add(rules, rule);
-	return true;
-}
-
-/* In 'systemctl stop,start' the last word may be a program or a verb, so both are denied. */
 bool policy_deny_exec(struct policy *policy, const char *rules, GError **err)
 {
-	g_auto(GStrv) items = g_strsplit(rules, ",", -1);
-	const char *with_verbs = NULL;
+	return exec_rule_read(rules, PATTERN_FORBIDS, policy->deny_exec, err);
+}
 
-	for (char **item = items; *item; item++) {
-		bool lone = !strchr(g_strstrip(*item), ' ');
-		g_autofree char *longer =
-			lone && with_verbs ? g_strconcat(with_verbs, "|", *item, NULL) : NULL;
+bool policy_allow_exec(struct policy *policy, const char *rules, GError **err)
+{
+	return exec_rule_read(rules, PATTERN_EXCUSES, policy->allow_exec, err);
+}
 
-		if ((!longer || !strchr(*item, '|')) &&
-		    !add_exec_rule(policy->deny_exec, *item, err))
-			return false;
-		if (longer && !add_exec_rule(policy->deny_exec, longer, err))
-			return false;
-		with_verbs = lone ? with_verbs : *item;
-	}
+static bool has_text(GPtrArray *list, const char *text)
+{
+	return g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL);
+}
+
+static bool add_once(GPtrArray *list, const char *text)
+{
+	if (!has_text(list, text))
+		g_ptr_array_add(list, g_strdup(text));
 	return true;
 }
 
-bool policy_allow_exec(struct policy *policy, const char *rule, GError **err)
+static bool add_units(GPtrArray *list, const char *text, GError **err)
 {
-	return add_exec_rule(policy->allow_exec, rule, err);
+	g_auto(GStrv) units = pattern_units(text, err);
+
+	for (char **unit = units; units && *unit; unit++)
+		add_once(list, *unit);
+	return units && (*units || fail(err, FAILURE_INPUT, "\"%s\" names no unit", text));
+}
+
+void policy_list_path(struct policy *policy, enum list_kind list, const char *path)
+{
+	g_autofree char *whole = g_canonicalize_filename(path, NULL);
+
+	add_once(policy->paths[list], whole);
 }
 
 bool policy_allow_write(struct policy *policy, const char *path, G_GNUC_UNUSED GError **err)
@@ -168,32 +143,17 @@ bool policy_allow_write(struct policy *policy, const char *path, G_GNUC_UNUSED G
 
 bool policy_watch_path(struct policy *policy, const char *path, G_GNUC_UNUSED GError **err)
 {
-	g_ptr_array_add(policy->unchanged, g_strdup(path));
-	return true;
+	return add_once(policy->unchanged, path);
 }
 
-bool policy_watch_unit(struct policy *policy, const char *unit, G_GNUC_UNUSED GError **err)
+bool policy_watch_unit(struct policy *policy, const char *unit, GError **err)
 {
-	g_ptr_array_add(policy->unchanged_units, g_strdup(unit));
-	return true;
+	return add_units(policy->unchanged_units, unit, err);
 }
 
-bool policy_watch_optional_unit(struct policy *policy, const char *unit, G_GNUC_UNUSED GError **err)
+bool policy_watch_optional_unit(struct policy *policy, const char *unit, GError **err)
 {
-	g_ptr_array_add(policy->optional_units, g_strdup(unit));
-	return true;
-}
-
-bool policy_omits(const struct policy *policy, const char *call)
-{
-	return policy->allowed && !callset_has(policy->allowed, call) &&
-	       !(call && counts_is_kernels_own(call));
-}
-
-bool policy_denies(const struct policy *policy, const char *call)
-{
-	return callset_has(policy->denied, call) && !callset_has(policy->not_denied, call) &&
-	       !(call && counts_is_kernels_own(call));
+	return add_units(policy->optional_units, unit, err);
 }
 
 bool policy_judges_execs(const struct policy *policy)
@@ -201,10 +161,63 @@ bool policy_judges_execs(const struct policy *policy)
 	return policy->deny_tools || policy->deny_exec->len;
 }
 
+bool policy_judges_paths(const struct policy *policy)
+{
+	return policy->paths[LIST_ALLOW]->len || policy->paths[LIST_DENY]->len;
+}
+
+static bool any_values(const struct policy *policy, bool (*test)(const struct values *values))
+{
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		if (test(&policy->values[kind]))
+			return true;
+	return false;
+}
+
+static bool watches_state(const struct policy *policy)
+{
+	return policy->unchanged->len || policy->unchanged_units->len ||
+	       policy->optional_units->len || policy->unchanged_nftables || policy->sources->len;
+}
+
 bool policy_has_rules(const struct policy *policy)
 {
 	return policy->allowed || policy->denied || policy->budgets->len ||
 	       policy_judges_execs(policy) || policy->deny_writes || policy->deny_changes ||
-	       policy->optional_units->len || policy->unchanged->len ||
-	       policy->unchanged_units->len || policy->unchanged_nftables || policy->sources->len;
+	       watches_state(policy) || policy_judges_paths(policy) ||
+	       any_values(policy, values_are_ruled);
+}
+
+static bool forbids_a_command(const struct policy *policy)
+{
+	for (unsigned i = 0; i < policy->deny_exec->len; i++)
+		if (!exec_rule_is_excused(policy->deny_exec->pdata[i], policy->allow_exec))
+			return true;
+	return policy->deny_tools &&
+	       !exec_rule_is_excused(&(struct exec_rule){ "*", NULL }, policy->allow_exec);
+}
+
+static bool any_covers(const GPtrArray *patterns, const char *path)
+{
+	for (unsigned i = 0; i < patterns->len; i++)
+		if (pattern_covers(patterns->pdata[i], path))
+			return true;
+	return false;
+}
+
+static bool forbids_a_path(const struct policy *policy)
+{
+	for (unsigned i = 0; i < policy->paths[LIST_DENY]->len; i++)
+		if (!any_covers(policy->paths[LIST_EXCEPT], policy->paths[LIST_DENY]->pdata[i]))
+			return true;
+	return policy->paths[LIST_ALLOW]->len && !any_covers(policy->paths[LIST_ALLOW], "/*");
+}
+
+bool policy_can_fail(const struct policy *policy)
+{
+	return policy_forbids_a_call(policy) || policy->budgets->len || forbids_a_command(policy) ||
+	       (policy->deny_writes && !any_covers(policy->allow_writes, "/*")) ||
+	       forbids_a_path(policy) || any_values(policy, values_can_fail) ||
+	       policy->deny_changes || watches_state(policy) || policy->load.url ||
+	       policy->expect_exit > 0;
 }

@@ -1,23 +1,24 @@
 /* The rules that a program is held to. Every failure here is a FAILURE_INPUT. */
 #pragma once
 #include "gate/policy/budget.h"
+#include "gate/policy/exec_rule.h"
 #include "gate/policy/plan.h"
 #include "gate/policy/source.h"
 #include "gate/policy/tool.h"
+#include "gate/policy/values.h"
 
 #define POLICY_LARGEST (1 << 20)
 #define POLICY_UNSET (-1)
 
-/* "PROGRAM [VERB|VERB...]" */
-struct exec_rule {
-	char *program; /* a glob */
-	char **verbs;  /* NULL for every use */
-};
-
 struct policy {
 	struct callset *allowed; /* NULL if there is no allowlist */
 	struct callset *denied, *not_denied;
+	struct callset
+		*allowed_by_name; /* after the last denial of a sibling, which so spares them */
 	GPtrArray *budgets;
+
+	struct values values[VALUE_KINDS];
+	GPtrArray *paths[LIST_KINDS]; /* absolute paths and globs */
 
 	GPtrArray *deny_exec, *allow_exec;
 	GPtrArray *tools, *runners; /* the built-in ones, and then the policy's */
@@ -44,6 +45,8 @@ typedef struct policy Policy;
 struct policy *policy_new(void);
 void policy_free(struct policy *policy);
 
+typedef bool policy_adder(struct policy *policy, const char *text, GError **err);
+
 bool policy_add_file(struct policy *policy, const char *path, GError **err);
 /* As if @text were what @path holds. */
 bool policy_add_text(struct policy *policy, const char *text, const char *path, GError **err);
@@ -52,21 +55,42 @@ bool policy_add_preset(struct policy *policy, const char *name, GError **err);
 bool policy_allow(struct policy *policy, const char *calls, GError **err);
 bool policy_allow_file(struct policy *policy, const char *path, GError **err);
 bool policy_deny(struct policy *policy, const char *calls, GError **err);
+bool policy_deny_except(struct policy *policy, const char *calls, GError **err);
 bool policy_add_budget(struct policy *policy, const char *text, GError **err);
 bool policy_deny_exec(struct policy *policy, const char *rules, GError **err);
-bool policy_allow_exec(struct policy *policy, const char *rule, GError **err);
+bool policy_allow_exec(struct policy *policy, const char *rules, GError **err);
+void policy_list_path(struct policy *policy, enum list_kind list, const char *path);
 bool policy_allow_write(struct policy *policy, const char *path, GError **err);
 bool policy_watch_path(struct policy *policy, const char *path, GError **err);
 bool policy_watch_unit(struct policy *policy, const char *unit, GError **err);
 bool policy_watch_optional_unit(struct policy *policy, const char *unit, GError **err);
 
 /* @call is NULL for numbers that have no name in general. */
-bool policy_omits(const struct policy *policy, const char *call); /* from its allowlist */
-bool policy_denies(const struct policy *policy, const char *call);
+bool policy_omits(const struct policy *policy, const char *call);  /* from its allowlist */
+bool policy_denies(const struct policy *policy, const char *call); /* itself, or as a sibling */
+
+/* The call whose denial covers @call, which may be that call itself; or NULL. */
+const char *policy_denial_of(const struct policy *policy, const char *call);
+
+/* The same, where it covers only some uses of @call. Each is a struct sibling. */
+GPtrArray *policy_partial_denials(const struct policy *policy, const char *call);
+
+/* What the arguments of @call must meet, by those and by the rules on values; or NULL. */
+struct condition *policy_condition(const struct policy *policy, const char *call);
+
+/* A denied call whose work io_uring could do unseen, or NULL. */
+const char *policy_denial_in_io_uring(const struct policy *policy);
+
+/* Whether there is any call that the allowlist and the denials forbid. */
+bool policy_forbids_a_call(const struct policy *policy);
 
 bool policy_judges_execs(const struct policy *policy);
+bool policy_judges_paths(const struct policy *policy);
 
 /* Whether it has any rule but that on the exit status. */
 bool policy_has_rules(const struct policy *policy);
+
+/* Whether it states anything that a run could break, once its exceptions are taken away. */
+bool policy_can_fail(const struct policy *policy);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Policy, policy_free)

@@ -2,6 +2,7 @@
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/textfile.h"
+#include "gate/policy/allowances.h"
 #include "gate/policy/builtin.h"
 #include "gate/policy/policy.h"
 
@@ -66,9 +67,22 @@ static struct policy *policy_of(void *record)
 	return ((struct reader *)record)->policy;
 }
 
-static bool spare_calls(struct policy *policy, const char *calls, GError **err)
+static bool take_paths(const struct reader *reader, const char *text, enum pattern_use use,
+		       policy_adder *add, GError **err)
 {
-	return callset_add(policy->not_denied, calls, err);
+	g_auto(GStrv) paths = pattern_paths(text, reader->path, use, err);
+
+	for (char **path = paths; paths && *path; path++)
+		if (!add(reader->policy, *path, err))
+			return false;
+	return paths;
+}
+
+static bool take_allow_file(void *record, const char *text, GError **err)
+{
+	g_autofree char *path = node_path(((struct reader *)record)->path, text);
+
+	return policy_allow_file(policy_of(record), path, err);
 }
 
 #define TAKE_TEXT(adder)                                                                           \
@@ -76,24 +90,29 @@ static bool spare_calls(struct policy *policy, const char *calls, GError **err)
 	{                                                                                          \
 		return adder(policy_of(record), text, err);                                        \
 	}
-#define TAKE_PATH(adder)                                                                           \
+#define TAKE_PATHS(adder, use)                                                                     \
 	static bool take_##adder(void *record, const char *text, GError **err)                     \
 	{                                                                                          \
-		g_autofree char *path = node_path(((struct reader *)record)->path, text);          \
-                                                                                                   \
-		return adder(policy_of(record), path, err);                                        \
+		return take_paths(record, text, use, adder, err);                                  \
 	}
 
 TAKE_TEXT(policy_allow)
 TAKE_TEXT(policy_deny)
-TAKE_TEXT(spare_calls)
+TAKE_TEXT(policy_deny_except)
 TAKE_TEXT(policy_deny_exec)
 TAKE_TEXT(policy_allow_exec)
 TAKE_TEXT(policy_watch_unit)
 TAKE_TEXT(policy_watch_optional_unit)
-TAKE_PATH(policy_allow_file)
-TAKE_PATH(policy_allow_write)
-TAKE_PATH(policy_watch_path)
+TAKE_PATHS(policy_allow_write, PATTERN_EXCUSES)
+TAKE_PATHS(policy_watch_path, PATTERN_FORBIDS)
+TAKE_TEXT(allowances_add_change)
+TAKE_PATHS(allowances_add_socket, PATTERN_EXCUSES)
+
+static bool take_socket(void *record, const char *text, GError **err)
+{
+	return allowances_is_path(text) ? take_allowances_add_socket(record, text, err)
+					: allowances_add_socket(policy_of(record), text, err);
+}
 
 static bool read_switch(const struct key *key, const struct node *value, void *record, GError **err)
 {
@@ -111,11 +130,58 @@ static bool read_duration(const struct key *key, const struct node *value, void 
 	return key_duration(key, value, policy_of(record), err);
 }
 
+/* Puts the globs that the texts of @list stand for in their place. */
+static bool expand_words(struct node *list, const char *key, GError **err)
+{
+	bool names = g_str_equal(key, "programs");
+	enum pattern_use use =
+		names || g_str_equal(key, "changes") ? PATTERN_FORBIDS : PATTERN_EXCUSES;
+	g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)node_free);
+
+	for (unsigned i = 0; i < node_length(list); i++) {
+		const struct node *item = node_item(list, i);
+
+		/* Its reader tells what is wrong with it. */
+		if (!item->text || (item == list && !*item->text))
+			return true;
+
+		g_auto(GStrv) globs = pattern_words(item->text, use, err);
+		if (!globs)
+			return node_blame(item, err);
+		for (char **glob = globs; *glob; glob++) {
+			struct node *copy = g_memdup2(item, sizeof(*item));
+
+			copy->text = names ? g_path_get_basename(*glob) : g_strdup(*glob);
+			g_ptr_array_add(items, copy);
+		}
+	}
+	if (list->text && items->len == 1) {
+		g_free(list->text);
+		list->text = g_strdup(((struct node *)items->pdata[0])->text);
+		return true;
+	}
+	g_clear_pointer(&list->text, g_free);
+	g_clear_pointer(&list->items, g_ptr_array_unref);
+	list->kind = NODE_LIST;
+	list->items = g_steal_pointer(&items);
+	return true;
+}
+
 static bool read_tools(const struct key *key, const struct node *value, void *record, GError **err)
 {
 	struct policy *policy = policy_of(record);
 	GPtrArray *tools = G_STRUCT_MEMBER(GPtrArray *, policy, key->offset);
 
+	for (unsigned i = 0; i < node_length(value); i++) {
+		const struct node *tool = node_item(value, i);
+
+		for (unsigned j = 0; tool->kind == NODE_MAP && j < tool->items->len; j += 2) {
+			const struct node *name = tool->items->pdata[j];
+
+			if (name->text && !expand_words(tool->items->pdata[j + 1], name->text, err))
+				return false;
+		}
+	}
 	return tool_read_all(value, tools == policy->runners, tools, err);
 }
 
@@ -153,12 +219,69 @@ static bool read_load(G_GNUC_UNUSED const struct key *key, const struct node *va
 	return plan_read(value, &policy_of(record)->load, err);
 }
 
+/* The record of the keys within a rule on arguments. */
+struct listing {
+	const struct reader *reader;
+	struct values *values; /* NULL for paths */
+};
+
+static bool take_listed(const struct listing *listing, enum list_kind list, const char *text,
+			GError **err)
+{
+	if (listing->values)
+		return values_add(listing->values, list, text, err);
+
+	g_auto(GStrv) paths =
+		pattern_paths(text, listing->reader->path,
+			      list == LIST_DENY ? PATTERN_FORBIDS : PATTERN_EXCUSES, err);
+	for (char **path = paths; paths && *path; path++)
+		policy_list_path(listing->reader->policy, list, *path);
+	return paths;
+}
+
+static bool take_allowed(void *listing, const char *text, GError **err)
+{
+	return take_listed(listing, LIST_ALLOW, text, err);
+}
+
+static bool take_denied(void *listing, const char *text, GError **err)
+{
+	return take_listed(listing, LIST_DENY, text, err);
+}
+
+static bool take_excepted(void *listing, const char *text, GError **err)
+{
+	return take_listed(listing, LIST_EXCEPT, text, err);
+}
+
+static bool read_lists(const struct key *key, const struct node *value, void *record, GError **err)
+{
+	static const struct key lists[] = {
+		{ "allow", key_each, .take = take_allowed },
+		{ "deny", key_each, .take = take_denied },
+		{ "deny_except", key_each, .take = take_excepted },
+		{ 0 },
+	};
+	struct listing listing = { record,
+				   key->offset ? G_STRUCT_MEMBER_P(policy_of(record), key->offset)
+					       : NULL };
+
+	if (value->kind == NODE_MAP && !value->items->len)
+		return node_fail(value, err, "%s is empty", key->name);
+	return node_read_map(value, lists, &listing, err);
+}
+
 static const struct key keys[] = {
 	{ "extends", key_each, .take = take_parent },
-	{ "allow", key_each, .take = take_policy_allow },
-	{ "allow_file", key_each, .take = take_policy_allow_file },
 	{ "deny", key_each, .take = take_policy_deny },
-	{ "deny_except", key_each, .take = take_spare_calls },
+	{ "deny_except", key_each, .take = take_policy_deny_except },
+	/* After the denials, so that a name here spares a sibling from them. */
+	{ "allow", key_each, .take = take_policy_allow },
+	{ "allow_file", key_each, .take = take_allow_file },
+	{ "socket_families", read_lists, FIELD(values[VALUE_FAMILY]) },
+	{ "ioctls", read_lists, FIELD(values[VALUE_IOCTL]) },
+	{ "clone_flags", read_lists, FIELD(values[VALUE_CLONE]) },
+	{ "paths", .read = read_lists },
 	{ "budgets", .read = read_budgets },
 	{ "load", .read = read_load },
 	{ "served", read_number, FIELD(served), 0, PLAN_MOST_REQUESTS },
@@ -170,6 +293,9 @@ static const struct key keys[] = {
 	{ "runners", read_tools, FIELD(runners) },
 	{ "deny_writes", read_switch, FIELD(deny_writes) },
 	{ "allow_writes", key_each, .take = take_policy_allow_write },
+	{ "deny_changes", read_switch, FIELD(deny_changes) },
+	{ "allow_changes", key_each, .take = take_allowances_add_change },
+	{ "allow_sockets", key_each, .take = take_socket },
 	{ "unchanged", key_each, .take = take_policy_watch_path },
 	{ "unchanged_units", key_each, .take = take_policy_watch_unit },
 	{ "unchanged_optional_units", key_each, .take = take_policy_watch_optional_unit },

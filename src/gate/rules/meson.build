@@ -1,1 +1,1 @@
-gate_files += files('commands.c', 'rules.c', 'run.c')
+gate_files += files('arguments.c', 'commands.c', 'paths.c', 'rules.c', 'run.c')

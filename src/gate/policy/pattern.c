@@ -1,0 +1,307 @@
+#include "gate/policy/pattern.h"
+
+#include "base/failure.h"
+#include "base/folder.h"
+#include "gate/policy/node.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MOST_GLOBS 1024
+#define LONGEST 4096
+
+#define QUOTE "(?:['\"`]|\xe2\x80[\x98\x99\x9c\x9d])"
+/* Passes over what a \ or brackets make plain. */
+#define BARE(regex) "(?:\\\\[[:punct:]]|\\[(?:\\[:\\w+:]|[^]|])+])(*SKIP)(*F)|" regex
+
+/* Something that was not written as a glob. */
+struct sign {
+	const char *regex;
+	const char *glob; /* what to put in its place, or NULL if nothing will do */
+	const char *why;
+};
+
+static const struct sign word_signs[] = {
+	{ "^/([^/]*)/[gi]?$", "\\1", "it is no regular expression" },
+	{ "(?:\\\\s|\\[\\[:space:]])[+*]?| [+](?=\\w)|\xc2\xa0", " ",
+	  "words are parted by a space" },
+	{ "(?:\\\\[wS]|\\.|\\[\\^ ])[+]|\\\\[wS][*]?", "*", "any text is *" },
+	{ "\\\\d[+*]?", "[0-9]*", "a digit is [0-9]" },
+	{ "][+]", "]*", "+ repeats nothing" },
+	{ "\\\\([|()])", "\\1", "choices read a|b, with no \\" },
+	{ "\\\\[bAzZ<>]|" BARE("\\^|[$](?=$|[ |)])"), "", "it is for whole words, with no anchor" },
+	{ "\\[([^]]*[|][^]]*|(?<= \\[)[a-z]{3,})]", "\\1", "brackets stand for one letter" },
+	{ " ?[.]{3}$", "", "further words may always follow" },
+	{ BARE(QUOTE), "", "quotes would be part of the word" },
+	{ "\xe2\x80[\x93\x94]", "--", "an option begins with plain hyphens" },
+	{ BARE("[$]"), NULL, "no variable is expanded; write its value" },
+	{ BARE("[(){}]"), NULL, "choices read {a,b} or (a|b), and a plain bracket reads [(]" },
+	{ BARE("[&<>;]"), NULL, "it is for one command; give each a rule of its own" },
+	{ BARE("\\\\"), NULL, "a \\ only makes a sign such as * plain" },
+	{ 0 },
+};
+
+/* A file may have any name, so these are only what is hardly ever meant as one. */
+static const struct sign path_signs[] = {
+	{ "^" QUOTE "(.*)" QUOTE "$", "\\1", "quotes would be part of the name" },
+	{ "^\\s+|\\s+$|(?<=,) +(?=/)", "", "the space would be part of the name" },
+	{ "^\\^|" BARE("[$]$"), "", "it is for whole paths, with no anchor" },
+	{ "(?:\\\\[wS]|\\.|\\[\\^/])[+]|\\\\[wS][*]", "*", "any text is *" },
+	{ "\\\\d[+*]?", "[0-9]*", "a digit is [0-9]" },
+	{ "][+]", "]*", "+ repeats nothing" },
+	{ "\\\\([|])|\\\\([(])(?=.*[|])|(?<=[|])(\\w*)\\\\([)])", "\\1\\2\\3\\4",
+	  "choices read (a|b), with no \\" },
+	{ BARE("(?:^|[/,])[$][[:alpha:]_(]|[$][{]"), NULL,
+	  "no variable is expanded; write its value, or \\$ for the sign itself" },
+	{ BARE("[{]\\w+[.][.]\\w+}|][{]\\d+}|[{]\\d+,\\d*}"), NULL, "a range reads [0-9]" },
+	{ BARE("[|]|[\\s:;]/|[{][^}]*,"), NULL, "it is one path; list each, or write {a,b}" },
+	{ 0 },
+};
+
+static const struct sign forbidding_path_signs[] = {
+	{ "/?[*][*]/.*", "", "** is one level, while a folder stands for all that is in it" },
+	{ 0 },
+};
+
+static const struct sign unit_signs[] = {
+	{ BARE("[$^]|" QUOTE), "", "it is a name or a glob, with no anchor or quote" },
+	{ "\\\\[.]", ".", "a dot is plain" },
+	{ "[.][+]", "*", "any text is *" },
+	{ "\\s+", ",", "units are parted by commas" },
+	{ "[^][[:alnum:]:_.@/*?!\\\\-]|\\\\(?!x)", NULL, "no unit has such a name" },
+	{ 0 },
+};
+
+static GRegex *compile(const struct sign *sign)
+{
+	return g_regex_new(sign->regex, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+}
+
+static char *mend(const struct sign *signs, const char *text)
+{
+	char *mended = g_strdup(text);
+
+	for (; signs->glob; signs++) {
+		g_autoptr(GRegex) regex = compile(signs);
+		g_autofree char *before = mended;
+
+		mended = g_regex_replace(regex, before, -1, 0, signs->glob, 0, NULL);
+	}
+	return mended;
+}
+
+static bool check(const struct sign *signs, const char *glob, const char *text, GError **err)
+{
+	for (const struct sign *sign = signs; sign->regex; sign++) {
+		g_autoptr(GRegex) regex = compile(sign);
+
+		if (!g_regex_match(regex, glob, 0, NULL))
+			continue;
+
+		g_autofree char *mended = mend(signs, text);
+		if (sign->glob && *mended && !g_str_equal(mended, text))
+			return fail(err, FAILURE_INPUT, "\"%s\" would not match: %s; write '%s'",
+				    text, sign->why, mended);
+		return fail(err, FAILURE_INPUT, "\"%s\" would not match: %s", text, sign->why);
+	}
+	return true;
+}
+
+/* Past one letter, or what a \ or brackets make one of. */
+static const char *step(const char *at)
+{
+	const char *close = *at == '[' && at[1] ? strchr(at + 2, ']') : NULL;
+
+	return close ? close + 1 : at + 1 + (*at == '\\' && at[1]);
+}
+
+/* Fills @choices from the group that opens at @at, and returns what follows; or else NULL. */
+static const char *read_group(const char *at, GPtrArray *choices)
+{
+	bool round = *at == '(';
+	const char *start = at + 1 + (round && g_str_has_prefix(at, "(?:") ? 2 : 0);
+	int depth = 0;
+
+	if (!round && *at != '{')
+		return NULL;
+	for (at = start; *at; at = step(at)) {
+		bool closes = *at == (round ? ')' : '}');
+
+		if (!depth && (closes || *at == '|' || (!round && *at == ','))) {
+			g_ptr_array_add(choices, g_strndup(start, at - start));
+			start = at + 1 + (at[1] == ' ' && !closes);
+		}
+		if (!depth && closes) {
+			bool optional = round && at[1] == '?';
+
+			if (optional)
+				g_ptr_array_add(choices, g_strdup(""));
+			return choices->len > 1 ? at + 1 + optional : NULL;
+		}
+		depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
+	}
+	return NULL;
+}
+
+struct expansion {
+	GPtrArray *globs;
+	enum pattern_use use;
+	bool by_regex; /* whether ".*" and "?" get their second meaning */
+};
+
+/* The same for ".*", and for a letter with "?" after it. These choices are not read again. */
+static const char *read_repeat(const struct expansion *expansion, const char *text, const char *at,
+			       GPtrArray *choices)
+{
+	bool forbids = expansion->use == PATTERN_FORBIDS;
+
+	if (!expansion->by_regex)
+		return NULL;
+	if (g_str_has_prefix(at, ".*") && (forbids || (at > text && g_ascii_isalnum(at[-1])))) {
+		g_ptr_array_add(choices, g_strdup(".*"));
+		g_ptr_array_add(choices, g_strdup(forbids ? "*" : ""));
+	} else if (forbids && (g_ascii_isalnum(*at) || *at == '-') && at[1] == '?') {
+		for (int length = 2; length >= 0; length--)
+			g_ptr_array_add(choices, g_strndup(at, length));
+	}
+	return choices->len ? at + 2 : NULL;
+}
+
+/* The first @done bytes of @text are a glob already. */
+static void expand(const struct expansion *expansion, const char *text, size_t done)
+{
+	for (const char *at = text + done; *at; at = step(at)) {
+		g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+		const char *rest = read_repeat(expansion, text, at, choices);
+		bool final = rest;
+
+		/* A shell's @(a|b) is a group too. */
+		if (!rest && !(rest = read_group(at + g_str_has_prefix(at, "@("), choices)))
+			continue;
+		for (unsigned i = 0; i < choices->len && expansion->globs->len <= MOST_GLOBS; i++) {
+			const char *choice = choices->pdata[i];
+			g_autofree char *one =
+				g_strdup_printf("%.*s%s%s", (int)(at - text), text, choice, rest);
+
+			expand(expansion, one, at - text + (final ? strlen(choice) : 0));
+		}
+		return;
+	}
+	g_ptr_array_add(expansion->globs, g_strdup(text));
+}
+
+static GStrv expand_from(const char *text, size_t done, enum pattern_use use, bool by_regex,
+			 GError **err)
+{
+	g_autoptr(GPtrArray) globs = g_ptr_array_new_null_terminated(1, g_free, true);
+
+	if (strlen(text) > LONGEST)
+		return fail_null(err, FAILURE_INPUT, "a pattern is over the limit of %d bytes",
+				 LONGEST);
+	expand(&(struct expansion){ globs, use, by_regex }, text, done);
+	if (globs->len > MOST_GLOBS)
+		return fail_null(err, FAILURE_INPUT, "\"%s\" has more than the limit of %d choices",
+				 text, MOST_GLOBS);
+	return (GStrv)g_ptr_array_free(g_steal_pointer(&globs), false);
+}
+
+GStrv pattern_commands(const char *text, enum pattern_use use, GError **err)
+{
+	g_auto(GStrv) globs = expand_from(text, 0, use, true, err);
+
+	for (char **glob = globs; globs && *glob; glob++)
+		if (!check(word_signs, *glob, text, err))
+			return NULL;
+	return g_steal_pointer(&globs);
+}
+
+/* Splits each of @globs at @partings. */
+static GStrv split_all(char **globs, const char *partings)
+{
+	g_autofree char *all = g_strjoinv((char[]){ *partings, '\0' }, globs);
+
+	return g_strsplit_set(all, partings, -1);
+}
+
+GStrv pattern_words(const char *text, enum pattern_use use, GError **err)
+{
+	g_auto(GStrv) globs = pattern_commands(text, use, err);
+
+	return globs && *text ? split_all(globs, "|,") : g_steal_pointer(&globs);
+}
+
+GStrv pattern_units(const char *text, GError **err)
+{
+	g_auto(GStrv) globs = expand_from(text, 0, PATTERN_FORBIDS, false, err);
+	g_auto(GStrv) units = globs ? split_all(globs, ",|") : NULL;
+	g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+
+	for (char **unit = units; units && *unit; unit++) {
+		if (!check(unit_signs, g_strstrip(*unit), text, err))
+			return NULL;
+		if (**unit)
+			g_strv_builder_add(kept, *unit);
+	}
+	return units ? g_strv_builder_end(kept) : NULL;
+}
+
+/* How many bytes of @text, up to a / or its end, name a file that is there. */
+static size_t existing_length(const char *text, const char *file)
+{
+	struct stat unused;
+
+	for (size_t length = MIN(strlen(text), LONGEST); length; length--) {
+		g_autofree char *start = strchr("/", text[length]) ? g_strndup(text, length) : NULL;
+		g_autofree char *path = start ? node_path(file, start) : NULL;
+
+		if (path && !lstat(path, &unused))
+			return length;
+	}
+	return 0;
+}
+
+/* Whether it finds a file as a glob, and so was meant as one. */
+static bool finds_a_file(const char *text, size_t existing, const char *file)
+{
+	g_autofree char *start = g_strndup(text, existing);
+	g_autofree char *folder = node_path(file, existing || *text == '/' ? start : "./");
+	g_autofree char *plain = existing || *text != '/' ? folder_as_glob(folder) : g_strdup("");
+	g_autofree char *whole = g_strconcat(plain, text + existing, NULL);
+	glob_t found = { 0 };
+	bool any = !strstr(text + existing, "/.*") && !glob(whole, GLOB_NOSORT, NULL, &found);
+
+	globfree(&found);
+	return any;
+}
+
+GStrv pattern_paths(const char *text, const char *file, enum pattern_use use, GError **err)
+{
+	size_t existing = existing_length(text, file);
+	bool by_regex = use == PATTERN_FORBIDS && !finds_a_file(text, existing, file);
+	g_auto(GStrv) globs = expand_from(text, existing, use, by_regex, err);
+
+	for (char **glob = globs; globs && *glob; glob++) {
+		const char *rest = *glob + existing_length(*glob, file);
+
+		if (!**glob)
+			return fail_null(err, FAILURE_INPUT, "\"%s\" has an empty choice", text);
+		if (*rest &&
+		    (!check(path_signs, rest, text, err) ||
+		     (use == PATTERN_FORBIDS && !check(forbidding_path_signs, rest, text, err))))
+			return NULL;
+
+		g_autofree char *relative = *glob;
+		*glob = node_path(file, relative);
+	}
+	return g_steal_pointer(&globs);
+}
+
+bool pattern_covers(const char *pattern, const char *path)
+{
+	size_t length = strcmp(pattern, "/") != 0 ? strlen(pattern) : 0;
+
+	return (!strncmp(path, pattern, length) && strchr("/", path[length])) ||
+	       !fnmatch(pattern, path, FNM_PATHNAME | FNM_LEADING_DIR);
+}

@@ -1,0 +1,251 @@
+#include "gate/rules/paths.h"
+
+#include "abi/calls.h"
+#include "gate/output/offences.h"
+#include "gate/rules/arguments.h"
+#include "gate/rules/rules.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#define OWN_FOLDER "/proc/self"
+
+/* These only look a name up, as libc does for each folder on the way to a file. */
+#define LOOKUPS "@stat+@statfs+@access+@readlink+chdir"
+
+struct paths {
+	const struct links *links;
+	struct links *machine; /* for a log, which does not show the links that were there */
+	GPtrArray *lists[LIST_KINDS];
+	struct callset *lookups;
+	struct offences *offences;
+};
+
+/* /var/run/x stands for /run/x, and a link both for itself and for what it leads to. */
+static void add_entry(GPtrArray *list, const struct links *links, int owner, char *entry)
+{
+	g_ptr_array_add(list, g_strdup(entry));
+	if (pattern_covers(OWN_FOLDER, entry))
+		return;
+	g_ptr_array_add(list,
+			links_resolve(links, owner, &(struct place){ "/", entry }, false, NULL));
+	g_ptr_array_add(list,
+			links_resolve(links, owner, &(struct place){ "/", entry }, true, NULL));
+}
+
+static bool names_a_path(const struct shape *shape)
+{
+	return shape->path[0] || shape->action == ACTION_OPEN || shape->layout == LAYOUT_MESSAGE ||
+	       shape->layout == LAYOUT_MESSAGES;
+}
+
+static void *open_rule(const struct event_scope *scope, struct sink *sink)
+{
+	if (!policy_judges_paths(scope->policy))
+		return NULL;
+
+	struct paths *paths = g_new(struct paths, 1);
+	*paths = (struct paths){ .links = scope->links,
+				 .machine = scope->owner ? NULL : links_new(true),
+				 .lookups = callset_new(),
+				 .offences = offences_new() };
+	callset_add(paths->lookups, LOOKUPS, NULL);
+	for (int list = 0; list < LIST_KINDS; list++) {
+		const GPtrArray *entries = scope->policy->paths[list];
+
+		paths->lists[list] = g_ptr_array_new_with_free_func(g_free);
+		for (unsigned i = 0; i < entries->len; i++)
+			add_entry(paths->lists[list], paths->machine ?: paths->links, scope->owner,
+				  entries->pdata[i]);
+	}
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		const char *call = abi_name(slot);
+		const struct shape *shape = shape_find(call);
+
+		/* A send has a path only with an address, and then it is an event anyway. */
+		if (names_a_path(shape))
+			sink->wants[slot] |=
+				shape->action == ACTION_WRITE ? WANT_EVENT : WANT_EVERY;
+		else if (!call || g_str_has_prefix(call, "io_uring_"))
+			sink->wants[slot] |= WANT_COUNT;
+	}
+	return paths;
+}
+
+static void close_rule(void *rule)
+{
+	struct paths *paths = rule;
+
+	for (int list = 0; list < LIST_KINDS; list++)
+		g_ptr_array_unref(paths->lists[list]);
+	g_clear_pointer(&paths->machine, links_free);
+	callset_free(paths->lookups);
+	offences_free(paths->offences);
+	g_free(paths);
+}
+
+/* One path of one event. */
+struct use {
+	const struct paths *paths;
+	const struct event *event;
+	struct offences *offences; /* NULL before the call */
+};
+
+/* @path as a policy would name it, for any process. The caller frees it. */
+static char *generalise(const struct use *use, const char *path)
+{
+	g_autofree char *own = g_strdup_printf("/proc/%d", use->event->process.pid);
+
+	return pattern_covers(own, path) ? g_strconcat(OWN_FOLDER, path + strlen(own), NULL)
+					 : g_strdup(path);
+}
+
+static bool is_listed(const struct use *use, enum list_kind list, const char *path)
+{
+	const GPtrArray *entries = use->paths->lists[list];
+	g_autofree char *general = generalise(use, path);
+
+	for (unsigned i = 0; i < entries->len; i++)
+		if (pattern_covers(entries->pdata[i], path) ||
+		    pattern_covers(entries->pdata[i], general))
+			return true;
+	return false;
+}
+
+/* Whether something of @list may lie below @path. */
+static bool is_above(const struct use *use, enum list_kind list, const char *path)
+{
+	const GPtrArray *entries = use->paths->lists[list];
+
+	for (unsigned i = 0; i < entries->len; i++) {
+		const char *entry = entries->pdata[i];
+
+		for (const char *slash = entry; (slash = strchr(slash + 1, '/'));) {
+			g_autofree char *folder = g_strndup(entry, slash - entry);
+
+			if (g_str_equal(folder, path) || !fnmatch(folder, path, FNM_PATHNAME))
+				return true;
+		}
+	}
+	return entries->len && g_str_equal(path, "/");
+}
+
+static bool is_denied(const struct use *use, const char *path)
+{
+	enum action action = use->event->shape->action;
+
+	if (is_listed(use, LIST_EXCEPT, path))
+		return false;
+	if (is_listed(use, LIST_DENY, path))
+		return !callset_has(use->paths->lookups, use->event->call) ||
+		       !is_above(use, LIST_EXCEPT, path);
+	/* What a folder holds moves with it. */
+	return action == ACTION_RENAME && is_above(use, LIST_DENY, path);
+}
+
+static bool is_omitted(const struct use *use, const char *path)
+{
+	return use->paths->lists[LIST_ALLOW]->len && !is_listed(use, LIST_ALLOW, path) &&
+	       !(callset_has(use->paths->lookups, use->event->call) &&
+		 is_above(use, LIST_ALLOW, path));
+}
+
+/* @on_the_way is for a link that the call passes through, which only a denial forbids. */
+static bool judge_path(const struct use *use, const char *path, bool on_the_way)
+{
+	/* A pipe or a socket has no path, though /dev/stdout may lead to one. */
+	if (*path != '/' || !fnmatch("/proc/*/fd/*:[[]*]", path, 0))
+		return false;
+
+	bool denied = is_denied(use, path), omitted = !on_the_way && is_omitted(use, path);
+	if (use->offences && (denied || omitted)) {
+		g_autofree char *general = generalise(use, path);
+		g_autofree char *what = g_strdup_printf("\"%s\"", general);
+
+		offences_add(use->offences, what, arguments_fix("paths", general, omitted, denied),
+			     use->event);
+	}
+	return denied || omitted;
+}
+
+static void doubt(const struct use *use, const char *why)
+{
+	if (use->offences && use->event->error != EFAULT && use->event->error != EBADF)
+		offences_doubt(use->offences, use->event, "%s", why);
+}
+
+static char *resolve(const struct use *use, const struct place *place, bool follow)
+{
+	int pid = use->event->process.pid;
+	g_autofree char *path = links_resolve(use->paths->links, pid, place, follow, NULL);
+
+	/* This machine's /proc says nothing of a run that is over. */
+	if (!path || *path != '/' || !use->paths->machine || pattern_covers("/proc", path) ||
+	    pattern_covers("/dev", path))
+		return g_steal_pointer(&path);
+	return links_resolve(use->paths->machine, pid, &(struct place){ "/", path }, follow, NULL);
+}
+
+static bool judge_place(const struct use *use, int which)
+{
+	const struct event *event = use->event;
+	const struct place *place = &event->places[which];
+	enum action action = event->shape->action;
+	const char *reached = !which && action == ACTION_OPEN ? event->reached : NULL;
+	g_autofree char *named = resolve(use, place, false);
+	g_autofree char *end = resolve(use, place, !which && event_follows_link(event));
+	const char *path = reached ? reached : end;
+
+	if (!path || (*path && *path != '/')) {
+		doubt(use, "its path is not known; a log needs strace -y, and ptrace a process "
+			   "that is dumpable");
+		return false;
+	}
+	if (judge_path(use, path, false) || (named && judge_path(use, named, true)))
+		return true;
+	if (use->paths->machine && !reached && !event->error && action >= ACTION_OPEN)
+		doubt(use, action == ACTION_OPEN
+				   ? "a log shows where an open led only with strace -y"
+				   : "a log does not show where the links in its path led; gate "
+				     "the command itself");
+	return false;
+}
+
+static bool judge_event(void *rule, const struct event *event, bool after)
+{
+	struct paths *paths = rule;
+	const struct use use = { paths, event, after ? paths->offences : NULL };
+	const struct shape *shape = event->shape;
+	const char *first = event->places[0].name, *second = event->places[1].name;
+	bool by_address = shape->quirk == QUIRK_SOCKET_ADDRESS || shape->action == ACTION_WRITE;
+	bool forbidden = false;
+
+	if (!names_a_path(shape))
+		return false;
+	/* With no name, a call works on a descriptor, which was judged as it was opened. */
+	if (!shape->path[0] && !by_address)
+		forbidden = event->reached
+				    ? judge_path(&use, event->reached, false)
+				    : (doubt(&use, "the file of its handle is not known"), false);
+	else if (first ? *first : !by_address || shape->quirk)
+		forbidden = judge_place(&use, 0);
+	/* That of a symlink is only text, and a mount's source may be a word such as tmpfs. */
+	if (shape->path[1] && shape->action != ACTION_SYMLINK &&
+	    (shape->data ? second && *second == '/' : !second || *second))
+		forbidden |= judge_place(&use, 1);
+	return forbidden;
+}
+
+static void report(void *paths, const struct session *session, struct verdict *verdict)
+{
+	struct rule *rule = verdict_add(verdict, "paths");
+
+	offences_report(((struct paths *)paths)->offences, "path", rule);
+	rule_needs(rule, session->trace, SIGHT_CALLS | SIGHT_KINDS | SIGHT_ARGUMENTS);
+	rules_mind_io_uring(session, rule);
+	rules_mind_unknown_calls(session, rule);
+	rule_decide(rule, OUTCOME_PASS, "no forbidden path");
+}
+
+const struct event_rule_ops paths_rule = { open_rule, judge_event, report, close_rule };
