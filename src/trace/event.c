@@ -1,6 +1,7 @@
 #include "trace/event.h"
 
 #include "abi/calls.h"
+#include "trace/stack/stopped.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -43,6 +44,7 @@ void event_free(struct event *event)
 	g_free(event->cwd);
 	g_strfreev(event->shebang);
 	g_clear_pointer(&event->words, g_array_unref);
+	stack_unref(event->stack);
 	g_free(event);
 }
 
@@ -67,6 +69,13 @@ void event_set_shebang(struct event *event, const char *words, size_t size, cons
 		}
 		g_strv_builder_add(before, words + at);
 	}
+}
+
+struct stack *event_stack(const struct event *event)
+{
+	if (!event->stack && event->stopped)
+		return stack_of_stopped(event->stopped, event->modules);
+	return stack_ref(event->stack);
 }
 
 bool event_follows_link(const struct event *event)

@@ -38,6 +38,7 @@ struct word {
 struct descriptor {
 	enum descriptor_kind kind;
 	uint64_t inode; /* 0 if it is not known */
+	bool inherited; /* for a log: it shows no open of it, and it is no copy of 0 to 2 */
 
 	int family, type, protocol; /* of a socket; the protocol is never 0 for TCP or UDP */
 	uint32_t network;           /* the namespace that the socket was made in */
@@ -46,6 +47,9 @@ struct descriptor {
 
 	int pid; /* of a pidfd's process, as the gate sees it; 0 if it is not known */
 };
+
+struct modules;
+struct stack;
 
 struct event {
 	const char *call; /* a name that lasts as long as the trace */
@@ -60,14 +64,16 @@ struct event {
 
 	/* For i386's socketcall and ipc, they are those of the call that is carried. */
 	uint64_t arguments[EVENT_ARGUMENTS];
-	uint8_t unread; /* bit 0 for the first: a log spelt it with a name that we do not know */
-	uint32_t flags;
+	uint8_t unread; /* bit 0 for the first: it is in unreadable memory, or a log gave an unknown
+			   name */
+	uint64_t flags; /* an argument gives only its lower half */
 	struct descriptor descriptor;
 	/* That the call names. If it is a file's, that is the first place; else the place is empty.
 	 */
 	struct address address;
 	GBytes *data; /* NULL if it cannot be read. Of an ACTION_WRITE, only what goes to netlink */
-	bool more_data; /* the source kept only that */
+	bool more_data;          /* the source kept only that */
+	char generic_family[16]; /* of netlink, if a log gives its name in place of its number */
 
 	struct place places[2];
 	char *reached; /* what the kernel opened or runs, as a place's base; NULL if not known */
@@ -79,6 +85,11 @@ struct event {
 	char **shebang;  /* for a script, what the kernel put before its name; else NULL */
 
 	uint16_t peer_port; /* of an accept */
+
+	/* Rules read these through event_stack(). */
+	struct stack *stack;
+	int stopped; /* the caller's thread, while ptrace holds it in the call; else 0 */
+	struct modules *modules;
 };
 typedef struct event Event;
 
@@ -96,6 +107,12 @@ void event_add_word(struct event *event, char *text, bool cut);
 
 /* From the new program's arguments, each ending in NUL, among which is the name @script. */
 void event_set_shebang(struct event *event, const char *words, size_t size, const char *script);
+
+/*
+ * The caller's user stack, which the caller of this unrefs; or NULL. A live tracer has that of a
+ * sample. ptrace takes that of most other events when it is asked, so ask only for a finding.
+ */
+struct stack *event_stack(const struct event *event);
 
 /* Whether the call follows a link at the end of its first path. */
 bool event_follows_link(const struct event *event);

@@ -191,6 +191,19 @@ struct counts *live_counts(struct live *live)
 	return counts_since(live->tracing.trace->counts, NULL);
 }
 
+GArray *live_processes(struct live *live)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);
+	GArray *pids = g_array_new(false, false, sizeof(int));
+	GHashTableIter each;
+	void *pid;
+
+	g_hash_table_iter_init(&each, live->tracing.running);
+	while (g_hash_table_iter_next(&each, &pid, NULL))
+		g_array_append_vals(pids, &(int){ GPOINTER_TO_INT(pid) }, 1);
+	return pids;
+}
+
 void live_resample(struct live *live)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&live->tracing.lock);

@@ -38,6 +38,9 @@ bool live_command_ended(struct live *live);
 /* The counts so far; the caller frees them. Every event that they include was delivered. */
 struct counts *live_counts(struct live *live);
 
+/* The ids, as ints, of the traced processes that have not ended, and maybe of their threads. */
+GArray *live_processes(struct live *live);
+
 /* The next calls are samples again. */
 void live_resample(struct live *live);
 

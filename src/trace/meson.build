@@ -1,9 +1,9 @@
 trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'launch.c', 'live.c', 'proc.c',
   'shape.c', 'sink.c', 'trace.c')]
-foreach folder : ['ebpf', 'ptrace', 'reader', 'strace']
+foreach folder : ['ebpf', 'ptrace', 'reader', 'stack', 'strace']
   subdir(folder)
 endforeach
 
-trace_needs = [abi, base, libbpf, dependency('threads')]
+trace_needs = [abi, base, libbpf, stack_needs, dependency('threads')]
 trace = declare_dependency(dependencies: trace_needs,
   link_with: static_library('trace', trace_files, dependencies: trace_needs))

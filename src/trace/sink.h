@@ -8,8 +8,8 @@
 /* A live tracer calls these on its own thread, one at a time. */
 struct sink {
 	uint8_t wants[SLOT_COUNT]; /* enum want */
-	GHashTable
-		*followed; /* NULL, or the inodes whose writes are events, as GSIZE_TO_POINTER() */
+	/* NULL, or the inodes whose writes are events, as GSIZE_TO_POINTER(). */
+	GHashTable *followed;
 	/* After the call, with its result. */
 	void (*notice)(void *data, const struct event *event);
 	/*
@@ -17,6 +17,8 @@ struct sink {
 	 * NULL if only the event is in question, as for the execve that starts the command.
 	 */
 	bool (*refuses)(void *data, const char *call, const struct event *event);
+	/* After a process has ended, with its status as wait() gives it; or NULL. Logs do not. */
+	void (*ended)(void *data, const struct process *process, int status);
 	void *data;
 	struct witness witness; /* of each counted call; eBPF tells it nothing */
 };

@@ -10,6 +10,7 @@
 #include "trace/ptrace/stops.h"
 #include "trace/ptrace/tracee.h"
 #include "trace/reader/peek.h"
+#include "trace/stack/stopped.h"
 #include "trace/tracer.h"
 
 #include <errno.h>
@@ -35,6 +36,7 @@ struct pending {
 struct thread {
 	struct caller caller;
 	int64_t interrupted; /* the call that the attach broke off, and that comes again; or -1 */
+	bool is_first;       /* of its process */
 	bool stops_always;
 	struct pending pending;
 };
@@ -43,6 +45,7 @@ struct tracer {
 	struct tracing *tracing;
 	GHashTable *threads;
 	struct reader *reader;
+	struct modules *modules;
 	struct stops stops;
 	bool started;     /* until its execve, a launched child still runs our code */
 	bool any_escaped; /* the filter has been too little for some thread */
@@ -57,6 +60,7 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	tracer->tracing = tracing;
 	tracer->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	tracer->reader = reader_new(tracing->sink);
+	tracer->modules = modules_new();
 	tracer->started = !tracing->trace->launched;
 	tracing->filter = stops_plan(&tracer->stops, tracing->sink, tracing->trace->launched);
 	tracing->trace->partial = tracing->filter;
@@ -103,6 +107,7 @@ static struct thread *find_thread(struct tracer *tracer, int tid)
 	if (!thread) {
 		thread = g_new0(struct thread, 1);
 		thread->caller.tid = tid;
+		thread->is_first = caller_process(&thread->caller)->pid == tid;
 		thread->stops_always = !tracer->tracing->filter;
 		if (!thread->stops_always && (tracer->any_escaped || tid == tracer->tracing->root))
 			review_thread(tracer, thread);
@@ -174,7 +179,13 @@ static bool seize(void *data, GError **err)
 	return true;
 }
 
-static void deliver(struct tracer *tracer, struct thread *thread)
+static struct event *first_event(const struct pending *pending)
+{
+	return pending->events && pending->events->len ? pending->events->pdata[0] : NULL;
+}
+
+/* @stopped is the thread's id if its stack is still that of the call, and else 0. */
+static void deliver(struct tracer *tracer, struct thread *thread, int stopped)
 {
 	const struct sink *sink = tracer->tracing->sink;
 	g_autoptr(GPtrArray) events = thread->pending.events;
@@ -183,6 +194,8 @@ static void deliver(struct tracer *tracer, struct thread *thread)
 		struct event *event = events->pdata[i];
 
 		event->refused |= thread->pending.refused;
+		event->stopped = stopped;
+		event->modules = tracer->modules;
 		sink->notice(sink->data, event);
 	}
 	thread->pending = (struct pending){ 0 };
@@ -191,7 +204,7 @@ static void deliver(struct tracer *tracer, struct thread *thread)
 static void abandon_call(struct tracer *tracer, struct thread *thread)
 {
 	reader_abandon(tracer->reader, thread->pending.events);
-	deliver(tracer, thread);
+	deliver(tracer, thread, 0);
 }
 
 static bool is_refused(struct tracer *tracer, struct pending *pending, const char *name)
@@ -233,6 +246,9 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 	}
 	hazard_check_call(&call, tracing->trace);
 	pending->events = reader_enter(tracer->reader, &call);
+	/* Now, since it may never return. */
+	if (first_event(pending) && first_event(pending)->sample)
+		first_event(pending)->stack = stack_of_stopped(thread->caller.tid, tracer->modules);
 	/* The execve that starts the command is ours, though what it starts is judged. */
 	pending->refused = tracing->sink->refuses &&
 			   is_refused(tracer, pending, ours ? NULL : name) &&
@@ -286,12 +302,11 @@ static void leave_call(struct tracer *tracer, struct thread *thread, int64_t res
 	note_alterations(tracer, thread, result);
 	reader_leave(tracer->reader, &pending->call, pending->events, result);
 
-	struct event *event =
-		pending->events && pending->events->len ? pending->events->pdata[0] : NULL;
+	struct event *event = first_event(pending);
 	/* A script's interpreter shows only now. It has not run an instruction yet. */
 	if (event && event->shebang && sink->refuses && sink->refuses(sink->data, NULL, event))
 		event->refused = !kill(tid, SIGKILL);
-	deliver(tracer, thread);
+	deliver(tracer, thread, event && event->shape->action == ACTION_EXEC && !result ? 0 : tid);
 }
 
 static void stop_at_call(struct tracer *tracer, struct thread *thread)
@@ -337,6 +352,7 @@ static void stop_at_exec(struct tracer *tracer, struct thread *leader, int pid)
 		abandon_call(tracer, leader);
 		*leader = *thread;
 		leader->caller.tid = pid;
+		leader->is_first = true;
 		leader->pending.call.caller = &leader->caller;
 		thread->pending = (struct pending){ 0 };
 		forget(tracer, former);
@@ -364,6 +380,20 @@ static void handle_stop(struct tracer *tracer, int tid, int status)
 	       0, event || signal == CALL_STOP ? 0 : signal);
 }
 
+/* The first thread of a process is reported last, with the status of the whole. */
+static void end_thread(struct tracer *tracer, int tid, int status)
+{
+	const struct sink *sink = tracer->tracing->sink;
+	struct thread *thread = g_hash_table_lookup(tracer->threads, GINT_TO_POINTER(tid));
+	struct process process = thread ? thread->caller.process : (struct process){ 0 };
+	bool is_first = thread ? thread->is_first : tid == tracer->tracing->root;
+
+	forget(tracer, tid);
+	process.pid = tid;
+	if (is_first && sink->ended)
+		sink->ended(sink->data, &process, status);
+}
+
 static bool step(void *data)
 {
 	struct tracer *tracer = data;
@@ -379,7 +409,7 @@ static bool step(void *data)
 		handle_stop(tracer, tid, status);
 		return true;
 	}
-	forget(tracer, tid);
+	end_thread(tracer, tid, status);
 	if (tid == tracing->root && tracing->trace->launched &&
 	    tracing->trace->exit_status == EXIT_UNKNOWN)
 		tracing->trace->exit_status = trace_exit_status(status);
@@ -408,6 +438,7 @@ static void close_tracer(void *data)
 		abandon_call(tracer, thread);
 	}
 	reader_free(tracer->reader);
+	modules_free(tracer->modules);
 	g_hash_table_unref(tracer->threads);
 	g_free(tracer);
 }

@@ -14,34 +14,36 @@
 #define LONGEST_WORD (32 * PAGE_SIZE)
 #define MOST_WORD_BYTES (6 << 20)
 
-void operands_unwrap(const struct held_call *call, uint64_t arguments[EVENT_ARGUMENTS])
-{
-	unsigned skip = slot_is_ipc(call->slot);
-
-	for (unsigned i = 0; i < EVENT_ARGUMENTS; i++) {
-		arguments[i] = 0;
-		if (slot_is_socketcall(call->slot))
-			peek_bytes(call->caller->tid, call->arguments[1] + i * sizeof(uint32_t),
-				   &arguments[i], sizeof(uint32_t));
-		else if (i + skip < EVENT_ARGUMENTS)
-			arguments[i] = call->arguments[i + skip];
-	}
-}
-
-uint32_t operands_flags(int tid, const struct shape *shape, const uint64_t *arguments)
-{
-	uint32_t flags = shape->action == ACTION_OPEN ? OPEN_CREAT_FLAGS : 0;
-
-	if (shape->flags && shape->quirk != QUIRK_FLAGS_IN_MEMORY)
-		return arguments[shape->flags - 1];
-	if (shape->flags)
-		peek_bytes(tid, arguments[shape->flags - 1], &flags, sizeof(flags));
-	return flags;
-}
-
 static uint64_t argument(const struct event *event, unsigned from_one)
 {
 	return event->arguments[from_one - 1];
+}
+
+static void read_flags(int tid, struct event *event)
+{
+	const struct shape *shape = event->shape;
+	uint64_t given = shape->flags ? argument(event, shape->flags) : 0;
+
+	event->flags = shape->action == ACTION_OPEN ? OPEN_CREAT_FLAGS : 0;
+	if (shape->flags && shape->quirk != QUIRK_FLAGS_IN_MEMORY)
+		event->flags = (uint32_t)given;
+	else if (given && !peek_bytes(tid, given, &event->flags, sizeof(event->flags)))
+		event->unread |= 1U << (shape->flags - 1);
+}
+
+void operands_read_arguments(const struct held_call *call, struct event *event)
+{
+	unsigned skip = slot_is_ipc(call->slot);
+	int tid = call->caller->tid;
+
+	for (unsigned i = 0; i + skip < EVENT_ARGUMENTS; i++) {
+		if (!slot_is_socketcall(call->slot))
+			event->arguments[i] = call->arguments[i + skip];
+		else if (!peek_bytes(tid, call->arguments[1] + i * sizeof(uint32_t),
+				     &event->arguments[i], sizeof(uint32_t)))
+			event->unread |= 1U << i;
+	}
+	read_flags(tid, event);
 }
 
 /* Of an array of pointers and sizes, which msghdr and iovec are too. */

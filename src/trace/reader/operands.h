@@ -2,10 +2,8 @@
 #pragma once
 #include "trace/reader/reader.h"
 
-/* The call's own, also if i386 carries it in another. */
-void operands_unwrap(const struct held_call *call, uint64_t arguments[EVENT_ARGUMENTS]);
-
-uint32_t operands_flags(int tid, const struct shape *shape, const uint64_t *arguments);
+/* Sets the arguments and the flags of @event, which has its shape. */
+void operands_read_arguments(const struct held_call *call, struct event *event);
 
 /*
  * These need the arguments and the flags of @event. @message counts those of sendmmsg, from 0. The

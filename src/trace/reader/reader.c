@@ -56,6 +56,7 @@ static struct event *read_event(const struct held_call *call, const struct event
 	struct event *event = event_new(start->call, start->shape);
 
 	memcpy(event->arguments, start->arguments, sizeof(event->arguments));
+	event->unread = start->unread;
 	event->flags = start->flags;
 	event->descriptor = start->descriptor;
 	event->address = start->address;
@@ -79,8 +80,7 @@ GPtrArray *reader_enter(struct reader *reader, const struct held_call *call)
 
 	struct event start = { .shape = shape, .sample = sample };
 	reader->samples[call->slot] += sample;
-	operands_unwrap(call, start.arguments);
-	start.flags = operands_flags(call->caller->tid, shape, start.arguments);
+	operands_read_arguments(call, &start);
 	if (!sample && !(want & WANT_EVERY) && !shape_applies(shape, start.flags))
 		return NULL;
 	start.call = event_call_name(call->slot, call->number);
@@ -155,11 +155,12 @@ static void note_socket(struct reader *reader, const struct held_call *call, GPt
 			int64_t result)
 {
 	const char *name = abi_name(call->slot);
-	uint64_t arguments[EVENT_ARGUMENTS];
 
 	if (!g_strcmp0(name, "socket")) {
-		operands_unwrap(call, arguments);
-		socket_info_note_made(reader->sockets, call->caller, result, arguments);
+		struct event made = { .shape = reader->shapes[call->slot] };
+
+		operands_read_arguments(call, &made);
+		socket_info_note_made(reader->sockets, call->caller, result, made.arguments);
 	} else if (events && !g_strcmp0(name, "connect")) {
 		struct event *event = events->pdata[0];
 
