@@ -71,16 +71,24 @@ void frames_add_text(GArray *frames, const char *text)
 	frames_add(frames, &frame);
 }
 
+/* Those of a C++ function can fill several lines. */
+static char *without_parameters(char *function)
+{
+	char *close = function ? strrchr(function, ')') : NULL;
+	char *open = close && !strstr(close, "::") ? opening(function, close) : NULL;
+
+	return open ? g_strndup(function, open - function) : g_strdup(function);
+}
+
 char *frame_text(const struct frame *frame)
 {
 	g_autofree char *module = frame->module ? g_path_get_basename(frame->module) : NULL;
 	g_autofree char *place =
 		module ? g_strdup_printf("%s+%#" PRIx64, module, frame->offset)
 		       : g_strdup_printf("%#" PRIx64 " (in no file)", frame->offset);
+	g_autofree char *function = without_parameters(frame->function);
 
 	if (frame->file)
-		return g_strdup_printf("%s at %s:%u", frame->function ?: place, frame->file,
-				       frame->line);
-	return frame->function ? g_strdup_printf("%s (%s)", frame->function, place)
-			       : g_steal_pointer(&place);
+		return g_strdup_printf("%s at %s:%u", function ?: place, frame->file, frame->line);
+	return function ? g_strdup_printf("%s (%s)", function, place) : g_steal_pointer(&place);
 }

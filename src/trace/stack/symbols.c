@@ -215,9 +215,11 @@ void symbols_describe(struct symbols *symbols, const struct frame *place, GArray
 	for (unsigned i = 0; lines && i < lines->len; i++) {
 		const struct source_line *line = &g_array_index(lines, struct source_line, i);
 
-		/* The symbol has the namespace and the class too. */
-		frame.function =
-			function && i + 1 == lines->len ? function : (char *)line->function;
+		/* A symbol has the namespace too, but in C may be any of several aliases. */
+		bool by_symbol = i + 1 == lines->len && function &&
+				 (!line->function || strstr(function, "::"));
+
+		frame.function = by_symbol ? function : (char *)line->function;
 		frame.file = (char *)line->file;
 		frame.line = line->line;
 		frames_add(frames, &frame);
