@@ -1,6 +1,7 @@
 #include "gate/output/formats.h"
 
 #include "base/markup.h"
+#include "gate/output/sites.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -8,19 +9,33 @@
 
 #define FIX_LABEL "to allow it: "
 
+/* Of a rule's findings, so many show their stacks. JSON has all of them. */
+#define MOST_STACKED 5
+
 static const struct finding *finding_at(const struct rule *rule, unsigned index)
 {
 	return &g_array_index(rule->findings, struct finding, index);
 }
 
+/* The lines below the text of finding @index. */
+static void append_details(const struct rule *rule, unsigned index, const char *margin,
+			   GString *out)
+{
+	const struct finding *finding = finding_at(rule, index);
+
+	if (finding->fix)
+		g_string_append_printf(out, "%s" FIX_LABEL "%s\n", margin, finding->fix);
+	sites_append(finding, index < MOST_STACKED, margin, out);
+}
+
 /* Every line begins with @margin, so no text of the program's can begin one. */
 static void append_findings(const struct rule *rule, const char *margin, GString *out)
 {
+	g_autofree char *indent = g_strconcat(margin, "  ", NULL);
+
 	for (unsigned i = 0; i < rule->findings->len; i++) {
 		g_string_append_printf(out, "%s- %s\n", margin, finding_at(rule, i)->text);
-		if (finding_at(rule, i)->fix)
-			g_string_append_printf(out, "%s  " FIX_LABEL "%s\n", margin,
-					       finding_at(rule, i)->fix);
+		append_details(rule, i, indent, out);
 	}
 }
 
@@ -119,10 +134,11 @@ static json_t *json_rule(const struct rule *rule)
 	for (unsigned i = 0; i < rule->findings->len; i++) {
 		const struct finding *finding = finding_at(rule, i);
 
-		json_array_append_new(
-			findings, json_pack("{ss ss* ss* so*}", "text", finding->text, "fix",
-					    finding->fix, "file", finding->file, "line",
-					    finding->file ? json_integer(finding->line) : NULL));
+		json_array_append_new(findings,
+				      json_pack("{ss ss* ss* so* so*}", "text", finding->text,
+						"fix", finding->fix, "file", finding->file, "line",
+						finding->file ? json_integer(finding->line) : NULL,
+						"sites", sites_json(finding)));
 	}
 	return json_pack("{ss ss ss so}", "name", rule->name, "verdict",
 			 outcome_names[rule->outcome], "detail", detail, "findings", findings);
@@ -162,22 +178,27 @@ static void append_workflow_text(GString *out, const char *text, const char *mar
 		g_string_append_printf(out, strchr(marks, *text) ? "%%%02X" : "%c", *text);
 }
 
-static void append_annotation(GString *out, const struct rule *rule, const struct finding *finding)
+/* For finding @index, or for the rule itself if it has no such. */
+static void append_annotation(GString *out, const struct rule *rule, unsigned index)
 {
+	const struct finding *finding =
+		index < rule->findings->len ? finding_at(rule, index) : NULL;
 	g_autofree char *title =
 		g_strdup_printf("trapline %s: %s", outcome_names[rule->outcome], rule->name);
-	g_autofree char *message =
-		finding ? g_strconcat(rule->summary, "\n", finding->text,
-				      finding->fix ? "\n" FIX_LABEL : NULL, finding->fix, NULL)
-			: g_strdup(rule->summary);
+	g_autoptr(GString) message = g_string_new(rule->summary);
 
+	if (finding) {
+		g_string_append_printf(message, "\n%s\n", finding->text);
+		append_details(rule, index, "", message);
+		g_string_truncate(message, message->len - 1);
+	}
 	g_string_append_printf(out, "::%s ", rule->outcome == OUTCOME_SKIP ? "notice" : "error");
 	if (finding && finding->file) {
 		append_workflow_text(g_string_append(out, "file="), finding->file, "%:,");
 		g_string_append_printf(out, ",line=%u,", finding->line);
 	}
 	append_workflow_text(g_string_append(out, "title="), title, "%:,");
-	append_workflow_text(g_string_append(out, "::"), message, "%\n");
+	append_workflow_text(g_string_append(out, "::"), message->str, "%\n");
 	g_string_append_c(out, '\n');
 }
 
@@ -187,9 +208,9 @@ static void write_github(const struct verdict *verdict, GString *out)
 		const struct rule *rule = verdict->rules->pdata[n];
 
 		for (unsigned i = 0; i < rule->findings->len; i++)
-			append_annotation(out, rule, finding_at(rule, i));
+			append_annotation(out, rule, i);
 		if (!rule->findings->len && rule->outcome != OUTCOME_PASS)
-			append_annotation(out, rule, NULL);
+			append_annotation(out, rule, 0);
 	}
 	g_string_append_printf(out, "verdict: %s\n", outcome_names[verdict_outcome(verdict)]);
 }

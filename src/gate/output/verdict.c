@@ -4,6 +4,11 @@
 
 const char *const outcome_names[] = { "skip", "pass", "inconclusive", "fail" };
 
+static void clear_sampled(void *sampled)
+{
+	g_ptr_array_unref(((struct sampled *)sampled)->samples);
+}
+
 static void clear_finding(void *data)
 {
 	struct finding *finding = data;
@@ -11,6 +16,7 @@ static void clear_finding(void *data)
 	g_free(finding->text);
 	g_free(finding->fix);
 	g_free(finding->file);
+	g_array_unref(finding->sampled);
 }
 
 static void free_rule(void *data)
@@ -92,14 +98,26 @@ void rule_needs(struct rule *rule, const struct trace *trace, unsigned sight)
 
 struct finding *rule_add_finding(struct rule *rule, const char *fix, const char *format, ...)
 {
-	struct finding finding = { .fix = fix ? printable_line(fix) : NULL };
+	struct finding finding = { .fix = fix ? printable_line(fix) : NULL,
+				   .sampled = g_array_new(false, false, sizeof(struct sampled)) };
 	va_list values;
 
 	va_start(values, format);
 	finding.text = format_line(format, values);
 	va_end(values);
+	g_array_set_clear_func(finding.sampled, clear_sampled);
 	g_array_append_val(rule->findings, finding);
 	return &g_array_index(rule->findings, struct finding, rule->findings->len - 1);
+}
+
+void finding_add_samples(struct finding *finding, struct sample *const *samples, unsigned count,
+			 uint64_t made)
+{
+	struct sampled sampled = { sample_array_new(), made };
+
+	for (unsigned i = 0; i < count; i++)
+		g_ptr_array_add(sampled.samples, sample_ref(samples[i]));
+	g_array_append_val(finding->sampled, sampled);
 }
 
 char *finding_fix(const char *key, const char *text)

@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "base/plural.h"
+#include "gate/output/sample.h"
 #include "trace/trace.h"
 
 /* The worst of them stands for the whole. */
@@ -15,11 +16,18 @@ enum outcome {
 };
 extern const char *const outcome_names[];
 
+/* The first few of the calls of one name. */
+struct sampled {
+	GPtrArray *samples;
+	uint64_t made;
+};
+
 struct finding {
 	char *text;
 	char *fix;  /* the line of a policy that would allow it, or NULL */
 	char *file; /* of a source rule, or NULL */
 	unsigned line;
+	GArray *sampled;
 };
 
 struct rule {
@@ -57,6 +65,10 @@ void rule_needs(struct rule *rule, const struct trace *trace, unsigned sight);
 /* The finding stays where it is until the next is added. @fix may be NULL. */
 struct finding *rule_add_finding(struct rule *rule, const char *fix, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
+
+/* Refs @count @samples, which are the first of @made calls of one name. */
+void finding_add_samples(struct finding *finding, struct sample *const *samples, unsigned count,
+			 uint64_t made);
 
 /* Parts of a finding, for the caller to free: `key: ["text"]`, and `process 12 (sh)`. */
 char *finding_fix(const char *key, const char *text);

@@ -1,0 +1,14 @@
+/* A finding's samples, grouped by the place in the program that made the calls. */
+#pragma once
+#include "gate/output/verdict.h"
+
+#include <jansson.h>
+
+/*
+ * Adds lines that say what the calls were on, each after @margin. Without @stacks, nothing is
+ * unwound. It leaves out what is rare, and says how much.
+ */
+void sites_append(const struct finding *finding, bool stacks, const char *margin, GString *out);
+
+/* All of them, as a new array; NULL if there are none. */
+json_t *sites_json(const struct finding *finding);
