@@ -1,1 +1,2 @@
-gate_files += files('arguments.c', 'commands.c', 'paths.c', 'rules.c', 'run.c')
+gate_files += files('arguments.c', 'budgets.c', 'commands.c', 'lists.c', 'paths.c', 'rules.c',
+  'run.c', 'samples.c')
