@@ -1,6 +1,7 @@
 #include "gate/rules/lists.h"
 
 #include "abi/calls.h"
+#include "gate/rules/rules.h"
 
 #include <inttypes.h>
 
@@ -8,6 +9,7 @@ static void add_call_finding(const struct policy *policy, const struct count *co
 			     struct rule *rule)
 {
 	const char *sibling = denied ? NULL : callset_sibling(policy->allowed, count->call);
+	const char *denial = denied ? policy_denial_of(policy, count->call) : NULL;
 	g_autofree char *family = g_strconcat("@", callset_family_of(count->call), NULL);
 	g_autofree char *fix =
 		finding_fix(denied ? "deny_except" : "allow", sibling ? family : count->call);
@@ -21,6 +23,8 @@ static void add_call_finding(const struct policy *policy, const struct count *co
 			       policy->block && count->failed == count->made ? ", blocked" : "");
 	if (count->first.pid || *count->first.name)
 		g_string_append_printf(text, ", first by %s", who);
+	if (denial && !g_str_equal(denial, count->call))
+		g_string_append_printf(text, "; the denial of %s covers it", denial);
 	if (sibling)
 		g_string_append_printf(text, "; its sibling %s is listed", sibling);
 	rule_add_finding(rule, fix, "%s", text->str);
@@ -44,6 +48,8 @@ void lists_judge(const struct policy *policy, const struct session *session, boo
 			    PLURAL(rule->findings->len),
 			    denied ? "that the policy denies" : "outside the allowlist");
 	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
+	if (denied && policy_denial_in_io_uring(policy))
+		rules_mind_io_uring(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "%s",
 		    denied ? "no denied call was made" : "every call is on the allowlist");
 }

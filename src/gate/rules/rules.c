@@ -9,19 +9,6 @@ static bool is_io_uring(const char *call)
 	return g_str_has_prefix(call, "io_uring_");
 }
 
-bool rules_count(const struct policy *policy, const char *call)
-{
-	if (!call || !policy_has_rules(policy) || policy_omits(policy, call) ||
-	    policy_denies(policy, call))
-		return true;
-	for (unsigned i = 0; i < policy->budgets->len; i++)
-		if (callset_has(((struct budget *)policy->budgets->pdata[i])->set, call) ||
-		    shape_find(call)->action == ACTION_ACCEPT)
-			return true;
-	return (policy->budgets->len || policy->deny_writes || policy->deny_changes) &&
-	       is_io_uring(call);
-}
-
 static bool is_budgeted(const struct policy *policy, const char *call)
 {
 	for (unsigned i = 0; i < policy->budgets->len; i++)
@@ -32,9 +19,18 @@ static bool is_budgeted(const struct policy *policy, const char *call)
 
 bool rules_sample(const struct policy *policy, const char *call)
 {
-	return call && !counts_is_kernels_own(call) &&
-	       (policy_omits(policy, call) || policy_denies(policy, call) ||
-		is_budgeted(policy, call));
+	return policy_omits(policy, call) || policy_denies(policy, call) ||
+	       (is_budgeted(policy, call) && !(call && counts_is_kernels_own(call)));
+}
+
+bool rules_count(const struct policy *policy, const char *call)
+{
+	if (!call || !policy_has_rules(policy) || rules_sample(policy, call))
+		return true;
+	if (is_io_uring(call))
+		return policy->budgets->len || policy->deny_writes || policy->deny_changes ||
+		       policy_denial_in_io_uring(policy);
+	return policy->budgets->len && shape_find(call)->action == ACTION_ACCEPT;
 }
 
 static bool is_unknown(const char *call)
