@@ -5,8 +5,8 @@ BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive
 	libmnl-dev libsqlite3-dev libyaml-dev zlib1g-dev
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
-TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun iproute2 \
-	lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
+TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun ethtool \
+	iproute2 keyutils lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
 	rpm strace systemd zstd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 rsync \
 	xz-utils

@@ -4,7 +4,9 @@
 #include "gate/changes/changes.h"
 #include "gate/changes/writes.h"
 #include "gate/probes/state.h"
+#include "gate/rules/arguments.h"
 #include "gate/rules/commands.h"
+#include "gate/rules/paths.h"
 #include "gate/rules/rules.h"
 #include "gate/rules/run.h"
 #include "trace/proc.h"
@@ -13,9 +15,7 @@
 
 /* In the order of the verdict. */
 static const struct event_rule_ops *const event_rules[] = {
-	&commands_rule,
-	&writes_rule,
-	&changes_rule,
+	&arguments_rule, &paths_rule, &commands_rule, &writes_rule, &changes_rule,
 };
 
 struct judges {

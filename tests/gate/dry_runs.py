@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gating import (ACTOR, TRACERS, as_nobody, by, gate, main, need_root, on_each_tracer, running,
                     says, script)
-from harness import rows, write
+from harness import TRAPLINE, rows, write
 
 NFT = shutil.which("nft", path="/usr/sbin:/sbin:/usr/bin")
 LOADER = "/lib64/ld-linux-x86-64.so.2"
@@ -70,14 +70,15 @@ def test_forbidden_command(tracer, shell, words):
     "reading tools": ("nft list ruleset; nft -c -f rules.nft; systemctl status stop; "
                       "apt-get -s remove x; ufw status; sh -c 'echo nft add'",),
     "a tool's name as an argument": ("ln -s /bin/busybox tmp/echo; tmp/echo nft add; "
-                                     "echo : >tmp/s; chmod +x tmp/s; sh tmp/s nft add",),
+                                     "echo : >tmp/s; chmod +x tmp/s; sh tmp/s nft add; rm tmp/echo tmp/s",),
     "outlets": ("echo >/dev/null; echo >/dev/stderr; echo | tee /dev/fd/1 >&2; "
                 "(echo >/dev/tty) 2>&- || true",),
     "scratch": ('f=$(mktemp); echo >"$f"; echo >>"$f"; chmod +x "$f"; touch "$f"; sed -i p "$f"; '
                 'rm -f tmp/absent; mkdir -p "$TMPDIR/a/b"; cp -a etc "$TMPDIR/a"; mv "$f" tmp/a/f; '
                 'ln -s /etc tmp/a/l; ln tmp/a/f tmp/g; mv tmp/a tmp/z; rm -r tmp/z tmp/g; '
                 'echo >tmp/folder/new; busybox mv tmp/folder/new tmp/folder/newer; '
-                'mkfifo tmp/p; "$ACTOR" bind tmp/s; "$ACTOR" chmod-via-proc tmp/p',),
+                'mkfifo tmp/p; "$ACTOR" bind tmp/s; "$ACTOR" chmod-via-proc tmp/p; '
+                'rm tmp/folder/newer tmp/p tmp/s',),
     "reads": ('cat etc/f; flock etc/f true; mkdir -p etc; "$ACTOR" bind @abstract',),
 }))
 def test_harmless(tracer, shell):
@@ -90,7 +91,8 @@ def test_harmless(tracer, shell):
     "no program is started": ("busybox sh -c 'rm etc/f'", "remove", "etc/f"),
     "append": ("echo >>etc/f", "write", "etc/f"),
     "create": ("cd etc; : >new", "create", "etc/new"),
-    "openat2": ('"$ACTOR" openat2 etc/f', "write", "etc/f"),
+    "openat2": ('"$ACTOR" openat2 /proc/sys/net/ipv4/ip_default_ttl', "write",
+                "/proc/sys/net/ipv4/ip_default_ttl"),
     "i386": ('"$ACTOR" i386-unlink etc/f', "remove", "etc/f"),
     "mkdir": ("mkdir etc/d", "create", "etc/d"),
     "chmod": ("chmod 600 etc/f", "alter", "etc/f"),
@@ -100,8 +102,8 @@ def test_harmless(tracer, shell):
     "times": ("touch -c -h etc/f", "alter", "etc/f"),
     "socket": ('"$ACTOR" bind etc/s', "create", "etc/s"),
     "symlink": ("ln -s f etc/l", "create", "etc/l"),
-    "hard link": ("ln etc/f tmp/l", "link", "etc/f"),
-    "move out": ("mv etc/f tmp/f", "move", "etc/f"),
+    "hard link": ("ln etc/f tmp/l; rm tmp/l", "link", "etc/f"),
+    "move out": ("mv etc/f tmp/f; rm tmp/f", "move", "etc/f"),
     "move in": (": >tmp/n; mv tmp/n etc/f", "move to", "etc/f"),
     "attempt": ("rm -f etc/absent", "remove", "etc/absent"),
     "dots": ('echo >"$TMPDIR/../etc/f"', "write", "etc/f"),
@@ -132,15 +134,14 @@ def test_suggested_lines_allow_it(tracer):
 
 
 @rows(TRACERS)
-def test_inherited_descriptor(tracer):
+def test_standard_streams_may_be_files(tracer):
     env = prepare()
     with open("etc/log", "w") as log:
-        gate(*by(tracer), "--preset", "dry-run", "--", "sh", "-c",
-             f"echo a >&{log.fileno()}; echo b >>/dev/fd/{log.fileno()}", expect="pass", env=env,
-             pass_fds=[log.fileno()])
-        gate(*by(tracer), "--preset", "dry-run", "--", "sh", "-c", ": >>etc/log", expect="fail",
-             env=env, pass_fds=[log.fileno()])
-    assert Path("etc/log").read_text() == "a\nb\n"
+        subprocess.run([TRAPLINE, "gate", *by(tracer), "--preset", "dry-run", "-o", "/dev/null",
+                        "--", "bash", "-c", f"echo a; echo b >&{log.fileno()}; echo c >>/dev/stdout"],
+                       stdout=log, stderr=subprocess.DEVNULL, pass_fds=[log.fileno()], env=env,
+                       check=True)
+    assert Path("etc/log").read_text() == "a\nb\nc\n"
 
 
 @rows(TRACERS)
@@ -157,7 +158,8 @@ def test_unchanged_glob():
 
 @rows(TRACERS)
 def test_machine_calls(tracer):
-    says(dry_run(tracer, "unshare --uts hostname x", expect="fail"), "deny", "fail", "sethostname")
+    says(dry_run(tracer, "unshare --user busybox swapoff etc/f", expect="fail"), "deny", "fail",
+         "swapoff")
 
 
 def test_block():

@@ -106,6 +106,19 @@ static bool reaches_out(const struct judgement *judgement, unsigned type, struct
 	       (link_names_namespace(judgement, link) || link_names_namespace(judgement, peer));
 }
 
+/* It names no link and asks for nothing. ip sends one to learn whether the kernel knows the type.
+ */
+static bool is_empty_link(const struct nlmsghdr *header, struct cursor payload)
+{
+	struct ifinfomsg link;
+
+	if (header->nlmsg_type != RTM_NEWLINK || payload.left != sizeof(link) ||
+	    header->nlmsg_len != NLMSG_LENGTH(sizeof(link)))
+		return false;
+	memcpy(&link, payload.at, sizeof(link));
+	return !link.ifi_index;
+}
+
 static bool judge_message(const struct judgement *judgement, const char *protocol,
 			  const struct nlmsghdr *header, struct cursor payload)
 {
@@ -113,7 +126,8 @@ static bool judge_message(const struct judgement *judgement, const char *protoco
 	struct operation operation = { protocol, { header->nlmsg_type, header->nlmsg_flags }, 0 };
 	g_autofree char *family = NULL, *name = NULL;
 
-	if (header->nlmsg_type < NLMSG_MIN_TYPE && effects_possible(protocol))
+	if ((header->nlmsg_type < NLMSG_MIN_TYPE && effects_possible(protocol)) ||
+	    (event->descriptor.protocol == NETLINK_ROUTE && is_empty_link(header, payload)))
 		return false;
 	if (event->descriptor.protocol == NETLINK_GENERIC && !effect_of(&operation)->kind &&
 	    judgement->scope->owner && payload.left && (family = family_name(header->nlmsg_type))) {

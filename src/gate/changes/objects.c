@@ -1,7 +1,6 @@
 #include "gate/changes/objects.h"
 
 #include "base/autoclose.h"
-#include "base/order.h"
 
 #include <errno.h>
 #include <linux/keyctl.h>
@@ -82,7 +81,7 @@ struct objects *objects_new(bool live)
 
 	objects->old = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	objects->unsure = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	objects->made = g_tree_new_full(order_keys, NULL, g_free, (GDestroyNotify)offence_free);
+	objects->made = offences_new_pending();
 	if (!live || stat("/proc/self/ns/ipc", &namespace))
 		return objects;
 	objects->namespace = namespace.st_ino;

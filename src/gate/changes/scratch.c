@@ -1,6 +1,5 @@
 #include "gate/changes/scratch.h"
 
-#include "base/order.h"
 #include "gate/changes/links.h"
 
 #include <dirent.h>
@@ -14,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
 struct scratch {
 	GPtrArray *roots;
-	GTree *owned; /* to the offence if it is left */
+	GTree *owned, *attempts; /* each path has its offence */
 	GHashTable *old,
 		*listed; /* the names that were there, and the folders that they are all of */
 };
@@ -49,10 +48,8 @@ struct scratch *scratch_new(bool live)
 	struct scratch *scratch = g_new(struct scratch, 1);
 	GQueue queue = G_QUEUE_INIT;
 
-	*scratch = (struct scratch){ g_ptr_array_new_with_free_func(g_free),
-				     g_tree_new_full(order_keys, NULL, g_free,
-						     (GDestroyNotify)offence_free),
-				     path_set_new(), path_set_new() };
+	*scratch = (struct scratch){ g_ptr_array_new_with_free_func(g_free), offences_new_pending(),
+				     offences_new_pending(), path_set_new(), path_set_new() };
 	for (size_t i = 0; i < G_N_ELEMENTS(roots); i++) {
 		char *real = live ? realpath(roots[i], NULL) : NULL;
 
@@ -71,6 +68,7 @@ void scratch_free(struct scratch *scratch)
 {
 	g_ptr_array_unref(scratch->roots);
 	g_tree_unref(scratch->owned);
+	g_tree_unref(scratch->attempts);
 	g_hash_table_unref(scratch->old);
 	g_hash_table_unref(scratch->listed);
 	g_free(scratch);
@@ -82,6 +80,14 @@ bool scratch_contains(const struct scratch *scratch, const char *path)
 		if (links_is_below(path, scratch->roots->pdata[i]))
 			return true;
 	return false;
+}
+
+bool scratch_is_plain(const struct scratch *scratch, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return links_is_below(path, scratch->roots->pdata[0]) ||
+	       g_ptr_array_find_with_equal_func(scratch->roots, folder, g_str_equal, NULL);
 }
 
 bool scratch_owns(const struct scratch *scratch, const char *path)
@@ -106,6 +112,12 @@ enum novelty scratch_novelty(const struct scratch *scratch, const char *path)
 void scratch_add(struct scratch *scratch, const char *path, struct offence *offence)
 {
 	g_tree_insert(scratch->owned, g_strdup(path), offence);
+	g_tree_remove(scratch->attempts, path);
+}
+
+void scratch_add_attempt(struct scratch *scratch, const char *path, struct offence *offence)
+{
+	g_tree_insert(scratch->attempts, g_strdup(path), offence);
 }
 
 void scratch_remove(struct scratch *scratch, const char *path)
@@ -116,4 +128,5 @@ void scratch_remove(struct scratch *scratch, const char *path)
 void scratch_finish(struct scratch *scratch, struct offences *offences)
 {
 	offences_take_all(offences, scratch->owned);
+	offences_take_all(offences, scratch->attempts);
 }

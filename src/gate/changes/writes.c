@@ -150,9 +150,9 @@ static enum novelty settle_novelty(const struct writes *writes, const struct tou
 	return scratch_novelty(writes->scratch, touch->path);
 }
 
-static struct offence *offence_of(const struct touch *touch, const char *verb, const char *remark)
+static struct offence *offence_of(const struct touch *touch, const char *remark)
 {
-	g_autofree char *what = g_strdup_printf("%s \"%s\"%s", verb, touch->path, remark);
+	g_autofree char *what = g_strdup_printf("%s \"%s\"%s", touch->verb, touch->path, remark);
 
 	return offence_new(what, finding_fix("allow_writes", touch->path), touch->event);
 }
@@ -169,18 +169,24 @@ static bool claim_scratch(struct writes *writes, const struct touch *touch, bool
 	}
 	if (!scratch_contains(writes->scratch, touch->path))
 		return false;
+
+	bool plain = scratch_is_plain(writes->scratch, touch->path);
 	/* Such as `rm -f` of a scratch file before it is made. */
-	if (event->error == ENOENT || (!after && !exists(touch->path)))
+	if (event->error == ENOENT && !plain)
+		scratch_add_attempt(writes->scratch, touch->path, offence_of(touch, ""));
+	if (event->error == ENOENT)
 		return true;
+	if (!after || (event->error && !plain))
+		return plain && !exists(touch->path);
 
 	enum novelty novelty = settle_novelty(writes, touch);
-	if (novelty == NOVELTY_UNKNOWN && after)
+	if (novelty == NOVELTY_UNKNOWN)
 		offences_doubt(writes->offences, event,
 			       "%s may have been there before; make it with mktemp, or use "
 			       "--tracer ptrace",
 			       touch->path);
-	if (novelty != NOVELTY_OLD && after && !event->error)
-		scratch_add(writes->scratch, touch->path, offence_of(touch, "leave", " behind"));
+	if (novelty != NOVELTY_OLD && !event->error)
+		scratch_add(writes->scratch, touch->path, offence_of(touch, " and leave it there"));
 	return novelty != NOVELTY_OLD;
 }
 
@@ -202,15 +208,15 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 	if (!after)
 		return true;
 	if (reach == REACH_UNKNOWN) {
-		offences_take(writes->offences,
-			      offence_as_unsure(offence_of(&touch, touch.verb,
-							   " among mounts that the run made")));
+		offences_take(
+			writes->offences,
+			offence_as_unsure(offence_of(&touch, " among mounts that the run made")));
 	} else if (touch.only_opens && writes->scope->owner && opened_can_tell(event, path)) {
-		opened_add(writes->opened, path, offence_of(&touch, touch.verb, ""));
+		opened_add(writes->opened, path, offence_of(&touch, ""));
 		if (maps(event->call))
 			opened_map(writes->opened, path);
 	} else {
-		offences_take(writes->offences, offence_of(&touch, touch.verb, ""));
+		offences_take(writes->offences, offence_of(&touch, ""));
 	}
 	return true;
 }

@@ -1,5 +1,6 @@
 #include "gate/output/offences.h"
 
+#include "base/order.h"
 #include "base/plural.h"
 
 #include <string.h>
@@ -114,6 +115,11 @@ void offences_take(struct offences *offences, struct offence *offence)
 		known->times += offence->fate == known->fate;
 	}
 	offence_free(offence);
+}
+
+GTree *offences_new_pending(void)
+{
+	return g_tree_new_full(order_keys, NULL, g_free, (GDestroyNotify)offence_free);
 }
 
 void offences_take_all(struct offences *offences, GTree *pending)

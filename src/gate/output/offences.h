@@ -17,7 +17,8 @@ struct offence *offence_new(const char *what, char *fix, const struct event *eve
 void offences_take(struct offences *offences, struct offence *offence);
 void offence_free(struct offence *offence); /* accepts NULL */
 
-/* Empties @pending, which maps texts that it owns to offences or to NULL. */
+/* A map from texts, which it owns, to offences or NULL. The second empties one into @offences. */
+GTree *offences_new_pending(void);
 void offences_take_all(struct offences *offences, GTree *pending);
 
 /* One that makes the rule inconclusive, since the gate cannot tell what came of it. */

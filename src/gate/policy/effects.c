@@ -81,6 +81,9 @@ static void add_ranges(GArray *ranges, const char *text)
 					    &(struct range){ each->value, each->value, each }, 1);
 	if (ranges->len == before)
 		g_error("effects.yaml: no constant is called %s", text);
+	for (const struct range *all = (void *)ranges->data; ++before < ranges->len;)
+		if (!g_str_equal(all[before].constant->kind, all[before - 1].constant->kind))
+			g_error("effects.yaml: %s takes constants of two kinds", text);
 }
 
 static void add_tests(struct row *row, const struct node *map, const char *key,

@@ -42,7 +42,8 @@ static enum answer is_forbidden(const struct judge *judge, const char *name,
 	const struct tool *tool = tool_find(policy->tools, name);
 	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
 	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
-	enum answer changes = tool ? tool_changes(tool, arguments) : ANSWER_NO;
+	enum answer changes =
+		tool && policy->deny_tools ? tool_changes(tool, arguments) : ANSWER_NO;
 	enum answer named = !denied ? ANSWER_YES
 			    : denied->len > 1
 				    ? tool_has_verb(tool, (char **)denied->pdata, arguments)
@@ -53,9 +54,11 @@ static enum answer is_forbidden(const struct judge *judge, const char *name,
 		*judge->standing = STANDING_ALLOWED;
 		return ANSWER_NO;
 	}
-	if (tool && !changes)
-		*judge->standing = MAX(*judge->standing, STANDING_READS);
-	return MAX(policy->deny_tools ? changes : ANSWER_NO, named);
+	if (tool)
+		*judge->standing = MAX(*judge->standing, tool_only_reads(tool, arguments)
+								 ? STANDING_READS
+								 : STANDING_MAY_CHANGE);
+	return MAX(changes, named);
 }
 
 static char *spell_command(const char *name, struct arguments arguments)

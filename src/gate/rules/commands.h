@@ -7,8 +7,9 @@ extern const struct event_rule_ops commands_rule;
 /* What the policy knows of a command. */
 enum standing {
 	STANDING_UNKNOWN,
-	STANDING_READS,   /* it is a described tool, in a form that only reads */
-	STANDING_ALLOWED, /* by allow_exec */
+	STANDING_READS,      /* it is a described tool, in a form that only reads */
+	STANDING_MAY_CHANGE, /* it is one in another form */
+	STANDING_ALLOWED,    /* by allow_exec */
 };
 
 /* @event is an exec. */
