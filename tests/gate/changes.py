@@ -58,7 +58,7 @@ def dry_run(source, setup, shell, *options, expect):
 
 
 def on_sources(table, sources=SOURCES):
-    return {f"{name}, {source}": (source, *row) for name, row in table.items()
+    return {f"{name}, {source}".lstrip(", "): (source, *row) for name, row in table.items()
             for source in sources}
 
 
@@ -192,9 +192,8 @@ UNJUDGED = {
     python("socket.create_connection(('::1', 83))"): "daemon at [::1]:83",
     python("s = socket.socket(type=socket.SOCK_DGRAM); s.connect(('127.0.0.1', 84)); "
            "os.write(s.fileno(), b'x')"): "daemon at 127.0.0.1:84",
-    python("s, m = netlink(11, 3); s.send(m)"): "netlink connector",
-    python("libc.ioctl(os.open('/dev/urandom', 0), 0x5207 + 0x100, 0)\n"
-           "s = socket.socket(); libc.ioctl(s.fileno(), 0x89f5, b'lo' + bytes(40))"): "0x89f5",
+    python("s, m = netlink(2, 20); libc.send(s.fileno(), m, len(m), 0)"): "netlink usersock",
+    python("s = socket.socket(); libc.ioctl(s.fileno(), 0x8940, bytes(24))"): "ioctl SIOCGIFBR",
 }
 
 

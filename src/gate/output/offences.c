@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "base/plural.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define MOST_LISTED 100
@@ -77,9 +78,9 @@ struct offence *offence_new(const char *what, char *fix, const struct event *eve
 		.fix = fix,
 		.call = g_strdup(event->call),
 		.process = event->process,
-		.fate = event->refused ? FATE_BLOCKED
-			: event->error ? FATE_ATTEMPTED
-				       : FATE_DONE,
+		.fate = event->refused                                ? FATE_BLOCKED
+			: event->error && event->error != EINPROGRESS ? FATE_ATTEMPTED
+								      : FATE_DONE,
 		.error = event->error,
 		.times = 1,
 	};
