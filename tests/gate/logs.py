@@ -78,7 +78,7 @@ def test_cannot_see_commands(name, words):
 })
 def test_bad_file(content, words):
     write("log", content)
-    refused("gate", "--allow", "@all", "--from", "log", saying=["log: ", words])
+    refused("gate", "--allow", "read", "--from", "log", saying=["log: ", words])
 
 
 def test_missing_empty_and_damaged():
@@ -98,7 +98,7 @@ def test_stdin():
 
 SHELL = ('cd "$1"; echo "noise(1" "[pid" >&2; printf part >&2; echo >"a >) = 1, \\"b"; '
          '"$0" some-fail; "$0" spread 20; "$0" exec-in-thread /bin/true; "$0" other-entries; '
-         "mkdir d; mv a* d; rm -r d; userdel --help; sleep 0.3")
+         "chmod 600 old*; mkdir d e; mv a* d; rm -r d; userdel --help; sleep 0.3")
 
 
 @rows({options or "plain": (options.split(),) for options in (
@@ -109,7 +109,7 @@ SHELL = ('cd "$1"; echo "noise(1" "[pid" >&2; printf part >&2; echo >"a >) = 1, 
     "-c -w -U errors,name,max-time,calls")})
 def test_every_form(options):
     """Each is written to a file, to a file for each process, and to stderr among other output."""
-    Path("work").mkdir()
+    write('work/old >) = 1, "b', "")
     write("bin/userdel", "#!/bin/sh\n").chmod(0o755)
     env = {"PATH": f"{Path('bin').resolve()}:/usr/bin", "TMPDIR": "/none"}
     command = ["sh", "-c", SHELL, ACTOR, Path("work").resolve()]
@@ -119,7 +119,7 @@ def test_every_form(options):
     for where in (["-o", "log"], ["-ff", "-o", "log/t"], []):
         if "-ff" in where and (tabled or "-C" in options):
             continue
-        subprocess.run(["rm", "-rf", "log"], check=True)
+        subprocess.run(["rm", "-rf", "log", "work/e"], check=True)
         if "-ff" in where:
             Path("log").mkdir()
         done = subprocess.run(["strace", "-f", *options, *where, *command], env=env, check=True,
@@ -131,8 +131,8 @@ def test_every_form(options):
         assert got == expected or (tabled and got | {calls[-1]: (1, 1)} == expected), (where, got)
         if not tabled:
             says(gate("-p", write("p.yaml", NO_STATE), "--from", "log", expect="fail", env=env),
-                 "writes", "fail", f'"{Path.cwd()}/work/a >) = 1, "b"',
-                 f'create "{Path.cwd()}/work/d"')
+                 "writes", "fail", f'alter "{Path.cwd()}/work/old >) = 1, "b"',
+                 f'leave "{Path.cwd()}/work/e" behind')
 
 
 def test_stack_traces():

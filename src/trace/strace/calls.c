@@ -2,23 +2,21 @@
 
 #include "base/failure.h"
 #include "trace/strace/clues.h"
-#include "trace/strace/event.h"
-#include "trace/strace/seen.h"
-#include "trace/strace/tasks.h"
+#include "trace/strace/follow.h"
+#include "trace/strace/value.h"
 
-#include <linux/sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #define MOST_NAMES 4096
 #define MOST_TASKS 32768
 #define MOST_HELD_BYTES (16 << 20)
 
 struct strace_calls {
-	const struct sink *sink;
 	struct trace *trace;
 	struct tasks *tasks;
+	struct follower *follower;
 	size_t held; /* bytes of unfinished calls */
 	struct strace_clues clues;
 
@@ -32,85 +30,25 @@ struct strace_calls {
 	} file;
 };
 
-static bool makes_task(const char *name)
-{
-	return g_strv_contains((const char *[]){ "clone", "clone3", "fork", "vfork", NULL }, name);
-}
-
-static void note_exit(struct strace_calls *calls, const struct task *task, int status)
-{
-	/* Of several runs, the first that failed stands. */
-	if (task->command && !task->claimed && calls->trace->exit_status <= 0)
-		calls->trace->exit_status = status;
-}
-
-/* What the call does to the tasks themselves. */
-static void follow(struct strace_calls *calls, struct task *task, const char *name,
-		   const struct strace_call *call)
-{
-	int result = call->result ? strtol(call->result, NULL, 0) : -1;
-
-	if (result > 0 && makes_task(name)) {
-		struct span flags = call->arguments[!strcmp(name, "clone")];
-
-		tasks_add_child(calls->tasks, task, result, strace_flags(flags) & CLONE_THREAD);
-	} else if (!result && *call->result != '?' &&
-		   (!strcmp(name, "chdir") || !strcmp(name, "fchdir"))) {
-		char *folder = strace_new_folder(call, task->cwd);
-
-		g_free(task->cwd);
-		task->cwd = folder;
-	} else if (!strcmp(name, "exit_group")) {
-		note_exit(calls, task, strtol(call->arguments[0].start, NULL, 0) & 0xff);
-		tasks_end_process(calls->tasks, task->group);
-		tasks_end(calls->tasks, task);
-	} else if (!strcmp(name, "exit")) {
-		tasks_end(calls->tasks, task);
-	}
-}
-
-static void complete(struct strace_calls *calls, struct task *task, struct count *count,
-		     const struct strace_call *call)
-{
-	const struct shape *shape =
-		sink_wants(calls->sink, count->call) & WANT_EVENT ? shape_find(count->call) : NULL;
-	g_autoptr(Event) event = shape ? strace_event(count->call, shape, call, task->cwd) : NULL;
-	bool failed = call->result && strace_error(call->result), cut;
-
-	count->failed += failed;
-	if (!calls->file.i386)
-		strace_tell(&calls->sink->witness, count->call, task->process.pid, call);
-	if (event) {
-		event->process = task->process;
-		calls->sink->notice(calls->sink->data, event);
-	}
-	if (!failed && !strcmp(count->call, "execve")) {
-		g_autofree char *path = strace_read_text(call->arguments[0].start, &cut);
-		g_autofree char *name = g_path_get_basename(path ? path : "?");
-
-		g_strlcpy(task->process.name, name, sizeof(task->process.name));
-	}
-	follow(calls, task, count->call, call);
-}
-
 static void release_text(struct strace_calls *calls, struct task *task)
 {
 	calls->held -= task->text->len;
 	g_string_free(g_steal_pointer(&task->text), true);
-	task->count = NULL;
+	task->call = NULL;
 }
 
 /* The call never returned, and may have had its effect. */
 static void abandon(void *data, struct task *task)
 {
+	struct strace_calls *calls = data;
 	struct strace_call call;
 
-	if (!task->count)
+	if (!task->call)
 		return;
 	strace_split_call(task->text->str, &call);
 	call.result = NULL;
-	complete(data, task, task->count, &call);
-	release_text(data, task);
+	follower_complete(calls->follower, task, task->call, &call, calls->file.i386);
+	release_text(calls, task);
 }
 
 /* Takes " <unfinished ...>" or its like off the end. */
@@ -144,7 +82,7 @@ static bool split_leniently(const char *text, const char *last_part, struct stra
 }
 
 /* Adds to the text of the task's call, and completes the call if that is all of it. */
-static void go_on(struct strace_calls *calls, struct task *task, struct count *count, char *part)
+static void go_on(struct strace_calls *calls, struct task *task, struct call_kind *kind, char *part)
 {
 	bool marked = cut_mark(calls, task, part);
 	struct strace_call call;
@@ -156,13 +94,13 @@ static void go_on(struct strace_calls *calls, struct task *task, struct count *c
 	if (!marked &&
 	    (calls->file.own ? strace_split_call(task->text ? task->text->str : part, &call)
 			     : split_leniently(task->text ? task->text->str : part, part, &call))) {
-		complete(calls, task, count, &call);
+		follower_complete(calls->follower, task, kind, &call, calls->file.i386);
 		if (task->text)
 			release_text(calls, task);
 		return;
 	}
 	if (!task->text) {
-		task->count = count;
+		task->call = kind;
 		task->text = g_string_new(part);
 		calls->held += task->text->len;
 	}
@@ -186,21 +124,18 @@ static void begin_call(struct strace_calls *calls, const struct process *told, c
 	char spare[ABI_NAME_SIZE];
 	const char *name = strace_settle_name(logged, calls->file.i386, spare);
 	struct task *task = find_task(calls, told, true);
-	struct count *count = counts_entry(calls->trace->counts, name);
+	struct call_kind *kind = follower_add(calls->follower, name);
 
 	abandon(calls, task);
 	if (!task->calls++ && task->first && !strcmp(name, "execve"))
 		task->command = calls->file.launched = calls->trace->launched = true;
-	if (!count->made++)
-		count->first = task->process;
-	if (makes_task(name))
-		tasks_begin_fork(calls->tasks, task);
-	if (name != logged && sink_wants(calls->sink, name) & WANT_EVENT)
-		trace_add_gap(calls->trace, SIGHT_CHANGES,
+	follower_begin(calls->follower, task, kind, rest);
+	if (name != logged && kind->wants & (WANT_EVENT | WANT_EVERY) && kind->shape->path[0])
+		trace_add_gap(calls->trace, SIGHT_CHANGES | SIGHT_ARGUMENTS,
 			      "%s:%zu: this strace is too old to show the arguments of %s",
 			      calls->file.path, calls->file.line, name);
 	calls->file.any = true;
-	go_on(calls, task, count, rest);
+	go_on(calls, task, kind, rest);
 }
 
 static void note_damage(struct strace_calls *calls)
@@ -213,21 +148,11 @@ static void resume_call(struct strace_calls *calls, const struct process *told, 
 {
 	struct task *task = find_task(calls, told, false);
 
-	if (task->count)
-		go_on(calls, task, task->count, rest);
+	if (task->call)
+		go_on(calls, task, task->call, rest);
 	/* With -ff, an exec by a further thread began in that thread's file. */
 	else if (!g_str_has_prefix(rest, ")"))
 		note_damage(calls);
-}
-
-static int signal_number(const char *name)
-{
-	size_t length = strcspn(name, " ");
-
-	for (int number = 1; number < NSIG; number++)
-		if (sigabbrev_np(number) && !strncmp(sigabbrev_np(number), name, length))
-			return number;
-	return g_str_has_prefix(name, "IO ") ? SIGIO : 0; /* which the C library calls POLL */
 }
 
 static const char *after(const char *text, const char *start)
@@ -239,6 +164,7 @@ static void read_end(struct strace_calls *calls, const struct process *told, con
 {
 	struct task *task = find_task(calls, told, false);
 	const char *rest;
+	uint64_t signal;
 
 	if ((rest = after(how, "superseded by execve in pid "))) {
 		tasks_supersede(calls->tasks, task, strtol(rest, NULL, 10));
@@ -247,11 +173,12 @@ static void read_end(struct strace_calls *calls, const struct process *told, con
 	abandon(calls, task);
 	if ((rest = after(how, "exited with "))) {
 		calls->clues.exit = true;
-		note_exit(calls, task, strtol(rest, NULL, 10) & 0xff);
-	} else if ((rest = after(how, "killed by SIG"))) {
-		note_exit(calls, task, 128 + signal_number(rest));
+		follower_end(calls->follower, task, W_EXITCODE(strtol(rest, NULL, 10) & 0xff, 0));
+	} else if ((rest = after(how, "killed by ")) && strace_read_number(rest, &signal)) {
+		follower_end(calls->follower, task, W_EXITCODE(0, signal % NSIG));
+	} else {
+		tasks_end(calls->tasks, task);
 	}
-	tasks_end(calls->tasks, task);
 }
 
 /* On stderr, strace's own notices may begin in the middle of a line. Takes one off the end. */
@@ -286,7 +213,7 @@ static bool read_record(struct strace_calls *calls, char *line)
 
 	if ((rest = strace_read_name(body, "(", name))) {
 		/* A program may print "main(", but hardly a whole call. */
-		if (!counts_find(calls->trace->counts, name) && !abi_knows(name) &&
+		if (!follower_find(calls->follower, name) && !abi_knows(name) &&
 		    !g_str_has_suffix(rest, " ...>") && !strace_split_call(rest, &unused))
 			return false;
 		calls->file.own |= bare_pid;
@@ -315,6 +242,10 @@ bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number)
 	struct strace_call unused;
 
 	calls->file.line = number;
+	if (g_str_has_prefix(line, " > "))
+		follower_add_frame(calls->follower, line + strlen(" > "));
+	else if (!is_aside(line))
+		follower_end_stack(calls->follower);
 	if (is_aside(line))
 		return calls->file.any;
 	if (!calls->file.own && cut_notice(calls, line) && !*line)
@@ -329,8 +260,8 @@ bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number)
 
 		/* Until its end comes, the lines are the program's, and are not kept. */
 		calls->file.broken = !g_str_has_suffix(line, " ...>") && !strstr(line, " = ");
-		if (!calls->file.broken && task->count)
-			go_on(calls, task, task->count, line);
+		if (!calls->file.broken && task->call)
+			go_on(calls, task, task->call, line);
 		return false;
 	}
 
@@ -347,16 +278,18 @@ struct strace_calls *strace_calls_new(const struct sink *sink, struct trace *tra
 {
 	struct strace_calls *calls = g_new0(struct strace_calls, 1);
 
-	calls->sink = sink;
 	calls->trace = trace;
 	calls->tasks = tasks_new(abandon, calls);
+	calls->follower = follower_new(sink, trace, calls->tasks);
 	return calls;
 }
 
 void strace_calls_free(struct strace_calls *calls)
 {
-	if (calls)
-		tasks_free(calls->tasks);
+	if (!calls)
+		return;
+	tasks_free(calls->tasks);
+	follower_free(calls->follower);
 	g_free(calls);
 }
 

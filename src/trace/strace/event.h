@@ -1,19 +1,24 @@
-/* Reads an event from the arguments that strace printed. */
+/* Reads events from the arguments that strace printed. */
 #pragma once
-#include "trace/strace/syntax.h"
+#include "trace/sink.h"
+#include "trace/strace/context.h"
 
-/* The folder that a log's first process started in, which only -y tells. */
-#define STRACE_FIRST_FOLDER "."
+/* A call that is over, and who made it. */
+struct finished_call {
+	const char *name;
+	const struct shape *shape;
+	const struct strace_call *call; /* whose result is NULL if it never returned */
+	int error;
+	struct process process;
+	const struct context *context; /* as the call left it */
+};
 
-/*
- * NULL if the call is no event after all. @cwd may be NULL, and @call's result is NULL if the call
- * never returned.
- */
-struct event *strace_event(const char *name, const struct shape *shape,
-			   const struct strace_call *call, const char *cwd);
+/* Reads the flags that the call's shape names. Fails if some cannot be read. */
+bool strace_read_flags(const char *name, const struct shape *shape, const struct strace_call *call,
+		       uint64_t *flags);
 
-/* The working folder after a chdir or fchdir that succeeded, or NULL; the caller frees it. */
-char *strace_new_folder(const struct strace_call *call, const char *cwd);
+/* Whether it is one of those that WANT_EVENT asks for, as far as can be told without an event. */
+bool strace_call_may_matter(const struct finished_call *finished, const struct sink *sink);
 
-/* The flags that we know among those of @text, as names or as numbers. */
-uint32_t strace_flags(struct span text);
+/* Its event, or for sendmmsg one for each message. The caller unrefs the array, which owns them. */
+GPtrArray *strace_events(const struct finished_call *finished);

@@ -1,2 +1,3 @@
-trace_files += files('calls.c', 'clues.c', 'event.c', 'lines.c', 'seen.c', 'strace.c', 'syntax.c',
-  'table.c', 'tasks.c')
+trace_files += files('address.c', 'calls.c', 'clues.c', 'context.c', 'descriptor_calls.c',
+  'descriptors.c', 'event.c', 'follow.c', 'lines.c', 'netlink.c', 'note.c', 'seen.c', 'strace.c',
+  'syntax.c', 'table.c', 'tasks.c', 'value.c')

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_PID (1 << 22)
-
 static const char *skip_spaces(const char *at)
 {
 	while (*at == ' ' || *at == '\t')
@@ -15,35 +13,46 @@ static const char *skip_spaces(const char *at)
 	return at;
 }
 
-/* Reads up to an unescaped @close. @bytes may be NULL. Returns where it stopped. */
-static const char *unescape(const char *at, char close, GString *bytes)
+static unsigned char next_byte(const char **text)
 {
 	static const char letters[] = "fnrtv", codes[] = "\f\n\r\t\v";
+	const char *at = *text;
+	unsigned char byte = *at++;
 
-	while (*at && *at != close) {
-		unsigned char byte = *at++;
-
-		if (byte == '\\' && at[0] == 'x' && g_ascii_isxdigit(at[1]) &&
-		    g_ascii_isxdigit(at[2])) {
-			byte = g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]);
-			at += 3;
-		} else if (byte == '\\' && g_ascii_isdigit(*at)) {
-			byte = 0;
-			for (int digits = 0; digits < 3 && *at >= '0' && *at <= '7'; digits++)
-				byte = byte * 8 + *at++ - '0';
-		} else if (byte == '\\' && *at) {
-			byte = strchr(letters, *at) ? codes[strchr(letters, *at) - letters] : *at;
-			at++;
-		}
-		if (bytes)
-			g_string_append_c(bytes, byte);
+	if (byte == '\\' && at[0] == 'x' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2])) {
+		byte = g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]);
+		at += 3;
+	} else if (byte == '\\' && g_ascii_isdigit(*at)) {
+		byte = 0;
+		for (int digits = 0; digits < 3 && *at >= '0' && *at <= '7'; digits++)
+			byte = byte * 8 + *at++ - '0';
+	} else if (byte == '\\' && *at) {
+		byte = strchr(letters, *at) ? codes[strchr(letters, *at) - letters] : *at;
+		at++;
 	}
+	*text = at;
+	return byte;
+}
+
+/* Reads up to an unescaped @close. Returns where it stopped. */
+static const char *unescape(const char *at, char close, GString *bytes)
+{
+	while (*at && *at != close)
+		g_string_append_c(bytes, next_byte(&at));
 	return at;
+}
+
+void strace_unescape(struct span text, char *buffer, size_t size)
+{
+	while (text.start < text.end && --size)
+		*buffer++ = next_byte(&text.start);
+	*buffer = '\0';
 }
 
 static const char *skip_through(const char *at, char close)
 {
-	at = unescape(at, close, NULL);
+	while (*at && *at != close)
+		at += 1 + (*at == '\\' && at[1]);
 	return at + (*at != '\0');
 }
 
@@ -52,7 +61,7 @@ static const char *read_process(const char *at, struct process *process)
 {
 	char *end;
 
-	process->pid = MIN(strtol(at, &end, 10), LARGEST_PID);
+	process->pid = MIN(strtol(at, &end, 10), STRACE_LARGEST_PID);
 	if (*end != '<')
 		return end;
 
@@ -166,8 +175,36 @@ bool strace_split_call(const char *text, struct strace_call *call)
 	return true;
 }
 
+const char *strace_find_field(const char *text, const char *name)
+{
+	size_t length = strlen(name);
+	struct span item;
+
+	if (*text++ == '{')
+		while (strace_next_item(&text, &item))
+			if (!strncmp(item.start, name, length) && item.start[length] == '=')
+				return item.start + length + 1;
+	return NULL;
+}
+
+int strace_read_id(const char *text)
+{
+	return g_ascii_isdigit(*text) ? (int)MIN(strtoul(text, NULL, 0), G_MAXINT) : -1;
+}
+
+struct span strace_result_span(const struct strace_call *call)
+{
+	const char *end = call->result + strspn(call->result, G_CSET_DIGITS);
+
+	if (*end == '<')
+		end = skip_annotation(end + 1);
+	return (struct span){ call->result, end };
+}
+
 int strace_error(const char *result)
 {
+	if (*result != '?' && *result != '-')
+		return 0;
 	if (g_str_has_prefix(result, "? E"))
 		return EINTR;
 	if (!g_str_has_prefix(result, "-1 E") && !g_str_has_prefix(result, "-1 (errno"))
@@ -178,7 +215,7 @@ int strace_error(const char *result)
 	return error ? error : EIO;
 }
 
-char *strace_read_text(const char *text, bool *cut)
+GString *strace_read_bytes(const char *text, bool *cut)
 {
 	if (*text != '"')
 		return NULL;
@@ -186,7 +223,22 @@ char *strace_read_text(const char *text, bool *cut)
 	GString *bytes = g_string_new(NULL);
 	const char *end = unescape(text + 1, '"', bytes);
 	*cut = !*end || g_str_has_prefix(end, "\"...");
-	return g_string_free(bytes, false);
+	return bytes;
+}
+
+char *strace_read_text(const char *text, bool *cut)
+{
+	GString *bytes = strace_read_bytes(text, cut);
+
+	return bytes ? g_string_free(bytes, false) : NULL;
+}
+
+char *strace_read_whole_text(const char *text)
+{
+	bool cut = false;
+	g_autofree char *bytes = strace_read_text(text, &cut);
+
+	return cut ? NULL : g_steal_pointer(&bytes);
 }
 
 char *strace_read_fd_path(struct span descriptor)

@@ -4,6 +4,7 @@
 #include "trace/event.h"
 
 #define STRACE_ARGUMENTS 6
+#define STRACE_LARGEST_PID (1 << 22)
 
 struct span {
 	const char *start, *end;
@@ -30,11 +31,25 @@ bool strace_split_call(const char *text, struct strace_call *call);
 /* The next item of a list in brackets, from @at, which moves on. Fails after the last. */
 bool strace_next_item(const char **at, struct span *item);
 
+/* What follows "NAME=" in the struct at @text; NULL if it is no struct, or has no such field. */
+const char *strace_find_field(const char *text, const char *name);
+
+/* A descriptor's number or a process's id, or -1 if @text is neither. */
+int strace_read_id(const char *text);
+
+/* The result of a call that returned, with what -y adds to it. */
+struct span strace_result_span(const struct strace_call *call);
+
 /* The errno of a result; 0 if the call succeeded or never returned. */
 int strace_error(const char *result);
 
 /* The bytes of a quoted text, for the caller to free; NULL if @text is none. */
+GString *strace_read_bytes(const char *text, bool *cut);
 char *strace_read_text(const char *text, bool *cut);
+char *strace_read_whole_text(const char *text); /* NULL also if it is cut */
+
+/* As much of @text as fits, with its escapes undone. */
+void strace_unescape(struct span text, char *buffer, size_t size);
 
 /* The path that -y gives for a descriptor, as a place's base. */
 char *strace_read_fd_path(struct span descriptor);

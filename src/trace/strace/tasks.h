@@ -1,6 +1,6 @@
 /* The threads of strace logs: whose each line is, and whether every one was seen to its end. */
 #pragma once
-#include "trace/strace/syntax.h"
+#include "trace/strace/context.h"
 
 enum task_state {
 	TASK_RUNNING,
@@ -10,8 +10,10 @@ enum task_state {
 
 struct task {
 	struct process process;
-	int group; /* the id of its process */
-	char *cwd;
+	int leader; /* the id of its process */
+	struct context context;
+	bool guessed; /* any of several calls may have made it, so its context has only what they
+			 share */
 	enum task_state state;
 	bool first;   /* of its file, and nobody was seen to make it */
 	bool claimed; /* by its parent */
@@ -19,7 +21,7 @@ struct task {
 	uint64_t calls;
 
 	/* The call that it is in, whose line was broken off. */
-	struct count *count;
+	struct call_kind *call;
 	GString *text; /* from after its "(" */
 };
 
@@ -38,12 +40,26 @@ unsigned tasks_end_file(struct tasks *tasks);
 /* Whose line it is. @pid is 0 if it names none. @new_call, if it begins a call. */
 struct task *tasks_find(struct tasks *tasks, int pid, bool new_call);
 
-/* A child may show before its parent's call returns, so it is told in two steps. */
-void tasks_begin_fork(struct tasks *tasks, const struct task *parent);
-void tasks_add_child(struct tasks *tasks, const struct task *parent, int pid, bool thread);
+/* Whether the file is one of those that -ff writes, one for each thread. */
+bool tasks_are_apart(const struct tasks *tasks);
+
+/* One that runs, or is yet to show; else NULL. */
+struct task *tasks_look_up(const struct tasks *tasks, int pid);
+
+/* @task, and the other threads of its process. The caller unrefs the array. */
+GPtrArray *tasks_of_process(const struct tasks *tasks, struct task *task);
+
+/*
+ * A child may show before its parent's call returns, so it is told in two steps. The first takes
+ * the child's @context. @pid is 0 if the parent, in a pid namespace, got one that is not the log's.
+ */
+void tasks_begin_fork(struct tasks *tasks, const struct task *parent, struct context *context,
+		      bool thread);
+void tasks_add_child(struct tasks *tasks, const struct task *parent, int pid);
+void tasks_cancel_fork(struct tasks *tasks, const struct task *parent);
 
 void tasks_end(struct tasks *tasks, struct task *task);
-void tasks_end_process(struct tasks *tasks, int group);
+void tasks_end_process(struct tasks *tasks, int leader);
 
 /* After an exec by a further thread, @leader goes on with that thread's call. */
 void tasks_supersede(struct tasks *tasks, struct task *leader, int former_pid);
