@@ -8,6 +8,7 @@
 
 #include <glob.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LARGEST_FILE (16 << 20)
 #define MOST_LISTED 100
@@ -117,13 +118,15 @@ static void search_line(struct search *search, const char *path, unsigned number
 }
 
 /* A line that ends in a backslash goes on in the next. */
-static void search_file(struct search *search, const char *path)
+static void search_file(struct search *search, const char *path, bool hidden)
 {
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *text = textfile_read(path, LARGEST_FILE, &cause);
 	g_auto(GStrv) lines = text ? g_strsplit_set(text, "\n", -1) : NULL;
 	g_autoptr(GString) joined = g_string_new(NULL);
 
+	if (!text && hidden && !access(path, R_OK))
+		return;
 	if (!text)
 		rule_decide(search->rule, OUTCOME_INCONCLUSIVE, "%s", cause->message);
 	search->files++;
@@ -144,16 +147,19 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
 	return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* Within a folder, hidden names such as .git are left out. */
+/* Within a folder, history is left out, and so is a hidden file that is no text, as .DS_Store. */
 static void search_trees(struct search *search, char *const *roots)
 {
+	static const char *const histories[] = { ".git", ".hg", ".svn", ".bzr", NULL };
 	g_autoptr(FTS) walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
 
 	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
-		if (entry->fts_level && *entry->fts_name == '.')
+		entry->fts_number = entry->fts_level &&
+				    (*entry->fts_name == '.' || entry->fts_parent->fts_number);
+		if (entry->fts_level && g_strv_contains(histories, entry->fts_name))
 			fts_set(walk, entry, FTS_SKIP);
 		else if (entry->fts_info == FTS_F)
-			search_file(search, entry->fts_path);
+			search_file(search, entry->fts_path, entry->fts_number);
 		else if (entry->fts_errno)
 			rule_decide(search->rule, OUTCOME_INCONCLUSIVE, "%s: %s", entry->fts_path,
 				    g_strerror(entry->fts_errno));

@@ -1,1 +1,1 @@
-gate_files += files('files.c', 'nftables.c', 'state.c', 'unit.c')
+gate_files += files('files.c', 'kernel_file.c', 'nftables.c', 'state.c', 'unit.c')

@@ -6,6 +6,8 @@
 /* A probe sets this code if the kernel would refuse the command too, were it to change the state.
  */
 #define PROBE_UNPRIVILEGED 100
+/* And this, if the machine has no such state, and the policy lets it do without. */
+#define PROBE_ABSENT 101
 
 /*
  * Fills @facts, which maps a name to a text and frees both. A text is "what=value" items, parted
@@ -16,3 +18,4 @@ typedef bool probe_reader(const char *subject, int owner, GHashTable *facts, GEr
 probe_reader probe_files;    /* a file, a folder with all that is in it, or a glob */
 probe_reader probe_nftables; /* has no subject */
 probe_reader probe_unit;     /* of systemd */
+probe_reader probe_optional_unit;

@@ -58,6 +58,9 @@ struct state *state_read(const struct policy *policy, int owner)
 		add_watch(state, "unchanged nftables", probe_nftables, NULL);
 	for (unsigned i = 0; i < policy->unchanged_units->len; i++)
 		add_watch(state, "unchanged unit", probe_unit, policy->unchanged_units->pdata[i]);
+	for (unsigned i = 0; i < policy->optional_units->len; i++)
+		add_watch(state, "unchanged unit", probe_optional_unit,
+			  policy->optional_units->pdata[i]);
 	for (unsigned i = 0; i < policy->unchanged->len; i++)
 		add_watch(state, "unchanged", probe_files, policy->unchanged->pdata[i]);
 	return state;
@@ -131,13 +134,16 @@ void state_judge(struct state *state, bool escalated, struct verdict *verdict)
 			verdict_add(verdict, "%s%s%s", watch->key, watch->subject ? " " : "",
 				    watch->subject ? watch->subject : "");
 		g_autoptr(GHashTable) after = facts_new();
+		/* What could be read before the run is not skipped after it. */
+		bool unprivileged = g_error_matches(watch->failure, FAILURE, PROBE_UNPRIVILEGED);
+		bool absent = g_error_matches(watch->failure, FAILURE, PROBE_ABSENT);
 
 		if (!watch->failure &&
 		    watch->read(watch->subject, state->owner, after, &watch->failure))
 			compare(watch, after, rule);
-		else if (!g_error_matches(watch->failure, FAILURE, PROBE_UNPRIVILEGED))
+		else if (!unprivileged && !absent)
 			rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s", watch->failure->message);
-		else if (escalated)
+		else if (unprivileged && escalated)
 			rule_decide(rule, OUTCOME_INCONCLUSIVE,
 				    "the command ran a setuid program, and so may have a privilege "
 				    "that the gate lacks; run the gate as root");
