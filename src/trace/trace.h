@@ -31,6 +31,8 @@ struct trace {
 	GArray *gaps;    /* struct gap */
 	bool launched;   /* it shows the command from its start */
 	int exit_status; /* as a shell gives it */
+	/* Why strace would not have shown a slot's calls, in text that lasts; or NULL. */
+	const char *left_out[SLOT_COUNT];
 };
 typedef struct trace Trace;
 

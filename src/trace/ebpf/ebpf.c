@@ -5,12 +5,14 @@
 #include "base/failure.h"
 #include "trace/ebpf/assembly.h"
 #include "trace/proc.h"
+#include "trace/reader/reader.h"
 #include "trace/tracer.h"
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
@@ -26,9 +28,12 @@ struct tracer {
 	struct tracing *tracing;
 	struct bpf_object *object;
 	GPtrArray *links;
+	struct bpf_link *survey; /* among the links */
 	struct control *control;
 	struct ring_buffer *ring;
 	struct assembly *assembly;
+	struct reader *reader; /* NULL until a call is left unfinished */
+	int quiet_poll_ms;
 	int root;         /* a pidfd, until that process has ended */
 	bool busy;        /* the last poll found something */
 	GHashTable *seen; /* the keys of the counts in use: a slot, and above it a far number */
@@ -47,6 +52,38 @@ static void note_first_call(struct tracer *tracer, const struct notice *notice)
 	g_hash_table_insert(tracer->seen, GSIZE_TO_POINTER(key), count);
 }
 
+/* The programs make an event when a call returns, so for this one we look from outside. */
+static void note_unfinished(struct tracer *tracer, const struct notice *notice)
+{
+	const struct sink *sink = tracer->tracing->sink;
+	struct caller caller = { .tid = notice->tid };
+	struct held_call call = { &caller, notice->slot, .number = notice->number };
+
+	if (!tracer->reader)
+		tracer->reader = reader_new(sink);
+	memcpy(call.arguments, notice->arguments, sizeof(call.arguments));
+
+	g_autoptr(GPtrArray) events = reader_enter(tracer->reader, &call);
+	reader_describe(tracer->reader, &call, events);
+	reader_abandon(tracer->reader, events);
+	for (unsigned i = 0; events && i < events->len; i++) {
+		struct event *event = events->pdata[i];
+
+		event->process = assembly_process(notice);
+		sink->notice(sink->data, event);
+	}
+}
+
+/* The last two threads of a process may both tell of its end. */
+static void note_end(struct tracing *tracing, const struct notice *notice)
+{
+	struct process process = assembly_process(notice);
+
+	if (g_hash_table_remove(tracing->running, GINT_TO_POINTER(process.pid)) &&
+	    tracing->sink->ended)
+		tracing->sink->ended(tracing->sink->data, &process, notice->result);
+}
+
 static int take_piece(void *data, void *piece, size_t size)
 {
 	struct tracer *tracer = data;
@@ -57,7 +94,9 @@ static int take_piece(void *data, void *piece, size_t size)
 	if (head->kind == PIECE_BORN && notice->pid > 0) {
 		g_hash_table_add(tracing->running, GINT_TO_POINTER(notice->pid));
 	} else if (head->kind == PIECE_GONE) {
-		g_hash_table_remove(tracing->running, GINT_TO_POINTER(notice->pid));
+		note_end(tracing, notice);
+	} else if (head->kind == PIECE_UNFINISHED) {
+		note_unfinished(tracer, notice);
 	} else if (head->kind == PIECE_FIRST_CALL) {
 		note_first_call(tracer, notice);
 	} else if (head->kind >= PIECE_BEGIN) {
@@ -74,10 +113,23 @@ static void destroy_link(void *link)
 	bpf_link__destroy(link);
 }
 
-static void close_tracer(void *data)
+/* Runs the program that walks over all threads. It leaves the cause of a failure in errno. */
+static bool survey(struct tracer *tracer, enum survey purpose)
 {
-	struct tracer *tracer = data;
+	autoclose int walk = bpf_iter_create(bpf_link__fd(tracer->survey));
+	ssize_t size;
+	char nothing;
 
+	tracer->control->survey = purpose;
+	if (walk < 0)
+		return false;
+	while ((size = read(walk, &nothing, 1)) < 0 && (errno == EAGAIN || errno == EINTR))
+		continue;
+	return !size;
+}
+
+static void free_tracer(struct tracer *tracer)
+{
 	close_fd(&tracer->root);
 	g_ptr_array_unref(tracer->links);
 	ring_buffer__free(tracer->ring);
@@ -85,6 +137,7 @@ static void close_tracer(void *data)
 		munmap(tracer->control, sizeof(*tracer->control));
 	bpf_object__close(tracer->object);
 	assembly_free(tracer->assembly);
+	reader_free(tracer->reader);
 	g_hash_table_unref(tracer->seen);
 	g_free(tracer);
 }
@@ -94,16 +147,45 @@ static int map_fd(const struct tracer *tracer, const char *name)
 	return bpf_object__find_map_fd_by_name(tracer->object, name);
 }
 
+static bool tell_wants(struct tracer *tracer)
+{
+	const struct sink *sink = tracer->tracing->sink;
+	GHashTableIter each;
+	void *inode;
+
+	tracer->control->launched = tracer->tracing->trace->launched;
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		const struct shape *shape = shape_find(abi_name(slot));
+
+		tracer->control->wants[slot] = sink->wants[slot] & ~WANT_COUNT;
+		tracer->control->shapes[slot] = *shape;
+		if (sink->wants[slot] & (WANT_EVENT | WANT_EVERY) && shape->action != ACTION_EXEC)
+			tracer->quiet_poll_ms = QUIET_POLL_MS;
+	}
+	if (!sink->followed)
+		return true;
+	for (g_hash_table_iter_init(&each, sink->followed);
+	     g_hash_table_iter_next(&each, &inode, NULL);)
+		if (bpf_map_update_elem(map_fd(tracer, "followed"),
+					&(uint64_t){ GPOINTER_TO_SIZE(inode) }, "", BPF_ANY))
+			return false;
+	return true;
+}
+
 /* libbpf leaves the cause in errno. */
 static bool load(struct tracer *tracer)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, run);
+	GHashTable *followed = tracer->tracing->sink->followed;
 	struct bpf_program *program;
 
 	libbpf_set_print(NULL);
 	tracer->object = bpf_object__open_mem(trace_programs->start,
 					      trace_programs->end - trace_programs->start, NULL);
-	if (!tracer->object || bpf_object__load(tracer->object))
+	if (!tracer->object ||
+	    bpf_map__set_max_entries(bpf_object__find_map_by_name(tracer->object, "followed"),
+				     1 + (followed ? g_hash_table_size(followed) : 0)) ||
+	    bpf_object__load(tracer->object))
 		return false;
 
 	struct bpf_program *meet = bpf_object__find_program_by_name(tracer->object, "meet_gate");
@@ -116,7 +198,7 @@ static bool load(struct tracer *tracer)
 	}
 	tracer->control = mmap(NULL, sizeof(*tracer->control), PROT_READ | PROT_WRITE, MAP_SHARED,
 			       map_fd(tracer, ".data.control"), 0);
-	if (tracer->control == MAP_FAILED ||
+	if (tracer->control == MAP_FAILED || !tell_wants(tracer) ||
 	    !(tracer->ring = ring_buffer__new(map_fd(tracer, "ring"), take_piece, tracer, NULL)))
 		return false;
 	bpf_object__for_each_program(program, tracer->object)
@@ -128,6 +210,8 @@ static bool load(struct tracer *tracer)
 		if (!link)
 			return false;
 		g_ptr_array_add(tracer->links, link);
+		if (bpf_program__expected_attach_type(program) == BPF_TRACE_ITER)
+			tracer->survey = link;
 	}
 	return true;
 }
@@ -140,6 +224,7 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 				   .links = g_ptr_array_new_with_free_func(destroy_link),
 				   .control = MAP_FAILED,
 				   .root = -1,
+				   .quiet_poll_ms = COUNTING_POLL_MS,
 				   .assembly = assembly_new(),
 				   .seen = g_hash_table_new(NULL, NULL) };
 	if (!load(tracer)) {
@@ -148,30 +233,42 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 			"cannot trace with eBPF (%s): it needs root, or CAP_BPF and CAP_PERFMON, "
 			"and Linux 5.17 with BTF",
 			g_strerror(errno));
-		close_tracer(tracer);
+		free_tracer(tracer);
 		return NULL;
 	}
-	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		const struct shape *shape = shape_find(abi_name(slot));
-
-		if (!(tracing->sink->wants[slot] & WANT_EVENT))
-			continue;
-		tracer->control->shapes[slot] = *shape;
-		tracer->control->any_shapes |= shape->action != ACTION_EXEC;
-	}
-	tracer->control->launched = tracing->trace->launched;
 	return tracer;
+}
+
+static bool adopt(struct tracer *tracer, const int *pids, unsigned count)
+{
+	for (unsigned i = 0; i < count; i++)
+		if (bpf_map_update_elem(map_fd(tracer, "adoptees"), &pids[i], "", BPF_ANY))
+			return false;
+	tracer->control->adopted = 0;
+	return survey(tracer, SURVEY_ADOPT);
+}
+
+/* Those that are not traced yet can make more, so go round until none is new. */
+static bool adopt_family(struct tracer *tracer)
+{
+	do {
+		g_autoptr(GArray) family = proc_family(tracer->tracing->root);
+
+		if (!adopt(tracer, (int *)family->data, family->len))
+			return false;
+	} while (tracer->control->adopted);
+	return true;
 }
 
 static bool seize(void *data, GError **err)
 {
 	struct tracer *tracer = data;
+	struct tracing *tracing = tracer->tracing;
 
-	if ((tracer->root = pidfd_open(tracer->tracing->root, 0)) < 0)
-		return fail(err, FAILURE_CANNOT_RUN, "cannot trace process %d: %s",
-			    tracer->tracing->root, g_strerror(errno));
-
-	g_atomic_int_set(&tracer->control->root, tracer->tracing->root);
+	if ((tracer->root = pidfd_open(tracing->root, 0)) < 0 ||
+	    !(tracing->trace->launched ? adopt(tracer, &tracing->root, 1) : adopt_family(tracer)))
+		return fail(err, FAILURE_CANNOT_RUN, "cannot trace process %d: %s", tracing->root,
+			    g_strerror(errno));
 	return true;
 }
 
@@ -199,9 +296,7 @@ static gboolean is_gone(void *pid, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void
 
 static int pause_ms(const struct tracer *tracer)
 {
-	if (tracer->busy || tracer->root < 0)
-		return BUSY_POLL_MS;
-	return tracer->control->any_shapes ? QUIET_POLL_MS : COUNTING_POLL_MS;
+	return tracer->busy || tracer->root < 0 ? BUSY_POLL_MS : tracer->quiet_poll_ms;
 }
 
 static bool step(void *data)
@@ -232,6 +327,10 @@ static void collect(void *data)
 	GHashTableIter seen;
 	void *key, *value;
 
+	if (!survey(tracer, SURVEY_COUNT))
+		trace_add_gap(tracer->tracing->trace, SIGHT_EVENTS,
+			      "eBPF cannot look for the calls that are blocked: %s",
+			      g_strerror(errno));
 	ring_buffer__consume(tracer->ring);
 	/* Several slots may share a name. */
 	for (g_hash_table_iter_init(&seen, tracer->seen);
@@ -249,7 +348,7 @@ static void collect(void *data)
 			continue;
 		}
 		for (int i = 0; i < processors; i++) {
-			count->made += each[i].made;
+			count->made += each[i].returned + each[i].early;
 			count->failed += each[i].failed;
 		}
 	}
@@ -259,11 +358,33 @@ static void collect(void *data)
 			      "--tracer ptrace loses none");
 }
 
+static void resample(void *data)
+{
+	struct tracer *tracer = data;
+
+	/* Those that are in the ring were taken before. */
+	ring_buffer__consume(tracer->ring);
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+		g_atomic_int_set(&tracer->control->samples[slot], 0);
+	if (tracer->reader)
+		reader_resample(tracer->reader);
+}
+
+static void close_tracer(void *data)
+{
+	struct tracer *tracer = data;
+
+	survey(tracer, SURVEY_UNFINISHED);
+	ring_buffer__consume(tracer->ring);
+	free_tracer(tracer);
+}
+
 const struct tracer_ops tracer_ebpf = {
 	.name = "ebpf",
 	.open = open_tracer,
 	.seize = seize,
 	.step = step,
 	.collect = collect,
+	.resample = resample,
 	.close = close_tracer,
 };

@@ -7,14 +7,30 @@
 #define FMODE_CREATED (1 << 20)
 #define AT_FDCWD (-100)
 #define AF_UNIX 1
-#define MAX_ERRNO 4095
+#define AF_INET 2
+#define AF_INET6 10
+#define AF_NETLINK 16
+#define SOCK_DGRAM 2
+#define TCP_CLOSE 7
+#define ENOSYS 38
+#define SIGSYS 31
+#define SIG_IGN 1
+#define SA_SIGINFO 4
+#define PF_EXITING 4
+#define PIDTYPE_PGID 2
+#define ANON_INODE_FS_MAGIC 0x09041934
+#define PID_FS_MAGIC 0x50494446
+#define SOCKFS_MAGIC 0x534F434B
 #define PID_MAX_LIMIT (1 << 22)
 #define NR_EXECVE 59
+#define NR_RT_SIGRETURN 15
+#define NR_I386_SIGRETURN 119
+#define NR_I386_RT_SIGRETURN 173
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
 struct pt_regs {
-	unsigned long bx, cx, dx, si, di, bp, r8, r9, r10, orig_ax;
+	unsigned long ax, bx, cx, dx, si, di, bp, r8, r9, r10, orig_ax;
 };
 
 struct qstr {
@@ -46,7 +62,19 @@ struct path {
 	struct dentry *dentry;
 };
 
+struct super_block {
+	unsigned long s_magic;
+};
+
+struct inode {
+	unsigned short i_mode;
+	unsigned long i_ino;
+	struct super_block *i_sb;
+	void *i_private;
+};
+
 struct file {
+	struct inode *f_inode;
 	unsigned int f_mode;
 	struct path f_path;
 	void *private_data;
@@ -65,12 +93,84 @@ struct fs_struct {
 	struct path root, pwd;
 };
 
+struct ns_common {
+	unsigned int inum;
+};
+
+struct net {
+	struct ns_common ns;
+};
+
+struct mnt_namespace {
+	struct ns_common ns;
+};
+
+struct uts_namespace {
+	struct ns_common ns;
+};
+
+struct ipc_namespace {
+	struct ns_common ns;
+};
+
+struct user_namespace {
+	struct ns_common ns;
+};
+
+struct pid_namespace {
+	struct ns_common ns;
+};
+
+struct nsproxy {
+	struct uts_namespace *uts_ns;
+	struct ipc_namespace *ipc_ns;
+	struct mnt_namespace *mnt_ns;
+	struct pid_namespace *pid_ns_for_children;
+	struct net *net_ns;
+};
+
+struct cred {
+	struct user_namespace *user_ns;
+};
+
+typedef struct {
+	struct net *net;
+} possible_net_t;
+
+struct in6_addr {
+	__u32 words[4];
+};
+
 struct sock_common {
+	__be32 skc_daddr, skc_rcv_saddr;
 	__be16 skc_dport;
+	unsigned short skc_family;
+	unsigned char skc_state;
+	possible_net_t skc_net;
+	struct in6_addr skc_v6_daddr, skc_v6_rcv_saddr;
 };
 
 struct sock {
 	struct sock_common __sk_common;
+	__u16 sk_protocol, sk_type;
+};
+
+struct inet_sock {
+	__be16 inet_sport;
+};
+
+struct sockaddr_un {
+	unsigned short sun_family;
+};
+
+struct unix_address {
+	int len;
+	struct sockaddr_un name[1];
+};
+
+struct unix_sock {
+	struct unix_address *addr;
+	struct sock *peer;
 };
 
 struct socket {
@@ -102,6 +202,25 @@ typedef struct {
 
 struct signal_struct {
 	atomic_t live;
+	int group_exit_code;
+	struct pid *pids[4];
+};
+
+typedef struct {
+	unsigned long sig[1];
+} sigset_t;
+
+struct sigpending {
+	sigset_t signal;
+};
+
+struct sigaction {
+	void *sa_handler;
+	unsigned long sa_flags;
+};
+
+struct k_sigaction {
+	struct sigaction sa;
 };
 
 struct thread_info {
@@ -110,13 +229,22 @@ struct thread_info {
 
 struct task_struct {
 	struct thread_info thread_info;
-	int pid, tgid;
+	unsigned int flags;
+	int pid, tgid, exit_code;
+	char comm[16];
 	struct task_struct *real_parent, *group_leader;
 	struct pid *thread_pid;
 	struct mm_struct *mm;
 	struct fs_struct *fs;
 	struct files_struct *files;
 	struct signal_struct *signal;
+	struct sigpending pending;
+	struct nsproxy *nsproxy;
+	const struct cred *cred;
+};
+
+struct bpf_iter__task {
+	struct task_struct *task;
 };
 
 #pragma clang attribute pop

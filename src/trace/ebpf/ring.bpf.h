@@ -24,9 +24,13 @@ enum sender {
 };
 
 struct draft {
-	struct notice notice;
+	struct piece_head end; /* these two are the last piece */
+	struct sent_event event;
+	struct shape shape;
+	__u64 registers, file; /* the file is that of the descriptor */
+	__u64 data_size;
 	bool damaged;
-	struct piece_head head;
+	struct piece_head head __attribute__((aligned(8)));
 	char text[PIECE_TEXT_SIZE];
 };
 
@@ -37,7 +41,7 @@ struct {
 	__type(value, struct draft);
 } drafts SEC(".maps");
 
-struct control control SEC(".data.control") = { .root = 0 };
+struct control control SEC(".data.control") = { .lost = 0 };
 
 /* The gate's root folder, where paths end. */
 __u64 gate_root, gate_root_mount;
@@ -48,17 +52,6 @@ static __always_inline void count_loss(void)
 }
 
 /* The host polls, so no piece pays for a wake-up. */
-static __always_inline void send_notice(enum piece_kind kind, const struct notice *notice)
-{
-	struct {
-		struct piece_head head;
-		struct notice notice;
-	} piece = { { bpf_get_current_pid_tgid(), kind, 0 }, *notice };
-
-	if (bpf_ringbuf_output(&ring, &piece, sizeof(piece), BPF_RB_NO_WAKEUP))
-		count_loss();
-}
-
 static __noinline void send_piece(struct draft *draft, enum piece_kind kind, enum field field,
 				  __u64 size)
 {
@@ -69,25 +62,25 @@ static __noinline void send_piece(struct draft *draft, enum piece_kind kind, enu
 		draft->damaged = true;
 }
 
-static __always_inline struct draft *begin_event(__u32 sender)
+static __always_inline struct draft *draft_of(__u32 sender)
 {
-	struct draft *draft = bpf_map_lookup_elem(&drafts, &sender);
+	return bpf_map_lookup_elem(&drafts, &sender);
+}
 
-	if (!draft)
-		return NULL;
-	__builtin_memset(&draft->notice, 0, sizeof(draft->notice));
+static __always_inline void begin_event(struct draft *draft)
+{
 	draft->damaged = false;
-	draft->head.thread = bpf_get_current_pid_tgid();
+	draft->head.thread = draft->end.thread = bpf_get_current_pid_tgid();
 	send_piece(draft, PIECE_BEGIN, 0, 0);
-	return draft;
 }
 
 static __always_inline void end_event(struct draft *draft)
 {
-	if (draft->damaged)
+	draft->end.kind = PIECE_END;
+	if (draft->damaged ||
+	    bpf_ringbuf_output(&ring, draft, sizeof(draft->end) + sizeof(draft->event),
+			       BPF_RB_NO_WAKEUP))
 		count_loss();
-	else
-		send_notice(PIECE_END, &draft->notice);
 }
 
 struct climb {
@@ -158,7 +151,7 @@ static long send_listed_word(__u32 index, struct words *words)
 		    ? bpf_probe_read_user(&address, 4, (void *)words->at + 4L * index)
 		    : bpf_probe_read_user(&address, 8, (void *)words->at + 8L * index))
 		return 1;
-	draft->notice.more_words = address;
+	draft->event.more_words = address;
 
 	long size = bpf_probe_read_user_str(draft->text, PIECE_TEXT_SIZE, (void *)address);
 	if (size <= 0 || size >= PIECE_TEXT_SIZE)
@@ -172,10 +165,10 @@ static long send_word_stretch(__u32 index, struct words *words)
 	struct draft *draft = words->draft;
 	__u64 at = words->at + (__u64)index * PIECE_TEXT_SIZE, size = words->end - at;
 
-	draft->notice.more_words = at < words->end;
+	draft->event.more_words = at < words->end;
 	if (size > PIECE_TEXT_SIZE)
 		size = PIECE_TEXT_SIZE;
-	if (!draft->notice.more_words || bpf_probe_read_user(draft->text, size, (void *)at))
+	if (!draft->event.more_words || bpf_probe_read_user(draft->text, size, (void *)at))
 		return 1;
 	send_piece(draft, PIECE_TEXT, FIELD_WORDS, size);
 	return 0;
