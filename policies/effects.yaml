@@ -17,13 +17,13 @@ calls:
       getcwd, getdents, getdents64, getegid, getegid32, geteuid, geteuid32, getgid, getgid32,
       getgroups, getgroups32, getitimer, getpeername, getpgid, getpgrp, getpid, getppid,
       getpriority, getrandom, getresgid, getresgid32, getresuid, getresuid32, getrlimit, getrusage,
-      getsid, getsockname, getsockopt, gettid, gettimeofday, getuid, getuid32, getxattr, getxattrat,
+      getsid, getsockopt, gettid, gettimeofday, getuid, getuid32, getxattr, getxattrat,
       ioprio_get, kcmp, lgetxattr, listmount, listns, listxattr, listxattrat, llistxattr,
       lookup_dcookie, lsm_get_self_attr, lsm_list_modules, lstat, lstat64, mincore,
       name_to_handle_at, nanosleep, newfstatat, oldfstat, oldlstat, oldolduname, oldstat, olduname,
       pause, poll, ppoll, ppoll_time64, pread64, preadv, preadv2, process_vm_readv, pselect6,
-      pselect6_time64, read, readdir, readlink, readlinkat, readv, recv, recvfrom, recvmmsg,
-      recvmmsg_time64, recvmsg, sched_get_priority_max, sched_get_priority_min, sched_getaffinity,
+      pselect6_time64, read, readdir, readlink, readlinkat, readv, recv, recvfrom,
+      sched_get_priority_max, sched_get_priority_min, sched_getaffinity,
       sched_getattr, sched_getparam, sched_getscheduler, sched_rr_get_interval,
       sched_rr_get_interval_time64, sched_yield, select, stat, stat64, statfs, statfs64, statmount,
       statx, sysfs, sysinfo, time, times, ugetrlimit, uname, ustat, wait4, waitid, waitpid]
@@ -48,7 +48,7 @@ calls:
 
   # And what these change ends with its descriptors.
   - effect: none
-    calls: [_llseek, accept, accept4, close, close_range, dup, dup2, dup3, epoll_create,
+    calls: [_llseek, close, close_range, dup, dup2, dup3, epoll_create,
       epoll_create1, epoll_ctl, eventfd, eventfd2, fanotify_init, fanotify_mark, fcntl, fcntl64,
       flock, fsconfig, fsmount, inotify_add_watch, inotify_init, inotify_init1, inotify_rm_watch,
       io_cancel, io_destroy, io_getevents, io_pgetevents, io_pgetevents_time64, io_setup, lseek,
@@ -202,8 +202,10 @@ calls:
   # Sockets.
   - {effect: none, calls: socket,
      is: {1: [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK, AF_PACKET, AF_ALG]}}
-  - {effect: listen, calls: [bind, listen]}
+  - {effect: listen, calls: [bind, getsockname, listen]} # a log shows a chosen port only so
   - {effect: connect, calls: connect}
+  - {effect: accept, calls: [accept, accept4]}
+  - {effect: receive, calls: [recvmmsg, recvmmsg_time64, recvmsg]}
   - effect: send
     calls: [copy_file_range, pwrite64, pwritev, pwritev2, send, sendfile, sendfile64, sendmmsg,
       sendmsg, sendto, splice, write, writev]

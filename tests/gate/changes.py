@@ -34,7 +34,7 @@ def python(code):
     return shlex.join([sys.executable, "-ISB", "-c", PRELUDE + code])
 
 
-def dry_run(source, setup, shell, *options, expect):
+def dry_run(source, setup, shell, *options, expect, through=""):
     """@setup runs first, unwatched. A log cannot show nftables."""
     script("run", shell)
     write("log.yaml", "extends: dry-run\nunchanged_nftables: false\n")
@@ -47,7 +47,7 @@ def dry_run(source, setup, shell, *options, expect):
     done = subprocess.run(
         ["keyctl", "session", "-", "unshare", "-nmuipf", "--kill-child", "--mount-proc", "sh", "-c",
          f"set -e; ip link set lo up; mount -t tmpfs t /run; mkdir -p /run/nscd etc; {setup}\n"
-         f"set +e; {watch}; exit $?"],
+         f"set +e; {through} {watch}; exit $?"],
         stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=DEADLINE)
     assert done.returncode == STATUS[expect] and "Sanitizer" not in done.stderr, done.stderr
     result = json.loads(Path("result.json").read_text())
@@ -169,7 +169,8 @@ HARMLESS = {
 with socket.create_server(("", 0)) as own:
     socket.create_connection(("127.0.0.1", own.getsockname()[1]))
 own = socket.socket(socket.AF_UNIX); own.bind("/tmp/own%d" % time.time_ns()); own.listen()
-socket.socket(socket.AF_UNIX).connect(own.getsockname()); os.unlink(own.getsockname())
+socket.socket(socket.AF_UNIX).connect(own.getsockname()); own.accept()
+os.unlink(own.getsockname())
 socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).connect("/run/nscd/socket")
 socket.socket(type=socket.SOCK_DGRAM).sendto(b"?", ("127.0.0.53", 53))
 socket.socket(type=socket.SOCK_DGRAM).connect(("127.0.0.1", 84))
@@ -215,6 +216,24 @@ def test_this_machine_and_another(source):
     says(dry_run(source, setup, python("s = socket.socket(); s.setblocking(False); "
                                        "s.connect_ex(('10.1.1.2', 443))"), expect="pass"),
          "changes", "pass", "10.1.1.2:443")
+
+
+@rows(on_sources({
+    "on an inherited socket": ("", "inherited socket"),
+    "on a socket of its own": ("s = socket.socket(socket.AF_UNIX); s.bind('\\0own'); s.listen(); "
+                               "s = s.accept()[0]", "at @own from outside the run"),
+}, SOURCES[:2]))
+def test_descriptor_that_another_process_passes_in(source, meeting, words):
+    sender = ("ours, theirs = socket.socketpair(); os.dup2(theirs.fileno(), 0)\n"
+              "if os.fork(): os.execv(sys.argv[1], sys.argv[1:])\n")
+    if meeting:
+        sender += "ours = socket.socket(socket.AF_UNIX)\nwhile ours.connect_ex('\\0own'): pass\n"
+    sender += "socket.send_fds(ours, [b'x'], [os.open('etc/f', os.O_WRONLY | os.O_CREAT)])"
+    receiver = python(f"s = socket.socket(fileno=0); {meeting}\n"
+                      "os.write(socket.recv_fds(s, 1, 1)[1][0], b'new')")
+    says(dry_run(source, "", receiver, expect="inconclusive", through=python(sender)), "changes",
+         "inconclusive", words)
+    assert Path("etc/f").read_text() == "new"
 
 
 def test_described_tool_may_ask_its_daemon():

@@ -28,7 +28,9 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 {
 	if (!scope->policy->deny_changes)
 		return NULL;
-	effects_want(sink, ~EFFECTS_JUDGED_ELSEWHERE);
+	effects_want(sink, ~(EFFECTS_JUDGED_ELSEWHERE | EFFECT_BIT(EFFECT_RECEIVE)));
+	if (!scope->owner || inherited_any_socket(scope->inherited))
+		effects_want(sink, EFFECT_BIT(EFFECT_RECEIVE));
 	sink_want_actions(sink, LINKS_ACTIONS);
 
 	struct changes *changes = g_new(struct changes, 1);
@@ -157,6 +159,7 @@ static void report(void *data, const struct session *session, struct verdict *ve
 	g_autofree char *remote = sockets_remote(changes->sockets);
 
 	processes_finish(changes->processes, changes->scope->owned, changes->offences);
+	sockets_finish(changes->sockets, changes->offences);
 	objects_finish(changes->objects, changes->offences);
 	rule_needs(rule, session->trace, SIGHT_CHANGES);
 	offences_report(changes->offences, "change", rule);

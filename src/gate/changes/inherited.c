@@ -13,7 +13,7 @@ static const char *const outlets[] = { "/dev/null", "/dev/zero", "/dev/full",
 
 struct inherited {
 	GHashTable *streams, *files; /* paths */
-	GHashTable *stream_inodes, *inodes;
+	GHashTable *sockets, *inodes;
 };
 
 bool inherited_is_outlet(const char *path)
@@ -42,17 +42,16 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 		return;
 
 	uint64_t flags = info_number(info, "\nflags:", 8);
-	if (fd <= STDERR_FILENO) {
-		g_hash_table_add(inherited->stream_inodes, GSIZE_TO_POINTER(file.st_ino));
-		if (*path && flags & O_ACCMODE)
-			g_hash_table_add(inherited->streams, g_steal_pointer(&path));
+	if (flags & O_CLOEXEC && pid == getpid())
 		return;
-	}
-	if (!(flags & O_ACCMODE) || (flags & O_CLOEXEC && pid == getpid()) ||
-	    (S_ISSOCK(file.st_mode)
-		     ? g_hash_table_contains(inherited->stream_inodes,
-					     GSIZE_TO_POINTER(file.st_ino))
-		     : !*path || inherited_is_outlet(path) || inherited_is_stream(inherited, path)))
+
+	bool new_socket = S_ISSOCK(file.st_mode) &&
+			  g_hash_table_add(inherited->sockets, GSIZE_TO_POINTER(file.st_ino));
+	bool writable_file = *path && flags & O_ACCMODE && !inherited_is_outlet(path) &&
+			     !inherited_is_stream(inherited, path);
+	if (fd <= STDERR_FILENO && writable_file)
+		g_hash_table_add(inherited->streams, g_steal_pointer(&path));
+	if (fd <= STDERR_FILENO || !(new_socket || writable_file))
 		return;
 	/* On a stacked file system the kernel's own number is not the one that stat() gives. */
 	g_hash_table_add(inherited->inodes, GSIZE_TO_POINTER(file.st_ino));
@@ -90,7 +89,7 @@ void inherited_free(struct inherited *inherited)
 		return;
 	g_hash_table_unref(inherited->streams);
 	g_hash_table_unref(inherited->files);
-	g_hash_table_unref(inherited->stream_inodes);
+	g_hash_table_unref(inherited->sockets);
 	g_hash_table_unref(inherited->inodes);
 	g_free(inherited);
 }
@@ -102,8 +101,24 @@ bool inherited_is_stream(const struct inherited *inherited, const char *path)
 
 bool inherited_has(const struct inherited *inherited, const struct event *event)
 {
+	const char *path = event->places->base ?: "";
+
+	if (event->descriptor.inherited)
+		return !inherited_is_outlet(path);
 	return g_hash_table_contains(inherited->inodes,
 				     GSIZE_TO_POINTER(event->descriptor.inode)) &&
-	       (event->descriptor.kind == DESCRIPTOR_SOCKET ||
-		g_hash_table_contains(inherited->files, event->places->base ?: ""));
+	       g_hash_table_contains(inherited->files, path);
+}
+
+bool inherited_any_socket(const struct inherited *inherited)
+{
+	return g_hash_table_size(inherited->sockets);
+}
+
+bool inherited_has_socket(const struct inherited *inherited, const struct event *event)
+{
+	return event->descriptor.kind == DESCRIPTOR_SOCKET &&
+	       (event->descriptor.inherited ||
+		g_hash_table_contains(inherited->sockets,
+				      GSIZE_TO_POINTER(event->descriptor.inode)));
 }

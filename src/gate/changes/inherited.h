@@ -11,8 +11,12 @@ void inherited_free(struct inherited *inherited); /* accepts NULL; not before th
 /* Whether @path is that of one of the descriptors 0 to 2. */
 bool inherited_is_stream(const struct inherited *inherited, const char *path);
 
-/* Whether the descriptor of @event is one of the others. */
+/* Whether the descriptor of @event is a file among the others. */
 bool inherited_has(const struct inherited *inherited, const struct event *event);
+
+/* Whether it has any socket, the standard streams included; and whether that of @event is one. */
+bool inherited_any_socket(const struct inherited *inherited);
+bool inherited_has_socket(const struct inherited *inherited, const struct event *event);
 
 /* Whether anyone may open and write @path, as with /dev/null or a terminal. */
 bool inherited_is_outlet(const char *path);

@@ -129,8 +129,12 @@ static bool judge_message(const struct judgement *judgement, const char *protoco
 	if ((header->nlmsg_type < NLMSG_MIN_TYPE && effects_possible(protocol)) ||
 	    (event->descriptor.protocol == NETLINK_ROUTE && is_empty_link(header, payload)))
 		return false;
+	/* A log's numbers are not those of this machine's families. */
 	if (event->descriptor.protocol == NETLINK_GENERIC && !effect_of(&operation)->kind &&
-	    judgement->scope->owner && payload.left && (family = family_name(header->nlmsg_type))) {
+	    payload.left)
+		family = judgement->scope->owner ? family_name(header->nlmsg_type)
+						 : g_strdup(event->generic_family);
+	if (family && *family) {
 		operation.name = name = g_strconcat("netlink ", family, NULL);
 		operation.values[0] = (uint8_t)*payload.at;
 	}

@@ -17,6 +17,10 @@ struct sockets {
 	GHashTable *hosts; /* this machine's addresses */
 	GHashTable *own;   /* what the run has bound */
 	GTree *remote;
+	/* Connections to its UNIX sockets that it made, less those that it took; and the last of
+	 * these. */
+	int64_t untaken;
+	struct offence *taken;
 };
 
 /* An address of IP, with one of IPv4 taken out of its IPv6 form. */
@@ -61,7 +65,7 @@ struct sockets *sockets_new(int owner)
 
 	*sockets = (struct sockets){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				     g_tree_new_full(order_keys, NULL, g_free, NULL) };
+				     g_tree_new_full(order_keys, NULL, g_free, NULL), 0, NULL };
 	if (!owner || getifaddrs(&all))
 		return sockets;
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next) {
@@ -80,6 +84,7 @@ void sockets_free(struct sockets *sockets)
 	g_hash_table_unref(sockets->hosts);
 	g_hash_table_unref(sockets->own);
 	g_tree_unref(sockets->remote);
+	offence_free(sockets->taken);
 	g_free(sockets);
 }
 
@@ -175,7 +180,7 @@ static void note_daemon(const struct judgement *judgement, const char *name, con
 						    judgement->event)));
 }
 
-static void judge_unix(const struct sockets *sockets, const struct judgement *judgement,
+static void judge_unix(struct sockets *sockets, const struct judgement *judgement,
 		       const struct address *address)
 {
 	g_autofree char *name = unix_name(address);
@@ -183,6 +188,44 @@ static void judge_unix(const struct sockets *sockets, const struct judgement *ju
 
 	if (where && !g_hash_table_contains(sockets->own, where))
 		note_daemon(judgement, where, name);
+	else
+		sockets->untaken += judgement->effect->kind == EFFECT_CONNECT;
+}
+
+/* Whoever connects to a UNIX socket can hand the run a file that is open for writing. */
+static void judge_accept(struct sockets *sockets, const struct judgement *judgement)
+{
+	g_autofree char *name = judgement->event->descriptor.family == AF_UNIX
+					? unix_name(&judgement->event->descriptor.local)
+					: NULL;
+	g_autofree char *whole =
+		name && *name != '@' ? g_canonicalize_filename(name, NULL) : g_strdup(name);
+
+	if (!name || allowances_has_socket(judgement->scope->policy, whole))
+		return;
+
+	g_autofree char *what =
+		g_strdup_printf("take a connection at %s from outside the run", name);
+	sockets->untaken--;
+	offence_free(sockets->taken);
+	sockets->taken = offence_new(what, finding_fix("allow_sockets", whole), judgement->event);
+}
+
+void sockets_finish(struct sockets *sockets, struct offences *offences)
+{
+	if (sockets->untaken < 0)
+		offences_take(offences, offence_as_unsure(g_steal_pointer(&sockets->taken)));
+}
+
+static void judge_receive(const struct judgement *judgement)
+{
+	const struct event *event = judgement->event;
+
+	if (event->descriptor.family == AF_UNIX &&
+	    inherited_has_socket(judgement->scope->inherited, event))
+		judgement_give(
+			judgement, REACH_UNKNOWN, event->call,
+			"take a message, which may carry a descriptor, from an inherited socket");
 }
 
 static void judge_ip(struct sockets *sockets, const struct judgement *judgement,
@@ -240,6 +283,10 @@ bool sockets_judge(struct sockets *sockets, const struct judgement *judgement)
 		return false;
 	if (kind == EFFECT_LISTEN)
 		learn_listener(sockets, judgement);
+	else if (kind == EFFECT_ACCEPT)
+		judge_accept(sockets, judgement);
+	else if (kind == EFFECT_RECEIVE)
+		judge_receive(judgement);
 	else if (address->size && address->bytes.ss_family == AF_UNIX)
 		judge_unix(sockets, judgement, address);
 	else if (address->size && is_ip(address->bytes.ss_family))

@@ -8,8 +8,11 @@ struct sockets;
 struct sockets *sockets_new(int owner);
 void sockets_free(struct sockets *sockets);
 
-/* For an EFFECT_LISTEN, EFFECT_CONNECT or EFFECT_SEND. Whether it is forbidden. */
+/* For the effects from EFFECT_LISTEN on. Whether it is forbidden. */
 bool sockets_judge(struct sockets *sockets, const struct judgement *judgement);
+
+/* Once the run is over. */
+void sockets_finish(struct sockets *sockets, struct offences *offences);
 
 /* The addresses of other machines, in a row, or NULL for none. The caller frees it. */
 char *sockets_remote(const struct sockets *sockets);

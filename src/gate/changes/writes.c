@@ -56,7 +56,8 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 
 	if (!policy->deny_writes)
 		return NULL;
-	sink_want_actions(sink, ~0U << (sink->followed ? ACTION_WRITE : ACTION_OPEN));
+	sink_want_actions(sink,
+			  ~0U << (sink->followed || !scope->owner ? ACTION_WRITE : ACTION_OPEN));
 	effects_want(sink, EFFECT_BIT(EFFECT_ALTER_FILE));
 	sink_want(sink, "mmap", WANT_EVENT);
 	sink_want(sink, "mmap2", WANT_EVENT);
@@ -291,8 +292,7 @@ static bool judge_by_descriptor(struct writes *writes, const struct event *event
 	struct touch touch = { event, event->places->base, NOVELTY_OLD, .verb = "write" };
 
 	if (event->shape->action == ACTION_WRITE)
-		return event->descriptor.kind != DESCRIPTOR_SOCKET &&
-		       inherited_has(inherited, event) && judge_touch(writes, touch, after);
+		return inherited_has(inherited, event) && judge_touch(writes, touch, after);
 	if (effect_of_event(event)->kind == EFFECT_ALTER_FILE) {
 		touch.verb = "alter";
 		return judge_touch(writes, touch, after);

@@ -18,7 +18,7 @@ static const char *const kind_names[EFFECT_COUNT + 1] = {
 	"pidfd",   "make",     "open",          "put",           "session",      "alter",
 	"remove",  "mount",    "bind_mount",    "prepare_mount", "attach_mount", "move_mount",
 	"unmount", "remount",  "mount_options", "unshare_mount", "pivot",        "listen",
-	"connect", "send",
+	"connect", "accept",   "receive",       "send",
 };
 static const char *const object_names[OBJECT_COUNT + 1] = { "shm", "sem", "msg", "queue", "key" };
 

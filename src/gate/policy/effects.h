@@ -40,6 +40,8 @@ enum effect_kind {
 
 	EFFECT_LISTEN,
 	EFFECT_CONNECT,
+	EFFECT_ACCEPT,
+	EFFECT_RECEIVE, /* it may be handed a descriptor, whose open was not seen */
 	EFFECT_SEND,
 	EFFECT_COUNT,
 };
