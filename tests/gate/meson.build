@@ -1,4 +1,4 @@
-foreach name : ['effects', 'properties', 'tables']
+foreach name : ['effects', 'properties', 'tables', 'tools']
   test('gate-' + name, executable('test-' + name, name + '.c', dependencies: gate),
     env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', suite: 'host', timeout: 300)
 endforeach
@@ -10,7 +10,7 @@ gate_env = command_env + {
   'ACTOR': actor.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'tests/commands',
 }
-foreach name : ['budgets', 'changes', 'dry_runs', 'logs', 'policies', 'tracing']
+foreach name : ['budgets', 'changes', 'dry_runs', 'logs', 'policies', 'probes', 'tracing']
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env, depends: [trapline, actor],
     protocol: 'tap', suite: 'host', timeout: 900)
 endforeach

@@ -35,8 +35,9 @@ bool judgement_give(const struct judgement *judgement, enum reach reach, const c
 	struct offence *offence = make_offence(judgement, change, format, values);
 	va_end(values);
 	if (offence)
-		offences_take(judgement->offences,
-			      reach == REACH_UNKNOWN ? offence_as_unsure(offence) : offence);
+		offences_take_at(judgement->offences,
+				 reach == REACH_UNKNOWN ? offence_as_unsure(offence) : offence,
+				 judgement->event);
 	return reach == REACH_MACHINE && !allowances_has_change(judgement->scope->policy, change);
 }
 

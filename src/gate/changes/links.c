@@ -49,7 +49,10 @@ static char *read_link(const struct links *links, int pid, const char *path)
 {
 	const char *made = g_tree_lookup(links->made, path);
 
-	if (made || !links->live)
+	/* A log cannot show the links that were there before its run, but they may be here still.
+	 */
+	if (made ||
+	    (!links->live && (links_is_below(path, "/proc") || links_is_below(path, "/dev"))))
 		return g_strdup(made);
 	if (!strcmp(path, "/proc/self") || !strcmp(path, "/proc/thread-self"))
 		return g_strdup_printf("%d", pid);

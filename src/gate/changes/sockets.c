@@ -175,9 +175,10 @@ static void note_daemon(const struct judgement *judgement, const char *name, con
 		return;
 
 	g_autofree char *what = g_strdup_printf("talk to the local daemon at %s", name);
-	offences_take(judgement->offences,
-		      offence_as_unsure(offence_new(what, finding_fix("allow_sockets", name),
-						    judgement->event)));
+	offences_take_at(judgement->offences,
+			 offence_as_unsure(offence_new(what, finding_fix("allow_sockets", name),
+						       judgement->event)),
+			 judgement->event);
 }
 
 static void judge_unix(struct sockets *sockets, const struct judgement *judgement,

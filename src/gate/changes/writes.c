@@ -217,7 +217,7 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 		if (maps(event->call))
 			opened_map(writes->opened, path);
 	} else {
-		offences_take(writes->offences, offence_of(&touch, ""));
+		offences_take_at(writes->offences, offence_of(&touch, ""), event);
 	}
 	return true;
 }

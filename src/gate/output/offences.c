@@ -23,6 +23,7 @@ struct offence {
 	int error;
 	uint64_t times; /* that it met that fate */
 	bool unsure;
+	struct sample *stack; /* or NULL */
 };
 
 struct offences {
@@ -39,6 +40,7 @@ void offence_free(struct offence *offence)
 	g_free(offence->what);
 	g_free(offence->fix);
 	g_free(offence->call);
+	sample_unref(offence->stack);
 	g_free(offence);
 }
 
@@ -123,6 +125,14 @@ GTree *offences_new_pending(void)
 	return g_tree_new_full(order_keys, NULL, g_free, (GDestroyNotify)offence_free);
 }
 
+void offences_take_at(struct offences *offences, struct offence *offence, const struct event *event)
+{
+	if (offences->kept->len < MOST_LISTED &&
+	    !g_hash_table_contains(offences->by_what, offence->what))
+		offence->stack = sample_new_stack(event);
+	offences_take(offences, offence);
+}
+
 void offences_take_all(struct offences *offences, GTree *pending)
 {
 	for (GTreeNode *node; (node = g_tree_node_first(pending));) {
@@ -136,7 +146,7 @@ void offences_take_all(struct offences *offences, GTree *pending)
 
 void offences_add(struct offences *offences, const char *what, char *fix, const struct event *event)
 {
-	offences_take(offences, offence_new(what, fix, event));
+	offences_take_at(offences, offence_new(what, fix, event), event);
 }
 
 void offences_doubt(struct offences *offences, const struct event *event, const char *format, ...)
@@ -163,8 +173,12 @@ static void add_finding(const struct offence *offence, struct rule *rule)
 		g_string_assign(how, ": blocked");
 	else if (offence->times > 1)
 		g_string_printf(how, ": " COUNTED("time"), PLURAL(offence->times));
-	rule_add_finding(rule, offence->fix, "%s%s%s, by %s in %s", offence->what, how->str,
-			 offence->unsure ? " (not judged)" : "", offence->call, who);
+
+	struct finding *finding =
+		rule_add_finding(rule, offence->fix, "%s%s%s, by %s in %s", offence->what, how->str,
+				 offence->unsure ? " (not judged)" : "", offence->call, who);
+	if (offence->stack)
+		finding_add_samples(finding, &offence->stack, 1, 1);
 }
 
 /* Returns how many there were, and in @first the text of the first. */

@@ -17,6 +17,10 @@ struct offence *offence_new(const char *what, char *fix, const struct event *eve
 void offences_take(struct offences *offences, struct offence *offence);
 void offence_free(struct offence *offence); /* accepts NULL */
 
+/* Takes one that @event has just settled, and adds the caller's stack if the tracer has it. */
+void offences_take_at(struct offences *offences, struct offence *offence,
+		      const struct event *event);
+
 /* A map from texts, which it owns, to offences or NULL. The second empties one into @offences. */
 GTree *offences_new_pending(void);
 void offences_take_all(struct offences *offences, GTree *pending);
