@@ -3,7 +3,6 @@
 #include "base/printable.h"
 
 #include <netdb.h>
-#include <netinet/in.h>
 #include <string.h>
 #include <sys/un.h>
 
@@ -15,21 +14,13 @@ static bool is_ip(const struct address *address)
 	       (address->bytes.ss_family == AF_INET || address->bytes.ss_family == AF_INET6);
 }
 
-static unsigned port_of(const struct address *address)
-{
-	/* IPv6 has its port in the same place. */
-	return is_ip(address) ? ntohs(((const struct sockaddr_in *)&address->bytes)->sin_port) : 0;
-}
-
 static char *unix_text(const struct address *address)
 {
 	const char *path = ((const struct sockaddr_un *)&address->bytes)->sun_path;
-	size_t start = offsetof(struct sockaddr_un, sun_path);
+	int length = address->size - offsetof(struct sockaddr_un, sun_path);
 
-	if (address->size <= start)
-		return NULL;
-	return *path ? g_strndup(path, address->size - start)
-		     : g_strdup_printf("@%.*s", (int)(address->size - start - 1), path + 1);
+	return length > 0 && !*path ? g_strdup_printf("@%.*s", length - 1, path + 1)
+				    : address_path(address);
 }
 
 /* NULL if it has no name. */
@@ -44,13 +35,14 @@ static char *address_text(const struct address *address, bool with_port)
 		return NULL;
 	if (!with_port)
 		return g_strdup(host);
-	return g_strdup_printf(strchr(host, ':') ? "[%s]:%u" : "%s:%u", host, port_of(address));
+	return g_strdup_printf(strchr(host, ':') ? "[%s]:%u" : "%s:%u", host,
+			       address_port(address));
 }
 
 /* The client's port is left out where it can be told, so that a load's connections are one. */
 static char *socket_text(const struct descriptor *socket)
 {
-	unsigned ours = port_of(&socket->local), theirs = port_of(&socket->peer);
+	unsigned ours = address_port(&socket->local), theirs = address_port(&socket->peer);
 	bool serves = ours < FIRST_EPHEMERAL_PORT && theirs >= FIRST_EPHEMERAL_PORT;
 	bool asks = theirs && theirs < FIRST_EPHEMERAL_PORT && ours >= FIRST_EPHEMERAL_PORT;
 	bool unbound = is_ip(&socket->local) && !ours;
