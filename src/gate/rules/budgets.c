@@ -28,6 +28,11 @@ static void explain_excess(const struct budget *budget, const struct round *roun
 	rule_add_finding(rule, fix, "%s%s%s", parts->str, who ? "; first by " : "", who ? who : "");
 }
 
+static bool is_member(const void *set, const char *call)
+{
+	return callset_has(set, call);
+}
+
 void budgets_judge(const struct budget *budget, const struct session *session,
 		   struct verdict *verdict)
 {
@@ -56,6 +61,7 @@ void budgets_judge(const struct budget *budget, const struct session *session,
 		explain_excess(budget, round, rule);
 	}
 	rule_needs(rule, session->trace, SIGHT_CALLS);
+	rules_mind_left_out(session->trace, is_member, budget->set, rule);
 	rules_mind_io_uring(session, rule);
 	if (!spent)
 		rule_decide(rule, OUTCOME_INCONCLUSIVE,

@@ -30,6 +30,11 @@ static void add_call_finding(const struct policy *policy, const struct count *co
 	rule_add_finding(rule, fix, "%s", text->str);
 }
 
+static bool is_denied(const void *policy, const char *call)
+{
+	return policy_denies(policy, call);
+}
+
 void lists_judge(const struct policy *policy, const struct session *session, bool denied,
 		 struct verdict *verdict)
 {
@@ -48,6 +53,9 @@ void lists_judge(const struct policy *policy, const struct session *session, boo
 			    PLURAL(rule->findings->len),
 			    denied ? "that the policy denies" : "outside the allowlist");
 	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
+	/* Every allowlist omits some new call, so a table could pass none if this held for them. */
+	if (denied)
+		rules_mind_left_out(trace, is_denied, policy, rule);
 	if (denied && policy_denial_in_io_uring(policy))
 		rules_mind_io_uring(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "%s",

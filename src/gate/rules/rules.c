@@ -76,6 +76,22 @@ void rules_mind_unknown_calls(const struct session *session, struct rule *rule)
 			    count->call);
 }
 
+void rules_mind_left_out(const struct trace *trace, bool (*turns_on)(const void *, const char *),
+			 const void *data, struct rule *rule)
+{
+	char spare[ABI_NAME_SIZE];
+
+	for (unsigned slot = 0; slot < SLOT_FAR; slot++) {
+		const char *call = abi_spell(slot, abi_number(slot), spare);
+
+		if (trace->left_out[slot] && !counts_is_kernels_own(call) && turns_on(data, call)) {
+			rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s may have gone uncounted: %s",
+				    call, trace->left_out[slot]);
+			return;
+		}
+	}
+}
+
 void rules_judge_calls(const struct policy *policy, const struct session *session,
 		       struct verdict *verdict)
 {

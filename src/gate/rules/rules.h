@@ -18,3 +18,7 @@ void rules_mind_io_uring(const struct session *session, struct rule *rule);
 
 /* The same if a call with no name succeeded, which may have done anything. */
 void rules_mind_unknown_calls(const struct session *session, struct rule *rule);
+
+/* The same if strace would not have shown a call for which @turns_on holds, given @data. */
+void rules_mind_left_out(const struct trace *trace, bool (*turns_on)(const void *, const char *),
+			 const void *data, struct rule *rule);
