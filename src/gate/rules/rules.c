@@ -17,7 +17,7 @@ static bool is_budgeted(const struct policy *policy, const char *call)
 	return false;
 }
 
-bool rules_sample(const struct policy *policy, const char *call)
+static bool is_judged(const struct policy *policy, const char *call)
 {
 	return policy_omits(policy, call) || policy_denies(policy, call) ||
 	       (is_budgeted(policy, call) && !(call && counts_is_kernels_own(call)));
@@ -25,12 +25,19 @@ bool rules_sample(const struct policy *policy, const char *call)
 
 bool rules_count(const struct policy *policy, const char *call)
 {
-	if (!call || !policy_has_rules(policy) || rules_sample(policy, call))
+	if (!call || !policy_has_rules(policy) || is_judged(policy, call))
 		return true;
 	if (is_io_uring(call))
 		return policy->budgets->len || policy->deny_writes || policy->deny_changes ||
 		       policy_denial_in_io_uring(policy);
 	return policy->budgets->len && shape_find(call)->action == ACTION_ACCEPT;
+}
+
+unsigned rules_want(const struct policy *policy, const char *call)
+{
+	if (is_judged(policy, call))
+		return WANT_COUNT | WANT_SAMPLE;
+	return rules_count(policy, call) ? WANT_COUNT : 0;
 }
 
 static bool is_unknown(const char *call)

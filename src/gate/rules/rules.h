@@ -6,8 +6,8 @@
 /* Whether any rule of @policy needs the count of @call, which is NULL for a number with no name. */
 bool rules_count(const struct policy *policy, const char *call);
 
-/* Whether a failure would say what @call was on, and so needs samples of it. */
-bool rules_sample(const struct policy *policy, const char *call);
+/* What these rules want of @call: its count, and samples if a failure would say what it was on. */
+unsigned rules_want(const struct policy *policy, const char *call);
 
 /* The allowlist, the denied calls and the budgets. */
 void rules_judge_calls(const struct policy *policy, const struct session *session,
