@@ -132,7 +132,7 @@ def test_every_form(options):
         if not tabled:
             says(gate("-p", write("p.yaml", NO_STATE), "--from", "log", expect="fail", env=env),
                  "writes", "fail", f'alter "{Path.cwd()}/work/old >) = 1, "b"',
-                 f'leave "{Path.cwd()}/work/e" behind')
+                 f'create "{Path.cwd()}/work/e"')
 
 
 def test_stack_traces():
