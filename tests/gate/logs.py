@@ -2,10 +2,11 @@
 import json
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
-from gating import ACTOR, SAMPLES, counts, gate, main, running, says
-from harness import TRAPLINE, refused, rows, wait_until, write
+from gating import ACTOR, SAMPLES, counts, gate, main, running, says, script
+from harness import TRAPLINE, refused, rows, trapline, wait_until, write
 
 WORKLOAD = {"openat": (8, 2), "execve": (3, 1), "write": (7, 1)}
 WHOLE = ["f.log", "f-T.log", "f-i.log", "f-stderr.log", "f-tt.log", "f-xx.log", "f-y.log", "C.log",
@@ -138,24 +139,310 @@ def test_every_form(options):
 def test_stack_traces():
     """Apart from the other forms, since strace -k gives up at an exec by a thread."""
     subprocess.run(["strace", "-k", "-o", "log", ACTOR, "some-fail"], check=True)
+    says(gate("--deny", "getpgid", "--from", "log", expect="fail"), "deny", "fail", "libc.so")
     assert counts(gate("--from", "log", expect="pass"), "getpgid") == {"getpgid": (200, 7)}
 
 
+def strace(options, *command, **more):
+    subprocess.run(["strace", *shlex.split(options), "-o", "log", *command], check=True, **more)
+    return ["--from", "log"]
+
+
+def python(code):
+    return [sys.executable, "-ISB", "-c", code]
+
+
+OPENS = ["--budget", "openat<=99", "--served", 1]
+ANY_OPENS = ["--budget", "@open<=99", "--served", 1]
+NO_MKDIR = ["--deny", "mkdir"]
+
+
 @rows({
-    "writes, %process": ("-f -e trace=%process", ["-p", "p.yaml"], "inconclusive"),
-    "commands, openat": ("-f -e trace=openat", ["--deny-exec", "x"], "inconclusive"),
-    "commands, failures": ("-f -Z", ["--deny-exec", "x"], "inconclusive"),
-    "commands, no -f": ("-e trace=execve", ["--deny-exec", "x"], "inconclusive"),
-    "commands, execve": ("-f -e trace=execve", ["--deny-exec", "x"], "pass"),
-    "allowlist, execve": ("-f -e trace=execve", ["--allow", "execve"], "inconclusive"),
-    "budget, openat": ("-f -e trace=openat", ["--budget", "openat<=99", "--served", 1], "pass"),
+    "writes, %process": ("-f -e trace=%process", ["-p", "p.yaml"], "only some calls"),
+    "commands, openat": ("-f -e trace=openat", ["--deny-exec", "x"], "a filter hid it"),
+    "commands, failures": ("-f -Z", ["--deny-exec", "x"], "without -Z"),
+    "commands, successes": ("-f -z", ["--deny-exec", "x"], "without -z"),
+    "commands, no -f": ("-e trace=execve", ["--deny-exec", "x"], "strace -f"),
+    "commands, no -f and no signals": ("-e trace=execve -e signal=none", ["--deny-exec", "x"],
+                                       "no process ids"),
+    "commands, execve": ("-f -e trace=execve", ["--deny-exec", "x"], None),
+    "allowlist, execve": ("-f -e trace=execve", ["--allow", "execve"], "only some calls"),
+    "denial, two classes": ("-f -e trace=%process,%network", NO_MKDIR, "only some calls"),
+    "denial, three classes": ("-f -e trace=%process,%file,%desc", NO_MKDIR, "only some calls"),
+    "denial, all but one": ("-f -e trace=!openat", ["--deny", "openat"], "only some calls"),
+    "denial, no failures": ("-f -e status=!failed", NO_MKDIR, "without -z"),
+    "denial, seccomp": ("-f --seccomp-bpf -e trace=!%desc", NO_MKDIR, "only some calls"),
+    "denial, table": ("-f -c -e trace=%file", NO_MKDIR, "only some calls"),
+    "denial, table of all but one": ("-f -c -e trace=!close", NO_MKDIR, "only some calls"),
+    "budget, openat": ("-f -e trace=openat", OPENS, None),
+    "budget, table of openat": ("-f -c -e trace=openat", OPENS, None),
+    "budget, family": ("-f -e trace=openat", ANY_OPENS, "open may have gone uncounted"),
+    "budget, family in a table": ("-f -c -e trace=openat", ANY_OPENS, "open may have gone"),
+    "budget, successes": ("-f -z", OPENS, "without -z"),
+    "budget, failures": ("-f -Z", OPENS, "without -Z"),
+    "budget, one path": ("-f -P /etc/passwd", OPENS, "without -P"),
+    "budget, one path and call": ("-f -P /etc/passwd -e trace=openat", OPENS, "without -P"),
+    "budget, table of one path": ("-f -c -P /etc/passwd", OPENS, "without -P"),
 })
-def test_filtered_log(options, rule, verdict):
+def test_filtered(options, rule, words):
     write("p.yaml", NO_STATE)
-    subprocess.run(["strace", *options.split(), "-o", "log", "sh", "-c", "/bin/true; :"],
-                   check=True)
-    gate(*rule, "--from", "log", expect=verdict)
-    refused("record", "--from", "log", status=3, saying=["no policy"])
+    log = strace(options, "sh", "-c", "true </etc/passwd; true <absent; /bin/true; :",
+                 stderr=subprocess.DEVNULL)
+    result = gate(*rule, *log, expect="inconclusive" if words else "pass")
+    details = [rule["detail"] for rule in result["rules"].values()]
+    assert not words or words in str(details), details
+    refused("record", *log, status=3, saying=["no policy"])
+
+
+def table(*calls, total="100.00 0.1 1 {} total", columns="% time seconds usecs/call"):
+    """Of a process that strace was attached to."""
+    calls = ("poll", "close", "openat", *calls)
+    return write("table", f"{columns} calls errors syscall\n" +
+                 "".join(f"1.0 0.1 1 1 {call}\n" for call in calls) + total.format(len(calls)))
+
+
+@rows({
+    "a new call": (["--deny", "fchmodat2"], (), {}, "fchmodat2"),
+    "its old sibling": (["--deny", "chmod"], (), {}, "fchmodat2"),
+    "a number": (["--deny", "syscall_1000"], (), {}, "syscall_0x3e8"),
+    "the end": (["--deny", "exit_group"], ("syscall_0x3e8",), {}, "calls that return"),
+    "an old call": (NO_MKDIR, (), {}, None),
+    "a newer row dates it": (["--deny", "chmod"], ("mseal",), {}, None),
+    "an older row does not": (["--deny", "chmod"], ("futex_waitv",), {}, "fchmodat2"),
+    "a row with no name dates it": (["--deny", "chmod"], ("syscall_0x3e8",), {}, None),
+    "a column dates it": (["--deny", "chmod"], (), {"columns": "% time seconds wall-avg"}, None),
+    "a total from before 5.6": (["--deny", "clone3"], (), {"total": "100.00 0.1 {} total"},
+                                "clone3"),
+    "a total from 5.6": (["--deny", "clone3"], (), {}, None),
+    "an allowlist": (["--allow", "poll,close,openat"], (), {}, None),
+})
+def test_what_a_table_leaves_out(rule, calls, form, words):
+    result = gate(*rule, "--from", table(*calls, **form),
+                  expect="inconclusive" if words else "pass")
+    assert not words or words in result["rules"]["deny"]["detail"], result
+
+
+def test_budgets_on_a_table():
+    log = ["--served", 1, "--from", SAMPLES / "c.txt"]
+    gate("--budget", "@open<=8", *log, expect="pass")
+    gate("--budget", "@all<=9", *log, expect="fail")
+    says(gate("--budget", "@all<=99", *log, expect="inconclusive"), "budget @all<=99",
+         "inconclusive", "exit may have gone uncounted")
+    gate("--deny", "chmod", "--from", SAMPLES / "C.log", expect="pass")
+
+
+def test_call_that_is_newer_than_strace():
+    command = python("import ctypes; ctypes.CDLL(None).syscall(452, -1, None, 0, 0)")
+    gate("--deny", "chmod", *strace("-f", *command), expect="fail")
+    trapline("gate", "--deny", "chmod", *strace("-f -c", *command),
+             status=1 if "fchmodat2" in Path("log").read_text() else 3)
+
+
+THREAD = "import threading; t = threading.Thread(target=int); t.start(); t.join()"
+PARENTS = {
+    "vfork": ["sh", "-c", "/bin/true; :"],
+    "fork, then exec": ["bash", "-c", "/bin/true; exec /bin/true"],
+    "fork alone": ["env", "sh", "-c", "(:); :"],
+    "spawn": python("import os; os.waitpid(os.posix_spawn('/bin/true', ['true'], {}), 0)"),
+    "thread": python(THREAD),
+}
+
+
+@rows({name: (command,) for name, command in PARENTS.items()})
+def test_without_following_children(command):
+    for form in ("", "-c"):
+        says(gate(*strace(form, *command), expect="inconclusive"), "trace", "inconclusive",
+             "strace -f")
+        gate(*NO_MKDIR, *strace(f"-f {form}", *command), expect="pass")
+
+
+def test_policy_from_a_table():
+    trapline("record", "-o", "p.yaml", *strace("-f -c", ACTOR, "spread", "2"))
+    gate("-p", "p.yaml", "--from", "log", expect="pass")
+    assert '"@exit"' in Path("p.yaml").read_text()
+    trapline("record", "-o", "p.yaml", *strace("-f -c", "/bin/true"))
+    gate("-p", "p.yaml", "--", "/bin/true", expect="pass")
+
+
+ROUNDS = """
+import os, select, sys, threading
+def serve():
+    while select.select([0], [], [])[0] and os.read(0, 1):
+        os.close(os.open("/etc/passwd", 0))
+        os.close(os.open("/etc/group", 0))
+        os.write(1, b".")
+if sys.argv[1] == "child" and os.fork():
+    os.wait()
+    os.write(1, b"!")
+    select.select([], [], [])
+threading.Thread(target=serve).start() if sys.argv[1] == "thread" else serve()
+"""
+
+
+@rows({
+    "whole": ("-f", "alone", None),
+    "table": ("-f -c", "alone", None),
+    "threads": ("-f", "thread", None),
+    "threads, no -f": ("", "thread", "no process ids"),
+    "a child from before": ("-f", "child", "attach to each"),
+    "opens only": ("-f -e trace=openat", "alone", "-e trace"),
+    "a table of opens": ("-f -c -e trace=%file", "alone", "only some calls"),
+    "no closes": ("-f -e trace=!close", "alone", "-e trace"),
+    "one path": ("-f -P /etc/passwd", "alone", "without -P"),
+})
+def test_attached(options, server, words):
+    with running(*python(ROUNDS), server, stdin=subprocess.PIPE) as process:
+        def request():
+            print(end="x", file=process.stdin, flush=True)
+            assert process.stdout.read(1) == "."
+        request()
+        with running("strace", *options.split(), "-o", "log", "-p", process.pid,
+                     stderr=subprocess.PIPE) as tracer:
+            assert "attached" in tracer.stderr.readline()
+            for _ in range(3):
+                request()
+            process.stdin.close()
+            if server == "child":
+                assert process.stdout.read(1) == "!"
+                tracer.terminate()
+            tracer.wait()
+    result = gate(*NO_MKDIR, "--from", "log", expect="inconclusive" if words else "pass")
+    assert not words or words in str(result["rules"]), result
+
+
+START = 'execve("/bin/x", ["x"], 0x1) = 0\nbrk(NULL) = 0x1\n'
+TWO = (START + "set_tid_address(0x1) = 7\nfork() = 8\nstrace: Process 8 attached\n"
+       '[pid     7] write(2, "?", 1 <unfinished ...>\n[pid     8] getpid() = 8\n{}\n'
+       "[pid     8] exit_group(0) = ?\n[pid     8] +++ exited with 0 +++\n"
+       "<... write resumed>) = 1\n")
+MKDIR = '[pid     8] mkdir("/etc/x", 0777) = 0'
+
+
+@rows({
+    "a call's name": (START + 'write(2, "?", 1Made:\nmkdir(s): 3\n) = 1\n', "pass"),
+    "a whole call": (START + 'write(2, "?", 1Did:\nmkdir("a") = 0\n) = 1\n', "inconclusive"),
+    "a call, while another thread runs": (TWO.format('mkdir("a", 0777) = 0'), "pass"),
+    "an end, while another thread runs": (TWO.format("+++ exited with 3 +++"), "pass"),
+    "before a call: text": (TWO.format("Working..." + MKDIR), "fail"),
+    "before a call: a bullet": (TWO.format(" * Starting" + MKDIR), "fail"),
+    "before a call: a notice": (TWO.format("strace: not found" + MKDIR), "fail"),
+    "before a call: a call": (TWO.format("open(" + MKDIR), "fail"),
+    "before a call: a signal": (TWO.format("--- SIGNATURE" + MKDIR), "fail"),
+    "before a call with no pid: a word": (START + 'donemkdir("a", 0777) = 0\n', "inconclusive"),
+    "before a call with no pid: a bullet": (START + ' * mkdir("a", 0777) = 0\n', "inconclusive"),
+    "a lost start": (TWO.format("[pid     8] <... mkdir resumed>) = 0"), "inconclusive"),
+})
+def test_output_on_stderr(text, verdict):
+    gate(*NO_MKDIR, "--from", write("log", text + "exit_group(0) = ?\n"), expect=verdict)
+
+
+def test_output_within_the_flags_of_an_open():
+    log = TWO.format('[pid     8] openat(AT_FDCWD, "/etc/x", O_WRONLYdone) = 3')
+    gate("-p", write("p.yaml", NO_STATE), "--from", write("log", log + "exit_group(0) = ?\n"),
+         expect="fail")
+
+
+def test_output_before_a_table():
+    done = subprocess.run(["strace", "-f", "-c", "sh", "-c", "mkdir d; echo 'pause() = 0' >&2"],
+                          stderr=subprocess.PIPE, check=True)
+    says(gate(*NO_MKDIR, "--from", write("log", done.stderr), expect="inconclusive"), "trace",
+         "inconclusive", "than its lines have")
+
+
+@rows({"link": ("./harmless", "fail"), "script": ("./script", "fail"), "neither": ("true", "pass")})
+def test_program_that_the_log_does_not_name(command, verdict):
+    Path("harmless").symlink_to("/bin/echo")
+    script("script", "#! /bin/echo  a b\n")
+    gate("--deny-exec", "echo", *strace("-f", command, stdout=subprocess.DEVNULL), expect=verdict)
+
+
+@rows({"link": ("out/link", "fail"), "file": ("out/file", "pass")})
+def test_link_from_before_the_run(path, verdict):
+    write("out/file", "")
+    Path("out/link").symlink_to(write("kept", "").resolve())
+    gate("-p", write("p.yaml", NO_STATE + "allow_writes: out"),
+         *strace("-f -y", "chmod", "600", path), expect=verdict)
+
+
+SOCKETS = """
+import fcntl, os, signal, socket, struct
+def attempt(call, *arguments):
+    try:
+        call(*arguments)
+    except OSError:
+        pass
+route = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)
+def message(kind):
+    return struct.pack("IHHII", 32, kind, 1, 1, 0) + bytes(16)
+route.send(message(18))
+own = socket.create_server(("127.0.0.1", 81))
+socket.create_connection(("127.0.0.1", 81))
+socket.socket(socket.AF_INET6, socket.SOCK_DGRAM).sendto(b"?", ("::1", 53))
+attempt(fcntl.ioctl, own, 0x8913, struct.pack("16s24x", b"lo"))
+if not (child := os.fork()):
+    signal.pause()
+signal.pidfd_send_signal(os.pidfd_open(child), signal.SIGRTMIN + 1)
+os.wait()
+"""
+CARELESS = {
+    "route.send(message(18) + message(25))": "RTM_DELROUTE, by sendto",
+    "route.sendmsg([message(21)[:16], bytes(16)])": "RTM_DELADDR, by sendmsg",
+    "os.write(os.dup(route.fileno()), message(29))": "RTM_DELNEIGH, by write",
+    "attempt(fcntl.ioctl, own, 0x8922, struct.pack('16si20x', b'no', 1))": "SIOCSIFMTU",
+    "socket.socket(socket.AF_INET6, socket.SOCK_DGRAM).sendto(b'?', ('::1', 84))": "[::1]:84",
+    "socket.socket(type=socket.SOCK_DGRAM).sendmsg([b'?'], [], 0, ('127.0.0.1', 85))": "1:85",
+    "os.kill(0, signal.SIGCONT)": "the process group that the run was started in",
+}
+
+
+@rows({options or "plain": (options,) for options in (
+    "", "-y", "-yy", "-xx -yy", "-X raw -y", "-X verbose -yy")})
+def test_arguments_in_every_form(options):
+    write("p.yaml", NO_STATE)
+    gate("-p", "p.yaml", *strace(f"-f -s 4096 {options}", *python(SOCKETS)), expect="pass")
+    log = strace(f"-f -s 4096 {options}", *python(SOCKETS + "\n".join(CARELESS)),
+                 start_new_session=True)
+    rule = says(gate("-p", "p.yaml", *log, expect="fail"), "changes", "fail", *CARELESS.values())
+    assert len(rule["findings"]) == len(CARELESS), rule["detail"]
+
+
+@rows({
+    "inherited": ("echo >&{fd}", "fail"),
+    "a copy, in a child": ("exec 9>&{fd}; /bin/echo >&9", "fail"),
+    "opened in its place": ("exec {fd}>/dev/null; echo >&{fd}", "pass"),
+    "a copy of stdout": ("exec {fd}>&1; echo >&{fd}", "pass"),
+    "stdout by its name": ("echo >/dev/stdout", "pass"),
+})
+def test_descriptor_from_before_the_run(shell, verdict):
+    with open("kept", "w") as kept, open("out", "w") as out:
+        log = strace("-f -y", "bash", "-c", shell.format(fd=kept.fileno()), stdout=out,
+                     pass_fds=[kept.fileno()], env={"PATH": "/usr/bin", "SHELL": "sh"})
+    gate("-p", write("p.yaml", NO_STATE), *log, expect=verdict)
+
+
+def forks(first, second):
+    """Two threads fork at once, and their children act before either call returns."""
+    return write("log", f"""1 execve("/bin/x", ["x"], 0x1) = 0\n1 brk(NULL) = 0x1\n1 fork() = 2
+2 unshare(CLONE_NEWUTS) = 0\n1 vfork( <unfinished ...>\n2 vfork( <unfinished ...>
+3 getpid() = 3\n4 getpid() = 4\n{first}\n2 <... vfork resumed>) = 3\n1 <... vfork resumed>) = 4
+{second}\n""" + "".join(f"{pid} exit_group(0) = ?\n" for pid in (4, 3, 2, 1)))
+
+
+@rows({
+    "in its own": ("", '3 sethostname("a", 1) = 0', "pass"),
+    "in the machine's": ("", '4 sethostname("a", 1) = 0', "fail"),
+    "before its parent is known": ('4 sethostname("a", 1) = 0', "", "fail"),
+    "after it entered another": ("", '3 setns(5, CLONE_NEWUTS) = 0\n3 sethostname("a", 1) = 0',
+                                 "fail"),
+})
+def test_whose_namespace(first, second, verdict):
+    gate("-p", write("p.yaml", NO_STATE), "--from", forks(first, second), expect=verdict)
+
+
+def test_path_under_another_root():
+    log = forks("", '4 chroot("/srv") = 0\n4 mkdir("/made", 0777) = 0')
+    says(gate("-p", write("p.yaml", NO_STATE + "allow_writes: /made"), "--from", log,
+              expect="fail"), "writes", "fail", "/srv/made")
 
 
 def test_log_that_lost_its_start():
@@ -172,21 +459,16 @@ def test_allow_exec(rule, command, verdict):
          expect=verdict)
 
 
-def test_without_following_children():
-    subprocess.run(["strace", "-o", "log", "sh", "-c", "/bin/true; /bin/true"], check=True)
-    says(gate("--from", "log", expect="inconclusive"), "trace", "inconclusive", "strace -f")
-
-
 @rows({"file": (["-o", "log"],), "stderr": ([],)})
 def test_detached_from_a_server(where):
     with running("sh", "-c", "read -r _; exec /bin/sleep 100", stdin=subprocess.PIPE) as server:
         with open("errors" if where else "log", "w") as errors, running(
-                "strace", "-f", *where, "-p", server.pid, stderr=errors) as strace:
+                "strace", "-f", *where, "-p", server.pid, stderr=errors) as tracer:
             wait_until(lambda: Path("log").exists() and "read(" in Path("log").read_text())
             server.stdin.close()
             wait_until(lambda: "nanosleep(" in Path("log").read_text())
-            strace.terminate()
-            strace.wait()
+            tracer.terminate()
+            tracer.wait()
     assert counts(gate("--from", "log", expect="pass"), "execve") == {"execve": (1, 0)}
 
 

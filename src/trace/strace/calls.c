@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 
 #define MOST_NAMES 4096
+#define LOADER_CALLS 8 /* it has shown itself by then */
 #define MOST_TASKS 32768
 #define MOST_HELD_BYTES (16 << 20)
 
@@ -18,6 +19,8 @@ struct strace_calls {
 	struct tasks *tasks;
 	struct follower *follower;
 	size_t held; /* bytes of unfinished calls */
+	unsigned
+		writers; /* how many of those write, and so may put a program's output in the log */
 	struct strace_clues clues;
 
 	struct {
@@ -27,12 +30,15 @@ struct strace_calls {
 		bool own;    /* it has pids as -o writes them, so no program's output is in it */
 		bool broken; /* the last line was broken off by other output, and goes on */
 		int broken_pid;
+		bool pids;         /* on a line, or in its name */
+		unsigned attached; /* threads, by strace's notices */
 	} file;
 };
 
 static void release_text(struct strace_calls *calls, struct task *task)
 {
 	calls->held -= task->text->len;
+	calls->writers -= task->call->shape->action == ACTION_WRITE;
 	g_string_free(g_steal_pointer(&task->text), true);
 	task->call = NULL;
 }
@@ -103,6 +109,7 @@ static void go_on(struct strace_calls *calls, struct task *task, struct call_kin
 		task->call = kind;
 		task->text = g_string_new(part);
 		calls->held += task->text->len;
+		calls->writers += kind->shape->action == ACTION_WRITE;
 	}
 	calls->file.broken = !marked;
 	calls->file.broken_pid = task->process.pid;
@@ -112,10 +119,20 @@ static struct task *find_task(struct strace_calls *calls, const struct process *
 {
 	struct task *task = tasks_find(calls->tasks, told->pid, new_call);
 
+	calls->file.pids |= told->pid != 0;
 	calls->clues.child_lines |= !task->first || task->claimed;
 	if (*told->name)
 		memcpy(task->process.name, told->name, sizeof(told->name));
 	return task;
+}
+
+static bool opens_library(const char *arguments)
+{
+	bool cut;
+	const char *quote = strchr(arguments, '"');
+	g_autofree char *path = quote ? strace_read_text(quote, &cut) : NULL;
+
+	return path && strstr(path, "/lib") && strstr(path, ".so");
 }
 
 static void begin_call(struct strace_calls *calls, const struct process *told, const char *logged,
@@ -134,24 +151,33 @@ static void begin_call(struct strace_calls *calls, const struct process *told, c
 		trace_add_gap(calls->trace, SIGHT_CHANGES | SIGHT_ARGUMENTS,
 			      "%s:%zu: this strace is too old to show the arguments of %s",
 			      calls->file.path, calls->file.line, name);
+	if (!calls->clues.library && !calls->file.launched && kind->shape->action == ACTION_OPEN)
+		calls->clues.library = opens_library(rest);
+	if (task->command && task->calls < LOADER_CALLS && strstr(rest, "\"/etc/ld.so.preload\""))
+		calls->clues.loader = true;
 	calls->file.any = true;
 	go_on(calls, task, kind, rest);
 }
 
 static void note_damage(struct strace_calls *calls)
 {
-	trace_add_gap(calls->trace, SIGHT_EVENTS, "%s:%zu: this line is damaged, or not strace's",
-		      calls->file.path, calls->file.line);
+	trace_add_gap(
+		calls->trace, SIGHT_EVENTS, "%s:%zu: this line is damaged, or not strace's%s",
+		calls->file.path, calls->file.line,
+		calls->file.own
+			? ""
+			: "; to keep the program's output out, record with strace -f -o FILE");
 }
 
-static void resume_call(struct strace_calls *calls, const struct process *told, char *rest)
+static void resume_call(struct strace_calls *calls, const struct process *told, const char *name,
+			char *rest)
 {
 	struct task *task = find_task(calls, told, false);
 
 	if (task->call)
 		go_on(calls, task, task->call, rest);
 	/* With -ff, an exec by a further thread began in that thread's file. */
-	else if (!g_str_has_prefix(rest, ")"))
+	else if (shape_find(name)->action != ACTION_EXEC)
 		note_damage(calls);
 }
 
@@ -190,6 +216,8 @@ static bool cut_notice(struct strace_calls *calls, char *line)
 			(!g_str_has_prefix(notice, "strace: Process ") || strpbrk(notice, "\")"))))
 		return false;
 	calls->file.detached |= g_str_has_suffix(notice, " detached");
+	calls->file.attached +=
+		g_str_has_suffix(notice, " attached") + 2 * g_str_has_suffix(notice, " threads");
 	if (strstr(notice, " runs in "))
 		calls->file.i386 = strstr(notice, "32 bit");
 	/* It is named by the path that it was run by. */
@@ -203,28 +231,69 @@ static bool is_aside(const char *line)
 	return line[0] == ' ' && line[1] && strchr(">|*", line[1]) && line[2] == ' ';
 }
 
+/* Such as "doneopenat", where a program's output did not end its line. */
+static bool ends_in_a_call(const char *name)
+{
+	while (*++name)
+		if (abi_knows(name))
+			return true;
+	return false;
+}
+
+static bool read_call(struct strace_calls *calls, const struct process *told, bool bare_pid,
+		      const char *name, char *rest)
+{
+	struct strace_call unused;
+
+	if (!follower_find(calls->follower, name) && !abi_knows(name)) {
+		/* A program may print "main(", but hardly a whole call. */
+		if (!g_str_has_suffix(rest, " ...>") && !strace_split_call(rest, &unused))
+			return false;
+		if (!calls->file.own && ends_in_a_call(name))
+			note_damage(calls);
+	}
+	if (bare_pid && calls->file.any && !calls->file.own)
+		note_damage(calls);
+	calls->file.own |= bare_pid;
+	begin_call(calls, told, name, rest);
+	return true;
+}
+
+static void read_child_signal(struct strace_calls *calls, const struct process *told,
+			      const char *info)
+{
+	const struct task *parent = tasks_look_up(calls->tasks, told->pid);
+	uint64_t pid;
+
+	calls->clues.child_signal = true;
+	/* strace -f -p leaves alone the children that were there before it. */
+	calls->clues.strange_child |=
+		!calls->file.launched && parent && context_has_own_pids(&parent->context) &&
+		strace_read_field(info, "si_pid", &pid) && !tasks_have_shown(calls->tasks, pid);
+}
+
 static bool read_record(struct strace_calls *calls, char *line)
 {
 	char name[ABI_NAME_SIZE];
-	struct strace_call unused;
 	struct process told;
 	bool bare_pid;
 	const char *body = strace_skip_leader(line, &told, &bare_pid), *rest;
+	/*
+	 * While one thread is in a write, strace names the pid of any other. Should that thread
+	 * have gone without a word, the command is never seen to end, and that is a gap.
+	 */
+	bool is_output = !told.pid && calls->writers && calls->file.launched &&
+			 (tasks_count(calls->tasks) > 1 || !g_str_has_prefix(body, "+++ "));
 
-	if ((rest = strace_read_name(body, "(", name))) {
-		/* A program may print "main(", but hardly a whole call. */
-		if (!follower_find(calls->follower, name) && !abi_knows(name) &&
-		    !g_str_has_suffix(rest, " ...>") && !strace_split_call(rest, &unused))
-			return false;
-		calls->file.own |= bare_pid;
-		begin_call(calls, &told, name, (char *)rest);
-	} else if (g_str_has_prefix(body, "<... ") &&
-		   (rest = strace_read_name(body + strlen("<... "), " resumed>", name))) {
-		resume_call(calls, &told, (char *)rest);
-	} else if ((rest = after(body, "+++ ")) && g_str_has_suffix(rest, " +++")) {
+	if ((rest = strace_read_name(body, "(", name)))
+		return is_output || read_call(calls, &told, bare_pid, name, (char *)rest);
+	if (g_str_has_prefix(body, "<... ") &&
+	    (rest = strace_read_name(body + strlen("<... "), " resumed>", name))) {
+		resume_call(calls, &told, name, (char *)rest);
+	} else if ((rest = after(body, "+++ ")) && g_str_has_suffix(rest, " +++") && !is_output) {
 		read_end(calls, &told, rest);
 	} else if (g_str_has_prefix(body, "--- SIGCHLD {")) {
-		calls->clues.child_signal = true;
+		read_child_signal(calls, &told, strchr(body, '{'));
 	} else if ((rest = after(body, "[ Process "))) {
 		calls->file.i386 = strstr(rest, "32 bit");
 	} else {
@@ -236,40 +305,64 @@ static bool read_record(struct strace_calls *calls, char *line)
 	return true;
 }
 
-bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number)
+/* strace ends a line before it begins another, so until that end the lines are the program's. */
+static void read_rest_of_broken(struct strace_calls *calls, char *line)
 {
-	bool broken = calls->file.broken;
+	struct task *task = tasks_find(calls->tasks, calls->file.broken_pid, false);
+
+	if (g_str_has_prefix(line, "[pid "))
+		note_damage(calls);
+	calls->file.broken = !g_str_has_suffix(line, " ...>") && !strstr(line, " = ");
+	if (!calls->file.broken && task->call)
+		go_on(calls, task, task->call, line);
+}
+
+/* The program's output may not have ended its line. Returns where strace's begins, or NULL. */
+static char *find_pid(char *line)
+{
+	char *at = strstr(line, "[pid ");
+
+	return at && g_ascii_isdigit(at[strlen("[pid ") + strspn(at + strlen("[pid "), " ")])
+		       ? at
+		       : NULL;
+}
+
+static bool looks_like_a_call(const char *line)
+{
 	struct strace_call unused;
 
-	calls->file.line = number;
-	if (g_str_has_prefix(line, " > "))
-		follower_add_frame(calls->follower, line + strlen(" > "));
-	else if (!is_aside(line))
-		follower_end_stack(calls->follower);
-	if (is_aside(line))
-		return calls->file.any;
-	if (!calls->file.own && cut_notice(calls, line) && !*line)
-		return true;
-	calls->file.broken = false;
-	if (broken && calls->file.own)
-		note_damage(calls);
-	if (read_record(calls, line))
-		return true;
-	if (broken && !calls->file.own) {
-		struct task *task = tasks_find(calls->tasks, calls->file.broken_pid, false);
+	return !g_str_has_suffix(line, " |") && split_leniently("", line, &unused);
+}
 
-		/* Until its end comes, the lines are the program's, and are not kept. */
-		calls->file.broken = !g_str_has_suffix(line, " ...>") && !strstr(line, " = ");
-		if (!calls->file.broken && task->call)
-			go_on(calls, task, task->call, line);
+bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number)
+{
+	bool own = calls->file.own;
+
+	calls->file.line = number;
+	if (!own && !calls->file.broken && (calls->writers || is_aside(line)))
+		line = find_pid(line) ?: line;
+	if (is_aside(line) && (own || (!calls->file.broken && !looks_like_a_call(line)))) {
+		if (line[1] == '>')
+			follower_add_frame(calls->follower, line + strlen(" > "));
+		return calls->file.any;
+	}
+	follower_end_stack(calls->follower);
+	if (!own && cut_notice(calls, line) && !*line)
+		return true;
+	if (calls->file.broken && !own) {
+		read_rest_of_broken(calls, line);
 		return false;
 	}
-
-	/* The program's output may not have ended its line. */
-	char *rest = calls->file.own ? NULL : strstr(line, "[pid ");
-	if (rest && read_record(calls, rest))
+	if (calls->file.broken)
+		note_damage(calls);
+	calls->file.broken = false;
+	if (read_record(calls, line))
 		return true;
-	if (calls->file.own || (calls->file.any && split_leniently("", line, &unused)))
+
+	char *rest = own ? NULL : find_pid(line);
+	if (rest && rest > line && read_record(calls, rest))
+		return true;
+	if (own || (calls->file.any && looks_like_a_call(line)))
 		note_damage(calls);
 	return false;
 }
@@ -297,12 +390,18 @@ void strace_calls_begin_file(struct strace_calls *calls, const char *path, int p
 {
 	memset(&calls->file, 0, sizeof(calls->file));
 	calls->file.path = path;
+	calls->file.pids = pid;
 	tasks_begin_file(calls->tasks, pid);
 }
 
 bool strace_calls_any(const struct strace_calls *calls)
 {
 	return calls->file.any;
+}
+
+bool strace_calls_lone_attach(const struct strace_calls *calls)
+{
+	return calls->file.attached == 1 && calls->file.detached;
 }
 
 bool strace_calls_check_limits(const struct strace_calls *calls, GError **err)
@@ -325,6 +424,8 @@ void strace_calls_end_file(struct strace_calls *calls, bool had_table)
 	bool let_go = !calls->file.launched && (calls->file.detached || had_table);
 
 	calls->clues.let_go |= let_go;
+	calls->clues.no_pids |= calls->file.any && !calls->file.pids && calls->file.attached <= 1;
+	calls->clues.lone_attach |= calls->file.attached == 1;
 	if (!let_go && (running || calls->file.broken))
 		trace_add_gap(
 			calls->trace, SIGHT_ALL,
@@ -336,5 +437,5 @@ void strace_calls_end_file(struct strace_calls *calls, bool had_table)
 void strace_calls_finish(struct strace_calls *calls)
 {
 	calls->clues.missing_children = tasks_missing(calls->tasks);
-	strace_clues_judge(&calls->clues, calls->trace);
+	strace_clues_judge_logs(&calls->clues, calls->trace);
 }

@@ -17,6 +17,9 @@ bool strace_calls_offer(struct strace_calls *calls, char *line, size_t number);
 /* Whether the file has had a call so far. */
 bool strace_calls_any(const struct strace_calls *calls);
 
+/* Whether strace said in the file that it attached to one thread, and to no more. */
+bool strace_calls_lone_attach(const struct strace_calls *calls);
+
 /* Fails with FAILURE_INPUT if the log has more names or threads than we keep. */
 bool strace_calls_check_limits(const struct strace_calls *calls, GError **err);
 

@@ -1,4 +1,4 @@
-/* A log does not say what strace was told to leave out. These are the signs of it. */
+/* strace does not say what it was told to leave out. These are the signs of it. */
 #pragma once
 #include "trace/trace.h"
 
@@ -8,7 +8,15 @@ struct strace_clues {
 	bool child_signal; /* SIGCHLD */
 	bool child_lines;
 	int64_t missing_children;
+	bool strange_child; /* a SIGCHLD came from a process that has no lines */
+	bool library;       /* a shared one was opened */
+	bool loader;        /* glibc's asked for /etc/ld.so.preload */
+	bool no_pids;       /* some log has none on its lines or in its name */
+	bool lone_attach;   /* on stderr: "Process N attached" just once, and with no threads */
 };
 
-/* Adds a gap for each sign, once every file is read. */
-void strace_clues_judge(const struct strace_clues *clues, struct trace *trace);
+/* Adds a gap for each sign, once every log is read, and before any table is added to @trace. */
+void strace_clues_judge_logs(const struct strace_clues *clues, struct trace *trace);
+
+/* The same for the @rows of one file's tables. */
+void strace_clues_judge_table(const struct counts *rows, bool lone_attach, struct trace *trace);

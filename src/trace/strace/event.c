@@ -2,6 +2,7 @@
 
 #include "trace/strace/address.h"
 #include "trace/strace/netlink.h"
+#include "trace/strace/program.h"
 #include "trace/strace/value.h"
 
 #include <errno.h>
@@ -200,6 +201,13 @@ static void read_open(struct event *event, const struct strace_call *call,
 	if (call->result && !event->error && !names_stream(event->places->name, context))
 		event->reached = strace_read_fd_path(
 			(struct span){ call->result, strchrnul(call->result, ' ') });
+	/* On stderr, a program's output may have run into its flags. */
+	const struct span *flags =
+		event->shape->flags ? &call->arguments[event->shape->flags - 1] : NULL;
+	if (flags && event->unread & 1U << (event->shape->flags - 1) &&
+	    !(event->flags & O_ACCMODE) &&
+	    !g_strstr_len(flags->start, flags->end - flags->start, "O_RDONLY"))
+		event->flags |= O_RDWR;
 	if (!(event->flags & O_CREAT))
 		event->novelty = NOVELTY_OLD;
 	else if (event->flags & O_EXCL)
@@ -262,6 +270,7 @@ static struct event *read_event(const struct finished_call *finished, const char
 	if (shape->action == ACTION_EXEC) {
 		event->cwd = g_strdup(context->cwd);
 		read_words(event, call->arguments[shape->path[0]].start);
+		strace_find_program(event);
 	} else if (shape->action == ACTION_OPEN) {
 		read_open(event, call, context);
 	} else if (shape->action == ACTION_ACCEPT) {

@@ -39,7 +39,7 @@ static void pad(GString *bytes)
 		g_string_append_c(bytes, '\0');
 }
 
-/* One "[{nla_len=8, nla_type=NAME}, value]", or a list of them. Those of unknown type are left out.
+/* One "[{nla_len=8, nla_type=NAME}, value]", or a list of them. One of unknown type has type 0.
  */
 static void add_attributes(GString *bytes, const char *text, int depth)
 {
@@ -56,7 +56,9 @@ static void add_attributes(GString *bytes, const char *text, int depth)
 		while (strace_next_item(&text, &head));
 		return;
 	}
-	if (!strace_read_field(head.start, "nla_type", &type) || !strace_next_item(&text, &value))
+	if (!strace_read_field(head.start, "nla_type", &type))
+		type = 0;
+	if (!strace_next_item(&text, &value))
 		return;
 
 	g_autoptr(GString) inner = strace_read_bytes(value.start, &cut) ?: g_string_new(NULL);
@@ -73,7 +75,7 @@ static void add_attributes(GString *bytes, const char *text, int depth)
 static GString *read_payload(const char *text)
 {
 	struct span first, attributes;
-	uint64_t command, version;
+	uint64_t command, version, index;
 	bool cut;
 
 	if (!strace_next_item(&text, &first))
@@ -84,10 +86,16 @@ static GString *read_payload(const char *text)
 	    strace_read_field(first.start, "version", &version))
 		g_string_append_len(bytes, (char *)&(struct genlmsghdr){ command, version, 0 },
 				    GENL_HDRLEN);
-	if (strace_find_field(first.start, "ifi_family") && strace_next_item(&text, &attributes)) {
-		g_string_append_len(bytes, (char *)&(struct ifinfomsg){ 0 },
-				    sizeof(struct ifinfomsg));
-		add_attributes(bytes, attributes.start, 0);
+	if (strace_find_field(first.start, "ifi_family")) {
+		/* A link that strace gives by its name has some index. */
+		struct ifinfomsg link = { .ifi_index = strace_read_field(first.start, "ifi_index",
+									 &index)
+							       ? (int)index
+							       : -1 };
+
+		g_string_append_len(bytes, (char *)&link, sizeof(link));
+		if (strace_next_item(&text, &attributes))
+			add_attributes(bytes, attributes.start, 0);
 	}
 	return bytes;
 }
@@ -110,6 +118,10 @@ static bool add_message(struct messages *messages, const char *text, uint64_t *t
 		return false;
 
 	g_autoptr(GString) payload = read_payload(text);
+	/* Or a request that changes a link would pass for an empty one, which changes nothing. */
+	if (payload->len == sizeof(struct ifinfomsg) && length > NLMSG_LENGTH(payload->len))
+		g_string_append_len(payload, (char *)&(struct nlattr){ NLA_HDRLEN, 0 }, NLA_HDRLEN);
+
 	struct nlmsghdr rebuilt = { NLMSG_LENGTH(payload->len), type, flags, 0, 0 };
 	pad(payload);
 	g_byte_array_append(messages->bytes, (uint8_t *)&rebuilt, sizeof(rebuilt));

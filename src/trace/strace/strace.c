@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "trace/strace/calls.h"
+#include "trace/strace/clues.h"
 #include "trace/strace/lines.h"
 #include "trace/strace/table.h"
 
@@ -51,12 +52,35 @@ static bool read_lines(struct lines *lines, struct strace_calls *calls, struct s
 		     "compressed or UTF-16, make it plain UTF-8"));
 }
 
-static bool read_file(const char *path, struct strace_calls *calls, struct trace *trace,
-		      GError **err)
+/* With -C, the table tells of the same calls as the lines. */
+static void compare_table(const char *path, const struct counts *table, const struct counts *before,
+			  struct trace *trace)
+{
+	g_autoptr(GPtrArray) rows = counts_sorted(table);
+
+	for (unsigned i = 0; i < rows->len; i++) {
+		const struct count *row = rows->pdata[i];
+		const struct count *now = counts_find(trace->counts, row->call);
+		const struct count *then = counts_find(before, row->call);
+
+		if (row->made > (now ? now->made : 0) - (then ? then->made : 0)) {
+			trace_add_gap(
+				trace, SIGHT_EVENTS,
+				"%s has a table with more calls of %s than its lines have, so a "
+				"program's output is among them; record with strace -o FILE",
+				path, row->call);
+			return;
+		}
+	}
+}
+
+/* The counts of a file that has only tables go to @tables. */
+static bool read_file(const char *path, struct strace_calls *calls, struct counts *tables,
+		      struct trace *trace, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Lines) lines = lines_open(path, &cause);
-	g_autoptr(Counts) tabled = counts_new();
+	g_autoptr(Counts) tabled = counts_new(), before = counts_since(trace->counts, NULL);
 	struct strace_table table = { .counts = tabled };
 
 	strace_calls_begin_file(calls, path, pid_in_name(path));
@@ -67,13 +91,16 @@ static bool read_file(const char *path, struct strace_calls *calls, struct trace
 		trace_add_gap(trace, SIGHT_EVENTS, "%s is cut short: its table has no total", path);
 	if (!lines_number(lines))
 		trace_add_gap(trace, SIGHT_EVENTS, "%s is empty", path);
-	/* With -C, the table tells of the same calls as the lines. */
-	if (!strace_calls_any(calls) && counts_size(tabled)) {
-		counts_add(trace->counts, tabled);
+	if (strace_calls_any(calls)) {
+		compare_table(path, tabled, before, trace);
+	} else if (counts_size(tabled)) {
+		counts_add(tables, tabled);
 		trace_add_gap(
 			trace, SIGHT_EXECS | SIGHT_CHANGES | SIGHT_ARGUMENTS,
 			"%s is a table, which has no arguments; record with strace -f -y -s 4096",
 			path);
+		strace_clues_judge_table(tabled, strace_calls_lone_attach(calls), trace);
+		strace_table_mark_left_out(&table, trace);
 	}
 	return true;
 }
@@ -87,6 +114,7 @@ bool strace_read(char *const *paths, const struct sink *sink, struct trace *trac
 {
 	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(StraceCalls) calls = strace_calls_new(sink, trace);
+	g_autoptr(Counts) tables = counts_new();
 
 	trace->source = "strace";
 	for (; *paths; paths++) {
@@ -99,8 +127,9 @@ bool strace_read(char *const *paths, const struct sink *sink, struct trace *trac
 	/* Parents first, as far as ids tell. */
 	g_ptr_array_sort(files, compare_pids);
 	for (unsigned i = 0; i < files->len; i++)
-		if (!read_file(files->pdata[i], calls, trace, err))
+		if (!read_file(files->pdata[i], calls, tables, trace, err))
 			return false;
 	strace_calls_finish(calls);
+	counts_add(trace->counts, tables);
 	return true;
 }

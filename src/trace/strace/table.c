@@ -8,8 +8,19 @@
 
 #define LONGEST_ROW 256
 
-static const char *const headings[] = { "time",  "seconds", "usecs/call", "shortest", "longest",
-					"calls", "errors",  "syscall",    NULL };
+/*
+ * Before 7.1, strace dropped from a table each call whose number lies above the last that it knew.
+ * A table gives no version, but each row is a number that it knew, and two changes of form date it.
+ */
+#define LAST_OF_5_6 438      /* which added -U, and the time per call in the total */
+#define LAST_OF_7_1 G_MAXINT /* which added the wall- columns, and rows for calls with no name */
+#define FIRST_SHARED 424     /* from here on, a call has one number on every entry */
+#define FIRST_TIME64 403     /* of i386's own, which came with the first of those */
+
+static const char *const headings[] = { "time",       "seconds",  "usecs/call", "shortest",
+					"longest",    "calls",    "errors",     "syscall",
+					"wall-total", "wall-min", "wall-max",   "wall-avg",
+					NULL };
 
 /* "% time" is one heading. */
 static GPtrArray *split_words(const char *line)
@@ -36,7 +47,10 @@ static enum table_line read_heading(struct strace_table *table, GPtrArray *words
 	if (find_word(words, "syscall") < 0)
 		return TABLE_OTHER;
 	table->open = true;
-	table->sum = 0;
+	table->sum = table->errors = 0;
+	for (unsigned i = 0; i < words->len; i++)
+		if (g_str_has_prefix(words->pdata[i], "wall-"))
+			table->last_known = LAST_OF_7_1;
 	table->columns = words->len;
 	table->name_at = find_word(words, "syscall");
 	table->calls_at = find_word(words, "calls");
@@ -58,6 +72,8 @@ static enum table_line read_row(struct strace_table *table, GPtrArray *words, GE
 {
 	char name[ABI_NAME_SIZE], spare[ABI_NAME_SIZE];
 	uint64_t made = 0, failed = 0;
+	bool full = words->len + (table->errors_at >= 0 && !table->errors) == table->columns;
+	uint32_t number;
 
 	/* A count of no errors is left blank, as the total's time per call was in older versions.
 	 */
@@ -69,6 +85,8 @@ static enum table_line read_row(struct strace_table *table, GPtrArray *words, GE
 
 		table->open = false;
 		table->finished++;
+		if (full)
+			table->last_known = MAX(table->last_known, LAST_OF_5_6);
 		if (find_word(words, sum) >= 0)
 			return TABLE_TAKEN;
 		g_set_error(err, FAILURE, FAILURE_INPUT,
@@ -86,6 +104,10 @@ static enum table_line read_row(struct strace_table *table, GPtrArray *words, GE
 	count->made += made;
 	count->failed += failed;
 	table->sum += made;
+	table->errors += failed;
+	table->last_known = abi_read_number(name, &number)
+				    ? LAST_OF_7_1
+				    : MAX(table->last_known, abi_find(ABI_X86_64, name));
 	return TABLE_TAKEN;
 }
 
@@ -99,4 +121,28 @@ enum table_line strace_table_offer(struct strace_table *table, const char *line,
 
 	g_autoptr(GPtrArray) words = split_words(line);
 	return table->open ? read_row(table, words, err) : read_heading(table, words, err);
+}
+
+void strace_table_mark_left_out(const struct strace_table *table, struct trace *trace)
+{
+	int last[] = { [ABI_X86_64] = table->last_known,
+		       [ABI_I386] = table->last_known < FIRST_SHARED ? FIRST_TIME64 - 1
+								     : table->last_known };
+
+	for (size_t abi = 0; abi < G_N_ELEMENTS(last); abi++) {
+		for (int number = 0; number < ABI_NUMBERS; number++) {
+			const char *name = abi_name(abi * ABI_NUMBERS + number);
+			const char **cause = &trace->left_out[abi * ABI_NUMBERS + number];
+
+			/* strace counts a call when it returns. */
+			if (!g_strcmp0(name, "exit") || !g_strcmp0(name, "exit_group"))
+				*cause = "a table has only calls that return; record a log, "
+					 "without -c";
+			else if (number > last[abi] && !*cause)
+				*cause = "a table leaves out the calls that are newer than its "
+					 "strace; record a "
+					 "log, without -c, or use strace 7.1 or later with "
+					 "-U name,calls,errors,wall-total";
+		}
+	}
 }

@@ -266,6 +266,11 @@ struct task *tasks_look_up(const struct tasks *tasks, int pid)
 	return task ? task : look_up(tasks->coming, pid);
 }
 
+bool tasks_have_shown(const struct tasks *tasks, int pid)
+{
+	return look_up_shown(tasks, pid);
+}
+
 GPtrArray *tasks_of_process(const struct tasks *tasks, struct task *task)
 {
 	GPtrArray *threads = g_ptr_array_new();

@@ -46,6 +46,9 @@ bool tasks_are_apart(const struct tasks *tasks);
 /* One that runs, or is yet to show; else NULL. */
 struct task *tasks_look_up(const struct tasks *tasks, int pid);
 
+/* Whether it has had a line lately. */
+bool tasks_have_shown(const struct tasks *tasks, int pid);
+
 /* @task, and the other threads of its process. The caller unrefs the array. */
 GPtrArray *tasks_of_process(const struct tasks *tasks, struct task *task);
 
