@@ -75,21 +75,48 @@ GArray *proc_ids(const char *folder)
 	return ids;
 }
 
+struct relative {
+	int pid, parent, group, session;
+};
+
+static int field_number(const char *text, const char *field)
+{
+	g_autofree char *number = proc_field(text, field);
+
+	return number ? strtol(number, NULL, 10) : 0;
+}
+
+/* Whom it descends from: its parent, or once that is gone, the leader of its group or session. */
+static bool descends_from(const struct relative *process, int pid)
+{
+	if (process->parent == pid)
+		return true;
+	return (process->group == pid || process->session == pid) && process->pid != pid &&
+	       getsid(process->parent) != process->session;
+}
+
 GArray *proc_family(int pid)
 {
-	g_autoptr(GArray) all = proc_ids("/proc");
-	g_autofree int *parents = g_new(int, all->len + 1);
+	g_autoptr(GArray) ids = proc_ids("/proc");
+	g_autofree struct relative *all = g_new0(struct relative, ids->len + 1);
 	GArray *family = g_array_new(false, false, sizeof(int));
 
-	for (unsigned i = 0; i < all->len; i++)
-		parents[i] = proc_number(g_array_index(all, int, i), "PPid", 10);
+	for (unsigned i = 0; i < ids->len; i++) {
+		int id = g_array_index(ids, int, i);
+		g_autofree char *status = proc_text(id, "status");
+
+		if (id != pid && id != getpid())
+			all[i] = (struct relative){ id, field_number(status, "PPid"),
+						    field_number(status, "NSpgid"),
+						    field_number(status, "NSsid") };
+	}
 	g_array_append_val(family, pid);
 	for (unsigned next = 0; next < family->len; next++) {
-		for (unsigned i = 0; i < all->len; i++) {
-			if (parents[i] == g_array_index(family, int, next) &&
-			    g_array_index(all, int, i) != getpid()) {
-				g_array_append_val(family, g_array_index(all, int, i));
-				parents[i] = -1;
+		for (unsigned i = 0; i < ids->len; i++) {
+			if (all[i].pid &&
+			    descends_from(&all[i], g_array_index(family, int, next))) {
+				g_array_append_val(family, all[i].pid);
+				all[i].pid = 0;
 			}
 		}
 	}

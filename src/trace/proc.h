@@ -24,7 +24,10 @@ bool proc_is_alive(int pid);
 /* The ids that a folder such as /proc/1/task lists, as ints. */
 GArray *proc_ids(const char *folder);
 
-/* @pid and its descendants, as ints, without our own process and its. */
+/*
+ * @pid and its descendants, as ints, without our own process and its. An orphan is known by its
+ * session or its process group, if one of them leads that.
+ */
 GArray *proc_family(int pid);
 
 /*

@@ -17,7 +17,8 @@ static __always_inline bool may_be_event(__u64 slot)
 {
 	__u8 want = control.wants[slot];
 
-	return want && (want != WANT_SAMPLE || control.samples[slot] < MOST_SAMPLES);
+	return want & (WANT_EVENT | WANT_EVERY) ||
+	       (want & WANT_SAMPLE && control.samples[slot] < MOST_SAMPLES);
 }
 
 static __always_inline void start_draft(struct draft *draft, __u64 slot)
@@ -168,7 +169,7 @@ static __always_inline void send_events(struct pt_regs *regs, __u64 slot, __u32 
 	if (send_operands(0)) {
 		struct task_struct *task = current();
 
-		if (draft->event.sample)
+		if (draft->event.sample && want_of(draft) & WANT_STACK)
 			send_stack(SENDER_EXIT, *(volatile __u64 *)&draft->registers,
 				   visible_pid(task),
 				   visible_pid(BPF_CORE_READ(task, real_parent)));

@@ -3,6 +3,7 @@
 #include "base/autoclose.h"
 #include "trace/proc.h"
 #include "trace/reader/net_tables.h"
+#include "trace/reader/unix_diag.h"
 
 #include <linux/sockios.h>
 #include <netinet/in.h>
@@ -155,6 +156,8 @@ void socket_info_describe(struct socket_info *sockets, struct caller *caller, in
 	bool listed = net_tables_look_up(caller->tid, socket);
 	if (listed)
 		socket->network = callers;
+	if (socket->family == AF_UNIX && socket->peer.size == sizeof(sa_family_t))
+		unix_diag_name_peer(socket->inode, &socket->peer);
 	/* The table leaves out closed sockets, and those of other namespaces. */
 	socket->refused = is_tcp && !listed && callers && socket->network == callers;
 }
