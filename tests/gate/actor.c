@@ -1,15 +1,24 @@
 /* actor ACT [ARGUMENT...]: does one thing that a shell cannot, for the gate to watch. */
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <linux/fs.h>
 #include <linux/io_uring.h>
+#include <linux/netlink.h>
 #include <linux/openat2.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -188,6 +197,86 @@ static int act_flood(char **arguments)
 	return arguments[0] != NULL;
 }
 
+static int act_i386_carried(char **arguments)
+{
+	const struct nlmsghdr nothing = { sizeof(nothing), .nlmsg_type = NLMSG_NOOP };
+	const struct sockaddr_nl kernel = { .nl_family = AF_NETLINK };
+	uint32_t vector[] = { low_copy(&nothing, sizeof(nothing)), sizeof(nothing) };
+	uint32_t message[7] = { low_copy(&kernel, sizeof(kernel)), sizeof(kernel),
+				low_copy(vector, sizeof(vector)), 1 };
+	long fd = call_i386(102, 1, low_copy((uint32_t[]){ AF_NETLINK, SOCK_RAW, 0 }, 12), 0);
+
+	call_i386(102, 16, low_copy((uint32_t[]){ fd, low_copy(message, sizeof(message)), 0 }, 12),
+		  0);
+	call_i386(117, 24, INT32_MAX, 2); /* shmctl(IPC_STAT) of no segment */
+	return arguments[0] != NULL;
+}
+
+static int answer_with(uint32_t number, uint32_t verdict)
+{
+	struct sock_filter code[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, verdict),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+
+	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+	       syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC,
+		       &(struct sock_fprog){ sizeof(code) / sizeof(*code), code });
+}
+
+/* NUMBER COMMAND...: as a container would run it. */
+static int act_refusing(char **arguments)
+{
+	return answer_with(strtol(arguments[0], NULL, 10), SECCOMP_RET_ERRNO | EPERM) ||
+	       execvp(arguments[1], arguments + 1);
+}
+
+static void handle(int number)
+{
+	(void)number;
+}
+
+static void *call_when_told(void *told)
+{
+	while (!__atomic_load_n((int *)told, __ATOMIC_ACQUIRE))
+		continue;
+	return (void *)syscall(SYS_getpgid, 0);
+}
+
+/* VERDICT: a thread that was running before the filter came calls getpgid, which gets that. */
+static int act_own_filter(char **arguments)
+{
+	pthread_t thread;
+	void *result = NULL;
+	int told = 0;
+
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
+	signal(SIGSYS, handle);
+	pthread_create(&thread, NULL, call_when_told, &told);
+	if (answer_with(SYS_getpgid, strtoul(arguments[0], NULL, 16)))
+		return 2;
+	__atomic_store_n(&told, 1, __ATOMIC_RELEASE);
+	pthread_join(thread, &result);
+	return (long)result == getpgrp();
+}
+
+static int act_signals(char **arguments)
+{
+	signal(SIGUSR1, handle);
+	for (int i = 0; i < 5; i++)
+		raise(SIGUSR1);
+	syscall(-1);
+	return arguments[0] != NULL;
+}
+
+/* PID */
+static int act_seize(char **arguments)
+{
+	return ptrace(PTRACE_SEIZE, strtol(arguments[0], NULL, 10), 0, 0) < 0;
+}
+
 static const struct act {
 	const char *name;
 	int (*run)(char **arguments);
@@ -207,6 +296,11 @@ static const struct act {
 	{ "chattr", act_chattr },
 	{ "bind", act_bind },
 	{ "flood", act_flood },
+	{ "i386-carried", act_i386_carried },
+	{ "refusing", act_refusing },
+	{ "own-filter", act_own_filter },
+	{ "signals", act_signals },
+	{ "seize", act_seize },
 };
 
 int main(int argc, char **argv)

@@ -6,11 +6,12 @@ endforeach
 # A sanitizer's own calls would be counted, and its leak check does not work under ptrace.
 actor = executable('actor', 'actor.c', dependencies: dependency('threads'),
   override_options: ['b_sanitize=none'])
+dump_events = executable('dump-events', 'dump_events.c', dependencies: [trace, jansson])
 gate_env = command_env + {
   'ACTOR': actor.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'tests/commands',
 }
-foreach name : ['budgets', 'changes', 'dry_runs', 'logs', 'policies', 'probes', 'tracing']
-  test('gate-' + name, python, args: files(name + '.py'), env: gate_env, depends: [trapline, actor],
-    protocol: 'tap', suite: 'host', timeout: 900)
+foreach name : ['budgets', 'changes', 'dry_runs', 'events', 'logs', 'policies', 'probes', 'tracing']
+  test('gate-' + name, python, args: files(name + '.py'), env: gate_env,
+    depends: [trapline, actor, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
 endforeach
