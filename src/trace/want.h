@@ -10,6 +10,7 @@ enum want {
 	WANT_EVENT = 1 << 1,
 	WANT_EVERY = 1 << 2,  /* an event each time */
 	WANT_SAMPLE = 1 << 3, /* an event the first few times, and again after live_resample() */
+	WANT_STACK = 1 << 4,  /* with each sample */
 };
 
 #define MOST_SAMPLES 64 /* of one call */

@@ -36,7 +36,7 @@ bool rules_count(const struct policy *policy, const char *call)
 unsigned rules_want(const struct policy *policy, const char *call)
 {
 	if (is_judged(policy, call))
-		return WANT_COUNT | WANT_SAMPLE;
+		return WANT_COUNT | WANT_SAMPLE | WANT_STACK;
 	return rules_count(policy, call) ? WANT_COUNT : 0;
 }
 

@@ -247,7 +247,8 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 	hazard_check_call(&call, tracing->trace);
 	pending->events = reader_enter(tracer->reader, &call);
 	/* Now, since it may never return. */
-	if (first_event(pending) && first_event(pending)->sample)
+	if (!ours && first_event(pending) && first_event(pending)->sample &&
+	    tracing->sink->wants[call.slot] & WANT_STACK)
 		first_event(pending)->stack = stack_of_stopped(thread->caller.tid, tracer->modules);
 	/* The execve that starts the command is ours, though what it starts is judged. */
 	pending->refused = tracing->sink->refuses &&
