@@ -271,6 +271,30 @@ static int act_signals(char **arguments)
 	return arguments[0] != NULL;
 }
 
+static pthread_barrier_t start;
+
+static void *loop_later(void *count)
+{
+	pthread_barrier_wait(&start);
+	return loop(count);
+}
+
+/* In each of two threads, once a byte comes. */
+static int act_when_told(char **arguments)
+{
+	pthread_t thread;
+	char byte;
+
+	pthread_barrier_init(&start, NULL, 2);
+	pthread_create(&thread, NULL, loop_later, arguments[0]);
+	puts("ready");
+	fflush(stdout);
+	if (read(STDIN_FILENO, &byte, 1) != 1)
+		return 1;
+	loop_later(arguments[0]);
+	return pthread_join(thread, NULL);
+}
+
 /* PID */
 static int act_seize(char **arguments)
 {
@@ -300,6 +324,7 @@ static const struct act {
 	{ "refusing", act_refusing },
 	{ "own-filter", act_own_filter },
 	{ "signals", act_signals },
+	{ "when-told", act_when_told },
 	{ "seize", act_seize },
 };
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gating import (ACTOR, NOBODY, TRACERS, URL, answers, as_nobody, by, counts, gate, main,
                     need_root, nginx, on_each_tracer, running, says, script)
-from harness import (TRAPLINE, background, children, is_alive, refused, rows, trapline, wait_until,
-                     write)
+from harness import (TRAPLINE, Skip, background, children, is_alive, refused, rows, trapline,
+                     wait_until, write)
 
 
 def own_calls(*command):
@@ -86,7 +86,97 @@ def test_numbers_with_no_name(tracer):
     gate(*by(tracer), "--allow", allowed, "--allow", "syscall_1000", *command, expect="pass")
 
 
+SECCOMP_VERDICTS = {"errno": ("50001", 0), "trap": ("30000", 0), "kill the thread": ("0", 0),
+                    "kill the process": ("80000000", 159), "no tracer": ("7ff00000", 0),
+                    "no listener": ("7fc00000", 0)}
+
+
+@rows(on_each_tracer(SECCOMP_VERDICTS))
+def test_call_that_its_own_filter_refuses(tracer, verdict, status):
+    result = gate(*by(tracer), "--deny", "getpgid", "--expect-exit", status, "--", ACTOR,
+                  "own-filter", verdict, expect="fail")
+    assert counts(result, "getpgid") == {"getpgid": (1, verdict != "0")}
+    assert result["exit_status"] == status
+
+
+@rows(TRACERS)
+def test_call_that_an_inherited_filter_refuses(tracer):
+    """By a parent in the run, and by what runs the gate, as a container does."""
+    refusing = [ACTOR, "refusing", "121"]
+    rule = ["--format", "json", *by(tracer), "--deny", "getpgid", "--"]
+    for command in ([TRAPLINE, "gate", *rule, *refusing, "sh", "-c", f"{ACTOR} some-fail; :"],
+                    [*refusing, TRAPLINE, "gate", *rule, ACTOR, "some-fail"]):
+        done = subprocess.run(command, stdout=subprocess.PIPE)
+        assert counts(json.loads(done.stdout), "getpgid")["getpgid"][0] >= 200
+        assert done.returncode == 1
+
+
+@rows(TRACERS)
+def test_calls_that_lose_their_number(tracer):
+    result = gate(*by(tracer), "--", ACTOR, "execveat", ACTOR, "signals", expect="pass")
+    assert counts(result, "execve", "execveat", "rt_sigreturn", "exit_group") == {
+        "execve": (1, 0), "execveat": (1, 0), "rt_sigreturn": (5, 0), "exit_group": (1, 0)}
+    assert [count for name, count in counts(result, *result["calls"]).items()
+            if name.startswith("syscall_")] == [(1, 1)]
+
+
+@rows(TRACERS)
+def test_counts_forks_once(tracer):
+    result = gate(*by(tracer), "--", ACTOR, "spread", 1, expect="pass")
+    made = counts(result, "clone", "clone3").values()
+    assert sum(count - errors for count, errors in made) == 2
+    assert counts(result, "exit", "exit_group") == {"exit": (1, 0), "exit_group": (2, 0)}
+
+
+def is_in_call(pid, number):
+    return Path(f"/proc/{pid}/syscall").read_text().startswith(f"{number} ")
+
+
+@rows(on_each_tracer({"still blocked": (False,), "killed": (True,)}))
+def test_call_that_does_not_return(tracer, killed):
+    """An open of a FIFO waits for the other end."""
+    os.mkfifo("fifo")
+    write("writes.yaml", "deny_writes: true\n")
+    with running("sh", "-c", "read -r _; : >fifo", stdin=subprocess.PIPE) as shell:
+        wait_until(lambda: is_in_call(shell.pid, 0))
+        with background("gate", *by(tracer), "--format", "json", "-p", "writes.yaml", "--attach",
+                        shell.pid, stderr=subprocess.PIPE) as process:
+            assert "attached to" in process.stderr.readline()
+            shell.stdin.close()
+            wait_until(lambda: Path(f"/proc/{shell.pid}/wchan").read_text() in (
+                "wait_for_partner", "fifo_open"))
+            (shell.kill if killed else lambda: process.send_signal(signal.SIGINT))()
+            report = process.stdout.read()
+            assert process.wait() == 1 and "/fifo" in report, report
+    assert json.loads(report)["calls"]["openat"]["count"] == 1
+    assert "read" not in json.loads(report)["calls"]
+
+
+@rows(TRACERS)
+def test_attach_finds_threads_children_and_orphans(tracer):
+    os.mkfifo("go")
+    waiting = f"{ACTOR} when-told 7"
+    with running("sh", "-c", f"exec 3<>go; ({waiting} <&3 &); {waiting} <&3 & wait") as shell, \
+            running("sh", "-c", f"exec 3<>go; {waiting} <&3") as stranger:
+        for each in (shell, shell, stranger):
+            assert each.stdout.readline() == "ready\n"
+        with background("gate", *by(tracer), "--format", "json", "--attach", shell.pid,
+                        stderr=subprocess.PIPE) as process:
+            assert "attached to" in process.stderr.readline()
+            Path("go").write_text("xxx")
+            assert counts(json.load(process.stdout), "getppid") == {"getppid": (28, 0)}
+
+
+def test_use_of_ptrace_is_still_seen():
+    with running("sleep", 100) as other:
+        result = gate(*by("ptrace"), "--deny", "ptrace", "--", ACTOR, "seize", other.pid,
+                      expect="fail")
+    says(result, "trace", "inconclusive", "uses ptrace itself")
+
+
 def test_filter_stops_only_where_needed():
+    if "Seccomp:\t0" not in Path("/proc/self/status").read_text():
+        raise Skip("under another filter, ptrace stops at every call")
     result = gate(*by("ptrace"), "--deny", "mount", "--", ACTOR, "some-fail", expect="pass")
     assert not result["calls_complete"] and "getpgid" not in result["calls"]
 

@@ -237,7 +237,7 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 	for (size_t i = 0; i < G_N_ELEMENTS(call.arguments); i++)
 		call.arguments[i] = i386 ? (uint32_t)info->entry.args[i] : info->entry.args[i];
 	pending->call = call;
-	pending->again = thread->interrupted == (int64_t)info->entry.nr;
+	pending->again = thread->interrupted >= 0 && thread->interrupted == (int64_t)info->entry.nr;
 	thread->interrupted = -1;
 	if (tracer->stops.counted[call.slot] && !pending->again) {
 		pending->count = counts_entry(tracing->trace->counts, name);
