@@ -83,7 +83,7 @@ static void prepare_sink(struct judges *judges, struct sink *sink)
 			       .refuses = policy->block ? refuses : NULL,
 			       .data = judges };
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-		sink->wants[slot] = rules_count(policy, abi_name(slot)) ? WANT_COUNT : 0;
+		sink->wants[slot] = rules_want(policy, abi_name(slot));
 	if (policy->unchanged_nftables)
 		sink_want_actions(sink, 1U << ACTION_EXEC);
 	if (policy->deny_writes || policy->deny_changes) {

@@ -185,6 +185,17 @@ def test_harmless(source, setup, steps):
     dry_run(source, setup, "\n".join(steps), expect="pass")
 
 
+@rows(on_sources({
+    "sandbox": ("bwrap --ro-bind / / --dev /dev --unshare-all true", "pass"),
+    "write from a sandbox": ("bwrap --dev-bind / / touch etc/f", "inconclusive"),
+    "folder that a mount hides": ("cd etc; unshare -m sh -c 'mount -n -t tmpfs t \"$PWD\"; "
+                                  "echo >f'", "inconclusive"),
+}, SOURCES[:2]))
+def test_other_views_of_the_files(source, shell, verdict):
+    says(dry_run(source, "", shell, expect=verdict), "writes", verdict)
+    assert Path("etc/f").exists() == (verdict != "pass")
+
+
 UNJUDGED = {
     python("socket.socket(socket.AF_UNIX).connect('d.sock')"): "/d.sock",
     python("socket.socket(socket.AF_UNIX).connect('\\0abstract')"): "daemon at @abstract",
@@ -290,6 +301,9 @@ WRITTEN = {
     "unshare -m sh -c 'echo >etc/public'": "/etc/public",
     "mkdir /dev/shm/d; unshare -m sh -ec 'mount -n --bind etc /dev/shm/d; echo >/dev/shm/d/bound'; "
     "rmdir /dev/shm/d": "/etc/bound",
+    "unshare -m sh -ec 'mount -n -t tmpfs t /run; mkdir /run/old; exec \"$@\"' - " + python(
+        "here = os.getcwd(); os.chdir('/run'); libc.syscall(155, b'/run', b'old')\n"
+        "open('/kept', 'w'); open('/old' + here + '/etc/pivoted', 'w')"): "/etc/pivoted",
     "echo 9 >/proc/sys/net/ipv4/ip_default_ttl": "ip_default_ttl",
     "echo 1 >/proc/1/oom_score_adj": "/proc/1/oom_score_adj",
 }

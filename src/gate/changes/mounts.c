@@ -5,7 +5,7 @@
 #include <sys/mount.h>
 
 enum mount_kind {
-	MOUNT_PRIVATE,  /* a new file system in memory */
+	MOUNT_PRIVATE,  /* a new file system in memory; @source is a working folder that it hides */
 	MOUNT_VIEW,     /* of the machine's @source */
 	MOUNT_OWN_PROC, /* a view of /proc whose processes are all the run's */
 	MOUNT_OPAQUE,
@@ -165,14 +165,25 @@ static const struct mount *mount_over(const GPtrArray *table, const char *path)
 	return NULL;
 }
 
+/* A process stays in its folder when a mount hides that, and the path reads the same. */
+static bool starts_within(const struct event *event, const char *hidden)
+{
+	for (size_t i = 0; hidden && i < G_N_ELEMENTS(event->places); i++)
+		if (event->places[i].base && is_within(event->places[i].base, hidden))
+			return true;
+	return false;
+}
+
 enum reach mounts_locate(const struct mounts *mounts, const struct event *event, char **path)
 {
 	const struct mount *mount = mount_over(table_of(mounts, event), *path);
 
 	if (!mount)
 		return REACH_MACHINE;
-	if (mount->kind == MOUNT_PRIVATE || mount->kind == MOUNT_OPAQUE)
-		return mount->kind == MOUNT_PRIVATE ? REACH_RUN : REACH_UNKNOWN;
+	if (mount->kind == MOUNT_OPAQUE)
+		return REACH_UNKNOWN;
+	if (mount->kind == MOUNT_PRIVATE)
+		return starts_within(event, mount->source) ? REACH_UNKNOWN : REACH_RUN;
 
 	g_autofree char *given = *path;
 	*path = g_build_filename(mount->source, given + strlen(mount->target), NULL);
@@ -230,7 +241,7 @@ static struct mount *mount_of_path(const struct mounts *mounts, const struct eve
 	}
 	if (reach == REACH_RUN)
 		reach = mounts_locate(mounts, event, &source);
-	return mount_new(kinds[reach], NULL, source);
+	return mount_new(kinds[reach], NULL, reach == REACH_MACHINE ? source : NULL);
 }
 
 /* What the event puts at its target, or keeps for later; NULL if nothing. */
@@ -271,6 +282,44 @@ static void unmount(GPtrArray *table, const char *target)
 			g_ptr_array_remove_index(table, i);
 }
 
+/* Adds the mounts of @table within @from, but for those within @except, as if @from were at @to. */
+static void add_moved(GPtrArray *moved, const GPtrArray *table, const char *from, const char *to,
+		      const char *except)
+{
+	for (unsigned i = 0; i < table->len; i++) {
+		const struct mount *mount = table->pdata[i];
+		g_autofree char *target = NULL;
+
+		if (!is_within(mount->target, from) || (except && is_within(mount->target, except)))
+			continue;
+		target = g_canonicalize_filename(mount->target + strlen(from) +
+							 (from[1] && mount->target[strlen(from)]),
+						 to);
+		g_ptr_array_add(moved, mount_new(mount->kind, target, mount->source));
+	}
+}
+
+/* eBPF reads a relative path from the folder as it is named afterwards, so few of those will do. */
+static void pivot(const struct mounts *mounts, const struct event *event, GPtrArray *table)
+{
+	g_autofree char *root = path_at(mounts, event, 0), *old = path_at(mounts, event, 1);
+	const char *old_name = event->places[1].name;
+	const struct mount *top = root ? mount_over(table, root) : NULL;
+
+	if (!top || !old || !g_str_equal(top->target, root) || *event->places->name != '/' ||
+	    (*old_name != '/' && strpbrk(old_name, "/.")) || g_str_equal(old, root)) {
+		g_ptr_array_add(table, mount_new(MOUNT_OPAQUE, "/", NULL));
+		return;
+	}
+
+	GPtrArray *moved = g_ptr_array_new_with_free_func(free_mount);
+	const char *put_at = links_is_below(old, root) ? old + strlen(root) : old;
+	add_moved(moved, table, root, "/", NULL);
+	g_ptr_array_add(moved, mount_new(MOUNT_VIEW, put_at, "/"));
+	add_moved(moved, table, "/", put_at, root);
+	g_ptr_array_extend_and_steal(table, moved);
+}
+
 void mounts_learn(struct mounts *mounts, const struct event *event)
 {
 	GPtrArray *table = table_of(mounts, event);
@@ -279,6 +328,10 @@ void mounts_learn(struct mounts *mounts, const struct event *event)
 
 	if (!(EFFECTS_OF_MOUNTS & EFFECT_BIT(effect)))
 		return;
+	if (effect == EFFECT_PIVOT) {
+		pivot(mounts, event, table);
+		return;
+	}
 
 	struct mount *mount = mount_of(mounts, event, effect);
 	g_autofree char *target = mounts_target(mounts, event);
@@ -290,9 +343,15 @@ void mounts_learn(struct mounts *mounts, const struct event *event)
 	if (moved || (target && effect == EFFECT_UNMOUNT))
 		unmount(table, moved ?: target);
 	if (mount && target) {
+		/* The source of a tmpfs is a bare word, and so has the caller's folder as its base.
+		 */
+		const char *folder = effect == EFFECT_MOUNT ? event->places[1].base : NULL;
+
+		if (mount->kind == MOUNT_PRIVATE && folder && is_within(folder, target))
+			mount->source = g_strdup(folder);
 		mount->target = g_steal_pointer(&target);
 		g_ptr_array_add(table, mount);
-	} else if (mount || effect == EFFECT_PIVOT || (!target && effect == EFFECT_UNMOUNT)) {
+	} else if (mount || (!target && effect == EFFECT_UNMOUNT)) {
 		g_clear_pointer(&mount, free_mount);
 		g_ptr_array_add(table, mount_new(MOUNT_OPAQUE, "/", NULL));
 	}
