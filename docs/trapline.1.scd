@@ -16,7 +16,7 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 *trapline kernel* fetch|config++
 *trapline doctor* [_KERNEL_] [_options_]++
 *trapline gate* [_options_] _SUBJECT_++
-*trapline record* [*-o* _POLICY_] [*--merge*] [*--program* _FILE_] [_options_] _SUBJECT_++
+*trapline record* [*-o* _POLICY_] [*--merge*|*--diff* _POLICY_] [_options_] _SUBJECT_++
 *trapline export* oci|systemd|bpf _POLICY_ [*-o* _FILE_]
 
 # DESCRIPTION
@@ -93,21 +93,36 @@ and *trapline --version* prints the version.
 
 *gate*
 	Watches _SUBJECT_, with its threads, children and daemons, and judges it by
-	the rules that are given. With none, it counts the calls.
+	the rules that are given. With no rule and no policy, it counts the calls. Rules
+	that could not fail are refused.
 
 *record*
-	Writes a commented policy that allows what a good run did. It repeats a load
-	three times, and budgets the open and accept families if they are steady.
-	With *--merge* it widens the allowlist and the budgets of the policy that *-o*
-	names, and leaves its other lines as they are.
+	Writes a commented policy that allows what a good run did, with budgets for the
+	open and accept families.
+
+	A load is run once to warm the server up, and then three times for the budgets.
+	The idle server is then watched for periodic work: until no new kind of call has
+	come for 11 seconds and each thread that sleeps for up to a minute has woken, or
+	if it was launched, 2 and 10 seconds. *--watch* _DURATION_ sets that time instead.
+
+	With *--preset dry-run* it writes what the run must be allowed to write, talk to
+	and change, and no allowlist. If the run wrote files and changed nothing else, it
+	is run a second time, to see which names change.
+
+	With *--merge* it adds what the run needs to the policy that *-o* names, budgets
+	included, says what it added, and leaves the other lines as they are.
+
+	*--diff* _POLICY_ writes no policy, and prints a line for each difference: + for
+	what the policy lacks, - for what the run did not use, and ~ for a budget that
+	moved. It exits with 1 if the run needs more than the policy allows.
 
 	*--program* _FILE_ also writes the run's calls there, as seeds for *fuzz*. It
 	uses ptrace, or the log. The file holds up to 256 bytes of each write.
 
 *export*
-	Writes a policy's *allow* and *deny* as the seccomp profile of an OCI runtime,
-	a systemd drop-in, or a compiled filter such as *bwrap --seccomp* takes. A
-	forbidden call then fails with EPERM.
+	Writes a policy's rules on calls and their arguments as the seccomp profile of an
+	OCI runtime, a systemd drop-in, or a compiled filter such as *bwrap --seccomp*
+	takes. See EXPORTS in *trapline-policy*(5).
 
 # OPTIONS OF FUZZ
 
@@ -208,7 +223,8 @@ These apply to *fuzz* and *list*; the last three also to *run* and *repro*.
 
 *--policy* _FILE_
 	Only the system calls that this policy of *gate* allows and does not deny.
-	Others are taken out of the seeds too. Calls on descriptors that only those
+	A description that fixes a forbidden socket family or ioctl is left out.
+	Such calls are taken out of the seeds too. Calls on descriptors that only those
 	could make are left out.
 
 *--catalog* _FILE_|_DIR_
@@ -329,6 +345,29 @@ These apply to *gate* and *record*.
 	is then taken for the server: it gets 30 seconds to listen, and SIGTERM after
 	the load. Budgets count only the calls that are made during the load.
 
+*--method* _NAME_; *--header* '_NAME_: _VALUE_'; *--body* _TEXT_; *--body-file* _FILE_
+	What each request of *--load* is. The method is GET, or POST if there is a body.
+	Headers repeat, and replace the policy's of the same name.
+
+*--ca-file* _FILE_
+	The certificates to trust for https.
+
+*--unix-socket* _PATH_
+	Connect there, or to @ and an abstract name, and not to the URL's host.
+
+*--min-served* _PERCENT_
+	The share of the requests that must be served, such as 95%; all by default.
+
+*--load-command* '_COMMAND_'
+	A load of your own, for the shell. Beside a launched server it runs once that
+	listens, and the server is stopped afterwards. Budgets need *--served*.
+
+*--no-sockets*
+	The requests of your own load come by no socket, so take *--served* on trust.
+
+*--retries* _N_
+	Repeat a load that goes over a budget up to _N_ times, and judge the last.
+
 *--served* _N_
 	For any other load: how many requests were served.
 
@@ -350,8 +389,23 @@ These apply to *gate* and *record*.
 *-p*, *--policy* _FILE_; *--preset* _NAME_
 	Rules from a file, or a built-in set: dry-run.
 
-*--allow* _CALLS_; *--allow-file* _FILE_; *--deny* _CALLS_
-	The only calls that may be made, and calls that may not.
+*--allow* _CALLS_; *--allow-file* _FILE_
+	The only calls that may be made.
+
+*--deny* _CALLS_; *--deny-except* _CALLS_
+	Calls that may not be made, with their siblings that do the same, and exceptions.
+
+*--allow-socket-family* _NAMES_; *--deny-socket-family* _NAMES_
+	The only families that a socket may have, and those that it may not.
+
+*--allow-ioctl* _NAMES_; *--deny-ioctl* _NAMES_
+	The same for the commands of ioctl.
+
+*--allow-clone-flag* _NAMES_; *--deny-clone-flag* _NAMES_
+	The same for the flags of clone, clone3 and unshare.
+
+*--allow-path* _PATH_; *--deny-path* _PATH_
+	The same for the files and folders that a call's path may lead to or into.
 
 *--budget* '_CALLS_<=_N_[+_N_/connection]'
 	At most so many for each served request, and for each connection.
@@ -362,8 +416,12 @@ These apply to *gate* and *record*.
 *--allow-write* _PATH_
 	A dry run may change this file or folder.
 
-*--unchanged* _PATH_; *--unchanged-unit* _UNIT_
-	These must be the same afterwards.
+*--allow-change* _CHANGE_; *--allow-socket* _SOCKET_
+	A dry run may make this call, or talk to this local daemon.
+
+*--unchanged* _PATH_; *--unchanged-unit* _UNIT_; *--unchanged-optional-unit* _UNIT_
+	These must be the same afterwards. The last is skipped on a machine without
+	systemd.
 
 *--block*
 	A forbidden call fails with EPERM, and is reported too. It needs a launched

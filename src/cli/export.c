@@ -17,17 +17,6 @@ static const struct export_format *choose_format(const char *name, GError **err)
 	return index < 0 ? NULL : &export_formats[index];
 }
 
-static void warn(const struct policy *policy)
-{
-	if (policy->budgets->len || policy_judges_execs(policy) || policy->deny_writes)
-		command_say(
-			"a filter knows only calls; the rules on budgets, commands and writes are "
-			"left out");
-	if (policy_omits(policy, "execve") || policy_omits(policy, "exit_group"))
-		command_say("without execve and exit_group no program can start or end under this "
-			    "filter; record the policy from a launched command");
-}
-
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	const char *operands[3] = { 0 }, *path = NULL;
@@ -46,18 +35,17 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (!format || !output_spares(path, (char *const *)operands + 1, err) ||
 	    !policy_add_file(policy, operands[1], err))
 		return EXIT_CLEAN;
-	if (!policy->allowed && !policy->denied)
-		g_set_error(err, FAILURE, FAILURE_INPUT,
-			    "%s: it has no `allow` or `deny`, so there is nothing to export",
-			    operands[1]);
-	else if (format->binary && output_is_stdout(path) && isatty(STDOUT_FILENO))
-		g_set_error(err, FAILURE, FAILURE_INPUT,
-			    "the filter is binary; write it with -o FILE");
+	if (format->binary && output_is_stdout(path) && isatty(STDOUT_FILENO))
+		return fail(err, FAILURE_INPUT, "the filter is binary; write it with -o FILE");
 
-	g_autoptr(Output) output =
-		!*err && format->write(policy, text, err) ? output_open(path, err) : NULL;
+	g_autoptr(GPtrArray) notes = export_write(format, policy, text, err);
+	if (!notes)
+		g_prefix_error(err, "%s: ", operands[1]);
+
+	g_autoptr(Output) output = notes ? output_open(path, err) : NULL;
 	if (output && output_write(output, text, err))
-		warn(policy);
+		for (unsigned i = 0; i < notes->len; i++)
+			command_say("%s", (const char *)notes->pdata[i]);
 	return EXIT_CLEAN;
 }
 

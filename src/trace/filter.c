@@ -55,70 +55,139 @@ static void end_block(GArray *code, unsigned start)
 	g_array_index(code, struct sock_filter, start - 1).jt = code->len - start;
 }
 
-/* Settles the numbers from @from to below @end, which lower ones cannot reach. */
-static void emit_runs(GArray *code, const struct filter_rule *rules, uint32_t from, uint32_t end,
-		      uint32_t bias)
+/* Opens a block of any length, which is skipped unless @test holds for the loaded value. */
+static unsigned begin_long(GArray *code, uint16_t test, uint32_t value, bool holds)
 {
-	for (uint32_t at = from; at < end; at++) {
-		if (at + 1 < end && rules[at].verdict == rules[at + 1].verdict &&
-		    rules[at].only_as == rules[at + 1].only_as)
-			continue;
-		unsigned start = begin_below(code, bias + at + 1);
-		emit_rule(code, &rules[at]);
-		end_block(code, start);
+	emit(code, BPF_JMP | test | BPF_K, value, holds, !holds);
+	emit(code, BPF_JMP | BPF_JA, 0, 0, 0);
+	return code->len;
+}
+
+static void end_long(GArray *code, unsigned start)
+{
+	g_array_index(code, struct sock_filter, start - 1).k = code->len - start;
+}
+
+static void emit_masked_load(GArray *code, size_t offset, uint32_t mask)
+{
+	emit_load(code, offset);
+	emit(code, BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
+}
+
+static void emit_choice(GArray *code, const struct filter_choice *choice)
+{
+	size_t offset = argument_offset(choice->argument);
+	uint64_t loaded = 0; /* the mask of what is loaded */
+
+	for (unsigned i = 0; i < choice->cases->len; i++) {
+		const struct filter_case *each =
+			&g_array_index(choice->cases, struct filter_case, i);
+		bool wide = each->mask >> 32;
+
+		if (wide) {
+			emit_masked_load(code, offset + sizeof(uint32_t), each->mask >> 32);
+			emit(code, BPF_JMP | BPF_JEQ | BPF_K, each->value >> 32, 0, 4);
+		}
+		if (wide || !i || each->mask != loaded)
+			emit_masked_load(code, offset, each->mask);
+		emit(code, BPF_JMP | BPF_JEQ | BPF_K, each->value, 0, 1);
+		emit_return(code, each->verdict);
+		loaded = each->mask;
 	}
 }
 
-static void emit_carrier(GArray *code, const struct filter_rule *rules, uint32_t number,
+struct table {
+	const struct filter_rule *rules;
+	const struct filter_choice *choices; /* or NULL */
+};
+
+static bool has_choice(const struct table *table, unsigned slot)
+{
+	return table->choices && table->choices[slot].cases;
+}
+
+/*
+ * Settles the numbers from @from to below @end, which lower ones cannot reach. Number 0 has the
+ * slot
+ * @first, and is @bias to the kernel.
+ */
+static void emit_runs(GArray *code, const struct table *table, unsigned first, uint32_t from,
+		      uint32_t end, uint32_t bias)
+{
+	const struct filter_rule *rules = table->rules + first;
+
+	for (uint32_t at = from; at < end; at++) {
+		if (has_choice(table, first + at)) {
+			unsigned start = begin_long(code, BPF_JGE, bias + at + 1, false);
+
+			emit_choice(code, &table->choices[first + at]);
+			emit_rule(code, &rules[at]);
+			end_long(code, start);
+		} else if (at + 1 == end || has_choice(table, first + at + 1) ||
+			   rules[at].verdict != rules[at + 1].verdict ||
+			   rules[at].only_as != rules[at + 1].only_as) {
+			unsigned start = begin_below(code, bias + at + 1);
+
+			emit_rule(code, &rules[at]);
+			end_block(code, start);
+		}
+	}
+}
+
+static void emit_carrier(GArray *code, const struct table *table, uint32_t number,
 			 unsigned first_slot, uint32_t mask)
 {
 	unsigned start = begin_below(code, number + 1);
 
-	emit_load(code, argument_offset(1));
-	emit(code, BPF_ALU | BPF_AND | BPF_K, mask, 0, 0);
-	emit_runs(code, rules + first_slot, 0, ABI_CARRIED, 0);
-	emit_rule(code, &rules[ABI_I386 * ABI_NUMBERS + number]);
+	emit_masked_load(code, argument_offset(1), mask);
+	emit_runs(code, table, first_slot, 0, ABI_CARRIED, 0);
+	emit_rule(code, &table->rules[ABI_I386 * ABI_NUMBERS + number]);
 	end_block(code, start);
 }
 
-static void emit_i386(GArray *code, const struct filter_rule *rules)
+static void emit_i386(GArray *code, const struct table *table)
 {
-	const struct filter_rule *own = rules + ABI_I386 * ABI_NUMBERS;
+	const unsigned own = ABI_I386 * ABI_NUMBERS;
 
 	emit_load(code, offsetof(struct seccomp_data, nr));
-	emit_runs(code, own, 0, I386_SOCKETCALL, 0);
-	emit_carrier(code, rules, I386_SOCKETCALL, SLOT_SOCKETCALL, UINT32_MAX);
-	emit_runs(code, own, I386_SOCKETCALL + 1, I386_IPC, 0);
-	emit_carrier(code, rules, I386_IPC, SLOT_IPC, UINT16_MAX);
-	emit_runs(code, own, I386_IPC + 1, ABI_NUMBERS, 0);
-	emit_rule(code, &rules[SLOT_FAR]);
+	emit_runs(code, table, own, 0, I386_SOCKETCALL, 0);
+	emit_carrier(code, table, I386_SOCKETCALL, SLOT_SOCKETCALL, UINT32_MAX);
+	emit_runs(code, table, own, I386_SOCKETCALL + 1, I386_IPC, 0);
+	emit_carrier(code, table, I386_IPC, SLOT_IPC, UINT16_MAX);
+	emit_runs(code, table, own, I386_IPC + 1, ABI_NUMBERS, 0);
+	emit_rule(code, &table->rules[SLOT_FAR]);
 }
 
-static void emit_x86_64(GArray *code, const struct filter_rule *rules)
+static void emit_x86_64(GArray *code, const struct table *table)
 {
 	emit_load(code, offsetof(struct seccomp_data, nr));
-	emit_runs(code, rules, 0, ABI_NUMBERS, 0);
+	emit_runs(code, table, 0, 0, ABI_NUMBERS, 0);
 
 	unsigned start = begin_below(code, ABI_X32_BIT);
-	emit_rule(code, &rules[SLOT_FAR]);
+	emit_rule(code, &table->rules[SLOT_FAR]);
 	end_block(code, start);
-	emit_runs(code, rules + ABI_X32 * ABI_NUMBERS, 0, ABI_NUMBERS, ABI_X32_BIT);
-	emit_rule(code, &rules[SLOT_FAR]);
+	emit_runs(code, table, ABI_X32 * ABI_NUMBERS, 0, ABI_NUMBERS, ABI_X32_BIT);
+	emit_rule(code, &table->rules[SLOT_FAR]);
+}
+
+GArray *filter_compile_with(const struct filter_rule rules[SLOT_COUNT],
+			    const struct filter_choice *choices)
+{
+	const struct table table = { rules, choices };
+	GArray *code = g_array_new(false, false, sizeof(struct sock_filter));
+
+	emit_load(code, offsetof(struct seccomp_data, arch));
+
+	unsigned start = begin_long(code, BPF_JEQ, AUDIT_ARCH_X86_64, true);
+	emit_x86_64(code, &table);
+	end_long(code, start);
+	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_I386, 1, 0);
+	emit_return(code, SECCOMP_RET_KILL_PROCESS);
+	emit_i386(code, &table);
+	return code;
 }
 
 GArray *filter_compile(const struct filter_rule rules[SLOT_COUNT])
 {
-	GArray *code = g_array_new(false, false, sizeof(struct sock_filter));
-
-	emit_load(code, offsetof(struct seccomp_data, arch));
-	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0);
-	emit(code, BPF_JMP | BPF_JA, 0, 0, 0);
-
-	unsigned start = code->len;
-	emit_x86_64(code, rules);
-	g_array_index(code, struct sock_filter, start - 1).k = code->len - start;
-	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_I386, 1, 0);
-	emit_return(code, SECCOMP_RET_KILL_PROCESS);
-	emit_i386(code, rules);
-	return code;
+	return filter_compile_with(rules, NULL);
 }

@@ -18,5 +18,21 @@ struct filter_rule {
 	const struct shape *only_as;
 };
 
+/* @verdict is for an argument that has @value in the bits of @mask. */
+struct filter_case {
+	uint64_t mask, value;
+	uint32_t verdict;
+};
+
+/* Cases that come before a slot's rule. The first that fits decides. */
+struct filter_choice {
+	unsigned argument; /* from 1 */
+	GArray *cases;     /* or NULL; not for a call that i386 carries in another */
+};
+
 /* An array of struct sock_filter; the caller unrefs it. */
 GArray *filter_compile(const struct filter_rule rules[SLOT_COUNT]);
+
+/* The same, with a choice for each slot. The result may be longer than the kernel takes. */
+GArray *filter_compile_with(const struct filter_rule rules[SLOT_COUNT],
+			    const struct filter_choice *choices);

@@ -1,4 +1,4 @@
-"""Policy files, the formats of a verdict, `record` and `export`."""
+"""Policy files, the formats of a verdict, and `record`."""
 import json
 import os
 import re
@@ -82,7 +82,7 @@ def test_released_policy():
         "trace": "pass", "exit": "pass", "allow": "fail", "deny": "pass", "budget @open<=2": "pass",
         "budget write<=1.5+1/connection": "inconclusive", "exec": "pass", "writes": "fail",
         "unchanged unit x.service": "inconclusive", "unchanged /etc/x": "inconclusive",
-        "source": "pass"}
+        "changes": "pass", "source": "pass"}
 
 
 def test_every_key_and_family_is_documented():
@@ -121,7 +121,7 @@ def test_formats_keep_text_as_text(tracer):
     assert "%250A" in verdict("github")
     proved = subprocess.run(["prove", "--exec", "cat", write("t.tap", verdict("tap"))],
                             capture_output=True, text=True)
-    assert "Failed 3/7 subtests" in proved.stdout and "Parse errors" not in proved.stdout, proved
+    assert "Failed 3/8 subtests" in proved.stdout and "Parse errors" not in proved.stdout, proved
 
 
 @rows({"pass": ("pass", "true", None), "fail": ("fail", "false", "failure"),
@@ -207,69 +207,6 @@ def test_merge_refuses_a_bad_policy():
     write("p.yaml", "alow: [read]")
     refused("record", "--merge", "-o", "p.yaml", "--", "touch", "ran", saying=["p.yaml:1"])
     assert Path("p.yaml").read_text() == "alow: [read]" and not Path("ran").exists()
-
-
-def exported(form, *command):
-    trapline("record", "-o", "p.yaml", "--", *command)
-    trapline("export", form, "p.yaml", "-o", "exported")
-    return Path("exported")
-
-
-def test_export_bpf_in_bubblewrap():
-    def sandboxed(*command):
-        return subprocess.run(["sh", "-c", 'bwrap --dev-bind / / --seccomp 3 "$@" 3<exported', "sh",
-                               *command], capture_output=True, text=True)
-    exported("bpf", "busybox", "ls", "/")
-    assert "usr" in sandboxed("busybox", "ls", "/").stdout
-    assert "not permitted" in sandboxed("busybox", "mkdir", "made").stderr
-    trapline("export", "bpf", write("p.yaml", "deny: '@unlink'"), "-o", "exported")
-    assert sandboxed(ACTOR, "i386-unlink", "p.yaml").returncode == 1 and Path("p.yaml").exists()
-    assert sandboxed("mkdir", "made").returncode == 0
-
-
-def test_export_oci_in_crun():
-    need_root("crun")
-    profile = json.loads(exported("oci", "busybox", "ls", "/").read_text())
-    Path("root/dev").mkdir(parents=True)
-
-    def contained(*command):
-        write("config.json", json.dumps({
-            "ociVersion": "1.0.0", "root": {"path": "root"},
-            "process": {"args": ["/usr/bin/busybox", *command], "cwd": "/", "noNewPrivileges": True,
-                        "user": {"uid": 0, "gid": 0}, "env": ["PATH=/usr/bin"]},
-            "mounts": [{"destination": "/proc", "type": "proc", "source": "proc"},
-                       *({"destination": path, "source": path, "options": ["rbind", "ro"]}
-                         for path in ("/usr", "/lib", "/lib64"))],
-            "linux": {"namespaces": [{"type": "mount"}, {"type": "pid"}], "seccomp": profile}}))
-        # crun refuses a machine with cgroups of both versions, so it is shown only the second.
-        return subprocess.run(["unshare", "--mount", "sh", "-c",
-                               'mount -t cgroup2 x /sys/fs/cgroup; '
-                               'crun --root "$PWD/state" --cgroup-manager=disabled run test'],
-                              stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert "usr" in (done := contained("ls", "/")).stdout, done
-    assert "not permitted" in contained("mkdir", "/made").stderr
-
-
-@rows({"allow": ("allow: ['@open', '@stat', '@exec', '@exit', '@write', '@read', '@futex', close]",
-                 "SystemCallFilter=close creat"),
-       "deny": ("extends: dry-run", "SystemCallFilter=~clock_settime")})
-def test_export_systemd(policy, start):
-    def verify():
-        return subprocess.run(["systemd-analyze", "verify", "./x.service"], capture_output=True,
-                              text=True)
-    write("x.service", "[Service]\nExecStart=/bin/true\n")
-    drop_in = trapline("export", "systemd", write("p.yaml", policy)).stdout
-    write("x.service.d/calls.conf", drop_in)
-    assert start in drop_in and (verify().returncode, verify().stderr) == (0, ""), verify()
-    write("x.service.d/calls.conf", drop_in + "SystemCallFilter=no_such_call\n")
-    assert "no_such_call" in verify().stderr
-
-
-def test_export_refusals():
-    refused("export", "oci", write("p.yaml", "block: yes"), saying=["nothing to export"])
-    refused("export", "oci", write("p.yaml", "allow: [syscall_999]"), saying=["syscall_0x3e7"])
-    refused("export", "ocl", "p.yaml", saying=['did you mean "oci"'])
-    refused("export", "bpf", "p.yaml", "-o", "p.yaml", saying=["would be lost"])
 
 
 @rows({

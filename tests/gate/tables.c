@@ -2,7 +2,7 @@
 #include "abi/calls.h"
 #include "base/rng.h"
 #include "gate/policy/builtin.h"
-#include "gate/policy/callset.h"
+#include "gate/policy/policy.h"
 #include "trace/filter.h"
 
 #include <linux/audit.h>
@@ -65,6 +65,105 @@ static void test_families(void)
 			}
 		}
 	}
+}
+
+static void check_calls(const struct node *calls)
+{
+	for (unsigned i = 0; calls && i < node_length(calls); i++)
+		g_assert_cmpstr(abi_knows(node_item(calls, i)->text) ? node_item(calls, i)->text
+								     : "unknown",
+				==, node_item(calls, i)->text);
+}
+
+static void test_siblings(void)
+{
+	g_autoptr(Node) root = builtin_parse(gate_siblings);
+	g_autoptr(Policy) all = policy_new();
+	const struct node *rows = node_get(root, "siblings");
+
+	check_calls(node_get(root, "io_uring"));
+	for (unsigned i = 0; i < node_length(rows); i++) {
+		const struct node *row = node_item(rows, i);
+
+		check_calls(node_get(row, "calls"));
+		check_calls(node_get(row, "also"));
+		if (node_get(row, "when"))
+			g_assert_true(
+				policy_deny(all, node_item(node_get(row, "calls"), 0)->text, NULL));
+	}
+	/* The conditions on one call can all be joined. */
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		g_assert_true(values_add(&all->values[kind], LIST_ALLOW, "256", NULL));
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		g_autoptr(Condition) condition = policy_condition(all, abi_name(slot));
+
+		g_assert_true(!condition || condition->argument);
+	}
+}
+
+/* A call whose name is another's with a mark of its form must be covered by that one's denial. */
+static void test_siblings_by_name(void)
+{
+	g_autoptr(GRegex) marks =
+		g_regex_new("^(?:[fl]|rt_|old)?(.+?)(?:at|at2|_time64|32|64|[1-4])?$", 0, 0, NULL);
+	static const char *const unrelated[] = { "flock", "ftime", NULL };
+	unsigned checked = 0;
+
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		const char *call = abi_name(slot);
+		g_autofree char *plain =
+			call ? g_regex_replace(marks, call, -1, 0, "\\1", 0, NULL) : NULL;
+
+		if (slot >= 2 * ABI_NUMBERS || !call || g_str_equal(plain, call) ||
+		    !abi_knows(plain) || g_strv_contains(unrelated, call) ||
+		    g_str_equal(plain, "sync"))
+			continue;
+
+		g_autoptr(Policy) policy = policy_new();
+		g_assert_true(policy_deny(policy, plain, NULL));
+		g_assert_cmpstr(policy_denies(policy, call) ? call : "not covered", ==, call);
+		checked++;
+	}
+	g_assert_cmpuint(checked, >, 100);
+}
+
+static char *draw_text(struct rng *rng)
+{
+	static const char *const pieces[] = {
+		"a", "nft", " ",   "|", ",", "(", ")", "{",  "}", "?",    "*",   ".", "\\", "[",
+		"]", "-",   "--x", "=", "/", "^", "$", "\n", "@", "\xff", "(?:", "~", "+"
+	};
+	GString *text = g_string_new(NULL);
+
+	for (unsigned length = 1 + rng_below(rng, 9); length; length--)
+		g_string_append(text, pieces[rng_below(rng, G_N_ELEMENTS(pieces))]);
+	return g_string_free(text, false);
+}
+
+/* Any text gives globs or an error, and what is given holds no choice that is left to read. */
+static void test_patterns(void)
+{
+	struct rng rng = { 1 };
+	unsigned taken = 0;
+
+	for (int round = 0; round < 1000; round++) {
+		g_autofree char *text = draw_text(&rng);
+		g_autoptr(GPtrArray) rules =
+			g_ptr_array_new_with_free_func((GDestroyNotify)exec_rule_free);
+		g_autoptr(GError) of_rule = NULL, of_path = NULL, of_unit = NULL;
+		g_auto(GStrv) paths = pattern_paths(text, "", round % 2, &of_path);
+		g_auto(GStrv) units = pattern_units(text, &of_unit);
+		bool read = exec_rule_read(text, round % 2, rules, &of_rule);
+
+		g_assert_true(!paths != !of_path && !units != !of_unit && read == !of_rule);
+		for (unsigned i = 0; read && i < rules->len; i++, taken++) {
+			const char *program = ((const struct exec_rule *)rules->pdata[i])->program;
+
+			g_assert_true(*program &&
+				      (strpbrk(text, "\\[") || !strpbrk(program, "(){}|, ^$")));
+		}
+	}
+	g_assert_cmpuint(taken, >, 50);
 }
 
 /* A sibling with no shape would be a way round the rules on writes and commands. */
@@ -141,6 +240,43 @@ static void test_filter_agrees_with_slots(void)
 	}
 }
 
+static void test_filter_takes_the_first_case(void)
+{
+	static const uint64_t masks[] = { 1, 6, UINT32_MAX, UINT64_MAX };
+	static struct filter_rule rules[SLOT_COUNT];
+	static struct filter_choice choices[SLOT_COUNT];
+	g_autoptr(GArray) cases = g_array_new(false, false, sizeof(struct filter_case));
+	struct rng rng = { 1 };
+
+	choices[7] = (struct filter_choice){ 3, cases };
+	for (uint32_t verdict = 1; verdict < 200; verdict++) {
+		uint64_t mask = masks[verdict < 190 ? 2 + rng_below(&rng, 2) : rng_below(&rng, 4)];
+		struct filter_case each = {
+			mask, (rng_below(&rng, 300) | rng_below(&rng, 2) << 32) & mask, verdict
+		};
+
+		g_array_append_val(cases, each);
+	}
+
+	g_autoptr(GArray) code = filter_compile_with(rules, choices);
+	for (int i = 0; i < 3000; i++) {
+		struct seccomp_data call = { .nr = 6 + i % 3,
+					     .arch = AUDIT_ARCH_X86_64,
+					     .args = { [2] = rng_below(&rng, 300) |
+							     rng_below(&rng, 2) << 32 } };
+		uint32_t expected = 0;
+
+		for (unsigned j = cases->len; call.nr == 7 && j--;) {
+			const struct filter_case *each =
+				&g_array_index(cases, struct filter_case, j);
+
+			expected = (call.args[2] & each->mask) == each->value ? each->verdict
+									      : expected;
+		}
+		g_assert_cmpuint(run_filter(code, &call), ==, expected);
+	}
+}
+
 /* The worst that names can do is to change the verdict at every number. */
 static void test_filter_fits_the_kernel(void)
 {
@@ -165,5 +301,9 @@ int main(int argc, char **argv)
 	g_test_add_func("/tables/siblings-have-shapes", test_siblings_have_shapes);
 	g_test_add_func("/tables/filter-agrees-with-slots", test_filter_agrees_with_slots);
 	g_test_add_func("/tables/filter-fits-the-kernel", test_filter_fits_the_kernel);
+	g_test_add_func("/tables/filter-takes-the-first-case", test_filter_takes_the_first_case);
+	g_test_add_func("/tables/siblings", test_siblings);
+	g_test_add_func("/tables/siblings-by-name", test_siblings_by_name);
+	g_test_add_func("/tables/patterns", test_patterns);
 	return g_test_run();
 }

@@ -1,1 +1,1 @@
-gate_files += files('export.c')
+gate_files += files('bpf.c', 'export.c', 'oci.c', 'profile.c', 'systemd.c')

@@ -73,6 +73,13 @@ bool condition_holds(const struct condition *condition, uint64_t argument)
 	       (!condition->only->len || any_holds(condition->only, argument));
 }
 
+bool condition_is_on_pointer(const struct condition *condition)
+{
+	const GArray *matches = condition->only->len ? condition->only : condition->refused;
+
+	return g_array_index(matches, struct match, 0).mask == CONDITION_POINTER;
+}
+
 bool condition_read_value(const char *text, uint64_t *value)
 {
 	const struct abi_constant *constant = abi_constant(text);

@@ -33,6 +33,9 @@ void condition_join(struct condition **condition, const struct condition *other)
 
 bool condition_holds(const struct condition *condition, uint64_t argument);
 
+/* Whether it tells only a null pointer from any other. It must have a match. */
+bool condition_is_on_pointer(const struct condition *condition);
+
 /* Reads the name of a constant, or a number in decimal or hex. */
 bool condition_read_value(const char *text, uint64_t *value);
 

@@ -18,25 +18,46 @@ void exec_rule_free(struct exec_rule *rule)
 	g_free(rule);
 }
 
-/* A command's options are matched apart from its words, and without their values. */
-static bool check_verb(const struct reader *reader, const char *program, const char *verb,
-		       GError **err)
+/*
+ * A command's options are matched apart from its words, so a verb that has both is kept with its
+ * option first. A word straight after the option may also be its value.
+ */
+static bool add_verb(const struct reader *reader, const char *program, const char *verb,
+		     GStrvBuilder *verbs, GError **err)
 {
-	const char *later = strstr(verb, " -");
-	const char *option = *verb == '-' ? verb : later ? later + 1 : NULL;
-	int length = option ? strcspn(option, " =") : 0;
+	g_auto(GStrv) words = g_strsplit(verb, " ", -1);
+	g_autoptr(GString) rest = g_string_new(NULL), but_value = g_string_new(NULL);
+	char **option = NULL;
+	unsigned options = 0;
 
-	if (!option || (option == verb && !verb[length]) || (length == 1 && option != verb))
+	for (char **word = words; *word; word++) {
+		if (**word == '-' && (*word)[1]) {
+			option = options++ ? option : word;
+			continue;
+		}
+		g_string_append_printf(rest, " %s", *word);
+		if (!option || word != option + 1)
+			g_string_append_printf(but_value, " %s", *word);
+	}
+	if (!option || !words[1]) {
+		g_strv_builder_add(verbs, verb);
 		return true;
-	if (option == verb)
-		return fail(err, FAILURE_INPUT,
-			    "\"%s\" would not match: a verb is some words or one option, with no "
-			    "value; write '%s %.*s', or the words alone",
-			    reader->text, program, length, option);
-	return fail(err, FAILURE_INPUT,
-		    "\"%s\" would not match: a verb is some words or one option; write '%s %.*s' "
-		    "or '%s %.*s'",
-		    reader->text, program, (int)(later - verb), verb, program, length, option);
+	}
+	if (options > 1 || ((*option)[1] != '-' && strcspn(*option, "=") > 2))
+		return fail(
+			err, FAILURE_INPUT,
+			"\"%s\" would not match: a verb has one option at most; write '%s %s'%s",
+			reader->text, program, *option, rest->len ? ", or its words alone" : "");
+
+	g_autofree char *with_words = g_strconcat(*option, rest->str, NULL);
+	g_autofree char *with_value = g_strconcat(*option, "=", option[1], NULL);
+	g_strv_builder_add(verbs, with_words);
+	if (option[1]) {
+		g_autofree char *whole = g_strconcat(with_value, but_value->str, NULL);
+
+		g_strv_builder_add(verbs, whole);
+	}
+	return true;
 }
 
 static bool add_rule(const struct reader *reader, const char *command, GError **err)
@@ -54,22 +75,26 @@ static bool add_rule(const struct reader *reader, const char *command, GError **
 			    "\"%s\" is not a program and its verbs, such as 'nft add|delete'; "
 			    "several programs read '{curl,wget}'",
 			    reader->text);
+
+	g_autoptr(GStrvBuilder) forms = g_strv_builder_new();
 	for (char **verb = verbs; verb && *verb; verb++) {
 		bool repeats = g_str_has_prefix(*verb, program) && (*verb)[strlen(program)] == ' ';
 
 		/* In 'nft add|ufw enable' the second choice may be a command of its own. */
-		if (verb > verbs && strchr(*verb, ' ') && **verb != '-' &&
+		if (verb > verbs && strchr(*verb, ' ') && g_ascii_isalpha(**verb) &&
 		    (repeats || reader->use == PATTERN_FORBIDS) && !add_rule(reader, *verb, err))
 			return false;
-		if ((verb == verbs || !repeats) && !check_verb(reader, program, *verb, err))
+		if (!add_verb(reader, program, *verb, forms, err))
 			return false;
 	}
-	/* As a regular expression, it is also for a use that has no word. */
-	if (verbs && reader->use == PATTERN_FORBIDS && g_strv_contains((const char **)verbs, ".*"))
-		g_clear_pointer(&verbs, g_strfreev);
-	g_ptr_array_add(reader->rules, g_memdup2(&(struct exec_rule){ g_steal_pointer(&program),
-								      g_steal_pointer(&verbs) },
-						 sizeof(struct exec_rule)));
+
+	/* As a regular expression, ".*" is also for a use that has no word. */
+	bool every_use = !verbs || (reader->use == PATTERN_FORBIDS &&
+				    g_strv_contains((const char **)verbs, ".*"));
+	struct exec_rule *rule = g_new(struct exec_rule, 1);
+	*rule = (struct exec_rule){ g_steal_pointer(&program),
+				    every_use ? NULL : g_strv_builder_end(forms) };
+	g_ptr_array_add(reader->rules, rule);
 	return true;
 }
 

@@ -173,6 +173,8 @@ char *node_path(const char *file, const char *path)
 
 	if (g_str_has_prefix(path, "~/") || g_str_equal(path, "~"))
 		return g_build_filename(g_get_home_dir(), path + 1, NULL);
+	if (g_str_has_prefix(path, "$TMPDIR/") || g_str_equal(path, "$TMPDIR"))
+		return g_build_filename(g_get_tmp_dir(), path + strlen("$TMPDIR"), NULL);
 	return g_path_is_absolute(path) || !strcmp(folder, ".")
 		       ? g_strdup(path)
 		       : g_build_filename(folder, path, NULL);

@@ -174,7 +174,7 @@ static bool any_values(const struct policy *policy, bool (*test)(const struct va
 	return false;
 }
 
-static bool watches_state(const struct policy *policy)
+bool policy_watches_state(const struct policy *policy)
 {
 	return policy->unchanged->len || policy->unchanged_units->len ||
 	       policy->optional_units->len || policy->unchanged_nftables || policy->sources->len;
@@ -184,7 +184,7 @@ bool policy_has_rules(const struct policy *policy)
 {
 	return policy->allowed || policy->denied || policy->budgets->len ||
 	       policy_judges_execs(policy) || policy->deny_writes || policy->deny_changes ||
-	       watches_state(policy) || policy_judges_paths(policy) ||
+	       policy_watches_state(policy) || policy_judges_paths(policy) ||
 	       any_values(policy, values_are_ruled);
 }
 
@@ -218,6 +218,6 @@ bool policy_can_fail(const struct policy *policy)
 	return policy_forbids_a_call(policy) || policy->budgets->len || forbids_a_command(policy) ||
 	       (policy->deny_writes && !any_covers(policy->allow_writes, "/*")) ||
 	       forbids_a_path(policy) || any_values(policy, values_can_fail) ||
-	       policy->deny_changes || watches_state(policy) || policy->load.url ||
+	       policy->deny_changes || policy_watches_state(policy) || policy->load.url ||
 	       policy->expect_exit > 0;
 }

@@ -86,6 +86,7 @@ bool policy_forbids_a_call(const struct policy *policy);
 
 bool policy_judges_execs(const struct policy *policy);
 bool policy_judges_paths(const struct policy *policy);
+bool policy_watches_state(const struct policy *policy); /* or source files */
 
 /* Whether it has any rule but that on the exit status. */
 bool policy_has_rules(const struct policy *policy);

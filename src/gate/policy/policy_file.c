@@ -134,8 +134,9 @@ static bool read_duration(const struct key *key, const struct node *value, void 
 static bool expand_words(struct node *list, const char *key, GError **err)
 {
 	bool names = g_str_equal(key, "programs");
-	enum pattern_use use =
-		names || g_str_equal(key, "changes") ? PATTERN_FORBIDS : PATTERN_EXCUSES;
+	enum pattern_use use = names || g_str_equal(key, "changes") || g_str_equal(key, "forbidden")
+				       ? PATTERN_FORBIDS
+				       : PATTERN_EXCUSES;
 	g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func((GDestroyNotify)node_free);
 
 	for (unsigned i = 0; i < node_length(list); i++) {

@@ -158,6 +158,16 @@ bool values_deny(const struct values *values, uint64_t value)
 	       !has(values->lists[LIST_EXCEPT], value, denied_bits(values, value));
 }
 
+uint64_t values_forbidden_flags(const struct values *values)
+{
+	uint64_t forbidden = 0;
+
+	for (uint64_t bit = 1; bit; bit <<= 1)
+		if (values_omit(values, bit) || values_deny(values, bit))
+			forbidden |= bit;
+	return forbidden;
+}
+
 bool values_can_fail(const struct values *values)
 {
 	const GArray *denied = values->lists[LIST_DENY];
@@ -174,17 +184,6 @@ const struct value_call *values_call(const struct values *values, const char *ca
 		if (!g_strcmp0(row->name, call) && values_are_ruled(values))
 			return row;
 	return NULL;
-}
-
-static void add_flags(const struct values *values, uint64_t judged, struct condition *condition)
-{
-	uint64_t forbidden = 0;
-
-	for (uint64_t bit = 1; bit; bit <<= 1)
-		if (judged & bit && (values_omit(values, bit) || values_deny(values, bit)))
-			forbidden |= bit;
-	if (forbidden)
-		condition_add_match(condition->only, forbidden, 0);
 }
 
 static void add_numbers(const struct values *values, struct condition *condition)
@@ -211,10 +210,11 @@ struct condition *values_condition(const struct values *values, const char *call
 		return NULL;
 
 	g_autoptr(Condition) condition = condition_new(call, row->argument);
-	if (values->type->flags)
-		add_flags(values, row->judged, condition);
-	else
+	if (!values->type->flags)
 		add_numbers(values, condition);
+	else if (values_forbidden_flags(values) & row->judged)
+		condition_add_match(condition->only, values_forbidden_flags(values) & row->judged,
+				    0);
 	return condition->only->len || condition->refused->len ? g_steal_pointer(&condition) : NULL;
 }
 

@@ -49,6 +49,9 @@ bool values_can_fail(const struct values *values);
 bool values_omit(const struct values *values, uint64_t value); /* from the allowlist */
 bool values_deny(const struct values *values, uint64_t value);
 
+/* All that a rule on flags omits or denies. */
+uint64_t values_forbidden_flags(const struct values *values);
+
 /* The row of @call, or NULL if the rule is not on it. */
 const struct value_call *values_call(const struct values *values, const char *call);
 

@@ -86,18 +86,11 @@ static bool read_argument(const struct event *event, unsigned argument, struct o
 	return false;
 }
 
-static bool is_on_pointer(const struct condition *condition)
-{
-	const GArray *matches = condition->only->len ? condition->only : condition->refused;
-
-	return g_array_index(matches, struct match, 0).mask == CONDITION_POINTER;
-}
-
 static bool judge_sibling(const struct sibling *sibling, const struct event *event,
 			  struct offences *offences)
 {
 	const struct condition *condition = sibling->condition;
-	bool pointer = is_on_pointer(condition);
+	bool pointer = condition_is_on_pointer(condition);
 	uint64_t value;
 
 	if (!read_argument(event, condition->is_flags ? 0 : condition->argument,
@@ -163,20 +156,27 @@ static bool judge_event(void *data, const struct event *event, bool after)
 	return forbidden;
 }
 
+static bool is_ruled(const void *values, const char *call)
+{
+	return values_call(values, call);
+}
+
+static bool is_partly_denied(const void *state, const char *call)
+{
+	return g_hash_table_contains(((const struct arguments_rule *)state)->partial, call);
+}
+
 /* A source that has only counts is enough, if those show that no call had such an argument. */
-static void need_arguments(const struct arguments_rule *state, const struct values *values,
-			   const struct trace *trace, struct rule *rule)
+static void need_arguments(const struct trace *trace, bool (*judges)(const void *, const char *),
+			   const void *data, struct rule *rule)
 {
 	g_autoptr(GPtrArray) counts = counts_sorted(trace->counts);
 
 	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
-	for (unsigned i = 0; i < counts->len; i++) {
-		const char *call = ((const struct count *)counts->pdata[i])->call;
-
-		if (values ? values_call(values, call) != NULL
-			   : g_hash_table_contains(state->partial, call))
+	rules_mind_left_out(trace, judges, data, rule);
+	for (unsigned i = 0; i < counts->len; i++)
+		if (judges(data, ((const struct count *)counts->pdata[i])->call))
 			rule_needs(rule, trace, SIGHT_ARGUMENTS);
-	}
 }
 
 static void report(void *data, const struct session *session, struct verdict *verdict)
@@ -188,7 +188,7 @@ static void report(void *data, const struct session *session, struct verdict *ve
 
 		if (g_str_equal(rule->name, "deny")) {
 			offences_report(state->denied, "call", rule);
-			need_arguments(state, NULL, session->trace, rule);
+			need_arguments(session->trace, is_partly_denied, state, rule);
 		}
 	}
 	for (int kind = 0; kind < VALUE_KINDS; kind++) {
@@ -200,7 +200,7 @@ static void report(void *data, const struct session *session, struct verdict *ve
 		if (!rule)
 			continue;
 		offences_report(state->by_kind[kind], "value", rule);
-		need_arguments(state, values, session->trace, rule);
+		need_arguments(session->trace, is_ruled, values, rule);
 		if (siblings_in_io_uring(values->type->calls->name))
 			rules_mind_io_uring(session, rule);
 		rule_decide(rule, OUTCOME_PASS, "no forbidden %s", values->type->noun);

@@ -1,6 +1,7 @@
 #include "gate/rules/paths.h"
 
 #include "abi/calls.h"
+#include "gate/changes/mounts.h"
 #include "gate/output/offences.h"
 #include "gate/rules/arguments.h"
 #include "gate/rules/rules.h"
@@ -15,8 +16,7 @@
 #define LOOKUPS "@stat+@statfs+@access+@readlink+chdir"
 
 struct paths {
-	const struct links *links;
-	struct links *machine; /* for a log, which does not show the links that were there */
+	const struct event_scope *scope;
 	GPtrArray *lists[LIST_KINDS];
 	struct callset *lookups;
 	struct offences *offences;
@@ -46,8 +46,7 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 		return NULL;
 
 	struct paths *paths = g_new(struct paths, 1);
-	*paths = (struct paths){ .links = scope->links,
-				 .machine = scope->owner ? NULL : links_new(true),
+	*paths = (struct paths){ .scope = scope,
 				 .lookups = callset_new(),
 				 .offences = offences_new() };
 	callset_add(paths->lookups, LOOKUPS, NULL);
@@ -56,7 +55,7 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 
 		paths->lists[list] = g_ptr_array_new_with_free_func(g_free);
 		for (unsigned i = 0; i < entries->len; i++)
-			add_entry(paths->lists[list], paths->machine ?: paths->links, scope->owner,
+			add_entry(paths->lists[list], scope->links, scope->owner,
 				  entries->pdata[i]);
 	}
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
@@ -79,7 +78,6 @@ static void close_rule(void *rule)
 
 	for (int list = 0; list < LIST_KINDS; list++)
 		g_ptr_array_unref(paths->lists[list]);
-	g_clear_pointer(&paths->machine, links_free);
 	callset_free(paths->lookups);
 	offences_free(paths->offences);
 	g_free(paths);
@@ -175,40 +173,59 @@ static void doubt(const struct use *use, const char *why)
 		offences_doubt(use->offences, use->event, "%s", why);
 }
 
-static char *resolve(const struct use *use, const struct place *place, bool follow)
+/* A mount that the run made may show a denied folder in another place. */
+static bool judge_mounted(const struct use *use, const char *path)
 {
-	int pid = use->event->process.pid;
-	g_autofree char *path = links_resolve(use->paths->links, pid, place, follow, NULL);
+	const struct mounts *mounts = use->paths->scope->mounts;
+	g_autofree char *located = g_strdup(path);
 
-	/* This machine's /proc says nothing of a run that is over. */
-	if (!path || *path != '/' || !use->paths->machine || pattern_covers("/proc", path) ||
-	    pattern_covers("/dev", path))
-		return g_steal_pointer(&path);
-	return links_resolve(use->paths->machine, pid, &(struct place){ "/", path }, follow, NULL);
+	if (!mounts || !*path || !use->paths->lists[LIST_DENY]->len)
+		return false;
+
+	enum reach reach = mounts_locate(mounts, use->event, &located);
+	if (reach == REACH_UNKNOWN)
+		doubt(use, "its path leads among mounts that the run made");
+	return reach == REACH_MACHINE && judge_path(use, located, true);
+}
+
+/* The links in a log's paths are read from this machine, which may not be where it was made. */
+static void doubt_links(const struct use *use, const char *path)
+{
+	enum action action = use->event->shape->action;
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	if (action == ACTION_OPEN)
+		doubt(use, "a log shows where an open led only with strace -y");
+	else if (action > ACTION_OPEN ||
+		 (!pattern_covers("/proc", path) && !g_file_test(folder, G_FILE_TEST_IS_DIR)))
+		doubt(use, "a log does not show where the links in its path led; gate the command "
+			   "itself");
 }
 
 static bool judge_place(const struct use *use, int which)
 {
+	const struct event_scope *scope = use->paths->scope;
 	const struct event *event = use->event;
 	const struct place *place = &event->places[which];
-	enum action action = event->shape->action;
-	const char *reached = !which && action == ACTION_OPEN ? event->reached : NULL;
-	g_autofree char *named = resolve(use, place, false);
-	g_autofree char *end = resolve(use, place, !which && event_follows_link(event));
-	const char *path = reached ? reached : end;
+	const char *reached = !which && event->shape->action == ACTION_OPEN ? event->reached : NULL;
+	g_autofree char *named =
+		links_resolve(scope->links, event->process.pid, place, false, NULL);
+	g_autofree char *end =
+		!reached && !which && event_follows_link(event)
+			? links_resolve(scope->links, event->process.pid, place, true, NULL)
+			: NULL;
+	const char *path = reached ? reached : end ? end : named;
 
 	if (!path || (*path && *path != '/')) {
 		doubt(use, "its path is not known; a log needs strace -y, and ptrace a process "
 			   "that is dumpable");
 		return false;
 	}
-	if (judge_path(use, path, false) || (named && judge_path(use, named, true)))
+	if (judge_path(use, path, false) || judge_mounted(use, path) ||
+	    (named && judge_path(use, named, true)))
 		return true;
-	if (use->paths->machine && !reached && !event->error && action >= ACTION_OPEN)
-		doubt(use, action == ACTION_OPEN
-				   ? "a log shows where an open led only with strace -y"
-				   : "a log does not show where the links in its path led; gate "
-				     "the command itself");
+	if (!scope->owner && !reached && !event->error)
+		doubt_links(use, path);
 	return false;
 }
 
@@ -223,11 +240,11 @@ static bool judge_event(void *rule, const struct event *event, bool after)
 
 	if (!names_a_path(shape))
 		return false;
+	if (!shape->path[0] && !by_address && event->reached)
+		forbidden = judge_path(&use, event->reached, false);
+	else if (!shape->path[0] && !by_address)
+		doubt(&use, "the file of its handle is not known");
 	/* With no name, a call works on a descriptor, which was judged as it was opened. */
-	if (!shape->path[0] && !by_address)
-		forbidden = event->reached
-				    ? judge_path(&use, event->reached, false)
-				    : (doubt(&use, "the file of its handle is not known"), false);
 	else if (first ? *first : !by_address || shape->quirk)
 		forbidden = judge_place(&use, 0);
 	/* That of a symlink is only text, and a mount's source may be a word such as tmpfs. */
@@ -237,12 +254,18 @@ static bool judge_event(void *rule, const struct event *event, bool after)
 	return forbidden;
 }
 
+static bool has_a_path(G_GNUC_UNUSED const void *unused, const char *call)
+{
+	return names_a_path(shape_find(call));
+}
+
 static void report(void *paths, const struct session *session, struct verdict *verdict)
 {
 	struct rule *rule = verdict_add(verdict, "paths");
 
 	offences_report(((struct paths *)paths)->offences, "path", rule);
 	rule_needs(rule, session->trace, SIGHT_CALLS | SIGHT_KINDS | SIGHT_ARGUMENTS);
+	rules_mind_left_out(session->trace, has_a_path, NULL, rule);
 	rules_mind_io_uring(session, rule);
 	rules_mind_unknown_calls(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "no forbidden path");
