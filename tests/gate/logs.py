@@ -243,6 +243,7 @@ PARENTS = {
     "vfork": ["sh", "-c", "/bin/true; :"],
     "fork, then exec": ["bash", "-c", "/bin/true; exec /bin/true"],
     "fork alone": ["env", "sh", "-c", "(:); :"],
+    "vfork, behind a wrapper": ["env", "sh", "-c", "/bin/true; :"],
     "spawn": python("import os; os.waitpid(os.posix_spawn('/bin/true', ['true'], {}), 0)"),
     "thread": python(THREAD),
 }
@@ -378,6 +379,7 @@ route.send(message(18))
 own = socket.create_server(("127.0.0.1", 81))
 socket.create_connection(("127.0.0.1", 81))
 socket.socket(socket.AF_INET6, socket.SOCK_DGRAM).sendto(b"?", ("::1", 53))
+attempt(socket.create_connection, ("127.0.0.1", 1), 5)
 attempt(fcntl.ioctl, own, 0x8913, struct.pack("16s24x", b"lo"))
 if not (child := os.fork()):
     signal.pause()
@@ -391,6 +393,7 @@ CARELESS = {
     "attempt(fcntl.ioctl, own, 0x8922, struct.pack('16si20x', b'no', 1))": "SIOCSIFMTU",
     "socket.socket(socket.AF_INET6, socket.SOCK_DGRAM).sendto(b'?', ('::1', 84))": "[::1]:84",
     "socket.socket(type=socket.SOCK_DGRAM).sendmsg([b'?'], [], 0, ('127.0.0.1', 85))": "1:85",
+    "s = socket.socket(); s.setblocking(False); s.connect_ex(('127.0.0.1', 86))": "1:86",
     "os.kill(0, signal.SIGCONT)": "the process group that the run was started in",
 }
 
@@ -404,6 +407,18 @@ def test_arguments_in_every_form(options):
                  start_new_session=True)
     rule = says(gate("-p", "p.yaml", *log, expect="fail"), "changes", "fail", *CARELESS.values())
     assert len(rule["findings"]) == len(CARELESS), rule["detail"]
+
+
+@rows({
+    "the second of two names": ("NEW_IOCTL or SIOCSIFMTU", "fail"),
+    "a macro": ("_IOC(_IOC_NONE, 0x89, 0x22, 0)", "fail"),
+    "a comment": ("0x8922 /* TCGETS */", "fail"),
+    "another name": ("TCGETS", "pass"),
+    "a name that we lack": ("NEW_IOCTL", "inconclusive"),
+})
+def test_spellings_of_a_number(command, verdict):
+    log = write("log", START + f"ioctl(0, {command}, 0x1) = 0\nexit_group(0) = ?\n")
+    gate("-p", write("p.yaml", NO_STATE), "--from", log, expect=verdict)
 
 
 @rows({

@@ -5,6 +5,7 @@
 #include "gate/gate.h"
 #include "gate/output/formats.h"
 #include "gate/record/record.h"
+#include "trace/strace/strace.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -22,15 +23,21 @@ static char *read_sample(const char *folder, const char *name)
 	return text;
 }
 
+static int file_of(const char *text, size_t size)
+{
+	int fd = memfd_create("log", 0);
+
+	g_assert_cmpint(write(fd, text, size), ==, size);
+	return fd;
+}
+
 /* NULL if it is refused, as bad input and no worse. */
 static struct verdict *judge_log(const struct policy *policy, const char *text, size_t size,
 				 struct session **session)
 {
-	autoclose int fd = memfd_create("log", 0);
+	autoclose int fd = file_of(text, size);
 	g_autofree char *path = g_strdup_printf("/dev/fd/%d", fd);
 	g_autoptr(GError) err = NULL;
-
-	g_assert_cmpint(write(fd, text, size), ==, size);
 
 	struct verdict *verdict = gate_run(
 		policy, &(struct subject){ .logs = (char *[]){ path, NULL } }, session, &err);
@@ -99,6 +106,38 @@ static void test_mangled_log(const void *name)
 	}
 }
 
+static void check_event(void *count, const struct event *event)
+{
+	g_assert_cmpuint(event->address.size, <=, sizeof(event->address.bytes));
+	g_assert_cmpuint(event->data ? g_bytes_get_size(event->data) : 0, <=, EVENT_MOST_DATA);
+	g_assert_cmpuint(strnlen(event->generic_family, sizeof(event->generic_family)), <,
+			 sizeof(event->generic_family));
+	++*(uint64_t *)count;
+}
+
+/* However a log is mangled, each call that is counted is an event, for a sink that wants them all.
+ */
+static void test_mangled_arguments(void)
+{
+	g_autofree char *text = read_sample("strace", "sockets.log");
+	struct rng rng = { 2 };
+	uint64_t events;
+	struct sink sink = { .notice = check_event, .data = &events };
+
+	memset(sink.wants, WANT_EVERY, sizeof(sink.wants));
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(GString) log = mangle(&rng, text);
+		g_autoptr(Trace) trace = trace_new();
+		g_autoptr(GError) err = NULL;
+		autoclose int fd = file_of(log->str, log->len);
+		g_autofree char *path = g_strdup_printf("/dev/fd/%d", fd);
+
+		events = 0;
+		g_assert_true(strace_read((char *[]){ path, NULL }, &sink, trace, &err));
+		g_assert_cmpuint(events, >=, counts_total(trace->counts));
+	}
+}
+
 /* It is refused with its file's name, or else --merge widens it or says why not. */
 static void test_mangled_policy(void)
 {
@@ -135,6 +174,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(cut, logs[i], test_cut_log);
 		g_test_add_data_func(mangled, logs[i], test_mangled_log);
 	}
+	g_test_add_func("/properties/mangled/arguments", test_mangled_arguments);
 	g_test_add_func("/properties/mangled/policy", test_mangled_policy);
 	return g_test_run();
 }

@@ -436,6 +436,7 @@ void strace_calls_end_file(struct strace_calls *calls, bool had_table)
 
 void strace_calls_finish(struct strace_calls *calls)
 {
+	follower_finish(calls->follower);
 	calls->clues.missing_children = tasks_missing(calls->tasks);
 	strace_clues_judge_logs(&calls->clues, calls->trace);
 }

@@ -178,22 +178,32 @@ void strace_clues_judge_logs(const struct strace_clues *clues, struct trace *tra
 			      "missing; record with strace -f -o FILE");
 }
 
-/* A table has no process ids. But a libc, and Go, make known calls as a child starts. */
-static bool shows_children(const struct counts *rows)
+/* A child that shares its parent's memory does little but run a program. */
+static bool shows_spawned_children(const struct counts *rows)
 {
-	uint64_t programs = successes(rows, execs);
-	/* A child that shares its parent's memory only runs a program. Since glibc has used rseq,
-	 * it makes those by vfork or clone3. */
+	/* Since glibc has used rseq, it makes those by vfork or clone3. */
 	bool by_clone = !has(rows, CALLS("rseq")) || sum(rows, CALLS("clone3")).failed;
 	uint64_t spawned = successes(rows, by_clone ? forks : CALLS("clone3", "vfork"));
+	/*
+	 * A wrapper such as env adds a program too. But a parent that blocks signals around the
+	 * call makes two calls for that, and its child a third.
+	 */
+	bool parent_alone = spawned <= 2 && successes(rows, CALLS("rt_sigprocmask")) == 2 * spawned;
 
-	return successes(rows, CALLS("set_robust_list")) >
-		       successes(rows, CALLS("set_tid_address")) ||
-	       successes(rows, CALLS("set_tid_address")) > programs ||
+	/* The first program is the command's own, and a few children may not find theirs. */
+	return spawned == successes(rows, forks) && !parent_alone &&
+	       successes(rows, execs) > spawned - spawned / 4;
+}
+
+/* A table has no process ids. But glibc, musl and Go each make a known call as a child starts. */
+static bool shows_children(const struct counts *rows)
+{
+	uint64_t programs = successes(rows, execs), ids = successes(rows, CALLS("set_tid_address"));
+
+	return successes(rows, CALLS("set_robust_list")) > ids || ids > programs ||
 	       (successes(rows, CALLS("sigaltstack")) > 3 * programs &&
 		has(rows, CALLS("gettid"))) ||
-	       /* A few may not find their program, and the first program is the command's own. */
-	       (spawned == successes(rows, forks) && programs > spawned - spawned / 4);
+	       shows_spawned_children(rows);
 }
 
 void strace_clues_judge_table(const struct counts *rows, bool lone_attach, struct trace *trace)

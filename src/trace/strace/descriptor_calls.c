@@ -166,16 +166,6 @@ static void follow_connect(struct descriptors *table, const struct descriptor_ca
 		socket->peer.size = 0;
 }
 
-/* This is how a connect that did not wait learns its end. */
-static void follow_getsockopt(struct descriptors *table, const struct descriptor_call *made)
-{
-	struct descriptor *socket = descriptors_socket(table, made->call->arguments[0]);
-
-	if (socket && socket->protocol == IPPROTO_TCP &&
-	    g_str_has_prefix(made->call->arguments[3].start, "[ECONNREFUSED]"))
-		socket->refused = true;
-}
-
 static void follow_pidfd_open(struct descriptors *table, const struct descriptor_call *made)
 {
 	const char *pid = made->call->arguments[0].start;
@@ -224,7 +214,6 @@ static const struct follower {
 	{ follow_local, { "bind", "getsockname" } },
 	{ follow_peer, { "getpeername" } },
 	{ follow_connect, { "connect" } },
-	{ follow_getsockopt, { "getsockopt" } },
 	{ follow_pidfd_open, { "pidfd_open" } },
 	{ follow_clone, { "clone", "clone3" } },
 };

@@ -6,13 +6,15 @@
 #include "trace/strace/seen.h"
 #include "trace/strace/value.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <linux/sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define ANY_NAMESPACE                                                                              \
 	(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID)
+
+#define MOST_CONNECTING 64
 
 struct follower {
 	const struct sink *sink;
@@ -21,6 +23,7 @@ struct follower {
 	GHashTable *kinds;
 	bool any_events; /* without them, descriptors need no following */
 	uint32_t last_namespace;
+	GQueue connecting; /* events of connect that are held back until the log shows their end */
 	struct stack *stack; /* of the last call, if that was an event: its frames come after it */
 };
 
@@ -36,8 +39,23 @@ struct follower *follower_new(const struct sink *sink, struct trace *trace, stru
 	return follower;
 }
 
+static void release(struct follower *follower, GList *held)
+{
+	g_autoptr(Event) event = held->data;
+
+	g_queue_delete_link(&follower->connecting, held);
+	follower->sink->notice(follower->sink->data, event);
+}
+
+void follower_finish(struct follower *follower)
+{
+	while (follower->connecting.head)
+		release(follower, follower->connecting.head);
+}
+
 void follower_free(struct follower *follower)
 {
+	g_queue_clear_full(&follower->connecting, (GDestroyNotify)event_free);
 	stack_unref(follower->stack);
 	g_hash_table_unref(follower->kinds);
 	g_free(follower);
@@ -220,6 +238,34 @@ static void follow_setpgid(struct follower *follower, struct task *task,
 		set_group(follower, target, group || !own_pids ? group : target->leader);
 }
 
+static bool tells_refusal(const struct span *getsockopt)
+{
+	const char *value = getsockopt[3].start;
+	uint64_t option;
+
+	return strace_read_number(getsockopt[2].start, &option) && option == SO_ERROR &&
+	       (g_str_has_prefix(value, "[ECONNREFUSED]") ||
+		(*value == '[' && strace_read_id(value + 1) == ECONNREFUSED));
+}
+
+/* For a call on the socket of a connect that did not wait. Only SO_ERROR says how that ended. */
+static void follow_connecting(struct follower *follower, struct task *task,
+			      const struct finished_call *finished)
+{
+	const struct span *arguments = finished->call->arguments;
+
+	for (GList *held = follower->connecting.head; held; held = held->next) {
+		struct event *event = held->data;
+
+		if (event->process.pid == task->leader &&
+		    (int)event->arguments[0] == strace_read_id(arguments[0].start)) {
+			event->descriptor.refused = tells_refusal(arguments);
+			release(follower, held);
+			return;
+		}
+	}
+}
+
 static const struct row {
 	void (*follow)(struct follower *follower, struct task *task,
 		       const struct finished_call *finished);
@@ -232,6 +278,7 @@ static const struct row {
 	{ follow_chroot, { "chroot" } },
 	{ follow_unshare, { "unshare" } },
 	{ follow_setns, { "setns" } },
+	{ follow_connecting, { "close", "getsockopt" } },
 	{ follow_setsid, { "setsid" } },
 	{ follow_setpgid, { "setpgid" } },
 };
@@ -300,8 +347,14 @@ static void deliver(struct follower *follower, struct call_kind *kind,
 
 		event->sample = sample && !i;
 		event->stack = stack_ref(follower->stack);
-		sink->notice(sink->data, event);
+		if (event->error == EINPROGRESS && !kind->shape->data)
+			g_queue_push_tail(&follower->connecting,
+					  g_steal_pointer(&events->pdata[i]));
+		else
+			sink->notice(sink->data, event);
 	}
+	if (follower->connecting.length > MOST_CONNECTING)
+		release(follower, follower->connecting.head);
 }
 
 static void rename_task(struct task *task, const struct strace_call *exec)

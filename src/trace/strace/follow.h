@@ -21,6 +21,9 @@ struct call_kind {
 struct follower *follower_new(const struct sink *sink, struct trace *trace, struct tasks *tasks);
 void follower_free(struct follower *follower);
 
+/* Delivers the events that are still held back. */
+void follower_finish(struct follower *follower);
+
 /* NULL if no call of that name has begun. */
 struct call_kind *follower_find(const struct follower *follower, const char *name);
 struct call_kind *follower_add(struct follower *follower, const char *name);
