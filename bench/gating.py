@@ -44,7 +44,7 @@ def counting() -> Iterator[Row]:
         counted.append(json.loads(result)["calls"]["getppid"]["count"])
     yield Row("strace -f -c adds to a call, ns", spread(theirs))
     yield Row("eBPF adds, ns", spread(ours))
-    yield at_least("strace's over ours", [a / b for a, b in zip(theirs, ours)], 50)
+    yield at_least("strace's over ours", [a / b for a, b in zip(theirs, ours)], 100)
     yield Row("calls counted in a tight loop", spread(counted), f"= {MANY_CALLS:,}",
               set(counted) == {MANY_CALLS})
 

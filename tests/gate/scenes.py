@@ -95,9 +95,8 @@ def netlink():
     expect("write", protocol=16, data=NOOP.hex(), base="")
     os.writev(route.fileno(), [NOOP[:3], b"", NOOP[3:]])
     expect("writev", data=NOOP.hex())
-    route.sendmsg([NOOP * 700, NOOP * 700], [], 0, (0, 0))
-    expect("sendmsg", data=(NOOP * 1024).hex(), more_data=True,
-           address=struct.pack("HHII", AF_NETLINK, 0, 0, 0).hex())
+    route.sendmsg([NOOP * 700, NOOP * 700])
+    expect("sendmsg", data=(NOOP * 1024).hex(), more_data=True, address="")
     bodies = [ctypes.create_string_buffer(NOOP * n, 16 * n) for n in (1, 2)]
     vectors = [(ctypes.c_size_t * 2)(address_of(body), len(body)) for body in bodies]
     messages = b"".join(struct.pack("8Q", 0, 0, address_of(each), 1, 0, 0, 0, 0)
