@@ -116,7 +116,8 @@ a number. AF\_ and CLONE\_ may be left out.
 
 	A path is judged by where it leads. A denial also forbids a link that lies in a
 	denied folder, and moving a folder that holds something denied. The folders on
-	the way to what is allowed may be looked up.
+	the way to what is allowed may be looked up. A denial follows the bind mounts
+	that the run makes, and is inconclusive where it cannot, as after pivot_root.
 
 	A log needs *strace -y*, which shows where each open led. The links in its other
 	paths are read from this machine, and a call that changes a file by name is
@@ -135,11 +136,11 @@ budgets:
 *budgets*
 	Each is a ceiling on the sum of its *calls*, failed ones included:
 	*per_request* times the served requests, plus *per_connection* times the
-	connections, plus *per_second* times the seconds that the load took. The last is
-	for periodic work, and is nothing for a log. A rate may have three decimals.
+	connections, plus *per_second* times the seconds that the load took. The last
+	is for periodic work, and is nothing for a log. A rate may have three decimals.
 
-	Every budget must hold, so one cannot loosen another. It is inconclusive if none of its calls was seen, if
-	nothing was served, or if the program uses io_uring.
+	Every budget must hold, so one cannot loosen another. It is inconclusive if
+	none of its calls was seen, if nothing was served, or if the program uses io_uring.
 
 *load*
 	HTTP requests to send, one after another, or a command that makes the load.

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from calling import BY_ARGUMENT, INTO_CGROUP, NEWUSER, THREAD, caller, clone3
-from gating import SAMPLES, TRACERS, by, gate, main, says
+from gating import SAMPLES, TRACERS, by, gate, main, says, script
 from harness import ROOT, refused, rows, trapline, write
 
 SOURCES = ["ebpf", "ptrace", "block", "log"]
@@ -149,6 +149,11 @@ def test_denied_path_under_another_mount(tracer):
     command = ["--", "unshare", "--mount", "sh", "-c", "mount --bind top view && cat view/$0"]
     gate(*by(tracer), "--deny-path", "top/secret", *command, "secret/key", expect="fail")
     gate(*by(tracer), "--deny-path", "top/secret", *command, "secrets", expect="pass")
+
+
+@rows(TRACERS)
+def test_denied_interpreter(tracer):
+    gate(*by(tracer), "--deny-path", "/bin/sh", "--", script("s", ":").resolve(), expect="fail")
 
 
 def test_paths_beside_the_preset():

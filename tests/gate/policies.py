@@ -213,7 +213,7 @@ def test_merge_refuses_a_bad_policy():
     "nginx": (["nginx/run"], 0, "50 calls for 50 served requests"),
     "nginx with one more open": (["nginx/run", "gzip_static always;"], 1, "50 over the ceiling"),
     "honest installer": (["installer/run", "honest"], 0, "pass  unchanged nftables"),
-    "careless installer": (["installer/run", "careless"], 1, "FAIL  exec", "FAIL  writes",
+    "careless installer": (["installer/run", "careless"], 1, "FAIL  exec", "FAIL  changes",
                            "FAIL  unchanged nftables", "FAIL  unchanged /"),
     "installer that refuses": (["installer/run", "refusal"], 0, "exited with 1"),
 })

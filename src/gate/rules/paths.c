@@ -247,6 +247,9 @@ static bool judge_event(void *rule, const struct event *event, bool after)
 	/* With no name, a call works on a descriptor, which was judged as it was opened. */
 	else if (first ? *first : !by_address || shape->quirk)
 		forbidden = judge_place(&use, 0);
+	/* Such as the interpreter of a script. */
+	if (!forbidden && shape->action == ACTION_EXEC && event->reached)
+		forbidden = judge_path(&use, event->reached, false);
 	/* That of a symlink is only text, and a mount's source may be a word such as tmpfs. */
 	if (shape->path[1] && shape->action != ACTION_SYMLINK &&
 	    (shape->data ? second && *second == '/' : !second || *second))
