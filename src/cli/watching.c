@@ -2,11 +2,13 @@
 
 #include "base/failure.h"
 
-#define DEFAULT_REQUESTS 20
+#include <errno.h>
+#include <unistd.h>
 
 void watching_clear(struct watching *watching)
 {
 	g_strfreev(watching->subject.logs);
+	g_strfreev(watching->headers);
 }
 
 bool watching_parse(struct watching *watching, const struct command *command,
@@ -24,36 +26,96 @@ bool watching_parse(struct watching *watching, const struct command *command,
 	for (unsigned i = 0; i < operands->len; i++)
 		if (!flag_paths(&(struct flag){ .place = &subject->logs }, operands->pdata[i], err))
 			return false;
-	if (subject->logs && (subject->attach || subject->command || watching->url))
+	if (subject->logs &&
+	    (subject->attach || subject->command || watching->url || watching->load_command))
 		return fail(err, FAILURE_INPUT,
 			    "--from reads a run that is over, so it takes no command, --attach or "
 			    "--load");
 	if (!subject->logs && !subject->attach && !subject->command)
 		return fail(err, FAILURE_INPUT,
 			    "say what to watch: -- COMMAND, --attach PID or --from STRACE_LOG");
-	if (watching->url &&
-	    (watching->served != NOT_GIVEN || (subject->attach && subject->command)))
+	if (watching->url && (watching->served != NOT_GIVEN || watching->load_command ||
+			      (subject->attach && subject->command)))
 		return fail(err, FAILURE_INPUT,
 			    "--load makes the load and counts it; leave out --served and the load "
 			    "command");
-	if (watching->url && !plan_check_url(watching->url, err)) {
-		g_prefix_error(err, "--load: ");
-		return false;
+	if (watching->load_command && subject->attach && subject->command)
+		return fail(err, FAILURE_INPUT,
+			    "with --attach, the command after -- is the load; leave out "
+			    "--load-command");
+	return !watching->body || !watching->body_file ||
+	       fail(err, FAILURE_INPUT, "give --body or --body-file, not both");
+}
+
+/* A load that is given here replaces the policy's, of whichever kind. */
+static void drop_other_load(const struct watching *watching, struct load_plan *load)
+{
+	const struct subject *subject = &watching->subject;
+	bool replaced = subject->logs || (subject->attach && subject->command);
+
+	if (replaced || watching->served != NOT_GIVEN)
+		g_clear_pointer(&load->url, g_free);
+	if (replaced)
+		g_clear_pointer(&load->command, g_free);
+}
+
+static bool apply_texts(const struct watching *watching, struct load_plan *load, GError **err)
+{
+	const struct setting {
+		const char *flag;
+		plan_setter *set;
+		const char *text;
+		bool for_http;
+	} settings[] = {
+		{ "load", plan_set_url, watching->url, false },
+		{ "load-command", plan_set_command, watching->load_command, false },
+		{ "method", plan_set_method, watching->method, true },
+		{ "body", plan_set_body, watching->body, true },
+		{ "body-file", plan_set_body_file, watching->body_file, true },
+		{ "ca-file", plan_set_ca_file, watching->ca_file, true },
+		{ "unix-socket", plan_set_unix_socket, watching->unix_socket, true },
+		{ "min-served", plan_set_min_served, watching->min_served, true },
+	};
+
+	for (const struct setting *each = settings; each < settings + G_N_ELEMENTS(settings);
+	     each++) {
+		if (each->text && each->for_http && !load->url)
+			return fail(err, FAILURE_INPUT,
+				    "--%s needs --load URL, such as http://localhost/", each->flag);
+		if (each->text && !each->set(load, each->text, err)) {
+			g_prefix_error(err, "--%s: ", each->flag);
+			return false;
+		}
+	}
+	return true;
+}
+
+/* They join the policy's, and replace any that has the same name. */
+static bool apply_headers(char *const *headers, struct load_plan *load, GError **err)
+{
+	if (headers && !load->url)
+		return fail(err, FAILURE_INPUT, "--header needs --load URL");
+	for (char *const *header = headers; header && *header; header++)
+		plan_drop_header(load, *header);
+	for (char *const *header = headers; header && *header; header++) {
+		if (!plan_add_header(load, *header, err)) {
+			g_prefix_error(err, "--header: ");
+			return false;
+		}
 	}
 	return true;
 }
 
 static bool apply_load(const struct watching *watching, struct policy *policy, GError **err)
 {
-	const struct subject *subject = &watching->subject;
 	struct load_plan *load = &policy->load;
 
-	/* A load that is given here replaces the policy's, of whichever kind. */
-	if (watching->url || watching->served != NOT_GIVEN || subject->logs ||
-	    (subject->attach && subject->command)) {
-		g_free(load->url);
-		load->url = g_strdup(watching->url);
-	}
+	drop_other_load(watching, load);
+	if (!apply_texts(watching, load, err) || !apply_headers(watching->headers, load, err))
+		return false;
+	if (load->url && load->ca_file && access(load->ca_file, R_OK))
+		return fail(err, FAILURE_INPUT, "cannot read the CA file %s: %s", load->ca_file,
+			    g_strerror(errno));
 	if (watching->served != NOT_GIVEN)
 		policy->served = watching->served;
 	if (!load->url && (watching->requests || watching->connections))
@@ -61,12 +123,15 @@ static bool apply_load(const struct watching *watching, struct policy *policy, G
 			    "--requests and --connections need --load URL; for a load of your own, "
 			    "give --served N");
 	if (watching->requests || !load->requests)
-		load->requests = watching->requests ? watching->requests : DEFAULT_REQUESTS;
+		load->requests = watching->requests ?: PLAN_DEFAULT_REQUESTS;
 	if (watching->connections)
 		load->connections = watching->connections;
+	if (watching->retries != NOT_GIVEN)
+		load->retries = watching->retries;
+	load->no_sockets |= watching->no_sockets;
 	if (policy->budgets->len && !load->url && policy->served == POLICY_UNSET)
-		return fail(err, FAILURE_INPUT,
-			    "a budget is per served request; add --load URL, or --served N");
+		return fail(err, FAILURE_INPUT, "a budget is per served request; add %s--served N",
+			    load->command ? "" : "--load URL, or ");
 	return true;
 }
 

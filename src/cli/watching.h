@@ -7,15 +7,18 @@
 
 struct watching {
 	struct subject subject;
-	const char *url;
-	uint64_t requests, connections, served, expect_exit;
+	const char *url, *load_command, *method, *body, *body_file, *ca_file, *unix_socket;
+	const char *min_served;
+	char **headers;
+	uint64_t requests, connections, served, retries, expect_exit;
+	bool no_sockets;
 	double timeout, settle;
 };
 typedef struct watching Watching;
 
 #define WATCHING_INIT                                                                              \
 	{                                                                                          \
-		.subject = { .rounds = 1, .say = command_say }, .served = NOT_GIVEN,               \
+		.subject = { .say = command_say }, .served = NOT_GIVEN, .retries = NOT_GIVEN,      \
 		.expect_exit = NOT_GIVEN                                                           \
 	}
 
@@ -32,8 +35,26 @@ typedef struct watching Watching;
 	  .min = 1, .max = PLAN_MOST_REQUESTS }, \
 	{ "connections", 0, "N", "keep so many alive for them; default: one each", flag_u64, \
 	  &(watching).connections, .min = 1, .max = PLAN_MOST_REQUESTS }, \
+	{ "method", 0, "NAME", "theirs; default GET, or POST with a body", flag_text, \
+	  .place = &(watching).method }, \
+	{ "header", 0, "'NAME: VALUE'", "send this with each", flag_texts, \
+	  .place = &(watching).headers }, \
+	{ "body", 0, "TEXT", "and this body", flag_text, .place = &(watching).body }, \
+	{ "body-file", 0, "FILE", "or this one", flag_text, .place = &(watching).body_file }, \
+	{ "ca-file", 0, "FILE", "the certificates to trust for https", flag_text, \
+	  .place = &(watching).ca_file }, \
+	{ "unix-socket", 0, "PATH", "connect there, and not to the URL's host", flag_text, \
+	  .place = &(watching).unix_socket }, \
+	{ "min-served", 0, "PERCENT", "the share that must be served; default 100%", flag_text, \
+	  .place = &(watching).min_served }, \
+	{ "load-command", 0, "'COMMAND'", "a load of your own, run once the server listens", \
+	  flag_text, .place = &(watching).load_command }, \
 	{ "served", 0, "N", "with a load of your own: how many requests were served", flag_u64, \
 	  &(watching).served, .max = PLAN_MOST_REQUESTS }, \
+	{ "no-sockets", 0, NULL, "they come by no socket; take that count on trust", flag_switch, \
+	  .place = &(watching).no_sockets }, \
+	{ "retries", 0, "N", "repeat a load that goes over a budget, up to N times", flag_u64, \
+	  &(watching).retries, .max = PLAN_MOST_RETRIES }, \
 	{ "settle", 0, "DURATION", "quiet time that ends a load; default 0.5s", flag_duration, \
 	  .place = &(watching).settle }, \
 	{ "expect-exit", 0, "N", "the command's right exit status; default 0", flag_u64, \

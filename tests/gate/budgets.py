@@ -1,10 +1,9 @@
-"""Budgets, the load that they are measured under, and what `record` makes of them."""
+"""Budgets, and the requests that they go by."""
 import sys
-from pathlib import Path
 
-from gating import (ACTOR, PORT, TRACERS, URL, by, gate, main, nginx, nginx_command, on_each_tracer,
-                    running, says, server, server_command)
-from harness import rows, trapline, write
+from gating import (ACTOR, PORT, TRACERS, URL, by, gate, main, nginx, on_each_tracer, running, says,
+                    server, server_command)
+from harness import rows, write
 
 OPENS = "openat+open"
 
@@ -25,8 +24,8 @@ def loaded(tracer, pid, *options):
 }))
 def test_budget(tracer, behaviour, limit, verdict, served, *words):
     with server(behaviour) as pid:
-        result = gate(*loaded(tracer, pid, "--allow", "@all", "--budget", f"{OPENS}<={limit}"),
-                      expect=verdict)
+        result = gate(*loaded(tracer, pid, "--allow", "@all", "--budget", f"{OPENS}<={limit}",
+                              "--min-served", "25%"), expect=verdict)
     says(result, f"budget {OPENS}<={limit}", verdict, *words)
     says(result, "allow", "pass")
     assert result["served"] == served
@@ -36,8 +35,9 @@ def test_budget(tracer, behaviour, limit, verdict, served, *words):
                                   "short body", "short head")})
 def test_not_served(behaviour):
     with server(behaviour) as pid:
-        result = gate(*loaded("auto", pid, "--budget", "@open<=100"), expect="inconclusive")
-    says(result, "load", "inconclusive", "0 of 20")
+        result = gate(*loaded("auto", pid, "--budget", "@open<=100"), expect="fail")
+    says(result, "load", "fail", "0 of 20")
+    says(result, "budget @open<=100", "inconclusive")
     assert result["served"] == 0
 
 
@@ -114,38 +114,19 @@ def test_io_uring(tracer):
              "io_uring")
 
 
-def active_lines(path):
-    return [line.split("#")[0].strip() for line in Path(path).read_text().splitlines()]
-
-
-@rows(TRACERS)
-def test_record_then_gate_then_merge(tracer):
-    source = [*by(tracer), "--load", URL, "--"]
-    trapline("record", "-o", "p.yaml", *source, *nginx_command())
-    lines = [line for line in active_lines("p.yaml") if line]
-    assert lines[lines.index("budgets:"):] == [
-        "budgets:", '- calls: "@open"', "per_request: 1", '- calls: "@accept"', "per_connection: 1"]
-    assert '#  - "writev<=1"' in Path("p.yaml").read_text()
-    gate("-p", "p.yaml", *source, *nginx_command(), expect="pass")
-
-    changed = nginx_command("gzip_static always; sendfile on;")
-    result = gate("-p", "p.yaml", *source, *changed, expect="fail")
-    says(result, "allow", "fail", "sendfile")
-    says(result, "budget @open<=1", "fail", "20 over")
-    trapline("record", "--merge", "-o", "p.yaml", *source, *changed)
-    assert "per_request: 2" in active_lines("p.yaml")
-    gate("-p", "p.yaml", *source, *changed, expect="pass")
-
-
-def test_record_leaves_out_accepts_that_are_shared():
-    policy = trapline("record", "--load", URL, "--", *server_command("replace worker")).stdout
-    assert "# @accept has no budget" in policy and 'calls: "@open"' in policy
-
-
-def test_record_leaves_out_what_varies():
-    with server("varying") as pid:
-        policy = trapline("record", "--attach", pid, "--load", URL).stdout
-    assert "# @open has no budget: it varied" in policy and 'calls: "@open"' not in policy
+@rows({
+    "the first round warms it up": ("lazy", "@open<=1", 1, "pass", "20 calls"),
+    "not without a retry": ("lazy", "@open<=1", 0, "fail", "50 calls"),
+    "every round is over": ("good", "@open<=3", 2, "fail", "80 calls"),
+    "periodic opens": ("ticking", "@open<=1+30/second", 0, "pass", "for 20 served"),
+    "periodic opens are no excuse": ("ticking", "@open<=1", 1, "fail", "for 20 served"),
+})
+def test_retries_and_seconds(behaviour, budget, retries, verdict, words):
+    with server(behaviour) as pid:
+        result = gate(*loaded("auto", pid, "--budget", budget, "--retries", retries, "--settle",
+                              0.1), expect=verdict)
+    says(result, f"budget {budget}", verdict, words)
+    says(result, "load", "pass", f"{20 + 20 * retries} of")
 
 
 main(globals())

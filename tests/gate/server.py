@@ -1,7 +1,12 @@
-"""server.py PORT BEHAVIOUR: an HTTP server that opens files, and answers well or badly."""
+"""server.py PORT BEHAVIOUR: an HTTP server that opens files, and answers well or badly.
+
+PORT may be the name of a UNIX socket. With TWICE set, each request opens twice as many.
+"""
 import os
+import signal
 import socket
 import sys
+import threading
 import time
 from ctypes import CDLL
 
@@ -20,7 +25,7 @@ REPLIES = {
 }
 SYS_OPEN = 2
 libc = CDLL(None)
-port, behaviour = int(sys.argv[1]), sys.argv[2]
+port, behaviour = sys.argv[1:3]
 
 
 def open_files(count):
@@ -29,27 +34,60 @@ def open_files(count):
                  else os.open("/dev/null", os.O_RDONLY))
 
 
+def end(how):
+    if how.startswith("SIG"):
+        os.kill(os.getpid(), signal.Signals[how])
+    os._exit(int(how))
+
+
+def every(seconds, work):
+    def loop():
+        while not time.sleep(seconds):
+            work()
+    threading.Thread(target=loop, daemon=True).start()
+
+
+def answer(connection, number):
+    connection.recv(4096)
+    each = {"late": 1, "lazy": 1, "ticking": 1, "varying": 1 + number % 7 // 6}.get(behaviour, 4)
+    open_files(each * (2 if "TWICE" in os.environ else 1) + 30 * (behaviour == "lazy" and not number))
+    if behaviour == "one 500" and number == 7:
+        connection.sendall(REPLIES["500"])
+    elif behaviour != "drop a quarter" or number % 4:
+        connection.sendall(REPLIES.get(behaviour, OK))
+
+
 def serve(listener, numbers):
     for number in numbers:
-        connection, _ = listener.accept()
-        connection.recv(4096)
-        open_files({"late": 1, "varying": 1 + number // 20}.get(behaviour, 4))
-        if behaviour != "drop a quarter" or number % 4:
-            connection.sendall(REPLIES.get(behaviour, OK))
-        connection.close()
+        with listener.accept()[0] as connection:
+            answer(connection, number)
         if behaviour == "late" and number == 19:
             time.sleep(0.1)
             open_files(1)
+        if behaviour == "helper aborts" and number == 3:
+            os.waitpid(os.fork() or end("SIGABRT"), 0)
+        if behaviour == "helper fails" and number == 3:
+            os.waitpid(os.fork() or end("1"), 0)
 
 
-listener = socket.create_server(("127.0.0.1", port))
-if behaviour == "replace worker":
+if behaviour == "slow start":
+    time.sleep(1)
+listener = (socket.create_server(("127.0.0.1", int(port))) if port.isdigit()
+            else socket.create_server(port.replace("@", "\0"), family=socket.AF_UNIX))
+if behaviour == "daemon" and os.fork():
+    os._exit(0)
+if behaviour == "ticking":
+    every(0.05, lambda: open_files(1))
+if behaviour == "timer":
+    every(7, os.times)
+if behaviour == "replace worker" or behaviour.startswith("worker ends by "):
     for requests in (5, 1000):
         if not (worker := os.fork()):
             print(os.getpid(), flush=True)
             serve(listener, range(requests))
-            os._exit(0)
+            end(behaviour.split()[-1] if "by" in behaviour else "0")
         os.waitpid(worker, 0)
 else:
     print(os.getpid(), flush=True)
-    serve(listener, range(10**6))
+    serve(listener, range(20 if behaviour.startswith("ends by ") else 10**6))
+    end(behaviour.split()[-1])

@@ -1,9 +1,12 @@
 #include "gate/load/load.h"
 
 #include <curl/curl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/un.h>
 
 #define REQUEST_TIMEOUT_S 10L
+#define AUTOBIND_DIGITS 5 /* in hex, after a NUL; see unix(7) */
 
 struct load {
 	const struct load_plan *plan;
@@ -15,7 +18,7 @@ struct load {
 
 	char status[64]; /* the start of the latest status line */
 	bool in_head;
-	int port;
+	uint32_t client; /* of the latest socket */
 };
 
 static size_t drop_body(G_GNUC_UNUSED char *bytes, size_t size, size_t count,
@@ -49,11 +52,62 @@ static int check_progress(void *data, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED 
 	return load->must_stop(load->data);
 }
 
-static int note_port(void *data, G_GNUC_UNUSED char *their_address, G_GNUC_UNUSED char *our_address,
-		     G_GNUC_UNUSED int their_port, int our_port)
+uint32_t load_client(const struct address *address)
 {
-	((struct load *)data)->port = our_port;
-	return CURL_PREREQFUNC_OK;
+	const char *name = ((const struct sockaddr_un *)&address->bytes)->sun_path;
+	char digits[AUTOBIND_DIGITS + 1] = { 0 };
+
+	if (address->bytes.ss_family != AF_UNIX)
+		return address_port(address);
+	if (address->size != offsetof(struct sockaddr_un, sun_path) + 1 + AUTOBIND_DIGITS || *name)
+		return 0;
+	memcpy(digits, name + 1, AUTOBIND_DIGITS);
+	return UINT16_MAX + 1 + strtoul(digits, NULL, 16);
+}
+
+/* A UNIX socket has no name to know it by, unless it asks the kernel for one. */
+static int name_socket(void *data, curl_socket_t fd, G_GNUC_UNUSED curlsocktype purpose)
+{
+	struct address ours = { .bytes.ss_family = AF_UNIX, .size = sizeof(ours.bytes) };
+
+	if (bind(fd, (struct sockaddr *)&ours.bytes, sizeof(sa_family_t)) ||
+	    getsockname(fd, (struct sockaddr *)&ours.bytes, &ours.size))
+		return CURL_SOCKOPT_ERROR;
+	((struct load *)data)->client = load_client(&ours);
+	return CURL_SOCKOPT_OK;
+}
+
+static void set_route(struct load *load)
+{
+	const char *path = load->plan->unix_socket;
+
+	if (!path)
+		return;
+	if (*path == '@')
+		curl_easy_setopt(load->curl, CURLOPT_ABSTRACT_UNIX_SOCKET, path + 1);
+	else
+		curl_easy_setopt(load->curl, CURLOPT_UNIX_SOCKET_PATH, path);
+	curl_easy_setopt(load->curl, CURLOPT_SOCKOPTFUNCTION, name_socket);
+	curl_easy_setopt(load->curl, CURLOPT_SOCKOPTDATA, load);
+}
+
+static void set_request(struct load *load)
+{
+	const struct load_plan *plan = load->plan;
+	/* Servers refuse these without a length, so they have a body even if it is empty. */
+	static const char *const carriers[] = { "POST", "PUT", "PATCH", NULL };
+
+	if (plan->body || (plan->method && g_strv_contains(carriers, plan->method))) {
+		size_t size = 0;
+		const char *body = plan->body ? g_bytes_get_data(plan->body, &size) : NULL;
+
+		curl_easy_setopt(load->curl, CURLOPT_POSTFIELDSIZE, (long)size);
+		curl_easy_setopt(load->curl, CURLOPT_POSTFIELDS, body ?: "");
+	}
+	if (!g_strcmp0(plan->method, "HEAD"))
+		curl_easy_setopt(load->curl, CURLOPT_NOBODY, 1L);
+	else if (plan->method)
+		curl_easy_setopt(load->curl, CURLOPT_CUSTOMREQUEST, plan->method);
 }
 
 struct load *load_new(const struct load_plan *plan, bool (*must_stop)(void *data), void *data)
@@ -67,7 +121,7 @@ struct load *load_new(const struct load_plan *plan, bool (*must_stop)(void *data
 	load->success = g_regex_new("^HTTP/[0-9.]+ 2[0-9][0-9]( |$)", G_REGEX_RAW, 0, NULL);
 	for (char **header = plan->headers; header && *header; header++)
 		load->headers = curl_slist_append(load->headers, *header);
-	if (!plan->connections)
+	if (!plan->connections && !plan_has_header(plan, "Connection:"))
 		load->headers = curl_slist_append(load->headers, "Connection: close");
 	curl_easy_setopt(curl, CURLOPT_URL, plan->url);
 	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
@@ -80,13 +134,13 @@ struct load *load_new(const struct load_plan *plan, bool (*must_stop)(void *data
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, drop_body);
 	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, read_head);
 	curl_easy_setopt(curl, CURLOPT_HEADERDATA, load);
-	curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, note_port);
-	curl_easy_setopt(curl, CURLOPT_PREREQDATA, load);
 	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
 	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, load);
 	if (plan->ca_file)
 		curl_easy_setopt(curl, CURLOPT_CAINFO, plan->ca_file);
+	set_route(load);
+	set_request(load);
 	return load;
 }
 
@@ -108,23 +162,29 @@ static bool is_last_on_connection(const struct load_plan *plan, int64_t index)
 
 struct reply load_request(struct load *load, int64_t index)
 {
-	long connects = 0;
+	long connects = 0, port = 0;
 
 	*load->status = '\0';
 	load->in_head = false;
-	load->port = 0;
 	curl_easy_setopt(load->curl, CURLOPT_FORBID_REUSE,
 			 (long)is_last_on_connection(load->plan, index));
 
 	CURLcode code = curl_easy_perform(load->curl);
 	curl_easy_getinfo(load->curl, CURLINFO_NUM_CONNECTS, &connects);
+	curl_easy_getinfo(load->curl, CURLINFO_LOCAL_PORT, &port);
+	if (!load->plan->unix_socket)
+		load->client = MAX(port, 0);
 
-	struct reply reply = { .connected = code != CURLE_COULDNT_CONNECT,
+	bool connected = code != CURLE_COULDNT_CONNECT;
+	struct reply reply = { .connected = connected,
 			       .timed_out = code == CURLE_OPERATION_TIMEDOUT,
 			       .new_connection = connects,
-			       .port = load->port };
+			       .client = connected ? load->client : 0 };
 	if (code)
-		g_strlcpy(reply.fault, curl_easy_strerror(code), sizeof(reply.fault));
+		g_snprintf(reply.fault, sizeof(reply.fault), "%s%s", curl_easy_strerror(code),
+			   code == CURLE_PEER_FAILED_VERIFICATION
+				   ? "; for a certificate of your own, give --ca-file"
+				   : "");
 	else if (load->in_head)
 		g_strlcpy(reply.fault, "the response broke off in its head", sizeof(reply.fault));
 	else if (!g_regex_match(load->success, load->status, 0, NULL))

@@ -1,21 +1,24 @@
 #include "gate/load/session.h"
 
 #include "base/signals.h"
-#include "gate/load/watch.h"
+#include "gate/load/idle.h"
+#include "gate/load/part.h"
+#include "gate/load/rounds.h"
+#include "gate/load/sockets.h"
+#include "gate/rules/samples.h"
 #include "trace/proc.h"
 #include "trace/strace/strace.h"
 
 /* With no timeout: how long what a command leaves behind is waited for, and when that is said. */
 #define LEFTOVER_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 #define LEFTOVER_NOTICE_US (2 * G_TIME_SPAN_SECOND)
-#define IDLE_POLL_US (100 * G_TIME_SPAN_MILLISECOND)
 #define SHUTDOWN_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 
-/* Takes the accepts out of the stream of events. */
+/* Shows the server what the rules' sink is told. */
 struct tap {
-	struct watch watch;
 	const struct sink *sink;
-	int acceptor;
+	struct server *server;
+	struct samples *samples;
 };
 
 static void clear_round(void *round)
@@ -28,8 +31,13 @@ void session_free(struct session *session)
 	if (!session)
 		return;
 	trace_free(session->trace);
+	samples_free(session->samples);
 	g_array_unref(session->rounds);
+	counts_free(session->warm_up.counts);
+	counts_free(session->idle.counts);
+	g_free(session->tally.fault);
 	g_free(session->load_fault);
+	g_array_unref(session->crashes);
 	g_free(session);
 }
 
@@ -37,22 +45,51 @@ static void notice(void *data, const struct event *event)
 {
 	struct tap *tap = data;
 
-	if (event->shape->action != ACTION_ACCEPT) {
-		tap->sink->notice(tap->sink->data, event);
-	} else if (!event->error) {
-		g_atomic_int_inc(&tap->watch.accepted[event->peer_port]);
-		tap->watch.session->shared_accepts |=
-			tap->acceptor && tap->acceptor != event->process.pid;
-		tap->acceptor = event->process.pid;
-	}
+	samples_add(tap->samples, event);
+	server_notice(tap->server, event);
+	tap->sink->notice(tap->sink->data, event);
+}
+
+static void ended(void *data, const struct process *process, int status)
+{
+	struct tap *tap = data;
+
+	server_notice_end(tap->server, process, status);
+	if (tap->sink->ended)
+		tap->sink->ended(tap->sink->data, process, status);
 }
 
 static bool refuses(void *data, const char *call, const struct event *event)
 {
 	const struct sink *sink = ((struct tap *)data)->sink;
 
-	return sink->refuses(sink->data, call,
-			     event && event->shape->action != ACTION_ACCEPT ? event : NULL);
+	return sink->refuses(sink->data, call, event);
+}
+
+/* Whether the load is the user's own, so that it remains to be seen who takes it. */
+static bool expects_arrival(const struct policy *policy, const struct session *session)
+{
+	return !session->loaded && !policy->load.no_sockets &&
+	       (session->commanded || policy->served > 0);
+}
+
+static struct sink tap_sink(const struct policy *policy, const struct subject *subject,
+			    const struct session *session, struct tap *tap)
+{
+	struct sink tapped = *tap->sink;
+
+	tapped.notice = notice;
+	tapped.ended = ended;
+	tapped.refuses = tapped.refuses ? refuses : NULL;
+	tapped.data = tap;
+	sink_want_actions(&tapped, session->loaded << ACTION_ACCEPT);
+	if (expects_arrival(policy, session)) {
+		server_want_arrivals(&tapped, subject->logs ? WANT_EVERY : WANT_SAMPLE);
+		sink_want(&tapped, "listen", WANT_COUNT);
+	}
+	for (unsigned slot = 0; subject->recording && slot < SLOT_COUNT; slot++)
+		tapped.wants[slot] |= WANT_COUNT;
+	return tapped;
 }
 
 static void wait_for_command(struct watch *watch)
@@ -60,7 +97,7 @@ static void wait_for_command(struct watch *watch)
 	int64_t ended_at = 0;
 	bool said = false;
 
-	while (!live_wait(watch->live, IDLE_POLL_US) && !watch_must_stop(watch)) {
+	while (watch_pause(watch)) {
 		int64_t now = g_get_monotonic_time();
 
 		if (!ended_at && live_command_ended(watch->live))
@@ -86,86 +123,130 @@ static void stop_server(struct watch *watch)
 /* The user makes the load, and says when it is over. */
 static void wait_while_attached(struct watch *watch)
 {
-	g_autoptr(Counts) before = live_counts(watch->live);
+	struct round round = watch_open_round(watch);
 
 	watch->subject->say("attached to process %u; watching until %s", watch->subject->attach,
 			    watch->policy->timeout ? "the timeout" : "it ends, or Ctrl-C");
-	while (!live_wait(watch->live, IDLE_POLL_US) && !watch_must_stop(watch))
+	while (watch_pause(watch))
 		continue;
 	watch->stopped = NULL;
+	watch_close_round(watch, &round);
+	watch_state_round(watch->policy, &round);
+	g_array_append_val(watch->session->rounds, round);
+}
 
-	g_autoptr(Counts) after = live_counts(watch->live);
-	watch_add_stated_round(watch->session, watch->policy, after, before);
+/*
+ * With no count stated, the command beside an attach need not be a load at all. It may mark time,
+ * or act through a pipe, a signal or a file.
+ */
+static bool claims_requests(struct watch *watch, uint64_t traffic)
+{
+	const struct subject *subject = watch->subject;
+
+	if (watch->policy->served > 0 || watch->policy->load.command)
+		return true;
+	return traffic && !g_str_equal(subject->command[0], "sleep") &&
+	       server_arrival(watch->server) != ARRIVAL_PIPE;
+}
+
+static void run_load(struct watch *watch)
+{
+	struct session *session = watch->session;
+	uint64_t before = sockets_count_traffic();
+
+	rounds_run(watch);
+
+	bool listens = server_listens(watch->server, watch->live);
+	bool reached = session->tally.taken || server_arrival(watch->server) == ARRIVAL_REQUEST;
+	session->took_no_part = watch->expects_arrival && !reached &&
+				claims_requests(watch, sockets_count_traffic() - before);
+	watch->expects_arrival = false;
+	if (watch->subject->recording && !watch->stopped && !session->took_no_part &&
+	    rounds_went_well(watch)) {
+		idle_watch(watch);
+		listens = server_listens(watch->server, watch->live);
+	}
+	session->server_ended =
+		reached && (live_wait(watch->live, 0) || (watch->listened && !listens));
 }
 
 static void conduct(struct watch *watch)
 {
 	const struct subject *subject = watch->subject;
 	struct session *session = watch->session;
-	bool has_load = session->loaded || (subject->attach && subject->command);
+	bool has_load = session->loaded || session->commanded;
 
-	for (unsigned i = 0; has_load && i < subject->rounds && !watch->stopped; i++)
-		(session->loaded ? watch_http_load : watch_load_command)(watch);
-	if (!has_load)
-		(subject->attach ? wait_while_attached : wait_for_command)(watch);
+	if (has_load) {
+		run_load(watch);
+	} else if (subject->attach) {
+		wait_while_attached(watch);
+		server_listens(watch->server, watch->live);
+		session->took_no_part =
+			watch->expects_arrival && server_arrival(watch->server) != ARRIVAL_REQUEST;
+	} else {
+		wait_for_command(watch);
+	}
+	/* A command that brings its own load may well kill its server when it has done. */
+	if (has_load || watch->policy->served > 0)
+		server_list_crashes(watch->server, has_load || subject->attach, session->crashes);
 	session->has_status =
-		subject->attach ? subject->command != NULL : live_command_ended(watch->live);
-	if (session->loaded && !subject->attach && !watch->stopped)
+		subject->attach ? session->commanded : live_command_ended(watch->live);
+	if (has_load && !subject->attach && !watch->stopped)
 		stop_server(watch);
 }
 
-/* A ring that was set up before the attach can take work with no call at all. */
-static bool holds_io_uring(int pid)
+static void look_before_attach(struct watch *watch)
 {
-	g_autoptr(GArray) family = proc_family(pid);
+	g_autoptr(GArray) family = proc_family(watch->subject->attach);
 
+	/* A ring that was set up before the attach can take work with no call at all. */
 	for (unsigned i = 0; i < family->len; i++)
-		if (proc_has_io_uring(g_array_index(family, int, i)))
-			return true;
-	return false;
+		watch->session->had_io_uring |= proc_has_io_uring(g_array_index(family, int, i));
+	if (watch->subject->recording)
+		idle_note_sleepers(watch, family);
 }
 
-static void run_live(const struct policy *policy, const struct subject *subject,
-		     const struct sink *sink, struct session *session)
+static void note_stop(const struct watch *watch)
 {
-	const struct live_request request = { subject->tracer,
-					      subject->attach ? NULL : subject->command,
-					      subject->attach, subject->divert };
-	g_autofree struct tap *tap = g_new0(struct tap, 1);
-	struct watch *watch = &tap->watch;
-	g_autoptr(GError) cause = NULL;
-	struct sink tapped = *sink;
+	struct session *session = watch->session;
+	bool has_load = watch->subject->attach || session->loaded || session->commanded;
 
-	tap->sink = sink;
-	sink_want_actions(&tapped, session->loaded << ACTION_ACCEPT);
-	tapped.notice = notice;
-	tapped.refuses = sink->refuses ? refuses : NULL;
-	tapped.data = tap;
-	watch->policy = policy;
-	watch->subject = subject;
-	watch->session = session;
-	watch->signals = signals_hold();
-	watch->deadline = policy->timeout ? g_get_monotonic_time() +
-						    (int64_t)(policy->timeout * G_TIME_SPAN_SECOND)
-					  : G_MAXINT64;
-	session->had_io_uring = subject->attach && holds_io_uring(subject->attach);
-	if ((watch->live = live_start(&request, &tapped, session->trace, &cause)))
-		conduct(watch);
-	live_stop(watch->live);
-	if (!session->has_status)
-		session->trace->exit_status = EXIT_UNKNOWN;
-	if (cause)
-		trace_add_gap(session->trace, SIGHT_ALL, "%s", cause->message);
-	else if (watch->stopped && session->has_status && !subject->attach && !session->loaded)
+	if (session->has_status && !has_load)
 		trace_add_gap(
 			session->trace, SIGHT_ALL & ~SIGHT_EXIT,
 			"%s while processes that the command left were still running; they were "
 			"killed. Wait longer with --timeout",
 			watch->stopped);
-	else if (watch->stopped)
+	else
 		trace_add_gap(session->trace, SIGHT_ALL, "%s before the %s was over",
-			      watch->stopped,
-			      subject->attach || session->loaded ? "load" : "command");
+			      watch->stopped, has_load ? "load" : "command");
+}
+
+static void run_live(struct watch *watch, const struct sink *sink)
+{
+	const struct subject *subject = watch->subject;
+	const struct live_request request = { subject->tracer,
+					      subject->attach ? NULL : subject->command,
+					      subject->attach, subject->divert };
+	int64_t timeout = watch->policy->timeout * G_TIME_SPAN_SECOND;
+	struct session *session = watch->session;
+	g_autoptr(GError) cause = NULL;
+
+	watch->signals = signals_hold();
+	watch->deadline = timeout ? g_get_monotonic_time() + timeout : G_MAXINT64;
+	if (subject->attach)
+		look_before_attach(watch);
+	if ((watch->live = live_start(&request, sink, session->trace, &cause)))
+		conduct(watch);
+	live_stop(watch->live);
+	if (!session->has_status)
+		session->trace->exit_status = EXIT_UNKNOWN;
+	else if (subject->attach)
+		session->trace->exit_status = session->load_status;
+	if (cause)
+		trace_add_gap(session->trace, SIGHT_ALL, "%s", cause->message);
+	else if (watch->stopped)
+		note_stop(watch);
 }
 
 static bool saw_any_call(const struct trace *trace)
@@ -176,24 +257,64 @@ static bool saw_any_call(const struct trace *trace)
 	       (counts->len && !counts_is_kernels_own(((struct count *)counts->pdata[0])->call));
 }
 
+/* A log, or a command with no load beside it, is one round from its start to its end. */
+static void add_whole_round(const struct watch *watch, int64_t us)
+{
+	struct session *session = watch->session;
+	struct round round = { .counts = counts_since(session->trace->counts, NULL), .us = us };
+	enum arrival arrival = server_arrival(watch->server);
+
+	watch_state_round(watch->policy, &round);
+	g_array_append_val(session->rounds, round);
+	session->took_no_part =
+		watch->expects_arrival &&
+		!(watch->subject->logs ? part_is_in_log(session->trace, arrival, round.served)
+				       : part_is_in_command(session->trace, arrival));
+	if (watch->subject->logs && round.served)
+		server_list_crashes(watch->server, false, session->crashes);
+}
+
+static struct session *session_new(const struct policy *policy, const struct subject *subject)
+{
+	struct session *session = g_new0(struct session, 1);
+
+	session->trace = trace_new();
+	session->samples = samples_new();
+	session->rounds = g_array_new(false, false, sizeof(struct round));
+	g_array_set_clear_func(session->rounds, clear_round);
+	session->crashes = g_array_new(false, false, sizeof(struct crash));
+	session->loaded = policy->load.url;
+	session->commanded = policy->load.command || (subject->attach && subject->command);
+	return session;
+}
+
 struct session *session_run(const struct policy *policy, const struct subject *subject,
 			    const struct sink *sink, GError **err)
 {
-	g_autoptr(Session) session = g_new0(struct session, 1);
+	g_autoptr(Session) session = session_new(policy, subject);
+	g_autoptr(Server) server = server_new(subject->attach);
+	struct watch watch = { .policy = policy,
+			       .subject = subject,
+			       .session = session,
+			       .server = server,
+			       .expects_arrival = expects_arrival(policy, session) };
+	struct tap tap = { sink, server, session->samples };
+	struct sink tapped = tap_sink(policy, subject, session, &tap);
+	int64_t start = g_get_monotonic_time();
 
-	session->trace = trace_new();
-	session->rounds = g_array_new(false, false, sizeof(struct round));
-	g_array_set_clear_func(session->rounds, clear_round);
-	session->loaded = policy->load.url;
 	if (!subject->logs)
-		run_live(policy, subject, sink, session);
-	else if (strace_read(subject->logs, sink, session->trace, err))
+		run_live(&watch, &tapped);
+	else if (strace_read(subject->logs, &tapped, session->trace, err))
 		session->has_status = session->trace->exit_status != EXIT_UNKNOWN;
 	else
 		return NULL;
 	if (!saw_any_call(session->trace) && !trace_gap(session->trace, SIGHT_CALLS))
 		trace_add_gap(session->trace, SIGHT_EVENTS, "no call was captured");
 	if (!session->rounds->len)
-		watch_add_stated_round(session, policy, session->trace->counts, NULL);
+		add_whole_round(&watch, subject->logs ? 0 : g_get_monotonic_time() - start);
+	session->shared_accepts = server_is_shared(server);
+	/* What it did for reasons of its own must not be held against a budget. */
+	if (session->took_no_part && !subject->logs && !session->had_io_uring)
+		g_array_index(session->rounds, struct round, 0).served = 0;
 	return g_steal_pointer(&session);
 }

@@ -1,7 +1,7 @@
 /* One watching of a program: the trace, the load, and the wait for the end. It judges nothing. */
 #pragma once
+#include "gate/load/server.h"
 #include "gate/policy/policy.h"
-#include "trace/live.h"
 
 /* What to watch: @logs, or else the process @attach, or else @command. */
 struct subject {
@@ -9,21 +9,47 @@ struct subject {
 	unsigned attach;
 	char **command; /* with @attach, it makes the load, and may be NULL */
 	enum tracer_choice tracer;
-	bool divert;     /* the command's stdout goes to stderr */
-	unsigned rounds; /* of load, if there is any */
+	bool divert; /* the command's stdout goes to stderr */
+	/*
+	 * Every call is counted. A load that counts its requests is run once to warm up and then
+	 * several times, and after any load the server is watched while it is idle.
+	 */
+	bool recording;
+	double idle; /* for so many seconds; 0 for as long as seems needed */
 	struct witness witness;
 	void (*say)(const char *format, ...) G_GNUC_PRINTF(1, 2);
 };
 
+/* The requests of the HTTP load, in all of its rounds. */
+struct tally {
+	uint64_t sent;        /* or given up, after timeouts */
+	uint64_t answered;    /* in full, and with success */
+	uint64_t served;      /* of those, by a traced process */
+	uint64_t connections; /* that they were served on */
+	bool taken;           /* a traced process took any connection, or left one waiting */
+	char *fault;          /* why the first of them was not answered */
+};
+
 struct session {
 	struct trace *trace;
-	GArray *rounds;      /* struct round; at least one */
-	bool has_status;     /* there was a command, and it was left to end by itself */
-	bool loaded;         /* by the policy's HTTP load */
-	uint64_t sent;       /* requests of that load */
-	bool shared_accepts; /* several processes took its connections */
+	struct samples *samples;
+	GArray *rounds;       /* struct round; at least one, and more only for a recording */
+	unsigned warm_ups;    /* rounds before those */
+	struct round warm_up; /* the last of them; its counts are NULL if there was none */
+	struct round idle;    /* of a recording; its counts are NULL if there was no load */
+	int64_t unawaited; /* how long a thread was to sleep, in us, if that was too long to wait */
+	bool has_status;   /* there was a command, and it was left to end by itself */
+	bool loaded;       /* by the policy's HTTP load */
+	struct tally tally;
+	bool commanded;   /* there was a load command */
+	int load_status;  /* its first that is not 0 */
+	char *load_fault; /* why it did not run */
+
+	GArray *crashes;     /* struct crash */
+	bool server_ended;   /* or it stopped listening, before the load was over */
+	bool took_no_part;   /* in a load of the user's own */
+	bool shared_accepts; /* several processes took connections */
 	bool had_io_uring;   /* when it was attached to */
-	char *load_fault;    /* why the first of them was not served, or the load command failed */
 };
 typedef struct session Session;
 

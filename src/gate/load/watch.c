@@ -1,26 +1,15 @@
 #include "gate/load/watch.h"
 
-#include "base/autoclose.h"
-#include "gate/load/load.h"
-#include "trace/launch.h"
+#include "gate/rules/samples.h"
 
-#include <poll.h>
-#include <sys/pidfd.h>
-#include <sys/wait.h>
-
-#define WATCH_POLL_US (10 * G_TIME_SPAN_MILLISECOND)
+#define SETTLE_POLL_US (10 * G_TIME_SPAN_MILLISECOND)
+#define PAUSE_US (100 * G_TIME_SPAN_MILLISECOND)
 
 /* A server with a timer is never quiet. */
 #define SETTLE_PATIENCE 6
 #define QUIET_BEFORE_LOAD_S 0.2
-#define START_PATIENCE_US (30 * G_TIME_SPAN_SECOND)
-#define LOAD_COMMAND_POLL_MS 100
-#define MOST_TIMEOUTS 3
-
-struct connection {
-	uint16_t port;
-	uint64_t served;
-};
+/* One that polls without a pause is always busy. */
+#define BUSY_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 
 bool watch_must_stop(void *data)
 {
@@ -33,137 +22,92 @@ bool watch_must_stop(void *data)
 	return watch->stopped;
 }
 
-/* Waits until no call has come for @seconds, or a few times as long. Returns the counts so far. */
-static struct counts *settle(struct watch *watch, double seconds)
+struct counts *watch_counts(struct watch *watch)
+{
+	struct counts *counts = live_counts(watch->live);
+
+	if (counts_size(counts) > watch->kinds)
+		watch->new_kind = g_get_monotonic_time();
+	watch->kinds = counts_size(counts);
+	return counts;
+}
+
+void watch_keep_sampling(struct watch *watch)
+{
+	if (watch->expects_arrival && server_arrival(watch->server) != ARRIVAL_REQUEST)
+		live_resample(watch->live);
+}
+
+bool watch_pause(struct watch *watch)
+{
+	watch_keep_sampling(watch);
+	return !live_wait(watch->live, PAUSE_US) && !watch_must_stop(watch);
+}
+
+static bool is_busy(struct watch *watch)
+{
+	g_autoptr(GArray) pids = server_processes(watch->server, watch->live);
+
+	return threads_are_busy(pids);
+}
+
+void watch_settle(struct watch *watch, double seconds)
 {
 	int64_t quiet = seconds * G_TIME_SPAN_SECOND, start = g_get_monotonic_time(), last = start;
 
-	for (uint64_t total = 0;;) {
-		bool over = live_wait(watch->live, WATCH_POLL_US);
-		g_autoptr(Counts) counts = live_counts(watch->live);
+	for (uint64_t total = 0;
+	     !live_wait(watch->live, SETTLE_POLL_US) && !watch_must_stop(watch);) {
+		g_autoptr(Counts) counts = watch_counts(watch);
 		int64_t now = g_get_monotonic_time();
 
-		if (counts_total(counts) != total)
+		/* On a crowded machine, a server with work to do may get no turn for a while. */
+		if (counts_total(counts) != total || (now - last >= quiet && is_busy(watch)))
 			last = now;
 		total = counts_total(counts);
-		if (over || now - last >= quiet || now - start >= SETTLE_PATIENCE * quiet ||
-		    watch_must_stop(watch))
-			return g_steal_pointer(&counts);
+		if (now - last >= quiet || now - start >= SETTLE_PATIENCE * quiet)
+			return;
 	}
 }
 
-void watch_add_stated_round(struct session *session, const struct policy *policy,
-			    const struct counts *now, const struct counts *before)
+void watch_until_ready(struct watch *watch)
 {
-	struct round round = { counts_since(now, before), MAX(policy->served, 0), 0 };
-	g_autoptr(GPtrArray) counts = counts_sorted(round.counts);
+	int64_t end = g_get_monotonic_time() + BUSY_PATIENCE_US;
 
+	do
+		watch_settle(watch, QUIET_BEFORE_LOAD_S);
+	while (!watch->subject->attach && !watch->stopped && g_get_monotonic_time() < end &&
+	       is_busy(watch));
+}
+
+struct round watch_open_round(struct watch *watch)
+{
+	if (!watch->begun)
+		watch->listened = server_begin(watch->server, watch->live);
+	watch->begun = true;
+
+	struct round round = { .counts = watch_counts(watch), .us = g_get_monotonic_time() };
+	samples_start_round(watch->session->samples, watch->session->rounds->len);
+	live_resample(watch->live);
+	return round;
+}
+
+void watch_close_round(struct watch *watch, struct round *round)
+{
+	g_autoptr(Counts) before = round->counts, after = watch_counts(watch);
+
+	round->counts = counts_since(after, before);
+	round->us = g_get_monotonic_time() - round->us;
+}
+
+void watch_state_round(const struct policy *policy, struct round *round)
+{
+	g_autoptr(GPtrArray) counts = counts_sorted(round->counts);
+
+	round->served = MAX(policy->served, 0);
 	for (unsigned i = 0; i < counts->len; i++) {
 		const struct count *count = counts->pdata[i];
 
 		if (shape_find(count->call)->action == ACTION_ACCEPT)
-			round.connections += count->made - count->failed;
+			round->connections += count->made - count->failed;
 	}
-	g_array_append_val(session->rounds, round);
-}
-
-static void note_fault(struct session *session, const char *fault)
-{
-	if (!session->load_fault)
-		session->load_fault = g_strdup(fault);
-}
-
-/* A launched server is tried until it listens. What it does before that is no part of the round. */
-static struct reply send_first(struct watch *watch, struct load *load, struct counts **before)
-{
-	for (int64_t end = g_get_monotonic_time() + START_PATIENCE_US;; counts_free(*before)) {
-		*before = settle(watch, QUIET_BEFORE_LOAD_S);
-
-		struct reply reply = load_request(load, 0);
-		if (reply.connected || watch->subject->attach || live_wait(watch->live, 0) ||
-		    g_get_monotonic_time() >= end || watch_must_stop(watch))
-			return reply;
-	}
-}
-
-static GArray *send_all(struct watch *watch, struct counts **before)
-{
-	g_autoptr(Load) load = load_new(&watch->policy->load, watch_must_stop, watch);
-	GArray *connections = g_array_new(false, true, sizeof(struct connection));
-
-	for (int64_t i = 0, timeouts = 0;
-	     !i || (i < watch->policy->load.requests && timeouts < MOST_TIMEOUTS &&
-		    !watch_must_stop(watch));
-	     i++) {
-		struct reply reply = i ? load_request(load, i) : send_first(watch, load, before);
-
-		watch->session->sent++;
-		timeouts = reply.timed_out ? timeouts + 1 : 0;
-		if (reply.port && (reply.new_connection || !connections->len))
-			g_array_append_vals(connections, &(struct connection){ reply.port, 0 }, 1);
-		if (reply.served && connections->len)
-			g_array_index(connections, struct connection, connections->len - 1)
-				.served++;
-		else
-			note_fault(watch->session, reply.fault);
-	}
-	return connections;
-}
-
-void watch_http_load(struct watch *watch)
-{
-	g_autoptr(Counts) before = NULL;
-	g_autoptr(GArray) connections = send_all(watch, &before);
-	g_autoptr(Counts) after = settle(watch, watch->policy->settle);
-	struct round round = { counts_since(after, before), 0, 0 };
-
-	for (unsigned i = 0; i < connections->len; i++) {
-		const struct connection *connection =
-			&g_array_index(connections, struct connection, i);
-		int *accepted = &watch->accepted[connection->port];
-
-		if (g_atomic_int_get(accepted) > 0) {
-			g_atomic_int_add(accepted, -1);
-			round.served += connection->served;
-			round.connections += connection->served > 0;
-		} else if (connection->served) {
-			note_fault(watch->session,
-				   "a process that is not traced took the connection");
-		}
-	}
-	g_array_append_val(watch->session->rounds, round);
-}
-
-static int run_load_command(struct watch *watch, GError **err)
-{
-	g_autoptr(Launch) child =
-		launch_prepare(watch->subject->command, NULL, watch->subject->divert, err);
-	int status = 0;
-
-	if (!child)
-		return EXIT_UNKNOWN;
-
-	bool started = launch_release(child, err);
-	autoclose int ended = pidfd_open(launch_pid(child), 0);
-	while (!waitpid(launch_pid(child), &status, WNOHANG)) {
-		if (watch_must_stop(watch))
-			kill(launch_pid(child), SIGKILL);
-		poll(&(struct pollfd){ ended, POLLIN, 0 }, 1, LOAD_COMMAND_POLL_MS);
-	}
-	return started && !watch->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
-}
-
-void watch_load_command(struct watch *watch)
-{
-	g_autoptr(Counts) before = settle(watch, QUIET_BEFORE_LOAD_S);
-	g_autoptr(GError) cause = NULL;
-	int status = run_load_command(watch, &cause);
-	g_autoptr(Counts) after = settle(watch, watch->policy->settle);
-
-	if (cause)
-		note_fault(watch->session, cause->message);
-	/* The tracer leaves this alone, for a process that it did not launch. */
-	if (watch->session->trace->exit_status <= 0)
-		watch->session->trace->exit_status = status;
-	watch_add_stated_round(watch->session, watch->policy, after, before);
 }

@@ -1,6 +1,7 @@
 /* The steps of a live session. Each ends early once the time is up, or a signal has come. */
 #pragma once
 #include "gate/load/session.h"
+#include "gate/load/threads.h"
 
 #include <signal.h>
 
@@ -8,20 +9,41 @@ struct watch {
 	const struct policy *policy;
 	const struct subject *subject;
 	struct session *session;
+	struct server *server;
 	struct live *live;
 	sigset_t signals;
 	int64_t deadline;
 	const char *stopped; /* why, once it is */
-	int accepted[UINT16_MAX +
-		     1]; /* connections that a traced process took, by their peer's port */
+
+	bool begun;           /* the load has */
+	bool listened;        /* the server did, at that time */
+	bool expects_arrival; /* the load is the user's own, so samples must show that it comes */
+
+	unsigned kinds;   /* of call so far */
+	int64_t new_kind; /* when the latest came */
+	struct timeouts timeouts;
 };
 
 bool watch_must_stop(void *watch);
 
-/* Each adds a round to the session. */
-void watch_http_load(struct watch *watch);
-void watch_load_command(struct watch *watch);
+/* The counts so far; the caller frees them. */
+struct counts *watch_counts(struct watch *watch);
 
-/* Adds a round of the calls since @before, with the count of requests that the policy states. */
-void watch_add_stated_round(struct session *session, const struct policy *policy,
-			    const struct counts *now, const struct counts *before);
+/* Call it now and then, since other reads may use up the samples before a request comes. */
+void watch_keep_sampling(struct watch *watch);
+
+/* Lets a moment pass. Returns false if the watching is over. */
+bool watch_pause(struct watch *watch);
+
+/* Waits until the server has been quiet for @seconds, or a few times as long. */
+void watch_settle(struct watch *watch, double seconds);
+
+/* Waits until a server has finished with its start, or with the attach. */
+void watch_until_ready(struct watch *watch);
+
+/* A round is what lies between these. Its counts are the caller's to free. */
+struct round watch_open_round(struct watch *watch);
+void watch_close_round(struct watch *watch, struct round *round);
+
+/* Fills in the count of requests that the policy states, and the accepts that succeeded. */
+void watch_state_round(const struct policy *policy, struct round *round);

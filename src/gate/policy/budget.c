@@ -3,9 +3,10 @@
 #include "base/failure.h"
 
 #define RATE "[0-9]{1,6}(?:\\.[0-9]{1,3})?"
+#define TERM_END "(?: *$| *\\+ *(?=[0-9]))"
 #define FORM                                                                                       \
-	"^([^<=]+?) *<= *(?:(" RATE ")(?: */ *request)?(?: *$| *\\+ *(?=[0-9])))?"                 \
-	"(?:(" RATE ") */ *connection)? *$"
+	"^([^<=]+?) *<= *(?:(" RATE ")(?: */ *request)?" TERM_END ")?"                             \
+	"(?:(" RATE ") */ *connection" TERM_END ")?(?:(" RATE ") */ *second)? *$"
 
 void budget_free(struct budget *budget)
 {
@@ -33,6 +34,16 @@ static bool take_calls(void *record, const char *text, GError **err)
 	return callset_add(budget->set, text, err);
 }
 
+struct budget *budget_copy(const struct budget *budget)
+{
+	struct budget *copy = g_memdup2(budget, sizeof(*budget));
+
+	copy->calls = NULL;
+	copy->set = callset_new();
+	take_calls(copy, budget->calls, NULL);
+	return copy;
+}
+
 static uint64_t rate_of(const char *text)
 {
 	return text ? g_ascii_strtod(text, NULL) * RATE_UNIT + 0.5 : 0;
@@ -53,6 +64,7 @@ struct budget *budget_parse(const char *text, GError **err)
 	g_auto(GStrv) parts = g_match_info_fetch_all(match);
 	budget->per_request = rate_of(parts[2]);
 	budget->per_connection = rate_of(parts[3]);
+	budget->per_second = parts[3] ? rate_of(parts[4]) : 0;
 	return take_calls(budget, parts[1], err) ? g_steal_pointer(&budget) : NULL;
 }
 
@@ -73,6 +85,7 @@ struct budget *budget_read(const struct node *node, GError **err)
 		{ "calls", key_each, .take = take_calls },
 		{ "per_request", key_rate, .offset = offsetof(struct budget, per_request) },
 		{ "per_connection", key_rate, .offset = offsetof(struct budget, per_connection) },
+		{ "per_second", key_rate, .offset = offsetof(struct budget, per_second) },
 		{ 0 },
 	};
 	g_autoptr(Budget) budget = node->text ? budget_parse(node->text, err) : budget_new();
@@ -85,7 +98,7 @@ struct budget *budget_read(const struct node *node, GError **err)
 		return NULL;
 	if (budget->calls && node->items->len > 2)
 		return g_steal_pointer(&budget);
-	node_fail(node, err, "a budget needs calls, and per_request or per_connection");
+	node_fail(node, err, "a budget needs calls, and per_request, per_connection or per_second");
 	return NULL;
 }
 
@@ -103,25 +116,37 @@ uint64_t budget_spent(const struct budget *budget, const struct round *round)
 	return spent;
 }
 
+static uint64_t allowance(const struct budget *budget, const struct round *round)
+{
+	return budget->per_request * round->served + budget->per_connection * round->connections +
+	       budget->per_second * (round->us / G_TIME_SPAN_MILLISECOND) / 1000;
+}
+
 uint64_t budget_ceiling(const struct budget *budget, const struct round *round)
 {
-	return (budget->per_request * round->served + budget->per_connection * round->connections) /
-	       RATE_UNIT;
+	return allowance(budget, round) / RATE_UNIT;
+}
+
+bool budget_is_exceeded(const struct budget *budget, const struct round *round)
+{
+	return round->served && budget_spent(budget, round) > budget_ceiling(budget, round);
+}
+
+bool budget_is_by_connection(const struct budget *budget)
+{
+	return budget->per_connection && !budget->per_request;
 }
 
 void budget_widen(struct budget *budget, const struct round *round)
 {
-	bool by_connection = budget->per_connection && !budget->per_request && round->connections;
-	uint64_t spent = budget_spent(budget, round) * RATE_UNIT;
+	bool by_connection = budget_is_by_connection(budget) && round->connections;
+	uint64_t *rate = by_connection ? &budget->per_connection : &budget->per_request;
+	uint64_t units = by_connection ? round->connections : round->served;
 
-	if (spent <= budget_ceiling(budget, round) * RATE_UNIT || !round->served)
-		return;
-	if (by_connection)
-		budget->per_connection = (spent + round->connections - 1) / round->connections;
-	else
-		budget->per_request =
-			(spent - budget->per_connection * round->connections + round->served - 1) /
-			round->served;
+	if (budget_is_exceeded(budget, round))
+		*rate += (budget_spent(budget, round) * RATE_UNIT - allowance(budget, round) +
+			  units - 1) /
+			 units;
 }
 
 char *budget_rate_text(uint64_t rate)
@@ -129,14 +154,24 @@ char *budget_rate_text(uint64_t rate)
 	return g_strdup_printf("%.15g", (double)rate / RATE_UNIT);
 }
 
+static void append_term(GString *text, uint64_t rate, const char *unit)
+{
+	g_autofree char *number = budget_rate_text(rate);
+
+	g_string_append_printf(text, "%s%s%s", g_str_has_suffix(text->str, "<=") ? "" : "+", number,
+			       unit);
+}
+
 char *budget_text(const struct budget *budget)
 {
-	g_autofree char *request = budget_rate_text(budget->per_request);
-	g_autofree char *connection = budget_rate_text(budget->per_connection);
+	GString *text = g_string_new(budget->calls);
 
-	if (!budget->per_connection)
-		return g_strdup_printf("%s<=%s", budget->calls, request);
-	if (!budget->per_request)
-		return g_strdup_printf("%s<=%s/connection", budget->calls, connection);
-	return g_strdup_printf("%s<=%s+%s/connection", budget->calls, request, connection);
+	g_string_append(text, "<=");
+	if (budget->per_request || !budget->per_connection)
+		append_term(text, budget->per_request, "");
+	if (budget->per_connection)
+		append_term(text, budget->per_connection, "/connection");
+	if (budget->per_second)
+		append_term(text, budget->per_second, "/second");
+	return g_string_free(text, false);
 }

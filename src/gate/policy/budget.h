@@ -1,4 +1,4 @@
-/* A ceiling on the sum of some calls: so many for each request, and so many for each connection. */
+/* A ceiling on the sum of some calls: so many for each request, connection and second. */
 #pragma once
 #include "gate/policy/callset.h"
 #include "gate/policy/node.h"
@@ -10,7 +10,7 @@
 struct budget {
 	char *calls; /* as they were written */
 	struct callset *set;
-	uint64_t per_request, per_connection;
+	uint64_t per_request, per_connection, per_second;
 };
 typedef struct budget Budget;
 
@@ -18,20 +18,28 @@ typedef struct budget Budget;
 struct round {
 	struct counts *counts;
 	uint64_t served, connections;
+	int64_t us; /* how long it took; 0 for a log */
 };
 
-/* "openat+open<=3", "@accept<=1/connection" or "@all<=10+6/connection". */
+/* "openat+open<=3", "@accept<=1/connection" or "@all<=10+6/connection+2/second". */
 struct budget *budget_parse(const char *text, GError **err);
 
-/* Such a text, or a map with calls, per_request and per_connection. */
+/* Such a text, or a map with calls, per_request, per_connection and per_second. */
 struct budget *budget_read(const struct node *node, GError **err);
 
+struct budget *budget_copy(const struct budget *budget);
 void budget_free(struct budget *budget);
 
 uint64_t budget_spent(const struct budget *budget, const struct round *round);
 uint64_t budget_ceiling(const struct budget *budget, const struct round *round);
 
-/* Raises its rate for a connection if that is its only one, else that for a request, to fit. */
+/* Whether requests were served, and took more than the ceiling. */
+bool budget_is_exceeded(const struct budget *budget, const struct round *round);
+
+/* Whether it has a rate for a connection, and none for a request. */
+bool budget_is_by_connection(const struct budget *budget);
+
+/* Raises its rate for a connection if so, and else that for a request, to fit. */
 void budget_widen(struct budget *budget, const struct round *round);
 
 /* These are the caller's to free. */

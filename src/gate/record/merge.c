@@ -1,178 +1,134 @@
-/* Widens a policy by editing its text, so that its comments and its layout stay. */
 #include "base/failure.h"
+#include "gate/record/edit.h"
 #include "gate/record/record.h"
 
-#include <string.h>
-
-struct edit {
-	size_t start, end;
-	char *text;
-};
-
+/* Each edit moves what follows it, so the text is parsed again before the next. */
 struct merger {
-	const char *text;
-	const struct session *session;
-	GArray *edits;
+	GString *text;
+	struct node *root; /* NULL once an edit has spoilt it */
 };
 
-static size_t offset_of(const char *text, struct mark mark)
+static void parse_again(struct merger *merger)
 {
-	const char *at = text;
-
-	for (unsigned line = 0; line < mark.line && *at; line++)
-		at += strcspn(at, "\n") + (strchr(at, '\n') != NULL);
-	for (unsigned column = 0; column < mark.column && *at; column++)
-		at = g_utf8_next_char(at);
-	return at - text;
+	node_free(merger->root);
+	merger->root = node_parse(merger->text->str, "", NULL);
 }
 
-/* Takes @text, whose lines end in LF. */
-static void add_edit(struct merger *merger, struct mark start, struct mark end, char *text)
+static void add_items(struct merger *merger, const char *key, GTree *items)
 {
-	GString *fitted = g_string_new(text);
-	struct edit edit = { offset_of(merger->text, start), offset_of(merger->text, end), NULL };
-
-	g_free(text);
-	if (!merger->text[edit.start] && !g_str_has_suffix(merger->text, "\n") &&
-	    g_str_has_suffix(fitted->str, "\n"))
-		g_string_prepend_c(fitted, '\n');
-	if (strstr(merger->text, "\r\n"))
-		g_string_replace(fitted, "\n", "\r\n", 0);
-	edit.text = g_string_free(fitted, false);
-	g_array_append_val(merger->edits, edit);
-}
-
-static void insert(struct merger *merger, struct mark at, char *text)
-{
-	add_edit(merger, at, at, text);
-}
-
-static char *in_a_row(GTree *entries)
-{
-	GString *row = g_string_new(NULL);
-
-	for (GTreeNode *node = g_tree_node_first(entries); node; node = g_tree_node_next(node))
-		g_string_append_printf(row, ", %s", (const char *)g_tree_node_key(node));
-	return g_string_free(row, false);
-}
-
-static void widen_allowlist(struct merger *merger, const struct node *root, GTree *entries)
-{
-	const struct node *list = node_get(root, "allow");
-	const struct node *last = list ? node_item(list, node_length(list) - 1) : NULL;
-	g_autofree char *row = in_a_row(entries);
-	g_autoptr(GString) block = g_string_new(list ? "" : "allow:\n");
-
-	record_append_entries(entries, list ? list->start.column : 2, block);
-	if (!list && root->flow)
-		insert(merger, root->end, g_strdup_printf("allow: [%s], ", row + strlen(", ")));
-	else if (!list)
-		insert(merger, (struct mark){ UINT_MAX, 0 }, g_strdup(block->str));
-	else if (list->kind == NODE_TEXT)
-		add_edit(merger, list->start, list->end,
-			 g_strdup_printf("[\"%s\"%s]", list->text, row));
-	else if (list->flow)
-		insert(merger, last->end, g_strdup(row));
-	else
-		insert(merger, (struct mark){ last->end.line + 1, 0 }, g_strdup(block->str));
-}
-
-static void widen_budget(struct merger *merger, const struct node *node)
-{
-	g_autoptr(Budget) budget = budget_read(node, NULL);
-	struct budget before = *budget;
-
-	for (unsigned i = 0; i < merger->session->rounds->len; i++)
-		budget_widen(budget, &g_array_index(merger->session->rounds, struct round, i));
-	if (!memcmp(&before, budget, sizeof(before)))
+	if (!merger->root || !g_tree_nnodes(items))
 		return;
-
-	bool by_request = budget->per_request != before.per_request;
-	const struct node *rate = node_get(node, by_request ? "per_request" : "per_connection");
-	g_autofree char *text = budget_text(budget);
-	if (rate)
-		add_edit(merger, rate->start, rate->end,
-			 budget_rate_text(by_request ? budget->per_request
-						     : budget->per_connection));
-	else if (node->kind == NODE_TEXT)
-		add_edit(merger, node->start, node->end, g_strdup_printf("\"%s\"", text));
+	edit_add_items(merger->text, merger->root, key, items);
+	parse_again(merger);
 }
 
-static int compare_edits(const void *a, const void *b)
+static void add_text(struct merger *merger, const char *key, const char *text)
 {
-	size_t first = ((const struct edit *)a)->start, second = ((const struct edit *)b)->start;
+	g_autoptr(GTree) items = revision_items_new();
 
-	return (first < second) - (first > second);
+	g_tree_insert(items, revision_quote(text), g_strdup(""));
+	add_items(merger, key, items);
 }
 
-static char *apply_edits(struct merger *merger)
+static void set_rate(struct merger *merger, unsigned index, const char *key, uint64_t before,
+		     uint64_t now)
 {
-	GString *text = g_string_new(merger->text);
+	g_autofree char *rate = budget_rate_text(now);
 
-	g_array_sort(merger->edits, compare_edits);
-	for (unsigned i = 0; i < merger->edits->len; i++) {
-		struct edit *edit = &g_array_index(merger->edits, struct edit, i);
+	if (!merger->root || before == now)
+		return;
+	edit_set_key(merger->text, node_item(node_get(merger->root, "budgets"), index), key, rate);
+	parse_again(merger);
+}
 
-		g_string_erase(text, edit->start, edit->end - edit->start);
-		g_string_insert(text, edit->start, edit->text);
-		g_free(edit->text);
+static void raise_budget(struct merger *merger, unsigned index, const struct budget *before,
+			 const struct budget *now)
+{
+	const struct node *node = node_item(node_get(merger->root, "budgets"), index);
+	g_autofree char *text = budget_text(now), *quoted = revision_quote(text);
+
+	if (node->text) {
+		edit_replace(merger->text, node, quoted);
+		parse_again(merger);
+		return;
 	}
-	return g_string_free(text, false);
+	set_rate(merger, index, "per_request", before->per_request, now->per_request);
+	set_rate(merger, index, "per_connection", before->per_connection, now->per_connection);
+	set_rate(merger, index, "per_second", before->per_second, now->per_second);
 }
 
-/* The edit is read back, since YAML has more layouts than we foresee. */
-static bool check_result(const char *text, const char *path, const struct session *session,
-			 GError **err)
+/* The file's own budgets come after those of the policies that it extends. */
+static bool raise_budgets(struct merger *merger, const struct policy *policy,
+			  const struct revision *revision, GError **err)
 {
-	g_autoptr(Policy) policy = policy_new();
-	bool read = policy_add_text(policy, text, path, NULL);
-	g_autoptr(GTree) missing = record_entries(session->trace->counts, policy);
+	const struct node *list = node_get(merger->root, "budgets");
+	unsigned inherited = policy->budgets->len - (list ? node_length(list) : 0);
 
-	if (!read || g_tree_nnodes(missing))
-		return fail(err, FAILURE_INPUT,
-			    "%s: cannot add to it as it is laid out; write `allow:` with an item a "
-			    "line",
-			    path);
-	g_autoptr(GPtrArray) counts = counts_sorted(session->trace->counts);
-	for (unsigned i = 0; i < counts->len; i++)
-		if (policy_denies(policy, ((const struct count *)counts->pdata[i])->call))
-			return fail(
-				err, FAILURE_INPUT,
-				"%s: it denies %s, which this run made; --merge lifts no denial",
-				path, ((const struct count *)counts->pdata[i])->call);
-	for (unsigned i = 0; i < policy->budgets->len * session->rounds->len; i++) {
-		const struct budget *budget = policy->budgets->pdata[i / session->rounds->len];
-		const struct round *round =
-			&g_array_index(session->rounds, struct round, i % session->rounds->len);
+	for (unsigned i = 0; merger->root && i < policy->budgets->len; i++) {
+		const struct budget *raised = revision->raised->pdata[i];
 
-		if (round->served && budget_spent(budget, round) > budget_ceiling(budget, round))
-			return fail(
-				err, FAILURE_INPUT,
-				"%s: cannot widen the budget on %s; is it in a policy that this "
-				"one extends?",
-				path, budget->calls);
+		if (raised && i < inherited)
+			return fail(err, FAILURE_INPUT,
+				    "cannot widen the budget on %s, which is in a policy that this "
+				    "one extends",
+				    raised->calls);
+		if (raised)
+			raise_budget(merger, i - inherited, policy->budgets->pdata[i], raised);
 	}
 	return true;
 }
 
-char *record_merge(const char *text, const char *path, const struct session *session, GError **err)
+static void set_load(struct merger *merger, GTree *pairs)
 {
-	g_autoptr(Policy) old = policy_new();
-	g_autoptr(Node) root =
-		policy_add_text(old, text, path, err) ? node_parse(text, path, err) : NULL;
+	if (merger->root && g_tree_nnodes(pairs) && !node_get(merger->root, "load")) {
+		edit_add_map(merger->text, merger->root, "load", pairs);
+		parse_again(merger);
+		return;
+	}
+	for (GTreeNode *node = g_tree_node_first(pairs); merger->root && node;
+	     node = g_tree_node_next(node)) {
+		edit_set_key(merger->text, node_get(merger->root, "load"), g_tree_node_key(node),
+			     g_tree_node_value(node));
+		parse_again(merger);
+	}
+}
 
-	if (!root)
-		return NULL;
+/* The edit is read back, since YAML has more layouts than we foresee. */
+static bool check_result(const char *text, const struct recording *recording, GError **err)
+{
+	g_autoptr(Policy) policy = policy_new();
+	g_autoptr(Revision) rest = policy_add_text(policy, text, recording->path, NULL)
+					   ? revision_new(policy, recording)
+					   : NULL;
 
-	g_autoptr(GArray) edits = g_array_new(false, false, sizeof(struct edit));
-	g_autoptr(GTree) entries = record_entries(session->trace->counts, old);
-	struct merger merger = { text, session, edits };
-	const struct node *budgets = node_get(root, "budgets");
-	if (g_tree_nnodes(entries))
-		widen_allowlist(&merger, root, entries);
-	for (unsigned i = 0; budgets && i < node_length(budgets); i++)
-		widen_budget(&merger, node_item(budgets, i));
+	return (rest && !revision_is_needed(rest) && !rest->budgets->len) ||
+	       fail(err, FAILURE_INPUT,
+		    "cannot add to it as it is laid out; write its lists with an item a line");
+}
 
-	g_autofree char *merged = apply_edits(&merger);
-	return check_result(merged, path, session, err) ? g_steal_pointer(&merged) : NULL;
+char *record_merge(const char *text, const struct policy *policy, const struct recording *recording,
+		   const struct revision *revision, GError **err)
+{
+	g_autoptr(GString) merged = g_string_new(text);
+	struct merger merger = { merged, NULL };
+
+	parse_again(&merger);
+
+	bool raised = raise_budgets(&merger, policy, revision, err);
+	for (char *const *preset = recording->presets; preset && *preset; preset++)
+		add_text(&merger, "extends", *preset);
+	add_items(&merger, "allow", revision->calls);
+	for (int kind = 0; kind < NEED_KINDS; kind++)
+		add_items(&merger, need_keys[kind], revision->allowances[kind]);
+	for (unsigned i = 0; i < revision->budgets->len; i++) {
+		g_autofree char *budget = budget_text(revision->budgets->pdata[i]);
+
+		add_text(&merger, "budgets", budget);
+	}
+	set_load(&merger, revision->load);
+	node_free(merger.root);
+	if (raised && check_result(merged->str, recording, err))
+		return g_string_free(g_steal_pointer(&merged), false);
+	g_prefix_error(err, "%s: ", recording->path);
+	return NULL;
 }

@@ -1,1 +1,2 @@
-gate_files += files('merge.c', 'record.c')
+gate_files += files('diff.c', 'edit.c', 'fit.c', 'merge.c', 'names.c', 'needs.c', 'record.c',
+  'revision.c')

@@ -1,25 +1,17 @@
-/* Writes a policy that a good run would pass. */
+/* Writes a policy that a good run would pass. Every text is the caller's to free. */
 #pragma once
-#include "gate/load/session.h"
+#include "gate/record/revision.h"
 
-/* A load is repeated so often, to see which counts are steady. */
-#define RECORD_ROUNDS 3
+/* A new policy, with comments. */
+char *record_policy(const struct recording *recording, const struct revision *revision);
 
-/* A new policy, with comments. @asked holds the options of the run. The caller frees it. */
-char *record_policy(const struct policy *asked, const struct subject *subject,
-		    const struct session *session);
+/* The policy @text, which was read as @policy, revised. All else stays as it is written. */
+char *record_merge(const char *text, const struct policy *policy, const struct recording *recording,
+		   const struct revision *revision, GError **err);
 
-/*
- * The policy @text of @path, with its allowlist and its budgets widened to fit the run. All else
- * stays as it is written. The caller frees it.
- */
-char *record_merge(const char *text, const char *path, const struct session *session, GError **err);
+/* A line for each thing that the revision adds to @policy, or raises in it. */
+char *record_gains(const struct policy *policy, const struct recording *recording,
+		   const struct revision *revision);
 
-/*
- * The entries that would allow the calls of @counts that @known (or NULL) does not allow. They are
- * sorted, and each maps to a comment, which may be empty. The caller unrefs it.
- */
-GTree *record_entries(const struct counts *counts, const struct policy *known);
-
-/* Appends them as the items of a block list, in column @indent. */
-void record_append_entries(GTree *entries, int indent, GString *out);
+/* A line for each thing that @policy allows and the run did not need. */
+char *record_surplus(const struct policy *policy, const struct recording *recording);

@@ -1,7 +1,10 @@
 #include "gate/rules/run.h"
 
+#include "gate/rules/rules.h"
+
 #include <inttypes.h>
 #include <string.h>
+#include <sys/wait.h>
 
 static void judge_trace(const struct trace *trace, struct verdict *verdict)
 {
@@ -21,45 +24,118 @@ static void judge_trace(const struct trace *trace, struct verdict *verdict)
 		    PLURAL(counts_total(trace->counts)));
 }
 
-static void judge_http_load(const struct session *session, struct verdict *verdict)
+static void add_crash(const struct crash *crash, struct rule *rule)
 {
-	struct rule *rule = verdict_add(verdict, "load");
+	g_autofree char *who = finding_process(&crash->process);
+	const char *fix = "load: {allow_crashes: true}";
 
-	rule_needs(rule, session->trace, SIGHT_END);
-	rule_decide(rule, verdict->served ? OUTCOME_PASS : OUTCOME_INCONCLUSIVE,
-		    "%" PRIu64
-		    " of " COUNTED("request") " served, on " COUNTED("connection") "%s%s",
-		    verdict->served, PLURAL(session->sent), PLURAL(verdict->connections),
-		    session->load_fault ? "; the first that was not: " : "",
-		    session->load_fault ? session->load_fault : "");
+	if (WIFSIGNALED(crash->status))
+		rule_add_finding(rule, fix, "%s was killed by SIG%s", who,
+				 sigabbrev_np(WTERMSIG(crash->status)) ?: "RT");
+	else
+		rule_add_finding(rule, fix, "%s exited with %d", who, WEXITSTATUS(crash->status));
 }
 
-static void judge_exit(const struct policy *policy, const struct subject *subject,
-		       const struct session *session, struct verdict *verdict)
+static void judge_life(const struct policy *policy, const struct subject *subject,
+		       const struct session *session, struct rule *rule)
 {
-	bool stated = policy->expect_exit != POLICY_UNSET;
-	int expected = stated ? policy->expect_exit : 0, status = session->trace->exit_status;
+	const struct tally *tally = &session->tally;
+	/* The policy may say that a launched server is to end, and how. */
+	bool as_stated = !subject->attach && session->has_status &&
+			 session->trace->exit_status == policy->expect_exit;
+	unsigned crashes = 0;
 
-	/* A server that the gate stopped itself has no status of its own. */
-	if (session->loaded && !session->has_status)
+	if (policy->load.allow_crashes)
 		return;
-	if (!stated && (!session->has_status || (policy->pass_exit && status != EXIT_UNKNOWN)))
-		return;
+	for (unsigned i = 0; i < session->crashes->len; i++) {
+		const struct crash *crash = &g_array_index(session->crashes, struct crash, i);
 
-	struct rule *rule = verdict_add(verdict, subject->attach ? "load" : "exit");
+		if (as_stated && trace_exit_status(crash->status) == policy->expect_exit)
+			continue;
+		add_crash(crash, rule);
+		crashes++;
+	}
+	if (crashes) {
+		rule_decide(rule, OUTCOME_FAIL, "the server crashed during the load");
+	} else if (session->server_ended && !as_stated && tally->answered == tally->served) {
+		/* Had others answered, it would have been a worker that was replaced. */
+		rule_decide(rule, OUTCOME_FAIL, "the server did not outlast the load");
+		rule_add_finding(rule, "load: {allow_crashes: true}",
+				 "it ended, or stopped listening");
+	}
+}
+
+static void judge_requests(const struct load_plan *plan, const struct tally *tally,
+			   unsigned warm_ups, struct rule *rule)
+{
+	uint64_t failed = tally->sent - tally->answered, foreign = tally->answered - tally->served;
+	unsigned share = tally->sent ? tally->served * PLAN_WHOLE_SHARE / tally->sent : 0;
+	g_autofree char *lower = plan_share_text(share);
+	g_autofree char *fix = share ? g_strdup_printf("load: {min_served: %s}", lower) : NULL;
+	g_autoptr(GString) sum = g_string_new(NULL);
+	enum outcome outcome = OUTCOME_INCONCLUSIVE;
+
+	if (tally->taken && !plan_is_enough(plan, tally->answered, tally->sent))
+		outcome = OUTCOME_FAIL;
+	else if (tally->served && plan_is_enough(plan, tally->served, tally->sent))
+		outcome = OUTCOME_PASS;
+	g_string_printf(sum,
+			"%" PRIu64 " of " COUNTED("request") " served, on " COUNTED("connection"),
+			tally->served, PLURAL(tally->sent), PLURAL(tally->connections));
+	if (warm_ups)
+		g_string_append_printf(sum, ", with " COUNTED("round") " to warm up",
+				       PLURAL(warm_ups));
+	if (failed || foreign)
+		g_string_append_printf(sum, "; the first that was not: %s",
+				       tally->fault ?: "a process that is not traced took it");
+	if (outcome != OUTCOME_PASS && fix)
+		rule_add_finding(rule, fix, COUNTED("request") " %s", PLURAL(failed ?: foreign),
+				 failed ? "failed"
+					: "went to a process that is not traced; attach to the "
+					  "parent of the workers");
+	rule_decide(rule, outcome, "%s", sum->str);
+}
+
+static void judge_part(const struct subject *subject, struct rule *rule)
+{
+	rule_decide(rule, OUTCOME_INCONCLUSIVE,
+		    "%s took no part in the load: it was not seen to accept a connection or to "
+		    "receive a request",
+		    subject->logs     ? "the process in the log"
+		    : subject->attach ? "the traced process"
+				      : "the command");
+	rule_add_finding(rule, "load: {no_sockets: true}", "%s",
+			 subject->logs
+				 ? "check that the log is the server's, and record with "
+				   "strace -f -yy"
+				 : "check that it is the server, and that the load goes to it");
+}
+
+static void judge_load_command(const struct session *session, struct rule *rule)
+{
+	if (session->load_status == EXIT_UNKNOWN)
+		rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s",
+			    session->load_fault ?: "no exit status was seen");
+	else if (session->load_status)
+		rule_decide(rule, OUTCOME_INCONCLUSIVE,
+			    "the load command exited with %d, so its load may not have been served",
+			    session->load_status);
+	else
+		rule_decide(rule, OUTCOME_PASS, "the load command exited with 0");
+}
+
+static void judge_status(const struct session *session, int expected, struct rule *rule)
+{
+	int status = session->trace->exit_status;
 	g_autofree char *fix = g_strdup_printf("expect_exit: %d", status);
+
 	if (trace_gap(session->trace, SIGHT_EXIT)) {
 		rule_needs(rule, session->trace, SIGHT_EXIT);
 	} else if (status == EXIT_UNKNOWN) {
 		rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s",
-			    subject->attach && session->load_fault ? session->load_fault
-								   : "no exit status was seen");
+			    session->load_fault ?: "no exit status was seen");
 	} else if (status == expected) {
 		rule_decide(rule, OUTCOME_PASS, "the command exited with %d", status);
-	} else if (subject->attach && !stated) {
-		rule_decide(rule, OUTCOME_INCONCLUSIVE,
-			    "the load command exited with %d, so its load may not have been served",
-			    status);
 	} else {
 		const char *signal = status > 128 ? sigabbrev_np(status - 128) : NULL;
 
@@ -70,6 +146,48 @@ static void judge_exit(const struct policy *policy, const struct subject *subjec
 	}
 }
 
+static bool passes_exit_on(const struct policy *policy, const struct session *session)
+{
+	return policy->expect_exit == POLICY_UNSET && policy->pass_exit &&
+	       session->trace->exit_status != EXIT_UNKNOWN;
+}
+
+static void judge_load(const struct policy *policy, const struct subject *subject,
+		       const struct session *session, struct verdict *verdict)
+{
+	if (!session->loaded && !session->commanded && !session->took_no_part &&
+	    (!session->crashes->len || policy->load.allow_crashes))
+		return;
+
+	struct rule *rule = verdict_add(verdict, "load");
+	rule_needs(rule, session->trace, session->loaded ? SIGHT_END : SIGHT_EXIT);
+	judge_life(policy, subject, session, rule);
+	if (session->took_no_part || session->tally.served < session->tally.answered)
+		rules_mind_io_uring(session, rule);
+	if (session->loaded)
+		judge_requests(&policy->load, &session->tally, session->warm_ups, rule);
+	else if (session->commanded && subject->attach && policy->expect_exit != POLICY_UNSET)
+		judge_status(session, policy->expect_exit, rule);
+	else if (session->commanded && !(subject->attach && passes_exit_on(policy, session)))
+		judge_load_command(session, rule);
+	if (session->took_no_part && rule->outcome < OUTCOME_INCONCLUSIVE)
+		judge_part(subject, rule);
+	rule_decide(rule, OUTCOME_PASS, "the server outlasted the load");
+}
+
+static void judge_exit(const struct policy *policy, const struct subject *subject,
+		       const struct session *session, struct verdict *verdict)
+{
+	/* A server that the gate stopped itself has no status of its own. */
+	bool may_lack =
+		policy->expect_exit == POLICY_UNSET || session->loaded || session->commanded;
+
+	if ((subject->attach && session->commanded) || (may_lack && !session->has_status) ||
+	    passes_exit_on(policy, session))
+		return;
+	judge_status(session, MAX(policy->expect_exit, 0), verdict_add(verdict, "exit"));
+}
+
 void rules_judge_run(const struct policy *policy, const struct subject *subject,
 		     const struct session *session, struct verdict *verdict)
 {
@@ -78,7 +196,6 @@ void rules_judge_run(const struct policy *policy, const struct subject *subject,
 		verdict->connections += g_array_index(session->rounds, struct round, i).connections;
 	}
 	judge_trace(session->trace, verdict);
-	if (session->loaded)
-		judge_http_load(session, verdict);
+	judge_load(policy, subject, session, verdict);
 	judge_exit(policy, subject, session, verdict);
 }

@@ -1,0 +1,9 @@
+/* Runs the load, as often as it is needed, and adds its rounds to the session. */
+#pragma once
+#include "gate/load/watch.h"
+
+/* The session says whether it is HTTP or a command. */
+void rounds_run(struct watch *watch);
+
+/* If not, the verdict is settled, and more watching would tell nothing. */
+bool rounds_went_well(struct watch *watch);

@@ -1,0 +1,102 @@
+#include "gate/load/sockets.h"
+
+#include "trace/proc.h"
+
+#include <sys/stat.h>
+
+/* A line of such a table: the local port, a peer of zeros, the state, five fields, the inode. */
+#define IP_LINE(state) "^ *\\d+: \\w+:(?<port>\\w+) 0+:0+ " state "(?: +\\S+){5} +(?<inode>\\d+)"
+/* Its flags say that it accepts, or its type is SOCK_DGRAM; and it has a name. */
+#define UNIX_LINE "^\\w+: \\w+ \\w+ (?:00010000 \\w+|\\w+ 0002) \\w+ +(?<inode>\\d+) \\S"
+
+static const struct table {
+	const char *name, *listener;
+} tables[] = {
+	{ "tcp", IP_LINE("0A") },  { "tcp6", IP_LINE("0A") }, { "udp", IP_LINE("07") },
+	{ "udp6", IP_LINE("07") }, { "unix", UNIX_LINE },
+};
+
+static void add_field(GHashTable *set, const GMatchInfo *match, const char *name, unsigned base)
+{
+	g_autofree char *text = g_match_info_fetch_named(match, name);
+
+	if (text)
+		g_hash_table_add(set, GSIZE_TO_POINTER(g_ascii_strtoull(text, NULL, base)));
+}
+
+static void read_table(int pid, const struct table *table, GHashTable *inodes, GHashTable *ports)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d/net/%s", pid, table->name), *text = NULL;
+	g_autoptr(GRegex) line =
+		g_regex_new(table->listener, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_file_get_contents(path, &text, NULL, NULL))
+		return;
+	for (g_regex_match(line, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		add_field(inodes, match, "inode", 10);
+		add_field(ports, match, "port", 16);
+	}
+}
+
+static bool holds_any(int pid, GHashTable *inodes)
+{
+	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+	g_autoptr(GArray) fds = proc_ids(folder);
+
+	for (unsigned i = 0; i < fds->len; i++) {
+		g_autofree char *path =
+			g_strdup_printf("%s/%d", folder, g_array_index(fds, int, i));
+		struct stat file;
+
+		if (!stat(path, &file) && S_ISSOCK(file.st_mode) &&
+		    g_hash_table_contains(inodes, GSIZE_TO_POINTER(file.st_ino)))
+			return true;
+	}
+	return false;
+}
+
+bool sockets_find_listeners(const GArray *pids, GHashTable *ports)
+{
+	g_autoptr(GHashTable) inodes = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) networks = g_hash_table_new(NULL, NULL);
+	bool held = false;
+
+	for (unsigned i = 0; i < pids->len; i++) {
+		int pid = g_array_index(pids, int, i);
+		g_autofree char *path = g_strdup_printf("/proc/%d/ns/net", pid);
+		struct stat network;
+
+		if (stat(path, &network))
+			continue;
+		if (g_hash_table_add(networks, GSIZE_TO_POINTER(network.st_ino)))
+			for (size_t k = 0; k < G_N_ELEMENTS(tables); k++)
+				read_table(pid, &tables[k], inodes, ports);
+		held = held || holds_any(pid, inodes);
+	}
+	return held;
+}
+
+uint64_t sockets_count_traffic(void)
+{
+	/* ActiveOpens, OutDatagrams, and the same for IPv6, whose TCP is counted with the rest. */
+	static const char *const counters[][2] = {
+		{ "/proc/net/snmp", "^Tcp:(?: -?\\d+){4} (\\d+)" },
+		{ "/proc/net/snmp", "^Udp:(?: \\d+){3} (\\d+)" },
+		{ "/proc/net/snmp6", "^Udp6OutDatagrams\\s+(\\d+)" },
+	};
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
+		g_autofree char *text = NULL;
+		g_auto(GStrv) parts =
+			g_file_get_contents(counters[i][0], &text, NULL, NULL)
+				? g_regex_split_simple(counters[i][1], text, G_REGEX_MULTILINE, 0)
+				: NULL;
+
+		if (parts && parts[0] && parts[1])
+			sum += g_ascii_strtoull(parts[1], NULL, 10);
+	}
+	return sum;
+}

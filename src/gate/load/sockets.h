@@ -1,0 +1,14 @@
+/* What /proc tells of the sockets on which processes wait for requests. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * Whether any of @pids holds a socket that listens, or one for datagrams that is bound and has no
+ * peer. The set @ports gets the ports of all such sockets in their network namespaces.
+ */
+bool sockets_find_listeners(const GArray *pids, GHashTable *ports);
+
+/* It grows with each TCP connection and UDP datagram that starts in our network namespace. */
+uint64_t sockets_count_traffic(void);
