@@ -9,8 +9,8 @@
 
 #define FIX_LABEL "to allow it: "
 
-/* Of a rule's findings, so many show their stacks. JSON has all of them. */
-#define MOST_STACKED 5
+/* A rule's first findings share so many. JSON has all of them. */
+#define MOST_STACKS 5
 
 static const struct finding *finding_at(const struct rule *rule, unsigned index)
 {
@@ -25,7 +25,8 @@ static void append_details(const struct rule *rule, unsigned index, const char *
 
 	if (finding->fix)
 		g_string_append_printf(out, "%s" FIX_LABEL "%s\n", margin, finding->fix);
-	sites_append(finding, index < MOST_STACKED, margin, out);
+	sites_append(finding, index < MOST_STACKS ? MAX(MOST_STACKS / rule->findings->len, 1) : 0,
+		     margin, out);
 }
 
 /* Every line begins with @margin, so no text of the program's can begin one. */

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define MOST_SITES_SHOWN 6
-#define MOST_TARGETS_SHOWN 4
+#define MOST_CALLS_SHOWN 8
+#define MOST_TARGETS_SHOWN 3
 #define MOST_FRAMES_SHOWN 12
 
 /* The samples of a site that were on one thing, and ended alike. */
@@ -76,19 +76,19 @@ static struct site *find_site(GArray *sites, const struct sampled *of, const GAr
 	return &g_array_index(sites, struct site, sites->len - 1);
 }
 
-static void add_sample(struct site *site, const struct sample *sample)
+static void add_samples(struct site *site, const struct sample *sample, unsigned count)
 {
-	site->count++;
+	site->count += count;
 	for (unsigned i = 0; i < site->targets->len; i++) {
 		struct target *target = &g_array_index(site->targets, struct target, i);
 
 		if (!g_strcmp0(target->sample->on, sample->on) &&
 		    target->sample->error == sample->error) {
-			target->count++;
+			target->count += count;
 			return;
 		}
 	}
-	g_array_append_vals(site->targets, &(struct target){ sample, 1 }, 1);
+	g_array_append_vals(site->targets, &(struct target){ sample, count }, 1);
 }
 
 /* How many calls it made, if the rest were as the samples. */
@@ -112,12 +112,28 @@ static void clear_site(void *site)
 	g_array_unref(((struct site *)site)->targets);
 }
 
-/* By their innermost @depth frames. The commonest come first, and else the earliest. */
-static GArray *group(const struct finding *finding, unsigned depth)
+static GArray *sites_new(void)
 {
 	GArray *sites = g_array_new(false, false, sizeof(struct site));
 
 	g_array_set_clear_func(sites, clear_site);
+	return sites;
+}
+
+/* The commonest come first, and else the earliest. */
+static GArray *sorted(GArray *sites)
+{
+	g_array_sort(sites, compare_sites);
+	for (unsigned i = 0; i < sites->len; i++)
+		g_array_sort(site_at(sites, i)->targets, compare_targets);
+	return sites;
+}
+
+/* By their innermost @depth frames. */
+static GArray *group(const struct finding *finding, unsigned depth)
+{
+	GArray *sites = sites_new();
+
 	for (unsigned n = 0; n < finding->sampled->len; n++) {
 		const struct sampled *of = &g_array_index(finding->sampled, struct sampled, n);
 
@@ -126,13 +142,25 @@ static GArray *group(const struct finding *finding, unsigned depth)
 			const GArray *frames =
 				depth && sample->stack ? stack_frames(sample->stack) : NULL;
 
-			add_sample(find_site(sites, of, frames, depth), sample);
+			add_samples(find_site(sites, of, frames, depth), sample, 1);
 		}
 	}
-	g_array_sort(sites, compare_sites);
-	for (unsigned i = 0; i < sites->len; i++)
-		g_array_sort(site_at(sites, i)->targets, compare_targets);
-	return sites;
+	return sorted(sites);
+}
+
+/* Those of @sites from @first on, as one for each call and with no stacks. */
+static GArray *merge_from(const GArray *sites, unsigned first)
+{
+	GArray *merged = sites_new();
+
+	for (unsigned n = first; n < sites->len; n++) {
+		const struct site *site = site_at(sites, n);
+
+		for (unsigned i = 0; i < site->targets->len; i++)
+			add_samples(find_site(merged, site->of, NULL, 0),
+				    target_at(site, i)->sample, target_at(site, i)->count);
+	}
+	return sorted(merged);
 }
 
 /* The kernel's codes for a call that is to be made again have no text. */
@@ -186,16 +214,18 @@ static void append_site(const struct site *site, const char *margin, GString *ou
 	}
 }
 
-void sites_append(const struct finding *finding, bool stacks, const char *margin, GString *out)
+void sites_append(const struct finding *finding, unsigned stacks, const char *margin, GString *out)
 {
 	g_autoptr(GArray) sites = group(finding, stacks ? MOST_FRAMES_SHOWN : 0);
-	unsigned shown = MIN(sites->len, MOST_SITES_SHOWN);
+	g_autoptr(GArray) rest = merge_from(sites, stacks);
+	unsigned shown = shown_of(rest->len, MOST_CALLS_SHOWN);
 
-	for (unsigned i = 0; i < shown; i++)
+	for (unsigned i = 0; i < MIN(sites->len, stacks); i++)
 		append_site(site_at(sites, i), margin, out);
-	if (shown < sites->len)
-		g_string_append_printf(out, "%sand from " COUNTED("more place") "\n", margin,
-				       PLURAL(sites->len - shown));
+	for (unsigned i = 0; i < shown; i++)
+		append_site(site_at(rest, i), margin, out);
+	if (shown < rest->len)
+		g_string_append_printf(out, "%sand %u other calls\n", margin, rest->len - shown);
 }
 
 static json_t *json_frame(const struct frame *frame)
