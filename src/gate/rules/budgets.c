@@ -1,12 +1,15 @@
 #include "gate/rules/budgets.h"
 
 #include "gate/rules/rules.h"
+#include "gate/rules/samples.h"
 
 #include <inttypes.h>
 
-static void explain_excess(const struct budget *budget, const struct round *round,
-			   struct rule *rule)
+static void explain_excess(const struct budget *budget, const struct session *session,
+			   unsigned index, struct rule *rule)
 {
+	const struct round *round = &g_array_index(session->rounds, struct round, index);
+	g_autoptr(GPtrArray) members = g_ptr_array_new();
 	g_autoptr(GPtrArray) counts = counts_sorted(round->counts);
 	g_autoptr(GString) parts = g_string_new(NULL);
 	const struct count *most = NULL;
@@ -19,13 +22,17 @@ static void explain_excess(const struct budget *budget, const struct round *roun
 			continue;
 		g_string_append_printf(parts, "%s%s %" PRIu64, most ? ", " : "", count->call,
 				       count->made);
+		g_ptr_array_add(members, counts->pdata[i]);
 		most = !most || count->made > most->made ? count : most;
 	}
 	budget_widen(&wider, round);
 
 	g_autofree char *text = budget_text(&wider), *fix = finding_fix("budgets", text);
 	g_autofree char *who = most && most->first.pid ? finding_process(&most->first) : NULL;
-	rule_add_finding(rule, fix, "%s%s%s", parts->str, who ? "; first by " : "", who ? who : "");
+	struct finding *finding = rule_add_finding(rule, fix, "%s%s%s", parts->str,
+						   who ? "; first by " : "", who ? who : "");
+	for (unsigned i = 0; i < members->len; i++)
+		samples_explain_round(session->samples, index, members->pdata[i], finding);
 }
 
 static bool is_member(const void *set, const char *call)
@@ -58,7 +65,7 @@ void budgets_judge(const struct budget *budget, const struct session *session,
 		rule_decide(rule, OUTCOME_FAIL,
 			    "%s, which is %" PRIu64 " over the ceiling of %" PRIu64, sum->str,
 			    spent - ceiling, ceiling);
-		explain_excess(budget, round, rule);
+		explain_excess(budget, session, 0, rule);
 	}
 	rule_needs(rule, session->trace, SIGHT_CALLS);
 	rules_mind_left_out(session->trace, is_member, budget->set, rule);

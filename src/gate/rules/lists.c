@@ -2,11 +2,12 @@
 
 #include "abi/calls.h"
 #include "gate/rules/rules.h"
+#include "gate/rules/samples.h"
 
 #include <inttypes.h>
 
-static void add_call_finding(const struct policy *policy, const struct count *count, bool denied,
-			     struct rule *rule)
+static struct finding *add_call_finding(const struct policy *policy, const struct count *count,
+					bool denied, struct rule *rule)
 {
 	const char *sibling = denied ? NULL : callset_sibling(policy->allowed, count->call);
 	const char *denial = denied ? policy_denial_of(policy, count->call) : NULL;
@@ -27,7 +28,7 @@ static void add_call_finding(const struct policy *policy, const struct count *co
 		g_string_append_printf(text, "; the denial of %s covers it", denial);
 	if (sibling)
 		g_string_append_printf(text, "; its sibling %s is listed", sibling);
-	rule_add_finding(rule, fix, "%s", text->str);
+	return rule_add_finding(rule, fix, "%s", text->str);
 }
 
 static bool is_denied(const void *policy, const char *call)
@@ -46,7 +47,8 @@ void lists_judge(const struct policy *policy, const struct session *session, boo
 		const struct count *count = counts->pdata[i];
 
 		if ((denied ? policy_denies : policy_omits)(policy, count->call))
-			add_call_finding(policy, count, denied, rule);
+			samples_explain(session->samples, count,
+					add_call_finding(policy, count, denied, rule));
 	}
 	if (rule->findings->len)
 		rule_decide(rule, OUTCOME_FAIL, COUNTED("system call") " %s",
