@@ -14,6 +14,7 @@ struct assembly {
 struct draft {
 	GString *fields[FIELD_COUNT];
 	struct stack *stack;
+	bool is_ahead;
 };
 
 static void drop_field(struct draft *draft, enum field field)
@@ -135,7 +136,6 @@ static struct event *finish(struct draft *draft, const struct sent_event *sent)
 	event->unread = sent->unread;
 	event->flags = sent->flags;
 	event->descriptor = descriptor_of(draft, &sent->descriptor);
-	event->peer_port = address_port(&event->descriptor.peer);
 	event->address = address_in(draft->fields[FIELD_ADDRESS]);
 	event->data = data && !sent->data_unread ? g_bytes_new(data->str, data->len) : NULL;
 	event->more_data = sent->more_data;
@@ -172,9 +172,14 @@ struct event *assembly_add(struct assembly *assembly, const struct piece_head *h
 	struct draft *draft = g_hash_table_lookup(assembly->drafts, thread);
 	const void *body = head + 1;
 
-	if (head->kind == PIECE_BEGIN)
+	if (head->kind == PIECE_BEGIN && !(draft && draft->is_ahead)) {
 		g_hash_table_insert(assembly->drafts, thread, g_new0(struct draft, 1));
-	if (head->kind == PIECE_BEGIN || !draft)
+		return NULL;
+	}
+	if (!draft)
+		return NULL;
+	draft->is_ahead = head->kind == PIECE_AHEAD;
+	if (head->kind == PIECE_BEGIN || head->kind == PIECE_AHEAD)
 		return NULL;
 	if (head->kind == PIECE_END) {
 		struct event *event = finish(draft, body);

@@ -172,23 +172,35 @@ static bool tell_wants(struct tracer *tracer)
 	return true;
 }
 
-/* libbpf leaves the cause in errno. */
+static struct bpf_program *program_named(const struct tracer *tracer, const char *name)
+{
+	return bpf_object__find_program_by_name(tracer->object, name);
+}
+
+/* These leave the cause of a failure in errno, as libbpf does. */
 static bool load(struct tracer *tracer)
 {
-	LIBBPF_OPTS(bpf_test_run_opts, run);
-	GHashTable *followed = tracer->tracing->sink->followed;
-	struct bpf_program *program;
+	const struct sink *sink = tracer->tracing->sink;
+	bool execs_have_stacks =
+		(sink_wants(sink, "execve") | sink_wants(sink, "execveat")) & WANT_STACK;
 
 	libbpf_set_print(NULL);
 	tracer->object = bpf_object__open_mem(trace_programs->start,
 					      trace_programs->end - trace_programs->start, NULL);
-	if (!tracer->object ||
-	    bpf_map__set_max_entries(bpf_object__find_map_by_name(tracer->object, "followed"),
-				     1 + (followed ? g_hash_table_size(followed) : 0)) ||
-	    bpf_object__load(tracer->object))
-		return false;
+	return tracer->object &&
+	       !bpf_map__set_max_entries(
+		       bpf_object__find_map_by_name(tracer->object, "followed"),
+		       1 + (sink->followed ? g_hash_table_size(sink->followed) : 0)) &&
+	       !bpf_program__set_autoload(program_named(tracer, "before_exec"),
+					  execs_have_stacks) &&
+	       !bpf_object__load(tracer->object);
+}
 
-	struct bpf_program *meet = bpf_object__find_program_by_name(tracer->object, "meet_gate");
+static bool start(struct tracer *tracer)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, run);
+	struct bpf_program *meet = program_named(tracer, "meet_gate"), *program;
+
 	if (bpf_prog_test_run_opts(bpf_program__fd(meet), &run))
 		return false;
 	/* A kernel in lockdown may load the programs, and then let them read nothing. */
@@ -207,6 +219,9 @@ static bool load(struct tracer *tracer)
 			continue;
 
 		struct bpf_link *link = bpf_program__attach(program);
+		/* It only adds a stack, and may be left out or be newer than the kernel. */
+		if (!link && program == program_named(tracer, "before_exec"))
+			continue;
 		if (!link)
 			return false;
 		g_ptr_array_add(tracer->links, link);
@@ -227,7 +242,7 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 				   .quiet_poll_ms = COUNTING_POLL_MS,
 				   .assembly = assembly_new(),
 				   .seen = g_hash_table_new(NULL, NULL) };
-	if (!load(tracer)) {
+	if (!load(tracer) || !start(tracer)) {
 		g_set_error(
 			err, FAILURE, FAILURE_CANNOT_RUN,
 			"cannot trace with eBPF (%s): it needs root, or CAP_BPF and CAP_PERFMON, "

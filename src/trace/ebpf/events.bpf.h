@@ -134,7 +134,7 @@ __noinline int send_operands(__u32 message)
 	if (draft->shape.action == ACTION_WRITE && address_size <= 0 && !is_always_wanted(draft) &&
 	    !is_followed(&draft->event.descriptor))
 		return false;
-	begin_event(draft);
+	begin_event(draft, bpf_get_current_pid_tgid());
 	if (has_address) {
 		send_address(address_size);
 	} else {
@@ -157,6 +157,16 @@ static long send_later_message(__u32 index, void *unused __attribute__((unused))
 	return 0;
 }
 
+static __always_inline void send_own_stack(struct draft *draft, __u32 sender, struct pt_regs *regs)
+{
+	struct task_struct *task = current();
+
+	/* Through a map, the verifier takes the pointer for a number. */
+	draft->registers = (__u64)regs;
+	send_stack(sender, *(volatile __u64 *)&draft->registers, visible_pid(task),
+		   visible_pid(BPF_CORE_READ(task, real_parent)));
+}
+
 static __always_inline void send_events(struct pt_regs *regs, __u64 slot, __u32 number, long result)
 {
 	int count = prepare_event(slot, number, result);
@@ -164,22 +174,31 @@ static __always_inline void send_events(struct pt_regs *regs, __u64 slot, __u32 
 
 	if (!draft)
 		return;
-	/* Through a map, the verifier takes the pointer for a number. */
-	draft->registers = (__u64)regs;
 	if (send_operands(0)) {
-		struct task_struct *task = current();
-
 		if (draft->event.sample && want_of(draft) & WANT_STACK)
-			send_stack(SENDER_EXIT, *(volatile __u64 *)&draft->registers,
-				   visible_pid(task),
-				   visible_pid(BPF_CORE_READ(task, real_parent)));
+			send_own_stack(draft, SENDER_EXIT, regs);
 		finish_event(SENDER_EXIT);
 	}
 	bpf_loop(count - 1, send_later_message, NULL, 0);
 }
 
+static __always_inline void send_stack_ahead(struct pt_regs *regs, __u64 slot)
+{
+	struct draft *draft = draft_of(SENDER_BEFORE_EXEC);
+
+	barrier_var(slot);
+	if (!draft || slot >= SLOT_COUNT || !(control.wants[slot] & WANT_STACK) ||
+	    control.samples[slot] >= MOST_SAMPLES)
+		return;
+	begin_event(draft, bpf_get_current_pid_tgid());
+	send_own_stack(draft, SENDER_BEFORE_EXEC, regs);
+	if (!draft->damaged)
+		send_piece(draft, PIECE_AHEAD, 0, 0);
+}
+
 /* @call is the exec as it was entered. */
-static __always_inline void send_exec(const struct notice *call, struct linux_binprm *exec)
+static __always_inline void send_exec(const struct notice *call, struct linux_binprm *exec,
+				      __u32 former_tid)
 {
 	struct draft *draft = draft_of(SENDER_EXEC);
 	struct task_struct *task = current();
@@ -190,7 +209,7 @@ static __always_inline void send_exec(const struct notice *call, struct linux_bi
 		return;
 	start_draft(draft, slot);
 	draft->event.call = *call;
-	begin_event(draft);
+	begin_event(draft, former_tid);
 
 	const char *name = BPF_CORE_READ(exec, filename);
 	struct words words = { draft, BPF_CORE_READ(task, mm, arg_start),

@@ -18,6 +18,7 @@ enum piece_kind {
 	PIECE_UNFINISHED, /* a call that never returns, or is still blocked as we leave */
 
 	PIECE_BEGIN,
+	PIECE_AHEAD,   /* what came since the beginning is for the thread's next event, an exec */
 	PIECE_TEXT,    /* to append to a field */
 	PIECE_PARENT,  /* a name to put before a field's path */
 	PIECE_MAPPING, /* holds a struct mapping_notice, and takes the two paths before it */

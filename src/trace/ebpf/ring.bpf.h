@@ -19,6 +19,7 @@ struct {
 /* One for each program that sends events: the kernel never re-enters a program on a processor. */
 enum sender {
 	SENDER_EXIT,
+	SENDER_BEFORE_EXEC,
 	SENDER_EXEC,
 	SENDER_COUNT
 };
@@ -67,10 +68,10 @@ static __always_inline struct draft *draft_of(__u32 sender)
 	return bpf_map_lookup_elem(&drafts, &sender);
 }
 
-static __always_inline void begin_event(struct draft *draft)
+static __always_inline void begin_event(struct draft *draft, __u32 tid)
 {
 	draft->damaged = false;
-	draft->head.thread = draft->end.thread = bpf_get_current_pid_tgid();
+	draft->head.thread = draft->end.thread = tid;
 	send_piece(draft, PIECE_BEGIN, 0, 0);
 }
 

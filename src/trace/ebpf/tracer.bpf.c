@@ -134,6 +134,18 @@ int on_end(void *context __attribute__((unused)))
 	return 0;
 }
 
+/* The last moment at which the old stack is there. Linux has had this tracepoint since 6.10. */
+SEC("raw_tp/sched_prepare_exec")
+int before_exec(void *context __attribute__((unused)))
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct pt_regs *regs = registers_of(task);
+
+	if (is_traced(task->pid))
+		send_stack_ahead(regs, slot_in(task, regs, regs->orig_ax));
+	return 0;
+}
+
 /* The last moment of an exec at which the registers tell execveat from execve. */
 SEC("tp_btf/task_rename")
 int on_rename(void *context __attribute__((unused)))
@@ -171,7 +183,7 @@ int on_exec(struct bpf_raw_tracepoint_args *context)
 	if (entered)
 		call = *entered;
 	bpf_map_delete_elem(&execs, &tid);
-	send_exec(&call, (void *)context->args[2]);
+	send_exec(&call, (void *)context->args[2], context->args[1]);
 	return 0;
 }
 

@@ -67,16 +67,9 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	return tracer;
 }
 
-/*
- * A refusal by another filter outranks our filter's stop, but comes after ptrace's own. And our
- * filter may let writes to the standard streams through.
- */
 static void review_thread(struct tracer *tracer, struct thread *thread)
 {
-	thread->stops_always = (tracer->stops.any_other_filter &&
-				proc_number(thread->caller.tid, "Seccomp_filters", 10) != 1) ||
-			       (tracer->stops.passes_streams &&
-				reader_follows_streams(tracer->reader, &thread->caller));
+	thread->stops_always = stops_need_all(&tracer->stops, tracer->reader, &thread->caller);
 	tracer->any_escaped |= thread->stops_always;
 }
 
@@ -256,7 +249,8 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 			   tracee_refuse(thread->caller.tid, EPERM);
 	/* If nothing is to be learnt at its exit, it need not stop there. */
 	pending->entered = info->op == PTRACE_SYSCALL_INFO_ENTRY || pending->count ||
-			   pending->events || tracer->stops.alters[call.slot];
+			   pending->events ||
+			   stops_need_result(&tracer->stops, tracer->reader, &call);
 }
 
 static bool read_memory(const struct seen_call *call, uint64_t address, void *buffer, size_t size)

@@ -2,6 +2,7 @@
 
 #include "abi/calls.h"
 #include "trace/filter.h"
+#include "trace/proc.h"
 #include "trace/ptrace/hazard.h"
 
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 
 #define STOP (SECCOMP_RET_TRACE | STOPS_MARK)
 #define ANY (-1)
+#define COPIES (ALTERS_STREAMS | ALTERS_BY_COPY)
 
 static const struct alteration {
 	const char *call;
@@ -21,11 +23,11 @@ static const struct alteration {
 	int first;         /* with this first argument, or ANY */
 	bool by_duplicate; /* only with F_DUPFD; the call is too common to stop at each time */
 } alterations[] = {
-	{ "dup", ALTERS_STREAMS, ANY, false },
-	{ "dup2", ALTERS_STREAMS, ANY, false },
-	{ "dup3", ALTERS_STREAMS, ANY, false },
-	{ "fcntl", ALTERS_STREAMS, ANY, true },
-	{ "fcntl64", ALTERS_STREAMS, ANY, true },
+	{ "dup", COPIES, ANY, false },
+	{ "dup2", COPIES, ANY, false },
+	{ "dup3", COPIES, ANY, false },
+	{ "fcntl", COPIES, ANY, true },
+	{ "fcntl64", COPIES, ANY, true },
 	{ "pidfd_getfd", ALTERS_STREAMS, ANY, false },
 	{ "prctl", ALTERS_CALLER, PR_SET_NAME, false },
 	{ "prctl", ALTERS_FILTERS, PR_SET_SECCOMP, false },
@@ -95,7 +97,7 @@ static GArray *compile(struct stops *stops, const struct sink *sink)
 	}
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
 		if (!stops->passes_streams)
-			stops->alters[slot] &= ~ALTERS_STREAMS;
+			stops->alters[slot] &= ~COPIES;
 		for (size_t i = 0; stops->alters[slot] && i < G_N_ELEMENTS(alterations); i++)
 			by_duplicate[slot] |=
 				alterations[i].by_duplicate && is_for(&alterations[i], slot);
@@ -124,6 +126,23 @@ GArray *stops_plan(struct stops *stops, const struct sink *sink, bool launched)
 				stops->alters[slot] |= alterations[i].alters;
 	}
 	return counts_all ? NULL : compile(stops, sink);
+}
+
+bool stops_need_result(const struct stops *stops, struct reader *reader,
+		       const struct held_call *call)
+{
+	if (stops->alters[call->slot] & ALTERS_BY_COPY)
+		return reader_follows(reader, call->caller, call->arguments[0]);
+	return stops->alters[call->slot];
+}
+
+/* A refusal by another filter outranks our filter's stop, but comes after ptrace's own. */
+bool stops_need_all(const struct stops *stops, struct reader *reader, struct caller *caller)
+{
+	for (int fd = STDIN_FILENO; stops->passes_streams && fd <= STDERR_FILENO; fd++)
+		if (reader_follows(reader, caller, fd))
+			return true;
+	return stops->any_other_filter && proc_number(caller->tid, "Seccomp_filters", 10) != 1;
 }
 
 unsigned stops_note_result(struct stops *stops, const struct held_call *call, int64_t result)

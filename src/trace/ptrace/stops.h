@@ -10,6 +10,7 @@ enum alters {
 	ALTERS_CALLER = 1 << 0,  /* the thread's name or namespaces */
 	ALTERS_FILTERS = 1 << 1, /* its seccomp filters */
 	ALTERS_STREAMS = 1 << 2, /* descriptors 0 to 2 */
+	ALTERS_BY_COPY = 1 << 3, /* and there it puts a copy of its first argument */
 };
 
 struct stops {
@@ -21,6 +22,13 @@ struct stops {
 
 /* Fills @stops. Returns the filter for the command, or NULL if it is to stop at every call. */
 GArray *stops_plan(struct stops *stops, const struct sink *sink, bool launched);
+
+/* At the entry of @call: whether it may change something that calls for a stop at its exit. */
+bool stops_need_result(const struct stops *stops, struct reader *reader,
+		       const struct held_call *call);
+
+/* Whether our filter would miss calls of this thread's, so that it must stop at every one. */
+bool stops_need_all(const struct stops *stops, struct reader *reader, struct caller *caller);
 
 /* What @call has changed, as enum alters. */
 unsigned stops_note_result(struct stops *stops, const struct held_call *call, int64_t result);

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 struct reader {
 	const struct sink *sink;
@@ -139,7 +138,6 @@ static void add_result(struct reader *reader, struct caller *caller, struct even
 		*descriptor = descriptor_identify(reader->sockets, caller, event->result);
 		if (descriptor->kind == DESCRIPTOR_SOCKET)
 			socket_info_describe(reader->sockets, caller, event->result, descriptor);
-		event->peer_port = address_port(&descriptor->peer);
 	}
 	if (action == ACTION_OPEN) {
 		g_autofree char *link = g_strdup_printf("fd/%d", (int)event->result);
@@ -210,14 +208,10 @@ void reader_abandon(struct reader *reader, GPtrArray *events)
 		fail_events(reader, events, EINTR);
 }
 
-bool reader_follows_streams(struct reader *reader, struct caller *caller)
+bool reader_follows(struct reader *reader, struct caller *caller, int fd)
 {
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-		const struct event write = { .descriptor = descriptor_identify(reader->sockets,
-									       caller, fd) };
+	const struct event write = { .descriptor =
+					     descriptor_identify(reader->sockets, caller, fd) };
 
-		if (sink_follows(reader->sink, &write))
-			return true;
-	}
-	return false;
+	return sink_follows(reader->sink, &write);
 }

@@ -34,5 +34,5 @@ void reader_leave(struct reader *reader, const struct held_call *call, GPtrArray
 /* In place of that, if it never returns, or not while we watch. It may have had its effect. */
 void reader_abandon(struct reader *reader, GPtrArray *events);
 
-/* Whether a write to one of the standard streams of @caller would be an event. */
-bool reader_follows_streams(struct reader *reader, struct caller *caller);
+/* Whether a write to descriptor @fd of @caller would be an event. */
+bool reader_follows(struct reader *reader, struct caller *caller, int fd);
