@@ -7,7 +7,7 @@ RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun ethtool \
 	iproute2 keyutils lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
-	rpm strace systemd zstd
+	rpm runc strace systemd zstd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 rsync \
 	xz-utils
 

@@ -49,7 +49,7 @@ calls:
   # And what these change ends with its descriptors.
   - effect: none
     calls: [_llseek, close, close_range, dup, dup2, dup3, epoll_create,
-      epoll_create1, epoll_ctl, eventfd, eventfd2, fanotify_init, fanotify_mark, fcntl, fcntl64,
+      epoll_create1, epoll_ctl, eventfd, eventfd2, fanotify_init, fanotify_mark,
       flock, fsconfig, fsmount, inotify_add_watch, inotify_init, inotify_init1, inotify_rm_watch,
       io_cancel, io_destroy, io_getevents, io_pgetevents, io_pgetevents_time64, io_setup, lseek,
       memfd_create, memfd_secret, mq_getsetattr, mq_notify, perf_event_open, pidfd_open, pipe,
@@ -130,6 +130,11 @@ calls:
   - {effect: process, calls: [ioprio_set], is: {1: [IOPRIO_WHO_PROCESS]}, target: 2}
   - {effect: group, calls: [ioprio_set], is: {1: [IOPRIO_WHO_PGRP]}, target: 2}
   - {effect: machine, calls: [ioprio_set, setpriority]}
+  # The owner of a descriptor gets its signals.
+  - {effect: none, calls: [fcntl, fcntl64], is: {2: [F_SETOWN], 3: [0]}}
+  - {effect: processes, calls: [fcntl, fcntl64], is: {2: [F_SETOWN]}, target: 3}
+  - {effect: unknown, calls: [fcntl, fcntl64], is: {2: [F_SETOWN_EX]}}
+  - {effect: none, calls: [fcntl, fcntl64]}
   # Every other request needs one of these first.
   - {effect: process, calls: ptrace, is: {1: [PTRACE_ATTACH, PTRACE_SEIZE]}, target: 2}
   - {effect: none, calls: ptrace}
@@ -220,13 +225,13 @@ calls:
   - {effect: network, calls: setsockopt, is: {2: [SOL_IPV6], 3: ["IP6T_SO_*", "MRT_*"]}}
   - {effect: none, calls: setsockopt, is: {2: [SOL_IPV6], 3: ["IPV6_*", "MCAST_*"]}}
 
-  # It is the old way to list bridges, and also to add and delete them.
-  - {effect: unknown, calls: ioctl, is: {2: [SIOCGIFBR]}}
+  # The first lists, adds and deletes bridges, and the others give a descriptor an owner.
+  - {effect: unknown, calls: ioctl, is: {2: [SIOCGIFBR, FIOSETOWN, SIOCSPGRP]}}
   - effect: none
     calls: ioctl
     is: {2: ["FIO*", "TCGET*", "TIOCG*", TIOCMGET, TIOCOUTQ, TIOCSERGETLSR, TIOCNOTTY, TCSBRK,
              "KDG*", "VT_GET*", VT_OPENQRY,
-             "SIOCG*", "SIOCBOND*QUERY", SIOCATMARK, SIOCOUTQNSD, SIOCSPGRP, "TUNGET*",
+             "SIOCG*", "SIOCBOND*QUERY", SIOCATMARK, SIOCOUTQNSD, "TUNGET*",
              "FS_IOC*_GET*", FS_IOC_FSGETXATTR, FS_IOC_FIEMAP, FS_IOC_MEASURE_VERITY,
              FS_IOC_READ_VERITY_METADATA, FIBMAP, FIGETBSZ, "BTRFS_IOC_*INFO", "BTRFS_IOC_TREE_*",
              BTRFS_IOC_INO_LOOKUP, BTRFS_IOC_SUBVOL_GETFLAGS,
@@ -280,12 +285,22 @@ calls:
   - {effect: network,
      calls: [netlink ethtool, netlink IPVS, netlink nl80211, netlink tcp_metrics, netlink wireguard]}
 
-# Settings of which each namespace has its own.
-settings:
-  network: [/proc/sys/net]
+# Globs, in which * also takes a slash.
+paths:
+  # Anyone may open and write these.
+  outlets: [/dev/null, /dev/zero, /dev/full, /dev/tty, /dev/ptmx, "/dev/pts/*"]
+  # Settings of which each namespace has its own.
+  network: ["/proc/sys/net/*"]
   hostname: [/proc/sys/kernel/hostname, /proc/sys/kernel/domainname]
   ipc: ["/proc/sys/kernel/shm*", "/proc/sys/kernel/msg*", "/proc/sys/kernel/sem*",
-        /proc/sys/fs/mqueue]
+        "/proc/sys/fs/mqueue/*"]
+  # The locks, caches and logs that a described tool keeps even as it only reads.
+  bookkeeping: ["/var/cache/apt/*pkgcache.bin*", /var/log/apt/eipp.log.xz, /var/log/dpkg.log,
+                /run/ufw.lock, /run/xtables.lock]
+  # Temporary files wherever they lie: SQLite makes these beside a database to read it.
+  temporary: ["*-wal", "*-shm"]
+  # An empty folder of this name may stay: every Java program makes it.
+  lasting: ["/tmp/hsperfdata_*"]
 
 file_systems:
   # Each mount of these is a new one, in memory.

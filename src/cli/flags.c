@@ -18,7 +18,9 @@ static void print_help(const struct command *command, const struct flag *flags)
 		g_autofree char *form =
 			g_strdup_printf("--%s %s", flag->name, flag->value ? flag->value : "");
 
-		if (flag->letter)
+		if (strlen(form) > 22)
+			printf("      %s\n%29s%s\n", form, "", flag->help);
+		else if (flag->letter)
 			printf("  -%c, %-22s %s\n", flag->letter, form, flag->help);
 		else
 			printf("      %-22s %s\n", form, flag->help);

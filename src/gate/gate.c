@@ -30,6 +30,7 @@ static void judges_clear(struct judges *judges)
 	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
 		if (judges->rules[i])
 			event_rules[i]->close(judges->rules[i]);
+	g_clear_pointer(&judges->scope.standings, g_hash_table_unref);
 	inherited_free(judges->scope.inherited);
 	mounts_free(judges->scope.mounts);
 	owned_free(judges->scope.owned);
@@ -56,6 +57,7 @@ static void notice(void *data, const struct event *event)
 	if (scope->owned) {
 		owned_learn(scope->owned, event);
 		mounts_follow_caller(scope->mounts, event);
+		commands_follow(scope, event);
 	}
 	judge_event(judges, event, true);
 	if (scope->mounts)
@@ -86,9 +88,10 @@ static void prepare_sink(struct judges *judges, struct sink *sink)
 		sink->wants[slot] = rules_want(policy, abi_name(slot));
 	if (policy->unchanged_nftables)
 		sink_want_actions(sink, 1U << ACTION_EXEC);
-	if (policy->deny_writes || policy->deny_changes) {
+	if (policy->deny_writes || policy->deny_changes || policy->paths[LIST_DENY]->len) {
 		scope->owned = owned_new(scope->owner, sink);
 		scope->mounts = mounts_new(scope->owner, scope->links, scope->owned, sink);
+		scope->standings = g_hash_table_new(NULL, NULL);
 		scope->inherited = inherited_new(scope->owner, sink);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)

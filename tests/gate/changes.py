@@ -81,6 +81,8 @@ CARELESS = {
     }),
     "limits": ("sleep 1000 & echo $! >pid", {"prlimit -n100 -p $(cat pid)": "by prlimit64"}),
     "affinity": ("sleep 1000 & echo $! >pid", {"taskset -p 1 $(cat pid)": "by sched_setaffinity"}),
+    "owner of a descriptor": ("", {
+        python("fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, 1)"): "did not start, by fcntl"}),
     "pidfd": ("sleep 1000 & echo $! >pid", {
         python("signal.pidfd_send_signal(os.pidfd_open(int(open('pid').read())), signal.SIGCONT)"):
             "by pidfd_send_signal"}),
@@ -110,7 +112,7 @@ CARELESS = {
     # The kernel refuses these to a user namespace, so the machine's own clock and log are safe.
     "machine": ("", {
         "unshare -U " + python("libc.adjtimex(struct.pack('I', 1) + bytes(300))"): "adjtime",
-        "unshare -U " + python("libc.klogctl(5, None, 0)"): "machine by syslog: attempted",
+        "unshare -U " + python("libc.klogctl(5, None, 0)"): "by syslog",
     }),
     "mounts": ("mkdir a b c; mount -t tmpfs t b; mount -t tmpfs t c; mount --make-shared c; "
                "mkdir c/d", {
@@ -323,6 +325,20 @@ def test_written(source):
 def test_opened_and_left_as_it_was(source, options, verdict):
     dry_run(source, FILES, "true 7>&- >>etc/updated || true\n" +
             python("open('etc/updated', 'r+').read()") + " || true", *options, expect=verdict)
+
+
+@rows(on_sources({"read": ("select * from t", "pass"), "written": ("insert into t values (1)", "fail")},
+                 SOURCES[:2]))
+def test_database_with_a_write_ahead_log(source, statement, verdict):
+    run = "import sqlite3; d = sqlite3.connect('/run/d.db'); d.executescript({!r}); d.close()"
+    says(dry_run(source, python(run.format("pragma journal_mode=wal; create table t(a)")),
+                 python(run.format(statement)), expect=verdict), "writes", verdict)
+
+
+@rows({"reading": ("./ufw status", "pass"), "another program": ("sh -c ': >/run/ufw.lock'", "fail")})
+def test_lock_of_a_described_tool(shell, verdict):
+    script("ufw", ": >/run/ufw.lock")
+    dry_run("auto", "", shell, expect=verdict)
 
 
 @rows(on_sources({"": ()}, SOURCES[:2]))

@@ -79,6 +79,7 @@ def test_forbidden_command(tracer, shell, words):
                 'echo >tmp/folder/new; busybox mv tmp/folder/new tmp/folder/newer; '
                 'mkfifo tmp/p; "$ACTOR" bind tmp/s; "$ACTOR" chmod-via-proc tmp/p; '
                 'rm tmp/folder/newer tmp/p tmp/s',),
+    "calls that do nothing": ("cp etc/f /dev/null; mkdir '' 2>&- || true",),
     "reads": ('cat etc/f; flock etc/f true; mkdir -p etc; "$ACTOR" bind @abstract',),
 }))
 def test_harmless(tracer, shell):

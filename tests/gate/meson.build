@@ -7,11 +7,14 @@ endforeach
 actor = executable('actor', 'actor.c', dependencies: dependency('threads'),
   override_options: ['b_sanitize=none'])
 dump_events = executable('dump-events', 'dump_events.c', dependencies: [trace, jansson])
+caller = executable('caller', 'caller.c', '../../src/abi/calls.c', include_directories: src,
+  dependencies: dependency('threads'), override_options: ['b_sanitize=none'])
 gate_env = command_env + {
   'ACTOR': actor.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'tests/commands',
 }
-foreach name : ['budgets', 'changes', 'dry_runs', 'events', 'logs', 'policies', 'probes', 'tracing']
+foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'logs',
+    'policies', 'probes', 'rules', 'tracing']
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env,
-    depends: [trapline, actor, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
+    depends: [trapline, actor, caller, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
 endforeach

@@ -18,7 +18,6 @@ struct changes {
 	const struct event_scope *scope;
 	const struct sink *sink;
 	struct offences *offences;
-	GHashTable *standings; /* by process: enum standing, of the program that it runs */
 	struct processes *processes;
 	struct objects *objects;
 	struct sockets *sockets;
@@ -37,7 +36,6 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 	*changes = (struct changes){ scope,
 				     sink,
 				     offences_new(),
-				     g_hash_table_new(NULL, NULL),
 				     processes_new(),
 				     objects_new(scope->owner),
 				     sockets_new(scope->owner) };
@@ -49,7 +47,6 @@ static void close_rule(void *rule)
 	struct changes *changes = rule;
 
 	offences_free(changes->offences);
-	g_hash_table_unref(changes->standings);
 	processes_free(changes->processes);
 	objects_free(changes->objects);
 	sockets_free(changes->sockets);
@@ -74,7 +71,7 @@ static bool is_own_terminal(const struct judgement *judgement)
 	const char *path = event->places->base;
 
 	return event->error == ENOTTY ||
-	       (path && (!*path || inherited_is_outlet(path) ||
+	       (path && (!*path || effects_lists_path("outlets", path) ||
 			 inherited_is_stream(judgement->scope->inherited, path)));
 }
 
@@ -93,14 +90,7 @@ static bool judge_event(void *rule, const struct event *event, bool after)
 {
 	struct changes *changes = rule;
 	const struct event_scope *scope = changes->scope;
-	void *process = GINT_TO_POINTER(event->process.pid);
-
-	if (event->shape->action == ACTION_EXEC && after && !event->error)
-		g_hash_table_insert(
-			changes->standings, process,
-			GINT_TO_POINTER(commands_standing(scope->policy, scope->links, event)));
-
-	enum standing standing = GPOINTER_TO_INT(g_hash_table_lookup(changes->standings, process));
+	enum standing standing = commands_standing(scope, event);
 	struct operation operation = operation_of(event);
 	const struct judgement judgement = { scope, event, effect_of(&operation),
 					     after ? changes->offences : NULL,

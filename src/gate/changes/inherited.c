@@ -1,28 +1,17 @@
 #include "gate/changes/inherited.h"
 
+#include "gate/policy/effects.h"
 #include "trace/proc.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char *const outlets[] = { "/dev/null", "/dev/zero", "/dev/full",
-				       "/dev/tty",  "/dev/ptmx", "/dev/pts/*" };
 
 struct inherited {
 	GHashTable *streams, *files; /* paths */
 	GHashTable *sockets, *inodes;
 };
-
-bool inherited_is_outlet(const char *path)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(outlets); i++)
-		if (!fnmatch(outlets[i], path, FNM_PATHNAME))
-			return true;
-	return false;
-}
 
 static uint64_t info_number(const char *info, const char *label, unsigned base)
 {
@@ -47,7 +36,7 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 
 	bool new_socket = S_ISSOCK(file.st_mode) &&
 			  g_hash_table_add(inherited->sockets, GSIZE_TO_POINTER(file.st_ino));
-	bool writable_file = *path && flags & O_ACCMODE && !inherited_is_outlet(path) &&
+	bool writable_file = *path && flags & O_ACCMODE && !effects_lists_path("outlets", path) &&
 			     !inherited_is_stream(inherited, path);
 	if (fd <= STDERR_FILENO && writable_file)
 		g_hash_table_add(inherited->streams, g_steal_pointer(&path));
@@ -104,7 +93,7 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 	const char *path = event->places->base ?: "";
 
 	if (event->descriptor.inherited)
-		return !inherited_is_outlet(path);
+		return !effects_lists_path("outlets", path);
 	return g_hash_table_contains(inherited->inodes,
 				     GSIZE_TO_POINTER(event->descriptor.inode)) &&
 	       g_hash_table_contains(inherited->files, path);

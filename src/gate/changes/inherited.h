@@ -17,6 +17,3 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 /* Whether it has any socket, the standard streams included; and whether that of @event is one. */
 bool inherited_any_socket(const struct inherited *inherited);
 bool inherited_has_socket(const struct inherited *inherited, const struct event *event);
-
-/* Whether anyone may open and write @path, as with /dev/null or a terminal. */
-bool inherited_is_outlet(const char *path);

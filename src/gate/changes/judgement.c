@@ -64,13 +64,14 @@ bool judgement_by_table(const struct judgement *judgement, const struct operatio
 	const char *path =
 		event->shape->descriptor && !event->shape->path[0] ? event->places->base : NULL;
 	const char *on = path && *path ? " on " : "";
+	const char *by = g_str_equal(change, event->call) ? "" : " by ";
 	if (kind == EFFECT_UNKNOWN)
 		return judgement_give(judgement, REACH_UNKNOWN, change, "%s%s%s", change, on,
 				      path ?: "");
-	return judgement_give(judgement, REACH_MACHINE, change, "change the %s by %s%s%s",
+	return judgement_give(judgement, REACH_MACHINE, change, "change the %s%s%s%s%s",
 			      kind == EFFECT_NETWORK    ? "network"
 			      : kind == EFFECT_HOSTNAME ? "machine's name"
 			      : kind == EFFECT_TERMINAL ? "terminal"
 							: "machine",
-			      change, on, path ?: "");
+			      by, *by ? change : "", on, path ?: "");
 }

@@ -1,6 +1,7 @@
 #include "gate/changes/scratch.h"
 
 #include "gate/changes/links.h"
+#include "gate/policy/effects.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -79,7 +80,7 @@ bool scratch_contains(const struct scratch *scratch, const char *path)
 	for (unsigned i = 0; i < scratch->roots->len; i++)
 		if (links_is_below(path, scratch->roots->pdata[i]))
 			return true;
-	return false;
+	return effects_lists_path("temporary", path);
 }
 
 bool scratch_is_plain(const struct scratch *scratch, const char *path)
@@ -94,7 +95,7 @@ bool scratch_owns(const struct scratch *scratch, const char *path)
 {
 	g_autofree char *above = g_strdup(path);
 
-	for (; scratch_contains(scratch, above); *strrchr(above, '/') = '\0')
+	for (; strchr(above, '/') && scratch_contains(scratch, above); *strrchr(above, '/') = '\0')
 		if (g_tree_lookup(scratch->owned, above))
 			return true;
 	return false;

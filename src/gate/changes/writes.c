@@ -3,6 +3,7 @@
 #include "gate/changes/changes.h"
 #include "gate/changes/opened.h"
 #include "gate/changes/scratch.h"
+#include "gate/rules/commands.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,14 +112,9 @@ static bool is_allowed(const struct writes *writes, const char *path)
 
 static bool is_own_setting(const struct owned *owned, const struct event *event, const char *path)
 {
-	for (size_t i = 0; links_is_below(path, "/proc") && i < G_N_ELEMENTS(settings); i++) {
-		const struct node *globs = node_get(effects_section("settings"), settings[i].name);
-
-		for (unsigned j = 0; j < node_length(globs); j++)
-			if (!fnmatch(node_item(globs, j)->text, path,
-				     FNM_PATHNAME | FNM_LEADING_DIR))
-				return owned_namespace(owned, event, settings[i].namespace);
-	}
+	for (size_t i = 0; links_is_below(path, "/proc") && i < G_N_ELEMENTS(settings); i++)
+		if (effects_lists_path(settings[i].name, path))
+			return owned_namespace(owned, event, settings[i].namespace);
 
 	int pid = links_process_of(path);
 	return pid && (pid == event->process.pid || owned_task(owned, pid));
@@ -131,7 +127,8 @@ static bool is_outlet(const struct writes *writes, const struct event *event, co
 	bool by_descriptor =
 		!*name || links_is_below(name, "/dev") || links_is_below(name, "/proc");
 
-	return inherited_is_outlet(path) || is_own_setting(writes->scope->owned, event, path) ||
+	return effects_lists_path("outlets", path) ||
+	       is_own_setting(writes->scope->owned, event, path) ||
 	       (by_descriptor && inherited_is_stream(writes->scope->inherited, path));
 }
 
@@ -186,7 +183,9 @@ static bool claim_scratch(struct writes *writes, const struct touch *touch, bool
 			       "%s may have been there before; make it with mktemp, or use "
 			       "--tracer ptrace",
 			       touch->path);
-	if (novelty != NOVELTY_OLD && !event->error)
+	bool lasting = event->shape->action == ACTION_MAKE && plain &&
+		       effects_lists_path("lasting", touch->path);
+	if (novelty != NOVELTY_OLD && !event->error && !lasting)
 		scratch_add(writes->scratch, touch->path, offence_of(touch, " and leave it there"));
 	return novelty != NOVELTY_OLD;
 }
@@ -204,6 +203,8 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 		path && *path ? mounts_locate(writes->scope->mounts, event, &path) : REACH_RUN;
 	touch.path = path;
 	if (reach == REACH_RUN || is_allowed(writes, path) ||
+	    (commands_standing(writes->scope, event) == STANDING_READS &&
+	     effects_lists_path("bookkeeping", path)) ||
 	    (reach == REACH_MACHINE && claim_scratch(writes, &touch, after)))
 		return false;
 	if (!after)
@@ -268,6 +269,9 @@ static bool judge_by_name(struct writes *writes, const struct event *event, bool
 					     (action == ACTION_RENAME &&
 					      !(event->flags & RENAME_EXCHANGE)) };
 
+	/* An empty path names nothing, where an empty name otherwise means the base. */
+	if (event->error == ENOENT && event->shape->path[0] && !g_strcmp0(event->places->name, ""))
+		return false;
 	if (action == ACTION_OPEN)
 		return judge_open(writes, touch, after);
 	/* Before the call: it will fail by itself, and mkdir -p counts on how. */
@@ -295,7 +299,9 @@ static bool judge_by_descriptor(struct writes *writes, const struct event *event
 		return inherited_has(inherited, event) && judge_touch(writes, touch, after);
 	if (effect_of_event(event)->kind == EFFECT_ALTER_FILE) {
 		touch.verb = "alter";
-		return judge_touch(writes, touch, after);
+		/* cp and cat first try to clone into whatever they write to. */
+		return !(touch.path && is_outlet(writes, event, touch.path)) &&
+		       judge_touch(writes, touch, after);
 	}
 	touch.only_opens = true;
 	return maps(event->call) && event->flags & MAP_SHARED && event->arguments[2] & PROT_WRITE &&

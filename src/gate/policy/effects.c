@@ -160,6 +160,16 @@ const struct node *effects_section(const char *name)
 	return node_get(the_table()->root, name);
 }
 
+bool effects_lists_path(const char *key, const char *path)
+{
+	const struct node *globs = node_get(effects_section("paths"), key);
+
+	for (unsigned i = 0; i < node_length(globs); i++)
+		if (!fnmatch(node_item(globs, i)->text, path, 0))
+			return true;
+	return false;
+}
+
 struct operation operation_of(const struct event *event)
 {
 	struct operation operation = { .name = event->call, .unread = event->unread };

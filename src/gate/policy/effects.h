@@ -91,5 +91,8 @@ void effects_want(struct sink *sink, uint64_t kinds);
 /* The text that an event has as its data, or ""; the caller frees it. */
 char *event_text(const struct event *event);
 
-/* "settings", "file_systems" or "sockets". */
+/* A key at the top of the file. */
 const struct node *effects_section(const char *name);
+
+/* Whether a glob of the list @key of the section "paths" matches @path. */
+bool effects_lists_path(const char *key, const char *path);

@@ -9,8 +9,7 @@
 #define MOST_RUNNERS 4 /* in a row, as in ld.so busybox sh SCRIPT */
 
 struct judge {
-	const struct policy *policy;
-	const struct links *links;
+	const struct event_scope *scope;
 	const struct event *event;
 	struct offences *offences;
 	enum standing *standing; /* is raised to that of each name that the program goes by */
@@ -38,7 +37,7 @@ static GPtrArray *verbs_for(const GPtrArray *rules, const char *name)
 static enum answer is_forbidden(const struct judge *judge, const char *name,
 				struct arguments arguments)
 {
-	const struct policy *policy = judge->policy;
+	const struct policy *policy = judge->scope->policy;
 	const struct tool *tool = tool_find(policy->tools, name);
 	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
 	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
@@ -79,10 +78,10 @@ static char *spell_command(const char *name, struct arguments arguments)
 /* The narrowest line that allows it: with its verb, if one of its words will serve as that. */
 static char *suggest(const struct judge *judge, const char *name, struct arguments arguments)
 {
-	const struct tool *tool = tool_find(judge->policy->tools, name);
+	const struct tool *tool = tool_find(judge->scope->policy->tools, name);
 	/* Such as dpkg, whose words are only what it acts on. */
 	bool by_option = tool && tool->reads && tool->reads[0] && tool->reads[0][0] == '-';
-	g_autoptr(GPtrArray) denied = verbs_for(judge->policy->deny_exec, name);
+	g_autoptr(GPtrArray) denied = verbs_for(judge->scope->policy->deny_exec, name);
 
 	for (unsigned i = 0; denied && denied->pdata[i]; i++) {
 		g_autofree char *rule = g_strdup_printf("%s %s", name, (char *)denied->pdata[i]);
@@ -130,7 +129,7 @@ static GPtrArray *names_of(const struct judge *judge, const struct place *place)
 		g_ptr_array_add(names, g_path_get_basename(place->name));
 
 	g_autofree char *path =
-		links_resolve(judge->links, judge->event->process.pid, place, true, names);
+		links_resolve(judge->scope->links, judge->event->process.pid, place, true, names);
 	if (path && *path)
 		g_ptr_array_add(names, g_path_get_basename(path));
 	return names;
@@ -152,7 +151,8 @@ static bool judge_program(const struct judge *judge, GPtrArray *names, struct ar
 
 	g_ptr_array_add(names, g_strdup(called));
 	for (unsigned i = 0; i < names->len; i++) {
-		const struct tool *found = tool_find(judge->policy->runners, names->pdata[i]);
+		const struct tool *found =
+			tool_find(judge->scope->policy->runners, names->pdata[i]);
 		enum answer answer = is_forbidden(judge, names->pdata[i], rest);
 
 		note(judge, answer, names->pdata[i], rest);
@@ -217,52 +217,62 @@ static bool judge_exec(const struct judge *judge)
 	       (event->shebang && judge_shebang(judge, command));
 }
 
-enum standing commands_standing(const struct policy *policy, const struct links *links,
-				const struct event *event)
+void commands_follow(const struct event_scope *scope, const struct event *event)
 {
 	enum standing standing = STANDING_UNKNOWN;
 
-	return judge_exec(&(struct judge){ policy, links, event, NULL, &standing })
-		       ? STANDING_UNKNOWN
-		       : standing;
+	if (event->shape->action != ACTION_EXEC || event->error)
+		return;
+	if (judge_exec(&(struct judge){ scope, event, NULL, &standing }))
+		standing = STANDING_UNKNOWN;
+	g_hash_table_insert(scope->standings, GINT_TO_POINTER(event->process.pid),
+			    GINT_TO_POINTER(standing));
+}
+
+enum standing commands_standing(const struct event_scope *scope, const struct event *event)
+{
+	return GPOINTER_TO_INT(
+		g_hash_table_lookup(scope->standings, GINT_TO_POINTER(event->process.pid)));
 }
 
 struct commands {
-	const struct event_scope *scope;
-	struct offences *offences;
-};
+	struct commands {
+		const struct event_scope *scope;
+		struct offences *offences;
+	};
 
-static void *open_rule(const struct event_scope *scope, struct sink *sink)
-{
-	if (!policy_judges_execs(scope->policy))
-		return NULL;
-	sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
-	return g_memdup2(&(struct commands){ scope, offences_new() }, sizeof(struct commands));
-}
+	static void *open_rule(const struct event_scope *scope, struct sink *sink)
+	{
+		if (!policy_judges_execs(scope->policy))
+			return NULL;
+		sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
+		return g_memdup2(&(struct commands){ scope, offences_new() },
+				 sizeof(struct commands));
+	}
 
-static bool judge_event(void *rule, const struct event *event, bool after)
-{
-	struct commands *commands = rule;
+	static bool judge_event(void *rule, const struct event *event, bool after)
+	{
+		struct commands *commands = rule;
 
-	return event->shape->action == ACTION_EXEC &&
-	       judge_exec(&(struct judge){ commands->scope->policy, commands->scope->links, event,
-					   after ? commands->offences : NULL,
-					   &(enum standing){ STANDING_UNKNOWN } });
-}
+		return event->shape->action == ACTION_EXEC &&
+		       judge_exec(&(struct judge){ commands->scope, event,
+						   after ? commands->offences : NULL,
+						   &(enum standing){ STANDING_UNKNOWN } });
+	}
 
-static void report(void *commands, const struct session *session, struct verdict *verdict)
-{
-	struct rule *rule = verdict_add(verdict, "exec");
+	static void report(void *commands, const struct session *session, struct verdict *verdict)
+	{
+		struct rule *rule = verdict_add(verdict, "exec");
 
-	rule_needs(rule, session->trace, SIGHT_EXECS);
-	offences_report(((struct commands *)commands)->offences, "command", rule);
-	rule_decide(rule, OUTCOME_PASS, "no forbidden command");
-}
+		rule_needs(rule, session->trace, SIGHT_EXECS);
+		offences_report(((struct commands *)commands)->offences, "command", rule);
+		rule_decide(rule, OUTCOME_PASS, "no forbidden command");
+	}
 
-static void close_rule(void *commands)
-{
-	offences_free(((struct commands *)commands)->offences);
-	g_free(commands);
-}
+	static void close_rule(void *commands)
+	{
+		offences_free(((struct commands *)commands)->offences);
+		g_free(commands);
+	}
 
-const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };
+	const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };

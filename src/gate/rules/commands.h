@@ -12,6 +12,8 @@ enum standing {
 	STANDING_ALLOWED,    /* by allow_exec */
 };
 
-/* @event is an exec. */
-enum standing commands_standing(const struct policy *policy, const struct links *links,
-				const struct event *event);
+/* Call it for each event after its call. It keeps scope->standings. */
+void commands_follow(const struct event_scope *scope, const struct event *event);
+
+/* That of the program that made the call. */
+enum standing commands_standing(const struct event_scope *scope, const struct event *event);

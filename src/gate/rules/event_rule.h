@@ -11,10 +11,11 @@ struct event_scope {
 	const struct policy *policy;
 	struct links *links;
 	int owner; /* the gate, or the process that it attaches to; 0 for a log */
-	/* These are NULL unless the policy denies writes or changes. */
+	/* These are NULL unless the policy denies writes, changes or paths. */
 	struct owned *owned;
 	struct mounts *mounts;
 	struct inherited *inherited;
+	GHashTable *standings; /* by process: what the policy knows of the command that it runs */
 };
 
 struct event_rule_ops {
