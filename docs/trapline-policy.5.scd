@@ -117,7 +117,7 @@ a number. AF\_ and CLONE\_ may be left out.
 	A path is judged by where it leads. A denial also forbids a link that lies in a
 	denied folder, and moving a folder that holds something denied. The folders on
 	the way to what is allowed may be looked up. A denial follows the bind mounts
-	that the run makes, and is inconclusive where it cannot, as after pivot_root.
+	that the run makes, and is inconclusive where it cannot.
 
 	A log needs *strace -y*, which shows where each open led. The links in its other
 	paths are read from this machine, and a call that changes a file by name is

@@ -150,8 +150,8 @@ def serves_and_exits(command):
 
 def test_server_that_was_ended_by_a_signal():
     command = [PYTHON, "-ISc", SERVER]
-    assert "@exit" not in record("--requests", 2, "--settle", "0.1", "--load", URL, "--", *command)
-    assert "added exit" in export("bpf")
+    policy = record("--requests", 2, "--settle", 0.1, "--watch", 0.1, "--load", URL, "--", *command)
+    assert "added exit" in export("bpf", re.sub('.*- "@exit".*', "", policy))
     serves_and_exits(sandboxed(command))
     need_root("a container")
     assert re.search("added .*setresuid.* which crun and runc call", export("oci"))

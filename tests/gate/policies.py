@@ -189,7 +189,7 @@ def test_merge(before, after):
     write("calls", "exit_group\n")
     write("p.yaml", before)
     for _ in range(2):
-        trapline("record", "--merge", "-o", "p.yaml", "--served", 1, *LOG)
+        trapline("record", "--merge", "-o", "p.yaml", "--served", 1, "--no-sockets", *LOG)
         assert Path("p.yaml").read_bytes().decode() == after
 
 

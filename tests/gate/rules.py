@@ -43,6 +43,7 @@ def test_rules_are_judged_as_a_whole():
     gate("-p", "p.yaml", "--deny", "close", *LOG, expect="fail")
     gate("-p", "p.yaml", "-p", write("q.yaml", "deny: mount"), *LOG, expect="pass")
     gate("-p", write("p.yaml", "expect_exit: 1"), "--", "true", expect="fail")
+    trapline("gate", "-p", write("p.yaml", "load: {command: 'true'}"), "--", "absent", status=3)
     assert gate("--timeout", "1m", *LOG, expect="pass")["calls"]
 
 

@@ -22,7 +22,7 @@ static const struct runtime {
 	const char *const *always, *const *early;
 } runtimes[] = {
 	{ "crun", (const char *const[]){ "close", "execve", NULL },
-	  (const char *const[]){ "capset", "prctl", "pselect6", "read", "rt_sigaction",
+	  (const char *const[]){ "capset", "prctl", "pselect6", "read", "select", "rt_sigaction",
 				 "rt_sigprocmask", "setresgid", "setresuid", "write", NULL } },
 	{ "runc", (const char *const[]){ "clock_gettime", "close",      "epoll_ctl", "epoll_pwait",
 					 "execve",        "fcntl",      "fstat",     "fstatfs",

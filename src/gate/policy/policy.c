@@ -219,5 +219,5 @@ bool policy_can_fail(const struct policy *policy)
 	       (policy->deny_writes && !any_covers(policy->allow_writes, "/*")) ||
 	       forbids_a_path(policy) || any_values(policy, values_can_fail) ||
 	       policy->deny_changes || policy_watches_state(policy) || policy->load.url ||
-	       policy->expect_exit > 0;
+	       policy->load.command || policy->expect_exit > 0;
 }

@@ -9,3 +9,8 @@ deny_changes: true
 allow_changes: [kill, "@mount", "ioctl TIOCSTI", "netlink route RTM_*ADDR"]
 allow_sockets: [/run/x.sock, "@x", "localhost:5432"]
 unchanged_optional_units: [x.service]
+allow_writes: ["$TMPDIR/x.*"]
+budgets: [{calls: "@open", per_request: 100, per_second: 12.5}]
+served: 1
+load: {command: "true", method: PUT, body: x, unix_socket: "@x", min_served: 95%, retries: 1,
+       allow_crashes: true, no_sockets: true}
