@@ -292,8 +292,8 @@ static bool read_record(struct strace_calls *calls, char *line)
 		resume_call(calls, &told, name, (char *)rest);
 	} else if ((rest = after(body, "+++ ")) && g_str_has_suffix(rest, " +++") && !is_output) {
 		read_end(calls, &told, rest);
-	} else if (g_str_has_prefix(body, "--- SIGCHLD {")) {
-		read_child_signal(calls, &told, strchr(body, '{'));
+	} else if ((rest = after(body, "--- SIGCHLD ")) && *rest == '{') {
+		read_child_signal(calls, &told, rest);
 	} else if ((rest = after(body, "[ Process "))) {
 		calls->file.i386 = strstr(rest, "32 bit");
 	} else {

@@ -163,8 +163,11 @@ bool strace_split_call(const char *text, struct strace_call *call)
 		call->arguments[i].start = call->arguments[i].end = "";
 	for (int i = 0; strace_next_item(&text, &item); i++) {
 		/* With -N, each has its name before it. */
-		const char *equals = item.start + strspn(item.start, G_CSET_a_2_z "_");
+		const char *equals = item.start;
 
+		while (g_ascii_islower(*equals) || *equals == '_' ||
+		       (equals > item.start && g_ascii_isdigit(*equals)))
+			equals++;
 		if (i < STRACE_ARGUMENTS)
 			call->arguments[i] =
 				(struct span){ *equals == '=' ? equals + 1 : item.start, item.end };

@@ -116,7 +116,7 @@ enum table_line strace_table_offer(struct strace_table *table, const char *line,
 	if (g_str_has_prefix(line, "System call usage summary for"))
 		return TABLE_TAKEN;
 	if (strnlen(line, LONGEST_ROW) == LONGEST_ROW ||
-	    (!table->open && !strcasestr(line, "syscall")))
+	    (!table->open && (strchr(line, '(') || !strcasestr(line, "syscall"))))
 		return TABLE_OTHER;
 
 	g_autoptr(GPtrArray) words = split_words(line);
