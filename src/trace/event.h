@@ -84,8 +84,6 @@ struct event {
 	bool more_words; /* the source kept only those */
 	char **shebang;  /* for a script, what the kernel put before its name; else NULL */
 
-	uint16_t peer_port; /* of an accept */
-
 	/* Rules read these through event_stack(). */
 	struct stack *stack;
 	int stopped; /* the caller's thread, while ptrace holds it in the call; else 0 */

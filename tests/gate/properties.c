@@ -153,12 +153,24 @@ static void test_mangled_policy(void)
 	counting->served = 1;
 	g_autoptr(Verdict) verdict = judge_log(counting, log, strlen(log), &session);
 	g_assert_nonnull(verdict);
-	for (int i = 0; i < 1000; i++) {
-		g_autoptr(GString) policy = mangle(&rng, text);
-		g_autoptr(GError) err = NULL;
-		g_autofree char *wider = record_merge(policy->str, path, session, &err);
 
-		g_assert_true(wider ? strstr(wider, "\"@clone\"") : strstr(err->message, path));
+	g_autoptr(Needs) needs = needs_take(verdict);
+	const struct recording recording = { counting,
+					     &(struct subject){ .logs = (char *[]){ "log", NULL } },
+					     session, needs, .path = path };
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(GString) mangled = mangle(&rng, text);
+		g_autoptr(Policy) policy = policy_new();
+		g_autoptr(GError) err = NULL;
+		g_autoptr(Revision) revision = policy_add_text(policy, mangled->str, path, &err)
+						       ? revision_new(policy, &recording)
+						       : NULL;
+		g_autofree char *wider =
+			revision ? record_merge(mangled->str, policy, &recording, revision, &err)
+				 : NULL;
+
+		g_assert_true(wider ? !revision_lists_calls(policy) || strstr(wider, "\"@clone\"")
+				    : strstr(err->message, path) != NULL);
 		merged += wider != NULL;
 	}
 	g_assert_cmpuint(merged, >, 0);

@@ -273,8 +273,6 @@ static struct event *read_event(const struct finished_call *finished, const char
 		strace_find_program(event);
 	} else if (shape->action == ACTION_OPEN) {
 		read_open(event, call, context);
-	} else if (shape->action == ACTION_ACCEPT) {
-		event->peer_port = address_port(&event->descriptor.peer);
 	}
 	return event;
 }
