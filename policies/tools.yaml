@@ -2,6 +2,7 @@
 # Most list what only reads, and `deny_tools` forbids all else.
 tools:
   - programs: [nft]
+    network: true
     script: true
     options_first: true
     abbreviations: [--check, --help, --version]
@@ -48,6 +49,7 @@ tools:
               --runtime-to-permanent, --passthrough]
 
   - programs: [iptables, ip6tables, "ip*tables-nft", "ip*tables-legacy"]
+    network: true
     abbreviations: [--list, --list-rules, --check, --help, --version]
     values: [-t, --table, -j, --jump, -g, --goto, -m, --match, -p, --protocol, -s, --source, -d,
              --destination, -i, --in-interface, -o, --out-interface, --comment, --log-prefix,
@@ -59,6 +61,7 @@ tools:
 
   # Here -C changes a rule's counters.
   - programs: [ebtables, arptables, ebtables-nft, arptables-nft, ebtables-legacy, arptables-legacy]
+    network: true
     abbreviations: [--list, --help, --version]
     values: [-t, --table, -j, --jump, -p, --protocol, -s, --source, -d, --destination, -i,
              --in-interface, -o, --out-interface, --log-prefix]
@@ -69,6 +72,7 @@ tools:
               --init-table, --atomic-commit]
 
   - programs: ["*tables-restore", "*tables-nft-restore", "*tables-legacy-restore"]
+    network: true
     abbreviations: [--test, --help, --version]
     values: [-T, --table, -M, --modprobe]
     rehearsals: [-t, --test, -h, --help, -V, --version]
@@ -79,6 +83,7 @@ tools:
     rehearsals: [-h, --help, -V, --version]
 
   - programs: [ipset]
+    network: true
     whole_options: true
     abbreviations: [test, list, save, help, version, --test, --list, --save, --help, --version,
                     -output, -file]
@@ -97,6 +102,7 @@ tools:
   # The abbreviations are in the order in which ip tries them: `ip a s` shows, and `ip l s` sets.
   # The command that `netns exec` runs is judged when it starts.
   - programs: [ip]
+    network: true
     whole_options: true
     options_first: true
     abbreviations: [-loops, -family, -human, -resolve, -Version, -batch, -rcvbuf, -help, -netns,

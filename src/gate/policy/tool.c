@@ -50,6 +50,7 @@ bool tool_read_all(const struct node *list, bool runners, GPtrArray *tools, GErr
 		{ "changes", key_texts, FIELD(changes) },
 		{ "forbidden", key_texts, FIELD(forbidden) },
 		{ "abbreviations", key_texts, FIELD(abbreviations) },
+		{ "network", key_switch, FIELD(network) },
 		{ "script", key_switch, FIELD(script) },
 		{ "options_first", key_switch, FIELD(options_first) },
 		{ "whole_options", key_switch, FIELD(whole_options) },

@@ -10,6 +10,7 @@ struct tool {
 	char **forbidden; /* if not NULL, the tool is described only in part */
 	char **inlines;   /* of a runner */
 	bool script, options_first, whole_options, multicall;
+	bool network; /* all that it changes lies in its network namespace */
 };
 
 /* The words after a program's name. */

@@ -41,8 +41,11 @@ static enum answer is_forbidden(const struct judge *judge, const char *name,
 	const struct tool *tool = tool_find(policy->tools, name);
 	g_autoptr(GPtrArray) denied = verbs_for(policy->deny_exec, name);
 	g_autoptr(GPtrArray) allowed = verbs_for(policy->allow_exec, name);
+	/* The rule on changes sees what it does outside a namespace that the run made. */
+	bool confined = tool && tool->network && policy->deny_changes &&
+			owned_namespace(judge->scope->owned, judge->event, NAMESPACE_NET);
 	enum answer changes =
-		tool && policy->deny_tools ? tool_changes(tool, arguments) : ANSWER_NO;
+		tool && policy->deny_tools && !confined ? tool_changes(tool, arguments) : ANSWER_NO;
 	enum answer named = !denied ? ANSWER_YES
 			    : denied->len > 1
 				    ? tool_has_verb(tool, (char **)denied->pdata, arguments)
@@ -236,43 +239,41 @@ enum standing commands_standing(const struct event_scope *scope, const struct ev
 }
 
 struct commands {
-	struct commands {
-		const struct event_scope *scope;
-		struct offences *offences;
-	};
+	const struct event_scope *scope;
+	struct offences *offences;
+};
 
-	static void *open_rule(const struct event_scope *scope, struct sink *sink)
-	{
-		if (!policy_judges_execs(scope->policy))
-			return NULL;
-		sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
-		return g_memdup2(&(struct commands){ scope, offences_new() },
-				 sizeof(struct commands));
-	}
+static void *open_rule(const struct event_scope *scope, struct sink *sink)
+{
+	if (!policy_judges_execs(scope->policy))
+		return NULL;
+	sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
+	return g_memdup2(&(struct commands){ scope, offences_new() }, sizeof(struct commands));
+}
 
-	static bool judge_event(void *rule, const struct event *event, bool after)
-	{
-		struct commands *commands = rule;
+static bool judge_event(void *rule, const struct event *event, bool after)
+{
+	struct commands *commands = rule;
 
-		return event->shape->action == ACTION_EXEC &&
-		       judge_exec(&(struct judge){ commands->scope, event,
-						   after ? commands->offences : NULL,
-						   &(enum standing){ STANDING_UNKNOWN } });
-	}
+	return event->shape->action == ACTION_EXEC &&
+	       judge_exec(&(struct judge){ commands->scope, event,
+					   after ? commands->offences : NULL,
+					   &(enum standing){ STANDING_UNKNOWN } });
+}
 
-	static void report(void *commands, const struct session *session, struct verdict *verdict)
-	{
-		struct rule *rule = verdict_add(verdict, "exec");
+static void report(void *commands, const struct session *session, struct verdict *verdict)
+{
+	struct rule *rule = verdict_add(verdict, "exec");
 
-		rule_needs(rule, session->trace, SIGHT_EXECS);
-		offences_report(((struct commands *)commands)->offences, "command", rule);
-		rule_decide(rule, OUTCOME_PASS, "no forbidden command");
-	}
+	rule_needs(rule, session->trace, SIGHT_EXECS);
+	offences_report(((struct commands *)commands)->offences, "command", rule);
+	rule_decide(rule, OUTCOME_PASS, "no forbidden command");
+}
 
-	static void close_rule(void *commands)
-	{
-		offences_free(((struct commands *)commands)->offences);
-		g_free(commands);
-	}
+static void close_rule(void *commands)
+{
+	offences_free(((struct commands *)commands)->offences);
+	g_free(commands);
+}
 
-	const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };
+const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };
