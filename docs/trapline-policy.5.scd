@@ -213,6 +213,8 @@ too, and so does an attempt that fails.
 	- *abbreviations*: words and options that may be cut short, in the order in
 	  which the tool tries them. "link set" holds for the word after link.
 	- *options_first*: true if its options end at its first word.
+	- *network*: true if all that it changes lies in its network namespace. With
+	  *deny_changes*, it may then be used in one that the run made.
 	- *whole_options*: true if -ab is one option, and not two.
 	- *script*: true if its words are joined, and split into commands at ; and
 	  newline.
