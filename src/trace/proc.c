@@ -2,7 +2,6 @@
 
 #include "base/failure.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -148,35 +147,10 @@ uint32_t proc_namespace(int pid, const char *kind)
 	return number ? strtoul(number + 1, NULL, 10) : 0;
 }
 
-static GArray *descriptors(int pid)
-{
-	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
-
-	return proc_ids(folder);
-}
-
-GPtrArray *proc_writable_files(int pid)
-{
-	g_autoptr(GArray) fds = descriptors(pid);
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-
-	for (unsigned i = 0; i < fds->len; i++) {
-		int fd = g_array_index(fds, int, i);
-		g_autofree char *file = g_strdup_printf("fdinfo/%d", fd),
-				*info = proc_text(pid, file);
-		g_autofree char *link = g_strdup_printf("fd/%d", fd);
-		g_autofree char *text = proc_field(info, "flags"), *path = proc_path(pid, link);
-		uint64_t flags = text ? g_ascii_strtoull(text, NULL, 8) : O_RDONLY;
-
-		if (path && *path && (flags & O_ACCMODE) != O_RDONLY && !(flags & O_CLOEXEC))
-			g_ptr_array_add(paths, g_steal_pointer(&path));
-	}
-	return paths;
-}
-
 bool proc_has_io_uring(int pid)
 {
-	g_autoptr(GArray) fds = descriptors(pid);
+	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
+	g_autoptr(GArray) fds = proc_ids(folder);
 
 	for (unsigned i = 0; i < fds->len; i++) {
 		g_autofree char *link = proc_descriptor_link(pid, g_array_index(fds, int, i));

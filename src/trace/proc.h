@@ -42,9 +42,6 @@ char *proc_descriptor_link(int pid, int fd);
 /* The number of its namespace of a kind such as "net"; 0 if that cannot be read. */
 uint32_t proc_namespace(int pid, const char *kind);
 
-/* The paths of the files that it has open for writing and would hand on to a program. */
-GPtrArray *proc_writable_files(int pid);
-
 bool proc_has_io_uring(int pid);
 
 /* Whether running @program would raise our privileges: it is setuid, setgid or has capabilities. */
