@@ -271,6 +271,13 @@ static int act_signals(char **arguments)
 	return arguments[0] != NULL;
 }
 
+static int act_naps(char **arguments)
+{
+	for (long left = strtol(arguments[0], NULL, 10); left; left--)
+		syscall(SYS_nanosleep, &(struct timespec){ .tv_nsec = 1 }, NULL);
+	return 0;
+}
+
 static pthread_barrier_t start;
 
 static void *loop_later(void *count)
@@ -325,6 +332,7 @@ static const struct act {
 	{ "own-filter", act_own_filter },
 	{ "signals", act_signals },
 	{ "when-told", act_when_told },
+	{ "naps", act_naps },
 	{ "seize", act_seize },
 };
 

@@ -1,7 +1,8 @@
 /*
  * dump-events TRACER WANT... -- COMMAND...: prints a line of JSON for each event and each end of a
- * process. A WANT is CALL, CALL:every, CALL:sample, @FILE to follow a file, or "before" to print
- * what the sink is asked before a call, in place of what it is told after.
+ * process, and one with the counts. A WANT is CALL, CALL:every, CALL:sample, @FILE to follow a
+ * file, or "before" to print what the sink is asked before a call, in place of what it is told
+ * after.
  */
 #include "abi/calls.h"
 #include "trace/live.h"
@@ -79,6 +80,19 @@ static void print_end(G_GNUC_UNUSED void *data, const struct process *process, i
 	print(json_pack("{ss si si}", "call", "", "pid", process->pid, "status", status));
 }
 
+static void print_counts(const struct counts *counts)
+{
+	g_autoptr(GPtrArray) all = counts_sorted(counts);
+	json_t *made = json_object();
+
+	for (unsigned i = 0; i < all->len; i++) {
+		const struct count *count = all->pdata[i];
+
+		json_object_set_new(made, count->call, json_integer(count->made));
+	}
+	print(json_pack("{ss so}", "call", "", "counts", made));
+}
+
 static void add_want(struct sink *sink, const char *want)
 {
 	g_auto(GStrv) parts = g_strsplit(want, ":", 2);
@@ -114,9 +128,11 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 	const struct live_request request = { strcmp(argv[1], "ebpf") ? TRACER_PTRACE : TRACER_EBPF,
 					      word + 1, .divert = true };
 	struct live *live = live_start(&request, &sink, trace, &err);
-	while (live && !live_wait(live, G_TIME_SPAN_SECOND))
-		continue;
+	/* As often as can be, to find calls halfway. */
+	while (live && !live_wait(live, G_TIME_SPAN_MILLISECOND / 10))
+		counts_free(live_counts(live));
 	live_stop(live);
+	print_counts(trace->counts);
 
 	const char *fault = err ? err->message : trace_gap(trace, SIGHT_ALL);
 	if (fault)

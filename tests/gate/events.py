@@ -84,4 +84,11 @@ def test_group_in_a_pid_namespace(tracer, prefix):
     assert first["namespaces"][5] not in (0, os.stat("/proc/self/ns/pid").st_ino)
 
 
+def test_counts_stay_exact_while_they_are_read():
+    shell = '"$0" spread 200000 & exec "$0" naps 2000'
+    counts = dump("ebpf", [], "sh", "-c", shell, ACTOR)[-1]["counts"]
+    own = dump("ebpf", [], "sh", "-c", ":")[-1]["counts"].get("getppid", 0)
+    assert (counts["getppid"] - own, counts["nanosleep"]) == (600000, 2000)
+
+
 main(globals())

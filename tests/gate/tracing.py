@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from gating import (ACTOR, NOBODY, TRACERS, URL, answers, as_nobody, by, counts, gate, main,
-                    need_root, nginx, on_each_tracer, running, says, script)
+                    need_root, nginx, nginx_command, on_each_tracer, running, says, script)
 from harness import (TRAPLINE, Skip, background, children, is_alive, refused, rows, trapline,
                      wait_until, write)
 
@@ -118,6 +118,49 @@ def test_calls_that_lose_their_number(tracer):
         "execve": (1, 0), "execveat": (1, 0), "rt_sigreturn": (5, 0), "exit_group": (1, 0)}
     assert [count for name, count in counts(result, *result["calls"]).items()
             if name.startswith("syscall_")] == [(1, 1)]
+
+
+TWO_HANDLERS = """
+#define CALL(n, ...) ({ long a[4] = { __VA_ARGS__ }, r; __asm__ volatile("int $0x80" : "=a"(r) \\
+    : "a"(n), "b"(a[0]), "c"(a[1]), "d"(a[2]), "S"(a[3]) : "memory"); r; })
+static void inner(void) {}
+static void outer(void) { CALL(37, CALL(20), 12); CALL(37, CALL(20), 12); }
+void _start(void)
+{
+    long plain[5] = { (long)outer }, with_info[5] = { (long)inner, 4 };
+    CALL(174, 10, (long)plain, 0, 8);
+    CALL(174, 12, (long)with_info, 0, 8);
+    CALL(37, CALL(20), 10);
+    CALL(1);
+}
+"""
+
+
+@rows(TRACERS)
+def test_returns_from_i386_handlers(tracer):
+    subprocess.run(["gcc", "-m32", "-static", "-nostdlib", "-fno-pic", "-fno-stack-protector",
+                    write("handlers.c", TWO_HANDLERS), "-o", "handlers"], check=True)
+    result = gate(*by(tracer), "--", "./handlers", expect="pass")
+    assert counts(result, "execve", "sigreturn", "rt_sigreturn", "exit") == {
+        "execve": (1, 0), "sigreturn": (1, 0), "rt_sigreturn": (2, 0), "exit": (1, 0)}
+
+
+@rows(TRACERS)
+def test_stack_of_an_exec(tracer):
+    options, types = by(tracer), Path("/sys/kernel/btf/vmlinux")
+    if tracer == "ebpf" and b"sched_prepare_exec" not in types.read_bytes():
+        raise Skip("this kernel is older than 6.10")
+    report = trapline("gate", *options, "--deny", "execveat", "--", ACTOR, "execveat",
+                      "/bin/true", status=1)
+    assert "act_execveat" in report.stdout
+
+
+def test_load_where_descriptors_cannot_be_copied():
+    """Docker's default profile refuses pidfd_getfd."""
+    done = subprocess.run([ACTOR, "refusing", "438", TRAPLINE, "gate", "--format", "json",
+                           *by("ptrace"), "--load", URL, "--", *nginx_command()],
+                          stdout=subprocess.PIPE)
+    assert (done.returncode, json.loads(done.stdout)["served"]) == (0, 20), done.stdout
 
 
 @rows(TRACERS)

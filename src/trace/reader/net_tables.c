@@ -116,7 +116,7 @@ bool net_tables_identify(int tid, const char *link, struct descriptor *socket)
 
 	getxattr(link, "system.sockprotoname", name, sizeof(name) - 1);
 	for (const struct kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
-		if (strcmp(kind->name, name))
+		if (strcmp(kind->name, name) != 0)
 			continue;
 		socket->family = kind->family;
 		socket->type = kind->type;
