@@ -242,7 +242,7 @@ static void *call_when_told(void *told)
 {
 	while (!__atomic_load_n((int *)told, __ATOMIC_ACQUIRE))
 		continue;
-	return (void *)syscall(SYS_getpgid, 0);
+	return syscall(SYS_getpgid, 0) == getpgrp() ? told : NULL;
 }
 
 /* VERDICT: a thread that was running before the filter came calls getpgid, which gets that. */
@@ -259,7 +259,7 @@ static int act_own_filter(char **arguments)
 		return 2;
 	__atomic_store_n(&told, 1, __ATOMIC_RELEASE);
 	pthread_join(thread, &result);
-	return (long)result == getpgrp();
+	return result != NULL;
 }
 
 static int act_signals(char **arguments)
