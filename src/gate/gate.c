@@ -102,7 +102,9 @@ struct verdict *gate_run(const struct policy *policy, const struct subject *subj
 			 struct session **session, GError **err)
 {
 	int owner = subject->logs ? 0 : subject->attach ? (int)subject->attach : getpid();
-	g_auto(Judges) judges = { .scope = { policy, links_new(owner), owner } };
+	g_auto(Judges) judges = {
+		.scope = { .policy = policy, .links = links_new(owner), .owner = owner }
+	};
 	g_autoptr(State) state = state_read(policy, owner);
 	struct sink sink;
 

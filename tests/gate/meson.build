@@ -14,7 +14,7 @@ gate_env = command_env + {
   'PYTHONPATH': meson.project_source_root() / 'tests/commands',
 }
 foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'logs',
-    'policies', 'probes', 'rules', 'tracing']
+    'policies', 'probes', 'rules', 'stacks', 'tracing']
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env,
     depends: [trapline, actor, caller, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
 endforeach

@@ -28,7 +28,7 @@ struct offence {
 
 struct offences {
 	GPtrArray *kept;
-	GHashTable *by_what;
+	GHashTable *known;
 	uint64_t dropped[2]; /* the sure ones, and the unsure */
 	char *doubt;
 };
@@ -44,18 +44,30 @@ void offence_free(struct offence *offence)
 	g_free(offence);
 }
 
+static unsigned hash_offence(const void *offence)
+{
+	return g_str_hash(((const struct offence *)offence)->what);
+}
+
+static gboolean is_repeat(const void *a, const void *b)
+{
+	const struct offence *first = a, *second = b;
+
+	return g_str_equal(first->what, second->what) && !g_strcmp0(first->fix, second->fix);
+}
+
 struct offences *offences_new(void)
 {
 	struct offences *offences = g_new0(struct offences, 1);
 
 	offences->kept = g_ptr_array_new_with_free_func((GDestroyNotify)offence_free);
-	offences->by_what = g_hash_table_new(g_str_hash, g_str_equal);
+	offences->known = g_hash_table_new(hash_offence, is_repeat);
 	return offences;
 }
 
 void offences_free(struct offences *offences)
 {
-	g_hash_table_unref(offences->by_what);
+	g_hash_table_unref(offences->known);
 	g_ptr_array_unref(offences->kept);
 	g_free(offences->doubt);
 	g_free(offences);
@@ -98,11 +110,11 @@ struct offence *offence_as_unsure(struct offence *offence)
 /* Of repeats, the one that got furthest is told. */
 void offences_take(struct offences *offences, struct offence *offence)
 {
-	struct offence *known = g_hash_table_lookup(offences->by_what, offence->what);
+	struct offence *known = g_hash_table_lookup(offences->known, offence);
 
 	if (!known && offences->kept->len < MOST_KEPT) {
 		g_ptr_array_add(offences->kept, offence);
-		g_hash_table_insert(offences->by_what, offence->what, offence);
+		g_hash_table_add(offences->known, offence);
 		return;
 	}
 	if (!known) {
@@ -112,8 +124,6 @@ void offences_take(struct offences *offences, struct offence *offence)
 
 		*known = *offence;
 		*offence = former;
-		offence->what = known->what;
-		known->what = former.what;
 	} else {
 		known->times += offence->fate == known->fate;
 	}
@@ -128,7 +138,7 @@ GTree *offences_new_pending(void)
 void offences_take_at(struct offences *offences, struct offence *offence, const struct event *event)
 {
 	if (offences->kept->len < MOST_LISTED &&
-	    !g_hash_table_contains(offences->by_what, offence->what))
+	    !g_hash_table_contains(offences->known, offence))
 		offence->stack = sample_new_stack(event);
 	offences_take(offences, offence);
 }

@@ -8,7 +8,7 @@ struct offences;
 struct offences *offences_new(void);
 void offences_free(struct offences *offences);
 
-/* @what is the same for repeats, such as each try of a search along PATH. Takes @fix. */
+/* @what and @fix are the same for repeats, such as each try of a search along PATH. Takes @fix. */
 void offences_add(struct offences *offences, const char *what, char *fix,
 		  const struct event *event);
 
