@@ -137,8 +137,7 @@ GTree *offences_new_pending(void)
 
 void offences_take_at(struct offences *offences, struct offence *offence, const struct event *event)
 {
-	if (offences->kept->len < MOST_LISTED &&
-	    !g_hash_table_contains(offences->known, offence))
+	if (offences->kept->len < MOST_LISTED && !g_hash_table_contains(offences->known, offence))
 		offence->stack = sample_new_stack(event);
 	offences_take(offences, offence);
 }
