@@ -1,5 +1,6 @@
 """--from: strace's logs and tables, from the samples and from the strace that is installed."""
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -26,6 +27,11 @@ def test_sample_as_an_editor_saves_it(name):
     text = (SAMPLES / name).read_bytes().replace(b"\n", b" \r\n\r\n")
     write("saved", b"\xef\xbb\xbfRun 12 of the nightly job\r\n" + text.rstrip())
     assert counts(gate("--from", "saved", expect="pass"), *WORKLOAD) == WORKLOAD
+
+
+def test_sample_in_colour():
+    text = re.sub(r"\w+", "\033[1;33m\\g<0>\033[0m", (SAMPLES / "f-stderr.log").read_text())
+    assert counts(gate("--from", write("log", text), expect="pass"), *WORKLOAD) == WORKLOAD
 
 
 @rows({

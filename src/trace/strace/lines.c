@@ -69,6 +69,27 @@ static char *find_end(struct lines *lines, GError **err)
 	return end;
 }
 
+/* Since 7.0, strace colours what it writes to a terminal, as that of a CI job. Returns the new end.
+ */
+static char *drop_colours(char *line, char *end)
+{
+	char *to = memchr(line, '\033', end - line);
+
+	if (!to)
+		return end;
+	*end = '\0';
+	for (const char *from = to; from < end;) {
+		size_t length =
+			g_str_has_prefix(from, "\033[") ? 2 + strspn(from + 2, "0123456789;") : 0;
+
+		if (length && from[length] == 'm')
+			from += length + 1;
+		else
+			*to++ = *from++;
+	}
+	return to;
+}
+
 char *lines_next(struct lines *lines, GError **err)
 {
 	char *end = find_end(lines, err), *line = lines->buffer + lines->start;
@@ -76,6 +97,7 @@ char *lines_next(struct lines *lines, GError **err)
 	if (!end)
 		return NULL;
 	lines->start = end + 1 - lines->buffer;
+	end = drop_colours(line, end);
 	while (end > line && g_ascii_isspace(end[-1]))
 		end--;
 	*end = '\0';

@@ -12,8 +12,8 @@ struct lines *lines_open(const char *path, GError **err);
 void lines_close(struct lines *lines);
 
 /*
- * The next line, without a byte order mark or white space at its end. It may be changed, and lasts
- * until the next call. NULL at the end, or with @err set.
+ * The next line, without a byte order mark, colours or white space at its end. It may be changed,
+ * and lasts until the next call. NULL at the end, or with @err set.
  */
 char *lines_next(struct lines *lines, GError **err);
 
