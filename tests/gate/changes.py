@@ -221,7 +221,7 @@ def test_what_it_cannot_judge_and_the_lines_that_allow_it(source):
     dry_run(source, setup, shell, *policies, expect="pass")
 
 
-@rows(on_sources({"": ()}, SOURCES[:2]))
+@rows(on_sources({"": ()}))
 def test_this_machine_and_another(source):
     setup = f"rm -f d.*; {NETWORK}; {python(DAEMON)}"
     says(dry_run(source, setup, python("socket.create_connection(('10.1.1.1', 82))"),
@@ -341,11 +341,13 @@ def test_lock_of_a_described_tool(shell, verdict):
     dry_run("auto", "", shell, expect=verdict)
 
 
-@rows(on_sources({"": ()}, SOURCES[:2]))
-def test_stored_to_through_a_mapping(source):
+@rows(on_sources({"writable": (3,), "made writable later": (1,)}, SOURCES[:2]))
+def test_stored_to_through_a_mapping(source, protection):
     """tmpfs does not stamp a page that was read before it was written."""
-    result = dry_run(source, FILES, python("m = mmap.mmap(os.open('etc/updated', 2), 0); "
-                                           "m[0] = m[1]"), expect="inconclusive")
+    result = dry_run(source, FILES, python(
+        "libc.mmap.restype = ctypes.POINTER(ctypes.c_char)\n"
+        f"m = libc.mmap(None, 4, {protection}, 1, os.open('etc/updated', 2), ctypes.c_long(0))\n"
+        "first = m[1]; libc.mprotect(m, 4, 3); m[0] = first"), expect="inconclusive")
     says(result, "writes", "inconclusive", "etc/updated")
 
 

@@ -33,12 +33,10 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 	sink_want_actions(sink, LINKS_ACTIONS);
 
 	struct changes *changes = g_new(struct changes, 1);
-	*changes = (struct changes){ scope,
-				     sink,
-				     offences_new(),
-				     processes_new(),
-				     objects_new(scope->owner),
-				     sockets_new(scope->owner) };
+	*changes = (struct changes){
+		scope,        sink, offences_new(), processes_new(), objects_new(scope->owner),
+		sockets_new()
+	};
 	return changes;
 }
 

@@ -14,7 +14,7 @@ bool opened_can_tell(const struct event *event, const char *path);
 /* Takes @offence, to be told if @path changes. */
 void opened_add(struct opened *opened, const char *path, struct offence *offence);
 
-/* The run has a shared mapping of @path that it can write. */
+/* The run has a shared mapping of @path, which counts if that was added. */
 void opened_map(struct opened *opened, const char *path);
 
 void opened_finish(struct opened *opened, struct offences *offences);

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
 struct scratch {
 	GPtrArray *roots;
-	GTree *owned, *attempts; /* each path has its offence */
+	GTree *owned, *attempts; /* each path has its offence, or NULL once it is removed */
 	GHashTable *old,
 		*listed; /* the names that were there, and the folders that they are all of */
 };
@@ -123,7 +123,13 @@ void scratch_add_attempt(struct scratch *scratch, const char *path, struct offen
 
 void scratch_remove(struct scratch *scratch, const char *path)
 {
-	g_tree_remove(scratch->owned, path);
+	if (g_tree_lookup(scratch->owned, path))
+		g_tree_insert(scratch->owned, g_strdup(path), NULL);
+}
+
+bool scratch_was_removed(const struct scratch *scratch, const char *path)
+{
+	return g_tree_lookup_node(scratch->owned, path) && !g_tree_lookup(scratch->owned, path);
 }
 
 void scratch_finish(struct scratch *scratch, struct offences *offences)

@@ -25,6 +25,7 @@ enum novelty scratch_novelty(const struct scratch *scratch, const char *path);
 /* Takes @offence, to be told if @path is left behind. */
 void scratch_add(struct scratch *scratch, const char *path, struct offence *offence);
 void scratch_remove(struct scratch *scratch, const char *path);
+bool scratch_was_removed(const struct scratch *scratch, const char *path);
 
 /* Takes @offence, a call that found no @path, to be told unless the run goes on to make that. */
 void scratch_add_attempt(struct scratch *scratch, const char *path, struct offence *offence);

@@ -58,7 +58,7 @@ static bool is_ip(int family)
 	return family == AF_INET || family == AF_INET6;
 }
 
-struct sockets *sockets_new(int owner)
+struct sockets *sockets_new(void)
 {
 	struct sockets *sockets = g_new(struct sockets, 1);
 	struct ifaddrs *all;
@@ -66,7 +66,7 @@ struct sockets *sockets_new(int owner)
 	*sockets = (struct sockets){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				     g_tree_new_full(order_keys, NULL, g_free, NULL), 0, NULL };
-	if (!owner || getifaddrs(&all))
+	if (getifaddrs(&all))
 		return sockets;
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next) {
 		if (!each->ifa_addr || !is_ip(each->ifa_addr->sa_family))

@@ -4,8 +4,8 @@
 
 struct sockets;
 
-/* @owner is as in struct event_scope. */
-struct sockets *sockets_new(int owner);
+/* A log is taken to be from this machine, whose addresses are the local ones. */
+struct sockets *sockets_new(void);
 void sockets_free(struct sockets *sockets);
 
 /* For the effects from EFFECT_LISTEN on. Whether it is forbidden. */

@@ -185,9 +185,15 @@ static bool claim_scratch(struct writes *writes, const struct touch *touch, bool
 			       touch->path);
 	bool lasting = event->shape->action == ACTION_MAKE && plain &&
 		       effects_lists_path("lasting", touch->path);
-	if (novelty != NOVELTY_OLD && !event->error && !lasting)
-		scratch_add(writes->scratch, touch->path, offence_of(touch, " and leave it there"));
-	return novelty != NOVELTY_OLD;
+	if (novelty == NOVELTY_OLD || event->error || lasting)
+		return novelty != NOVELTY_OLD;
+
+	struct offence *left = offence_of(touch, " and leave it there");
+	/* The files of strace -ff do not say whether this came before its removal. */
+	bool unsure =
+		novelty == NOVELTY_UNKNOWN && scratch_was_removed(writes->scratch, touch->path);
+	scratch_add(writes->scratch, touch->path, unsure ? offence_as_unsure(left) : left);
+	return true;
 }
 
 static bool judge_touch(struct writes *writes, struct touch touch, bool after)
@@ -215,8 +221,6 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 			offence_as_unsure(offence_of(&touch, " among mounts that the run made")));
 	} else if (touch.only_opens && writes->scope->owner && opened_can_tell(event, path)) {
 		opened_add(writes->opened, path, offence_of(&touch, ""));
-		if (maps(event->call))
-			opened_map(writes->opened, path);
 	} else {
 		offences_take_at(writes->offences, offence_of(&touch, ""), event);
 	}
@@ -303,10 +307,18 @@ static bool judge_by_descriptor(struct writes *writes, const struct event *event
 		return !(touch.path && is_outlet(writes, event, touch.path)) &&
 		       judge_touch(writes, touch, after);
 	}
+	if (!maps(event->call) || !(event->flags & MAP_SHARED) || event->error ||
+	    event->descriptor.kind != DESCRIPTOR_FILE || !touch.path ||
+	    inherited_is_stream(inherited, touch.path))
+		return false;
+
 	touch.only_opens = true;
-	return maps(event->call) && event->flags & MAP_SHARED && event->arguments[2] & PROT_WRITE &&
-	       !event->error && event->descriptor.kind == DESCRIPTOR_FILE && touch.path &&
-	       !inherited_is_stream(inherited, touch.path) && judge_touch(writes, touch, after);
+
+	/* mprotect() can make it writable later. */
+	bool forbidden = (event->arguments[2] & PROT_WRITE || inherited_has(inherited, event)) &&
+			 judge_touch(writes, touch, after);
+	opened_map(writes->opened, touch.path);
+	return forbidden;
 }
 
 /* These say that the call would have changed nothing anywhere, as for mkdir -p of what is there. */
