@@ -61,6 +61,7 @@ def postgresql() -> Server:
     programs = max(glob.glob("/usr/lib/postgresql/*/bin"))
     as_owner = ["setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"]
     client = ["-h", "127.0.0.1", "-p", str(PORT), "-U", "postgres"]
+    os.environ["PGDATABASE"] = "postgres"
     pgbench = [f"{programs}/pgbench", *client]
     Path("data").mkdir()
     shutil.chown("data", "postgres")

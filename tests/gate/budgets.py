@@ -3,7 +3,7 @@ import sys
 
 from gating import (ACTOR, PORT, TRACERS, URL, by, gate, main, nginx, on_each_tracer, running, says,
                     server, server_command)
-from harness import rows, write
+from harness import rows, trapline, write
 
 OPENS = "openat+open"
 
@@ -112,6 +112,14 @@ def test_io_uring(tracer):
         says(gate(*by(tracer), "--attach", holder.pid, "--timeout", 0.5, "--budget", "@open<=999",
                   "--served", 1, expect="inconclusive"), "budget @open<=999", "inconclusive",
              "io_uring")
+
+
+@rows({"all three": ("1 + 2/connection + 3.5 / second", "1+2/connection+3.5/second"),
+       "seconds alone": ("2/second", "0+2/second"),
+       "no requests": ("1/connection+2/second", "1/connection+2/second")})
+def test_terms(typed, read):
+    assert f"budget @open<={read}" in trapline("gate", "--budget", f"@open<={typed}", "--served", 1,
+                                               "--", "true", status=None).stdout
 
 
 @rows({

@@ -49,8 +49,16 @@ def every(seconds, work):
 
 def answer(connection, number):
     connection.recv(4096)
-    each = {"late": 1, "lazy": 1, "ticking": 1, "varying": 1 + number % 7 // 6}.get(behaviour, 4)
-    open_files(each * (2 if "TWICE" in os.environ else 1) + 30 * (behaviour == "lazy" and not number))
+    each = {"late": 1, "lazy": 1, "compiling": 1, "ticking": 1,
+            "varying": 1 + number % 7 // 6}.get(behaviour, 4)
+    open_files(2 * each if "TWICE" in os.environ else each)
+    if behaviour == "stores":
+        with open("data", "w") as data:
+            os.fsync(data)
+    if behaviour == "lazy" and not number:
+        open_files(30)
+    if behaviour == "compiling" and number < 100:
+        open_files(number % 3 + (number % 7 == 0))
     if behaviour == "one 500" and number == 7:
         connection.sendall(REPLIES["500"])
     elif behaviour != "drop a quarter" or number % 4:
@@ -79,7 +87,7 @@ if behaviour == "daemon" and os.fork():
 if behaviour == "ticking":
     every(0.05, lambda: open_files(1))
 if behaviour == "timer":
-    every(7, os.times)
+    every(6, os.times)
 if behaviour == "replace worker" or behaviour.startswith("worker ends by "):
     for requests in (5, 1000):
         if not (worker := os.fork()):

@@ -1,189 +1,16 @@
 #include "gate/load/rounds.h"
 
-#include "base/autoclose.h"
-#include "gate/load/load.h"
-#include "trace/launch.h"
-#include "trace/proc.h"
-
-#include <poll.h>
-#include <sys/pidfd.h>
-#include <sys/wait.h>
+#include "gate/load/round.h"
 
 #define RECORDED_ROUNDS 3
-#define START_PATIENCE_S 30
-#define LOAD_COMMAND_POLL_MS 100
-#define MOST_TIMEOUTS 3
 
-struct connection {
-	uint32_t client;
-	uint64_t answered;
-};
-
-static int64_t start_deadline(void)
-{
-	return g_get_monotonic_time() + START_PATIENCE_S * G_TIME_SPAN_SECOND;
-}
-
-static bool may_yet_listen(struct watch *watch, int64_t end)
-{
-	return !watch->subject->attach && !live_wait(watch->live, 0) &&
-	       g_get_monotonic_time() < end && !watch_must_stop(watch);
-}
-
-/* A launched server is tried until it listens. What it does before that is no part of the round. */
-static struct reply send_first(struct watch *watch, struct load *load, struct round *round)
-{
-	bool starting = !watch->begun;
-
-	for (int64_t end = start_deadline();; counts_free(round->counts)) {
-		if (starting) {
-			watch_until_ready(watch);
-			watch->begun = false;
-		}
-		*round = watch_open_round(watch);
-
-		struct reply reply = load_request(load, 0);
-		if (reply.connected || !starting || !may_yet_listen(watch, end))
-			return reply;
-	}
-}
-
-static void note_reply(struct watch *watch, const struct reply *reply, GArray *connections)
-{
-	struct tally *tally = &watch->session->tally;
-
-	if (reply->client && (reply->new_connection || !connections->len))
-		g_array_append_vals(connections, &(struct connection){ reply->client, 0 }, 1);
-	/* We broke it off ourselves. */
-	if (!reply->served && watch->stopped)
-		return;
-	tally->sent++;
-	tally->answered += reply->served;
-	tally->taken |= reply->timed_out && watch->listened;
-	if (reply->served && connections->len)
-		g_array_index(connections, struct connection, connections->len - 1).answered++;
-	if (!reply->served && !tally->fault)
-		tally->fault = g_strdup(reply->fault);
-}
-
-static GArray *send_all(struct watch *watch, struct round *round)
-{
-	const struct load_plan *plan = &watch->policy->load;
-	g_autoptr(Load) load = load_new(plan, watch_must_stop, watch);
-	GArray *connections = g_array_new(false, true, sizeof(struct connection));
-
-	for (int64_t i = 0, timeouts = 0; !i || (i < plan->requests && !watch_must_stop(watch));
-	     i++) {
-		struct reply reply = i ? load_request(load, i) : send_first(watch, load, round);
-
-		note_reply(watch, &reply, connections);
-		timeouts = reply.timed_out ? timeouts + 1 : 0;
-		if (timeouts == MOST_TIMEOUTS) {
-			watch->session->tally.sent += plan->requests - i - 1;
-			break;
-		}
-	}
-	return connections;
-}
-
-static struct round run_http(struct watch *watch)
-{
-	struct tally *tally = &watch->session->tally;
-	struct round round;
-	g_autoptr(GArray) connections = send_all(watch, &round);
-
-	watch_settle(watch, watch->policy->settle);
-	watch_close_round(watch, &round);
-	for (unsigned i = 0; i < connections->len; i++) {
-		const struct connection *connection =
-			&g_array_index(connections, struct connection, i);
-
-		if (!server_claim(watch->server, connection->client))
-			continue;
-		tally->taken = true;
-		round.served += connection->answered;
-		round.connections += connection->answered > 0;
-	}
-	tally->served += round.served;
-	tally->connections += round.connections;
-	return round;
-}
-
-/* Its descriptors may be closed to us, but its calls are not. */
-static bool listens(struct watch *watch)
-{
-	g_autoptr(Counts) counts = watch_counts(watch);
-	const struct count *count = counts_find(counts, "listen");
-
-	return (count && count->made > count->failed) || server_listens(watch->server, watch->live);
-}
-
-static bool wait_for_listener(struct watch *watch)
-{
-	if (watch->subject->attach || watch->policy->load.no_sockets)
-		return true;
-	for (int64_t end = start_deadline(); may_yet_listen(watch, end); watch_pause(watch))
-		if (listens(watch))
-			return true;
-	watch->session->load_fault =
-		live_wait(watch->live, 0) || watch->stopped
-			? g_strdup("the server never listened, so the load command was not run")
-			: g_strdup_printf(
-				  "the server did not listen within %d seconds, so the load "
-				  "command was not run",
-				  START_PATIENCE_S);
-	return false;
-}
-
-static void kill_family(int pid)
-{
-	g_autoptr(GArray) family = proc_family(pid);
-
-	for (unsigned i = 0; i < family->len; i++)
-		kill(g_array_index(family, int, i), SIGKILL);
-}
-
-static int wait_for_load_command(struct watch *watch, GError **err)
-{
-	const struct subject *subject = watch->subject;
-	char *shell[] = { "/bin/sh", "-c", watch->policy->load.command, NULL };
-	g_autoptr(Launch) child =
-		launch_prepare(shell[2] ? shell : subject->command, NULL, subject->divert, err);
-	int status = 0;
-
-	if (!child)
-		return EXIT_UNKNOWN;
-
-	bool started = launch_release(child, err);
-	autoclose int ended = pidfd_open(launch_pid(child), 0);
-	while (!waitpid(launch_pid(child), &status, WNOHANG)) {
-		if (watch_must_stop(watch))
-			kill_family(launch_pid(child));
-		watch_keep_sampling(watch);
-		poll(&(struct pollfd){ ended, POLLIN, 0 }, 1, LOAD_COMMAND_POLL_MS);
-	}
-	return started && !watch->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
-}
-
-static struct round run_command(struct watch *watch)
-{
-	struct session *session = watch->session;
-	bool ready = watch->begun || wait_for_listener(watch);
-	g_autoptr(GError) cause = NULL;
-
-	if (!watch->begun)
-		watch_until_ready(watch);
-
-	struct round round = watch_open_round(watch);
-	session->load_status = ready ? wait_for_load_command(watch, &cause) : EXIT_UNKNOWN;
-	if (cause)
-		session->load_fault = g_strdup(cause->message);
-	watch_settle(watch, watch->policy->settle);
-	watch_close_round(watch, &round);
-	if (ready)
-		watch_state_round(watch->policy, &round);
-	return round;
-}
+/*
+ * A runtime makes calls of its own while it compiles, and a timer makes more. A longer load both
+ * warms the server up and outweighs those.
+ */
+#define GROWTH 5
+#define LONG_LOAD 1000
+#define LONG_LOAD_US (3 * G_TIME_SPAN_SECOND)
 
 bool rounds_went_well(struct watch *watch)
 {
@@ -199,35 +26,112 @@ bool rounds_went_well(struct watch *watch)
 	       (!watch->expects_arrival || server_arrival(watch->server) == ARRIVAL_REQUEST);
 }
 
-static bool is_warm_up(const struct watch *watch, const struct round *round)
+/* Up to @requests, if the load is ours to size. Returns whether it grew. */
+static bool lengthen(struct watch *watch, int64_t requests)
 {
-	const struct policy *policy = watch->policy;
+	struct load_plan *plan = &watch->plan;
+	int64_t times = MIN((MIN(requests, LONG_LOAD) + plan->requests - 1) / plan->requests,
+			    LONG_LOAD_US / MAX(watch->sending_us, 1));
 
-	if (watch->subject->recording)
-		return round->served && !watch->session->warm_ups;
-	for (unsigned i = 0; i < policy->budgets->len; i++)
-		if (budget_is_exceeded(policy->budgets->pdata[i], round))
-			return watch->session->warm_ups < policy->load.retries;
-	return false;
+	if (!watch->session->loaded || times < 2)
+		return false;
+	plan->requests *= times;
+	plan->connections *= times;
+	return true;
+}
+
+/* Takes @round. */
+static void add_warm_up(struct session *session, struct round round)
+{
+	counts_free(session->warm_up.counts);
+	session->warm_up = round;
+	session->warm_ups++;
+}
+
+static bool differ(const struct budget *budget, const struct round *one, const struct round *other)
+{
+	return other->counts && budget_spent(budget, one) * other->served !=
+					budget_spent(budget, other) * one->served;
+}
+
+/* Whether the load is to be tried again. @varies stays true once two rounds have differed. */
+static bool prepare_retry(struct watch *watch, const struct round *round, bool *varies)
+{
+	const GPtrArray *budgets = watch->policy->budgets;
+	bool exceeded = false;
+	uint64_t least = 0;
+
+	for (unsigned i = 0; i < budgets->len; i++) {
+		least = MAX(least, budget_least_requests(budgets->pdata[i], round));
+		if (!budget_is_exceeded(budgets->pdata[i], round))
+			continue;
+		exceeded = true;
+		*varies |= differ(budgets->pdata[i], round, &watch->session->warm_up);
+	}
+	if (least > round->served && lengthen(watch, 2 * least))
+		return true;
+	if (exceeded && *varies)
+		lengthen(watch, GROWTH * watch->plan.requests);
+	return exceeded;
+}
+
+static void run_for_gate(struct watch *watch)
+{
+	struct session *session = watch->session;
+	struct round round = round_run(watch);
+
+	for (bool varies = false; session->warm_ups < watch->plan.retries && round.served &&
+				  rounds_went_well(watch) && prepare_retry(watch, &round, &varies);
+	     round = round_run(watch))
+		add_warm_up(session, round);
+	g_array_append_val(session->rounds, round);
+}
+
+/* Adds rounds until there are @count. Returns whether more would be of use. */
+static bool repeat(struct watch *watch, unsigned count)
+{
+	for (GArray *rounds = watch->session->rounds; rounds->len < count;) {
+		struct round round = round_run(watch);
+
+		g_array_append_val(rounds, round);
+		if (!round.served || !rounds_went_well(watch))
+			return false;
+	}
+	return true;
+}
+
+/* Whether each request opens as many files, and nothing else opens any. */
+static bool opens_are_even(const GArray *rounds)
+{
+	g_autoptr(Budget) opens = budget_parse("@open<=0", NULL);
+	const struct round *first = &g_array_index(rounds, struct round, 0);
+
+	for (unsigned i = 1; i < rounds->len; i++)
+		if (differ(opens, first, &g_array_index(rounds, struct round, i)))
+			return false;
+	return budget_spent(opens, first) % first->served == 0;
+}
+
+static void run_for_record(struct watch *watch)
+{
+	struct session *session = watch->session;
+
+	if (!repeat(watch, 1))
+		return;
+
+	struct round *first = &g_array_index(session->rounds, struct round, 0);
+	add_warm_up(session, *first);
+	first->counts = NULL;
+	g_array_set_size(session->rounds, 0);
+	if (repeat(watch, RECORDED_ROUNDS) && !opens_are_even(session->rounds) &&
+	    lengthen(watch, LONG_LOAD)) {
+		session->warm_ups += session->rounds->len;
+		g_array_set_size(session->rounds, 0);
+		repeat(watch, RECORDED_ROUNDS);
+	}
 }
 
 void rounds_run(struct watch *watch)
 {
-	struct session *session = watch->session;
-
-	for (;;) {
-		struct round round = (session->loaded ? run_http : run_command)(watch);
-		bool may_go_on = round.served && rounds_went_well(watch);
-
-		if (may_go_on && is_warm_up(watch, &round)) {
-			session->warm_ups++;
-			counts_free(session->warm_up.counts);
-			session->warm_up = round;
-			continue;
-		}
-		g_array_append_val(session->rounds, round);
-		if (!may_go_on || !watch->subject->recording ||
-		    session->rounds->len == RECORDED_ROUNDS)
-			return;
-	}
+	(watch->subject->recording ? run_for_record : run_for_gate)(watch);
 }

@@ -2,7 +2,6 @@
 #pragma once
 #include "gate/load/watch.h"
 
-/* The session says whether it is HTTP or a command. */
 void rounds_run(struct watch *watch);
 
 /* If not, the verdict is settled, and more watching would tell nothing. */

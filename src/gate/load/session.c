@@ -82,7 +82,8 @@ static struct sink tap_sink(const struct policy *policy, const struct subject *s
 	tapped.ended = ended;
 	tapped.refuses = tapped.refuses ? refuses : NULL;
 	tapped.data = tap;
-	sink_want_actions(&tapped, session->loaded << ACTION_ACCEPT);
+	if (session->loaded)
+		sink_want_actions(&tapped, 1U << ACTION_ACCEPT);
 	if (expects_arrival(policy, session)) {
 		server_want_arrivals(&tapped, subject->logs ? WANT_EVERY : WANT_SAMPLE);
 		sink_want(&tapped, "listen", WANT_COUNT);
@@ -239,6 +240,7 @@ static void run_live(struct watch *watch, const struct sink *sink)
 	if ((watch->live = live_start(&request, sink, session->trace, &cause)))
 		conduct(watch);
 	live_stop(watch->live);
+	g_clear_pointer(&watch->sleepers, g_array_unref);
 	if (!session->has_status)
 		session->trace->exit_status = EXIT_UNKNOWN;
 	else if (subject->attach)
@@ -297,6 +299,7 @@ struct session *session_run(const struct policy *policy, const struct subject *s
 			       .subject = subject,
 			       .session = session,
 			       .server = server,
+			       .plan = policy->load,
 			       .expects_arrival = expects_arrival(policy, session) };
 	struct tap tap = { sink, server, session->samples };
 	struct sink tapped = tap_sink(policy, subject, session, &tap);

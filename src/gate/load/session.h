@@ -35,7 +35,7 @@ struct session {
 	struct samples *samples;
 	GArray *rounds;       /* struct round; at least one, and more only for a recording */
 	unsigned warm_ups;    /* rounds before those */
-	struct round warm_up; /* the last of them; its counts are NULL if there was none */
+	struct round warm_up; /* one of them; its counts are NULL if there was none */
 	struct round idle;    /* of a recording; its counts are NULL if there was no load */
 	int64_t unawaited; /* how long a thread was to sleep, in us, if that was too long to wait */
 	bool has_status;   /* there was a command, and it was left to end by itself */

@@ -105,17 +105,27 @@ static double read_timeout(int tid)
 	return 0;
 }
 
-void threads_read_timeouts(const GArray *pids, int64_t limit, struct timeouts *timeouts)
+/* Every JVM has this one, which wakes each minute only to sleep again. */
+static bool has_no_work(int tid)
+{
+	g_autofree char *name = proc_status(tid, "Name");
+
+	return !g_strcmp0(name, "Common-Cleaner");
+}
+
+GArray *threads_list_sleepers(const GArray *pids)
 {
 	g_autoptr(GArray) tids = list_threads(pids);
+	GArray *sleepers = g_array_new(false, false, sizeof(struct sleeper));
 
 	for (unsigned i = 0; i < tids->len; i++) {
-		double seconds = read_timeout(g_array_index(tids, int, i));
-		int64_t us = seconds > 0 && seconds < FOR_EVER_S ? seconds * G_TIME_SPAN_SECOND : 0;
+		int tid = g_array_index(tids, int, i);
+		double seconds = read_timeout(tid);
 
-		if (us <= limit)
-			timeouts->longest = MAX(timeouts->longest, us);
-		else if (!timeouts->beyond || us < timeouts->beyond)
-			timeouts->beyond = us;
+		if (seconds > 0 && seconds < FOR_EVER_S && !has_no_work(tid))
+			g_array_append_vals(sleepers,
+					    &(struct sleeper){ tid, seconds * G_TIME_SPAN_SECOND },
+					    1);
 	}
+	return sleepers;
 }

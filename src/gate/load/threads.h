@@ -7,11 +7,11 @@
 /* Whether any is running, or waits for a processor or a disk. */
 bool threads_are_busy(const GArray *pids);
 
-/* The timeouts with which they sleep, in microseconds. */
-struct timeouts {
-	int64_t longest; /* of those up to a limit */
-	int64_t beyond;  /* the shortest of the rest; 0 if there is none */
+/* A thread that sleeps with a timeout. */
+struct sleeper {
+	int tid;
+	int64_t us;
 };
 
-/* Lays them over @timeouts. */
-void threads_read_timeouts(const GArray *pids, int64_t limit, struct timeouts *timeouts);
+/* The caller unrefs the array of them. */
+GArray *threads_list_sleepers(const GArray *pids);

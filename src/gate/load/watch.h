@@ -15,13 +15,16 @@ struct watch {
 	int64_t deadline;
 	const char *stopped; /* why, once it is */
 
-	bool begun;           /* the load has */
-	bool listened;        /* the server did, at that time */
-	bool expects_arrival; /* the load is the user's own, so samples must show that it comes */
+	struct load_plan plan; /* it borrows the policy's, but may have more requests */
+	int64_t sending_us;    /* how long those took last time */
+	bool begun;            /* the load has */
+	bool listened;         /* the server did, at that time */
+	bool expects_arrival;  /* the load is the user's own, so samples must show that it comes */
 
-	unsigned kinds;   /* of call so far */
-	int64_t new_kind; /* when the latest came */
-	struct timeouts timeouts;
+	unsigned kinds;     /* of call so far */
+	int64_t new_kind;   /* when the latest came */
+	GArray *sleepers;   /* as they were before the attach, or NULL */
+	int64_t last_timer; /* when all that are waited for will have woken */
 };
 
 bool watch_must_stop(void *watch);

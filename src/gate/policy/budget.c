@@ -132,6 +132,14 @@ bool budget_is_exceeded(const struct budget *budget, const struct round *round)
 	return round->served && budget_spent(budget, round) > budget_ceiling(budget, round);
 }
 
+uint64_t budget_least_requests(const struct budget *budget, const struct round *round)
+{
+	if (2 * budget->per_request < RATE_UNIT)
+		return 0;
+	return 3 * budget->per_second * (round->us / G_TIME_SPAN_MILLISECOND) / 1000 /
+	       budget->per_request;
+}
+
 bool budget_is_by_connection(const struct budget *budget)
 {
 	return budget->per_connection && !budget->per_request;

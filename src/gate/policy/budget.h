@@ -36,6 +36,12 @@ uint64_t budget_ceiling(const struct budget *budget, const struct round *round);
 /* Whether requests were served, and took more than the ceiling. */
 bool budget_is_exceeded(const struct budget *budget, const struct round *round);
 
+/*
+ * How many requests a round as long as @round needs, for twice the calls in each to stand out from
+ * what is allowed for its seconds. It is 0 if requests make few of the calls.
+ */
+uint64_t budget_least_requests(const struct budget *budget, const struct round *round);
+
 /* Whether it has a rate for a connection, and none for a request. */
 bool budget_is_by_connection(const struct budget *budget);
 

@@ -164,14 +164,3 @@ bool fit_is_dependable(const struct session *session, const struct budget *budge
 	       (least >= FEW_CALLS && most <= with_slack(least, MOST_SLACK)) ||
 	       (least == most && !budget->per_second);
 }
-
-uint64_t fit_least_requests(const struct session *session, const struct budget *budget)
-{
-	uint64_t us = 0;
-
-	for (unsigned i = 0; i < session->rounds->len; i++)
-		us = MAX(us, (uint64_t)fit_round(session, i)->us);
-	if (2 * budget->per_request < RATE_UNIT)
-		return 0;
-	return round_up(3 * budget->per_second * us / G_TIME_SPAN_SECOND / budget->per_request, 10);
-}

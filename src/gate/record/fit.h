@@ -24,6 +24,3 @@ struct budget *fit_new(const struct session *session, const char *calls, bool by
 
 /* Whether a later run will make some of its calls, without which a budget cannot pass. */
 bool fit_is_dependable(const struct session *session, const struct budget *budget);
-
-/* How many requests a round needs, for twice the calls to stand out from the periodic ones. */
-uint64_t fit_least_requests(const struct session *session, const struct budget *budget);

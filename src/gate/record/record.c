@@ -55,12 +55,11 @@ static void append_budgets(const struct session *session, const struct revision 
 			   GString *out)
 {
 	if (revision->budgets->len)
-		g_string_append_printf(out,
-				       "\n# From %u repeats of " COUNTED(
-					       "request") ", after one to "
-							  "warm up, with slack where they call for "
-							  "it.\nbudgets:\n",
-				       session->rounds->len, PLURAL(fit_round(session, 0)->served));
+		g_string_append_printf(
+			out,
+			"\n# From %u rounds of %" PRIu64
+			" requests to a warm server, with slack where they varied.\nbudgets:\n",
+			session->rounds->len, fit_round(session, 0)->served);
 	for (unsigned i = 0; i < revision->budgets->len; i++)
 		append_budget(revision->budgets->pdata[i], out);
 	append_steady_counts(session, out);
@@ -96,7 +95,7 @@ char *record_policy(const struct recording *recording, const struct revision *re
 	static const char *const headings[NEED_KINDS] = {
 		"What the run wrote. A relative path starts from this file's folder.",
 		"The daemons that it talked to. The gate cannot tell what it asks of them.",
-		"What else it changed. Keep only what a dry run should do.",
+		"What else it changed.",
 	};
 	GString *out = g_string_new(NULL);
 

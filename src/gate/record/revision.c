@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-#define RETRIES 3
+#define RETRIES 4
 #define INCIDENTAL_REMARK "not seen, but a later run may need it"
 
 static bool serves(const struct session *session)
@@ -20,15 +20,40 @@ static bool ends(const struct session *session)
 	return session->trace->launched || trace_gap(session->trace, SIGHT_ARGUMENTS);
 }
 
-/* Memory grows, and threads meet, at moments that no recording is sure to have. */
+static bool was_made(const struct session *session, const char *call)
+{
+	const struct count *count = counts_find(session->trace->counts, call);
+
+	return count && count->made;
+}
+
+static bool stores(const struct session *session)
+{
+	return serves(session) && (was_made(session, "fsync") || was_made(session, "fdatasync"));
+}
+
+/* Calls that come at moments which no recording is sure to have. Each stands for its family. */
 static const struct incidental {
 	const char *call;
 	bool (*applies)(const struct session *session);
 } incidentals[] = {
 	{ "exit_group", ends },
+	/* Memory grows, and threads meet. */
 	{ "futex", serves },
 	{ "mmap", serves },
 	{ "sched_yield", serves },
+	/* A server that keeps files safe on disk also checkpoints, compacts and rotates them. */
+	{ "fadvise64", stores },
+	{ "fallocate", stores },
+	{ "fdatasync", stores },
+	{ "fsync", stores },
+	{ "ftruncate", stores },
+	{ "getdents64", stores },
+	{ "nanosleep", stores },
+	{ "rename", stores },
+	{ "stat", stores },
+	{ "sync_file_range", stores },
+	{ "unlink", stores },
 	{ 0 },
 };
 
@@ -185,16 +210,13 @@ static void set_load(struct revision *revision, const char *key, char *value)
 	g_tree_insert(revision->load, g_strdup(key), value);
 }
 
+/* The gate lengthens an HTTP load by itself. */
 static void ask_for_requests(const struct session *session, const struct budget *budget,
 			     struct revision *revision)
 {
-	uint64_t least = fit_least_requests(session, budget);
+	uint64_t least = budget_least_requests(budget, fit_round(session, 0));
 
-	if (least <= fit_round(session, 0)->served)
-		return;
-	if (session->loaded)
-		set_load(revision, "requests", g_strdup_printf("%" PRIu64, least));
-	else
+	if (!session->loaded && least > fit_round(session, 0)->served)
 		g_ptr_array_add(revision->notes,
 				g_strdup_printf("Periodic calls could hide a rise in %s; a load of "
 						"%" PRIu64 " requests would show it.",
@@ -249,6 +271,10 @@ struct revision *revision_new(const struct policy *policy, const struct recordin
 			       revision->allowances[kind] = revision_items_new());
 	revise_budgets(policy, session, revision);
 	keep_options(&policy->load, &recording->asked->load, revision);
+	if (g_tree_nnodes(revision->allowances[NEED_CHANGE]))
+		g_ptr_array_add(revision->notes,
+				g_strdup("The run changed more than files. Check that "
+					 "allow_changes has only what a dry run should do."));
 	if (session->unawaited) {
 		int64_t minutes = session->unawaited / G_TIME_SPAN_MINUTE + 1;
 
