@@ -51,6 +51,10 @@ struct descriptor {
 struct modules;
 struct stack;
 
+/*
+ * A call that is not seen to return has no error and a result of 0, since it may have had its
+ * effect; but a fork or an accept has EINTR. A child's events may come before that of its fork.
+ */
 struct event {
 	const char *call; /* a name that lasts as long as the trace */
 	const struct shape *shape;

@@ -35,7 +35,7 @@ bool live_wait(struct live *live, int64_t us);
 /* Whether the launched command itself has ended. */
 bool live_command_ended(struct live *live);
 
-/* The counts so far; the caller frees them. Every event that they include was delivered. */
+/* The counts so far; the caller frees them. The events of those that returned were delivered. */
 struct counts *live_counts(struct live *live);
 
 /* The ids, as ints, of the traced processes that have not ended, and maybe of their threads. */

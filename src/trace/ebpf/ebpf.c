@@ -1,9 +1,9 @@
 /* The host's side of tracer.bpf.c. The traced processes are never stopped. */
 #include "abi/calls.h"
 #include "base/autoclose.h"
-#include "base/embedded.h"
 #include "base/failure.h"
 #include "trace/ebpf/assembly.h"
+#include "trace/ebpf/programs.h"
 #include "trace/proc.h"
 #include "trace/reader/reader.h"
 #include "trace/tracer.h"
@@ -13,7 +13,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 
@@ -22,13 +21,9 @@
 #define QUIET_POLL_MS 20
 #define COUNTING_POLL_MS 200
 
-extern const struct embedded_file trace_programs[];
-
 struct tracer {
 	struct tracing *tracing;
-	struct bpf_object *object;
-	GPtrArray *links;
-	struct bpf_link *survey; /* among the links */
+	struct programs *programs;
 	struct control *control;
 	struct ring_buffer *ring;
 	struct assembly *assembly;
@@ -108,127 +103,24 @@ static int take_piece(void *data, void *piece, size_t size)
 	return 0;
 }
 
-static void destroy_link(void *link)
-{
-	bpf_link__destroy(link);
-}
-
-/* Runs the program that walks over all threads. It leaves the cause of a failure in errno. */
-static bool survey(struct tracer *tracer, enum survey purpose)
-{
-	autoclose int walk = bpf_iter_create(bpf_link__fd(tracer->survey));
-	ssize_t size;
-	char nothing;
-
-	tracer->control->survey = purpose;
-	if (walk < 0)
-		return false;
-	while ((size = read(walk, &nothing, 1)) < 0 && (errno == EAGAIN || errno == EINTR))
-		continue;
-	return !size;
-}
-
 static void free_tracer(struct tracer *tracer)
 {
 	close_fd(&tracer->root);
-	g_ptr_array_unref(tracer->links);
 	ring_buffer__free(tracer->ring);
-	if (tracer->control != MAP_FAILED)
-		munmap(tracer->control, sizeof(*tracer->control));
-	bpf_object__close(tracer->object);
+	programs_stop(tracer->programs);
 	assembly_free(tracer->assembly);
 	reader_free(tracer->reader);
 	g_hash_table_unref(tracer->seen);
 	g_free(tracer);
 }
 
-static int map_fd(const struct tracer *tracer, const char *name)
+static int quiet_poll_ms(const struct sink *sink)
 {
-	return bpf_object__find_map_fd_by_name(tracer->object, name);
-}
-
-static bool tell_wants(struct tracer *tracer)
-{
-	const struct sink *sink = tracer->tracing->sink;
-	GHashTableIter each;
-	void *inode;
-
-	tracer->control->launched = tracer->tracing->trace->launched;
-	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		const struct shape *shape = shape_find(abi_name(slot));
-
-		tracer->control->wants[slot] = sink->wants[slot] & ~WANT_COUNT;
-		tracer->control->shapes[slot] = *shape;
-		if (sink->wants[slot] & (WANT_EVENT | WANT_EVERY) && shape->action != ACTION_EXEC)
-			tracer->quiet_poll_ms = QUIET_POLL_MS;
-	}
-	if (!sink->followed)
-		return true;
-	for (g_hash_table_iter_init(&each, sink->followed);
-	     g_hash_table_iter_next(&each, &inode, NULL);)
-		if (bpf_map_update_elem(map_fd(tracer, "followed"),
-					&(uint64_t){ GPOINTER_TO_SIZE(inode) }, "", BPF_ANY))
-			return false;
-	return true;
-}
-
-static struct bpf_program *program_named(const struct tracer *tracer, const char *name)
-{
-	return bpf_object__find_program_by_name(tracer->object, name);
-}
-
-/* These leave the cause of a failure in errno, as libbpf does. */
-static bool load(struct tracer *tracer)
-{
-	const struct sink *sink = tracer->tracing->sink;
-	bool execs_have_stacks =
-		(sink_wants(sink, "execve") | sink_wants(sink, "execveat")) & WANT_STACK;
-
-	libbpf_set_print(NULL);
-	tracer->object = bpf_object__open_mem(trace_programs->start,
-					      trace_programs->end - trace_programs->start, NULL);
-	return tracer->object &&
-	       !bpf_map__set_max_entries(
-		       bpf_object__find_map_by_name(tracer->object, "followed"),
-		       1 + (sink->followed ? g_hash_table_size(sink->followed) : 0)) &&
-	       !bpf_program__set_autoload(program_named(tracer, "before_exec"),
-					  execs_have_stacks) &&
-	       !bpf_object__load(tracer->object);
-}
-
-static bool start(struct tracer *tracer)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, run);
-	struct bpf_program *meet = program_named(tracer, "meet_gate"), *program;
-
-	if (bpf_prog_test_run_opts(bpf_program__fd(meet), &run))
-		return false;
-	/* A kernel in lockdown may load the programs, and then let them read nothing. */
-	if (!run.retval) {
-		errno = EACCES;
-		return false;
-	}
-	tracer->control = mmap(NULL, sizeof(*tracer->control), PROT_READ | PROT_WRITE, MAP_SHARED,
-			       map_fd(tracer, ".data.control"), 0);
-	if (tracer->control == MAP_FAILED || !tell_wants(tracer) ||
-	    !(tracer->ring = ring_buffer__new(map_fd(tracer, "ring"), take_piece, tracer, NULL)))
-		return false;
-	bpf_object__for_each_program(program, tracer->object)
-	{
-		if (program == meet)
-			continue;
-
-		struct bpf_link *link = bpf_program__attach(program);
-		/* It only adds a stack, and may be left out or be newer than the kernel. */
-		if (!link && program == program_named(tracer, "before_exec"))
-			continue;
-		if (!link)
-			return false;
-		g_ptr_array_add(tracer->links, link);
-		if (bpf_program__expected_attach_type(program) == BPF_TRACE_ITER)
-			tracer->survey = link;
-	}
-	return true;
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+		if (sink->wants[slot] & (WANT_EVENT | WANT_EVERY) &&
+		    shape_find(abi_name(slot))->action != ACTION_EXEC)
+			return QUIET_POLL_MS;
+	return COUNTING_POLL_MS;
 }
 
 static void *open_tracer(struct tracing *tracing, GError **err)
@@ -236,13 +128,13 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 	struct tracer *tracer = g_new(struct tracer, 1);
 
 	*tracer = (struct tracer){ .tracing = tracing,
-				   .links = g_ptr_array_new_with_free_func(destroy_link),
-				   .control = MAP_FAILED,
 				   .root = -1,
-				   .quiet_poll_ms = COUNTING_POLL_MS,
+				   .quiet_poll_ms = quiet_poll_ms(tracing->sink),
 				   .assembly = assembly_new(),
 				   .seen = g_hash_table_new(NULL, NULL) };
-	if (!load(tracer) || !start(tracer)) {
+	if (!(tracer->programs = programs_start(tracing->sink)) ||
+	    !(tracer->ring = ring_buffer__new(programs_map(tracer->programs, "ring"), take_piece,
+					      tracer, NULL))) {
 		g_set_error(
 			err, FAILURE, FAILURE_CANNOT_RUN,
 			"cannot trace with eBPF (%s): it needs root, or CAP_BPF and CAP_PERFMON, "
@@ -251,16 +143,19 @@ static void *open_tracer(struct tracing *tracing, GError **err)
 		free_tracer(tracer);
 		return NULL;
 	}
+	tracer->control = programs_control(tracer->programs);
+	tracer->control->launched = tracing->trace->launched;
 	return tracer;
 }
 
 static bool adopt(struct tracer *tracer, const int *pids, unsigned count)
 {
 	for (unsigned i = 0; i < count; i++)
-		if (bpf_map_update_elem(map_fd(tracer, "adoptees"), &pids[i], "", BPF_ANY))
+		if (bpf_map_update_elem(programs_map(tracer->programs, "adoptees"), &pids[i], "",
+					BPF_ANY))
 			return false;
 	tracer->control->adopted = 0;
-	return survey(tracer, SURVEY_ADOPT);
+	return programs_survey(tracer->programs, SURVEY_ADOPT);
 }
 
 /* Those that are not traced yet can make more, so go round until none is new. */
@@ -285,23 +180,6 @@ static bool seize(void *data, GError **err)
 		return fail(err, FAILURE_CANNOT_RUN, "cannot trace process %d: %s", tracing->root,
 			    g_strerror(errno));
 	return true;
-}
-
-/* The kernel skips a program that is still running on the same processor, and counts that. */
-static uint64_t count_lost(const struct tracer *tracer)
-{
-	uint64_t lost = __atomic_load_n(&tracer->control->lost, __ATOMIC_RELAXED);
-	struct bpf_program *program;
-
-	bpf_object__for_each_program(program, tracer->object)
-	{
-		struct bpf_prog_info info = { 0 };
-		uint32_t size = sizeof(info);
-
-		if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size))
-			lost += info.recursion_misses;
-	}
-	return lost;
 }
 
 static gboolean is_gone(void *pid, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *data)
@@ -329,7 +207,7 @@ static bool step(void *data)
 		tracing->trace->exit_status = trace_exit_status(status);
 	tracer->busy = ring_buffer__consume(tracer->ring) > 0;
 	/* The news of an end may be among the lost. */
-	if (tracer->root < 0 && count_lost(tracer))
+	if (tracer->root < 0 && programs_lost(tracer->programs))
 		g_hash_table_foreach_remove(tracing->running, is_gone, NULL);
 	return tracer->root >= 0 || g_hash_table_size(tracing->running);
 }
@@ -342,7 +220,7 @@ static void collect(void *data)
 	GHashTableIter seen;
 	void *key, *value;
 
-	if (!survey(tracer, SURVEY_COUNT))
+	if (!programs_survey(tracer->programs, SURVEY_COUNT))
 		trace_add_gap(tracer->tracing->trace, SIGHT_EVENTS,
 			      "eBPF cannot look for the calls that are blocked: %s",
 			      g_strerror(errno));
@@ -356,7 +234,8 @@ static void collect(void *data)
 		uint32_t slot = GPOINTER_TO_SIZE(key), number = GPOINTER_TO_SIZE(key) >> 32;
 		struct count *count = value;
 
-		if (bpf_map_lookup_elem(map_fd(tracer, slot == SLOT_FAR ? "far_counts" : "counts"),
+		if (bpf_map_lookup_elem(programs_map(tracer->programs,
+						     slot == SLOT_FAR ? "far_counts" : "counts"),
 					slot == SLOT_FAR ? &number : &slot, each)) {
 			trace_add_gap(tracer->tracing->trace, SIGHT_CALLS,
 				      "cannot read eBPF's counts: %s", g_strerror(errno));
@@ -367,7 +246,7 @@ static void collect(void *data)
 			count->failed += each[i].failed;
 		}
 	}
-	if (count_lost(tracer))
+	if (programs_lost(tracer->programs))
 		trace_add_gap(tracer->tracing->trace, SIGHT_EVENTS,
 			      "eBPF lost events, which came faster than the gate could take them; "
 			      "--tracer ptrace loses none");
@@ -389,7 +268,7 @@ static void close_tracer(void *data)
 {
 	struct tracer *tracer = data;
 
-	survey(tracer, SURVEY_UNFINISHED);
+	programs_survey(tracer->programs, SURVEY_UNFINISHED);
 	ring_buffer__consume(tracer->ring);
 	free_tracer(tracer);
 }

@@ -8,4 +8,4 @@ bpf_object = custom_target('tracer.bpf.o', input: 'tracer.bpf.c', output: 'trace
 embedded_bpf = custom_target('embedded-bpf', input: bpf_object, output: 'embedded.c',
   depfile: 'embedded.d', command: [embed, 'trace_programs', '@OUTPUT@', '@DEPFILE@', '@INPUT@'])
 
-trace_files += [embedded_bpf, files('assembly.c', 'ebpf.c')]
+trace_files += [embedded_bpf, files('assembly.c', 'ebpf.c', 'programs.c')]

@@ -4,9 +4,9 @@
  * on from outside, nor ever taken off. So does a thread with calls that our filter would miss.
  */
 #include "abi/calls.h"
-#include "base/failure.h"
 #include "trace/proc.h"
 #include "trace/ptrace/hazard.h"
+#include "trace/ptrace/seize.h"
 #include "trace/ptrace/stops.h"
 #include "trace/ptrace/tracee.h"
 #include "trace/reader/peek.h"
@@ -110,66 +110,6 @@ static struct thread *find_thread(struct tracer *tracer, int tid)
 		g_hash_table_add(tracer->tracing->running, GINT_TO_POINTER(tid));
 	}
 	return thread;
-}
-
-static bool seize_thread(struct tracer *tracer, int tid, GError **err)
-{
-	long options = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
-		       PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
-		       (tracer->tracing->trace->launched ? PTRACE_O_EXITKILL : 0) |
-		       (tracer->tracing->filter ? PTRACE_O_TRACESECCOMP : 0);
-
-	if (!ptrace(PTRACE_SEIZE, tid, 0, options)) {
-		ptrace(PTRACE_INTERRUPT, tid, 0, 0);
-		return true;
-	}
-
-	int error = errno, other = proc_number(tid, "TracerPid", 10);
-	if (!proc_is_alive(tid))
-		return true;
-	if (other)
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "cannot trace process %d: process %d traces it already", tid, other);
-	return fail(err, FAILURE_CANNOT_RUN,
-		    "cannot trace process %d: %s; run as root, or as its user where "
-		    "kernel.yama.ptrace_scope and the container allow ptrace",
-		    tid, g_strerror(error));
-}
-
-/* Counts in @new the threads that we had to take hold of ourselves. */
-static bool seize_process(struct tracer *tracer, int pid, unsigned *new, GError **err)
-{
-	g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
-	g_autoptr(GArray) tids = proc_ids(folder);
-
-	for (unsigned i = 0; i < tids->len; i++) {
-		int tid = g_array_index(tids, int, i);
-
-		if ((int)proc_number(tid, "TracerPid", 10) == gettid() || !proc_is_alive(tid))
-			continue;
-		if (!seize_thread(tracer, tid, err))
-			return false;
-		++*new;
-	}
-	return true;
-}
-
-static bool seize(void *data, GError **err)
-{
-	struct tracer *tracer = data;
-
-	if (tracer->tracing->trace->launched)
-		return seize_thread(tracer, tracer->tracing->root, err);
-	/* Those that we do not hold yet can make more, so go round until none is new. */
-	for (unsigned new = 1; new;) {
-		g_autoptr(GArray) family = proc_family(tracer->tracing->root);
-
-		new = 0;
-		for (unsigned i = 0; i < family->len; i++)
-			if (!seize_process(tracer, g_array_index(family, int, i), &new, err))
-				return false;
-	}
-	return true;
 }
 
 static struct event *first_event(const struct pending *pending)
@@ -387,6 +327,11 @@ static void end_thread(struct tracer *tracer, int tid, int status)
 	process.pid = tid;
 	if (is_first && sink->ended)
 		sink->ended(sink->data, &process, status);
+}
+
+static bool seize(void *data, GError **err)
+{
+	return seize_all(((struct tracer *)data)->tracing, err);
 }
 
 static bool step(void *data)
