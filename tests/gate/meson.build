@@ -13,8 +13,8 @@ gate_env = command_env + {
   'ACTOR': actor.full_path(),
   'PYTHONPATH': meson.project_source_root() / 'tests/commands',
 }
-foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'logs',
-    'policies', 'probes', 'rules', 'stacks', 'tracing']
+foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'loads',
+    'logs', 'policies', 'probes', 'records', 'rules', 'stacks', 'tracing']
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env,
     depends: [trapline, actor, caller, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
 endforeach
