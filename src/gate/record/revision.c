@@ -38,8 +38,9 @@ static const struct incidental {
 	bool (*applies)(const struct session *session);
 } incidentals[] = {
 	{ "exit_group", ends },
-	/* Memory grows, and threads meet. */
+	/* Memory grows, threads meet, and statistics are taken. */
 	{ "futex", serves },
+	{ "getrusage", serves },
 	{ "mmap", serves },
 	{ "sched_yield", serves },
 	/* A server that keeps files safe on disk also checkpoints, compacts and rotates them. */
