@@ -91,17 +91,15 @@ def test_tree_that_crosses_into_procfs():
 
 
 def test_cgroup():
-    """In a hierarchy with no controller, which goes when it is unmounted."""
+    """In a hierarchy with no controller, which goes when it is unmounted if it has no group."""
     need_root("mounting cgroupfs")
     new_machine()
     if subprocess.run("mount -t cgroup -o none,name=trapline-test x /run".split()).returncode:
         raise Skip("this kernel has no cgroup v1")
-    os.mkdir("/run/group")
     try:
-        watch("/run/group", "true", "pass")
-        watch("/run/group", "echo 1 >/run/group/notify_on_release", "fail", "contents=")
+        watch("/run/notify_on_release", "true", "pass")
+        watch("/run/notify_on_release", "echo 1 >/run/notify_on_release", "fail", "contents=")
     finally:
-        os.rmdir("/run/group")
         sh("umount /run")
 
 
