@@ -94,13 +94,16 @@ def test_cgroup():
     """In a hierarchy with no controller, which goes when it is unmounted if it has no group."""
     need_root("mounting cgroupfs")
     new_machine()
-    if subprocess.run("mount -t cgroup -o none,name=trapline-test x /run".split()).returncode:
+    os.mkdir("/run/cg")
+    if subprocess.run("mount -t cgroup -o none,name=trapline-test x /run/cg".split()).returncode:
         raise Skip("this kernel has no cgroup v1")
+    knob = Path("/run/cg/notify_on_release")
     try:
-        watch("/run/notify_on_release", "true", "pass")
-        watch("/run/notify_on_release", "echo 1 >/run/notify_on_release", "fail", "contents=")
+        knob.write_text("0")
+        watch(knob, "true", "pass")
+        watch(knob, f"echo 1 >{knob}", "fail", "contents=")
     finally:
-        sh("umount /run")
+        sh("umount /run/cg")
 
 
 @rows({
