@@ -5,11 +5,18 @@ BUILD_PACKAGES := clang gcc libc6-dev meson ninja-build pkgconf scdoc libarchive
 	libmnl-dev libsqlite3-dev libyaml-dev zlib1g-dev
 RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
-TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun ethtool \
-	iproute2 keyutils lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light pahole patch perl procps \
-	rpm runc strace systemd zstd
+TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun curl ethtool \
+	iproute2 keyutils lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light openssl \
+	pahole patch perl procps rpm runc strace systemd zstd
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 rsync \
 	xz-utils
+
+# The real tools and servers that the gate is measured on.
+BENCH_PACKAGES := acl attr bind9-host bridge-utils cmake conntrack cpio cron dbus \
+	default-jdk-headless e2fsprogs file g++ gfortran git gnupg ipset iptables iputils-ping jq kmod \
+	libcap2-bin libglib2.0-bin lsb-release lsof lua5.4 memcached net-tools netcat-openbsd nodejs \
+	$(if $(shell command -v npm),,npm) openssh-client php-cli postgresql psmisc python3-pip \
+	python3-venv redis-server ruby socat sqlite3 tcl time tmux ufw wget wrk
 
 DEB_PACKAGES := build-essential debhelper git lintian
 SLURM_PACKAGES := munge slurm-wlm
@@ -56,8 +63,7 @@ format:
 		-exec clang-format -i {} +
 
 bench: all
-	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) cpio libclang-rt-dev nginx-light \
-		strace time wrk
+	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES)
 	bench/run $(BENCH)
 
 # Of the last commit, into build/deb.

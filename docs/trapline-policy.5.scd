@@ -155,6 +155,8 @@ budgets:
 	- *allow_crashes*: true if the server may crash or end during the load.
 	- *retries*: how often a load that goes over a budget is repeated; 0 by default.
 	  Only the last is held to the budgets, so the others warm the server up.
+	  A retry of an HTTP load has more requests, up to about 1,000, if the rounds have
+	  varied, or if *per_second* could hide a rise.
 	- *no_sockets*: true if the requests of your own load come by no socket.
 
 	A request is served if a traced process accepted its connection, and the response
@@ -237,7 +239,9 @@ too, and so does an attempt that fails.
 	These stay allowed:
 
 	- Writing to /dev/null, /dev/zero, /dev/full, a terminal and the standard streams.
-	- Files that the run makes in $TMPDIR, /tmp, /var/tmp or /dev/shm, and removes again.
+	- Files that the run makes in $TMPDIR, /tmp, /var/tmp or /dev/shm, and removes again,
+	  and likewise SQLite's -wal and -shm files. Java's /tmp/hsperfdata\_USER may stay.
+	- The locks, caches and logs of apt, dpkg, ufw and iptables, as those only read.
 	- The folders in /proc of the run's own processes, the settings of its own
 	  namespaces, and a tmpfs that it mounted in one.
 	- Opening a regular file for writing, if the file is the same at the end. This
@@ -260,7 +264,8 @@ too, and so does an attempt that fails.
 	remount, or a device that is mounted for writing; a change to the clock or a device;
 	and a System V object, message queue or key that is altered, removed or left behind.
 
-	Talk with a local daemon is inconclusive, since the daemon may change anything.
+	Talk with a local daemon is inconclusive, since the daemon may change anything. So
+	is a message from outside the run on a UNIX socket, which may carry a descriptor.
 	Look-ups of names and users pass, and so do the system log, a described tool in a
 	form that only reads, and sockets that the run itself listens on. Connections to
 	other machines pass, and are listed. A command that *allow_exec* names is not judged.
@@ -282,14 +287,14 @@ meanwhile. A probe that cannot run is inconclusive, as every one is for a log.
 *unchanged*
 	Files, globs, and folders with all that is in them, compared by inode, mode,
 	owner, size and ctime, so a change that was undone still shows. One that is
-	absent must stay so. Links are followed; within /proc and /sys, only those
-	that are named, or that lie directly in a named folder which is not a device's.
+	absent must stay so. Links are followed, except those within a device's folder
+	in /sys, such as subsystem and driver, unless one is named.
 
 	The kernel's own files, as in /proc, /sys and cgroups, are compared by mode,
-	owner and contents. There, a file that nobody may write is a report and not a
-	setting, so those that hold counters and clocks are passed over, and so is one
-	that nobody can read or that a read would drain. A file that only the gate's
-	user cannot read is inconclusive.
+	owner and contents. Known counters and clocks are passed over unless they are
+	named, and so are files that a read would drain. A file that nobody can read
+	is judged by its mode and owner; one that only the gate's user cannot read is
+	inconclusive. Files of debugfs must be named one by one.
 
 *unchanged_units*
 	systemd units, by their state and invocation in *systemctl show*. One that is
@@ -306,9 +311,10 @@ meanwhile. A probe that cannot run is inconclusive, as every one is for a log.
 *source*
 	Each has *files* (paths, folders or globs), *patterns* that no line may match,
 	and *except*, patterns for lines to pass over. They are PCRE. A line that ends
-	in a backslash goes on in the next. Hidden names within a folder are left out.
-	A file that is not text, or is over 16 MiB, is inconclusive, and so is an entry
-	of *files* that matches none.
+	in a backslash goes on in the next. Within a folder, .git and its like are left
+	out, and so are hidden files that are not text. Any other file that is not text,
+	or is over 16 MiB, is inconclusive, and so is an entry of *files* that matches
+	none.
 
 # THE RUN
 

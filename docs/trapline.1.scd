@@ -96,13 +96,18 @@ and *trapline --version* prints the version.
 	the rules that are given. With no rule and no policy, it counts the calls. Rules
 	that could not fail are refused.
 
+	A failed allowlist, denial or budget says what the first calls were on, and
+	gives their user stacks. Symbols are read from the program's files and from
+	/usr/lib/debug, never from the network.
+
 *record*
 	Writes a commented policy that allows what a good run did, with budgets for the
 	open and accept families.
 
 	A load is run once to warm the server up, and then three times for the budgets.
+	An HTTP load whose opens are uneven is measured again, with about 1,000 requests.
 	The idle server is then watched for periodic work: until no new kind of call has
-	come for 11 seconds and each thread that sleeps for up to a minute has woken, or
+	come for 11 seconds and each thread that sleeps for up to 30 seconds has woken, or
 	if it was launched, 2 and 10 seconds. *--watch* _DURATION_ sets that time instead.
 
 	With *--preset dry-run* it writes what the run must be allowed to write, talk to
