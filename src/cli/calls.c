@@ -8,7 +8,26 @@
 
 const char *const calls_arches[] = { "64", "32", NULL };
 
-/* Whether a description fixes an argument at a value that the policy forbids. */
+/* Whether an argument of @type can have a value that meets @condition. A wide range may. */
+static bool can_meet(const struct type *type, const struct condition *condition)
+{
+	if (type->kind == TYPE_CONST)
+		return condition_holds(condition, type->constant.value);
+	if (type->kind == TYPE_FLAGS && !condition->is_flags && !type->flags.bitmask) {
+		for (size_t i = 0; i < type->flags.count; i++)
+			if (condition_holds(condition, type->flags.values[i]))
+				return true;
+		return false;
+	}
+	if (type->kind != TYPE_INT || !type->ranged || type->max - type->min > UINT16_MAX)
+		return true;
+	for (uint64_t past = 0; past <= type->max - type->min; past += type->step)
+		if (condition_holds(condition, type->min + past))
+			return true;
+	return false;
+}
+
+/* Whether a description leaves an argument only values that the policy forbids. */
 static bool breaks_condition(const struct policy *policy, const struct syscall *call,
 			     const char *name)
 {
@@ -19,8 +38,7 @@ static bool breaks_condition(const struct policy *policy, const struct syscall *
 					  ? call->args[condition->argument - 1].type
 					  : NULL;
 
-	return type && type->kind == TYPE_CONST &&
-	       !condition_holds(condition, type->constant.value);
+	return type && !can_meet(type, condition);
 }
 
 static bool read_policy(struct calls *calls, GError **err)
