@@ -108,8 +108,7 @@ static bool has_choice(const struct table *table, unsigned slot)
 
 /*
  * Settles the numbers from @from to below @end, which lower ones cannot reach. Number 0 has the
- * slot
- * @first, and is @bias to the kernel.
+ * slot @first, and is @bias to the kernel.
  */
 static void emit_runs(GArray *code, const struct table *table, unsigned first, uint32_t from,
 		      uint32_t end, uint32_t bias)

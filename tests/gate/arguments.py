@@ -1,5 +1,6 @@
 """The rules on arguments: a socket's family, an ioctl's command, clone's flags and paths."""
 import os
+import pwd
 import subprocess
 from pathlib import Path
 
@@ -77,6 +78,7 @@ def test_vfork_has_flags_too():
     "glob": ("--deny-ioctl", "ZZZ*", "give its number"),
     "too large": ("--deny-ioctl", "0x100000000", "no ioctl can be"),
     "no flag": ("--deny-clone-flag", "0", "no clone flag can be"),
+    "signal": ("--deny-clone-flag", "17", "no clone flag can be"),
     "empty choice": ("--allow-ioctl", "TCGETS,,", "unknown ioctl"),
 })
 def test_bad_value(option, value, words):
@@ -131,6 +133,19 @@ def test_allowed_paths(source):
     assert fixes_of(result)[-1] == f'paths: {{allow: ["{Path.cwd()}/top/secrets"]}}'
     gate(*rule, "-p", write("fix.yaml", fixes_of(result)[-1]), *watching(source, command),
          expect="pass")
+
+
+@rows({"a glob that matches a link": ("fol*r/key", "open folder/key 0"),
+       "an absent file beyond it": ("fol*r/new", "access top/secret/new"),
+       "not the folder above": (".?*", "access .hidden"),
+       "a glob in a folder with brackets": ("top/*/key", "open top/secret/key 0"),
+       "that folder moves": ("top/*/key", "rename top absent/top"),
+       "a user's home": ("~daemon/absent", f"access {pwd.getpwnam('daemon').pw_dir}/absent")})
+def test_denied_pattern(pattern, call):
+    os.chdir(write("job[1]/other", "").parent)
+    lay_out()
+    gate("--deny-path", pattern, "--", *caller(call), expect="fail")
+    gate("--deny-path", pattern, "--", *caller("open other 0 + rename other new"), expect="pass")
 
 
 def test_denied_path_is_blocked_and_excepted():

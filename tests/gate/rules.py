@@ -33,6 +33,7 @@ def test_options_that_cannot_fail():
     is_refused("--deny", "mount,socketcall", saying=["--deny socketcall"])
     is_refused("-p", write("p.yaml", "deny: mount\ndeny_except: chmod"), "--deny", "chmod",
                saying=["deny_except lifts it"])
+    is_refused("--deny", "exec", saying=['did you mean "@exec"'])
     is_refused("--allow-socket", "@x", saying=["--allow-socket is an exception"])
     refused("gate", "-p", write("p.yaml", "load: {url: 'http://127.0.0.1:1/'}"), *LOG,
             saying=["no rule"])
@@ -64,6 +65,10 @@ def log_of(command):
     ("iptables.*", "iptables-restore", "ip"),
     ("mkfs.*", "mkfs.ext4", "mkdir"),
     ("nft .*", "nft -f x", "ls"),
+    ("chmod +x", "chmod +x f", "chmod -x f"),
+    ("nft +add", "nft add table t", "nft list ruleset"),
+    ("/usr/.*bin/python3.*-config", "python3.11-config", "python3.11"),
+    ("[[:upper:]]*", "Xorg", "xterm"),
     ("g++", "g++", "g"),
     ("python3.[0-9]*", "python3.11", "python3"),
     (r"rm \*", "rm *", "rm f"),
@@ -91,6 +96,11 @@ def test_command_pattern_matches(rule, forbidden, other):
 def test_command_pattern_is_refused(rule, words):
     is_refused("--deny-exec", rule, saying=[words])
     is_refused("--deny-exec", "x", "--allow-exec", rule, saying=[words])
+
+
+@rows({rule: (rule,) for rule in ["nft.*add", "rm.+-rf", "systemctl .*nginx", "nft.*(add|flush)"]})
+def test_pattern_across_words_is_refused(rule):
+    is_refused("--deny-exec", rule, saying=["within one word"])
 
 
 def test_patterns_in_exceptions_and_tools():
@@ -209,6 +219,9 @@ def test_fuzz_follows_the_same_sets():
     assert {"chmod", "fchmodat"} <= gone and "fchown" not in gone
     sockets = {each for each in gone if each.startswith("socket$")}
     assert sockets and not any("inet" in each.split("$")[1][:4] for each in sockets), sockets
+    left = listed("socket_families: {allow: unix}\nioctls: {allow: TCGETS}")
+    assert left & {"socket", "socket$sctp", "ioctl$TCGETS", "ioctl$arp"} == {
+        "socket", "ioctl$TCGETS"}
 
 
 main(globals())

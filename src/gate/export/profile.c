@@ -65,8 +65,7 @@ static void withhold_io_uring(struct profile *profile)
 		     work);
 }
 
-/* Programs fall back from clone3 to clone, and from openat2 to openat, where a filter sees flags.
- */
+/* Programs fall back from clone3 to clone and from openat2 to openat, where flags can be read. */
 static void withhold_unreadable(struct profile *profile)
 {
 	g_autoptr(GPtrArray) calls = profile_calls(), withheld = g_ptr_array_new();

@@ -21,8 +21,7 @@ void profile_free(struct profile *profile);
 void profile_add(struct profile *profile, const char *const *calls, GPtrArray *added,
 		 GPtrArray *denied);
 
-/* Whether the policy denies @call, other than by @all, which with its exceptions is an allowlist.
- */
+/* Whether @call is denied, other than by @all, which with its exceptions is an allowlist. */
 bool profile_singles_out(const struct profile *profile, const char *call);
 
 /* Fails with FAILURE_INPUT if the policy denies execve, or allows a call that has no name. */

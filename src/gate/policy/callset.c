@@ -87,6 +87,9 @@ static bool add_name(struct callset *set, const char *name, GError **err)
 	if (strpbrk(name, "*?["))
 		return fail(err, FAILURE_INPUT,
 			    "\"%s\" is a pattern; name each call, or a family such as @open", name);
+	if (node_get(section("families"), name) || node_get(section("subjects"), name))
+		return fail(err, FAILURE_INPUT, "unknown call \"%s\"; did you mean \"@%s\"?", name,
+			    name);
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
 		if (abi_name(slot))
 			nearest_offer(&nearest, abi_name(slot));

@@ -27,8 +27,7 @@ void condition_free(struct condition *condition); /* accepts NULL */
 
 void condition_add_match(GArray *matches, uint64_t mask, uint64_t value);
 
-/* Adds @other, on the same argument, to *@condition, which may be NULL. Only one may have `only`.
- */
+/* Adds @other, on the same argument, to *@condition, which may be NULL. One may have `only`. */
 void condition_join(struct condition **condition, const struct condition *other);
 
 bool condition_holds(const struct condition *condition, uint64_t argument);

@@ -65,8 +65,9 @@ static bool add_rule(const struct reader *reader, const char *command, GError **
 	g_auto(GStrv) parts = g_strsplit(command, " ", 2);
 	g_auto(GStrv) verbs = parts[0] && parts[1] ? g_strsplit(parts[1], "|", -1) : NULL;
 	g_autofree char *program = parts[0] ? g_path_get_basename(parts[0]) : NULL;
-	bool good = program && !strchr(parts[0], '|') && !strpbrk(program, ":=") &&
-		    !strchr("-!", *program) && !g_str_has_suffix(parts[0], "/");
+	bool good = program && !strchr(parts[0], '|') &&
+		    (!strpbrk(program, ":=") || strstr(program, "[:")) && !strchr("-!", *program) &&
+		    !g_str_has_suffix(parts[0], "/");
 
 	for (char **verb = verbs; verb && *verb; verb++)
 		good &= *g_strstrip(*verb) != '\0';

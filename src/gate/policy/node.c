@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 
+#include <pwd.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -170,9 +171,13 @@ const char *node_text(const struct node *node, GError **err)
 char *node_path(const char *file, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(file);
+	g_autofree char *user = *path == '~' ? g_strndup(path + 1, strcspn(path + 1, "/")) : NULL;
+	const struct passwd *account = user && *user ? getpwnam(user) : NULL;
 
-	if (g_str_has_prefix(path, "~/") || g_str_equal(path, "~"))
+	if (user && !*user)
 		return g_build_filename(g_get_home_dir(), path + 1, NULL);
+	if (account)
+		return g_build_filename(account->pw_dir, path + 1 + strlen(user), NULL);
 	if (g_str_has_prefix(path, "$TMPDIR/") || g_str_equal(path, "$TMPDIR"))
 		return g_build_filename(g_get_tmp_dir(), path + strlen("$TMPDIR"), NULL);
 	return g_path_is_absolute(path) || !strcmp(folder, ".")

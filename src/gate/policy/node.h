@@ -71,7 +71,7 @@ bool node_read_map(const struct node *map, const struct key *keys, void *record,
 /* NULL, with @err set, unless it is one value that is not empty. */
 const char *node_text(const struct node *node, GError **err);
 
-/* A path that @file holds starts from its folder, ~ or $TMPDIR. The caller frees it. */
+/* A path that @file holds starts from its folder, ~, ~USER or $TMPDIR. The caller frees it. */
 char *node_path(const char *file, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_free)

@@ -25,8 +25,7 @@ struct sign {
 
 static const struct sign word_signs[] = {
 	{ "^/([^/]*)/[gi]?$", "\\1", "it is no regular expression" },
-	{ "(?:\\\\s|\\[\\[:space:]])[+*]?| [+](?=\\w)|\xc2\xa0", " ",
-	  "words are parted by a space" },
+	{ "(?:\\\\s|\\[\\[:space:]])[+*]?|\xc2\xa0", " ", "words are parted by a space" },
 	{ "(?:\\\\[wS]|\\.|\\[\\^ ])[+]|\\\\[wS][*]?", "*", "any text is *" },
 	{ "\\\\d[+*]?", "[0-9]*", "a digit is [0-9]" },
 	{ "][+]", "]*", "+ repeats nothing" },
@@ -40,6 +39,14 @@ static const struct sign word_signs[] = {
 	{ BARE("[(){}]"), NULL, "choices read {a,b} or (a|b), and a plain bracket reads [(]" },
 	{ BARE("[&<>;]"), NULL, "it is for one command; give each a rule of its own" },
 	{ BARE("\\\\"), NULL, "a \\ only makes a sign such as * plain" },
+	{ 0 },
+};
+
+/* As in nft.*add. A program's folder is not matched, and after a digit it is part of a version. */
+static const struct sign forbidding_word_signs[] = {
+	{ "^\\S*/(*SKIP)(*F)|" BARE("(?<=[^\\d,])[.][*+](?=[\\w/-])"), NULL,
+	  "a pattern stays within one word; write each word, as in 'systemctl * nginx', or [.] for "
+	  "a dot" },
 	{ 0 },
 };
 
@@ -61,7 +68,8 @@ static const struct sign path_signs[] = {
 };
 
 static const struct sign forbidding_path_signs[] = {
-	{ "/?[*][*]/.*", "", "** is one level, while a folder stands for all that is in it" },
+	{ "/?[*][*]/.*", "",
+	  "** is one level, like *, while a folder stands for all that is in it" },
 	{ 0 },
 };
 
@@ -151,7 +159,7 @@ struct expansion {
 	bool by_regex; /* whether ".*" and "?" get their second meaning */
 };
 
-/* The same for ".*", and for a letter with "?" after it. These choices are not read again. */
+/* The same for ".*", " +", and a letter with "?" after it. These choices are not read again. */
 static const char *read_repeat(const struct expansion *expansion, const char *text, const char *at,
 			       GPtrArray *choices)
 {
@@ -162,6 +170,9 @@ static const char *read_repeat(const struct expansion *expansion, const char *te
 	if (g_str_has_prefix(at, ".*") && (forbids || (at > text && g_ascii_isalnum(at[-1])))) {
 		g_ptr_array_add(choices, g_strdup(".*"));
 		g_ptr_array_add(choices, g_strdup(forbids ? "*" : ""));
+	} else if (forbids && g_str_has_prefix(at, " +") && g_ascii_isalnum(at[2])) {
+		g_ptr_array_add(choices, g_strdup(" +"));
+		g_ptr_array_add(choices, g_strdup(" "));
 	} else if (forbids && (g_ascii_isalnum(*at) || *at == '-') && at[1] == '?') {
 		for (int length = 2; length >= 0; length--)
 			g_ptr_array_add(choices, g_strndup(at, length));
@@ -212,7 +223,8 @@ GStrv pattern_commands(const char *text, enum pattern_use use, GError **err)
 	g_auto(GStrv) globs = expand_from(text, 0, use, true, err);
 
 	for (char **glob = globs; globs && *glob; glob++)
-		if (!check(word_signs, *glob, text, err))
+		if ((use == PATTERN_FORBIDS && !check(forbidding_word_signs, *glob, text, err)) ||
+		    !check(word_signs, *glob, text, err))
 			return NULL;
 	return g_steal_pointer(&globs);
 }
@@ -262,13 +274,18 @@ static size_t existing_length(const char *text, const char *file)
 	return 0;
 }
 
+char *pattern_as_glob(const char *pattern)
+{
+	size_t existing = existing_length(pattern, "");
+	g_autofree char *start = g_strndup(pattern, existing), *plain = folder_as_glob(start);
+
+	return g_strconcat(plain, pattern + existing, NULL);
+}
+
 /* Whether it finds a file as a glob, and so was meant as one. */
 static bool finds_a_file(const char *text, size_t existing, const char *file)
 {
-	g_autofree char *start = g_strndup(text, existing);
-	g_autofree char *folder = node_path(file, existing || *text == '/' ? start : "./");
-	g_autofree char *plain = existing || *text != '/' ? folder_as_glob(folder) : g_strdup("");
-	g_autofree char *whole = g_strconcat(plain, text + existing, NULL);
+	g_autofree char *path = node_path(file, text), *whole = pattern_as_glob(path);
 	glob_t found = { 0 };
 	bool any = !strstr(text + existing, "/.*") && !glob(whole, GLOB_NOSORT, NULL, &found);
 
@@ -298,10 +315,37 @@ GStrv pattern_paths(const char *text, const char *file, enum pattern_use use, GE
 	return g_steal_pointer(&globs);
 }
 
+/* Moves both past the names that they share, which so count as they stand, brackets and all. */
+static void skip_shared(const char **pattern, const char **path)
+{
+	while (**pattern) {
+		size_t length = 1 + strcspn(*pattern + 1, "/");
+
+		if (strncmp(*pattern, *path, length) != 0 || !strchr("/", (*path)[length]))
+			return;
+		*pattern += length;
+		*path += length;
+	}
+}
+
 bool pattern_covers(const char *pattern, const char *path)
 {
-	size_t length = strcmp(pattern, "/") != 0 ? strlen(pattern) : 0;
+	if (g_str_equal(pattern, "/"))
+		return strchr("/", *path);
+	skip_shared(&pattern, &path);
+	return !*pattern || !fnmatch(pattern, path, FNM_PATHNAME | FNM_LEADING_DIR);
+}
 
-	return (!strncmp(path, pattern, length) && strchr("/", path[length])) ||
-	       !fnmatch(pattern, path, FNM_PATHNAME | FNM_LEADING_DIR);
+bool pattern_is_below(const char *pattern, const char *path)
+{
+	if (g_str_equal(path, "/"))
+		return true;
+	skip_shared(&pattern, &path);
+	for (const char *slash = pattern; (slash = strchr(slash, '/')); slash++) {
+		g_autofree char *folder = g_strndup(pattern, slash - pattern);
+
+		if (!fnmatch(folder, path, FNM_PATHNAME))
+			return true;
+	}
+	return false;
 }

@@ -25,8 +25,14 @@ GStrv pattern_words(const char *text, enum pattern_use use, GError **err);
  */
 GStrv pattern_paths(const char *text, const char *file, enum pattern_use use, GError **err);
 
+/* For glob(3): as much of @pattern as names a file is made plain. The caller frees it. */
+char *pattern_as_glob(const char *pattern);
+
 /* Whether @path is @pattern, an absolute path or glob, or lies below it. */
 bool pattern_covers(const char *pattern, const char *path);
+
+/* Whether what @pattern stands for may lie below @path. */
+bool pattern_is_below(const char *pattern, const char *path);
 
 /* The names and globs of systemd units. */
 GStrv pattern_units(const char *text, GError **err);

@@ -13,8 +13,8 @@
 struct policy {
 	struct callset *allowed; /* NULL if there is no allowlist */
 	struct callset *denied, *not_denied;
-	struct callset
-		*allowed_by_name; /* after the last denial of a sibling, which so spares them */
+	/* Those named after the last denial of a sibling, which so spares them. */
+	struct callset *allowed_by_name;
 	GPtrArray *budgets;
 
 	struct values values[VALUE_KINDS];

@@ -99,7 +99,8 @@ static bool add_name(const struct value_type *type, GArray *list, const char *na
 	uint64_t value;
 
 	if (g_ascii_isdigit(*name) && condition_read_value(name, &value)) {
-		if (type->flags ? !value : value > UINT32_MAX)
+		/* The lowest bits of clone's flags hold a signal. */
+		if (type->flags ? value < CLONE_NEWTIME : value > UINT32_MAX)
 			return fail(err, FAILURE_INPUT, "no %s can be %s", type->noun, name);
 		add_value(type, list, value);
 		return true;

@@ -69,8 +69,7 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 	return rule;
 }
 
-/* @argument is 0 for the flags. If it is not known, that is a doubt, unless the kernel fared no
- * better. */
+/* @argument is 0 for the flags. An unknown one is a doubt, unless the kernel fared no better. */
 static bool read_argument(const struct event *event, unsigned argument, struct offences *offences,
 			  uint64_t *value)
 {

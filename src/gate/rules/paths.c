@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <glob.h>
 #include <string.h>
 
 #define OWN_FOLDER "/proc/self"
@@ -34,6 +35,37 @@ static void add_entry(GPtrArray *list, const struct links *links, int owner, cha
 			links_resolve(links, owner, &(struct place){ "/", entry }, true, NULL));
 }
 
+/* Adds where each link leads that the first @length bytes of @entry match, and then the rest. */
+static void add_links(GPtrArray *list, const struct event_scope *scope, const char *entry,
+		      size_t length)
+{
+	g_autofree char *start = g_strndup(entry, length), *wild = pattern_as_glob(start);
+	glob_t found = { 0 };
+
+	glob(wild, GLOB_NOSORT, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const struct place link = { "/", found.gl_pathv[i] };
+		g_autofree char *end =
+			g_file_test(link.name, G_FILE_TEST_IS_SYMLINK)
+				? links_resolve(scope->links, scope->owner, &link, true, NULL)
+				: NULL;
+
+		if (end && *end == '/' && !strstr(link.name, "/../"))
+			g_ptr_array_add(list, g_build_filename(end, entry + length, NULL));
+	}
+	globfree(&found);
+}
+
+/* A glob may match links too, as it does in /sys/class. Those of /proc lead anywhere. */
+static void add_links_matched(GPtrArray *list, const struct event_scope *scope, const char *entry)
+{
+	for (const char *at = strpbrk(entry, "*?[");
+	     at && *at && !pattern_covers("/proc", entry);) {
+		at = strchrnul(at + 1, '/');
+		add_links(list, scope, entry, at - entry);
+	}
+}
+
 static bool names_a_path(const struct shape *shape)
 {
 	return shape->path[0] || shape->action == ACTION_OPEN || shape->layout == LAYOUT_MESSAGE ||
@@ -54,9 +86,12 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 		const GPtrArray *entries = scope->policy->paths[list];
 
 		paths->lists[list] = g_ptr_array_new_with_free_func(g_free);
-		for (unsigned i = 0; i < entries->len; i++)
+		for (unsigned i = 0; i < entries->len; i++) {
 			add_entry(paths->lists[list], scope->links, scope->owner,
 				  entries->pdata[i]);
+			if (list != LIST_ALLOW)
+				add_links_matched(paths->lists[list], scope, entries->pdata[i]);
+		}
 	}
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
 		const char *call = abi_name(slot);
@@ -116,17 +151,10 @@ static bool is_above(const struct use *use, enum list_kind list, const char *pat
 {
 	const GPtrArray *entries = use->paths->lists[list];
 
-	for (unsigned i = 0; i < entries->len; i++) {
-		const char *entry = entries->pdata[i];
-
-		for (const char *slash = entry; (slash = strchr(slash + 1, '/'));) {
-			g_autofree char *folder = g_strndup(entry, slash - entry);
-
-			if (g_str_equal(folder, path) || !fnmatch(folder, path, FNM_PATHNAME))
-				return true;
-		}
-	}
-	return entries->len && g_str_equal(path, "/");
+	for (unsigned i = 0; i < entries->len; i++)
+		if (pattern_is_below(entries->pdata[i], path))
+			return true;
+	return false;
 }
 
 static bool is_denied(const struct use *use, const char *path)
