@@ -200,6 +200,20 @@ def test_filtered(options, rule, words):
     refused("record", *log, status=3, saying=["no policy"])
 
 
+def opens(path, *pids):
+    return "".join(f'{pid} openat(AT_FDCWD, "{path}", O_RDONLY) = 3\n{pid} +++ exited with 0 +++\n'
+                   for pid in pids)
+
+
+@rows({
+    "a server with a thread for each request": (opens("/srv/a", 8, 9, 10), "pass"),
+    "a command in Go": (opens("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size", 8), "pass"),
+    "a command whose start is hidden": (opens("/srv/a", 9, 10, 8), "inconclusive"),
+})
+def test_only_opens(text, verdict):
+    gate(*OPENS, "--from", write("log", text), expect=verdict)
+
+
 def table(*calls, total="100.00 0.1 1 {} total", columns="% time seconds usecs/call"):
     """Of a process that strace was attached to."""
     calls = ("poll", "close", "openat", *calls)

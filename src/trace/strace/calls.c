@@ -29,7 +29,7 @@ struct strace_calls {
 		bool any, launched, detached, i386;
 		bool own;    /* it has pids as -o writes them, so no program's output is in it */
 		bool broken; /* the last line was broken off by other output, and goes on */
-		int broken_pid;
+		int broken_pid, lowest_pid;
 		bool pids;         /* on a line, or in its name */
 		unsigned attached; /* threads, by strace's notices */
 	} file;
@@ -120,19 +120,23 @@ static struct task *find_task(struct strace_calls *calls, const struct process *
 	struct task *task = tasks_find(calls->tasks, told->pid, new_call);
 
 	calls->file.pids |= told->pid != 0;
+	if (!calls->file.lowest_pid || told->pid < calls->file.lowest_pid)
+		calls->file.lowest_pid = told->pid;
 	calls->clues.child_lines |= !task->first || task->claimed;
 	if (*told->name)
 		memcpy(task->process.name, told->name, sizeof(told->name));
 	return task;
 }
 
-static bool opens_library(const char *arguments)
+/* A loader opens shared libraries, and Go's runtime asks the size of a huge page. */
+static bool is_runtimes_open(const char *arguments)
 {
 	bool cut;
 	const char *quote = strchr(arguments, '"');
 	g_autofree char *path = quote ? strace_read_text(quote, &cut) : NULL;
 
-	return path && strstr(path, "/lib") && strstr(path, ".so");
+	return path && ((strstr(path, "/lib") && strstr(path, ".so")) ||
+			g_str_has_suffix(path, "/hpage_pmd_size"));
 }
 
 static void begin_call(struct strace_calls *calls, const struct process *told, const char *logged,
@@ -151,8 +155,9 @@ static void begin_call(struct strace_calls *calls, const struct process *told, c
 		trace_add_gap(calls->trace, SIGHT_CHANGES | SIGHT_ARGUMENTS,
 			      "%s:%zu: this strace is too old to show the arguments of %s",
 			      calls->file.path, calls->file.line, name);
-	if (!calls->clues.library && !calls->file.launched && kind->shape->action == ACTION_OPEN)
-		calls->clues.library = opens_library(rest);
+	if (!calls->clues.runtime_open && !calls->file.launched &&
+	    kind->shape->action == ACTION_OPEN)
+		calls->clues.runtime_open = is_runtimes_open(rest);
 	if (task->command && task->calls < LOADER_CALLS && strstr(rest, "\"/etc/ld.so.preload\""))
 		calls->clues.loader = true;
 	calls->file.any = true;
@@ -199,6 +204,7 @@ static void read_end(struct strace_calls *calls, const struct process *told, con
 	abandon(calls, task);
 	if ((rest = after(how, "exited with "))) {
 		calls->clues.exit = true;
+		calls->clues.eldest_exit = told->pid <= calls->file.lowest_pid;
 		follower_end(calls->follower, task, W_EXITCODE(strtol(rest, NULL, 10) & 0xff, 0));
 	} else if ((rest = after(how, "killed by ")) && strace_read_number(rest, &signal)) {
 		follower_end(calls->follower, task, W_EXITCODE(0, signal % NSIG));

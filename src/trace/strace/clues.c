@@ -129,8 +129,8 @@ static bool judge_filter(const struct counts *counts, const struct strace_clues 
 		 (has_loader(counts) ? !has(counts, CALLS("access")) : no_end))
 		trace_add_gap(trace, SIGHT_EVENTS,
 			      "strace shows no call that failed; record without -z and -e status");
-	else if (!ran && has(counts, opens) && !clues->library &&
-		 (clues->exit || has(counts, CALLS("close"))))
+	else if (!ran && has(counts, opens) && !clues->runtime_open &&
+		 (clues->eldest_exit || has(counts, CALLS("close"))))
 		trace_add_gap(trace, SIGHT_EVENTS,
 			      "strace may show only the calls on some paths; record without -P and "
 			      "-e trace");

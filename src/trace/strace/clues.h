@@ -4,12 +4,13 @@
 
 struct strace_clues {
 	bool exit;         /* "+++ exited" */
+	bool eldest_exit;  /* the last of those was of the lowest id, as when a command ends */
 	bool let_go;       /* strace detached from a process that it had attached to */
 	bool child_signal; /* SIGCHLD */
 	bool child_lines;
 	int64_t missing_children;
 	bool strange_child; /* a SIGCHLD came from a process that has no lines */
-	bool library;       /* a shared one was opened */
+	bool runtime_open;  /* of a path that no one would give to -P */
 	bool loader;        /* glibc's asked for /etc/ld.so.preload */
 	bool no_pids;       /* some log has none on its lines or in its name */
 	bool lone_attach;   /* on stderr: "Process N attached" just once, and with no threads */

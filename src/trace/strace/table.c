@@ -75,8 +75,7 @@ static enum table_line read_row(struct strace_table *table, GPtrArray *words, GE
 	bool full = words->len + (table->errors_at >= 0 && !table->errors) == table->columns;
 	uint32_t number;
 
-	/* A count of no errors is left blank, as the total's time per call was in older versions.
-	 */
+	/* A count of no errors is left blank, as the total's time per call was before 5.6. */
 	if (words->len < table->columns && table->errors_at >= 0 &&
 	    table->errors_at <= (int)words->len)
 		g_ptr_array_insert(words, table->errors_at, g_strdup("0"));
