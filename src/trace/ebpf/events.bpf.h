@@ -12,10 +12,14 @@ struct {
 	__type(value, __u8);
 } followed SEC(".maps");
 
+/* What is wanted of any call. The verifier skips the code that this rules out, and so is quicker.
+ */
+const volatile __u8 any_want SEC(".rodata.any_want");
+
 /* Cheap enough for every call. @slot must be in bounds. */
 static __always_inline bool may_be_event(__u64 slot)
 {
-	__u8 want = control.wants[slot];
+	__u8 want = any_want ? control.wants[slot] : 0;
 
 	return want & (WANT_EVENT | WANT_EVERY) ||
 	       (want & WANT_SAMPLE && control.samples[slot] < MOST_SAMPLES);
@@ -175,7 +179,7 @@ static __always_inline void send_events(struct pt_regs *regs, __u64 slot, __u32 
 	if (!draft)
 		return;
 	if (send_operands(0)) {
-		if (draft->event.sample && want_of(draft) & WANT_STACK)
+		if (any_want & WANT_STACK && draft->event.sample && want_of(draft) & WANT_STACK)
 			send_own_stack(draft, SENDER_EXIT, regs);
 		finish_event(SENDER_EXIT);
 	}

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: (MIT OR GPL-2.0-only) */
-/* The fields of the kernel's structures that we read. libbpf finds their offsets at load time. */
+/*
+ * The fields of the kernel's structures that we read. libbpf finds their offsets at load time, by a
+ * search of all the kernel's types for each structure, which takes about a millisecond.
+ */
 #pragma once
 #include <linux/types.h>
 
@@ -63,12 +66,14 @@ struct path {
 };
 
 struct super_block {
+	__u32 s_dev;
 	unsigned long s_magic;
 };
 
 struct inode {
 	unsigned short i_mode;
 	unsigned long i_ino;
+	long long i_size;
 	struct super_block *i_sb;
 	void *i_private;
 };
@@ -179,6 +184,11 @@ struct socket {
 
 struct mm_struct {
 	unsigned long arg_start, arg_end;
+};
+
+struct vm_area_struct {
+	unsigned long vm_start, vm_end, vm_flags, vm_pgoff;
+	struct file *vm_file;
 };
 
 struct linux_binprm {

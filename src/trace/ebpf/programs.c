@@ -52,17 +52,27 @@ static struct bpf_program *program_named(const struct programs *programs, const 
 	return bpf_object__find_program_by_name(programs->object, name);
 }
 
+static struct bpf_map *map_named(const struct programs *programs, const char *name)
+{
+	return bpf_object__find_map_by_name(programs->object, name);
+}
+
 static bool load(struct programs *programs, const struct sink *sink)
 {
 	bool execs_have_stacks =
 		(sink_wants(sink, "execve") | sink_wants(sink, "execveat")) & WANT_STACK;
+	uint8_t any_want = 0;
 
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+		any_want |= sink->wants[slot] & ~WANT_COUNT;
 	libbpf_set_print(NULL);
 	programs->object = bpf_object__open_mem(trace_programs->start,
 						trace_programs->end - trace_programs->start, NULL);
 	return programs->object &&
+	       !bpf_map__set_initial_value(map_named(programs, ".rodata.any_want"), &any_want,
+					   sizeof(any_want)) &&
 	       !bpf_map__set_max_entries(
-		       bpf_object__find_map_by_name(programs->object, "followed"),
+		       map_named(programs, "followed"),
 		       1 + (sink->followed ? g_hash_table_size(sink->followed) : 0)) &&
 	       !bpf_program__set_autoload(program_named(programs, "before_exec"),
 					  execs_have_stacks) &&

@@ -53,8 +53,7 @@ static __always_inline void adopt(struct task_struct *task, __u32 *state)
 {
 	if (*state || !bpf_map_lookup_elem(&adoptees, &(__s32){ visible_pid(task) }))
 		return;
-	/* The exchange orders this before the look at "live", as on_end() has them the other way.
-	 */
+	/* The exchange orders this before the look at "live"; on_end() has them the other way. */
 	__sync_lock_test_and_set(state, control.launched ? ARMED : TRACED | NEW);
 	count_early(task, state, EARLIER);
 	if (task->pid != task->tgid || !BPF_CORE_READ(task, signal, live.counter))
@@ -120,8 +119,7 @@ int on_end(void *context __attribute__((unused)))
 	if (*state & TRACED) {
 		count_early(task, state, 0);
 		tell_of_unfinished(task, *state);
-		/* A thread that runs a program takes over the id of the first one, and this state.
-		 */
+		/* A thread that runs a program takes over the first one's id, and this state. */
 		*state = TRACED;
 	}
 	bpf_map_delete_elem(&execs, &tid);
@@ -203,8 +201,7 @@ int on_signal(__u64 *context)
 	return 0;
 }
 
-/* A return from a handler wipes out its number. So the call is that, or really has the number -1.
- */
+/* A return from a handler wipes out its number. So the call is that, or its number is -1. */
 __noinline __u32 number_of_sigreturn(long result)
 {
 	__u32 tid = bpf_get_current_pid_tgid();

@@ -16,30 +16,6 @@
 /* Every 32-bit word of a page, and as many tries again while another thread changes mappings. */
 #define MOST_LOOKUPS (2 * SNAPSHOT_PAGE / 4)
 
-/* libbpf drops what follows three underscores, so these add fields to those of kernel.bpf.h. */
-#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-
-struct super_block___mapped {
-	__u32 s_dev;
-};
-
-struct inode___mapped {
-	struct super_block___mapped *i_sb;
-	unsigned long i_ino;
-	long long i_size;
-};
-
-struct file___mapped {
-	struct inode___mapped *f_inode;
-};
-
-struct vm_area_struct___mapped {
-	unsigned long vm_start, vm_end, vm_flags, vm_pgoff;
-	struct file *vm_file;
-};
-
-#pragma clang attribute pop
-
 /* It is in a map so that the verifier does not follow its values round the loops. */
 struct scan {
 	__u64 at, end;              /* of the stack that is still to be sent */
@@ -65,7 +41,7 @@ struct scanning {
 	int pid, parent;
 };
 
-static long note_mapping(void *task __attribute__((unused)), struct vm_area_struct___mapped *area,
+static long note_mapping(void *task __attribute__((unused)), struct vm_area_struct *area,
 			 struct scanning *scanning)
 {
 	struct scan *scan = scanning->scan;
@@ -134,7 +110,7 @@ static long send_mapping(__u32 index, struct scanning *scanning)
 	struct draft *draft = scanning->draft;
 	struct code *code = &scan->code[index & (MOST_MAPPINGS - 1)];
 	struct file *file = code->file;
-	struct inode___mapped *inode = BPF_CORE_READ((struct file___mapped *)file, f_inode);
+	struct inode *inode = BPF_CORE_READ(file, f_inode);
 	struct mapping_notice *notice = (void *)draft->text;
 
 	/* With no mount, a path ends at the root of its file system. */
