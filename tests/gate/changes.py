@@ -108,6 +108,7 @@ CARELESS = {
             "leave message queue /q behind",
         "keyctl add user new x @s": "leave key",
         "keyctl timeout $(cat key) 100": "alter key",
+        "keyctl session - true; keyctl clear @s": "alter the session keyring",
     }),
     # The kernel refuses these to a user namespace, so the machine's own clock and log are safe.
     "machine": ("", {
@@ -166,6 +167,7 @@ HARMLESS = {
                "0o600, None)\nlibc.mq_send(q, b'x', 1, 0); libc.mq_unlink(b'/q')\n"
                "libc.adjtimex(bytes(300))"),
         "keyctl show; keyctl add user a x @p; keyctl session - keyctl add user b x @s",
+        "keyctl session - sh -c '(keyctl add user b x @s; true); true'",
     ]),
     "its own sockets, look-ups and the log": (f"{NETWORK}; {python(DAEMON)}", [python("""\
 with socket.create_server(("", 0)) as own:

@@ -148,7 +148,7 @@ static void report(void *data, const struct session *session, struct verdict *ve
 
 	processes_finish(changes->processes, changes->scope->owned, changes->offences);
 	sockets_finish(changes->sockets, changes->offences);
-	objects_finish(changes->objects, changes->offences);
+	objects_finish(changes->objects, changes->scope->owned, changes->offences);
 	rule_needs(rule, session->trace, SIGHT_CHANGES);
 	offences_report(changes->offences, "change", rule);
 	changes_mind_unseen(changes->scope->policy, session, rule);

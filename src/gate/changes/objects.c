@@ -25,8 +25,10 @@ struct objects {
 	GHashTable *old;
 	bool listed[OBJECT_COUNT]; /* all the old ones of that kind are known */
 	uint32_t namespace;        /* that they were listed in */
-	GTree *made;        /* to the offence if it is left, or NULL if it ends with the run */
-	GHashTable *unsure; /* those of them that may have been there before */
+	GTree *made;            /* to the offence if it is left, or NULL if it ends with the run */
+	GHashTable *unsure;     /* those of them that may have been there before */
+	GHashTable *joined;     /* the processes that began a session keyring of their own */
+	GHashTable *in_session; /* by process: the offence, unless it comes from one of those */
 };
 
 static char *name_by_id(enum object_kind kind, int id)
@@ -82,6 +84,8 @@ struct objects *objects_new(bool live)
 	objects->old = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	objects->unsure = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	objects->made = offences_new_pending();
+	objects->joined = g_hash_table_new(NULL, NULL);
+	objects->in_session = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)offence_free);
 	if (!live || stat("/proc/self/ns/ipc", &namespace))
 		return objects;
 	objects->namespace = namespace.st_ino;
@@ -96,6 +100,8 @@ void objects_free(struct objects *objects)
 	g_hash_table_unref(objects->old);
 	g_hash_table_unref(objects->unsure);
 	g_tree_unref(objects->made);
+	g_hash_table_unref(objects->joined);
+	g_hash_table_unref(objects->in_session);
 	g_free(objects);
 }
 
@@ -121,12 +127,24 @@ static char *name_of_target(const struct judgement *judgement)
 	return name_of_queue(name);
 }
 
-static bool owns_target(const struct objects *objects, const struct judgement *judgement,
+static bool owns_target(struct objects *objects, const struct judgement *judgement,
 			const char *name)
 {
 	const struct effect *effect = judgement->effect;
 	int id = effect->target ? judgement->event->arguments[effect->target - 1] : 0;
 
+	/* Whose session keyring it is shows only at the end, when every fork is known. */
+	if (effect->object == OBJECT_KEY && id == KEY_SPEC_SESSION_KEYRING &&
+	    g_hash_table_size(objects->joined)) {
+		const struct event *event = judgement->event;
+		struct offence *offence =
+			judgement_offence(judgement, event->call, "alter the session keyring");
+
+		if (offence)
+			g_hash_table_insert(objects->in_session,
+					    GINT_TO_POINTER(event->process.pid), offence);
+		return true;
+	}
 	return !name || is_made(objects, name) ||
 	       (effect->object == OBJECT_KEY &&
 		(id == KEY_SPEC_THREAD_KEYRING || id == KEY_SPEC_PROCESS_KEYRING));
@@ -149,8 +167,7 @@ static bool judge_making(struct objects *objects, const struct judgement *judgem
 		      (effect->object == OBJECT_KEY ||
 		       event->namespaces[NAMESPACE_IPC] == objects->namespace);
 	if (effect->kind == EFFECT_SESSION)
-		g_tree_insert(objects->made, name_by_id(OBJECT_KEY, KEY_SPEC_SESSION_KEYRING),
-			      NULL);
+		g_hash_table_add(objects->joined, GINT_TO_POINTER(event->process.pid));
 	if (effect->kind == EFFECT_SESSION ||
 	    (effect->kind == EFFECT_PUT && owns_target(objects, judgement, target))) {
 		g_tree_insert(objects->made, g_steal_pointer(&name), NULL);
@@ -194,7 +211,17 @@ bool objects_judge(struct objects *objects, const struct judgement *judgement)
 			      "%s %s, which may have been there before", verb, name);
 }
 
-void objects_finish(struct objects *objects, struct offences *offences)
+void objects_finish(struct objects *objects, const struct owned *owned, struct offences *offences)
 {
+	GHashTableIter each;
+	void *pid, *offence;
+
+	for (g_hash_table_iter_init(&each, objects->in_session);
+	     g_hash_table_iter_next(&each, &pid, &offence);) {
+		if (owned_descends(owned, GPOINTER_TO_INT(pid), objects->joined))
+			continue;
+		offences_take(offences, offence);
+		g_hash_table_iter_steal(&each);
+	}
 	offences_take_all(offences, objects->made);
 }

@@ -12,4 +12,4 @@ void objects_free(struct objects *objects);
 bool objects_judge(struct objects *objects, const struct judgement *judgement);
 
 /* Adds those that the run has left behind. */
-void objects_finish(struct objects *objects, struct offences *offences);
+void objects_finish(struct objects *objects, const struct owned *owned, struct offences *offences);

@@ -4,6 +4,7 @@
  */
 #include "gate/changes/owned.h"
 
+#include "abi/calls.h"
 #include "trace/proc.h"
 
 #include <stdlib.h>
@@ -11,13 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const forks[] = { "clone", "clone3", "fork", "vfork", NULL };
 static const char *const namespace_files[NAMESPACE_COUNT] = {
 	"mnt", "net", "uts", "ipc", "user", "pid", "pid_for_children",
 };
 
 struct owned {
-	GHashTable *tasks;
+	GHashTable *tasks, *parents;
 	GHashTable *foreign, *made; /* namespaces */
 	uint32_t gate_pids; /* the gate's own pid namespace, or that which a log begins in */
 	bool begun;
@@ -72,17 +72,22 @@ struct owned *owned_new(int owner, struct sink *sink)
 {
 	struct owned *owned = g_new(struct owned, 1);
 
-	*owned = (struct owned){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-				 g_hash_table_new(NULL, NULL),
-				 owner ? namespace_of("self", NAMESPACE_PID) : 0, false };
+	*owned = (struct owned){
+		.tasks = g_hash_table_new(NULL, NULL),
+		.parents = g_hash_table_new(NULL, NULL),
+		.foreign = g_hash_table_new(NULL, NULL),
+		.made = g_hash_table_new(NULL, NULL),
+		.gate_pids = owner ? namespace_of("self", NAMESPACE_PID) : 0,
+	};
 	if (owner)
 		add_namespaces_of(owned, "self");
 
 	g_autoptr(GArray) family = owner && owner != getpid() ? proc_family(owner) : NULL;
 	for (unsigned i = 0; family && i < family->len; i++)
 		add_attached(owned, g_array_index(family, int, i));
-	for (const char *const *call = forks; *call; call++)
-		sink_want(sink, *call, WANT_EVENT);
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+		if (shape_find(abi_name(slot))->forks)
+			sink->wants[slot] |= WANT_EVENT;
 	sink_want(sink, "setns", WANT_EVENT);
 	sink_want(sink, "unshare", WANT_EVENT);
 	sink_want_actions(sink, 1U << ACTION_EXEC);
@@ -94,6 +99,7 @@ void owned_free(struct owned *owned)
 	if (!owned)
 		return;
 	g_hash_table_unref(owned->tasks);
+	g_hash_table_unref(owned->parents);
 	g_hash_table_unref(owned->foreign);
 	g_hash_table_unref(owned->made);
 	g_free(owned);
@@ -101,7 +107,7 @@ void owned_free(struct owned *owned)
 
 bool owned_is_fork(const struct event *event)
 {
-	return !event->error && event->result > 0 && g_strv_contains(forks, event->call);
+	return !event->error && event->result > 0 && event->shape->forks;
 }
 
 void owned_learn(struct owned *owned, const struct event *event)
@@ -119,9 +125,12 @@ void owned_learn(struct owned *owned, const struct event *event)
 	}
 	if (event->process.pid)
 		g_hash_table_add(owned->tasks, GSIZE_TO_POINTER(event->process.pid));
-	if (owned_is_fork(event))
-		g_hash_table_add(owned->tasks,
-				 GSIZE_TO_POINTER(owned_task_id(owned, event, event->result)));
+	if (!owned_is_fork(event))
+		return;
+
+	void *child = GSIZE_TO_POINTER(owned_task_id(owned, event, event->result));
+	g_hash_table_add(owned->tasks, child);
+	g_hash_table_insert(owned->parents, child, GINT_TO_POINTER(event->process.pid));
 }
 
 bool owned_namespace(const struct owned *owned, const struct event *event, enum namespace_kind kind)
@@ -142,6 +151,18 @@ bool owned_network(const struct owned *owned, const struct event *event)
 uint64_t owned_task_id(const struct owned *owned, const struct event *event, int id)
 {
 	return task_id(owned, event->namespaces[NAMESPACE_PID], id);
+}
+
+bool owned_descends(const struct owned *owned, int pid, GHashTable *ancestors)
+{
+	void *task = GINT_TO_POINTER(pid);
+
+	/* An id that was used twice can close a circle. */
+	for (unsigned left = g_hash_table_size(owned->parents);
+	     !g_hash_table_contains(ancestors, task); left--)
+		if (!left || !(task = g_hash_table_lookup(owned->parents, task)))
+			return false;
+	return true;
 }
 
 bool owned_task(const struct owned *owned, uint64_t id)

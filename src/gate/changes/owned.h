@@ -27,5 +27,8 @@ uint64_t owned_task_id(const struct owned *owned, const struct event *event, int
  */
 bool owned_task(const struct owned *owned, uint64_t id);
 
+/* Whether @pid, or a process that it comes from, is in that set. The same holds of a no. */
+bool owned_descends(const struct owned *owned, int pid, GHashTable *ancestors);
+
 /* Whether @event made a process or thread. */
 bool owned_is_fork(const struct event *event);
