@@ -286,6 +286,11 @@ def test_block():
          "changes", "fail", "did not start: blocked", "SIOCSIFFLAGS: blocked", "/etc: blocked")
 
 
+def test_repeated_signal_is_told_once_with_its_stack():
+    result = dry_run("ptrace", "", "for i in 1 2 3; do kill -CONT 1; done", expect="fail")
+    says(result, "changes", "fail", "1 forbidden change", "3 times", "libc")
+
+
 def test_tracing_another_process():
     need_root("eBPF")
     says(dry_run("ebpf", "sleep 1000 & echo $! >pid",

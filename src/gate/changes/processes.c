@@ -11,8 +11,7 @@ struct processes *processes_new(void)
 {
 	struct processes *processes = g_new(struct processes, 1);
 
-	processes->pending =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+	processes->pending = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)offences_free);
 	return processes;
 }
 
@@ -44,9 +43,9 @@ static bool judge_task(struct processes *processes, const struct judgement *judg
 	if (!offence)
 		return !allowances_has_change(judgement->scope->policy, call);
 	if (!g_hash_table_contains(processes->pending, GSIZE_TO_POINTER(id)))
-		g_hash_table_insert(processes->pending, GSIZE_TO_POINTER(id),
-				    g_ptr_array_new_with_free_func((GDestroyNotify)offence_free));
-	g_ptr_array_add(g_hash_table_lookup(processes->pending, GSIZE_TO_POINTER(id)), offence);
+		g_hash_table_insert(processes->pending, GSIZE_TO_POINTER(id), offences_new());
+	offences_take_at(g_hash_table_lookup(processes->pending, GSIZE_TO_POINTER(id)), offence,
+			 judgement->event);
 	return true;
 }
 
@@ -95,14 +94,10 @@ void processes_finish(struct processes *processes, const struct owned *owned,
 		      struct offences *offences)
 {
 	GHashTableIter each;
-	void *id, *value;
+	void *id, *pending;
 
 	for (g_hash_table_iter_init(&each, processes->pending);
-	     g_hash_table_iter_next(&each, &id, &value);) {
-		GPtrArray *pending = value;
-
-		for (unsigned i = 0; !owned_task(owned, GPOINTER_TO_SIZE(id)) && i < pending->len;
-		     i++)
-			offences_take(offences, g_steal_pointer(&pending->pdata[i]));
-	}
+	     g_hash_table_iter_next(&each, &id, &pending);)
+		if (!owned_task(owned, GPOINTER_TO_SIZE(id)))
+			offences_move(offences, pending);
 }

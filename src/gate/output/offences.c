@@ -125,9 +125,16 @@ void offences_take(struct offences *offences, struct offence *offence)
 		*known = *offence;
 		*offence = former;
 	} else {
-		known->times += offence->fate == known->fate;
+		known->times += offence->fate == known->fate ? offence->times : 0;
 	}
 	offence_free(offence);
+}
+
+void offences_move(struct offences *offences, struct offences *from)
+{
+	g_hash_table_remove_all(from->known);
+	while (from->kept->len)
+		offences_take(offences, g_ptr_array_steal_index(from->kept, 0));
 }
 
 GTree *offences_new_pending(void)

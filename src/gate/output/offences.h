@@ -21,6 +21,9 @@ void offence_free(struct offence *offence); /* accepts NULL */
 void offences_take_at(struct offences *offences, struct offence *offence,
 		      const struct event *event);
 
+/* Takes those that were kept in @from. */
+void offences_move(struct offences *offences, struct offences *from);
+
 /* A map from texts, which it owns, to offences or NULL. The second empties one into @offences. */
 GTree *offences_new_pending(void);
 void offences_take_all(struct offences *offences, GTree *pending);
