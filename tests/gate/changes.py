@@ -191,6 +191,15 @@ def test_harmless(source, setup, steps):
 
 @rows(on_sources({
     "sandbox": ("bwrap --ro-bind / / --dev /dev --unshare-all true", "pass"),
+    "terminal in a sandbox": ("bwrap --ro-bind / / --dev /dev " + python(
+        "import tty; tty.setraw(os.openpty()[1])"), "pass"),
+    "outlets in a folder for chroot": (
+        "unshare -m sh -ec 'mount -n --rbind /dev etc; echo >etc/null'", "pass"),
+    "through another's root": ("unshare -m sh -c 'mount -n -t tmpfs t etc; "
+                               "echo >\"/proc/1/root$PWD/etc/f\"'", "inconclusive"),
+    "mount in a folder that moved": (
+        "unshare -m sh -ec 'mount -n -t tmpfs t /run; mkdir -p /run/a/b; "
+        "mount -n --bind etc /run/a/b; mv /run/a /run/c; echo >/run/c/b/f'", "fail"),
     "write from a sandbox": ("bwrap --dev-bind / / touch etc/f", "inconclusive"),
     "folder that a mount hides": ("cd etc; unshare -m sh -c 'mount -n -t tmpfs t \"$PWD\"; "
                                   "echo >f'", "inconclusive"),
@@ -327,6 +336,32 @@ def test_written(source):
                    WRITTEN)
 
 
+@rows(on_sources({"": ()}, SOURCES[:2]))
+def test_device_whose_node_is_temporary(source):
+    need_root("mknod")
+    rule = says(dry_run(source, FILES, "cd /var/tmp; mkdir dev; mknod dev/null c 1 3; "
+                        "mknod dev/disk c 1 3; echo >dev/null; echo >dev/disk; rm -r dev",
+                        expect="fail"), "writes", "fail", "/var/tmp/dev/disk")
+    assert len(rule["findings"]) == 1
+
+
+@rows(on_sources({"": ()}, SOURCES[:2]))
+def test_asynchronous_io_beside_an_inherited_file(source):
+    submit = python("c = ctypes.c_long(); libc.syscall(206, 1, ctypes.byref(c)); "
+                    "libc.syscall(209, c, ctypes.c_long(0), None)")
+    says(dry_run(source, "exec 7>etc/f", submit, expect="inconclusive"), "writes", "inconclusive",
+         "etc/f")
+    dry_run(source, "exec 7>etc/f", submit, "--allow-write", "etc", expect="pass")
+
+
+@rows(on_sources({"another's": ("", "fail"), "its own": ('; exec <"$(cat name)"', "pass")},
+                 SOURCES[:2]))
+def test_settings_of_a_terminal(source, given, verdict):
+    holder = python("print(os.ttyname(os.openpty()[1]), flush=True); os.fork() or time.sleep(1000)")
+    says(dry_run(source, f"{holder} >name{given}", "stty -F $(cat name) raw", expect=verdict),
+         "changes", verdict)
+
+
 @rows({"ebpf": ("ebpf", [], "pass"), "ptrace": ("ptrace", [], "pass"),
        "blocked": ("ptrace", ["--block"], "fail"), "log": ("strace", [], "fail")})
 def test_opened_and_left_as_it_was(source, options, verdict):
@@ -348,10 +383,15 @@ def test_lock_of_a_described_tool(shell, verdict):
     dry_run("auto", "", shell, expect=verdict)
 
 
-@rows(on_sources({"writable": (3,), "made writable later": (1,)}, SOURCES[:2]))
-def test_stored_to_through_a_mapping(source, protection):
+OVERLAY = ("; mkdir /run/u /run/w; "
+           "mount -t overlay -o lowerdir=etc,upperdir=/run/u,workdir=/run/w o etc")
+
+
+@rows(on_sources({"writable": (3, ""), "made writable later": (1, ""),
+                  "under overlayfs": (3, OVERLAY)}, SOURCES[:2]))
+def test_stored_to_through_a_mapping(source, protection, setup):
     """tmpfs does not stamp a page that was read before it was written."""
-    result = dry_run(source, FILES, python(
+    result = dry_run(source, FILES + setup, python(
         "libc.mmap.restype = ctypes.POINTER(ctypes.c_char)\n"
         f"m = libc.mmap(None, 4, {protection}, 1, os.open('etc/updated', 2), ctypes.c_long(0))\n"
         "first = m[1]; libc.mprotect(m, 4, 3); m[0] = first"), expect="inconclusive")

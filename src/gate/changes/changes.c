@@ -66,11 +66,16 @@ static bool judge_mount(const struct judgement *judgement)
 static bool is_own_terminal(const struct judgement *judgement)
 {
 	const struct event *event = judgement->event;
-	const char *path = event->places->base;
+	const struct event_scope *scope = judgement->scope;
+	g_autofree char *path = g_strdup(event->places->base);
 
-	return event->error == ENOTTY ||
-	       (path && (!*path || effects_lists_path("outlets", path) ||
-			 inherited_is_stream(judgement->scope->inherited, path)));
+	if (event->error == ENOTTY || !path)
+		return event->error == ENOTTY;
+	if (!*path || mounts_locate(scope->mounts, event, &path) == REACH_RUN)
+		return true;
+	return effects_lists_path("outlets", path)
+		       ? !inherited_lacks_terminal(scope->inherited, path)
+		       : inherited_is_stream(scope->inherited, path);
 }
 
 /* A denied call is reported as that, and deny_except allows what it names whole. */

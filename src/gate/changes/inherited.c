@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 struct inherited {
-	GHashTable *streams, *files; /* paths */
+	GHashTable *streams, *files, *other_terminals; /* paths */
 	GHashTable *sockets, *inodes;
 };
 
@@ -34,6 +34,8 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 	if (flags & O_CLOEXEC && pid == getpid())
 		return;
 
+	g_hash_table_remove(inherited->other_terminals, path);
+
 	bool new_socket = S_ISSOCK(file.st_mode) &&
 			  g_hash_table_add(inherited->sockets, GSIZE_TO_POINTER(file.st_ino));
 	bool writable_file = *path && flags & O_ACCMODE && !effects_lists_path("outlets", path) &&
@@ -50,6 +52,28 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 		g_hash_table_add(inherited->files, g_steal_pointer(&path));
 }
 
+/* A terminal's number soon goes to a new one, so this tells them apart. NULL if it is gone. */
+static void *made_at(const char *path)
+{
+	struct stat file;
+
+	return stat(path, &file) ? NULL : GSIZE_TO_POINTER(file.st_ctim.tv_nsec + 1);
+}
+
+static void list_terminals(GHashTable *terminals)
+{
+	g_autoptr(GDir) folder = g_dir_open("/dev/pts", 0, NULL);
+
+	for (const char *name; folder && (name = g_dir_read_name(folder));) {
+		char *path = g_build_filename("/dev/pts", name, NULL);
+
+		if (g_ascii_isdigit(*name))
+			g_hash_table_insert(terminals, path, made_at(path));
+		else
+			g_free(path);
+	}
+}
+
 struct inherited *inherited_new(int owner, struct sink *sink)
 {
 	struct inherited *inherited = g_new(struct inherited, 1);
@@ -58,7 +82,10 @@ struct inherited *inherited_new(int owner, struct sink *sink)
 	*inherited =
 		(struct inherited){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) };
+	if (owner)
+		list_terminals(inherited->other_terminals);
 	for (unsigned i = 0; owner && i < (family ? family->len : 1); i++) {
 		int pid = family ? g_array_index(family, int, i) : owner;
 		g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
@@ -78,6 +105,7 @@ void inherited_free(struct inherited *inherited)
 		return;
 	g_hash_table_unref(inherited->streams);
 	g_hash_table_unref(inherited->files);
+	g_hash_table_unref(inherited->other_terminals);
 	g_hash_table_unref(inherited->sockets);
 	g_hash_table_unref(inherited->inodes);
 	g_free(inherited);
@@ -97,6 +125,18 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 	return g_hash_table_contains(inherited->inodes,
 				     GSIZE_TO_POINTER(event->descriptor.inode)) &&
 	       g_hash_table_contains(inherited->files, path);
+}
+
+GList *inherited_files(const struct inherited *inherited)
+{
+	return g_hash_table_get_keys(inherited->files);
+}
+
+bool inherited_lacks_terminal(const struct inherited *inherited, const char *path)
+{
+	void *made = g_hash_table_lookup(inherited->other_terminals, path);
+
+	return made && made == made_at(path);
 }
 
 bool inherited_any_socket(const struct inherited *inherited)

@@ -14,6 +14,12 @@ bool inherited_is_stream(const struct inherited *inherited, const char *path);
 /* Whether the descriptor of @event is a file among the others. */
 bool inherited_has(const struct inherited *inherited, const struct event *event);
 
+/* The paths of those files. The caller frees the list alone. */
+GList *inherited_files(const struct inherited *inherited);
+
+/* Whether @path is a pseudo-terminal that was there before the run, which was not given it. */
+bool inherited_lacks_terminal(const struct inherited *inherited, const char *path);
+
 /* Whether it has any socket, the standard streams included; and whether that of @event is one. */
 bool inherited_any_socket(const struct inherited *inherited);
 bool inherited_has_socket(const struct inherited *inherited, const struct event *event);

@@ -40,7 +40,8 @@ bool links_is_below(const char *path, const char *folder)
 int links_process_of(const char *path)
 {
 	return links_is_below(path, "/proc") && !strstr(path, "/root/") && !strstr(path, "/cwd/") &&
-			       !strstr(path, "/net/") && !strstr(path, "/fd/")
+			       !strstr(path, "/net/") && !strstr(path, "/fd/") &&
+			       !g_str_has_suffix(path, "/autogroup")
 		       ? strtol(path + strlen("/proc/"), NULL, 10)
 		       : 0;
 }
@@ -49,8 +50,7 @@ static char *read_link(const struct links *links, int pid, const char *path)
 {
 	const char *made = g_tree_lookup(links->made, path);
 
-	/* A log cannot show the links that were there before its run, but they may be here still.
-	 */
+	/* A log does not show the links from before its run, but they may be here still. */
 	if (made ||
 	    (!links->live && (links_is_below(path, "/proc") || links_is_below(path, "/dev"))))
 		return g_strdup(made);

@@ -27,7 +27,7 @@ void links_survey(struct links *links, const char *path);
 /* Call it for each event of LINKS_ACTIONS, once the rules have seen that event. */
 void links_learn(struct links *links, const struct event *event);
 
-/* The process whose folder in /proc @path is or lies in, and does not lead out of; or 0. */
+/* The process whose folder in /proc @path is or lies in, unless it reaches further; or 0. */
 int links_process_of(const char *path);
 
 /* Whether @path is below @folder. */

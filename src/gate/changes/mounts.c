@@ -1,5 +1,6 @@
 #include "gate/changes/mounts.h"
 
+#include <fnmatch.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -165,11 +166,17 @@ static const struct mount *mount_over(const GPtrArray *table, const char *path)
 	return NULL;
 }
 
-/* A process stays in its folder when a mount hides that, and the path reads the same. */
-static bool starts_within(const struct event *event, const char *hidden)
+/*
+ * A process stays in its folder when a mount hides that, and the path reads the same. So does one
+ * that leads through another process's root.
+ */
+static bool may_pass_under(const struct event *event, const char *hidden)
 {
-	for (size_t i = 0; hidden && i < G_N_ELEMENTS(event->places); i++)
-		if (event->places[i].base && is_within(event->places[i].base, hidden))
+	for (const struct place *place = event->places;
+	     place < event->places + G_N_ELEMENTS(event->places); place++)
+		if ((hidden && place->base && is_within(place->base, hidden)) ||
+		    (place->name &&
+		     !fnmatch("/proc/[0-9]*/@(root|cwd)/*", place->name, FNM_EXTMATCH)))
 			return true;
 	return false;
 }
@@ -183,7 +190,7 @@ enum reach mounts_locate(const struct mounts *mounts, const struct event *event,
 	if (mount->kind == MOUNT_OPAQUE)
 		return REACH_UNKNOWN;
 	if (mount->kind == MOUNT_PRIVATE)
-		return starts_within(event, mount->source) ? REACH_UNKNOWN : REACH_RUN;
+		return may_pass_under(event, mount->source) ? REACH_UNKNOWN : REACH_RUN;
 
 	g_autofree char *given = *path;
 	*path = g_build_filename(mount->source, given + strlen(mount->target), NULL);
@@ -320,12 +327,33 @@ static void pivot(const struct mounts *mounts, const struct event *event, GPtrAr
 	g_ptr_array_extend_and_steal(table, moved);
 }
 
+/* A folder takes the mounts in it along. */
+static void follow_rename(const struct mounts *mounts, const struct event *event, GPtrArray *table)
+{
+	g_autofree char *from =
+		links_resolve(mounts->links, event->process.pid, &event->places[0], false, NULL);
+	g_autofree char *to =
+		links_resolve(mounts->links, event->process.pid, &event->places[1], false, NULL);
+
+	for (unsigned i = 0; from && *from && to && i < table->len; i++) {
+		struct mount *mount = table->pdata[i];
+
+		if (links_is_below(mount->target, from)) {
+			g_autofree char *former = mount->target;
+
+			mount->target = g_strconcat(to, former + strlen(from), NULL);
+		}
+	}
+}
+
 void mounts_learn(struct mounts *mounts, const struct event *event)
 {
 	GPtrArray *table = table_of(mounts, event);
 	enum effect_kind effect =
 		table && !event->error ? effect_of_event(event)->kind : EFFECT_NONE;
 
+	if (effect == EFFECT_FILES && event->shape->action == ACTION_RENAME)
+		follow_rename(mounts, event, table);
 	if (!(EFFECTS_OF_MOUNTS & EFFECT_BIT(effect)))
 		return;
 	if (effect == EFFECT_PIVOT) {
@@ -343,8 +371,7 @@ void mounts_learn(struct mounts *mounts, const struct event *event)
 	if (moved || (target && effect == EFFECT_UNMOUNT))
 		unmount(table, moved ?: target);
 	if (mount && target) {
-		/* The source of a tmpfs is a bare word, and so has the caller's folder as its base.
-		 */
+		/* The source of a tmpfs is a bare word, so its base is the caller's folder. */
 		const char *folder = effect == EFFECT_MOUNT ? event->places[1].base : NULL;
 
 		if (mount->kind == MOUNT_PRIVATE && folder && is_within(folder, target))

@@ -88,6 +88,12 @@ static bool is_before(struct timespec stamp, struct timespec start)
 					    : stamp.tv_nsec && stamp.tv_nsec < start.tv_nsec;
 }
 
+/* Such a file has no page to write back, and so nothing notices when one is stored to. */
+static bool may_be_in_memory(long system)
+{
+	return system == TMPFS_MAGIC || system == RAMFS_MAGIC || system == OVERLAYFS_SUPER_MAGIC;
+}
+
 void opened_finish(struct opened *opened, struct offences *offences)
 {
 	for (GTreeNode *node = g_tree_node_first(opened->files); node;
@@ -97,13 +103,11 @@ void opened_finish(struct opened *opened, struct offences *offences)
 		long system = file_system_of(path);
 		struct stat now;
 
-		/* A write moves both times. The open alone moves ctime, if overlayfs copies it up.
-		 */
+		/* A write moves both times. A copy up by overlayfs moves only ctime. */
 		if (stat(path, &now) || !(is_before(now.st_mtim, opened->start) ||
 					  is_before(now.st_ctim, opened->start)))
 			offences_take(offences, g_steal_pointer(&file->offence));
-		/* These write no page back, and so do not notice when one is stored to. */
-		else if (file->mapped && (system == TMPFS_MAGIC || system == RAMFS_MAGIC))
+		else if (file->mapped && may_be_in_memory(system))
 			offences_take(offences, offence_as_unsure(g_steal_pointer(&file->offence)));
 	}
 }

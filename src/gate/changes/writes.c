@@ -62,6 +62,8 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 	effects_want(sink, EFFECT_BIT(EFFECT_ALTER_FILE));
 	sink_want(sink, "mmap", WANT_EVENT);
 	sink_want(sink, "mmap2", WANT_EVENT);
+	if (sink->followed)
+		sink_want(sink, "io_submit", WANT_EVENT);
 	allowed = g_ptr_array_new_with_free_func(g_free);
 	for (unsigned i = 0; i < policy->allow_writes->len; i++) {
 		struct place place = { "/", policy->allow_writes->pdata[i] };
@@ -77,9 +79,8 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 	}
 
 	struct writes *writes = g_new(struct writes, 1);
-	*writes =
-		(struct writes){ scope, offences_new(), scratch_new(scope->owner), NULL, allowed };
-	writes->opened = opened_new();
+	*writes = (struct writes){ scope, offences_new(), scratch_new(scope->owner), opened_new(),
+				   allowed };
 	return writes;
 }
 
@@ -121,13 +122,19 @@ static bool is_own_setting(const struct owned *owned, const struct event *event,
 }
 
 /* These may be opened, but not removed or altered. */
-static bool is_outlet(const struct writes *writes, const struct event *event, const char *path)
+static bool is_outlet(const struct writes *writes, const struct event *event, const char *given)
 {
+	g_autofree char *path = g_strdup(given);
 	const char *name = event->places->name ? event->places->name : "?";
 	bool by_descriptor =
 		!*name || links_is_below(name, "/dev") || links_is_below(name, "/proc");
+	/* A folder for chroot may have its own nodes for them. */
+	const char *node =
+		event->descriptor.kind == DESCRIPTOR_DEVICE ? g_strrstr(given, "/dev/") : NULL;
 
-	return effects_lists_path("outlets", path) ||
+	mounts_locate(writes->scope->mounts, event, &path);
+	return effects_lists_path("outlets", node ?: given) ||
+	       effects_lists_path("outlets", path) ||
 	       is_own_setting(writes->scope->owned, event, path) ||
 	       (by_descriptor && inherited_is_stream(writes->scope->inherited, path));
 }
@@ -208,10 +215,13 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 	enum reach reach =
 		path && *path ? mounts_locate(writes->scope->mounts, event, &path) : REACH_RUN;
 	touch.path = path;
-	if (reach == REACH_RUN || is_allowed(writes, path) ||
+	/* Wherever its node lies, a device is the machine's. */
+	bool device = path && *path && event->shape->action == ACTION_OPEN &&
+		      event->descriptor.kind == DESCRIPTOR_DEVICE;
+	if ((reach == REACH_RUN && !device) || is_allowed(writes, path) ||
 	    (commands_standing(writes->scope, event) == STANDING_READS &&
 	     effects_lists_path("bookkeeping", path)) ||
-	    (reach == REACH_MACHINE && claim_scratch(writes, &touch, after)))
+	    (reach == REACH_MACHINE && !device && claim_scratch(writes, &touch, after)))
 		return false;
 	if (!after)
 		return true;
@@ -293,6 +303,19 @@ static bool judge_by_name(struct writes *writes, const struct event *event, bool
 	return judge_touch(writes, touch, after) || forbidden;
 }
 
+/* The requests of asynchronous I/O are not read, so it may write any file that was inherited. */
+static void doubt_inherited(struct writes *writes, const struct event *event)
+{
+	g_autoptr(GList) files = inherited_files(writes->scope->inherited);
+
+	for (const GList *each = files; each; each = each->next) {
+		struct touch touch = { event, each->data, .verb = "write" };
+
+		if (!is_allowed(writes, touch.path))
+			offences_take(writes->offences, offence_as_unsure(offence_of(&touch, "")));
+	}
+}
+
 /* Any other descriptor that can be written was judged when it was opened. */
 static bool judge_by_descriptor(struct writes *writes, const struct event *event, bool after)
 {
@@ -301,6 +324,8 @@ static bool judge_by_descriptor(struct writes *writes, const struct event *event
 
 	if (event->shape->action == ACTION_WRITE)
 		return inherited_has(inherited, event) && judge_touch(writes, touch, after);
+	if (after && !event->error && g_str_equal(event->call, "io_submit"))
+		doubt_inherited(writes, event);
 	if (effect_of_event(event)->kind == EFFECT_ALTER_FILE) {
 		touch.verb = "alter";
 		/* cp and cat first try to clone into whatever they write to. */
