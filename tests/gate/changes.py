@@ -214,7 +214,10 @@ UNJUDGED = {
     python("socket.socket(socket.AF_UNIX).connect('\\0abstract')"): "daemon at @abstract",
     python("socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b'x', 'd.dgram')"): "/d.dgram",
     python("socket.create_connection(('127.0.0.1', 81), 5)"): "daemon at 127.0.0.1:81",
-    python("socket.create_connection(('::1', 83))"): "daemon at [::1]:83",
+    python("own = socket.create_server(('', 83)); socket.create_connection(('::1', 83))"):
+        "daemon at [::1]:83",
+    python("s = socket.socket(type=socket.SOCK_DGRAM); s.setsockopt(1, socket.SO_BINDTODEVICE, "
+           "b'v0'); s.sendto(b'x', ('224.0.0.1', 85))"): "daemon at 224.0.0.1:85",
     python("s = socket.socket(type=socket.SOCK_DGRAM); s.connect(('127.0.0.1', 84)); "
            "os.write(s.fileno(), b'x')"): "daemon at 127.0.0.1:84",
     python("s, m = netlink(2, 20); libc.send(s.fileno(), m, len(m), 0)"): "netlink usersock",
@@ -230,6 +233,14 @@ def test_what_it_cannot_judge_and_the_lines_that_allow_it(source):
     policies = [f"-p{write(f'{i}.yaml', finding['fix'])}"
                 for i, finding in enumerate(rule["findings"])]
     dry_run(source, setup, shell, *policies, expect="pass")
+
+
+@rows(on_sources({"": ()}, SOURCES[:2]))
+def test_answer_to_its_own_datagram(source):
+    dry_run(source, "", python(
+        "own, client = (socket.socket(type=socket.SOCK_DGRAM) for _ in 'ab'); own.bind(('', 84))\n"
+        "os.fork() or sys.exit(not own.sendto(b'!', own.recvfrom(1)[1]))\n"
+        "client.sendto(b'?', ('127.0.0.1', 84)); client.recv(1)"), expect="pass")
 
 
 @rows(on_sources({"": ()}))

@@ -92,6 +92,7 @@ static bool link_names_namespace(const struct judgement *judgement, struct curso
 		memcpy(&pid, by_process.at, sizeof(pid));
 	return find_attribute(link, skip, IFLA_NET_NS_FD).at ||
 	       find_attribute(link, skip, IFLA_TARGET_NETNSID).at ||
+	       find_attribute(link, skip, IFLA_LINK_NETNSID).at ||
 	       (pid && !owned_task(owned, owned_task_id(owned, judgement->event, pid)));
 }
 
@@ -106,8 +107,7 @@ static bool reaches_out(const struct judgement *judgement, unsigned type, struct
 	       (link_names_namespace(judgement, link) || link_names_namespace(judgement, peer));
 }
 
-/* It names no link and asks for nothing. ip sends one to learn whether the kernel knows the type.
- */
+/* It names no link and asks for nothing. ip sends one to see if the kernel knows the type. */
 static bool is_empty_link(const struct nlmsghdr *header, struct cursor payload)
 {
 	struct ifinfomsg link;

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <ifaddrs.h>
+#include <net/if.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/un.h>
@@ -17,17 +18,16 @@ struct sockets {
 	GHashTable *hosts; /* this machine's addresses */
 	GHashTable *own;   /* what the run has bound */
 	GTree *remote;
-	/* Connections to its UNIX sockets that it made, less those that it took; and the last of
-	 * these. */
-	int64_t untaken;
-	struct offence *taken;
+	GTree *datagrams; /* by port: the offence, unless the run turns out to send from there */
+	int64_t untaken; /* connections to its UNIX sockets that it made, less those that it took */
+	struct offence *taken; /* the last of these */
 };
 
 /* An address of IP, with one of IPv4 taken out of its IPv6 form. */
 struct endpoint {
 	char host[INET6_ADDRSTRLEN + 2];
 	unsigned port;
-	bool any, loopback;
+	bool six, any, loopback, multicast;
 };
 
 static struct endpoint endpoint_of(const struct sockaddr *address)
@@ -41,6 +41,8 @@ static struct endpoint endpoint_of(const struct sockaddr *address)
 	if (address->sa_family == AF_INET6 && !IN6_IS_ADDR_V4MAPPED(&six->sin6_addr)) {
 		g_snprintf(endpoint.host, sizeof(endpoint.host), "[%s]",
 			   inet_ntop(AF_INET6, &six->sin6_addr, text, sizeof(text)));
+		endpoint.six = true;
+		endpoint.multicast = IN6_IS_ADDR_MULTICAST(&six->sin6_addr);
 		endpoint.any = IN6_IS_ADDR_UNSPECIFIED(&six->sin6_addr);
 		endpoint.loopback = IN6_IS_ADDR_LOOPBACK(&six->sin6_addr);
 		return endpoint;
@@ -49,6 +51,7 @@ static struct endpoint endpoint_of(const struct sockaddr *address)
 		old.s_addr = six->sin6_addr.s6_addr32[3];
 	inet_ntop(AF_INET, &old, endpoint.host, sizeof(endpoint.host));
 	endpoint.any = !old.s_addr;
+	endpoint.multicast = IN_MULTICAST(ntohl(old.s_addr)) || old.s_addr == INADDR_BROADCAST;
 	endpoint.loopback = ntohl(old.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
 	return endpoint;
 }
@@ -58,6 +61,15 @@ static bool is_ip(int family)
 	return family == AF_INET || family == AF_INET6;
 }
 
+static void add_host(struct sockets *sockets, const struct sockaddr *address)
+{
+	if (address && is_ip(address->sa_family)) {
+		struct endpoint endpoint = endpoint_of(address);
+
+		g_hash_table_add(sockets->hosts, g_strdup(endpoint.host));
+	}
+}
+
 struct sockets *sockets_new(void)
 {
 	struct sockets *sockets = g_new(struct sockets, 1);
@@ -65,15 +77,16 @@ struct sockets *sockets_new(void)
 
 	*sockets = (struct sockets){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				     g_tree_new_full(order_keys, NULL, g_free, NULL), 0, NULL };
+				     g_tree_new_full(order_keys, NULL, g_free, NULL),
+				     offences_new_pending(),
+				     0,
+				     NULL };
 	if (getifaddrs(&all))
 		return sockets;
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next) {
-		if (!each->ifa_addr || !is_ip(each->ifa_addr->sa_family))
-			continue;
-
-		struct endpoint endpoint = endpoint_of(each->ifa_addr);
-		g_hash_table_add(sockets->hosts, g_strdup(endpoint.host));
+		add_host(sockets, each->ifa_addr);
+		if (each->ifa_flags & IFF_BROADCAST)
+			add_host(sockets, each->ifa_broadaddr);
 	}
 	freeifaddrs(all);
 	return sockets;
@@ -84,6 +97,7 @@ void sockets_free(struct sockets *sockets)
 	g_hash_table_unref(sockets->hosts);
 	g_hash_table_unref(sockets->own);
 	g_tree_unref(sockets->remote);
+	g_tree_unref(sockets->datagrams);
 	offence_free(sockets->taken);
 	g_free(sockets);
 }
@@ -131,6 +145,28 @@ static char *port_key(const struct event *event, const char *host, unsigned port
 			       host, port);
 }
 
+static void learn_port(struct sockets *sockets, const struct event *event,
+		       const struct address *address)
+{
+	struct endpoint own = endpoint_of((const void *)&address->bytes);
+
+	g_hash_table_add(sockets->own, port_key(event, own.host, own.port));
+}
+
+/* A listener on every address of IPv6 takes IPv4 too, but not the other way round. */
+static bool owns_port(const struct sockets *sockets, const struct event *event, struct endpoint to)
+{
+	const char *const hosts[] = { to.host, "[::]", to.six ? NULL : "0.0.0.0", NULL };
+
+	for (const char *const *host = hosts; *host; host++) {
+		g_autofree char *key = port_key(event, *host, to.port);
+
+		if (g_hash_table_contains(sockets->own, key))
+			return true;
+	}
+	return false;
+}
+
 static void learn_listener(struct sockets *sockets, const struct judgement *judgement)
 {
 	const struct event *event = judgement->event;
@@ -140,9 +176,7 @@ static void learn_listener(struct sockets *sockets, const struct judgement *judg
 			: &event->address;
 
 	if (address->size && is_ip(address->bytes.ss_family)) {
-		struct endpoint own = endpoint_of((const void *)&address->bytes);
-
-		g_hash_table_add(sockets->own, port_key(event, own.any ? "*" : own.host, own.port));
+		learn_port(sockets, event, address);
 	} else if (address->bytes.ss_family == AF_UNIX) {
 		g_autofree char *name = unix_name(address) ?: unix_name(&event->descriptor.local);
 		char *where = name ? unix_whereabouts(judgement, name) : NULL;
@@ -166,19 +200,25 @@ static bool is_allowed(const struct policy *policy, const char *name)
 	return allowances_has_socket(policy, name);
 }
 
-static void note_daemon(const struct judgement *judgement, const char *name, const char *alias)
+/* NULL if the run may talk to it. */
+static struct offence *talk_to(const struct judgement *judgement, const char *name,
+			       const char *alias)
 {
 	const struct policy *policy = judgement->scope->policy;
 
 	if (judgement->only_reads || is_allowed(policy, name) ||
 	    (alias && is_allowed(policy, alias)))
-		return;
+		return NULL;
 
 	g_autofree char *what = g_strdup_printf("talk to the local daemon at %s", name);
-	offences_take_at(judgement->offences,
-			 offence_as_unsure(offence_new(what, finding_fix("allow_sockets", name),
-						       judgement->event)),
-			 judgement->event);
+	return offence_as_unsure(
+		offence_new(what, finding_fix("allow_sockets", name), judgement->event));
+}
+
+static void note_daemon(const struct judgement *judgement, struct offence *offence)
+{
+	if (offence)
+		offences_take_at(judgement->offences, offence, judgement->event);
 }
 
 static void judge_unix(struct sockets *sockets, const struct judgement *judgement,
@@ -188,7 +228,7 @@ static void judge_unix(struct sockets *sockets, const struct judgement *judgemen
 	g_autofree char *where = name ? unix_whereabouts(judgement, name) : NULL;
 
 	if (where && !g_hash_table_contains(sockets->own, where))
-		note_daemon(judgement, where, name);
+		note_daemon(judgement, talk_to(judgement, where, name));
 	else
 		sockets->untaken += judgement->effect->kind == EFFECT_CONNECT;
 }
@@ -214,6 +254,7 @@ static void judge_accept(struct sockets *sockets, const struct judgement *judgem
 
 void sockets_finish(struct sockets *sockets, struct offences *offences)
 {
+	offences_take_all(offences, sockets->datagrams);
 	if (sockets->untaken < 0)
 		offences_take(offences, offence_as_unsure(g_steal_pointer(&sockets->taken)));
 }
@@ -229,6 +270,16 @@ static void judge_receive(const struct judgement *judgement)
 			"take a message, which may carry a descriptor, from an inherited socket");
 }
 
+/* Its first datagram gives a socket its port, and the answer may be seen before that. */
+static void learn_sender(struct sockets *sockets, const struct event *event)
+{
+	struct endpoint from = endpoint_of((const void *)&event->descriptor.local.bytes);
+	g_autofree char *port = port_key(event, "", from.port);
+
+	learn_port(sockets, event, &event->descriptor.local);
+	g_tree_remove(sockets->datagrams, port);
+}
+
 static void judge_ip(struct sockets *sockets, const struct judgement *judgement,
 		     const struct address *address)
 {
@@ -238,8 +289,8 @@ static void judge_ip(struct sockets *sockets, const struct judgement *judgement,
 	struct endpoint from = endpoint_of((const void *)&socket->local.bytes);
 	g_autofree char *name = g_strdup_printf("%s:%u", to.host, to.port);
 	/* A connection to one of a network's own addresses comes from that address. */
-	bool same_network =
-		to.any || to.loopback || (socket->local.size && g_str_equal(to.host, from.host));
+	bool same_network = to.any || to.loopback || to.multicast ||
+			    (socket->local.size && g_str_equal(to.host, from.host));
 	/* No daemon is behind these: the kernel answers a ping itself. */
 	bool portless = socket->type == SOCK_RAW || socket->protocol == IPPROTO_ICMP ||
 			socket->protocol == IPPROTO_ICMPV6;
@@ -247,21 +298,26 @@ static void judge_ip(struct sockets *sockets, const struct judgement *judgement,
 	/* It sends nothing. libc does so to learn which address is the nearest. */
 	if (judgement->effect->kind == EFFECT_CONNECT && socket->type == SOCK_DGRAM)
 		return;
+	if (socket->type == SOCK_DGRAM && socket->local.size && !portless)
+		learn_sender(sockets, event);
 	if (!same_network && !g_hash_table_contains(sockets->hosts, to.host)) {
 		g_tree_insert(sockets->remote, g_strdup(portless ? to.host : name), NULL);
 		return;
 	}
 
-	g_autofree char *exact = port_key(event, to.host, to.port),
-			*wild = port_key(event, "*", to.port);
+	if (portless ||
+	    (socket->refused && judgement->effect->kind == EFFECT_CONNECT && event->error) ||
+	    (same_network && owned_network(judgement->scope->owned, event)) ||
+	    owns_port(sockets, event, to))
+		return;
+
 	g_autofree char *alias =
 		to.any || to.loopback ? g_strdup_printf("localhost:%u", to.port) : NULL;
-	if (!portless &&
-	    !(socket->refused && judgement->effect->kind == EFFECT_CONNECT && event->error) &&
-	    !(same_network && owned_network(judgement->scope->owned, event)) &&
-	    !g_hash_table_contains(sockets->own, exact) &&
-	    !g_hash_table_contains(sockets->own, wild))
-		note_daemon(judgement, name, alias);
+	struct offence *offence = talk_to(judgement, name, alias);
+	if (offence && socket->type == SOCK_DGRAM)
+		g_tree_insert(sockets->datagrams, port_key(event, "", to.port), offence);
+	else
+		note_daemon(judgement, offence);
 }
 
 /* With these, a connection may yet come about. */
