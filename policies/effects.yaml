@@ -225,15 +225,19 @@ calls:
   - {effect: network, calls: setsockopt, is: {2: [SOL_IPV6], 3: ["IP6T_SO_*", "MRT_*"]}}
   - {effect: none, calls: setsockopt, is: {2: [SOL_IPV6], 3: ["IPV6_*", "MCAST_*"]}}
 
-  # The first lists, adds and deletes bridges, and the others give a descriptor an owner.
-  - {effect: unknown, calls: ioctl, is: {2: [SIOCGIFBR, FIOSETOWN, SIOCSPGRP]}}
+  # These give a descriptor an owner.
+  - {effect: unknown, calls: ioctl, is: {2: [FIOSETOWN, SIOCSPGRP]}}
+  # These only seem to read. The first also adds and deletes bridges, the second sends any command
+  # to a SCSI disk, and the third writes a salt if the file system has none.
+  - {effect: unknown, calls: ioctl, is: {2: [SIOCGIFBR, FIBMAP, FS_IOC_GET_ENCRYPTION_PWSALT]}}
+  - {effect: none, calls: ioctl, is: {2: [TCSBRK], 3: [1]}} # tcdrain(); with 0 it sends a break
   - effect: none
     calls: ioctl
-    is: {2: ["FIO*", "TCGET*", "TIOCG*", TIOCMGET, TIOCOUTQ, TIOCSERGETLSR, TIOCNOTTY, TCSBRK,
+    is: {2: ["FIO*", "TCGET*", "TIOCG*", TIOCMGET, TIOCOUTQ, TIOCSERGETLSR, TIOCNOTTY,
              "KDG*", "VT_GET*", VT_OPENQRY,
              "SIOCG*", "SIOCBOND*QUERY", SIOCATMARK, SIOCOUTQNSD, "TUNGET*",
              "FS_IOC*_GET*", FS_IOC_FSGETXATTR, FS_IOC_FIEMAP, FS_IOC_MEASURE_VERITY,
-             FS_IOC_READ_VERITY_METADATA, FIBMAP, FIGETBSZ, "BTRFS_IOC_*INFO", "BTRFS_IOC_TREE_*",
+             FS_IOC_READ_VERITY_METADATA, FIGETBSZ, "BTRFS_IOC_*INFO", "BTRFS_IOC_TREE_*",
              BTRFS_IOC_INO_LOOKUP, BTRFS_IOC_SUBVOL_GETFLAGS,
              "BLK*GET*", "BLKREPORT*", BLKALIGNOFF, BLKDISCARDZEROES, BLKIOMIN, BLKIOOPT,
              BLKROTATIONAL, "LOOP_GET_*", "HDIO_GET*", "CDROM_*", DM_VERSION, "DM_LIST_*",
@@ -287,8 +291,9 @@ calls:
 
 # Globs, in which * also takes a slash.
 paths:
-  # Anyone may open and write these.
-  outlets: [/dev/null, /dev/zero, /dev/full, /dev/tty, /dev/ptmx, "/dev/pts/*"]
+  # Anyone may open and write these. The last two do nothing without an ioctl, which is judged.
+  outlets: [/dev/null, /dev/zero, /dev/full, /dev/tty, /dev/ptmx, "/dev/pts/*",
+            /dev/mapper/control, /dev/net/tun]
   # Settings of which each namespace has its own.
   network: ["/proc/sys/net/*"]
   hostname: [/proc/sys/kernel/hostname, /proc/sys/kernel/domainname]

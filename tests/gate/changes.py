@@ -159,6 +159,7 @@ HARMLESS = {
         "echo 9 >/proc/sys/net/ipv4/ip_default_ttl'",
         "unshare -m sh -ec 'mount -n -t tmpfs t a/b; echo >a/b/f; mkdir a/b/c; umount -n a/b'",
         "unshare -Ur true",
+        "test ! -w /dev/net/tun || unshare -n ip tuntap add t mode tap",
     ]),
     "objects that it removes": ("ipcmk -M 4096", [
         "ipcs; ipcs -m -i 0",

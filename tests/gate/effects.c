@@ -101,6 +101,8 @@ static const struct effect_case {
 	{ "ioctl SIOCSIFMTU", { "ioctl", { 0, 0x8922 }, 0 }, EFFECT_NETWORK },
 	{ "ioctl BLKROSET", { "ioctl", { 0, 0x125d }, 0 }, EFFECT_MACHINE },
 	{ "ioctl SIOCDEVPRIVATE", { "ioctl", { 0, 0x89f0 }, 0 }, EFFECT_UNKNOWN },
+	{ "ioctl FIBMAP", { "ioctl", { 0, 1 }, 0 }, EFFECT_UNKNOWN },
+	{ "ioctl TCSBRK", { "ioctl", { 0, 0x5409, 0 }, 0 }, EFFECT_TERMINAL },
 	{ "ioctl 0xae01", { "ioctl", { 0, 0xae01 }, 0 }, EFFECT_UNKNOWN },
 	{ "ioctl", { "ioctl", { 0, 0x5401 }, 2 }, EFFECT_UNKNOWN },
 	{ "ioctl SIOCETHTOOL",

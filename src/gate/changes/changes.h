@@ -4,7 +4,6 @@
 
 extern const struct event_rule_ops changes_rule;
 
-/* Makes @rule inconclusive if the run did work that no event shows, and the policy does not allow.
- */
+/* Makes @rule inconclusive if the run did work that no event shows and no line allows. */
 void changes_mind_unseen(const struct policy *policy, const struct session *session,
 			 struct rule *rule);

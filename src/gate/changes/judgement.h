@@ -20,8 +20,7 @@ struct judgement {
 struct offence *judgement_offence(const struct judgement *judgement, const char *change,
 				  const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Reports one, as sure with REACH_MACHINE and as unsure with REACH_UNKNOWN. True if it is
- * forbidden. */
+/* Reports one, which is unsure with REACH_UNKNOWN. True if it is forbidden. */
 bool judgement_give(const struct judgement *judgement, enum reach reach, const char *change,
 		    const char *format, ...) G_GNUC_PRINTF(4, 5);
 

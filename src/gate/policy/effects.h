@@ -74,15 +74,13 @@ struct operation {
 
 struct operation operation_of(const struct event *event);
 
-/* Its name, with the arguments that select what it does: "ioctl SIOCSIFMTU". The caller frees it.
- */
+/* Its name with the arguments that select it, as "ioctl SIOCSIFMTU". The caller frees it. */
 char *operation_text(const struct operation *operation);
 
 const struct effect *effect_of(const struct operation *operation);
 const struct effect *effect_of_event(const struct event *event);
 
-/* A bit for each kind of effect that the call may have, whatever its arguments. 0 if it has no row.
- */
+/* A bit for each kind of effect that the call may have with any arguments; 0 without a row. */
 uint64_t effects_possible(const char *name);
 
 /* Asks for the events of every call that may have one of @kinds. */
