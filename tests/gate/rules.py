@@ -114,7 +114,7 @@ def test_patterns_in_exceptions_and_tools():
 
 
 @rows({each: (each,) for each in [
-    "etc/{a,b}.conf", "etc/(a|b).conf", r"etc/.*\.conf", "etc/b.confs?", "{etc/b.conf,var}",
+    "etc/{a,b}.conf", "etc/(a|b).conf", "etc/.*conf", "etc/b.confs?", "{etc/b.conf,var}",
     "~/etc/b.conf"]})
 def test_path_pattern_matches(pattern):
     os.chdir(write("a (b|c) {d,e} $f/etc/b.conf", "").parents[1])
@@ -138,6 +138,7 @@ def test_path_pattern_is_refused(path, words):
 
 def test_odd_names_stay_names():
     is_refused("--unchanged", "/etc/**/*.conf", saying=["write '/etc'"])
+    is_refused("--deny-path", r"/etc/.*\.conf", saying=["within one name"])
     for name in ("A$1.class", "copy (1)", "{0c5e}"):
         gate("--unchanged", name, "--", "touch", name, expect="fail")
     gate("--unchanged", write("$x|{a,b}", ""), "--", "touch", "$x|{a,b}", expect="fail")

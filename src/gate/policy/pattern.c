@@ -70,6 +70,9 @@ static const struct sign path_signs[] = {
 static const struct sign forbidding_path_signs[] = {
 	{ "/?[*][*]/.*", "",
 	  "** is one level, like *, while a folder stands for all that is in it" },
+	{ "[.][*].*\\\\[.]", NULL,
+	  "a pattern stays within one name; write a glob such as *.conf, or a folder for all that "
+	  "is in it" },
 	{ 0 },
 };
 
