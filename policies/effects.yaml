@@ -1,6 +1,6 @@
 # What each system call can change. `deny_changes` passes only what these rows know to be harmless,
 # or confined to the run. The first row that fits a call holds, and if none fits, the gate cannot
-# judge it. src/gate/policy/effects.h lists the effects.
+# judge it. src/gate/calls/effects.h lists the effects.
 #
 # A row may test arguments, which count from 1; `data` is the word that the call points to.
 #   is:   it is one of these, after `mask`.

@@ -1,8 +1,8 @@
 /* The data that the gate goes by: call numbers, shapes, families, and filters made from them. */
 #include "abi/calls.h"
 #include "base/rng.h"
-#include "gate/policy/builtin.h"
 #include "gate/policy/policy.h"
+#include "gate/yaml/builtin.h"
 #include "trace/filter.h"
 
 #include <linux/audit.h>

@@ -1,6 +1,6 @@
 #include "gate/changes/inherited.h"
 
-#include "gate/policy/effects.h"
+#include "gate/calls/effects.h"
 #include "trace/proc.h"
 
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* One event, as the parts of the rule on changes are given it. */
 #pragma once
+#include "gate/calls/effects.h"
 #include "gate/output/offences.h"
 #include "gate/policy/allowances.h"
-#include "gate/policy/effects.h"
 #include "gate/rules/event_rule.h"
 
 struct judgement {

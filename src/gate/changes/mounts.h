@@ -1,8 +1,8 @@
 /* What the run has mounted in namespaces of its own, and so where its paths there lead. */
 #pragma once
+#include "gate/calls/effects.h"
 #include "gate/changes/links.h"
 #include "gate/changes/owned.h"
-#include "gate/policy/effects.h"
 
 enum reach {
 	REACH_RUN, /* no further than the run's own namespaces */

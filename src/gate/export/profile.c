@@ -3,7 +3,7 @@
 #include "abi/calls.h"
 #include "base/failure.h"
 #include "base/order.h"
-#include "gate/policy/siblings.h"
+#include "gate/calls/siblings.h"
 
 #include <errno.h>
 

@@ -5,8 +5,8 @@
  */
 #include "abi/calls.h"
 #include "abi/constants.h"
+#include "gate/calls/siblings.h"
 #include "gate/export/export.h"
-#include "gate/policy/siblings.h"
 
 #include <errno.h>
 #include <linux/sched.h>

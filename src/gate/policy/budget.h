@@ -1,7 +1,7 @@
 /* A ceiling on the sum of some calls: so many for each request, connection and second. */
 #pragma once
-#include "gate/policy/callset.h"
-#include "gate/policy/node.h"
+#include "gate/calls/callset.h"
+#include "gate/yaml/node.h"
 #include "trace/counts.h"
 
 /* Rates are in thousandths of a call, so that sums are exact. */

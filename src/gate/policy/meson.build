@@ -1,5 +1,2 @@
-gate_files += files('allowances.c', 'budget.c', 'callset.c', 'condition.c', 'effects.c',
-  'exec_rule.c', 'keys.c', 'node.c', 'pattern.c', 'plan.c', 'policy.c', 'policy_calls.c',
-  'policy_file.c', 'siblings.c', 'source.c', 'tool.c', 'values.c')
-gate_files += custom_target('embedded-siblings', output: 'siblings_yaml.c', depfile: 'siblings.d',
-  command: [embed, 'gate_siblings', '@OUTPUT@', '@DEPFILE@', policies / 'siblings.yaml'])
+gate_files += files('allowances.c', 'budget.c', 'exec_rule.c', 'pattern.c', 'plan.c', 'policy.c',
+  'policy_calls.c', 'policy_file.c', 'source.c', 'tool.c', 'values.c')

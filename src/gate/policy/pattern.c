@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 #include <fnmatch.h>
 #include <glob.h>

@@ -1,6 +1,6 @@
 /* What load a policy asks for. Every failure here is a FAILURE_INPUT. */
 #pragma once
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/textfile.h"
-#include "gate/policy/builtin.h"
+#include "gate/yaml/builtin.h"
 
 #include <string.h>
 

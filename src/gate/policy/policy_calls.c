@@ -1,7 +1,7 @@
 /* What a policy's allowlist and denials say of each call. */
 #include "abi/calls.h"
+#include "gate/calls/siblings.h"
 #include "gate/policy/policy.h"
-#include "gate/policy/siblings.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "base/nearest.h"
 #include "base/textfile.h"
 #include "gate/policy/allowances.h"
-#include "gate/policy/builtin.h"
 #include "gate/policy/policy.h"
+#include "gate/yaml/builtin.h"
 
 #include <string.h>
 

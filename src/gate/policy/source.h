@@ -1,7 +1,7 @@
 /* Patterns that may not stand in source files, whether or not the run gets there. */
 #pragma once
 #include "gate/output/verdict.h"
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 struct source;
 typedef struct source Source;

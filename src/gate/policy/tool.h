@@ -1,6 +1,6 @@
 /* Reads a command line as its tool would: which words are options, and which is the verb. */
 #pragma once
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 #include "trace/event.h"
 
 /* Each list holds globs, and may be NULL. trapline-policy(5) explains them. */

@@ -1,6 +1,6 @@
 /* A rule on the value of one argument: a socket's family, an ioctl's command or clone's flags. */
 #pragma once
-#include "gate/policy/condition.h"
+#include "gate/calls/condition.h"
 
 enum value_kind {
 	VALUE_FAMILY,

@@ -1,6 +1,6 @@
 /* Changes YAML by editing its text, so that its comments and its layout stay. */
 #pragma once
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 /* Each takes nodes that were parsed from @text as it is now, and leaves them out of date. */
 

@@ -1,8 +1,8 @@
 #include "gate/rules/arguments.h"
 
 #include "abi/calls.h"
+#include "gate/calls/siblings.h"
 #include "gate/output/offences.h"
-#include "gate/policy/siblings.h"
 #include "gate/rules/rules.h"
 
 #include <errno.h>

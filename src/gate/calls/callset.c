@@ -1,10 +1,10 @@
-#include "gate/policy/callset.h"
+#include "gate/calls/callset.h"
 
 #include "abi/calls.h"
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/order.h"
-#include "gate/policy/builtin.h"
+#include "gate/yaml/builtin.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "gate/policy/condition.h"
+#include "gate/calls/condition.h"
 
 #include "abi/constants.h"
 #include "trace/shape.h"

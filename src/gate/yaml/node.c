@@ -1,4 +1,4 @@
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 #include "base/failure.h"
 

@@ -1,7 +1,7 @@
 /* The files of policies/, which are built into the program. */
 #pragma once
 #include "base/embedded.h"
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 extern const struct embedded_file gate_families[], gate_siblings[], gate_tools[], gate_presets[];
 

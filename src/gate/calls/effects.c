@@ -1,8 +1,8 @@
-#include "gate/policy/effects.h"
+#include "gate/calls/effects.h"
 
 #include "abi/calls.h"
 #include "abi/constants.h"
-#include "gate/policy/builtin.h"
+#include "gate/yaml/builtin.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-/* The readers of gate/policy/node.h: one for each kind of value. */
+/* The readers of gate/yaml/node.h: one for each kind of value. */
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/quantity.h"
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 
 #include <inttypes.h>
 #include <string.h>

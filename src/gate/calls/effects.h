@@ -1,6 +1,6 @@
 /* What each call can change, from policies/effects.yaml. */
 #pragma once
-#include "gate/policy/node.h"
+#include "gate/yaml/node.h"
 #include "trace/sink.h"
 
 enum effect_kind {

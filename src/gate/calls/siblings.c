@@ -1,6 +1,6 @@
-#include "gate/policy/siblings.h"
+#include "gate/calls/siblings.h"
 
-#include "gate/policy/builtin.h"
+#include "gate/yaml/builtin.h"
 
 #include <stdlib.h>
 

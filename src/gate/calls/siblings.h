@@ -1,6 +1,6 @@
 /* The calls that do the same as another, from policies/siblings.yaml. */
 #pragma once
-#include "gate/policy/condition.h"
+#include "gate/calls/condition.h"
 
 /* A denial of @of covers @call. */
 struct sibling {

@@ -1,0 +1,1 @@
+gate_files += files('callset.c', 'condition.c', 'effects.c', 'siblings.c')

@@ -1,0 +1,1 @@
+gate_files += files('keys.c', 'node.c')
