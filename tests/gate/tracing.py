@@ -297,7 +297,7 @@ def test_lost_events():
         process.stdin.close()
         assert process.stdout.readline() == "done\n"
         process.send_signal(signal.SIGCONT)
-        assert "eBPF lost events" in process.stdout.read() and process.wait() == 3
+        assert "lost events: they came faster" in process.stdout.read() and process.wait() == 3
 
 
 @rows(TRACERS)

@@ -207,7 +207,7 @@ static bool step(void *data)
 		tracing->trace->exit_status = trace_exit_status(status);
 	tracer->busy = ring_buffer__consume(tracer->ring) > 0;
 	/* The news of an end may be among the lost. */
-	if (tracer->root < 0 && programs_lost(tracer->programs))
+	if (tracer->root < 0 && programs_loss(tracer->programs))
 		g_hash_table_foreach_remove(tracing->running, is_gone, NULL);
 	return tracer->root >= 0 || g_hash_table_size(tracing->running);
 }
@@ -246,10 +246,11 @@ static void collect(void *data)
 			count->failed += each[i].failed;
 		}
 	}
-	if (programs_lost(tracer->programs))
+
+	const char *loss = programs_loss(tracer->programs);
+	if (loss)
 		trace_add_gap(tracer->tracing->trace, SIGHT_EVENTS,
-			      "eBPF lost events, which came faster than the gate could take them; "
-			      "--tracer ptrace loses none");
+			      "eBPF lost events: %s; --tracer ptrace loses none", loss);
 }
 
 static void resample(void *data)

@@ -158,19 +158,25 @@ bool programs_survey(struct programs *programs, enum survey purpose)
 	return !size;
 }
 
-/* The kernel skips a program that is still running on the same processor, and counts that. */
-uint64_t programs_lost(const struct programs *programs)
+/*
+ * The kernel skips a program that is still running on the same processor, and counts that. A recent
+ * one may preempt a tracepoint's program, which is then running until its thread's next turn.
+ */
+const char *programs_loss(const struct programs *programs)
 {
-	uint64_t lost = __atomic_load_n(&programs->control->lost, __ATOMIC_RELAXED);
 	struct bpf_program *program;
 
+	if (__atomic_load_n(&programs->control->lost, __ATOMIC_RELAXED))
+		return "they came faster than the gate could take them";
 	bpf_object__for_each_program(program, programs->object)
 	{
 		struct bpf_prog_info info = { 0 };
 		uint32_t size = sizeof(info);
 
-		if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size))
-			lost += info.recursion_misses;
+		if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size) &&
+		    info.recursion_misses)
+			return "this kernel preempts eBPF programs on a busy processor, and skips "
+			       "them meanwhile";
 	}
-	return lost;
+	return NULL;
 }

@@ -16,5 +16,5 @@ struct control *programs_control(const struct programs *programs);
 /* Runs the one that walks over all threads. */
 bool programs_survey(struct programs *programs, enum survey purpose);
 
-/* How often they could not record something. */
-uint64_t programs_lost(const struct programs *programs);
+/* Why they have missed something, in text that lasts; or NULL if they have not. */
+const char *programs_loss(const struct programs *programs);
