@@ -196,6 +196,9 @@ def test_harmless(source, setup, steps):
         "import tty; tty.setraw(os.openpty()[1])"), "pass"),
     "outlets in a folder for chroot": (
         "unshare -m sh -ec 'mount -n --rbind /dev etc; echo >etc/null'", "pass"),
+    "folder that another process hides": (
+        "cd etc; unshare -m sh -c '(cd /; mount -n -t tmpfs t \"${OLDPWD%/*}\"); echo >f'",
+        "inconclusive"),
     "through another's root": ("unshare -m sh -c 'mount -n -t tmpfs t etc; "
                                "echo >\"/proc/1/root$PWD/etc/f\"'", "inconclusive"),
     "mount in a folder that moved": (

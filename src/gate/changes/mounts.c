@@ -170,15 +170,14 @@ static const struct mount *mount_over(const GPtrArray *table, const char *path)
  * A process stays in its folder when a mount hides that, and the path reads the same. So does one
  * that leads through another process's root.
  */
-static bool may_pass_under(const struct event *event, const char *hidden)
+static bool may_pass_under(const struct place *place, const struct mount *mount)
 {
-	for (const struct place *place = event->places;
-	     place < event->places + G_N_ELEMENTS(event->places); place++)
-		if ((hidden && place->base && is_within(place->base, hidden)) ||
-		    (place->name &&
-		     !fnmatch("/proc/[0-9]*/@(root|cwd)/*", place->name, FNM_EXTMATCH)))
-			return true;
-	return false;
+	const char *base = place->base ?: "";
+
+	return (mount->source && is_within(base, mount->source)) ||
+	       (mount->target[1] && links_is_below(base, mount->target) &&
+		g_file_test(base, G_FILE_TEST_IS_DIR)) ||
+	       (place->name && !fnmatch("/proc/[0-9]*/@(root|cwd)/*", place->name, FNM_EXTMATCH));
 }
 
 enum reach mounts_locate(const struct mounts *mounts, const struct event *event, char **path)
@@ -190,7 +189,10 @@ enum reach mounts_locate(const struct mounts *mounts, const struct event *event,
 	if (mount->kind == MOUNT_OPAQUE)
 		return REACH_UNKNOWN;
 	if (mount->kind == MOUNT_PRIVATE)
-		return may_pass_under(event, mount->source) ? REACH_UNKNOWN : REACH_RUN;
+		return may_pass_under(&event->places[0], mount) ||
+				       may_pass_under(&event->places[1], mount)
+			       ? REACH_UNKNOWN
+			       : REACH_RUN;
 
 	g_autofree char *given = *path;
 	*path = g_build_filename(mount->source, given + strlen(mount->target), NULL);
