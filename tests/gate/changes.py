@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gating import STATUS, by, main, need_root, says, script
+from gating import STATUS, by, gate, main, need_root, running, says, script
 from harness import DEADLINE, TRAPLINE, rows, write
 
 SOURCES = ("ebpf", "ptrace", "strace")
@@ -38,11 +38,11 @@ def dry_run(source, setup, shell, *options, expect, through=""):
     """@setup runs first, unwatched. A log cannot show nftables."""
     script("run", shell)
     write("log.yaml", "extends: dry-run\nunchanged_nftables: false\n")
-    gate = [TRAPLINE, "gate", "--format", "json", "-o", "result.json"]
+    start = [TRAPLINE, "gate", "--format", "json", "-o", "result.json"]
     watch = (f"strace -f -y -s 4096 -o log sh -e run; "
-             f"{shlex.join([*gate, '-p', 'log.yaml', *options, '--from', 'log'])}"
+             f"{shlex.join([*start, '-p', 'log.yaml', *options, '--from', 'log'])}"
              if source == "strace" else
-             shlex.join([*gate, *by(source), "--preset", "dry-run", *options, "--", "sh", "-e",
+             shlex.join([*start, *by(source), "--preset", "dry-run", *options, "--", "sh", "-e",
                          "run"]))
     done = subprocess.run(
         ["keyctl", "session", "-", "unshare", "-nmuipf", "--kill-child", "--mount-proc", "sh", "-c",
@@ -411,6 +411,17 @@ def test_stored_to_through_a_mapping(source, protection, setup):
         f"m = libc.mmap(None, 4, {protection}, 1, os.open('etc/updated', 2), ctypes.c_long(0))\n"
         "first = m[1]; libc.mprotect(m, 4, 3); m[0] = first"), expect="inconclusive")
     says(result, "writes", "inconclusive", "etc/updated")
+
+
+def test_mapping_from_before_the_attach():
+    write("f", "old")
+    mapper = python("shared = mmap.mmap(-1, 1), mmap.mmap(os.open('f', 2), 0); print(flush=True)\n"
+                    "while True: time.sleep(0.01)")
+    with running(*shlex.split(mapper)) as process:
+        process.stdout.readline()
+        options = ["--preset", "dry-run", "--settle", 0.1, "--attach", process.pid, "--", "true"]
+        says(gate(*options, expect="inconclusive"), "writes", "inconclusive", "/f", "mapping")
+        gate("--allow-write", "f", *options, expect="pass")
 
 
 main(globals())

@@ -4,12 +4,13 @@
 #include "trace/proc.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 struct inherited {
-	GHashTable *streams, *files, *other_terminals; /* paths */
+	GHashTable *streams, *files, *mapped, *other_terminals; /* paths */
 	GHashTable *sockets, *inodes;
 };
 
@@ -52,6 +53,22 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 		g_hash_table_add(inherited->files, g_steal_pointer(&path));
 }
 
+static void add_mappings(struct inherited *inherited, int pid)
+{
+	g_autofree char *maps = g_strdup_printf("/proc/%d/maps", pid), *text = NULL;
+	g_auto(GStrv) lines =
+		g_strsplit(g_file_get_contents(maps, &text, NULL, NULL) ? text : "", "\n", -1);
+
+	for (char **line = lines; *line; line++) {
+		const char *path = strchr(*line, '/');
+
+		if (path && !fnmatch("?w?s *", strchr(*line, ' ') + 1, 0) &&
+		    !g_str_has_suffix(path, " (deleted)"))
+			g_hash_table_insert(inherited->mapped, g_strdup(path),
+					    GINT_TO_POINTER(pid));
+	}
+}
+
 /* A terminal's number soon goes to a new one, so this tells them apart. NULL if it is gone. */
 static void *made_at(const char *path)
 {
@@ -79,11 +96,14 @@ struct inherited *inherited_new(int owner, struct sink *sink)
 	struct inherited *inherited = g_new(struct inherited, 1);
 	g_autoptr(GArray) family = owner && owner != getpid() ? proc_family(owner) : NULL;
 
-	*inherited =
-		(struct inherited){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) };
+	*inherited = (struct inherited){
+		.streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.mapped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.other_terminals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.sockets = g_hash_table_new(NULL, NULL),
+		.inodes = g_hash_table_new(NULL, NULL),
+	};
 	if (owner)
 		list_terminals(inherited->other_terminals);
 	for (unsigned i = 0; owner && i < (family ? family->len : 1); i++) {
@@ -91,6 +111,8 @@ struct inherited *inherited_new(int owner, struct sink *sink)
 		g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
 		g_autoptr(GArray) fds = proc_ids(folder);
 
+		if (family)
+			add_mappings(inherited, pid);
 		for (unsigned j = 0; j < fds->len; j++)
 			add_descriptor(inherited, pid, g_array_index(fds, int, j));
 	}
@@ -105,6 +127,7 @@ void inherited_free(struct inherited *inherited)
 		return;
 	g_hash_table_unref(inherited->streams);
 	g_hash_table_unref(inherited->files);
+	g_hash_table_unref(inherited->mapped);
 	g_hash_table_unref(inherited->other_terminals);
 	g_hash_table_unref(inherited->sockets);
 	g_hash_table_unref(inherited->inodes);
@@ -130,6 +153,11 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 GList *inherited_files(const struct inherited *inherited)
 {
 	return g_hash_table_get_keys(inherited->files);
+}
+
+GHashTable *inherited_mappings(const struct inherited *inherited)
+{
+	return inherited->mapped;
 }
 
 bool inherited_lacks_terminal(const struct inherited *inherited, const char *path)

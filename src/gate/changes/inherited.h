@@ -17,6 +17,9 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 /* The paths of those files. The caller frees the list alone. */
 GList *inherited_files(const struct inherited *inherited);
 
+/* From the path of each file that an attached process has mapped for writing, to that process. */
+GHashTable *inherited_mappings(const struct inherited *inherited);
+
 /* Whether @path is a pseudo-terminal that was there before the run, which was not given it. */
 bool inherited_lacks_terminal(const struct inherited *inherited, const char *path);
 

@@ -303,17 +303,30 @@ static bool judge_by_name(struct writes *writes, const struct event *event, bool
 	return judge_touch(writes, touch, after) || forbidden;
 }
 
+static void doubt_write(struct writes *writes, const struct event *event, const char *path,
+			const char *remark)
+{
+	if (!is_allowed(writes, path))
+		offences_take(writes->offences,
+			      offence_as_unsure(offence_of(
+				      &(struct touch){ event, path, .verb = "write" }, remark)));
+}
+
 /* The requests of asynchronous I/O are not read, so it may write any file that was inherited. */
 static void doubt_inherited(struct writes *writes, const struct event *event)
 {
 	g_autoptr(GList) files = inherited_files(writes->scope->inherited);
 
-	for (const GList *each = files; each; each = each->next) {
-		struct touch touch = { event, each->data, .verb = "write" };
+	for (const GList *each = files; each; each = each->next)
+		doubt_write(writes, event, each->data, "");
+}
 
-		if (!is_allowed(writes, touch.path))
-			offences_take(writes->offences, offence_as_unsure(offence_of(&touch, "")));
-	}
+/* A store needs no call, and leaves no stamp on a page that is dirty already. */
+static void doubt_mapping(void *path, void *pid, void *writes)
+{
+	struct event event = { .call = "mmap", .process.pid = GPOINTER_TO_INT(pid) };
+
+	doubt_write(writes, &event, path, " through a mapping from before the attach");
 }
 
 /* Any other descriptor that can be written was judged when it was opened. */
@@ -365,6 +378,7 @@ static void report(void *data, const struct session *session, struct verdict *ve
 	struct writes *writes = data;
 	struct rule *rule = verdict_add(verdict, "writes");
 
+	g_hash_table_foreach(inherited_mappings(writes->scope->inherited), doubt_mapping, writes);
 	opened_finish(writes->opened, writes->offences);
 	/* What was stopped early had no chance to clear up. */
 	if (!trace_gap(session->trace, SIGHT_CHANGES | SIGHT_END))
