@@ -361,6 +361,13 @@ def test_device_whose_node_is_temporary(source):
 
 
 @rows(on_sources({"": ()}, SOURCES[:2]))
+def test_inherited_file_that_another_process_moves(source):
+    setup = "mkfifo go; (exec 3>go; mv etc/log etc/rotated) & exec 7>etc/log"
+    says(dry_run(source, setup, "cat go; echo >&7", expect="fail"),
+         "writes", "fail", "etc/rotated")
+
+
+@rows(on_sources({"": ()}, SOURCES[:2]))
 def test_asynchronous_io_beside_an_inherited_file(source):
     submit = python("c = ctypes.c_long(); libc.syscall(206, 1, ctypes.byref(c)); "
                     "libc.syscall(209, c, ctypes.c_long(0), None)")

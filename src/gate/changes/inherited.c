@@ -12,6 +12,7 @@
 struct inherited {
 	GHashTable *streams, *files, *mapped, *other_terminals; /* paths */
 	GHashTable *sockets, *inodes;
+	GArray *identities; /* a struct stat of each file, which holds if it is moved */
 };
 
 static uint64_t info_number(const char *info, const char *label, unsigned base)
@@ -49,8 +50,10 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 	g_hash_table_add(inherited->inodes, GSIZE_TO_POINTER(file.st_ino));
 	g_hash_table_add(inherited->inodes,
 			 GSIZE_TO_POINTER(info_number(info, "\nino:", 10) ?: file.st_ino));
-	if (*path)
-		g_hash_table_add(inherited->files, g_steal_pointer(&path));
+	if (!*path)
+		return;
+	g_hash_table_add(inherited->files, g_steal_pointer(&path));
+	g_array_append_val(inherited->identities, file);
 }
 
 static void add_mappings(struct inherited *inherited, int pid)
@@ -103,6 +106,7 @@ struct inherited *inherited_new(int owner, struct sink *sink)
 		.other_terminals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.sockets = g_hash_table_new(NULL, NULL),
 		.inodes = g_hash_table_new(NULL, NULL),
+		.identities = g_array_new(false, false, sizeof(struct stat)),
 	};
 	if (owner)
 		list_terminals(inherited->other_terminals);
@@ -131,12 +135,28 @@ void inherited_free(struct inherited *inherited)
 	g_hash_table_unref(inherited->other_terminals);
 	g_hash_table_unref(inherited->sockets);
 	g_hash_table_unref(inherited->inodes);
+	g_array_unref(inherited->identities);
 	g_free(inherited);
 }
 
 bool inherited_is_stream(const struct inherited *inherited, const char *path)
 {
 	return g_hash_table_contains(inherited->streams, path);
+}
+
+static bool was_moved_to(const struct inherited *inherited, const char *path)
+{
+	struct stat now;
+
+	if (stat(path, &now))
+		return false;
+	for (unsigned i = 0; i < inherited->identities->len; i++) {
+		const struct stat *file = &g_array_index(inherited->identities, struct stat, i);
+
+		if (file->st_dev == now.st_dev && file->st_ino == now.st_ino)
+			return true;
+	}
+	return false;
 }
 
 bool inherited_has(const struct inherited *inherited, const struct event *event)
@@ -147,7 +167,7 @@ bool inherited_has(const struct inherited *inherited, const struct event *event)
 		return !effects_lists_path("outlets", path);
 	return g_hash_table_contains(inherited->inodes,
 				     GSIZE_TO_POINTER(event->descriptor.inode)) &&
-	       g_hash_table_contains(inherited->files, path);
+	       (g_hash_table_contains(inherited->files, path) || was_moved_to(inherited, path));
 }
 
 GList *inherited_files(const struct inherited *inherited)
