@@ -211,13 +211,14 @@ static bool judge_touch(struct writes *writes, struct touch touch, bool after)
 	if (!path && after)
 		offences_doubt(writes->offences, event, "its file is not known%s",
 			       writes->scope->owner ? "" : "; record with strace -y");
+	if (!path || !*path)
+		return false;
 
-	enum reach reach =
-		path && *path ? mounts_locate(writes->scope->mounts, event, &path) : REACH_RUN;
+	enum reach reach = mounts_locate(writes->scope->mounts, event, &path);
 	touch.path = path;
 	/* Wherever its node lies, a device is the machine's. */
-	bool device = path && *path && event->shape->action == ACTION_OPEN &&
-		      event->descriptor.kind == DESCRIPTOR_DEVICE;
+	bool device =
+		event->shape->action == ACTION_OPEN && event->descriptor.kind == DESCRIPTOR_DEVICE;
 	if ((reach == REACH_RUN && !device) || is_allowed(writes, path) ||
 	    (commands_standing(writes->scope, event) == STANDING_READS &&
 	     effects_lists_path("bookkeeping", path)) ||
