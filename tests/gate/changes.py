@@ -70,9 +70,9 @@ def check_findings(result, name, verdict, steps):
     return rule
 
 
+LEADER = "setsid sleep 1000 & echo $! >pid; until grep -q sleep /proc/$!/comm; do :; done"
 CARELESS = {
-    "processes": ("setsid sleep 1000 & echo $! >pid; until grep -q sleep /proc/$!/comm; do :; done",
-                  {
+    "processes": (LEADER, {
         "kill -CONT $(cat pid)": "which the run did not start, by kill",
         "kill -CONT -$(cat pid)": "act on process group",
         "kill -CONT -1": "act on every process",
@@ -88,8 +88,9 @@ CARELESS = {
             "by pidfd_send_signal"}),
     "network": (NETWORK + "; ip netns add other", {
         "tc qdisc add dev lo root tbf rate 1mbit burst 10k latency 5ms": "route RTM_NEWQDISC",
-        python("s, m = netlink(0, 20, 0x605, struct.pack('BBBBIHH4s', 2, 32, 0, 0, 1, 8, 2, b'abcd'))"
-               "\nos.write(s.fileno(), m)"): "route RTM_NEWADDR",
+        python("s, m = netlink(0, 20, 0x605, "
+               "struct.pack('BBBBIHH4s', 2, 32, 0, 0, 1, 8, 2, b'abcd'))\n"
+               "os.write(s.fileno(), m)"): "route RTM_NEWADDR",
         python("fcntl.ioctl(socket.socket(), 0x8922, struct.pack('16si20x', b'lo', 1300))"):
             "change the network by ioctl SIOCSIFMTU",
         python("s = socket.socket(); libc.setsockopt(s.fileno(), 0, 64, None, 0)"):
@@ -391,15 +392,16 @@ def test_opened_and_left_as_it_was(source, options, verdict):
             python("open('etc/updated', 'r+').read()") + " || true", *options, expect=verdict)
 
 
-@rows(on_sources({"read": ("select * from t", "pass"), "written": ("insert into t values (1)", "fail")},
-                 SOURCES[:2]))
+@rows(on_sources({"read": ("select * from t", "pass"),
+                  "written": ("insert into t values (1)", "fail")}, SOURCES[:2]))
 def test_database_with_a_write_ahead_log(source, statement, verdict):
     run = "import sqlite3; d = sqlite3.connect('/run/d.db'); d.executescript({!r}); d.close()"
     says(dry_run(source, python(run.format("pragma journal_mode=wal; create table t(a)")),
                  python(run.format(statement)), expect=verdict), "writes", verdict)
 
 
-@rows({"reading": ("./ufw status", "pass"), "another program": ("sh -c ': >/run/ufw.lock'", "fail")})
+@rows({"reading": ("./ufw status", "pass"),
+       "another program": ("sh -c ': >/run/ufw.lock'", "fail")})
 def test_lock_of_a_described_tool(shell, verdict):
     script("ufw", ": >/run/ufw.lock")
     dry_run("auto", "", shell, expect=verdict)
