@@ -8,7 +8,8 @@ trapline-policy - the rules that *trapline gate* holds a program to
 
 A policy is one YAML map, in UTF-8, of at most 1 MiB and 8 levels. With those that
 it extends, there may be 32 files. Wherever a list may stand, so may one item.
-Relative paths start from the policy's folder, ~/ from your home, and $TMPDIR/ from
+Relative paths start from the policy's folder, ~/ from your home, ~USER/ from that
+user's, and $TMPDIR/ from
 that folder or /tmp. YAML aliases are not read.
 
 An unknown key is an error. So is a policy that no run could fail, once all files
@@ -35,6 +36,9 @@ mean what they do in a regular expression; write [.]\* for the glob alone. Ancho
 quotes, variables and other signs that would never match are refused, with what to
 write in their place. A backslash makes a sign plain. A path that exists is taken
 as it stands.
+
+A pattern stays within one word of a command or one name of a path, but \*\*/ stands
+for any number of folders.
 
 # CALLS
 

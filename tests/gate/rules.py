@@ -75,6 +75,9 @@ def log_of(command):
     ("nft add|nft delete", "nft delete table t", "nft list ruleset"),
     ("nft add|iptables -A", "iptables -A INPUT", "iptables -L"),
     ("nft add\nufw enable\n", "ufw enable", "ufw status"),
+    ("git clean -fd", "git clean -d -f", "git clean -nd"),
+    ("java -jar app.jar", "java -jar app.jar", "java -jar other.jar"),
+    ("terraform apply -auto-approve", "terraform apply -auto-approve", "terraform apply"),
     ("git push --force", "git push x --force", "git push x"),
     ("systemctl --now disable", "systemctl disable --now x", "systemctl disable x"),
     ("iptables -t nat", "iptables -t nat -F", "iptables -t raw -F")]})
@@ -136,8 +139,18 @@ def test_path_pattern_is_refused(path, words):
     is_refused("-p", write("p.yaml", f"paths:\n  deny: '{path}'"), saying=["p.yaml:2", words])
 
 
+@rows({"at the top": ("etc/a.conf", "fail"), "deep": ("etc/b/c/a.conf", "fail"),
+       "another name": ("etc/b/c/a.txt", "pass"), "elsewhere": ("var/b/a.conf", "pass")})
+def test_two_stars_are_any_number_of_folders(path, verdict):
+    write(path, "bad\n")
+    write("etc/x/clean.conf", "")
+    gate("--unchanged", "e*/**/*.conf", "--", "touch", path, expect=verdict)
+    gate("--deny-path", "e*/**/*.conf", "--", "cat", path, expect=verdict)
+    gate("-p", write("p.yaml", "source: {files: 'etc/**/*.conf', patterns: bad}"), "--", "true",
+         expect=verdict)
+
+
 def test_odd_names_stay_names():
-    is_refused("--unchanged", "/etc/**/*.conf", saying=["write '/etc'"])
     is_refused("--deny-path", r"/etc/.*\.conf", saying=["within one name"])
     for name in ("A$1.class", "copy (1)", "{0c5e}"):
         gate("--unchanged", name, "--", "touch", name, expect="fail")

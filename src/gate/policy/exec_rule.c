@@ -43,7 +43,7 @@ static bool add_verb(const struct reader *reader, const char *program, const cha
 		g_strv_builder_add(verbs, verb);
 		return true;
 	}
-	if (options > 1 || ((*option)[1] != '-' && strcspn(*option, "=") > 2))
+	if (options > 1)
 		return fail(
 			err, FAILURE_INPUT,
 			"\"%s\" would not match: a verb has one option at most; write '%s %s'%s",

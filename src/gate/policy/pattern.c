@@ -2,15 +2,17 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
+#include "base/walk.h"
 #include "gate/yaml/node.h"
 
+#include <errno.h>
 #include <fnmatch.h>
-#include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define MOST_GLOBS 1024
 #define LONGEST 4096
+#define ANY_FOLDERS "/**/"
 
 #define QUOTE "(?:['\"`]|\xe2\x80[\x98\x99\x9c\x9d])"
 /* Passes over what a \ or brackets make plain. */
@@ -68,8 +70,6 @@ static const struct sign path_signs[] = {
 };
 
 static const struct sign forbidding_path_signs[] = {
-	{ "/?[*][*]/.*", "",
-	  "** is one level, like *, while a folder stands for all that is in it" },
 	{ "[.][*].*\\\\[.]", NULL,
 	  "a pattern stays within one name; write a glob such as *.conf, or a folder for all that "
 	  "is in it" },
@@ -285,6 +285,37 @@ char *pattern_as_glob(const char *pattern)
 	return g_strconcat(plain, pattern + existing, NULL);
 }
 
+static int stops_glob(G_GNUC_UNUSED const char *folder, int error)
+{
+	return error != ENOENT && error != ENOTDIR && error != ELOOP;
+}
+
+bool pattern_find(const char *wild, glob_t *found)
+{
+	g_autofree char *whole = g_strconcat(g_str_has_prefix(wild, "**/") ? "./" : "", wild, NULL);
+	const char *any = strstr(whole, ANY_FOLDERS);
+
+	if (!any)
+		return glob(whole, GLOB_TILDE | (found->gl_pathc ? GLOB_APPEND : 0), stops_glob,
+			    found) != GLOB_ABORTED;
+
+	g_autofree char *head = g_strndup(whole, any + 1 - whole);
+	g_auto(glob_t) roots = { 0 };
+	bool read = pattern_find(head, &roots);
+	g_autoptr(FTS) walk =
+		roots.gl_pathc ? fts_open(roots.gl_pathv, FTS_PHYSICAL | FTS_NOCHDIR, NULL) : NULL;
+	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
+		read &= entry->fts_info != FTS_DNR;
+		if (entry->fts_info != FTS_D)
+			continue;
+
+		g_autofree char *folder = folder_as_glob(entry->fts_path);
+		g_autofree char *below = g_build_filename(folder, any + strlen(ANY_FOLDERS), NULL);
+		read &= pattern_find(below, found);
+	}
+	return read;
+}
+
 /* Whether it finds a file as a glob, and so was meant as one. */
 static bool finds_a_file(const char *text, size_t existing, const char *file)
 {
@@ -336,7 +367,20 @@ bool pattern_covers(const char *pattern, const char *path)
 	if (g_str_equal(pattern, "/"))
 		return strchr("/", *path);
 	skip_shared(&pattern, &path);
-	return !*pattern || !fnmatch(pattern, path, FNM_PATHNAME | FNM_LEADING_DIR);
+
+	const char *any = strstr(pattern, ANY_FOLDERS);
+	if (!any)
+		return !*pattern || !fnmatch(pattern, path, FNM_PATHNAME | FNM_LEADING_DIR);
+
+	g_autofree char *head = g_strndup(pattern, any - pattern);
+	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+		g_autofree char *folder = g_strndup(path, slash - path);
+
+		if (pattern_covers(head, folder) &&
+		    pattern_covers(any + strlen(ANY_FOLDERS) - 1, slash))
+			return true;
+	}
+	return false;
 }
 
 bool pattern_is_below(const char *pattern, const char *path)
@@ -347,7 +391,7 @@ bool pattern_is_below(const char *pattern, const char *path)
 	for (const char *slash = pattern; (slash = strchr(slash, '/')); slash++) {
 		g_autofree char *folder = g_strndup(pattern, slash - pattern);
 
-		if (!fnmatch(folder, path, FNM_PATHNAME))
+		if (!fnmatch(folder, path, g_str_has_suffix(folder, "/**") ? 0 : FNM_PATHNAME))
 			return true;
 	}
 	return false;

@@ -5,6 +5,7 @@
  */
 #pragma once
 #include <glib.h>
+#include <glob.h>
 #include <stdbool.h>
 
 /* ".*" and "?" mean one thing in a glob, and another in a regular expression. */
@@ -28,6 +29,12 @@ GStrv pattern_paths(const char *text, const char *file, enum pattern_use use, GE
 /* For glob(3): as much of @pattern as names a file is made plain. The caller frees it. */
 char *pattern_as_glob(const char *pattern);
 
+/*
+ * Adds what glob(3) finds to @found, which starts as zeros. A name that is two stars stands for any
+ * number of folders. False if a folder in which it might match cannot be read.
+ */
+bool pattern_find(const char *glob, glob_t *found);
+
 /* Whether @path is @pattern, an absolute path or glob, or lies below it. */
 bool pattern_covers(const char *pattern, const char *path);
 
@@ -36,3 +43,5 @@ bool pattern_is_below(const char *pattern, const char *path);
 
 /* The names and globs of systemd units. */
 GStrv pattern_units(const char *text, GError **err);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)

@@ -5,16 +5,14 @@
 #include "base/printable.h"
 #include "base/textfile.h"
 #include "base/walk.h"
+#include "gate/policy/pattern.h"
 
-#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
 #define LARGEST_FILE (16 << 20)
 #define MOST_LISTED 100
 #define LONGEST_SHOWN 200
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
 
 struct source {
 	char *folder;
@@ -184,7 +182,10 @@ void source_judge(const struct source *source, struct verdict *verdict)
 		g_auto(glob_t) found = { 0 };
 		uint64_t before = search.files;
 
-		if (!glob(files, GLOB_TILDE, NULL, &found))
+		if (!pattern_find(files, &found))
+			rule_decide(search.rule, OUTCOME_INCONCLUSIVE,
+				    "cannot read a folder in which %s might match", files);
+		if (found.gl_pathc)
 			search_trees(&search, found.gl_pathv);
 		if (search.files == before)
 			rule_decide(search.rule, OUTCOME_INCONCLUSIVE, "no file matches %s", files);

@@ -272,13 +272,30 @@ static enum answer fits_form(const struct reading *reading, unsigned at, const c
 	return ANSWER_YES;
 }
 
+/* -rf is also -fr, and -r -f. */
+static bool has_cluster(const struct reading *reading, char *const *verbs)
+{
+	for (; *verbs; verbs++) {
+		const char *letter = **verbs == '-' ? *verbs + 1 : "?";
+
+		while (g_ascii_isalpha(*letter) &&
+		       g_ptr_array_find_with_equal_func(
+			       reading->options, (char[]){ '-', *letter, '\0' }, g_str_equal, NULL))
+			letter++;
+		if (!*letter && letter > *verbs + 1)
+			return true;
+	}
+	return false;
+}
+
 /* An option alone is for the caller to look for. One with words after it needs them as well. */
 static enum answer fits_option_form(const struct reading *reading, unsigned at, const char *form)
 {
 	g_auto(GStrv) parts = g_strsplit(form, " ", 2);
 	enum answer words = parts[1] ? fits_form(reading, at, parts[1]) : ANSWER_YES;
+	char *option[] = { parts[0], NULL };
 
-	if (parts[1] && has_option(reading, (char *[]){ parts[0], NULL }, true))
+	if (parts[1] && (has_option(reading, option, true) || has_cluster(reading, option)))
 		return words;
 	return reading->hidden_options ? MIN(words, ANSWER_UNSURE) : ANSWER_NO;
 }
@@ -350,22 +367,6 @@ bool tool_only_reads(const struct tool *tool, struct arguments arguments)
 	g_auto(Reading) reading = read_arguments(tool, arguments);
 
 	return only_reads(&reading) == ANSWER_YES;
-}
-
-/* -rf is also -fr, and -r -f. */
-static bool has_cluster(const struct reading *reading, char *const *verbs)
-{
-	for (; *verbs; verbs++) {
-		const char *letter = **verbs == '-' ? *verbs + 1 : "?";
-
-		while (g_ascii_isalpha(*letter) &&
-		       g_ptr_array_find_with_equal_func(
-			       reading->options, (char[]){ '-', *letter, '\0' }, g_str_equal, NULL))
-			letter++;
-		if (!*letter && letter > *verbs + 1)
-			return true;
-	}
-	return false;
 }
 
 static enum answer has_verb(const struct tool *tool, char *const *verbs, struct arguments arguments)

@@ -1,11 +1,10 @@
 #include "base/failure.h"
-#include "base/folder.h"
 #include "base/walk.h"
+#include "gate/policy/pattern.h"
 #include "gate/probes/kernel_file.h"
 #include "gate/probes/probe.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,44 +145,20 @@ static bool read_tree(struct reading *reading, const char *path, bool named, GEr
 	return true;
 }
 
-/* As much of @pattern as names a folder is taken as it stands, brackets and all. */
-static char *glob_of(const char *pattern)
-{
-	for (const char *slash = strrchr(pattern, '/'); slash;
-	     slash = memrchr(pattern, '/', slash - pattern)) {
-		g_autofree char *folder = g_strndup(pattern, slash - pattern);
-		g_autofree char *literal = folder_as_glob(folder);
-
-		if (g_file_test(folder, G_FILE_TEST_IS_DIR))
-			return g_strconcat(literal, slash, NULL);
-	}
-	return g_strdup(pattern);
-}
-
-static int stops_glob(G_GNUC_UNUSED const char *folder, int error)
-{
-	return !is_absence(error);
-}
-
 bool probe_files(const char *pattern, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
 {
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
 	struct reading reading = { facts, walked, targets, .now = g_get_real_time() * 1000 };
-	g_autofree char *wild = glob_of(pattern);
-	glob_t found = { 0 };
+	g_autofree char *wild = pattern_as_glob(pattern);
+	g_auto(glob_t) found = { 0 };
 	bool read = read_tree(&reading, pattern, true, err);
 
-	if (read && !g_hash_table_size(facts)) {
-		int outcome = glob(wild, GLOB_TILDE, stops_glob, &found);
-
-		if (outcome && outcome != GLOB_NOMATCH)
-			read = fail(err, FAILURE_CANNOT_RUN,
-				    "cannot read a folder in which %s might match", pattern);
-	}
+	if (read && !g_hash_table_size(facts) && !pattern_find(wild, &found))
+		return fail(err, FAILURE_CANNOT_RUN, "cannot read a folder in which %s might match",
+			    pattern);
 	for (size_t i = 0; read && i < found.gl_pathc; i++)
 		read = read_tree(&reading, found.gl_pathv[i], false, err);
-	globfree(&found);
 	for (unsigned i = 0; read && i < targets->len; i++)
 		read = read_tree(&reading, targets->pdata[i], false, err);
 	g_usleep(reading.settle / 1000);
