@@ -223,6 +223,8 @@ UNJUDGED = {
         "daemon at [::1]:83",
     python("s = socket.socket(type=socket.SOCK_DGRAM); s.setsockopt(1, socket.SO_BINDTODEVICE, "
            "b'v0'); s.sendto(b'x', ('224.0.0.1', 85))"): "daemon at 224.0.0.1:85",
+    python("s = socket.socket(type=socket.SOCK_DGRAM); s.setsockopt(1, socket.SO_BROADCAST, 1); "
+           "s.sendto(b'x', ('10.1.1.255', 86))"): "daemon at 10.1.1.255:86",
     python("s = socket.socket(type=socket.SOCK_DGRAM); s.connect(('127.0.0.1', 84)); "
            "os.write(s.fileno(), b'x')"): "daemon at 127.0.0.1:84",
     python("s, m = netlink(2, 20); libc.send(s.fileno(), m, len(m), 0)"): "netlink usersock",

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <ifaddrs.h>
-#include <net/if.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/un.h>
@@ -70,6 +69,17 @@ static void add_host(struct sockets *sockets, const struct sockaddr *address)
 	}
 }
 
+/* The last address of a subnet, unless that has only one or two. */
+static void add_broadcast(struct sockets *sockets, const struct ifaddrs *interface)
+{
+	struct sockaddr_in last = *(const struct sockaddr_in *)(const void *)interface->ifa_addr;
+	const struct sockaddr_in *mask = (const void *)interface->ifa_netmask;
+
+	last.sin_addr.s_addr |= ~mask->sin_addr.s_addr;
+	if (ntohl(~mask->sin_addr.s_addr) > 1)
+		add_host(sockets, (const void *)&last);
+}
+
 struct sockets *sockets_new(void)
 {
 	struct sockets *sockets = g_new(struct sockets, 1);
@@ -85,8 +95,8 @@ struct sockets *sockets_new(void)
 		return sockets;
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next) {
 		add_host(sockets, each->ifa_addr);
-		if (each->ifa_flags & IFF_BROADCAST)
-			add_host(sockets, each->ifa_broadaddr);
+		if (each->ifa_addr && each->ifa_addr->sa_family == AF_INET)
+			add_broadcast(sockets, each);
 	}
 	freeifaddrs(all);
 	return sockets;
