@@ -1,11 +1,14 @@
 #include "gate/load/load.h"
 
 #include <curl/curl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/un.h>
 
 #define REQUEST_TIMEOUT_S 10L
+#define RESET_PATIENCE_MS 200
 #define AUTOBIND_DIGITS 5 /* in hex, after a NUL; see unix(7) */
 
 struct load {
@@ -18,7 +21,13 @@ struct load {
 
 	char status[64]; /* the start of the latest status line */
 	bool in_head;
-	uint32_t client; /* of the latest socket */
+	int socket;      /* the latest */
+	uint32_t client; /* of that socket */
+
+	/* libcurl sends a request again if a connection that it reuses ends with no response. */
+	unsigned attempts;
+	bool dropped; /* the server read the first, and hung up */
+	char error[CURL_ERROR_SIZE];
 };
 
 static size_t drop_body(G_GNUC_UNUSED char *bytes, size_t size, size_t count,
@@ -44,11 +53,38 @@ static size_t read_head(char *line, size_t size, size_t count, void *data)
 	return size * count;
 }
 
+static int count_attempt(void *data, G_GNUC_UNUSED char *their_host, G_GNUC_UNUSED char *our_host,
+			 G_GNUC_UNUSED int their_port, G_GNUC_UNUSED int our_port)
+{
+	((struct load *)data)->attempts++;
+	return CURL_PREREQFUNC_OK;
+}
+
+/*
+ * A server may close a connection after any response, and the next request may be on its way by
+ * then. The kernel answers a request that nobody read with a reset.
+ */
+static bool was_dropped(const struct load *load)
+{
+	struct pollfd end = { load->socket, POLLRDHUP, 0 };
+	int waiting;
+
+	if (poll(&end, 1, 0) < 1 || ioctl(end.fd, FIONREAD, &waiting) || waiting)
+		return false;
+	end.events = 0;
+	poll(&end, 1, RESET_PATIENCE_MS);
+	/* A UNIX socket hangs up in either case, and libcurl may have taken its error. */
+	return load->plan->unix_socket ? !(end.revents & POLLERR) && !*load->error : !end.revents;
+}
+
+/* It is the last that we hear before libcurl closes a connection. */
 static int check_progress(void *data, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED curl_off_t b,
 			  G_GNUC_UNUSED curl_off_t c, G_GNUC_UNUSED curl_off_t d)
 {
 	struct load *load = data;
 
+	if (load->attempts == 1 && !*load->status && !load->dropped)
+		load->dropped = was_dropped(load);
 	return load->must_stop(load->data);
 }
 
@@ -65,15 +101,19 @@ uint32_t load_client(const struct address *address)
 	return UINT16_MAX + 1 + strtoul(digits, NULL, 16);
 }
 
-/* A UNIX socket has no name to know it by, unless it asks the kernel for one. */
-static int name_socket(void *data, curl_socket_t fd, G_GNUC_UNUSED curlsocktype purpose)
+static int note_socket(void *data, curl_socket_t fd, G_GNUC_UNUSED curlsocktype purpose)
 {
+	struct load *load = data;
 	struct address ours = { .bytes.ss_family = AF_UNIX, .size = sizeof(ours.bytes) };
 
+	load->socket = fd;
+	if (!load->plan->unix_socket)
+		return CURL_SOCKOPT_OK;
+	/* A UNIX socket has no name to know it by, unless it asks the kernel for one. */
 	if (bind(fd, (struct sockaddr *)&ours.bytes, sizeof(sa_family_t)) ||
 	    getsockname(fd, (struct sockaddr *)&ours.bytes, &ours.size))
 		return CURL_SOCKOPT_ERROR;
-	((struct load *)data)->client = load_client(&ours);
+	load->client = load_client(&ours);
 	return CURL_SOCKOPT_OK;
 }
 
@@ -81,13 +121,11 @@ static void set_route(struct load *load)
 {
 	const char *path = load->plan->unix_socket;
 
-	if (!path)
-		return;
-	if (*path == '@')
+	if (path && *path == '@')
 		curl_easy_setopt(load->curl, CURLOPT_ABSTRACT_UNIX_SOCKET, path + 1);
 	else
 		curl_easy_setopt(load->curl, CURLOPT_UNIX_SOCKET_PATH, path);
-	curl_easy_setopt(load->curl, CURLOPT_SOCKOPTFUNCTION, name_socket);
+	curl_easy_setopt(load->curl, CURLOPT_SOCKOPTFUNCTION, note_socket);
 	curl_easy_setopt(load->curl, CURLOPT_SOCKOPTDATA, load);
 }
 
@@ -137,6 +175,9 @@ struct load *load_new(const struct load_plan *plan, bool (*must_stop)(void *data
 	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
 	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, load);
+	curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, count_attempt);
+	curl_easy_setopt(curl, CURLOPT_PREREQDATA, load);
+	curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, load->error);
 	if (plan->ca_file)
 		curl_easy_setopt(curl, CURLOPT_CAINFO, plan->ca_file);
 	set_route(load);
@@ -160,16 +201,30 @@ static bool is_last_on_connection(const struct load_plan *plan, int64_t index)
 					     (index + 1) * plan->connections / plan->requests;
 }
 
+/* libcurl 7.88 counts the requests that it sends again over a handle's life, and fails each sixth.
+ */
+static CURLcode perform(struct load *load)
+{
+	CURLcode code = curl_easy_perform(load->curl);
+	long connects = 0;
+
+	curl_easy_getinfo(load->curl, CURLINFO_NUM_CONNECTS, &connects);
+	if ((code == CURLE_RECV_ERROR || code == CURLE_SEND_ERROR) && !connects && !*load->status)
+		return curl_easy_perform(load->curl);
+	return code;
+}
+
 struct reply load_request(struct load *load, int64_t index)
 {
 	long connects = 0, port = 0;
 
 	*load->status = '\0';
-	load->in_head = false;
+	load->in_head = load->dropped = false;
+	load->attempts = 0;
 	curl_easy_setopt(load->curl, CURLOPT_FORBID_REUSE,
 			 (long)is_last_on_connection(load->plan, index));
 
-	CURLcode code = curl_easy_perform(load->curl);
+	CURLcode code = perform(load);
 	curl_easy_getinfo(load->curl, CURLINFO_NUM_CONNECTS, &connects);
 	curl_easy_getinfo(load->curl, CURLINFO_LOCAL_PORT, &port);
 	if (!load->plan->unix_socket)
@@ -185,6 +240,9 @@ struct reply load_request(struct load *load, int64_t index)
 			   code == CURLE_PEER_FAILED_VERIFICATION
 				   ? "; for a certificate of your own, give --ca-file"
 				   : "");
+	else if (load->dropped && load->attempts > 1)
+		g_strlcpy(reply.fault, "the server read it, and closed the connection",
+			  sizeof(reply.fault));
 	else if (load->in_head)
 		g_strlcpy(reply.fault, "the response broke off in its head", sizeof(reply.fault));
 	else if (!g_regex_match(load->success, load->status, 0, NULL))
