@@ -105,6 +105,114 @@ def test_wrong_process(tracer):
         gate(*attach, "--", "sh", "-c", "sleep 0.1", expect="pass")
 
 
+# Its own client calls it twice a second, as a health check would.
+CHECKED = """
+import socket, time
+listener = socket.create_server(("127.0.0.1", 0))
+print(flush=True)
+while True:
+    with socket.create_connection(listener.getsockname()) as client, listener.accept()[0] as peer:
+        client.send(b"ping"), peer.recv(9), open("/dev/null").close(), time.sleep(0.5)
+"""
+
+
+@rows(TRACERS)
+def test_wrong_server_with_clients_of_its_own(tracer):
+    with server("good"), running(*PYTHON, CHECKED) as other:
+        other.stdout.readline()
+        says(gate(*by(tracer), *QUICK, "--attach", other.pid, "--served", 200, "--budget",
+                  "@open<=1", "--", "sh", "-c", 'sleep 0.6; exec curl -sfo /dev/null "$0"',
+                  URL + "?[1-200]", expect="inconclusive"), "load", "inconclusive", "no part")
+
+
+def test_many_requests_in_one_read():
+    with server("good") as pid:
+        gate(*QUICK, "--attach", pid, "--served", 200, "--budget", "@open<=1", "--", *CURL,
+             expect="pass")
+
+
+def test_wrong_process_and_a_unix_socket():
+    with running(sys.executable, ROOT / "tests/gate/server.py", "sock", "good") as right, \
+            bystander() as other:
+        load = ["--deny", "reboot", "--", *CURL, "--unix-socket", "sock"]
+        gate(*QUICK, "--attach", right.stdout.readline().strip(), *load, expect="pass")
+        gate(*QUICK, "--attach", other, *load, expect="inconclusive")
+
+
+# Each waits for work, and opens a file for it.
+WORKERS = {
+    "a FIFO": ("""os.mkfifo("jobs"); jobs = os.open("jobs", os.O_RDWR); print(flush=True)
+while os.read(jobs, 9): work()""", "echo >jobs"),
+    "a signal": ("""signal.signal(signal.SIGUSR1, work); print(flush=True)
+while True: signal.pause()""", 'kill -USR1 "$0"'),
+    "a queue that it is the client of": (f"""jobs = socket.create_connection(("127.0.0.1", {PORT}))
+print(flush=True)
+while jobs.recv(9): work()""", "touch go"),
+}
+QUEUE = f"""
+import os, socket, time
+listener = socket.create_server(("127.0.0.1", {PORT}))
+print(flush=True)
+worker = listener.accept()[0]
+while not os.path.exists("go"): time.sleep(0.01)
+worker.send(b"job"), os.remove("go"), time.sleep(99)
+"""
+
+
+@rows(on_each_tracer(WORKERS))
+def test_work_that_comes_by_no_listener(tracer, program, load):
+    start = "import os, signal, socket\ndef work(*_): open('/dev/null').close()\n"
+    with running(*PYTHON, QUEUE) as queue:
+        queue.stdout.readline()
+        with running(*PYTHON, start + program) as worker:
+            worker.stdout.readline()
+            options = [*by(tracer), "--attach", worker.pid, "--served", 1, "--budget", "@open<=1"]
+            gate(*options, "--", "sh", "-c", load, worker.pid, expect="pass")
+            gate(*options, *QUICK, "--", "true", expect="inconclusive")
+
+
+KEEPER = """
+import itertools, socket, ssl, sys, time
+name, how = sys.argv[1:3]
+listener = (socket.create_server(("127.0.0.1", int(name))) if name.isdigit()
+            else socket.create_server(name, family=socket.AF_UNIX))
+if sys.argv[3:]:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*sys.argv[3:])
+    listener = context.wrap_socket(listener, server_side=True)
+print(flush=True)
+while True:
+    with listener.accept()[0] as peer:
+        for number in itertools.takewhile(lambda _: peer.recv(999), range(3)):
+            last = b"Connection: close\\r\\n" * (how == "says so" and number == 2)
+            peer.send(b"HTTP/1.1 200 OK\\r\\n" + last + b"Content-Length: 0\\r\\n\\r\\n")
+        if how == "drops":
+            peer.recv(999)
+        if how == "late":
+            time.sleep(0.02)
+"""
+
+
+def make_certificate():
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test",
+                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "ca"],
+                   check=True, capture_output=True)
+
+
+@rows({"TCP": ([PORT], [], LOAD), "UNIX": (["sock"], [], [*LOAD, "--unix-socket", "sock"]),
+       "TLS": ([PORT], ["ca", "key"],
+               [*QUICK, "--load", URL.replace("http", "https"), "--ca-file", "ca"])})
+def test_connection_ends_early(name, keys, options):
+    make_certificate()
+    for how in ("says so", "at once", "late", "drops"):
+        Path("sock").unlink(missing_ok=True)
+        with running(*PYTHON, KEEPER, *name, how, *keys) as process:
+            process.stdout.readline()
+            result = gate(*options, "--connections", 1, "--attach", process.pid,
+                          expect="fail" if how == "drops" else "pass")
+    says(result, "load", "fail", "14 of 20", "read it, and closed")
+
+
 @contextlib.contextmanager
 def straced(pid, *options):
     with running("strace", "-fo", "log", *options, "-p", pid, stderr=subprocess.PIPE) as tracer:
@@ -241,9 +349,7 @@ def test_what_is_sent():
 
 
 def test_ca_file():
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test",
-                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "ca"],
-                   check=True, capture_output=True)
+    make_certificate()
     with running(*PYTHON, MIRROR, "ca", "key") as process:
         process.stdout.readline()
         options = [*QUICK, "--load", URL.replace("http", "https"), "--requests", 2, "--attach",

@@ -2,6 +2,8 @@
 
 #include "base/autoclose.h"
 #include "gate/load/load.h"
+#include "gate/load/part.h"
+#include "gate/load/sockets.h"
 #include "trace/launch.h"
 #include "trace/proc.h"
 
@@ -165,6 +167,21 @@ static int wait_for_load_command(struct watch *watch, GError **err)
 	return started && !watch->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
 }
 
+/*
+ * With no count stated, the command beside an attach need not be a load at all. It may mark time,
+ * or act through a pipe, a signal or a file.
+ */
+static bool claims_requests(struct watch *watch, bool traffic)
+{
+	char *const *command = watch->subject->command;
+
+	if (watch->policy->served > 0 || watch->policy->load.command)
+		return true;
+	return (traffic || sockets_are_named(command)) && !g_str_equal(command[0], "sleep") &&
+	       server_arrival(watch->server) != ARRIVAL_PIPE &&
+	       !server_count_deliveries(watch->server);
+}
+
 static struct round run_command(struct watch *watch)
 {
 	struct session *session = watch->session;
@@ -175,13 +192,22 @@ static struct round run_command(struct watch *watch)
 		watch_until_ready(watch);
 
 	struct round round = watch_open_round(watch);
+	uint64_t traffic = sockets_count_traffic(), incoming = sockets_count_incoming();
 	session->load_status = ready ? wait_for_load_command(watch, &cause) : EXIT_UNKNOWN;
+
+	traffic = sockets_count_traffic() - traffic;
+	g_autoptr(Counts) at_end = watch_counts(watch), during = counts_since(at_end, round.counts);
 	if (cause)
 		session->load_fault = g_strdup(cause->message);
 	watch_settle(watch, watch->policy->settle);
 	watch_close_round(watch, &round);
 	if (ready)
 		watch_state_round(watch->policy, &round);
+	/* It may have opened a port since the load began. */
+	server_listens(watch->server, watch->live);
+	session->took_no_part |=
+		watch->expects_arrival && claims_requests(watch, traffic) &&
+		!part_is_in_round(watch, &round, during, sockets_count_incoming() - incoming);
 	return round;
 }
 

@@ -22,8 +22,7 @@ bool rounds_went_well(struct watch *watch)
 		return false;
 	if (session->loaded)
 		return plan_is_enough(&policy->load, session->tally.served, session->tally.sent);
-	return session->load_status == expected &&
-	       (!watch->expects_arrival || server_arrival(watch->server) == ARRIVAL_REQUEST);
+	return session->load_status == expected && !session->took_no_part;
 }
 
 /* Up to @requests, if the load is ours to size. Returns whether it grew. */

@@ -21,6 +21,7 @@ struct server {
 	GHashTable *ports;    /* on which anything was seen to listen */
 	GArray *crashes;
 	enum arrival arrival;
+	unsigned deliveries, early_deliveries; /* during the load, and before it */
 	int acceptor;
 	bool shared;
 };
@@ -86,17 +87,21 @@ static enum arrival note_receive(struct server *server, const struct event *even
 {
 	const struct descriptor *from = &event->descriptor;
 	unsigned ours = address_port(&from->local), theirs = address_port(&from->peer);
+	const char *path = event->places[0].base;
 
 	if (from->kind == DESCRIPTOR_PIPE)
-		return event->arguments[0] ? ARRIVAL_PIPE : ARRIVAL_REQUEST;
+		return !event->arguments[0] || (path && *path) ? ARRIVAL_REQUEST : ARRIVAL_PIPE;
 	if (from->kind != DESCRIPTOR_SOCKET)
 		return from->kind == DESCRIPTOR_UNKNOWN ? ARRIVAL_UNTOLD : ARRIVAL_NONE;
 	/* A log may say no more than that it is a socket. */
 	if (!from->family || !event->arguments[0] || (ours && !theirs))
 		return ARRIVAL_REQUEST;
 	/* The end that was accepted has the listener's name. */
-	if (from->family == AF_UNIX)
-		return from->local.size > sizeof(sa_family_t) ? ARRIVAL_REQUEST : ARRIVAL_NONE;
+	if (from->family == AF_UNIX && from->local.size > sizeof(sa_family_t))
+		return ARRIVAL_REQUEST;
+	/* A pair of sockets has no names, and may serve only to wake a thread. */
+	server->deliveries +=
+		theirs || (from->family == AF_UNIX && from->peer.size > sizeof(sa_family_t));
 	if (ours && g_hash_table_size(server->flows) < MOST_FLOWS)
 		g_hash_table_add(server->flows, GUINT_TO_POINTER(ours | theirs << 16));
 	return ARRIVAL_NONE;
@@ -179,6 +184,8 @@ bool server_begin(struct server *server, struct live *live)
 		g_hash_table_add(server->members, GINT_TO_POINTER(g_array_index(pids, int, i)));
 	g_hash_table_remove_all(server->flows);
 	server->arrival = ARRIVAL_UNTOLD;
+	server->early_deliveries = server->deliveries;
+	server->deliveries = 0;
 	/* As it starts, a server may try what the processor can do, in a child that faults. */
 	if (!server->root)
 		g_array_set_size(server->crashes, 0);
@@ -217,6 +224,13 @@ enum arrival server_arrival(struct server *server)
 
 	return g_hash_table_find(server->flows, is_served, server->ports) ? ARRIVAL_REQUEST
 									  : server->arrival;
+}
+
+unsigned server_count_deliveries(struct server *server)
+{
+	LOCK(server);
+
+	return server->early_deliveries ? 0 : server->deliveries;
 }
 
 void server_list_crashes(struct server *server, bool unprovoked, GArray *crashes)

@@ -36,9 +36,15 @@ enum arrival {
 	ARRIVAL_UNTOLD, /* no event said what anything was read from */
 	ARRIVAL_NONE,
 	ARRIVAL_PIPE,
-	ARRIVAL_REQUEST, /* a connection, or data on a socket that it serves or on its stdin */
+	ARRIVAL_REQUEST, /* a connection, or data on a socket that it serves, a FIFO or its stdin */
 };
 enum arrival server_arrival(struct server *server);
+
+/*
+ * How often it was seen to receive data as a client, as a worker does from its queue. It is 0 if
+ * such data came before the load too.
+ */
+unsigned server_count_deliveries(struct server *server);
 
 /* A process that ended badly. */
 struct crash {

@@ -84,10 +84,8 @@ static struct sink tap_sink(const struct policy *policy, const struct subject *s
 	tapped.data = tap;
 	if (session->loaded)
 		sink_want_actions(&tapped, 1U << ACTION_ACCEPT);
-	if (expects_arrival(policy, session)) {
-		server_want_arrivals(&tapped, subject->logs ? WANT_EVERY : WANT_SAMPLE);
-		sink_want(&tapped, "listen", WANT_COUNT);
-	}
+	if (expects_arrival(policy, session))
+		part_want(&tapped, subject->logs);
 	for (unsigned slot = 0; subject->recording && slot < SLOT_COUNT; slot++)
 		tapped.wants[slot] |= WANT_COUNT;
 	return tapped;
@@ -125,6 +123,7 @@ static void stop_server(struct watch *watch)
 static void wait_while_attached(struct watch *watch)
 {
 	struct round round = watch_open_round(watch);
+	uint64_t incoming = sockets_count_incoming();
 
 	watch->subject->say("attached to process %u; watching until %s", watch->subject->attach,
 			    watch->policy->timeout ? "the timeout" : "it ends, or Ctrl-C");
@@ -134,36 +133,22 @@ static void wait_while_attached(struct watch *watch)
 	watch_close_round(watch, &round);
 	watch_state_round(watch->policy, &round);
 	g_array_append_val(watch->session->rounds, round);
-}
-
-/*
- * With no count stated, the command beside an attach need not be a load at all. It may mark time,
- * or act through a pipe, a signal or a file.
- */
-static bool claims_requests(struct watch *watch, uint64_t traffic)
-{
-	const struct subject *subject = watch->subject;
-
-	if (watch->policy->served > 0 || watch->policy->load.command)
-		return true;
-	return traffic && !g_str_equal(subject->command[0], "sleep") &&
-	       server_arrival(watch->server) != ARRIVAL_PIPE;
+	server_listens(watch->server, watch->live);
+	watch->session->took_no_part =
+		watch->expects_arrival &&
+		!part_is_in_round(watch, &round, round.counts, sockets_count_incoming() - incoming);
 }
 
 static void run_load(struct watch *watch)
 {
 	struct session *session = watch->session;
-	uint64_t before = sockets_count_traffic();
 
 	rounds_run(watch);
 
 	bool listens = server_listens(watch->server, watch->live);
 	bool reached = session->tally.taken || server_arrival(watch->server) == ARRIVAL_REQUEST;
-	session->took_no_part = watch->expects_arrival && !reached &&
-				claims_requests(watch, sockets_count_traffic() - before);
 	watch->expects_arrival = false;
-	if (watch->subject->recording && !watch->stopped && !session->took_no_part &&
-	    rounds_went_well(watch)) {
+	if (watch->subject->recording && rounds_went_well(watch)) {
 		idle_watch(watch);
 		listens = server_listens(watch->server, watch->live);
 	}
@@ -181,9 +166,6 @@ static void conduct(struct watch *watch)
 		run_load(watch);
 	} else if (subject->attach) {
 		wait_while_attached(watch);
-		server_listens(watch->server, watch->live);
-		session->took_no_part =
-			watch->expects_arrival && server_arrival(watch->server) != ARRIVAL_REQUEST;
 	} else {
 		wait_for_command(watch);
 	}
@@ -318,6 +300,6 @@ struct session *session_run(const struct policy *policy, const struct subject *s
 	session->shared_accepts = server_is_shared(server);
 	/* What it did for reasons of its own must not be held against a budget. */
 	if (session->took_no_part && !subject->logs && !session->had_io_uring)
-		g_array_index(session->rounds, struct round, 0).served = 0;
+		g_array_index(session->rounds, struct round, session->rounds->len - 1).served = 0;
 	return g_steal_pointer(&session);
 }

@@ -78,25 +78,38 @@ bool sockets_find_listeners(const GArray *pids, GHashTable *ports)
 	return held;
 }
 
+static uint64_t read_counter(const char *path, const char *pattern)
+{
+	g_autofree char *text = NULL;
+	g_auto(GStrv) parts = g_file_get_contents(path, &text, NULL, NULL)
+				      ? g_regex_split_simple(pattern, text, G_REGEX_MULTILINE, 0)
+				      : NULL;
+
+	return parts && parts[0] && parts[1] ? g_ascii_strtoull(parts[1], NULL, 10) : 0;
+}
+
+/* ActiveOpens, OutDatagrams, and the same for IPv6, whose TCP is counted with the rest. */
 uint64_t sockets_count_traffic(void)
 {
-	/* ActiveOpens, OutDatagrams, and the same for IPv6, whose TCP is counted with the rest. */
-	static const char *const counters[][2] = {
-		{ "/proc/net/snmp", "^Tcp:(?: -?\\d+){4} (\\d+)" },
-		{ "/proc/net/snmp", "^Udp:(?: \\d+){3} (\\d+)" },
-		{ "/proc/net/snmp6", "^Udp6OutDatagrams\\s+(\\d+)" },
-	};
-	uint64_t sum = 0;
+	return read_counter("/proc/net/snmp", "^Tcp:(?: -?\\d+){4} (\\d+)") +
+	       read_counter("/proc/net/snmp", "^Udp:(?: \\d+){3} (\\d+)") +
+	       read_counter("/proc/net/snmp6", "^Udp6OutDatagrams\\s+(\\d+)");
+}
 
-	for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
-		g_autofree char *text = NULL;
-		g_auto(GStrv) parts =
-			g_file_get_contents(counters[i][0], &text, NULL, NULL)
-				? g_regex_split_simple(counters[i][1], text, G_REGEX_MULTILINE, 0)
-				: NULL;
+/* PassiveOpens. */
+uint64_t sockets_count_incoming(void)
+{
+	return read_counter("/proc/net/snmp", "^Tcp:(?: -?\\d+){5} (\\d+)");
+}
 
-		if (parts && parts[0] && parts[1])
-			sum += g_ascii_strtoull(parts[1], NULL, 10);
-	}
-	return sum;
+bool sockets_are_named(char *const *words)
+{
+	g_autofree char *line = g_strjoinv(" ", (char **)words);
+	g_auto(GStrv) parts = g_strsplit_set(line, " \t\n\"'=:,;|&()<>", -1);
+	struct stat file;
+
+	for (char **part = parts; *part; part++)
+		if (!stat(*part, &file) && S_ISSOCK(file.st_mode))
+			return true;
+	return false;
 }

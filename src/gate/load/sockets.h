@@ -1,4 +1,4 @@
-/* What /proc tells of the sockets on which processes wait for requests. */
+/* What can be told of the sockets of a server and its clients without tracing them. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
@@ -12,3 +12,9 @@ bool sockets_find_listeners(const GArray *pids, GHashTable *ports);
 
 /* It grows with each TCP connection and UDP datagram that starts in our network namespace. */
 uint64_t sockets_count_traffic(void);
+
+/* It grows with each TCP connection that a listener in our network namespace takes. */
+uint64_t sockets_count_incoming(void);
+
+/* Whether a word of the command @words, or a part of one, is the path of a UNIX socket. */
+bool sockets_are_named(char *const *words);

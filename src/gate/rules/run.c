@@ -99,8 +99,7 @@ static void judge_requests(const struct load_plan *plan, const struct tally *tal
 static void judge_part(const struct subject *subject, struct rule *rule)
 {
 	rule_decide(rule, OUTCOME_INCONCLUSIVE,
-		    "%s took no part in the load: it was not seen to accept a connection or to "
-		    "receive a request",
+		    "%s took no part in the load: it was not seen to receive the requests",
 		    subject->logs     ? "the process in the log"
 		    : subject->attach ? "the traced process"
 				      : "the command");
