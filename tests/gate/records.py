@@ -27,8 +27,7 @@ def test_record_then_gate_then_merge(tracer):
     source = [*by(tracer), *LOAD, "--"]
     trapline("record", "-o", "p.yaml", *BRIEFLY, *source, *nginx_command())
     assert lines_from("budgets:") == ["budgets:", '- calls: "@open"', "per_request: 1",
-                                      '- calls: "@accept"', "per_connection: 1", "load:",
-                                      "retries: 4"]
+                                      '- calls: "@accept"', "per_connection: 1"]
     assert '#  - "writev<=1"' in Path("p.yaml").read_text()
     gate("-p", "p.yaml", *source, *nginx_command(), expect="pass")
 
@@ -63,10 +62,20 @@ def test_a_sleeping_thread_is_waited_for():
     assert "add --watch 1m" in done.stdout and "add --watch 1m" in done.stderr
 
 
-def test_only_a_server_that_syncs_files_may_replace_them():
-    for behaviour in ("good", "stores"):
-        policy = trapline("record", *LOAD, *BRIEFLY, "--", *server_command(behaviour)).stdout
-        assert ('"@rename"' in policy) == (behaviour == "stores") and '"@futex"' in policy
+@rows({"syncs as it starts": ("syncs once", False, False),
+       "syncs each request": ("stores", True, False),
+       "works in the background too": ("stores and ticks", True, True)})
+def test_calls_that_were_not_seen(behaviour, truncates, renames):
+    policy = trapline("record", *LOAD, "--watch", 0.5, "--", *server_command(behaviour)).stdout
+    assert ("truncate" in policy, '"@rename"' in policy) == (truncates, renames)
+    assert '"@futex"' in policy
+
+
+@rows({"it was even from the start": ("good", "fail"), "it had to warm up": ("lazy", "pass")})
+def test_a_slow_start_is_excused_only_if_it_was_recorded(behaviour, verdict):
+    trapline("record", "-o", "p.yaml", *LOAD, *BRIEFLY, "--", *server_command(behaviour))
+    gate("-p", "p.yaml", *LOAD, "--", *server_command(behaviour), env=os.environ | {"COLD": ""},
+         expect=verdict)
 
 
 def test_accepts_that_are_shared_get_no_budget():

@@ -1,6 +1,7 @@
 """server.py PORT BEHAVIOUR: an HTTP server that opens files, and answers well or badly.
 
-PORT may be the name of a UNIX socket. With TWICE set, each request opens twice as many.
+PORT may be the name of a UNIX socket. With TWICE set, each request opens twice as many,
+and with COLD, the first ten do.
 """
 import os
 import signal
@@ -47,14 +48,19 @@ def every(seconds, work):
     threading.Thread(target=loop, daemon=True).start()
 
 
+def store():
+    with open("data", "w") as data:
+        os.fsync(data)
+
+
 def answer(connection, number):
     connection.recv(4096)
     each = {"late": 1, "lazy": 1, "compiling": 1, "ticking": 1,
             "varying": 1 + number % 7 // 6}.get(behaviour, 4)
-    open_files(2 * each if "TWICE" in os.environ else each)
-    if behaviour == "stores":
-        with open("data", "w") as data:
-            os.fsync(data)
+    twice = "TWICE" in os.environ or ("COLD" in os.environ and number < 10)
+    open_files(2 * each if twice else each)
+    if behaviour.startswith("stores"):
+        store()
     if behaviour == "lazy" and not number:
         open_files(30)
     if behaviour == "compiling" and number < 100:
@@ -84,7 +90,9 @@ listener = (socket.create_server(("127.0.0.1", int(port))) if port.isdigit()
             else socket.create_server(port.replace("@", "\0"), family=socket.AF_UNIX))
 if behaviour == "daemon" and os.fork():
     os._exit(0)
-if behaviour == "ticking":
+if behaviour == "syncs once":
+    store()
+if behaviour in ("ticking", "stores and ticks"):
     every(0.05, lambda: open_files(1))
 if behaviour == "timer":
     every(6, os.times)

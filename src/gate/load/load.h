@@ -1,5 +1,4 @@
-/* Sends HTTP requests, one after another, and tells which were answered in full and with success.
- */
+/* Sends HTTP requests, one after another, and tells which got a whole response with success. */
 #pragma once
 #include "gate/policy/plan.h"
 #include "trace/event.h"

@@ -26,12 +26,13 @@ static void add_field(GHashTable *set, const GMatchInfo *match, const char *name
 
 static void read_table(int pid, const struct table *table, GHashTable *inodes, GHashTable *ports)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/net/%s", pid, table->name), *text = NULL;
+	g_autofree char *name = g_strconcat("net/", table->name, NULL),
+			*text = proc_text(pid, name);
 	g_autoptr(GRegex) line =
 		g_regex_new(table->listener, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
-	if (!g_file_get_contents(path, &text, NULL, NULL))
+	if (!text)
 		return;
 	for (g_regex_match(line, text, 0, &match); g_match_info_matches(match);
 	     g_match_info_next(match, NULL)) {
@@ -46,8 +47,7 @@ static bool holds_any(int pid, GHashTable *inodes)
 	g_autoptr(GArray) fds = proc_ids(folder);
 
 	for (unsigned i = 0; i < fds->len; i++) {
-		g_autofree char *path =
-			g_strdup_printf("%s/%d", folder, g_array_index(fds, int, i));
+		g_autofree char *path = proc_descriptor_link(pid, g_array_index(fds, int, i));
 		struct stat file;
 
 		if (!stat(path, &file) && S_ISSOCK(file.st_mode) &&
@@ -65,12 +65,11 @@ bool sockets_find_listeners(const GArray *pids, GHashTable *ports)
 
 	for (unsigned i = 0; i < pids->len; i++) {
 		int pid = g_array_index(pids, int, i);
-		g_autofree char *path = g_strdup_printf("/proc/%d/ns/net", pid);
-		struct stat network;
+		uint32_t network = proc_namespace(pid, "net");
 
-		if (stat(path, &network))
+		if (!network)
 			continue;
-		if (g_hash_table_add(networks, GSIZE_TO_POINTER(network.st_ino)))
+		if (g_hash_table_add(networks, GUINT_TO_POINTER(network)))
 			for (size_t k = 0; k < G_N_ELEMENTS(tables); k++)
 				read_table(pid, &tables[k], inodes, ports);
 		held = held || holds_any(pid, inodes);

@@ -93,9 +93,8 @@ static double timeout_of(int tid, const struct sleep *sleep, char *const *words)
 
 static double read_timeout(int tid)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/syscall", tid), *text = NULL;
-	g_auto(GStrv) words =
-		g_file_get_contents(path, &text, NULL, NULL) ? g_strsplit(text, " ", -1) : NULL;
+	g_autofree char *text = proc_text(tid, "syscall");
+	g_auto(GStrv) words = text ? g_strsplit(text, " ", -1) : NULL;
 
 	if (!words || g_strv_length(words) <= 6)
 		return 0;

@@ -110,8 +110,7 @@ void fit_raise(const struct session *session, struct budget *budget)
 		return;
 	}
 
-	/* What is allowed for a short load's seconds must not stand in for a long one's requests.
-	 */
+	/* What a short load's seconds allow must not stand in for a long one's requests. */
 	uint64_t net = idle ? spread_of(session, budget, idle).middle : 0;
 	uint64_t nearest = (net + RATE_UNIT / 2) / RATE_UNIT * RATE_UNIT;
 	struct spread spread = spread_of(session, budget, budget->per_second);

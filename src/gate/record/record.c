@@ -64,9 +64,12 @@ static void append_budgets(const struct session *session, const struct revision 
 		append_budget(revision->budgets->pdata[i], out);
 	append_steady_counts(session, out);
 	if (g_tree_nnodes(revision->load)) {
-		g_string_append(out,
-				"\n# A server that is still warming up may go over a budget. The "
-				"load is then tried again.\nload:\n");
+		g_string_append(
+			out,
+			g_tree_lookup(revision->load, "retries")
+				? "\n# A server that is still warming up may go over a budget. The "
+				  "load is then tried again.\nload:\n"
+				: "\nload:\n");
 		edit_append_pairs(revision->load, 2, out);
 	}
 }

@@ -20,16 +20,37 @@ static bool ends(const struct session *session)
 	return session->trace->launched || trace_gap(session->trace, SIGHT_ARGUMENTS);
 }
 
-static bool was_made(const struct session *session, const char *call)
+static bool has_any(const struct counts *counts, const char *calls)
 {
-	const struct count *count = counts_find(session->trace->counts, call);
+	g_autoptr(Callset) set = callset_new();
+	g_autoptr(GPtrArray) all = counts_sorted(counts);
 
-	return count && count->made;
+	callset_add(set, calls, NULL);
+	for (unsigned i = 0; i < all->len; i++)
+		if (callset_has(set, ((const struct count *)all->pdata[i])->call))
+			return true;
+	return false;
+}
+
+/* Whether it made any of @calls once it had started, and before it was stopped. */
+static bool serves_with(const struct session *session, const char *calls)
+{
+	bool made = serves(session) && has_any(session->idle.counts, calls);
+
+	for (unsigned i = 0; serves(session) && i < session->rounds->len; i++)
+		made |= has_any(fit_round(session, i)->counts, calls);
+	return made;
 }
 
 static bool stores(const struct session *session)
 {
-	return serves(session) && (was_made(session, "fsync") || was_made(session, "fdatasync"));
+	return serves_with(session, "fsync+fdatasync");
+}
+
+/* One that touches files only to answer a request has shown what it does with them. */
+static bool rotates(const struct session *session)
+{
+	return stores(session) && (session->unawaited || has_any(session->idle.counts, "@open"));
 }
 
 /* Calls that come at moments which no recording is sure to have. Each stands for its family. */
@@ -43,7 +64,7 @@ static const struct incidental {
 	{ "getrusage", serves },
 	{ "mmap", serves },
 	{ "sched_yield", serves },
-	/* A server that keeps files safe on disk also checkpoints, compacts and rotates them. */
+	/* A server that keeps files safe on disk also checkpoints and compacts them. */
 	{ "fadvise64", stores },
 	{ "fallocate", stores },
 	{ "fdatasync", stores },
@@ -51,10 +72,11 @@ static const struct incidental {
 	{ "ftruncate", stores },
 	{ "getdents64", stores },
 	{ "nanosleep", stores },
-	{ "rename", stores },
 	{ "stat", stores },
 	{ "sync_file_range", stores },
-	{ "unlink", stores },
+	/* If it does so in the background, it may also replace them. */
+	{ "rename", rotates },
+	{ "unlink", rotates },
 	{ 0 },
 };
 
@@ -224,6 +246,18 @@ static void ask_for_requests(const struct session *session, const struct budget 
 						budget->calls, least));
 }
 
+/*
+ * A retry would hide a rise in a server's first requests. So there is none if the server kept
+ * @budget from its very start, and has no threads or timers that could upset the count.
+ */
+static bool may_need_retry(const struct session *session, const struct budget *budget)
+{
+	return !session->trace->launched || budget_is_exceeded(budget, &session->warm_up) ||
+	       !fit_is_steady(session, budget) ||
+	       (serves(session) && budget_spent(budget, &session->idle)) ||
+	       serves_with(session, "@futex");
+}
+
 static void revise_budgets(const struct policy *policy, const struct session *session,
 			   struct revision *revision)
 {
@@ -235,10 +269,12 @@ static void revise_budgets(const struct policy *policy, const struct session *se
 		return;
 	add_budget(policy, session, "@open", false, revision);
 	add_budget(policy, session, "@accept", true, revision);
-	for (unsigned i = 0; i < revision->budgets->len; i++)
-		ask_for_requests(session, revision->budgets->pdata[i], revision);
 	revision->needs_retries = retried && !policy->load.retries;
-	if ((retried || revision->budgets->len) && !policy->load.retries)
+	for (unsigned i = 0; i < revision->budgets->len; i++) {
+		ask_for_requests(session, revision->budgets->pdata[i], revision);
+		retried |= may_need_retry(session, revision->budgets->pdata[i]);
+	}
+	if (retried && !policy->load.retries)
 		set_load(revision, "retries", g_strdup(G_STRINGIFY(RETRIES)));
 }
 
