@@ -242,7 +242,8 @@ too, and so does an attempt that fails.
 
 	These stay allowed:
 
-	- Writing to /dev/null, /dev/zero, /dev/full, a terminal and the standard streams.
+	- Writing to /dev/null, /dev/zero, /dev/full, a terminal and the standard streams,
+	  and opening /dev/net/tun and /dev/mapper/control, whose ioctls are judged.
 	- Files that the run makes in $TMPDIR, /tmp, /var/tmp or /dev/shm, and removes again,
 	  and likewise SQLite's -wal and -shm files. Java's /tmp/hsperfdata\_USER may stay.
 	- The locks, caches and logs of apt, dpkg, ufw and iptables, as those only read.
@@ -250,6 +251,10 @@ too, and so does an attempt that fails.
 	  namespaces, and a tmpfs that it mounted in one.
 	- Opening a regular file for writing, if the file is the same at the end. This
 	  needs a local file system. *block* refuses the open, and a log cannot pass it.
+
+	A device counts wherever its node lies. A writable shared mapping is inconclusive
+	if its file is on tmpfs or overlayfs, or if it is from before an attach. So is
+	asynchronous I/O while the command has inherited a file for writing.
 
 *allow_writes*
 	More files, folders and globs that may be changed.
@@ -265,11 +270,12 @@ too, and so does an attempt that fails.
 	These fail, even as attempts: a signal other than 0 to another process, or a change
 	to its limits or priority, or tracing it; a change to the network, the mounts or the
 	host name outside the run's own namespaces; a mount that propagates out of them, a
-	remount, or a device that is mounted for writing; a change to the clock or a device;
+	remount, or a device that is mounted for writing; a change to the clock, a device
+	or another session's terminal;
 	and a System V object, message queue or key that is altered, removed or left behind.
 
 	Talk with a local daemon is inconclusive, since the daemon may change anything. So
-	is a message from outside the run on a UNIX socket, which may carry a descriptor.
+	are a broadcast, and a message from outside the run on a UNIX socket, which may carry a descriptor.
 	Look-ups of names and users pass, and so do the system log, a described tool in a
 	form that only reads, and sockets that the run itself listens on. Connections to
 	other machines pass, and are listed. A command that *allow_exec* names is not judged.

@@ -242,6 +242,22 @@ def test_nftables_of_an_attached_process():
              NFT, "add table t", expect="fail")
 
 
+def test_nftables_of_an_attached_process_that_ends():
+    with running("sh", "-c", "echo; read line", stdin=subprocess.PIPE) as other:
+        other.stdout.readline()
+        with running(TRAPLINE, "gate", "--preset", "dry-run", "--attach", other.pid,
+                     stderr=subprocess.PIPE) as watching:
+            assert "attached" in watching.stderr.readline()
+            other.communicate("\n")
+            assert "pass  unchanged nftables" in watching.communicate()[0]
+
+
+def test_allowed_glob_in_a_folder_with_brackets():
+    policy = write("job[1]/p.yaml", "extends: dry-run\nallow_writes: '*.log'\n")
+    gate("-p", policy, "--", "touch", "job[1]/a.log", expect="pass")
+    gate("-p", policy, "--", "touch", "job[1]/a.txt", expect="fail")
+
+
 def test_nftables_without_privilege():
     says(gate("--preset", "dry-run", "--", "true", expect="pass", **as_nobody()),
          "unchanged nftables",

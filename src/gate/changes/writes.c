@@ -3,6 +3,7 @@
 #include "gate/changes/changes.h"
 #include "gate/changes/opened.h"
 #include "gate/changes/scratch.h"
+#include "gate/policy/pattern.h"
 #include "gate/rules/commands.h"
 
 #include <errno.h>
@@ -101,13 +102,9 @@ static bool is_allowed(const struct writes *writes, const char *path)
 	g_autofree char *whole = *path == '/' ? NULL : g_canonicalize_filename(path, NULL);
 
 	path = whole ? whole : path;
-	for (unsigned i = 0; i < writes->allowed->len; i++) {
-		const char *allowed = writes->allowed->pdata[i];
-
-		if (!strcmp(path, allowed) || links_is_below(path, allowed) ||
-		    !fnmatch(allowed, path, FNM_PATHNAME | FNM_LEADING_DIR))
+	for (unsigned i = 0; i < writes->allowed->len; i++)
+		if (pattern_covers(writes->allowed->pdata[i], path))
 			return true;
-	}
 	return false;
 }
 

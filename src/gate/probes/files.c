@@ -145,7 +145,8 @@ static bool read_tree(struct reading *reading, const char *path, bool named, GEr
 	return true;
 }
 
-bool probe_files(const char *pattern, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
+bool probe_files(const char *pattern, G_GNUC_UNUSED struct probe_owner owner, GHashTable *facts,
+		 GError **err)
 {
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);

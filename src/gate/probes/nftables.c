@@ -1,24 +1,23 @@
 /* The kernel counts every committed change to nftables, and no packet. */
-#include "base/autoclose.h"
 #include "base/failure.h"
 #include "gate/probes/probe.h"
 #include "trace/proc.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <libmnl/libmnl.h>
 #include <linux/capability.h>
 #include <linux/netfilter/nf_tables.h>
 #include <linux/netfilter/nfnetlink.h>
 #include <sched.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct mnl_socket MnlSocket;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MnlSocket, mnl_socket_close)
 
 struct query {
-	int owner;
+	struct probe_owner owner;
 	int64_t generation;
 	int error;
 };
@@ -35,15 +34,14 @@ static int read_reply(const struct nlmsghdr *reply, void *data)
 	return MNL_CB_STOP;
 }
 
-static bool enter_network_of(int pid)
+static bool enter_network_of(struct probe_owner owner)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/ns/net", pid);
-	autoclose int theirs = pid == getpid() ? -1 : open(path, O_RDONLY | O_CLOEXEC);
-	struct stat a, b;
+	struct stat theirs, ours;
 
-	return pid == getpid() ||
-	       (theirs >= 0 && !fstat(theirs, &a) && !stat("/proc/self/ns/net", &b) &&
-		(a.st_ino == b.st_ino || !setns(theirs, CLONE_NEWNET)));
+	errno = -MIN(owner.network, 0);
+	return owner.pid == getpid() ||
+	       (!errno && !fstat(owner.network, &theirs) && !stat("/proc/self/ns/net", &ours) &&
+		(theirs.st_ino == ours.st_ino || !setns(owner.network, CLONE_NEWNET)));
 }
 
 /* On a thread of its own, which may leave the gate's network namespace. */
@@ -79,7 +77,8 @@ static bool may_outrank_us(int owner)
 	return reach & admin && (owner != getpid() || !(proc_number(owner, "CapEff", 16) & admin));
 }
 
-bool probe_nftables(G_GNUC_UNUSED const char *subject, int owner, GHashTable *facts, GError **err)
+bool probe_nftables(G_GNUC_UNUSED const char *subject, struct probe_owner owner, GHashTable *facts,
+		    GError **err)
 {
 	struct query query = { owner, -1, 0 };
 
@@ -90,7 +89,7 @@ bool probe_nftables(G_GNUC_UNUSED const char *subject, int owner, GHashTable *fa
 			g_strdup_printf("generation=%" G_GINT64_FORMAT, query.generation));
 		return true;
 	}
-	if (query.error == EPERM && proc_is_ours(NULL) && !may_outrank_us(owner))
+	if (query.error == EPERM && proc_is_ours(NULL) && !may_outrank_us(owner.pid))
 		return fail(
 			err, PROBE_UNPRIVILEGED,
 			"neither the gate nor the command has the privilege to change nftables");

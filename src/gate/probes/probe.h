@@ -9,11 +9,18 @@
 /* And this, if the machine has no such state, and the policy lets it do without. */
 #define PROBE_ABSENT 101
 
+/* The process whose view counts: the gate, or the one that it attaches to. */
+struct probe_owner {
+	int pid;
+	int network; /* its namespace, held open since it may end first; or -errno */
+};
+
 /*
  * Fills @facts, which maps a name to a text and frees both. A text is "what=value" items, parted
- * by tabs. @owner is the process whose view counts: the gate, or the one that it attaches to.
+ * by tabs.
  */
-typedef bool probe_reader(const char *subject, int owner, GHashTable *facts, GError **err);
+typedef bool probe_reader(const char *subject, struct probe_owner owner, GHashTable *facts,
+			  GError **err);
 
 probe_reader probe_files;    /* a file, a folder with all that is in it, or a glob */
 probe_reader probe_nftables; /* has no subject */

@@ -1,9 +1,12 @@
 #include "gate/probes/state.h"
 
+#include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/order.h"
 #include "gate/probes/probe.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 
 #define MOST_LISTED 100
@@ -18,7 +21,7 @@ struct watch {
 
 struct state {
 	GArray *watches;
-	int owner;
+	struct probe_owner owner;
 };
 
 static void clear_watch(void *data)
@@ -38,7 +41,7 @@ static void add_watch(struct state *state, const char *key, probe_reader *read, 
 {
 	struct watch watch = { key, read, subject, facts_new(), NULL };
 
-	if (state->owner)
+	if (state->owner.pid)
 		read(subject, state->owner, watch.before, &watch.failure);
 	else
 		g_set_error(&watch.failure, FAILURE, FAILURE_CANNOT_RUN,
@@ -48,11 +51,20 @@ static void add_watch(struct state *state, const char *key, probe_reader *read, 
 	g_array_append_val(state->watches, watch);
 }
 
+static int open_network(int pid)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d/ns/net", pid);
+	int network = open(path, O_RDONLY | O_CLOEXEC);
+
+	return network < 0 ? -errno : network;
+}
+
 struct state *state_read(const struct policy *policy, int owner)
 {
 	struct state *state = g_new(struct state, 1);
 
-	*state = (struct state){ g_array_new(false, false, sizeof(struct watch)), owner };
+	*state = (struct state){ g_array_new(false, false, sizeof(struct watch)),
+				 { owner, open_network(owner) } };
 	g_array_set_clear_func(state->watches, clear_watch);
 	if (policy->unchanged_nftables)
 		add_watch(state, "unchanged nftables", probe_nftables, NULL);
@@ -68,8 +80,10 @@ struct state *state_read(const struct policy *policy, int owner)
 
 void state_free(struct state *state)
 {
-	if (state)
-		g_array_unref(state->watches);
+	if (!state)
+		return;
+	g_array_unref(state->watches);
+	close_fd(&state->owner.network);
 	g_free(state);
 }
 

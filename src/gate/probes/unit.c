@@ -12,7 +12,8 @@
 	"ActiveEnterTimestampMonotonic,"                                                           \
 	"ExecReload,NeedDaemonReload,DropInPaths"
 
-bool probe_unit(const char *unit, G_GNUC_UNUSED int owner, GHashTable *facts, GError **err)
+bool probe_unit(const char *unit, G_GNUC_UNUSED struct probe_owner owner, GHashTable *facts,
+		GError **err)
 {
 	const char *const command[] = { "systemctl", "show", "--property", (PROPERTIES),
 					"--",        unit,   NULL };
@@ -60,7 +61,8 @@ static const char *lack_of_systemd(void)
 	return NULL;
 }
 
-bool probe_optional_unit(const char *unit, int owner, GHashTable *facts, GError **err)
+bool probe_optional_unit(const char *unit, struct probe_owner owner, GHashTable *facts,
+			 GError **err)
 {
 	if (probe_unit(unit, owner, facts, err))
 		return true;
