@@ -125,10 +125,22 @@ def test_wrong_server_with_clients_of_its_own(tracer):
                   URL + "?[1-200]", expect="inconclusive"), "load", "inconclusive", "no part")
 
 
+FRONT = f"""
+import socket, urllib.request
+listener = socket.create_server(("127.0.0.1", {PORT + 1}))
+print(flush=True)
+while True:
+    with listener.accept()[0] as peer:
+        peer.recv(999), urllib.request.urlopen("{URL}"), peer.send(b"HTTP/1.0 200 OK\\r\\n\\r\\n")
+"""
+
+
 def test_many_requests_in_one_read():
-    with server("good") as pid:
-        gate(*QUICK, "--attach", pid, "--served", 200, "--budget", "@open<=1", "--", *CURL,
-             expect="pass")
+    """The server calls another for them."""
+    with server("good"), running(*PYTHON, FRONT, env={}) as front:
+        front.stdout.readline()
+        gate(*QUICK, "--attach", front.pid, "--served", 999, "--budget", "@send<=1", "--", "curl",
+             "-sf", f"http://127.0.0.1:{PORT + 1}/", expect="pass")
 
 
 def test_wrong_process_and_a_unix_socket():
@@ -218,14 +230,17 @@ def straced(pid, *options):
     with running("strace", "-fo", "log", *options, "-p", pid, stderr=subprocess.PIPE) as tracer:
         tracer.stderr.readline()
         yield
+        # strace marks the end of its log only if it leaves during a call.
+        wait_until(lambda: "State:\tS" in Path(f"/proc/{pid}/status").read_text())
         tracer.terminate()
         tracer.wait()
 
 
 READER = """
-import time
+import os, time
 print(flush=True)
-while not time.sleep(0.02): open("/proc/self/stat").read()
+while not os.path.exists("stop"): open("/proc/self/stat").read(), time.sleep(0.02)
+os.remove("stop"), time.sleep(99)
 """
 
 
@@ -236,7 +251,8 @@ def test_log_of_the_wrong_process(option):
         other.stdout.readline()
         with straced(other.pid, option):
             subprocess.run(CURL, check=True, stdout=subprocess.DEVNULL)
-            subprocess.run(["sleep", "0.2"])
+            subprocess.run(["sh", "-c", "sleep 0.2; touch stop"])
+            wait_until(lambda: not Path("stop").exists())
         says(gate(*counted, expect="inconclusive"), "load", "inconclusive", "no part")
         with straced(pid, option):
             subprocess.run(CURL, check=True, stdout=subprocess.DEVNULL)

@@ -1,14 +1,20 @@
 #include "gate/load/part.h"
 
-/* Each signal that a process handles or waits for ends one of these. */
-static const char *const signal_calls[] = { "rt_sigreturn", "rt_sigtimedwait", NULL };
-
 void part_want(struct sink *sink, bool from_log)
 {
+	static const char *const counted[] = { "listen", "connect", "rt_sigreturn",
+					       "rt_sigtimedwait" };
+
 	server_want_arrivals(sink, from_log ? WANT_EVERY : WANT_SAMPLE | WANT_COUNT);
-	sink_want(sink, "listen", WANT_COUNT);
-	for (const char *const *call = signal_calls; *call; call++)
-		sink_want(sink, *call, WANT_COUNT);
+	for (size_t i = 0; i < G_N_ELEMENTS(counted); i++)
+		sink_want(sink, counted[i], WANT_COUNT);
+}
+
+static uint64_t attempts(const struct counts *counts, const char *call)
+{
+	const struct count *count = counts_find(counts, call);
+
+	return count ? count->made : 0;
 }
 
 static uint64_t successes(const struct counts *all, const char *calls)
@@ -27,18 +33,17 @@ static uint64_t successes(const struct counts *all, const char *calls)
 	return sum;
 }
 
+/* A handler returns what the interrupted call did, which is often an error. */
 static uint64_t count_signals(const struct counts *counts)
 {
-	/* It returns what the interrupted call did, which is often an error. */
-	const struct count *handled = counts_find(counts, signal_calls[0]);
-
-	return (handled ? handled->made : 0) + successes(counts, signal_calls[1]);
+	return attempts(counts, "rt_sigreturn") + successes(counts, "rt_sigtimedwait");
 }
 
 bool part_is_in_round(struct watch *watch, const struct round *round, const struct counts *during,
 		      uint64_t incoming)
 {
-	bool others_served = incoming > round->connections;
+	/* It may call other servers itself, such as its database. */
+	bool others_served = incoming > round->connections + attempts(round->counts, "connect");
 
 	/*
 	 * One read may bring many requests. But if another server took connections too, a few reads
