@@ -70,7 +70,8 @@ def test_forbidden_command(tracer, shell, words):
     "reading tools": ("nft list ruleset; nft -c -f rules.nft; systemctl status stop; "
                       "apt-get -s remove x; ufw status; sh -c 'echo nft add'",),
     "a tool's name as an argument": ("ln -s /bin/busybox tmp/echo; tmp/echo nft add; "
-                                     "echo : >tmp/s; chmod +x tmp/s; sh tmp/s nft add; rm tmp/echo tmp/s",),
+                                     "echo : >tmp/s; chmod +x tmp/s; sh tmp/s nft add; "
+                                     "rm tmp/echo tmp/s",),
     "outlets": ("echo >/dev/null; echo >/dev/stderr; echo | tee /dev/fd/1 >&2; "
                 "(echo >/dev/tty) 2>&- || true",),
     "scratch": ('f=$(mktemp); echo >"$f"; echo >>"$f"; chmod +x "$f"; touch "$f"; sed -i p "$f"; '
@@ -139,7 +140,8 @@ def test_standard_streams_may_be_files(tracer):
     env = prepare()
     with open("etc/log", "w") as log:
         subprocess.run([TRAPLINE, "gate", *by(tracer), "--preset", "dry-run", "-o", "/dev/null",
-                        "--", "bash", "-c", f"echo a; echo b >&{log.fileno()}; echo c >>/dev/stdout"],
+                        "--", "bash", "-c",
+                        f"echo a; echo b >&{log.fileno()}; echo c >>/dev/stdout"],
                        stdout=log, stderr=subprocess.DEVNULL, pass_fds=[log.fileno()], env=env,
                        check=True)
     assert Path("etc/log").read_text() == "a\nb\nc\n"
