@@ -50,13 +50,12 @@ static void ignore_event(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const struct ev
 static void try_strace(const GString *input)
 {
 	g_autoptr(Transcript) transcript = transcript_new(builtin());
-	struct sink sink = { .actions = ~0u,
-			     .notice = ignore_event,
-			     .witness = { transcript_add, transcript } };
+	struct sink sink = { .notice = ignore_event, .witness = { transcript_add, transcript } };
 	autoclose int fd = memfd_create("log", MFD_CLOEXEC);
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
 	g_autoptr(Trace) trace = trace_new();
 
+	memset(sink.wants, WANT_COUNT | WANT_EVERY, sizeof(sink.wants));
 	if (write(fd, input->str, input->len) >= 0)
 		strace_read((char *[]){ path, NULL }, &sink, trace, NULL);
 }
