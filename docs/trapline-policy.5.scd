@@ -161,10 +161,12 @@ budgets:
 	  Only the last is held to the budgets, so the others warm the server up.
 	  A retry of an HTTP load has more requests, up to about 1,000, if the rounds have
 	  varied, or if *per_second* could hide a rise.
-	- *no_sockets*: true if the requests of your own load come by no socket.
+	- *no_sockets*: true to take the count of your own load on trust, if its requests
+	  come in a way that the gate cannot see, such as files or shared memory.
 
 	A request is served if a traced process accepted its connection, and the response
-	is complete, with a 2xx status. A request gets 10 seconds, and after three
+	is complete, with a 2xx status. One that the server reads and drops is not, even
+	if it succeeds on a new connection. A request gets 10 seconds, and after three
 	timeouts in a row the rest count as failed. No proxy is used.
 
 	The load fails if a request does, if the server ends or stops listening, if any
@@ -175,7 +177,8 @@ budgets:
 *served*
 	For a load of your own: how many requests were served. The connections are then
 	the accepts that succeeded. It is inconclusive unless a traced process accepts a
-	connection, or receives data on a socket that it serves or on its standard input.
+	connection, or receives data on a socket, a FIFO or its standard input, or handles a
+	signal for each request.
 	A launched command that never listens is taken to do its own work.
 
 *settle*

@@ -1,14 +1,15 @@
 """The rule on the load: what is sent, and whether the server worked and took part."""
 import contextlib
 import json
+import os
 import shlex
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
-from gating import (PORT, ROOT, TRACERS, URL, by, gate, listening, main, on_each_tracer, running,
-                    says, server, server_command)
+from gating import (PORT, ROOT, SAMPLES, TRACERS, URL, by, gate, listening, main, on_each_tracer,
+                    running, says, server, server_command)
 from harness import background, refused, rows, wait_until, write
 
 QUICK = ["--settle", 0.1]
@@ -393,6 +394,17 @@ def test_refused(options, policy, words):
     refused("gate", *options, *(["-p", write("p.yaml", policy).name] if policy else []), "--",
             "touch", "ran", saying=[words])
     assert not Path("ran").exists()
+
+
+def test_attached_job_may_end():
+    os.mkfifo("go")
+    with running("sh", "-c", "echo; read line <go") as job:
+        job.stdout.readline()
+        gate("--deny", "reboot", "--attach", job.pid, "--", "sh", "-c", "echo >go", expect="pass")
+
+
+def test_table_of_a_command_that_does_its_own_work():
+    gate("--from", SAMPLES / "c-i386.txt", "--served", 1, "--budget", "@open<=6", expect="pass")
 
 
 main(globals())

@@ -74,6 +74,9 @@ bool part_is_in_log(const struct trace *trace, enum arrival arrival, uint64_t se
 	/* strace was told to leave them out, so all that can be asked is a call a request. */
 	if (trace_gap(trace, SIGHT_KINDS) && !reads && !answers)
 		return counts_total(trace->counts) >= served;
+	/* A table does not say how it began, but an exec with no fork is a command's start. */
+	if (successes(trace->counts, "@exec") && !successes(trace->counts, "@clone"))
+		return part_is_in_command(trace, arrival);
 	if (trace->launched)
 		return part_is_in_command(trace, arrival) && answers >= served;
 	/* A table, or a log made without -y, does not say what was read. */

@@ -152,8 +152,10 @@ static void run_load(struct watch *watch)
 		idle_watch(watch);
 		listens = server_listens(watch->server, watch->live);
 	}
+	/* Beside --attach, a command may only be setting off a job that is meant to end. */
+	bool serves = session->loaded || watch->listened || watch->policy->served > 0;
 	session->server_ended =
-		reached && (live_wait(watch->live, 0) || (watch->listened && !listens));
+		reached && serves && (live_wait(watch->live, 0) || (watch->listened && !listens));
 }
 
 static void conduct(struct watch *watch)
