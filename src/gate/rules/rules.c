@@ -23,7 +23,7 @@ static bool is_judged(const struct policy *policy, const char *call)
 	       (is_budgeted(policy, call) && !(call && counts_is_kernels_own(call)));
 }
 
-bool rules_count(const struct policy *policy, const char *call)
+static bool needs_count(const struct policy *policy, const char *call)
 {
 	if (!call || !policy_has_rules(policy) || is_judged(policy, call))
 		return true;
@@ -37,7 +37,7 @@ unsigned rules_want(const struct policy *policy, const char *call)
 {
 	if (is_judged(policy, call))
 		return WANT_COUNT | WANT_SAMPLE | WANT_STACK;
-	return rules_count(policy, call) ? WANT_COUNT : 0;
+	return needs_count(policy, call) ? WANT_COUNT : 0;
 }
 
 static bool is_unknown(const char *call)

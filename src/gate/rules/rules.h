@@ -3,9 +3,6 @@
 #include "gate/load/session.h"
 #include "gate/output/verdict.h"
 
-/* Whether any rule of @policy needs the count of @call, which is NULL for a number with no name. */
-bool rules_count(const struct policy *policy, const char *call);
-
 /* What these rules want of @call: its count, and samples if a failure would say what it was on. */
 unsigned rules_want(const struct policy *policy, const char *call);
 
