@@ -145,6 +145,8 @@ budgets:
 
 	Every budget must hold, so one cannot loosen another. It is inconclusive if
 	none of its calls was seen, if nothing was served, or if the program uses io_uring.
+	For this and every other rule, a use that is seen to be only epoll_ctl does not count,
+	unless the rule is about that call.
 
 *load*
 	HTTP requests to send, one after another, or a command that makes the load.

@@ -147,19 +147,26 @@ uint32_t proc_namespace(int pid, const char *kind)
 	return number ? strtoul(number + 1, NULL, 10) : 0;
 }
 
-bool proc_has_io_uring(int pid)
+bool proc_has_io_uring(int pid, bool *polled)
 {
 	g_autofree char *folder = g_strdup_printf("/proc/%d/fd", pid);
 	g_autoptr(GArray) fds = proc_ids(folder);
+	bool any = false;
 
 	for (unsigned i = 0; i < fds->len; i++) {
-		g_autofree char *link = proc_descriptor_link(pid, g_array_index(fds, int, i));
+		int fd = g_array_index(fds, int, i);
+		g_autofree char *link = proc_descriptor_link(pid, fd);
 		g_autofree char *kind = g_file_read_link(link, NULL);
 
-		if (!g_strcmp0(kind, "anon_inode:[io_uring]"))
-			return true;
+		if (g_strcmp0(kind, "anon_inode:[io_uring]") != 0)
+			continue;
+
+		g_autofree char *file = g_strdup_printf("fdinfo/%d", fd),
+				*info = proc_text(pid, file);
+		*polled |= !info || !strstr(info, "\nSqThread:\t-1\n");
+		any = true;
 	}
-	return false;
+	return any;
 }
 
 bool proc_program_is_privileged(const char *program)

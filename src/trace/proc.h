@@ -42,7 +42,8 @@ char *proc_descriptor_link(int pid, int fd);
 /* The number of its namespace of a kind such as "net"; 0 if that cannot be read. */
 uint32_t proc_namespace(int pid, const char *kind);
 
-bool proc_has_io_uring(int pid);
+/* Sets @polled if the kernel takes work from one of its rings with no call. */
+bool proc_has_io_uring(int pid, bool *polled);
 
 /* Whether running @program would raise our privileges: it is setuid, setgid or has capabilities. */
 bool proc_program_is_privileged(const char *program);

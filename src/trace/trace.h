@@ -31,6 +31,9 @@ struct trace {
 	GArray *gaps;    /* struct gap */
 	bool launched;   /* it shows the command from its start */
 	int exit_status; /* as a shell gives it */
+	/* What was seen to be submitted to io_uring. A source that cannot look leaves both false.
+	 */
+	bool ring_epoll_ctl, ring_other;
 	/* Why strace would not have shown a slot's calls, in text that lasts; or NULL. */
 	const char *left_out[SLOT_COUNT];
 };

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -115,6 +116,29 @@ static int act_io_uring(char **arguments)
 		pause();
 	}
 	return ring < 0 || syscall(SYS_io_uring_enter, ring, 0, 0, 0, NULL, 0);
+}
+
+/* Submits each opcode, as a request that fails harmlessly. */
+static int act_submit(char **arguments)
+{
+	struct io_uring_params layout = { 0 };
+	int ring = syscall(SYS_io_uring_setup, 8, &layout);
+	char *queue =
+		mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, ring, IORING_OFF_SQ_RING);
+	struct io_uring_sqe *entries =
+		mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, ring, IORING_OFF_SQES);
+
+	for (unsigned i = 0; ring >= 0 && *arguments; arguments++) {
+		entries[i] =
+			(struct io_uring_sqe){ .opcode = strtol(*arguments, NULL, 10), .fd = -1 };
+		if (entries[i].opcode == IORING_OP_EPOLL_CTL)
+			entries[i].len = EPOLL_CTL_DEL;
+		((unsigned *)(queue + layout.sq_off.array))[i] = i;
+		*(unsigned *)(queue + layout.sq_off.tail) = ++i;
+		if (syscall(SYS_io_uring_enter, ring, 1, 1, IORING_ENTER_GETEVENTS, NULL, 0) != 1)
+			return 1;
+	}
+	return ring < 0;
 }
 
 static int act_execveat(char **arguments)
@@ -318,6 +342,7 @@ static const struct act {
 	{ "i386-unlink", act_i386_unlink },
 	{ "i386-exec", act_i386_exec },
 	{ "io_uring", act_io_uring },
+	{ "submit", act_submit },
 	{ "execveat", act_execveat },
 	{ "search", act_search },
 	{ "exec-in-thread", act_exec_in_thread },

@@ -1,5 +1,6 @@
 """Every rule can fail: one that could not is refused, and a denial covers its siblings."""
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -224,6 +225,21 @@ def test_denied_work_through_io_uring(tracer):
         result = gate(*by(tracer), *rule, "--", ACTOR, "io_uring", expect="inconclusive")
         assert any("io_uring" in each["detail"] for each in result["rules"].values())
     gate(*by(tracer), "--deny", "mount", "--", ACTOR, "io_uring", expect="pass")
+
+
+EPOLL_CTL, FSYNC = 29, 3
+
+
+@rows(TRACERS)
+def test_io_uring_that_only_polls_as_in_node(tracer):
+    if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) < (6, 3) or \
+            subprocess.run([ACTOR, "io_uring"]).returncode:
+        raise Skip("this kernel refuses io_uring, or does not show its requests")
+    rules = [*by(tracer), "--preset", "dry-run", "--budget", "@open<=9", "--served", 1]
+    gate(*rules, "--", ACTOR, "submit", EPOLL_CTL, EPOLL_CTL, expect="pass")
+    gate(*rules, "--", ACTOR, "submit", EPOLL_CTL, FSYNC, EPOLL_CTL, expect="inconclusive")
+    for rule in (["--deny", "epoll_ctl"], ["--budget", "@all<=999"]):
+        gate(*rules, *rule, "--", ACTOR, "submit", EPOLL_CTL, expect="inconclusive")
 
 
 def test_fuzz_follows_the_same_sets():

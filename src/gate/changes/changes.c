@@ -130,7 +130,8 @@ void changes_mind_unseen(const struct policy *policy, const struct session *sess
 		uint64_t effects = effects_possible(count->call);
 		bool ring = effects == EFFECT_BIT(EFFECT_RING);
 
-		if (count->made <= count->failed || (effects && !ring) ||
+		if (count->made <= count->failed ||
+		    (effects && (!ring || rules_ring_only_polls(session))) ||
 		    allowances_has_change(policy, count->call))
 			continue;
 

@@ -186,7 +186,8 @@ static void look_before_attach(struct watch *watch)
 
 	/* A ring that was set up before the attach can take work with no call at all. */
 	for (unsigned i = 0; i < family->len; i++)
-		watch->session->had_io_uring |= proc_has_io_uring(g_array_index(family, int, i));
+		watch->session->had_io_uring |= proc_has_io_uring(g_array_index(family, int, i),
+								  &watch->session->had_polled_ring);
 	if (watch->subject->recording)
 		idle_note_sleepers(watch, family);
 }

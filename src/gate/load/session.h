@@ -45,11 +45,12 @@ struct session {
 	int load_status;  /* its first that is not 0 */
 	char *load_fault; /* why it did not run */
 
-	GArray *crashes;     /* struct crash */
-	bool server_ended;   /* or it stopped listening, before the load was over */
-	bool took_no_part;   /* in a load of the user's own */
-	bool shared_accepts; /* several processes took connections */
-	bool had_io_uring;   /* when it was attached to */
+	GArray *crashes;      /* struct crash */
+	bool server_ended;    /* or it stopped listening, before the load was over */
+	bool took_no_part;    /* in a load of the user's own */
+	bool shared_accepts;  /* several processes took connections */
+	bool had_io_uring;    /* when it was attached to */
+	bool had_polled_ring; /* which takes work with no call */
 };
 typedef struct session Session;
 

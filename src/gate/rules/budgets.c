@@ -69,6 +69,8 @@ void budgets_judge(const struct budget *budget, const struct session *session,
 	}
 	rule_needs(rule, session->trace, SIGHT_CALLS);
 	rules_mind_left_out(session->trace, is_member, budget->set, rule);
+	if (callset_has(budget->set, "epoll_ctl"))
+		rules_mind_any_io_uring(session, rule);
 	rules_mind_io_uring(session, rule);
 	if (!spent)
 		rule_decide(rule, OUTCOME_INCONCLUSIVE,

@@ -58,6 +58,8 @@ void lists_judge(const struct policy *policy, const struct session *session, boo
 	/* Every allowlist omits some new call, so a table could pass none if this held for them. */
 	if (denied)
 		rules_mind_left_out(trace, is_denied, policy, rule);
+	if (denied && policy_denies(policy, "epoll_ctl"))
+		rules_mind_any_io_uring(session, rule);
 	if (denied && policy_denial_in_io_uring(policy))
 		rules_mind_io_uring(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "%s",

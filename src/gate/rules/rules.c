@@ -59,7 +59,22 @@ static const struct count *first_success(const struct session *session,
 	return NULL;
 }
 
+bool rules_ring_only_polls(const struct session *session)
+{
+	const struct trace *trace = session->trace;
+	const struct count *registered = counts_find(trace->counts, "io_uring_register");
+
+	return trace->ring_epoll_ctl && !trace->ring_other && !session->had_polled_ring &&
+	       !(registered && registered->made > registered->failed);
+}
+
 void rules_mind_io_uring(const struct session *session, struct rule *rule)
+{
+	if (!rules_ring_only_polls(session))
+		rules_mind_any_io_uring(session, rule);
+}
+
+void rules_mind_any_io_uring(const struct session *session, struct rule *rule)
 {
 	const struct count *count = first_success(session, is_io_uring);
 	g_autofree char *who = count ? finding_process(&count->first) : g_strdup("the process");

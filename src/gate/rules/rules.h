@@ -10,8 +10,15 @@ unsigned rules_want(const struct policy *policy, const char *call);
 void rules_judge_calls(const struct policy *policy, const struct session *session,
 		       struct verdict *verdict);
 
-/* Makes @rule inconclusive if the run could have worked through io_uring. */
+/* Whether all that it did through io_uring was seen, and was epoll_ctl, as with libuv and so Node.
+ */
+bool rules_ring_only_polls(const struct session *session);
+
+/* Makes @rule inconclusive if the run could have done more than that through io_uring. */
 void rules_mind_io_uring(const struct session *session, struct rule *rule);
+
+/* The same for any use of it, for a rule that is about epoll_ctl too. */
+void rules_mind_any_io_uring(const struct session *session, struct rule *rule);
 
 /* The same if a call with no name succeeded, which may have done anything. */
 void rules_mind_unknown_calls(const struct session *session, struct rule *rule);

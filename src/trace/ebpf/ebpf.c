@@ -246,6 +246,8 @@ static void collect(void *data)
 			count->failed += each[i].failed;
 		}
 	}
+	tracer->tracing->trace->ring_epoll_ctl = tracer->control->ring_epoll_ctl;
+	tracer->tracing->trace->ring_other = tracer->control->ring_other;
 
 	const char *loss = programs_loss(tracer->programs);
 	if (loss)

@@ -9,6 +9,7 @@
 #define TS_COMPAT 0x2 /* the thread is in an i386 call */
 #define FMODE_CREATED (1 << 20)
 #define AT_FDCWD (-100)
+#define IORING_OP_EPOLL_CTL 29
 #define AF_UNIX 1
 #define AF_INET 2
 #define AF_INET6 10
@@ -251,6 +252,10 @@ struct task_struct {
 	struct sigpending pending;
 	struct nsproxy *nsproxy;
 	const struct cred *cred;
+};
+
+struct io_kiocb {
+	__u8 opcode;
 };
 
 struct bpf_iter__task {

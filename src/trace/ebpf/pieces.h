@@ -96,6 +96,7 @@ enum survey {
 /* The host maps this. */
 struct control {
 	bool launched;
+	bool ring_epoll_ctl, ring_other; /* as in struct trace */
 	__u8 survey;
 	__u32 adopted;
 	__u64 lost;

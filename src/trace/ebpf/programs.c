@@ -101,8 +101,9 @@ static bool start(struct programs *programs, const struct sink *sink)
 			continue;
 
 		struct bpf_link *link = bpf_program__attach(program);
-		/* It only adds a stack, and may be left out or be newer than the kernel. */
-		if (!link && program == program_named(programs, "before_exec"))
+		/* These may be left out, or be newer than the kernel. */
+		if (!link && (program == program_named(programs, "before_exec") ||
+			      program == program_named(programs, "on_submit")))
 			continue;
 		if (!link)
 			return false;

@@ -185,6 +185,21 @@ int on_exec(struct bpf_raw_tracepoint_args *context)
 	return 0;
 }
 
+/* Since Linux 6.3. It goes by the process, since the kernel's own thread may submit for that. */
+SEC("raw_tp/io_uring_submit_req")
+int on_submit(struct bpf_raw_tracepoint_args *context)
+{
+	struct io_kiocb *request = (void *)context->args[0];
+
+	if (!bpf_core_type_exists(struct io_kiocb) || !is_traced(bpf_get_current_pid_tgid() >> 32))
+		return 0;
+	if (BPF_CORE_READ(request, opcode) == IORING_OP_EPOLL_CTL)
+		control.ring_epoll_ctl = true;
+	else
+		control.ring_other = true;
+	return 0;
+}
+
 SEC("tp_btf/signal_deliver")
 int on_signal(__u64 *context)
 {

@@ -9,6 +9,7 @@
 #include "trace/ptrace/seize.h"
 #include "trace/ptrace/stops.h"
 #include "trace/ptrace/tracee.h"
+#include "trace/ptrace/uring.h"
 #include "trace/reader/peek.h"
 #include "trace/stack/stopped.h"
 #include "trace/tracer.h"
@@ -178,6 +179,7 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 			pending->count->first = *caller_process(&thread->caller);
 	}
 	hazard_check_call(&call, tracing->trace);
+	uring_check_call(&call, tracing->trace);
 	pending->events = reader_enter(tracer->reader, &call);
 	/* Now, since it may never return. */
 	if (!ours && first_event(pending) && first_event(pending)->sample &&
