@@ -138,9 +138,20 @@ char *proc_descriptor_link(int pid, int fd)
 	return g_strdup_printf("/proc/%d/fd/%d", pid, fd);
 }
 
-uint32_t proc_namespace(int pid, const char *kind)
+static const char *const namespace_links[NAMESPACE_COUNT] = {
+	[NAMESPACE_MOUNT] = "mnt",
+	[NAMESPACE_NET] = "net",
+	[NAMESPACE_UTS] = "uts",
+	[NAMESPACE_IPC] = "ipc",
+	[NAMESPACE_USER] = "user",
+	[NAMESPACE_PID] = "pid",
+	[NAMESPACE_CHILD_PID] = "pid_for_children",
+};
+
+uint32_t proc_namespace(int pid, enum namespace_kind kind)
 {
-	g_autofree char *link = g_strdup_printf("/proc/%d/ns/%s", pid, kind);
+	g_autofree char *task = pid == PROC_SELF ? g_strdup("self") : g_strdup_printf("%d", pid);
+	g_autofree char *link = g_strdup_printf("/proc/%s/ns/%s", task, namespace_links[kind]);
 	g_autofree char *name = g_file_read_link(link, NULL);
 	const char *number = name ? strchr(name, '[') : NULL;
 

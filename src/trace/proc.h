@@ -1,5 +1,7 @@
 /* What /proc tells of a process or thread. Whatever is returned is the caller's to free. */
 #pragma once
+#include "trace/kinds.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -39,8 +41,11 @@ char *proc_path(int pid, const char *link);
 /* Such as /proc/1/fd/3. */
 char *proc_descriptor_link(int pid, int fd);
 
-/* The number of its namespace of a kind such as "net"; 0 if that cannot be read. */
-uint32_t proc_namespace(int pid, const char *kind);
+/* Unlike getpid(), this holds where /proc shows an outer pid namespace. */
+#define PROC_SELF (-1)
+
+/* The number of the namespace of @pid, or of PROC_SELF; 0 if that cannot be read. */
+uint32_t proc_namespace(int pid, enum namespace_kind kind);
 
 /* Sets @polled if the kernel takes work from one of its rings with no call. */
 bool proc_has_io_uring(int pid, bool *polled);

@@ -25,11 +25,11 @@ static uint64_t info_number(const char *info, const char *label, unsigned base)
 static void add_descriptor(struct inherited *inherited, int pid, int fd)
 {
 	g_autofree char *link = g_strdup_printf("fd/%d", fd), *path = proc_path(pid, link);
-	g_autofree char *where = g_strdup_printf("/proc/%d/%s", pid, link), *info = NULL;
-	g_autofree char *info_path = g_strdup_printf("/proc/%d/fdinfo/%d", pid, fd);
+	g_autofree char *where = proc_descriptor_link(pid, fd);
+	g_autofree char *fdinfo = g_strdup_printf("fdinfo/%d", fd), *info = proc_text(pid, fdinfo);
 	struct stat file;
 
-	if (!path || stat(where, &file) || !g_file_get_contents(info_path, &info, NULL, NULL))
+	if (!path || stat(where, &file) || !info)
 		return;
 
 	uint64_t flags = info_number(info, "\nflags:", 8);
@@ -58,9 +58,8 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 
 static void add_mappings(struct inherited *inherited, int pid)
 {
-	g_autofree char *maps = g_strdup_printf("/proc/%d/maps", pid), *text = NULL;
-	g_auto(GStrv) lines =
-		g_strsplit(g_file_get_contents(maps, &text, NULL, NULL) ? text : "", "\n", -1);
+	g_autofree char *maps = proc_text(pid, "maps");
+	g_auto(GStrv) lines = g_strsplit(maps ?: "", "\n", -1);
 
 	for (char **line = lines; *line; line++) {
 		const char *path = strchr(*line, '/');

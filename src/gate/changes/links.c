@@ -37,6 +37,11 @@ bool links_is_below(const char *path, const char *folder)
 	return !strncmp(path, folder, length) && path[length] == '/' && path[length + 1];
 }
 
+bool links_is_within(const char *path, const char *folder)
+{
+	return g_str_equal(path, folder) || links_is_below(path, folder);
+}
+
 int links_process_of(const char *path)
 {
 	return links_is_below(path, "/proc") && !strstr(path, "/root/") && !strstr(path, "/cwd/") &&

@@ -32,3 +32,6 @@ int links_process_of(const char *path);
 
 /* Whether @path is below @folder. */
 bool links_is_below(const char *path, const char *folder);
+
+/* Whether @path is @folder or below it. */
+bool links_is_within(const char *path, const char *folder);

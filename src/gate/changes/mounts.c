@@ -1,5 +1,7 @@
 #include "gate/changes/mounts.h"
 
+#include "trace/proc.h"
+
 #include <fnmatch.h>
 #include <sched.h>
 #include <string.h>
@@ -47,9 +49,9 @@ static void free_mount(void *data)
 
 static GHashTable *read_points(int owner)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/mountinfo", owner), *text = NULL;
+	g_autofree char *text = owner ? proc_text(owner, "mountinfo") : NULL;
 
-	if (!owner || !g_file_get_contents(path, &text, NULL, NULL))
+	if (!text)
 		return NULL;
 
 	GHashTable *points = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -150,17 +152,12 @@ void mounts_follow_caller(struct mounts *mounts, const struct event *event)
 		g_hash_table_add(mounts->cloned, child);
 }
 
-static bool is_within(const char *path, const char *folder)
-{
-	return g_str_equal(path, folder) || links_is_below(path, folder);
-}
-
 static const struct mount *mount_over(const GPtrArray *table, const char *path)
 {
 	for (unsigned i = table ? table->len : 0; i--;) {
 		const struct mount *mount = table->pdata[i];
 
-		if (mount->kind < MOUNT_UNSHARED && is_within(path, mount->target))
+		if (mount->kind < MOUNT_UNSHARED && links_is_within(path, mount->target))
 			return mount;
 	}
 	return NULL;
@@ -174,7 +171,7 @@ static bool may_pass_under(const struct place *place, const struct mount *mount)
 {
 	const char *base = place->base ?: "";
 
-	return (mount->source && is_within(base, mount->source)) ||
+	return (mount->source && links_is_within(base, mount->source)) ||
 	       (mount->target[1] && links_is_below(base, mount->target) &&
 		g_file_test(base, G_FILE_TEST_IS_DIR)) ||
 	       (place->name && !fnmatch("/proc/[0-9]*/@(root|cwd)/*", place->name, FNM_EXTMATCH));
@@ -287,7 +284,7 @@ static void unmount(GPtrArray *table, const char *target)
 	    !g_ptr_array_find(table, top, &at))
 		return;
 	for (unsigned i = table->len; i-- > at;)
-		if (is_within(((const struct mount *)table->pdata[i])->target, target))
+		if (links_is_within(((const struct mount *)table->pdata[i])->target, target))
 			g_ptr_array_remove_index(table, i);
 }
 
@@ -299,7 +296,8 @@ static void add_moved(GPtrArray *moved, const GPtrArray *table, const char *from
 		const struct mount *mount = table->pdata[i];
 		g_autofree char *target = NULL;
 
-		if (!is_within(mount->target, from) || (except && is_within(mount->target, except)))
+		if (!links_is_within(mount->target, from) ||
+		    (except && links_is_within(mount->target, except)))
 			continue;
 		target = g_canonicalize_filename(mount->target + strlen(from) +
 							 (from[1] && mount->target[strlen(from)]),
@@ -376,7 +374,7 @@ void mounts_learn(struct mounts *mounts, const struct event *event)
 		/* The source of a tmpfs is a bare word, so its base is the caller's folder. */
 		const char *folder = effect == EFFECT_MOUNT ? event->places[1].base : NULL;
 
-		if (mount->kind == MOUNT_PRIVATE && folder && is_within(folder, target))
+		if (mount->kind == MOUNT_PRIVATE && folder && links_is_within(folder, target))
 			mount->source = g_strdup(folder);
 		mount->target = g_steal_pointer(&target);
 		g_ptr_array_add(table, mount);
@@ -392,7 +390,7 @@ static bool is_unshared(const GPtrArray *table, const char *path, const char *po
 		const struct mount *mark = table->pdata[i];
 
 		if (mark->kind == MOUNT_UNSHARED_TREE
-			    ? is_within(path, mark->target)
+			    ? links_is_within(path, mark->target)
 			    : mark->kind == MOUNT_UNSHARED && !g_strcmp0(mark->target, point))
 			return true;
 	}

@@ -9,12 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static const char *const namespace_files[NAMESPACE_COUNT] = {
-	"mnt", "net", "uts", "ipc", "user", "pid", "pid_for_children",
-};
 
 struct owned {
 	GHashTable *tasks, *parents;
@@ -33,18 +28,10 @@ static uint64_t task_id(const struct owned *owned, uint32_t pids, int id)
 	return (uint64_t)(pids == owned->gate_pids ? 0 : pids) << 32 | (uint32_t)id;
 }
 
-static uint32_t namespace_of(const char *task, enum namespace_kind kind)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%s/ns/%s", task, namespace_files[kind]);
-	struct stat file;
-
-	return stat(path, &file) ? 0 : file.st_ino;
-}
-
-static void add_namespaces_of(struct owned *owned, const char *task)
+static void add_namespaces_of(struct owned *owned, int tid)
 {
 	for (int kind = 0; kind < NAMESPACE_COUNT; kind++)
-		g_hash_table_add(owned->foreign, namespace_key(kind, namespace_of(task, kind)));
+		g_hash_table_add(owned->foreign, namespace_key(kind, proc_namespace(tid, kind)));
 }
 
 static void add_attached(struct owned *owned, int pid)
@@ -54,16 +41,15 @@ static void add_attached(struct owned *owned, int pid)
 
 	for (unsigned i = 0; i < threads->len; i++) {
 		int tid = g_array_index(threads, int, i);
-		g_autofree char *task = g_strdup_printf("%d", tid),
-				*ids = proc_status(tid, "NSpid");
+		g_autofree char *ids = proc_status(tid, "NSpid");
 		const char *innermost = ids ? strrchr(ids, '\t') : NULL;
 
-		add_namespaces_of(owned, task);
+		add_namespaces_of(owned, tid);
 		g_hash_table_add(owned->tasks, GSIZE_TO_POINTER(tid));
 		if (innermost)
 			g_hash_table_add(
 				owned->tasks,
-				GSIZE_TO_POINTER(task_id(owned, namespace_of(task, NAMESPACE_PID),
+				GSIZE_TO_POINTER(task_id(owned, proc_namespace(tid, NAMESPACE_PID),
 							 strtol(innermost, NULL, 10))));
 	}
 }
@@ -77,10 +63,10 @@ struct owned *owned_new(int owner, struct sink *sink)
 		.parents = g_hash_table_new(NULL, NULL),
 		.foreign = g_hash_table_new(NULL, NULL),
 		.made = g_hash_table_new(NULL, NULL),
-		.gate_pids = owner ? namespace_of("self", NAMESPACE_PID) : 0,
+		.gate_pids = owner ? proc_namespace(PROC_SELF, NAMESPACE_PID) : 0,
 	};
 	if (owner)
-		add_namespaces_of(owned, "self");
+		add_namespaces_of(owned, PROC_SELF);
 
 	g_autoptr(GArray) family = owner && owner != getpid() ? proc_family(owner) : NULL;
 	for (unsigned i = 0; family && i < family->len; i++)

@@ -74,8 +74,7 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 				links_resolve(scope->links, scope->owner, &place, false, NULL));
 		g_ptr_array_add(allowed,
 				links_resolve(scope->links, scope->owner, &place, true, NULL));
-		if (scope->owner && !g_str_equal(place.name, "/proc") &&
-		    !links_is_below(place.name, "/proc"))
+		if (scope->owner && !links_is_within(place.name, "/proc"))
 			links_survey(scope->links, allowed->pdata[allowed->len - 1]);
 	}
 

@@ -65,7 +65,7 @@ bool sockets_find_listeners(const GArray *pids, GHashTable *ports)
 
 	for (unsigned i = 0; i < pids->len; i++) {
 		int pid = g_array_index(pids, int, i);
-		uint32_t network = proc_namespace(pid, "net");
+		uint32_t network = proc_namespace(pid, NAMESPACE_NET);
 
 		if (!network)
 			continue;

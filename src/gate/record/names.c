@@ -36,11 +36,6 @@ static char *real_folder(const char *folder)
 	return realpath(folder, NULL) ?: g_canonicalize_filename(folder, NULL);
 }
 
-static bool is_within(const char *path, const char *folder)
-{
-	return g_str_equal(path, folder) || links_is_below(path, folder);
-}
-
 /* The folder that moves with the policy: its repository, or else where the command runs. */
 static char *find_checkout(const char *folder)
 {
@@ -52,7 +47,7 @@ static char *find_checkout(const char *folder)
 		if (!access(mark, F_OK))
 			return g_steal_pointer(&above);
 	}
-	return g_strdup(is_within(folder, here) && !g_str_equal(here, "/") ? here : folder);
+	return g_strdup(links_is_within(folder, here) && !g_str_equal(here, "/") ? here : folder);
 }
 
 static char *relative_to(const char *path, const char *folder)
@@ -60,7 +55,7 @@ static char *relative_to(const char *path, const char *folder)
 	g_autofree char *above = g_strdup(folder);
 	GString *way = g_string_new(NULL);
 
-	for (; *above && !is_within(path, above); *strrchr(above, '/') = '\0')
+	for (; *above && !links_is_within(path, above); *strrchr(above, '/') = '\0')
 		g_string_append(way, "../");
 	g_string_append(way, path + strlen(above) + (path[strlen(above)] == '/'));
 	return g_string_free(way->len ? way : g_string_append_c(way, '.'), false);
@@ -86,7 +81,7 @@ static char *relate(const char *path, const char *policy, char *(*spell)(const c
 	const char *const *best = NULL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-		if (roots[i][0][1] && is_within(path, roots[i][0]) &&
+		if (roots[i][0][1] && links_is_within(path, roots[i][0]) &&
 		    (!best || strlen(roots[i][0]) > strlen(best[0])))
 			best = roots[i];
 

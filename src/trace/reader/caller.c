@@ -6,16 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const namespace_links[NAMESPACE_COUNT] = {
-	[NAMESPACE_MOUNT] = "mnt",
-	[NAMESPACE_NET] = "net",
-	[NAMESPACE_UTS] = "uts",
-	[NAMESPACE_IPC] = "ipc",
-	[NAMESPACE_USER] = "user",
-	[NAMESPACE_PID] = "pid",
-	[NAMESPACE_CHILD_PID] = "pid_for_children",
-};
-
 const struct process *caller_process(struct caller *caller)
 {
 	if (caller->process.pid)
@@ -34,7 +24,7 @@ const struct process *caller_process(struct caller *caller)
 uint32_t caller_namespace(struct caller *caller, enum namespace_kind kind)
 {
 	if (!caller->namespaces[kind])
-		caller->namespaces[kind] = proc_namespace(caller->tid, namespace_links[kind]);
+		caller->namespaces[kind] = proc_namespace(caller->tid, kind);
 	return caller->namespaces[kind];
 }
 

@@ -45,7 +45,7 @@ struct socket_info *socket_info_new(void)
 
 	sockets->made = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	sockets->own_cookie = read_network_cookie(own);
-	sockets->own_network = proc_namespace(getpid(), "net");
+	sockets->own_network = proc_namespace(getpid(), NAMESPACE_NET);
 	return sockets;
 }
 

@@ -1,5 +1,7 @@
 #include "trace/stack/stopped.h"
 
+#include "trace/proc.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -69,10 +71,10 @@ static bool parse_line(char *at, struct mapping *mapping, struct mapped_file *fi
 
 struct stack *stack_of_stopped(int tid, struct modules *modules)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/maps", tid), *maps = NULL;
+	g_autofree char *maps = proc_text(tid, "maps");
 	g_autofree struct copy *copy = g_new(struct copy, 1);
 
-	if (!read_registers(tid, &copy->registers) || !g_file_get_contents(path, &maps, NULL, NULL))
+	if (!read_registers(tid, &copy->registers) || !maps)
 		return NULL;
 	read_memory(tid, copy);
 
