@@ -18,9 +18,9 @@ sqlite = dependency('sqlite3')
 zlib = dependency('zlib')
 embed = find_program('tools/embed')
 
-# Each folder is a library that names what it may use, so a wrong include fails to link.
+# From the bottom up. tools/check-includes holds each folder to those before it.
 subdir('src/base')
-subdir('src/abi')
+subdir('src/arch/x86')
 subdir('src/guest/pseudo')
 subdir('src/catalog')
 subdir('src/prog')

@@ -1,11 +1,11 @@
 /* libFuzzer's way into each of our parsers; $PARSER says which. None of them runs a call. */
 #include "base/autoclose.h"
-#include "crash/report.h"
-#include "prog/corpus_db.h"
-#include "prog/text.h"
-#include "prog/transcript.h"
+#include "crash/parse/report.h"
+#include "prog/import/corpus_db.h"
+#include "prog/import/transcript.h"
+#include "prog/text/text.h"
 #include "trace/strace/strace.h"
-#include "vm/lanes.h"
+#include "vm/transport/lanes.h"
 #include "watch/request.h"
 
 #include <stdlib.h>

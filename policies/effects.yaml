@@ -6,7 +6,7 @@
 #   is:   it is one of these, after `mask`.
 #   any:  it has one of these bits.
 #   all:  it has all of them.
-# A value is a number, a range, or a glob over the names in src/abi/constants.inc.
+# A value is a number, a range, or a glob over the names in src/arch/x86/constants.inc.
 calls:
   # These only read, or wait.
   - effect: none

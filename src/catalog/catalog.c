@@ -1,9 +1,9 @@
 #include "catalog/catalog.h"
 
 #include "base/embedded.h"
-#include "catalog/call.h"
-#include "catalog/constant.h"
-#include "catalog/files.h"
+#include "catalog/calls/call.h"
+#include "catalog/parse/constant.h"
+#include "catalog/parse/files.h"
 #include "catalog/passes.h"
 
 #include <string.h>

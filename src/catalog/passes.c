@@ -1,15 +1,15 @@
 #include "catalog/passes.h"
 
-#include "catalog/builtin.h"
-#include "catalog/call.h"
-#include "catalog/constfile.h"
-#include "catalog/effects.h"
-#include "catalog/flagset.h"
-#include "catalog/nesting.h"
-#include "catalog/parser.h"
-#include "catalog/record.h"
-#include "catalog/reference.h"
-#include "catalog/resource.h"
+#include "catalog/calls/call.h"
+#include "catalog/calls/effects.h"
+#include "catalog/calls/nesting.h"
+#include "catalog/calls/reference.h"
+#include "catalog/parse/constfile.h"
+#include "catalog/parse/parser.h"
+#include "catalog/types/builtin.h"
+#include "catalog/types/flagset.h"
+#include "catalog/types/record.h"
+#include "catalog/types/resource.h"
 
 /* The part of the language that can be written in it. */
 #define PRELUDE(pointer_size)                                                                      \

@@ -1,7 +1,7 @@
 #include "cli/attachments.h"
 
-#include "crash/evidence.h"
-#include "kernel/unpack.h"
+#include "crash/folder/evidence.h"
+#include "kernel/files/unpack.h"
 #include "repro/modules.h"
 
 #include <jansson.h>

@@ -1,10 +1,10 @@
 #include "cli/calls.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/plural.h"
 #include "gate/policy/policy.h"
-#include "prog/domains.h"
+#include "prog/analysis/domains.h"
 
 const char *const calls_arches[] = { "64", "32", NULL };
 

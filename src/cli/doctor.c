@@ -6,7 +6,7 @@
 #include "repro/compile.h"
 #include "trace/live.h"
 #include "vm/guest.h"
-#include "vm/trial.h"
+#include "vm/qemu/trial.h"
 
 #include <stdio.h>
 

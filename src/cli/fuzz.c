@@ -2,11 +2,11 @@
 #include "base/signals.h"
 #include "cli/attachments.h"
 #include "fuzz/campaign.h"
-#include "prog/generate.h"
-#include "prog/seeds.h"
-#include "report/dashboard.h"
+#include "prog/generate/generate.h"
+#include "prog/import/seeds.h"
+#include "report/dashboard/dashboard.h"
 #include "report/formats.h"
-#include "report/status.h"
+#include "report/text/status.h"
 
 #include <inttypes.h>
 #include <signal.h>

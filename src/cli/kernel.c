@@ -1,5 +1,5 @@
 #include "cli/target.h"
-#include "kernel/config.h"
+#include "kernel/files/config.h"
 
 #include <stdio.h>
 

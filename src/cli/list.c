@@ -1,6 +1,6 @@
 #include "cli/calls.h"
 
-#include "prog/seeds.h"
+#include "prog/import/seeds.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "cli/watching.h"
 #include "gate/gate.h"
 #include "gate/output/formats.h"
-#include "prog/transcript.h"
+#include "prog/import/transcript.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/attachments.h"
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "base/failure.h"
 #include "cli/calls.h"
 #include "cli/target.h"
-#include "prog/script.h"
+#include "prog/text/script.h"
 #include "repro/modules.h"
 #include "vm/guest.h"
 #include "watch/resolve.h"

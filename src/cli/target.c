@@ -1,8 +1,8 @@
 #include "cli/target.h"
 
-#include "crash/symbolise.h"
+#include "crash/folder/symbolise.h"
 #include "kernel/fetch.h"
-#include "kernel/parameters.h"
+#include "kernel/modules/parameters.h"
 
 #include <stdio.h>
 

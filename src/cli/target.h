@@ -1,9 +1,9 @@
 /* The KERNEL argument and the guest options, and the machine that they make. */
 #pragma once
 #include "cli/flags.h"
-#include "crash/report.h"
+#include "crash/parse/report.h"
+#include "vm/health/taint.h"
 #include "vm/machine.h"
-#include "vm/taint.h"
 
 struct target {
 	const char

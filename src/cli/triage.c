@@ -2,9 +2,9 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/target.h"
-#include "crash/report.h"
+#include "crash/folder/symbolise.h"
+#include "crash/parse/report.h"
 #include "crash/saved/saved.h"
-#include "crash/symbolise.h"
 
 #include <fcntl.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "focus/calls.h"
 
 #include "focus/focus.h"
-#include "kernel/x86.h"
+#include "kernel/text/x86.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The functions of a kernel and its modules, while a focus is being chosen among them. */
 #pragma once
-#include "kernel/dwarf.h"
-#include "kernel/textmap.h"
+#include "kernel/elf/dwarf.h"
+#include "kernel/text/textmap.h"
 
 /* One for each stretch of code, so f.cold has its own. */
 struct code_function {

@@ -1,6 +1,6 @@
 /* The code that --focus chooses: whole functions, each with a weight, and the way to them. */
 #pragma once
-#include "kernel/textmap.h"
+#include "kernel/text/textmap.h"
 
 #define FOCUS_USUAL_WEIGHT 10 /* of an option that gives none */
 #define FOCUS_MOST_WEIGHT 1000

@@ -1,8 +1,8 @@
 #include "fuzz/call_pattern.h"
 
-#include "prog/arg.h"
-#include "prog/results.h"
-#include "prog/walk.h"
+#include "prog/core/arg.h"
+#include "prog/core/results.h"
+#include "prog/core/walk.h"
 
 struct value {
 	const struct type *type;

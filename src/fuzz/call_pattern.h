@@ -1,6 +1,6 @@
 /* Calls, in an order and with some of their numbers, by which programs are known to crash. */
 #pragma once
-#include "prog/script.h"
+#include "prog/text/script.h"
 
 struct call_pattern;
 

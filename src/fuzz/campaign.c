@@ -1,7 +1,7 @@
 #include "fuzz/campaign.h"
 
 #include "base/failure.h"
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 #include "fuzz/losses.h"

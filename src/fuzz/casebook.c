@@ -1,6 +1,6 @@
 #include "fuzz/casebook.h"
 
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 
 #include <jansson.h>
 

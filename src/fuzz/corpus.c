@@ -1,7 +1,7 @@
 #include "fuzz/corpus.h"
 
 #include "fuzz/edges.h"
-#include "prog/text.h"
+#include "prog/text/text.h"
 
 #define CONTESTANTS 3
 #define RARE_CONTESTANTS 8

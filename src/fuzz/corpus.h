@@ -2,7 +2,7 @@
 #pragma once
 #include "base/rng.h"
 #include "fuzz/aim.h"
-#include "prog/pairs.h"
+#include "prog/mutate/pairs.h"
 #include "store/store.h"
 #include "wire/edges.h"
 

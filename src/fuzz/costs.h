@@ -3,7 +3,7 @@
  * RCU, patch the kernel's text or need a new worker), and would otherwise be most of a run.
  */
 #pragma once
-#include "vm/job.h"
+#include "vm/transport/job.h"
 
 struct costs;
 

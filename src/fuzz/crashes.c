@@ -2,8 +2,8 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "crash/evidence.h"
-#include "crash/symbolise.h"
+#include "crash/folder/evidence.h"
+#include "crash/folder/symbolise.h"
 #include "fuzz/losses.h"
 #include "fuzz/owners.h"
 #include "fuzz/suspects.h"

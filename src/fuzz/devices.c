@@ -1,8 +1,8 @@
 #include "fuzz/devices.h"
 
-#include "prog/absence.h"
-#include "prog/selection.h"
-#include "prog/supply.h"
+#include "prog/analysis/selection.h"
+#include "prog/analysis/supply.h"
+#include "prog/analysis/unsupported.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Which calls got the device that they need in this run, and why the others did not. */
 #pragma once
-#include "vm/job.h"
+#include "vm/transport/job.h"
 
 #define DEVICES_UNKNOWN_CAUSE "the kernel lacks the chosen calls, or the calls that they depend on"
 

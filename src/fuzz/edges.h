@@ -1,6 +1,6 @@
 /* Small sets of edges and states, as sorted arrays of uint64_t. */
 #pragma once
-#include "vm/job.h"
+#include "vm/transport/job.h"
 
 /* The edges of one call of @job, or of all with WIRE_EVERY_CALL. */
 GArray *edges_of(const struct job *job, int call);

@@ -1,6 +1,6 @@
 #include "fuzz/foreign.h"
 
-#include "prog/text.h"
+#include "prog/text/text.h"
 
 #define MOST_POSTPONED 65536
 #define MOST_PASSED_OVER 16 /* at one time, since guests wait meanwhile */

@@ -3,7 +3,7 @@
  * from for a while after it strikes, and for longer each time.
  */
 #pragma once
-#include "prog/script.h"
+#include "prog/text/script.h"
 
 struct hazards;
 

@@ -1,7 +1,7 @@
 #include "fuzz/hints.h"
 
-#include "prog/hinter.h"
-#include "prog/kinship.h"
+#include "prog/analysis/dependencies.h"
+#include "prog/mutate/hints.h"
 
 #define RARITIES 4
 #define MOST_WAITING 512 /* in each queue; the oldest go */

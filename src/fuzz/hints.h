@@ -4,8 +4,8 @@
  * emulator the constants are read from the new blocks, and the other side is not known.
  */
 #pragma once
-#include "kernel/operands.h"
-#include "vm/job.h"
+#include "kernel/text/operands.h"
+#include "vm/transport/job.h"
 
 struct hints;
 

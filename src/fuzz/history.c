@@ -1,6 +1,6 @@
 #include "fuzz/history.h"
 
-#include "prog/text.h"
+#include "prog/text/text.h"
 
 #include <inttypes.h>
 

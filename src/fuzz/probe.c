@@ -1,6 +1,6 @@
 #include "fuzz/probe.h"
 
-#include "prog/absence.h"
+#include "prog/analysis/unsupported.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 /* Finds the calls that a guest's kernel lacks, by making each once with plain arguments. */
 #pragma once
-#include "prog/selection.h"
-#include "vm/job.h"
+#include "prog/analysis/selection.h"
+#include "vm/transport/job.h"
 
 struct probe;
 

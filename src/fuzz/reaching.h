@@ -3,8 +3,8 @@
 #include "focus/focus.h"
 #include "fuzz/voice.h"
 #include "store/store.h"
-#include "vm/job.h"
 #include "vm/machine.h"
+#include "vm/transport/job.h"
 
 struct reaching;
 

@@ -5,8 +5,8 @@
 #pragma once
 #include "fuzz/spares.h"
 #include "fuzz/voice.h"
-#include "prog/generate.h"
-#include "vm/job.h"
+#include "prog/generate/generate.h"
+#include "vm/transport/job.h"
 
 struct repertoire;
 

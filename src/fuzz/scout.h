@@ -5,7 +5,7 @@
 #pragma once
 #include "focus/focus.h"
 #include "store/store.h"
-#include "vm/job.h"
+#include "vm/transport/job.h"
 #include "watch/resolve.h"
 
 struct scout;

@@ -1,7 +1,7 @@
 #include "fuzz/search.h"
 
 #include "fuzz/triage.h"
-#include "prog/seeds.h"
+#include "prog/import/seeds.h"
 
 /*
  * The most of guest time that triage gets, while fresh programs find everything and while mutants

@@ -5,7 +5,7 @@
 #pragma once
 #include "fuzz/voice.h"
 #include "store/store.h"
-#include "vm/job.h"
+#include "vm/transport/job.h"
 #include "watch/watch.h"
 
 /* The caps: values of one field, and what the corpus keeps of one watch. */

@@ -1,6 +1,6 @@
 #include "fuzz/strategies.h"
 
-#include "prog/chance.h"
+#include "prog/generate/chance.h"
 
 #define MOST_PROPOSALS 16
 

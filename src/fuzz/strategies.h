@@ -4,7 +4,7 @@
 #include "fuzz/costs.h"
 #include "fuzz/hints.h"
 #include "fuzz/yields.h"
-#include "prog/generate.h"
+#include "prog/generate/generate.h"
 
 /* How many calls a generated or mutated program aims for. */
 #define STRATEGY_PROGRAM_LENGTH 8

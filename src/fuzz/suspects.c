@@ -1,6 +1,6 @@
 #include "fuzz/suspects.h"
 
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 #include "repro/modules.h"
 
 static void copy_entry(void *path, void *bytes, void *files)

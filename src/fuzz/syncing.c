@@ -1,6 +1,6 @@
 #include "fuzz/syncing.h"
 
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 #include "store/merging.h"
 
 #define ROUND_S 3

@@ -1,7 +1,7 @@
 /* Counts what a run's programs did. */
 #pragma once
 #include "store/store.h"
-#include "vm/job.h"
+#include "vm/transport/job.h"
 
 #define TALLY_SYSCALL_NUMBERS 1024
 

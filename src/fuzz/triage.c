@@ -1,7 +1,7 @@
 #include "fuzz/triage.h"
 
 #include "fuzz/edges.h"
-#include "prog/minimise.h"
+#include "prog/minimise/minimise.h"
 
 #define CONFIRMATIONS 2
 

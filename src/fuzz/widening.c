@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "fuzz/binaries.h"
-#include "vm/agent.h"
+#include "vm/transport/agent.h"
 
 /* By then the search has skimmed what is built in. */
 #define WIDEN_AFTER_S 60

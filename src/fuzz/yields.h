@@ -3,7 +3,7 @@
  * the guest nothing: it needs no confirming, since one false find only shifts a weight a little.
  */
 #pragma once
-#include "vm/job.h"
+#include "vm/transport/job.h"
 
 enum origin {
 	ORIGIN_FRESH,

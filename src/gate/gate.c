@@ -1,6 +1,6 @@
 #include "gate/gate.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/changes/changes.h"
 #include "gate/changes/writes.h"
 #include "gate/probes/state.h"

@@ -4,9 +4,9 @@ has_static_libc = meson.get_compiler('c').links('int main(void) { return 0; }',
 
 # Position-independent, or its heap would now and then land in the programs' data area.
 agent = executable('agent',
-  'abilities.c', 'call.c', 'executor.c', 'health.c', 'helpers.c', 'init.c', 'kcov.c', 'listing.c',
-  'memory.c', 'probes.c', 'requests.c', 'setup.c', 'standalone.c', 'supervisor.c', 'tidy.c',
-  'waker.c', 'worker.c', pseudo_sources,
+  'agent/abilities.c', 'executor/call.c', 'executor/executor.c', 'agent/health.c', 'executor/helpers.c', 'agent/init.c', 'executor/kcov.c', 'agent/listing.c',
+  'agent/memory.c', 'agent/watches.c', 'agent/requests.c', 'agent/setup.c', 'agent/standalone.c', 'agent/supervisor.c', 'executor/tidy.c',
+  'executor/waker.c', 'executor/worker.c', pseudo_sources,
   include_directories: src, dependencies: dependency('threads'),
   c_args: '-fno-sanitize=all', pie: true,
   link_args: has_static_libc ? ['-static-pie', '-s'] : ['-s'],

@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/tool.h"
-#include "kernel/cache.h"
+#include "kernel/files/cache.h"
 #include "kernel/packages.h"
 
 #include <errno.h>

@@ -2,15 +2,15 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "kernel/bzimage.h"
-#include "kernel/cache.h"
-#include "kernel/config.h"
-#include "kernel/layout.h"
-#include "kernel/module_tree.h"
-#include "kernel/package.h"
+#include "kernel/files/bzimage.h"
+#include "kernel/files/cache.h"
+#include "kernel/files/config.h"
+#include "kernel/files/layout.h"
+#include "kernel/files/package.h"
+#include "kernel/files/uki.h"
+#include "kernel/files/unpack.h"
+#include "kernel/modules/module_tree.h"
 #include "kernel/packages.h"
-#include "kernel/uki.h"
-#include "kernel/unpack.h"
 #include "kernel/vmlinux.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* A kernel to boot, and the files that belong to it. */
 #pragma once
-#include "kernel/object.h"
+#include "kernel/elf/object.h"
 
 /* Nothing in it changes if the kernel is rebuilt, or the cache is cleaned. */
 struct kernel {

@@ -1,14 +1,14 @@
 kernel_config = custom_target('kernel-config', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'config_embedded', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'fuzzing.config'])
+    meson.current_source_dir() / 'files/fuzzing.config'])
 
 kernel_needs = [base, libarchive, libdw, libelf]
 kernel = declare_dependency(dependencies: kernel_needs,
   link_with: static_library('kernel', kernel_config,
-    'bzimage.c', 'cache.c', 'config.c', 'dwarf.c', 'dwarf_search.c', 'fetch.c', 'kernel.c',
-    'layout.c', 'modinfo.c', 'module.c', 'module_tree.c', 'object.c', 'operands.c', 'package.c',
-    'packages.c', 'parameters.c', 'pvh.c', 'symtab.c', 'textmap.c', 'uki.c', 'unpack.c',
-    'vmlinux.c', 'x86.c', 'zones.c',
+    'files/bzimage.c', 'files/cache.c', 'files/config.c', 'elf/dwarf.c', 'elf/dwarf_search.c', 'fetch.c', 'kernel.c',
+    'files/layout.c', 'modules/modinfo.c', 'modules/module.c', 'modules/module_tree.c', 'elf/object.c', 'text/operands.c', 'files/package.c',
+    'packages.c', 'modules/parameters.c', 'files/pvh.c', 'elf/symtab.c', 'text/textmap.c', 'files/uki.c', 'files/unpack.c',
+    'vmlinux.c', 'text/x86.c', 'text/zones.c',
     dependencies: kernel_needs,
     # Else our dwarf.h would hide libdw's.
     implicit_include_directories: false))

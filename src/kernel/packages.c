@@ -3,9 +3,9 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/textfile.h"
-#include "kernel/cache.h"
-#include "kernel/package.h"
-#include "kernel/unpack.h"
+#include "kernel/files/cache.h"
+#include "kernel/files/package.h"
+#include "kernel/files/unpack.h"
 
 #include <stdio.h>
 #include <string.h>

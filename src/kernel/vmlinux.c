@@ -5,10 +5,10 @@
 #include "base/folder.h"
 #include "base/order.h"
 #include "base/textfile.h"
-#include "kernel/bzimage.h"
-#include "kernel/cache.h"
-#include "kernel/package.h"
-#include "kernel/unpack.h"
+#include "kernel/files/bzimage.h"
+#include "kernel/files/cache.h"
+#include "kernel/files/package.h"
+#include "kernel/files/unpack.h"
 
 #include <errno.h>
 #include <fcntl.h>

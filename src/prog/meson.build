@@ -1,8 +1,8 @@
-prog_deps = [abi, catalog, zlib, meson.get_compiler('c').find_library('m', required: false)]
+prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', required: false)]
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
+    meson.current_source_dir() / 'csource/snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
     files('../wire/entry.h', '../wire/inject.h', '../wire/isolate.h', '../wire/limits.h',
       '../wire/lockers.h', '../wire/network.h', '../wire/tap.h')])
 
@@ -13,22 +13,22 @@ workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workload
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
     # The tree
-    'absence.c', 'arg.c', 'default.c', 'fit.c', 'layout.c', 'lengths.c', 'prog.c', 'results.c',
-    'squashed.c', 'target.c', 'walk.c',
+    'analysis/unsupported.c', 'core/arg.c', 'core/default.c', 'core/fit.c', 'core/layout.c', 'core/lengths.c', 'core/prog.c', 'core/results.c',
+    'core/squashed.c', 'core/target.c', 'core/walk.c',
     # Text and wire
-    'encode.c', 'parse.c', 'parse_arg.c', 'print.c', 'render.c', 'scanner.c', 'script.c',
-    'syz_log.c',
+    'encode/encode.c', 'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'encode/render.c', 'text/scanner.c', 'text/script.c',
+    'text/syz_log.c',
     # Seeds
-    workloads, 'corpus_db.c', 'likeness.c', 'seeds.c', 'transcript.c',
+    workloads, 'import/corpus_db.c', 'import/match.c', 'import/seeds.c', 'import/transcript.c',
     # Generating and mutating
-    'alter.c', 'buffers.c', 'builder.c', 'chooser.c', 'domains.c', 'fill.c', 'generate.c',
-    'growth.c', 'hinter.c', 'inventory.c', 'numbers.c', 'pairs.c', 'paths.c', 'selection.c',
-    'splice.c',
+    'mutate/alter.c', 'generate/buffers.c', 'generate/builder.c', 'generate/chooser.c', 'analysis/domains.c', 'generate/fill.c', 'generate/generate.c',
+    'mutate/growth.c', 'mutate/hints.c', 'generate/inventory.c', 'generate/numbers.c', 'mutate/pairs.c', 'generate/paths.c', 'analysis/selection.c',
+    'mutate/splice.c',
     # What the oracles expect
-    'expect.c', 'terms.c',
+    'check/expect.c', 'check/terms.c',
     # Reproducers in C
-    source_snippets, 'source.c', 'source_calls.c', 'source_checks.c', 'source_memory.c',
-    'source_needs.c', 'source_snippets.c', 'source_text.c', 'source_value.c',
+    source_snippets, 'csource/source.c', 'csource/calls.c', 'csource/checks.c', 'csource/memory.c',
+    'csource/needs.c', 'csource/snippets.c', 'csource/quote.c', 'csource/value.c',
     # Minimising
-    'kinship.c', 'minimise.c', 'simplify.c',
+    'analysis/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
     dependencies: prog_deps))

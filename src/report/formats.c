@@ -2,10 +2,10 @@
 
 #include "base/order.h"
 #include "base/plural.h"
-#include "report/aim.h"
-#include "report/figures.h"
-#include "report/lcov.h"
-#include "report/page.h"
+#include "report/coverage/lcov.h"
+#include "report/html/page.h"
+#include "report/text/figures.h"
+#include "report/text/steering.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -1,10 +1,10 @@
 page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embedded.d',
-  command: [embed, 'page_assets', '@OUTPUT@', '@DEPFILE@', meson.current_source_dir() / 'assets'])
+  command: [embed, 'page_assets', '@OUTPUT@', '@DEPFILE@', meson.current_source_dir() / 'html/assets'])
 
 report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
   link_with: static_library('report', page_assets,
-    'aim.c', 'binary.c', 'chart.c', 'dashboard.c', 'drawing.c', 'endpoint.c', 'figures.c',
-    'formats.c', 'graph.c', 'lcov.c', 'linemap.c', 'overview.c', 'page.c', 'reach.c', 'source.c',
-    'status.c', 'tables.c', 'watches.c',
+    'text/steering.c', 'coverage/binary.c', 'html/chart.c', 'dashboard/dashboard.c', 'html/drawing.c', 'dashboard/endpoint.c', 'text/figures.c',
+    'formats.c', 'html/graph.c', 'coverage/lcov.c', 'coverage/linemap.c', 'html/overview.c', 'html/page.c', 'coverage/reach.c', 'coverage/source.c',
+    'text/status.c', 'html/tables.c', 'html/watches.c',
     dependencies: report_needs))

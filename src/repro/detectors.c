@@ -1,8 +1,8 @@
 #include "repro/detectors.h"
 
 #include "base/failure.h"
-#include "vm/agent.h"
-#include "vm/symbols.h"
+#include "vm/transport/agent.h"
+#include "vm/transport/symbols.h"
 
 #define LOCKDEP_IS_ON                                                                              \
 	.path = "/proc/lockdep_stats", "debug_locks: +1", "a report during the boot turns it off"

@@ -4,8 +4,8 @@
  * those, so it is known to be enough.
  */
 #pragma once
-#include "crash/report.h"
-#include "prog/prog.h"
+#include "crash/parse/report.h"
+#include "prog/core/prog.h"
 #include "vm/machine.h"
 
 #include <jansson.h>

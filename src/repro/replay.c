@@ -1,8 +1,8 @@
 #include "repro/replay.h"
 
 #include "base/failure.h"
-#include "prog/absence.h"
-#include "prog/kinship.h"
+#include "prog/analysis/dependencies.h"
+#include "prog/analysis/unsupported.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* Runs a reproducer once, in a clean guest of its own. */
 #pragma once
-#include "prog/script.h"
+#include "prog/text/script.h"
 #include "vm/guest.h"
 
 /* Starts as all zeros. */

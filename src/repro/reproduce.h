@@ -1,7 +1,7 @@
 /* Turns a crash folder's recent programs into a small reproducer, verified in clean guests. */
 #pragma once
-#include "crash/report.h"
-#include "prog/script.h"
+#include "crash/parse/report.h"
+#include "prog/text/script.h"
 #include "vm/machine.h"
 
 /* Starts as all zeros. At most one of the two is set. */

@@ -1,6 +1,6 @@
 #include "repro/shrink.h"
 
-#include "prog/minimise.h"
+#include "prog/minimise/minimise.h"
 
 /* More programs than this may be there only for the time that they take. */
 #define FEW_STEPS 4

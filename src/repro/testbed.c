@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "crash/evidence.h"
+#include "crash/folder/evidence.h"
 #include "repro/detectors.h"
 #include "repro/modules.h"
 

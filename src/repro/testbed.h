@@ -1,6 +1,6 @@
 /* The guests that a crash is tried in: a campaign's own, with what the crash's folder adds. */
 #pragma once
-#include "prog/script.h"
+#include "prog/text/script.h"
 #include "vm/machine.h"
 
 struct testbed;

@@ -1,6 +1,6 @@
 #include "trace/event.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/stack/stopped.h"
 
 #include <fcntl.h>

@@ -4,6 +4,6 @@ foreach folder : ['ebpf', 'ptrace', 'reader', 'stack', 'strace']
   subdir(folder)
 endforeach
 
-trace_needs = [abi, base, libbpf, libmnl, stack_needs, dependency('threads')]
+trace_needs = [arch, base, libbpf, libmnl, stack_needs, dependency('threads')]
 trace = declare_dependency(dependencies: trace_needs,
   link_with: static_library('trace', trace_files, dependencies: trace_needs))

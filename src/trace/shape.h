@@ -3,7 +3,7 @@
  * knows none by name. eBPF programs include this too.
  */
 #pragma once
-#include "abi/slot.h"
+#include "arch/x86/slot.h"
 
 #include <linux/types.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 #include "trace/sink.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 
 void sink_want(struct sink *sink, const char *call, unsigned want)
 {

@@ -1,13 +1,13 @@
 #include "vm/guest.h"
 
 #include "base/failure.h"
-#include "prog/source.h"
-#include "vm/agent.h"
-#include "vm/health.h"
-#include "vm/oom.h"
-#include "vm/oracle.h"
-#include "vm/probing.h"
-#include "vm/taint.h"
+#include "prog/csource/source.h"
+#include "vm/health/health.h"
+#include "vm/health/oom.h"
+#include "vm/health/oracle.h"
+#include "vm/health/taint.h"
+#include "vm/transport/agent.h"
+#include "vm/transport/watches.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A guest that runs programs, and the watch on its health. It belongs to the thread that starts it.
  */
 #pragma once
-#include "crash/report.h"
-#include "vm/lanes.h"
+#include "crash/parse/report.h"
 #include "vm/machine.h"
+#include "vm/transport/lanes.h"
 
 struct guest;
 typedef struct guest Guest;

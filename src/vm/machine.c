@@ -2,14 +2,14 @@
 
 #include "base/failure.h"
 #include "base/printable.h"
-#include "crash/report.h"
-#include "kernel/bzimage.h"
-#include "kernel/pvh.h"
-#include "vm/agent.h"
-#include "vm/payload.h"
-#include "vm/snapshot.h"
-#include "vm/symbols.h"
-#include "vm/trial.h"
+#include "crash/parse/report.h"
+#include "kernel/files/bzimage.h"
+#include "kernel/files/pvh.h"
+#include "vm/qemu/payload.h"
+#include "vm/qemu/snapshot.h"
+#include "vm/qemu/trial.h"
+#include "vm/transport/agent.h"
+#include "vm/transport/symbols.h"
 
 #include <string.h>
 #include <unistd.h>

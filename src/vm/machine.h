@@ -3,8 +3,8 @@
  * boot settles the accelerator, the source of coverage and the symbols, and is saved for the rest.
  */
 #pragma once
-#include "kernel/operands.h"
-#include "vm/instance.h"
+#include "kernel/text/operands.h"
+#include "vm/qemu/instance.h"
 
 struct machine;
 typedef struct machine Machine;

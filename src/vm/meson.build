@@ -4,6 +4,6 @@ payload = custom_target('payload', input: [agent, plugins], output: 'embedded.c'
 vm_needs = [crash, jansson, kernel, prog, watch]
 vm = declare_dependency(dependencies: vm_needs,
   link_with: static_library('vm', payload,
-    'agent.c', 'console.c', 'guest.c', 'health.c', 'instance.c', 'job.c', 'lanes.c', 'machine.c',
-    'monitor.c', 'oom.c', 'options.c', 'oracle.c', 'payload.c', 'probing.c', 'qemu.c', 'region.c',
-    'snapshot.c', 'steal.c', 'symbols.c', 'taint.c', 'trial.c', dependencies: vm_needs))
+    'transport/agent.c', 'health/console.c', 'guest.c', 'health/health.c', 'qemu/instance.c', 'transport/job.c', 'transport/lanes.c', 'machine.c',
+    'qemu/monitor.c', 'health/oom.c', 'options.c', 'health/oracle.c', 'qemu/payload.c', 'transport/watches.c', 'qemu/qemu.c', 'qemu/region.c',
+    'qemu/snapshot.c', 'qemu/steal.c', 'transport/symbols.c', 'health/taint.c', 'qemu/trial.c', dependencies: vm_needs))

@@ -1,8 +1,8 @@
 #include "watch/field.h"
 
 #include "base/failure.h"
-#include "watch/member.h"
-#include "watch/naming.h"
+#include "watch/btf/member.h"
+#include "watch/btf/naming.h"
 #include "watch/syntax.h"
 
 #include <inttypes.h>

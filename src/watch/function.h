@@ -1,6 +1,6 @@
 /* A function that can be watched, and where its arguments are. */
 #pragma once
-#include "watch/types.h"
+#include "watch/btf/types.h"
 
 struct function {
 	const char *name, *module;

@@ -1,9 +1,9 @@
 #include "watch/resolve.h"
 
 #include "base/failure.h"
-#include "watch/btfload.h"
+#include "watch/btf/load.h"
+#include "watch/btf/locate.h"
 #include "watch/field.h"
-#include "watch/locate.h"
 #include "watch/suggest.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Turns names into offsets, through the BTF of a kernel and its modules. */
 #pragma once
-#include "kernel/textmap.h"
+#include "kernel/text/textmap.h"
 #include "watch/request.h"
 #include "watch/watch.h"
 

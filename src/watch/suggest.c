@@ -1,7 +1,7 @@
 #include "watch/suggest.h"
 
+#include "watch/btf/member.h"
 #include "watch/field.h"
-#include "watch/member.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "base/failure.h"
 #include "base/order.h"
 #include "focus/focus.h"
-#include "kernel/unpack.h"
+#include "kernel/files/unpack.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * caller [i386] CALL [ARGUMENT...] [+ ...]: makes each call as it is given, and prints "ok" or the
  * name of its errno. An argument is a number, numbers in memory such as 32:1,2 or 64:1, or a text.
  */
-#include "abi/calls.h"
+#include "arch/arch.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
  * file, or "before" to print what the sink is asked before a call, in place of what it is told
  * after.
  */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/live.h"
 
 #include <jansson.h>

@@ -1,6 +1,5 @@
 /* policies/effects.yaml and the constants that it names, held against the kernel's headers. */
-#include "abi/calls.h"
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "base/rng.h"
 #include "gate/changes/netlink.h"
 

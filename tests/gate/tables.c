@@ -1,5 +1,5 @@
 /* The data that the gate goes by: call numbers, shapes, families, and filters made from them. */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/rng.h"
 #include "gate/policy/policy.h"
 #include "gate/yaml/builtin.h"

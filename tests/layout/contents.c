@@ -1,5 +1,5 @@
 /* What users and the executor count on the built-in catalog to hold. */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "catalog/catalog.h"
 #include "wire/program.h"
 

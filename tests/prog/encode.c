@@ -1,4 +1,4 @@
-#include "prog/encode.h"
+#include "prog/encode/encode.h"
 #include "sample.h"
 #include "wire/program.h"
 

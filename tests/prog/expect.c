@@ -1,5 +1,5 @@
 /* What the oracles expect of programs of the built-in catalog. */
-#include "prog/expect.h"
+#include "prog/check/expect.h"
 #include "sample.h"
 #include "wire/program.h"
 

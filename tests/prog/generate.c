@@ -1,7 +1,7 @@
-#include "prog/generate.h"
-#include "prog/expect.h"
-#include "prog/minimise.h"
-#include "prog/tree.h"
+#include "prog/generate/generate.h"
+#include "prog/check/expect.h"
+#include "prog/core/tree.h"
+#include "prog/minimise/minimise.h"
 #include "promises.h"
 #include "sample.h"
 

@@ -1,5 +1,5 @@
 /* Where the value that the kernel compared with is tried. */
-#include "prog/hinter.h"
+#include "prog/mutate/hints.h"
 
 #include "catalog/catalog.h"
 #include "sample.h"

@@ -1,6 +1,6 @@
 /* syzkaller's logs and reproducers, read as scripts. The samples are written here, in its forms. */
 #include "base/folder.h"
-#include "prog/script.h"
+#include "prog/text/script.h"
 #include "sample.h"
 
 #include <unistd.h>

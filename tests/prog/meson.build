@@ -1,8 +1,8 @@
 prog_sample = static_library('prog-sample', 'promises.c', 'sample.c', dependencies: prog)
 
 foreach name : ['text', 'encode', 'expect', 'selection', 'minimise', 'generate', 'hinter', 'paths',
-                'source', 'logs']
+                'source', 'logs', 'script']
   test('prog-' + name,
     executable('test-' + name, name + '.c', link_with: prog_sample, dependencies: prog),
-    protocol: 'tap', suite: 'host', timeout: 120)
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', suite: 'host', timeout: 120)
 endforeach

@@ -1,4 +1,4 @@
-#include "prog/minimise.h"
+#include "prog/minimise/minimise.h"
 #include "sample.h"
 
 /* A trial holds if its text matches the glob @needed. */

@@ -1,5 +1,5 @@
 /* Which of a guest's files a glob draws on. */
-#include "prog/paths.h"
+#include "prog/generate/paths.h"
 
 #include "sample.h"
 

@@ -1,10 +1,10 @@
 #include "promises.h"
 
-#include "prog/arg.h"
-#include "prog/encode.h"
-#include "prog/expect.h"
-#include "prog/results.h"
-#include "prog/target.h"
+#include "prog/check/expect.h"
+#include "prog/core/arg.h"
+#include "prog/core/results.h"
+#include "prog/core/target.h"
+#include "prog/encode/encode.h"
 
 #include <string.h>
 

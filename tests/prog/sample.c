@@ -1,7 +1,7 @@
 #include "sample.h"
 
-#include "prog/encode.h"
-#include "prog/text.h"
+#include "prog/encode/encode.h"
+#include "prog/text/text.h"
 
 static const char constants[] =
 	"arches = amd64\n"

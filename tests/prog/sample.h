@@ -1,6 +1,6 @@
 /* A small catalog that has every kind of type, and short ways to get programs in and out of it. */
 #pragma once
-#include "prog/prog.h"
+#include "prog/core/prog.h"
 
 /* These abort the test on failure. The caller frees each result. */
 struct catalog *sample_catalog(void);

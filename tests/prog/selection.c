@@ -1,4 +1,4 @@
-#include "prog/selection.h"
+#include "prog/analysis/selection.h"
 #include "base/failure.h"
 #include "sample.h"
 

@@ -1,6 +1,6 @@
 /* The C of reproducers is compiled here, and never run: its calls belong in a guest. */
-#include "prog/source.h"
-#include "prog/generate.h"
+#include "prog/csource/source.h"
+#include "prog/generate/generate.h"
 #include "sample.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 #include "base/failure.h"
 #include "base/rng.h"
-#include "prog/seeds.h"
+#include "prog/import/seeds.h"
 #include "sample.h"
 
 #include <glib/gstdio.h>

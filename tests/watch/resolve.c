@@ -4,7 +4,7 @@
 #include "base/folder.h"
 #include "base/tool.h"
 #include "fixture.h"
-#include "kernel/unpack.h"
+#include "kernel/files/unpack.h"
 
 #include <bpf/btf.h>
 #include <string.h>

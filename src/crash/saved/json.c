@@ -2,8 +2,8 @@
  * Only the values that matter are parsed. A whole document would take many times its size in
  * memory, and one that a crash or `tail` has cut short would give nothing.
  */
-#include "crash/kinds.h"
-#include "crash/pattern.h"
+#include "crash/parse/kinds.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/record.h"
 #include "crash/saved/steps.h"
 

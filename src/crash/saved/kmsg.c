@@ -1,4 +1,4 @@
-#include "crash/pattern.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/record.h"
 #include "crash/saved/steps.h"
 

@@ -2,9 +2,9 @@
  * Some lines are in nearly every report, and in nothing else. Whatever precedes one of them is a
  * prefix, and the lines around it have prefixes of the same shape.
  */
-#include "crash/kinds.h"
-#include "crash/logline.h"
-#include "crash/pattern.h"
+#include "crash/parse/kinds.h"
+#include "crash/parse/logline.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
 #define LONGEST_PREFIX 250

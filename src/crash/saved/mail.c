@@ -1,4 +1,4 @@
-#include "crash/pattern.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
 /* What the headers of one part of a mail say of its body. */

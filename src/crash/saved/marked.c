@@ -1,5 +1,5 @@
-#include "crash/logline.h"
-#include "crash/pattern.h"
+#include "crash/parse/logline.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
 #define MOST_LAYERS 4

@@ -1,7 +1,7 @@
 /* Logs whose lines are not in the order in which one kernel printed them. */
-#include "crash/frames.h"
-#include "crash/logline.h"
-#include "crash/pattern.h"
+#include "crash/parse/frames.h"
+#include "crash/parse/logline.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
 #define TAG " kernel"

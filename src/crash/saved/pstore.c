@@ -1,5 +1,5 @@
 /* A dump is written from its end: its first part has the last lines. */
-#include "crash/pattern.h"
+#include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
 struct part {

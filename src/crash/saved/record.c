@@ -1,7 +1,7 @@
 #include "crash/saved/record.h"
 
-#include "crash/kinds.h"
-#include "crash/logline.h"
+#include "crash/parse/kinds.h"
+#include "crash/parse/logline.h"
 #include "crash/saved/steps.h"
 
 #include <syslog.h>

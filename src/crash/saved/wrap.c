@@ -2,7 +2,7 @@
  * In a log whose lines have times, the rest of a wrapped line has none. Neither has a program's
  * output on the same console, so a line is taken for a rest only if the line before it was full.
  */
-#include "crash/kinds.h"
+#include "crash/parse/kinds.h"
 #include "crash/saved/steps.h"
 
 #define NARROWEST 60    /* columns */

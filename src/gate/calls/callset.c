@@ -1,6 +1,6 @@
 #include "gate/calls/callset.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/order.h"

@@ -1,6 +1,6 @@
 #include "gate/calls/condition.h"
 
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "trace/shape.h"
 
 struct condition *condition_new(const char *call, unsigned argument)

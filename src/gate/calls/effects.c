@@ -1,7 +1,6 @@
 #include "gate/calls/effects.h"
 
-#include "abi/calls.h"
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "gate/yaml/builtin.h"
 
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
 #include "gate/changes/changes.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/changes/objects.h"
 #include "gate/changes/processes.h"
 #include "gate/changes/sockets.h"

@@ -1,6 +1,6 @@
 #include "gate/changes/netlink.h"
 
-#include "abi/constants.h"
+#include "arch/arch.h"
 
 #include <libmnl/libmnl.h>
 #include <linux/genetlink.h>

@@ -4,7 +4,7 @@
  */
 #include "gate/changes/owned.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/proc.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A compiled filter, for `bwrap --seccomp` and for programs that load one themselves. */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "gate/export/export.h"
 #include "trace/filter.h"

@@ -1,6 +1,6 @@
 #include "gate/export/profile.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/order.h"
 #include "gate/calls/siblings.h"

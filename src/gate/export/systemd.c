@@ -3,8 +3,7 @@
  * its libseccomp does not know, and a denied call would then get through. There is one errno for
  * all that is not named, and that must be ENOSYS.
  */
-#include "abi/calls.h"
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "gate/calls/siblings.h"
 #include "gate/export/export.h"
 

@@ -1,6 +1,6 @@
 #include "gate/policy/allowances.h"
 
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/nearest.h"
 

@@ -1,5 +1,5 @@
 /* What a policy's allowlist and denials say of each call. */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/calls/siblings.h"
 #include "gate/policy/policy.h"
 

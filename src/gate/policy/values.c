@@ -1,6 +1,6 @@
 #include "gate/policy/values.h"
 
-#include "abi/constants.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "gate/policy/pattern.h"

@@ -1,6 +1,6 @@
 #include "gate/rules/arguments.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/calls/siblings.h"
 #include "gate/output/offences.h"
 #include "gate/rules/rules.h"

@@ -1,6 +1,6 @@
 #include "gate/rules/lists.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/rules/rules.h"
 #include "gate/rules/samples.h"
 

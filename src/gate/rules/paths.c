@@ -1,6 +1,6 @@
 #include "gate/rules/paths.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/changes/mounts.h"
 #include "gate/output/offences.h"
 #include "gate/rules/arguments.h"

@@ -1,6 +1,6 @@
 #include "gate/rules/rules.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "gate/rules/budgets.h"
 #include "gate/rules/lists.h"
 

@@ -1,6 +1,6 @@
 #include "trace/ebpf/assembly.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/stack/sent.h"
 
 #include <netinet/in.h>

@@ -1,5 +1,5 @@
 /* The host's side of tracer.bpf.c. The traced processes are never stopped. */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "trace/ebpf/assembly.h"

@@ -1,6 +1,6 @@
 #include "trace/ebpf/programs.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/embedded.h"
 

@@ -3,7 +3,7 @@
  * where the sink is interested. An attached one stops at every call, since a filter cannot be put
  * on from outside, nor ever taken off. So does a thread with calls that our filter would miss.
  */
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/proc.h"
 #include "trace/ptrace/hazard.h"
 #include "trace/ptrace/seize.h"

@@ -1,6 +1,6 @@
 #include "trace/ptrace/stops.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/filter.h"
 #include "trace/proc.h"
 #include "trace/ptrace/hazard.h"

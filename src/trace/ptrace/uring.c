@@ -1,6 +1,6 @@
 #include "trace/ptrace/uring.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/proc.h"
 #include "trace/reader/peek.h"
 

@@ -1,6 +1,6 @@
 #include "trace/reader/reader.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/proc.h"
 #include "trace/reader/descriptor.h"
 #include "trace/reader/operands.h"

@@ -1,8 +1,8 @@
 #include "trace/stack/symbols.h"
 
 #include "base/autoclose.h"
-#include "crash/rustname.h"
-#include "kernel/dwarf.h"
+#include "crash/parse/rustname.h"
+#include "kernel/elf/dwarf.h"
 #include "trace/stack/locate.h"
 #include "trace/stack/snapshot.h"
 

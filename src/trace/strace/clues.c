@@ -1,6 +1,6 @@
 #include "trace/strace/clues.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 
 #define CALLS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 

@@ -1,6 +1,6 @@
 #include "trace/strace/syntax.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 
 #include <errno.h>
 #include <stdlib.h>

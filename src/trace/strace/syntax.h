@@ -1,6 +1,6 @@
 /* How strace spells a line, under any of its output options. Nothing here keeps state. */
 #pragma once
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "trace/event.h"
 
 #define STRACE_ARGUMENTS 6

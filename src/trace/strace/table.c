@@ -1,6 +1,6 @@
 #include "trace/strace/table.h"
 
-#include "abi/calls.h"
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "trace/strace/syntax.h"
 

@@ -1,6 +1,6 @@
 #include "trace/strace/value.h"
 
-#include "abi/constants.h"
+#include "arch/arch.h"
 
 #include <linux/ioctl.h>
 #include <linux/quota.h>

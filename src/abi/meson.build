@@ -1,2 +1,0 @@
-abi = declare_dependency(include_directories: src,
-  link_with: static_library('abi', 'calls.c', 'constants.c', include_directories: src))

@@ -1,6 +1,0 @@
-/* Evaluates the integer C expression of a `define`, as a compiler for x86-64 would. */
-#pragma once
-#include "catalog/lexer.h"
-
-/* Fails without an error if @body uses a constant that our architecture lacks. */
-bool cexpr_evaluate(struct compiler *c, const struct token *body, uint64_t *value);

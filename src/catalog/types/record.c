@@ -1,0 +1,196 @@
+#include "catalog/types/record.h"
+
+#include "catalog/compile/bounds.h"
+#include "catalog/parse/constant.h"
+#include "catalog/types/layout.h"
+#include "catalog/types/template.h"
+#include "catalog/types/typing.h"
+
+static bool read_size_attribute(struct compiler *c, const struct expr *attribute, const char *form,
+				size_t *size)
+{
+	uint64_t value;
+
+	if (!expr_check_form(c, attribute, 1, 1, form) ||
+	    !constant_of_expr(c, attribute->args[0], &value))
+		return false;
+	if (!value || value > MAX_TYPE_SIZE)
+		return refuse(c, expr_position(attribute->args[0]),
+			      "in %s, N runs from 1 to the limit of %u", form, MAX_TYPE_SIZE);
+	*size = value;
+	return true;
+}
+
+static bool read_attribute(struct compiler *c, const struct expr *attribute, bool is_union,
+			   struct layout *layout)
+{
+	enum {
+		SIZE,
+		SWITCH,
+		ALIGN
+	};
+	static const char *const for_struct[] = {
+		[SIZE] = "size",
+		[SWITCH] = "packed",
+		[ALIGN] = "align",
+		NULL,
+	};
+	static const char *const for_union[] = { [SIZE] = "size", [SWITCH] = "varlen", NULL };
+	const char *const *names = is_union ? for_union : for_struct;
+
+	switch (expr_choose(c, attribute, is_union ? "union attribute" : "struct attribute",
+			    names)) {
+	case SIZE:
+		return read_size_attribute(c, attribute, "size[N]", &layout->size);
+	case SWITCH:
+		*(is_union ? &layout->varlen : &layout->packed) = true;
+		return expr_check_form(c, attribute, 0, 0, names[SWITCH]);
+	case ALIGN:
+		return read_size_attribute(c, attribute, "align[N]", &layout->align) &&
+		       (!(layout->align & (layout->align - 1)) ||
+			refuse(c, expr_position(attribute->args[0]),
+			       "an alignment is a power of two"));
+	default:
+		return false;
+	}
+}
+
+static bool read_field_attribute(struct compiler *c, const struct expr *attribute,
+				 struct slot *slot)
+{
+	struct field *field = &slot->field;
+	enum {
+		OVERLAY = DIR_INOUT + 1,
+		ALIGNED_U64
+	};
+	static const char *const names[] = {
+		[DIR_IN] = "in",
+		[DIR_OUT] = "out",
+		[DIR_INOUT] = "inout",
+		[OVERLAY] = "out_overlay",
+		[ALIGNED_U64] = "aligned_u64",
+		NULL,
+	};
+	int index = expr_choose_word(c, attribute, "field attribute", names);
+
+	if (index < 0)
+		return false;
+	if (index == OVERLAY)
+		field->overlay = true;
+	else if (index == ALIGNED_U64)
+		slot->is_aligned_u64 = true;
+	else if (field->dir == DIR_INHERIT)
+		field->dir = index;
+	else
+		return refuse(c, expr_position(attribute),
+			      "a field has one direction; remove this");
+	return true;
+}
+
+static bool compile_field(struct compiler *c, struct holder *holder, const struct expr *use,
+			  const struct member *member, struct slot *slot)
+{
+	const struct expr *expr = template_fill(c, holder->decl, use, member->type);
+
+	slot->type = expr ? typing_compile(c, (struct site){ .holder = holder }, expr) : NULL;
+	if (!slot->type)
+		return false;
+	slot->position = member->name.position;
+	slot->field = (struct field){ member->name.symbol->text, slot->type, DIR_INHERIT, false };
+	for (size_t i = 0; i < member->attributes.count; i++) {
+		expr = template_fill(c, holder->decl, use, member->attributes.items[i]);
+		if (!expr || !read_field_attribute(c, expr, slot))
+			return false;
+	}
+	return !member->conditional;
+}
+
+/* The fields before out_overlay are the input, and the others the output. */
+static bool direct_overlay(struct compiler *c, bool is_union, struct slot *slots, size_t count)
+{
+	size_t start = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!slots[i].field.overlay)
+			continue;
+		if (is_union || !i || start)
+			return refuse(
+				c, slots[i].position,
+				"out_overlay belongs on one field of a struct, not the first");
+		start = i;
+	}
+	for (size_t i = 0; start && i < count; i++)
+		if (slots[i].field.dir == DIR_INHERIT)
+			slots[i].field.dir = i < start ? DIR_IN : DIR_OUT;
+	return true;
+}
+
+static bool compile_body(struct compiler *c, struct holder *holder, const struct expr *use)
+{
+	const struct decl *decl = holder->decl;
+	g_autofree struct slot *slots = g_new0(struct slot, decl->member_count);
+	struct layout layout = { .position = holder->position,
+				 .slots = slots,
+				 .count = decl->member_count };
+	bool is_union = decl->kind == DECL_UNION, usable = true;
+
+	/* Go on past a field that the target lacks, to find the mistakes in the others. */
+	for (size_t i = 0; i < decl->member_count && !c->error; i++)
+		usable &= compile_field(c, holder, use, &decl->members[i], &slots[i]);
+	for (size_t i = 0; i < decl->attributes.count && !c->error; i++) {
+		const struct expr *attribute =
+			template_fill(c, decl, use, decl->attributes.items[i]);
+
+		usable &= attribute && read_attribute(c, attribute, is_union, &layout);
+	}
+	if (!usable || !direct_overlay(c, is_union, slots, decl->member_count))
+		return false;
+	return is_union ? layout_union(c, &layout, &holder->type)
+			: layout_struct(c, &layout, &holder->type);
+}
+
+struct type *record_instantiate(struct compiler *c, struct holder *user, const struct decl *decl,
+				const struct expr *use)
+{
+	struct holder *holder = g_hash_table_lookup(c->instances, use);
+
+	if (!holder) {
+		if (g_hash_table_size(c->instances) == MAX_INSTANCES) {
+			c->exhausted = true;
+			return refuse_null(c, expr_position(use),
+					   "more structs and unions than the limit of %u; "
+					   "look for a template that multiplies",
+					   MAX_INSTANCES);
+		}
+		/* What is wrong with an instance is most likely in its arguments. */
+		holder = holder_new(c, decl,
+				    decl->parameter_count ? expr_position(use) : decl->position);
+		g_hash_table_insert(c->instances, (void *)use, holder);
+		holder->progress = PROGRESS_STARTED;
+		holder->depth = c->depth;
+
+		bool usable = !decl->position.source->foreign && compile_body(c, holder, use);
+		if (!usable && !holder_recover(c, holder))
+			return NULL;
+		holder->progress = PROGRESS_DONE;
+	}
+	if (holder->progress == PROGRESS_STARTED && holder_recurs_in_list(c, holder))
+		return NULL;
+	if (holder->progress == PROGRESS_STARTED)
+		return refuse_null(c, expr_position(use),
+				   "\"%s\" contains itself; refer to it with ptr[in, %s, opt]",
+				   decl->name->text, decl->name->text);
+	if (user)
+		holder_add_user(c, holder, user);
+	return holder->aside ? NULL : &holder->type;
+}
+
+bool record_compile(struct compiler *c, const struct decl *decl)
+{
+	struct token name = { .kind = TOKEN_NAME,
+			      .position = decl->position,
+			      .symbol = decl->name };
+	const struct expr *use = expr_new(c, &(struct expr){ .atoms = &name, .atom_count = 1 });
+
+	return (use && record_instantiate(c, NULL, decl, use)) || !c->error;
+}

@@ -1,0 +1,86 @@
+#include "crash/folder/evidence.h"
+
+#include "base/folder.h"
+#include "base/printable.h"
+#include "base/textfile.h"
+#include "crash/parse/report.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LONGEST_TITLE_FILE 4096
+#define LONGEST_REPORT_FILE (4 << 20)
+
+static bool write_text(const char *folder, const char *name, const char *text, GError **err)
+{
+	return !text || folder_write(folder, name, text, strlen(text), err);
+}
+
+static bool write_all(const char *folder, GHashTable *files, GError **err)
+{
+	GHashTableIter iter;
+
+	g_hash_table_iter_init(&iter, files);
+	for (void *name, *bytes; g_hash_table_iter_next(&iter, &name, &bytes);)
+		if (!folder_write(folder, name, g_bytes_get_data(bytes, NULL),
+				  g_bytes_get_size(bytes), err))
+			return false;
+	return true;
+}
+
+bool evidence_rewrite(const struct evidence *evidence, const char *folder, GError **err)
+{
+	g_autofree char *title = evidence->title ? g_strconcat(evidence->title, "\n", NULL) : NULL;
+	g_autofree char *log = g_build_filename(folder, EVIDENCE_LOG, NULL);
+
+	if (!write_text(folder, EVIDENCE_TITLE, title, err) ||
+	    !write_text(folder, EVIDENCE_REPORT, evidence->report, err) ||
+	    !write_text(folder, EVIDENCE_CONSOLE, evidence->console, err) ||
+	    !write_text(folder, EVIDENCE_POST_MORTEM, evidence->post_mortem, err) ||
+	    !write_text(folder, EVIDENCE_RECENT, evidence->recent_programs, err) ||
+	    (evidence->attachments && !write_all(folder, evidence->attachments, err)))
+		return false;
+	unlink(log);
+	return true;
+}
+
+bool evidence_write(const struct evidence *evidence, const char *folder, GError **err)
+{
+	g_autofree char *parent = g_path_get_dirname(folder);
+	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
+
+	return draft && evidence_rewrite(evidence, draft, err) &&
+	       folder_draft_publish(draft, folder, err);
+}
+
+int64_t evidence_size(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct stat status;
+
+	return stat(path, &status) ? -1 : status.st_size;
+}
+
+char *evidence_read_report(const char *folder)
+{
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_REPORT, NULL);
+
+	return textfile_read(path, LONGEST_REPORT_FILE, NULL) ?: g_strdup("");
+}
+
+char *evidence_title_today(const char *folder)
+{
+	g_autofree char *text = evidence_read_report(folder);
+	g_autoptr(Report) report = report_find(text);
+
+	return report && !report->lacks_owner ? g_steal_pointer(&report->title) : NULL;
+}
+
+char *evidence_read_title(const char *folder, GError **err)
+{
+	g_autofree char *path = g_build_filename(folder, EVIDENCE_TITLE, NULL);
+	g_autofree char *text = textfile_read(path, LONGEST_TITLE_FILE, err);
+
+	return text ? printable_line(g_strstrip(text)) : NULL;
+}

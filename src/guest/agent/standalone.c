@@ -1,0 +1,59 @@
+#include "guest/agent/standalone.h"
+
+#include "guest/agent/requests.h"
+#include "guest/agent/setup.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define OUTPUT_FILE "/output"
+
+static pid_t spawn(int output)
+{
+	pid_t pid = fork();
+
+	if (pid)
+		return pid;
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+	dup2(null, STDIN_FILENO);
+	dup2(output, STDOUT_FILENO);
+	dup2(null, STDERR_FILENO);
+	setpgid(0, 0);
+	if (!chdir(SETUP_WORK_FOLDER))
+		execl(REQUESTS_SCRATCH_FILE, "repro", NULL);
+	_exit(WIRE_FILE_NOT_RUN);
+}
+
+void standalone_run(struct health *health, const struct wire_start *start)
+{
+	struct wire_file_end *end = &health->shared->file_end;
+	int output = open(OUTPUT_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	int64_t kill_at = health_now_ms() + start->file_ms;
+	pid_t child = spawn(output);
+	bool killed = false;
+
+	if (child < 0)
+		setup_give_up("cannot start the reproducer");
+	for (;; usleep(start->look_ms * 1000)) {
+		bool reaped = false;
+		int status;
+
+		for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
+			if (pid == child)
+				end->status = status;
+			reaped |= pid == child;
+		}
+		if (!killed && (reaped || health_now_ms() > kill_at)) {
+			kill(-child, SIGKILL);
+			killed = true;
+		}
+		bool lingers = killed && !kill(-child, 0);
+		if (killed && !lingers && !end->ended &&
+		    pread(output, end->output, sizeof(end->output), 0) >= 0)
+			wire_store(&end->ended, 1);
+		health_look(health, lingers ? child : 0);
+	}
+}

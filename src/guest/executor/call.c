@@ -1,0 +1,98 @@
+#include "guest/executor/call.h"
+
+#include "guest/executor/kcov.h"
+#include "guest/pseudo/pseudo.h"
+#include "wire/entry.h"
+#include "wire/inject.h"
+
+#include <linux/kcov.h>
+#include <x86intrin.h>
+
+/* Of the buffer, as much as the addresses take in a result. */
+#define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
+
+#define PSEUDO_CALL(name, stands_for) pseudo_function name;
+#include "guest/pseudo/calls.inc"
+#undef PSEUDO_CALL
+
+static pseudo_function *const pseudo_calls[] = {
+#define PSEUDO_CALL(name, stands_for) name,
+#include "guest/pseudo/calls.inc"
+};
+
+int caller_start(struct caller *caller, const struct caller_plan *plan)
+{
+	*caller = (struct caller){ .plan = *plan, .note = &plan->shared->notes[plan->index] };
+	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+	if (plan->board) {
+		caller->slot = &plan->board->slots[plan->index];
+		caller->thread = gettid();
+	}
+	if (!plan->use_kcov)
+		return 0;
+
+	caller->kcov = kcov_start(plan->index, plan->kcov_buffers[plan->index]);
+	return caller->kcov ? 0 : -errno;
+}
+
+static void arm(const struct caller *caller)
+{
+	/* Each time, since another thread's id may share the bucket. */
+	caller->plan.board->slot_of[caller->thread % WIRE_BOARD_BUCKETS] = caller->plan.index;
+	caller->slot->head = (struct wire_slot_head){ 0 };
+	wire_store(&caller->slot->head.thread, caller->thread);
+}
+
+/* Returns the size of the log. */
+static uint32_t disarm(const struct caller *caller)
+{
+	wire_store(&caller->slot->head.thread, 0);
+	uint32_t size = wire_load(&caller->slot->head.log_size);
+	return size <= WIRE_LOG_SIZE ? size : 0;
+}
+
+/* Returns -errno on failure. */
+static long enter(const struct call *call)
+{
+	if (!call->is_pseudo)
+		return call->is_32 ? enter_32(call->child_ms, call->number, call->args)
+				   : enter_64(call->child_ms, call->number, call->args);
+	if ((size_t)call->number >= sizeof(pseudo_calls) / sizeof(*pseudo_calls))
+		return -ENOSYS;
+
+	long value = pseudo_calls[call->number](call->args);
+	return value == -1 ? -errno : value;
+}
+
+void caller_call(const struct caller *caller, struct call *call)
+{
+	uint64_t started = __rdtsc();
+	bool watched = call->watched && caller->slot;
+	bool compares = caller->kcov && call->note.trace == WIRE_TRACE_COMPARISONS;
+	uint64_t most = compares ? MOST_COMPARISONS : WIRE_KCOV_ENTRIES - 1;
+
+	if (compares)
+		kcov_switch(caller->plan.index, KCOV_TRACE_CMP);
+	if (call->fail_nth)
+		inject_begin(call->fail_nth);
+	if (watched)
+		arm(caller);
+	/* Note first: if this call panics the kernel, nothing after it runs. */
+	wire_note_store(caller->note, call->note);
+	if (caller->kcov)
+		wire_store(caller->kcov, 0);
+	call->value = enter(call);
+	uint64_t count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
+	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+
+	call->log_size = watched ? disarm(caller) : 0;
+	call->kcov_count = count < most ? count : most;
+	if (call->fail_nth)
+		inject_end();
+	if (compares) {
+		/* Addresses would otherwise go on from the middle of the comparisons. */
+		wire_store(caller->kcov, WIRE_KCOV_ENTRIES);
+		kcov_switch(caller->plan.index, KCOV_TRACE_PC);
+	}
+	call->ticks = __rdtsc() - started;
+}

@@ -1,0 +1,150 @@
+#include "guest/executor/tidy.h"
+
+#include "base/autoclose.h"
+#include "guest/agent/setup.h"
+#include "wire/lockers.h"
+#include "wire/tap.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+
+#define DEEPEST_FOLDER 16
+#define HOME_NETWORK_DESCRIPTOR 224
+
+/* In programs: enough for lifetimes to overlap, and too few for a port to stay taken long. */
+#define LOCKER_LIFE 8
+
+static int map_data(size_t offset)
+{
+	void *start = (void *)(WIRE_DATA_ADDRESS + offset);
+
+	return mmap(start, WIRE_DATA_SIZE - offset, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) == start
+		       ? 0
+		       : -errno;
+}
+
+int tidy_map_data(void)
+{
+	return map_data(0);
+}
+
+/* Removes all that is in a folder. It follows no link, so it cannot leave the folder. */
+static int empty_folder(int parent, const char *name, int depth)
+{
+	autoclose int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	_Alignas(struct dirent64) char entries[1024];
+	ssize_t size;
+
+	if (fd < 0 || depth > DEEPEST_FOLDER)
+		return -ENOTEMPTY;
+	while ((size = getdents64(fd, entries, sizeof(entries))) > 0) {
+		const struct dirent64 *entry;
+
+		for (ssize_t at = 0; at < size; at += entry->d_reclen) {
+			entry = (const void *)(entries + at);
+			int flags = entry->d_type == DT_DIR ? AT_REMOVEDIR : 0;
+
+			if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
+			    !unlinkat(fd, entry->d_name, flags))
+				continue;
+			if (!flags || empty_folder(fd, entry->d_name, depth + 1) ||
+			    unlinkat(fd, entry->d_name, flags))
+				return -ENOTEMPTY;
+		}
+		/* There was room for any entry, so that was the last one. */
+		if (size + sizeof(*entry) < sizeof(entries))
+			break;
+	}
+	return 0;
+}
+
+static int reset_files(const struct tidy *tidy)
+{
+	return chdir(tidy->folder) ? -errno : empty_folder(AT_FDCWD, ".", 0);
+}
+
+static void unblock_signals(void)
+{
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &(uint64_t){ 0 }, NULL, sizeof(uint64_t));
+}
+
+static void reset_signals(void)
+{
+	static const int timers[] = { ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF };
+
+	for (size_t i = 0; i < sizeof(timers) / sizeof(*timers); i++)
+		setitimer(timers[i], &(struct itimerval){ 0 }, NULL);
+	sigaltstack(&(stack_t){ .ss_flags = SS_DISABLE }, NULL);
+	unblock_signals();
+}
+
+void tidy_keep_network(void)
+{
+	autoclose int network = open("/proc/self/ns/net", O_RDONLY);
+
+	dup2(network, HOME_NETWORK_DESCRIPTOR);
+}
+
+/* A worker that may not has never left. */
+static int rejoin_network(void)
+{
+	return setns(HOME_NETWORK_DESCRIPTOR, CLONE_NEWNET) && errno != EPERM ? -errno : 0;
+}
+
+static void age_lockers(struct tidy *tidy, unsigned leaves)
+{
+	if (leaves & WIRE_LEAVES_LOCKERS && !tidy->locker_life)
+		tidy->locker_life = 1 + LOCKER_LIFE;
+	if (leaves & WIRE_LEAVES_PROCESS && tidy->locker_life)
+		tidy->locker_life = 1;
+	if (tidy->locker_life && !--tidy->locker_life)
+		lockers_empty();
+}
+
+void tidy_start(struct tidy *tidy, unsigned lane)
+{
+	*tidy = (struct tidy){ .lane = lane };
+	tap_close_others();
+	tap_reset(lane); /* the last worker may have died in a program */
+	unblock_signals();
+	/* A program can make its folder impossible to empty. Then take the next one. */
+	for (unsigned attempt = 0; attempt < 1000; attempt++) {
+		snprintf(tidy->folder, sizeof(tidy->folder), SETUP_WORK_FOLDER "/%u.%u", lane,
+			 attempt);
+		mkdir(tidy->folder, 0777);
+		if (reset_files(tidy) == 0)
+			return;
+	}
+}
+
+int tidy_up(struct tidy *tidy, unsigned leaves)
+{
+	int error = 0;
+
+	if (leaves & WIRE_LEAVES_SIGNALS)
+		reset_signals();
+	tap_close_others();
+	if (leaves & WIRE_LEAVES_TAP)
+		tap_reset(tidy->lane);
+	age_lockers(tidy, leaves);
+	if (leaves & WIRE_LEAVES_QUEUES)
+		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
+	if (leaves & WIRE_LEAVES_PROCESS)
+		return -ESTALE;
+	if (leaves & (WIRE_LEAVES_MAPPINGS | WIRE_LEAVES_PINS))
+		error = map_data(leaves & WIRE_LEAVES_PINS ? 0 : WIRE_MAPPING_OFFSET);
+	if (leaves & WIRE_LEAVES_NETWORK && !error)
+		error = rejoin_network();
+	if (leaves & WIRE_LEAVES_FILES && !error)
+		error = reset_files(tidy);
+	return error;
+}

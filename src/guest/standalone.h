@@ -1,5 +1,0 @@
-/* Runs the scratch file, a reproducer that was compiled from C, in place of workers. */
-#pragma once
-#include "guest/health.h"
-
-_Noreturn void standalone_run(struct health *health, const struct wire_start *start);

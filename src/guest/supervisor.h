@@ -1,6 +1,0 @@
-/* Keeps one worker alive on each lane, and ends a worker that is stuck. */
-#pragma once
-#include "guest/health.h"
-
-_Noreturn void supervisor_run(struct health *health, const struct wire_start *start,
-			      struct wire_board *board);

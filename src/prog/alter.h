@@ -1,9 +1,0 @@
-/* Mutates the arguments of a call. */
-#pragma once
-#include "prog/builder.h"
-
-/*
- * Changes one argument, or a few, of the call at @index, which may add makers before it. Returns
- * false if the call has nothing that may change.
- */
-bool alter_call(struct builder *builder, size_t index);

@@ -1,0 +1,102 @@
+#include "prog/analysis/dependencies.h"
+
+#include "prog/core/arg.h"
+#include "prog/core/results.h"
+#include "prog/core/walk.h"
+
+/* What a call touches, hashed to bits. A collision only costs the minimiser a trial. */
+struct footprint {
+	uint64_t files, names, pages;
+};
+
+/* A file is kin to all that is under the same entry of the worker's folder. */
+static uint64_t text_bit(const struct arg *arg, bool is_file)
+{
+	const uint8_t *at = arg->data, *end = at + arg->size;
+	uint32_t hash = 0;
+
+	while (is_file && at < end && (*at == '.' || *at == '/'))
+		at++;
+	if (is_file && (at == end || !*at))
+		return UINT64_MAX;
+	for (; at < end && *at && !(is_file && *at == '/'); at++)
+		hash = hash * 31 + *at;
+	return 1ull << hash % 64;
+}
+
+static uint64_t page_bits(uint64_t offset, uint64_t size)
+{
+	uint64_t bits = 0;
+
+	for (uint64_t at = offset; at < offset + size && ~bits; at += WIRE_PAGE_SIZE)
+		bits |= 1ull << at / WIRE_PAGE_SIZE % 64;
+	return bits;
+}
+
+static bool add_footprint(const struct place *place, void *data)
+{
+	struct footprint *footprint = data;
+	const struct arg *arg = place->arg;
+	const struct type *type = arg->type;
+
+	if (type_is_buffer(type, BUFFER_FILENAME) && arg->data)
+		footprint->files |= text_bit(arg, true);
+	else if (type_is_buffer(type, BUFFER_STRING) && arg->data)
+		footprint->names |= text_bit(arg, false);
+	else if (type->kind == TYPE_PROC && arg->value != PROC_NONE)
+		footprint->names |= 1ull << (type->proc.start + arg->value) % 64;
+	else if (type->kind == TYPE_VMA)
+		footprint->pages |= page_bits(arg->value, arg->size);
+	else if (type->kind == TYPE_PTR && !arg->special && arg->value >= WIRE_MAPPING_OFFSET)
+		footprint->pages |= page_bits(arg->value, 1);
+	return true;
+}
+
+void kinship_find(struct kinship *kinship, const struct prog *prog)
+{
+	g_autofree struct result *results = results_list(prog);
+	struct footprint footprints[WIRE_MAX_CALLS] = { 0 };
+
+	*kinship = (struct kinship){ 0 };
+	for (size_t i = 0; i < prog->length; i++) {
+		const struct footprint *own = &footprints[i];
+
+		walk_call(prog->calls[i], add_footprint, &footprints[i]);
+		for (size_t id = 1; id < prog->id_limit; id++)
+			kinship->makers[i] |= (results[id].users >> i & 1) << results[id].maker;
+		for (size_t j = 0; j < i; j++) {
+			if (kinship->makers[i] >> j & 1 || own->files & footprints[j].files ||
+			    own->names & footprints[j].names || own->pages & footprints[j].pages) {
+				kinship->kin[i] |= 1ull << j;
+				kinship->kin[j] |= 1ull << i;
+			}
+		}
+	}
+}
+
+uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t among)
+{
+	uint64_t reached = 1ull << index;
+
+	for (uint64_t done = 0; reached != done;) {
+		int next = __builtin_ctzll(reached & ~done);
+
+		done |= 1ull << next;
+		reached |= kinship->kin[next] & among;
+	}
+	return reached;
+}
+
+struct prog *prog_kin_of(const struct prog *prog, size_t index)
+{
+	struct prog *copy = prog_clone(prog);
+	struct kinship kinship;
+
+	kinship_find(&kinship, prog);
+	uint64_t kept = kinship_reach(&kinship, index, UINT64_MAX >> (63 - index));
+	for (size_t i = prog->length; i--;)
+		if (!(kept >> i & 1))
+			prog_remove(copy, i);
+	results_relink(copy);
+	return copy;
+}

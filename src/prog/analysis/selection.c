@@ -1,0 +1,315 @@
+#include "prog/analysis/selection.h"
+
+#include "base/failure.h"
+#include "base/nearest.h"
+#include "prog/analysis/domains.h"
+#include "prog/analysis/supply.h"
+#include "prog/core/results.h"
+#include "wire/program.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static bool fail_no_match(const char *what, const struct nearest *nearest, GError **err)
+{
+	g_autofree char *typed = g_strescape(nearest->typed, NULL);
+	g_autofree char *hint = nearest_hint(nearest);
+
+	return fail(err, FAILURE_INPUT, "no %s matches \"%s\"%s (see `trapline list %ss`)", what,
+		    typed, hint, what);
+}
+
+static bool mark_glob(const struct catalog *catalog, const char *glob, bool *marks, GError **err)
+{
+	struct nearest nearest = { .typed = glob };
+	size_t count = catalog_syscall_count(catalog);
+	bool matched = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct syscall *syscall = catalog_syscall(catalog, i);
+
+		if (fnmatch(glob, syscall->name, 0) == 0 ||
+		    fnmatch(glob, syscall->call_name, 0) == 0)
+			marks[i] = matched = true;
+	}
+	for (size_t i = 0; !matched && i < count; i++) {
+		nearest_offer(&nearest, catalog_syscall(catalog, i)->name);
+		nearest_offer(&nearest, catalog_syscall(catalog, i)->call_name);
+	}
+	return matched || fail_no_match("call", &nearest, err);
+}
+
+static bool mark_group(const struct catalog *catalog, const char *name, bool *marks, GError **err)
+{
+	struct nearest nearest = { .typed = name };
+	bool matched = false;
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		for (const char *const *group = catalog_syscall(catalog, i)->groups; *group;
+		     group++) {
+			if (fnmatch(name, *group, 0) == 0)
+				marks[i] = matched = true;
+			else if (!matched)
+				nearest_offer(&nearest, *group);
+		}
+	}
+	return matched || fail_no_match("group", &nearest, err);
+}
+
+static bool is_empty(const char *const *list)
+{
+	return !list || !*list;
+}
+
+static bool apply_filter(const struct catalog *catalog, const struct call_filter *filter,
+			 bool *asked, bool *barred, GError **err)
+{
+	for (const char *const *glob = filter->calls; !is_empty(glob); glob++) {
+		if (!mark_glob(catalog, *glob, asked, err))
+			return false;
+	}
+	for (const char *const *group = filter->groups; !is_empty(group); group++) {
+		if (!mark_group(catalog, *group, asked, err))
+			return false;
+	}
+	for (const char *const *glob = filter->excluded; !is_empty(glob); glob++) {
+		if (!mark_glob(catalog, *glob, barred, err))
+			return false;
+	}
+	if (is_empty(filter->calls) && is_empty(filter->groups))
+		memset(asked, true, catalog_syscall_count(catalog));
+	return true;
+}
+
+static bool has_all_needs(const struct syscall *syscall, const bool *available)
+{
+	for (size_t i = 0; i < syscall->need_count; i++) {
+		if (!available[syscall->needs[i]->index])
+			return false;
+	}
+	return true;
+}
+
+/* Adds to @available what the calls that are not @missing (or NULL) can make from it. */
+static void spread(const struct catalog *catalog, const bool *missing, bool *available)
+{
+	for (bool grew = true; grew;) {
+		grew = false;
+		for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+			const struct syscall *syscall = catalog_syscall(catalog, i);
+
+			if ((missing && missing[i]) || syscall->no_generate ||
+			    !has_all_needs(syscall, available))
+				continue;
+			for (size_t j = 0; j < syscall->make_count; j++) {
+				for (const struct resource *kind = syscall->makes[j]; kind;
+				     kind = kind->parent) {
+					grew |= !available[kind->index];
+					available[kind->index] = true;
+				}
+			}
+		}
+	}
+}
+
+void selection_bar_unsupplied(const struct catalog *catalog, bool *available, bool *barred)
+{
+	spread(catalog, barred, available);
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		barred[i] |= !has_all_needs(catalog_syscall(catalog, i), available);
+}
+
+static void bar_missing(const struct catalog *catalog, const bool *missing, bool *barred)
+{
+	size_t count = catalog_resource_count(catalog);
+	g_autofree bool *described = g_new0(bool, count + 1);
+	g_autofree bool *available = g_new0(bool, count + 1);
+
+	/* What no kernel could make is not lost: its special values stand in, as ever. */
+	spread(catalog, NULL, described);
+	for (size_t i = 0; i < count; i++)
+		available[i] = !described[i];
+	spread(catalog, missing, available);
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
+		barred[i] |= missing[i] || !has_all_needs(catalog_syscall(catalog, i), available);
+}
+
+/* Lower is plainer. */
+static size_t maker_cost(const struct syscall *syscall, const struct resource *wanted)
+{
+	return 4 * syscall->need_count + (syscall->leaves & WIRE_LEAVES_PROCESS ? 4 : 0) +
+	       (syscall_makes_exactly(syscall, wanted) ? 0 : 2) +
+	       (strchr(syscall->name, '$') != NULL);
+}
+
+static const struct syscall *plainest_maker(const struct catalog *catalog,
+					    const struct resource *wanted, const bool *barred,
+					    const enum call_use *uses)
+{
+	const struct syscall *best = NULL;
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *syscall = catalog_syscall(catalog, i);
+
+		if (!barred[i] && uses[i] == CALL_UNUSED && syscall_supplies(syscall, wanted) &&
+		    (!best || maker_cost(syscall, wanted) < maker_cost(best, wanted)))
+			best = syscall;
+	}
+	return best;
+}
+
+static bool is_supplied(const struct catalog *catalog, const struct resource *wanted,
+			const enum call_use *uses)
+{
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		if (uses[i] != CALL_UNUSED && syscall_supplies(catalog_syscall(catalog, i), wanted))
+			return true;
+	}
+	return false;
+}
+
+static void add_supports(const struct catalog *catalog, const struct syscall *syscall,
+			 const bool *barred, enum call_use *uses, bool *seen)
+{
+	for (size_t i = 0; i < syscall->need_count; i++) {
+		const struct resource *wanted = syscall->needs[i];
+
+		if (seen[wanted->index])
+			continue;
+		seen[wanted->index] = true;
+		if (is_supplied(catalog, wanted, uses))
+			continue;
+
+		const struct syscall *first = plainest_maker(catalog, wanted, barred, uses);
+		if (!first)
+			continue;
+		uses[first->index] = CALL_SUPPORTS;
+
+		/* A second one gives variety, but is not worth makers of its own. */
+		const struct syscall *second = plainest_maker(catalog, wanted, barred, uses);
+		if (second && !second->need_count &&
+		    maker_cost(second, wanted) <= maker_cost(first, wanted) + 2)
+			uses[second->index] = CALL_SUPPORTS;
+		add_supports(catalog, first, barred, uses, seen);
+	}
+}
+
+/* Says why a call that was asked for cannot be had. */
+static void fail_nothing_left(const struct catalog *catalog, const bool *asked,
+			      const bool *excluded, GError **err)
+{
+	const char *reason = "every chosen call is excluded";
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		if (!asked[i] || excluded[i])
+			continue;
+		if (!catalog_syscall(catalog, i)->no_generate) {
+			reason = "the kernel lacks the chosen calls, or the calls that they depend "
+				 "on";
+			break;
+		}
+		reason = "the chosen calls run only in programs that are given as seeds";
+	}
+	g_set_error(err, FAILURE, FAILURE_INPUT, "no call is left to generate: %s",
+		    catalog_syscall_count(catalog) ? reason : "the catalog has no calls");
+}
+
+enum call_use *selection_make(const struct catalog *catalog, const struct call_filter *filter,
+			      const bool *missing, GError **err)
+{
+	size_t count = catalog_syscall_count(catalog), chosen = 0;
+	g_autofree bool *asked = g_new0(bool, count + 1);
+	g_autofree bool *excluded = g_new0(bool, count + 1);
+	g_autofree bool *foreign = g_new0(bool, count + 1);
+
+	if (!apply_filter(catalog, filter, asked, excluded, err) ||
+	    !domains_bar(catalog, filter->domains, filter->excluded_domains, foreign, err))
+		return NULL;
+	for (size_t i = 0; filter->forbidden && i < count; i++)
+		foreign[i] |= filter->forbidden[i];
+	/* The calls on a family's sockets go with it, as if the kernel lacked it. */
+	if (memchr(foreign, true, count))
+		bar_missing(catalog, foreign, excluded);
+
+	g_autofree bool *barred = g_memdup2(excluded, count + 1);
+	g_autofree enum call_use *uses = g_new0(enum call_use, count + 1);
+	if (missing)
+		bar_missing(catalog, missing, barred);
+	for (size_t i = 0; i < count; i++) {
+		barred[i] |= catalog_syscall(catalog, i)->no_generate;
+		if (asked[i] && !barred[i]) {
+			uses[i] = CALL_CHOSEN;
+			chosen++;
+		}
+	}
+	if (!chosen) {
+		fail_nothing_left(catalog, asked, excluded, err);
+		return NULL;
+	}
+
+	g_autofree bool *seen = g_new0(bool, catalog_resource_count(catalog) + 1);
+	for (size_t i = 0; i < count; i++) {
+		if (uses[i] == CALL_CHOSEN)
+			add_supports(catalog, catalog_syscall(catalog, i), barred, uses, seen);
+	}
+	return g_steal_pointer(&uses);
+}
+
+bool selection_check_described(const struct catalog *catalog, const bool *described, GError **err)
+{
+	const GPtrArray *set_aside = catalog_set_aside(catalog);
+
+	return !set_aside->len || memchr(described, true, catalog_syscall_count(catalog)) ||
+	       fail(err, FAILURE_CANNOT_RUN,
+		    "every call of your descriptions, such as %s, was set aside since it cannot "
+		    "run "
+		    "here; describe the system calls that it stands for",
+		    (const char *)set_aside->pdata[0]);
+}
+
+bool selection_allows(const enum call_use *uses, const struct prog *prog)
+{
+	for (size_t i = 0; i < prog_length(prog); i++) {
+		const struct syscall *syscall = prog_syscall(prog, i);
+
+		if (uses[syscall->index] == CALL_UNUSED && !syscall->no_generate)
+			return false;
+	}
+	return true;
+}
+
+size_t selection_censor(const bool *forbidden, struct prog *prog)
+{
+	size_t length = prog->length;
+
+	for (size_t i = length; i--;)
+		if (forbidden[prog_syscall(prog, i)->index])
+			prog_remove(prog, i);
+	results_relink(prog);
+	return length - prog->length;
+}
+
+char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,
+		      struct rng *rng)
+{
+	g_autoptr(GPtrArray) drawn = g_ptr_array_new();
+	g_autoptr(GStrvBuilder) variants = g_strv_builder_new();
+
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const char *name = catalog_syscall(catalog, i)->call_name;
+
+		if (uses[i] == CALL_CHOSEN &&
+		    !g_ptr_array_find_with_equal_func(drawn, name, g_str_equal, NULL))
+			g_ptr_array_add(drawn, (char *)name);
+	}
+	while (drawn->len > count)
+		g_ptr_array_remove_index_fast(drawn, rng_below(rng, drawn->len));
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *syscall = catalog_syscall(catalog, i);
+
+		if (uses[i] == CALL_CHOSEN &&
+		    g_ptr_array_find_with_equal_func(drawn, syscall->call_name, g_str_equal, NULL))
+			g_strv_builder_add(variants, syscall->name);
+	}
+	return g_strv_builder_end(variants);
+}

@@ -1,0 +1,8 @@
+/* Which parts of a guest's set-up a program can tell are there, so that its C leaves out the rest.
+ */
+#pragma once
+#include "prog/core/prog.h"
+#include "prog/csource/snippets.h"
+
+/* Adds the snippets that prepare a process for @prog. Returns its enum wire_leaves. */
+unsigned source_note_needs(const struct prog *prog, struct snippets *snippets);

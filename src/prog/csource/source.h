@@ -1,0 +1,19 @@
+/* Writes a script as a C program that stands alone, to be run in a virtual machine. */
+#pragma once
+#include "prog/text/script.h"
+#include "wire/shared.h"
+
+/* A check of prog/check/expect.h that fails prints this and the title as one line, and exits
+ * with 1. */
+#define SOURCE_FOUND_PREFIX "found: "
+
+struct source_spec {
+	const char *title;  /* of the bug; may hold anything that a guest printed */
+	const char *kernel; /* the release that it was found on, as untrusted; or NULL */
+	const char *needs;  /* lines for the head comment, such as modules; as untrusted; or NULL */
+	bool blocks;        /* some call blocks, and must be cut short as the executor would */
+	enum wire_sandbox sandbox;
+};
+
+/* Builds with `cc -Wall -Werror -static`. It has only the helpers and checks that it needs. */
+void source_write(const struct script *script, const struct source_spec *spec, GString *out);

@@ -1,0 +1,173 @@
+#include "prog/generate/fill.h"
+
+#include "prog/core/arg.h"
+#include "prog/generate/buffers.h"
+#include "prog/generate/chance.h"
+#include "prog/generate/numbers.h"
+
+/* Past either of these, a call gets nothing more that is optional. */
+#define ENOUGH_DEPTH 12
+#define ENOUGH_VALUES 300
+
+/* Ends a type that points to itself. */
+#define MAX_DEPTH 24
+#define MAX_VALUES 4000
+
+/* Where vmas start. Each page that the guest touches for the first time is costly. */
+#define USUAL_PAGES 64
+#define MAPPING_PAGES ((WIRE_DATA_SIZE - WIRE_MAPPING_OFFSET) / WIRE_PAGE_SIZE)
+
+uint64_t fill_bad_address(struct rng *rng)
+{
+	static const uint64_t addresses[] = { 0, 0, 0, UINT64_MAX, 0x9999999999999999 };
+
+	return chance_element(rng, addresses);
+}
+
+static bool has_enough(const struct builder *builder, unsigned depth)
+{
+	return depth > ENOUGH_DEPTH || builder->draft.values > ENOUGH_VALUES;
+}
+
+static uint64_t pick_proc(struct builder *builder, const struct type *type)
+{
+	const struct arg *old =
+		inventory_pick(&builder->inventory, builder->rng, SHELF_PROCS, type);
+
+	if (type->optional && rng_one_in(builder->rng, 5))
+		return PROC_NONE;
+	if (old && chance_percent(builder->rng, 75))
+		return old->value;
+	return chance_low(builder->rng, type->proc.per_worker);
+}
+
+static void fill_vma(struct builder *builder, struct arg *arg)
+{
+	struct rng *rng = builder->rng;
+	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_VMAS, NULL);
+	uint64_t first = rng_below(rng, USUAL_PAGES);
+	uint64_t pages = 1 + chance_low(rng, rng_one_in(rng, 12) ? 32 : 4);
+
+	/* A mapping at the kernel's choice of address costs a new worker. */
+	if (arg->type->optional && rng_one_in(rng, 50)) {
+		arg_set_special(arg, 0);
+		return;
+	}
+	if (old && chance_percent(rng, 85)) {
+		uint64_t old_pages = old->size / WIRE_PAGE_SIZE;
+
+		first = (old->value - WIRE_MAPPING_OFFSET) / WIRE_PAGE_SIZE;
+		if (rng_one_in(rng, 2))
+			pages = old_pages;
+		else if (first && rng_one_in(rng, 5))
+			first--;
+		else if (first < USUAL_PAGES)
+			first += rng_below(rng, old_pages + 1);
+	}
+	pages = CLAMP(pages, type_fewest(arg->type), MIN(type_most(arg->type), MAPPING_PAGES));
+	arg->value = WIRE_MAPPING_OFFSET + MIN(first, MAPPING_PAGES - pages) * WIRE_PAGE_SIZE;
+	arg->size = pages * WIRE_PAGE_SIZE;
+}
+
+static void shape_pointer(struct builder *builder, struct arg *arg, unsigned depth)
+{
+	struct rng *rng = builder->rng;
+	bool is_wanted = builder->makers_deep && arg->type->ptr.dir != DIR_IN;
+
+	if (arg->dir == DIR_OUT || depth > MAX_DEPTH || builder->draft.values > MAX_VALUES ||
+	    (arg->type->optional && !is_wanted &&
+	     (has_enough(builder, depth) || rng_one_in(rng, 4))))
+		arg_set_special(arg, 0);
+	else if (!builder->makers_deep && rng_one_in(rng, 200))
+		arg_set_special(arg, fill_bad_address(rng));
+	else
+		arg_make_pointee(builder->prog, arg);
+}
+
+static uint64_t pick_count(struct builder *builder, const struct type *type, unsigned depth)
+{
+	static const uint8_t counts[] = { 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4 };
+	uint64_t fewest = type_fewest(type), count = chance_element(builder->rng, counts);
+
+	if (has_enough(builder, depth))
+		return fewest;
+	/* Past the eight that the kernel often keeps on its stack. */
+	if (rng_one_in(builder->rng, 40))
+		count = 5 + rng_below(builder->rng, 8);
+	count += fewest ? fewest - 1 : 0;
+	return CLAMP(count, fewest, type_most(type));
+}
+
+/* bind and connect meet only if they are given the same address. */
+static bool repeat_address(struct builder *builder, struct arg *arg)
+{
+	if (arg->dir != DIR_IN)
+		return false;
+
+	const struct arg *old =
+		inventory_pick(&builder->inventory, builder->rng, SHELF_ADDRESSES, arg->type);
+	if (!old || !chance_percent(builder->rng, 70))
+		return false;
+	arg_copy(builder->prog, arg, old);
+	return true;
+}
+
+static void fill_number(struct builder *builder, struct arg *arg)
+{
+	const struct type *type = arg->type;
+
+	arg->value = type_default(type);
+	if (arg->dir == DIR_OUT)
+		return;
+	if (type->kind == TYPE_FLAGS && builder->faithful)
+		arg->value = type->flags.values[rng_below(builder->rng, type->flags.count)];
+	else if (type->kind == TYPE_INT || type->kind == TYPE_FLAGS)
+		arg->value = number_generate(builder->rng, type);
+	else if (type->kind == TYPE_PROC)
+		arg->value = pick_proc(builder, type);
+	else if (type->kind == TYPE_RESOURCE)
+		builder_fill_resource(builder, arg);
+}
+
+void fill_children(struct builder *builder, struct arg *arg, unsigned depth)
+{
+	for (size_t i = 0; i < arg->count; i++)
+		fill_arg(builder, &arg->children[i], depth + 1);
+}
+
+void fill_arg(struct builder *builder, struct arg *arg, unsigned depth)
+{
+	const struct type *type = arg->type;
+
+	builder->draft.values++;
+	switch (type->kind) {
+	case TYPE_VMA:
+		if (arg->dir == DIR_OUT)
+			arg_set_special(arg, 0);
+		else
+			fill_vma(builder, arg);
+		break;
+	case TYPE_PTR:
+		shape_pointer(builder, arg, depth);
+		break;
+	case TYPE_BUFFER:
+		buffer_fill(builder, arg);
+		break;
+	case TYPE_ARRAY:
+		arg_make_elements(builder->prog, arg, pick_count(builder, type, depth));
+		break;
+	case TYPE_STRUCT:
+	case TYPE_UNION:
+		if (repeat_address(builder, arg))
+			return;
+		if (type->kind == TYPE_STRUCT)
+			arg_make_fields(builder->prog, arg);
+		else
+			arg_make_option(builder->prog, arg,
+					rng_below(builder->rng, type->record.count));
+		break;
+	default:
+		fill_number(builder, arg);
+	}
+	fill_children(builder, arg, depth);
+}

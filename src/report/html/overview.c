@@ -1,0 +1,155 @@
+#include "report/html/overview.h"
+
+#include "base/crash_files.h"
+#include "base/markup.h"
+#include "report/html/chart.h"
+#include "report/text/figures.h"
+
+#include <string.h>
+
+#define MOST_CRASHES 1000
+#define FILES_MIB 4 /* of all crashes together */
+
+static const struct crash_file {
+	const char *name, *caption;
+	size_t most;
+	bool from_end, open;
+} crash_files[] = {
+	{ EVIDENCE_REPORT, "Report", 64 << 10, .open = true },
+	{ EVIDENCE_SCRIPT, "Reproducer", 32 << 10, .open = true },
+	{ EVIDENCE_SOURCE, "Reproducer in C", 64 << 10, .open = false },
+	{ EVIDENCE_LOG, "What was tried", 16 << 10, .from_end = true },
+	{ EVIDENCE_POST_MORTEM, "Each worker's last calls", 16 << 10, .open = false },
+	{ EVIDENCE_RECENT, "Recent programs", 8 << 10, .from_end = true },
+	{ EVIDENCE_CONSOLE, "Console", 16 << 10, .from_end = true },
+};
+
+/* Takes @detail. */
+static void write_figure(GString *out, const char *name, uint64_t count, char *detail)
+{
+	markup_append(out,
+		      "<div class=\"figure\"><span>%s</span><b "
+		      "id=\"figure-%s\">%s</b><small>%s</small></div>",
+		      name, name, figure_count(count).text, detail);
+	g_free(detail);
+}
+
+static void write_figures(const struct summary *summary, GString *out)
+{
+	const struct run_stats *run = &summary->run;
+	unsigned reproduced = 0;
+
+	for (size_t i = 0; i < summary->crashes->len; i++)
+		reproduced += g_array_index(summary->crashes, struct crash_count, i).state ==
+			      CRASH_REPRODUCED;
+	if (*summary->kernel)
+		markup_append(
+			out,
+			"<section id=\"top\"><h1>Linux %s</h1><p class=\"quiet\">%s, coverage: %s. "
+			"Programs and calls are those of the latest run, %s long.</p>",
+			summary->kernel, summary->accel, summary->coverage,
+			figure_duration(run->seconds).text);
+	else
+		markup_append(out, "<section id=\"top\"><h1>No guest has started yet</h1><p></p>");
+	markup_append(out, "<div class=\"figures\">");
+	write_figure(out, "crashes", summary->crashes->len,
+		     g_strdup_printf("%u reproduced", reproduced));
+	write_figure(out, "blocks", summary->blocks,
+		     g_strdup_printf("%s edges", figure_count(summary->edges).text));
+	if (summary->focus.functions->len)
+		write_figure(out, "focus", summary->focus.reached,
+			     g_strdup_printf("reached, of %s",
+					     figure_count(summary->focus.functions->len).text));
+	if (summary->watches->len)
+		write_figure(out, "states", summary->states,
+			     g_strdup_printf("in %u watch%s", summary->watches->len,
+					     summary->watches->len == 1 ? "" : "es"));
+	write_figure(out, "corpus", summary->corpus, g_strdup("programs kept"));
+	write_figure(out, "programs", run->programs,
+		     g_strdup_printf("%s a second", figure_count(figure_rate(run)).text));
+	write_figure(out, "calls", run->calls,
+		     g_strdup_printf("%.0f%% succeeded", figure_success(run)));
+	write_figure(out, "restarts", run->guest_restarts, g_strdup("of guests"));
+	markup_append(out, "</div></section>\n");
+}
+
+/* Appends to @out, if the crash has the file. */
+static void write_file(struct store *store, const struct crash_count *crash,
+		       const struct crash_file *file, GString *out, size_t *used)
+{
+	size_t most = *used < FILES_MIB << 20 ? file->most : 0, before = out->len;
+	uint64_t size;
+	g_autofree char *text =
+		store_crash_file(store, crash, file->name, most, file->from_end, &size);
+
+	if (!text)
+		return;
+	markup_append(out, "<details data-key=\"%s\"%s><summary>%s <code>%s</code>", file->name,
+		      file->open ? " open" : "", file->caption, file->name);
+	if (!most)
+		markup_append(out, " <small>left out: a page holds %d MiB of such files</small>",
+			      FILES_MIB);
+	else if (size > most)
+		markup_append(out, " <small>the %s %zu KiB of %s bytes</small>",
+			      file->from_end ? "last" : "first", most >> 10,
+			      figure_count(size).text);
+	markup_append(out, "</summary><pre>\n%s</pre></details>", text);
+	*used += out->len - before;
+}
+
+static void write_crash(const struct crash_count *crash, size_t index, const GString *files,
+			GString *out)
+{
+	g_autofree char *folder = g_filename_display_basename(crash->dir);
+
+	markup_append(
+		out,
+		"<details class=\"crash\" data-key=\"%zu\"><summary><b>%s</b>"
+		"<span class=\"state state-%d\">%s</span><span class=\"count\">%s×</span></summary>"
+		"<p class=\"quiet\">In <code>crashes/%s</code></p>",
+		index, crash->title, crash->state, figure_state(crash->state),
+		figure_count(crash->count).text, folder);
+	g_string_append_printf(out, "%s</details>\n", files->str);
+}
+
+static void free_string(void *string)
+{
+	g_string_free(string, true);
+}
+
+static void write_crashes(struct store *store, const GArray *crashes, GString *out)
+{
+	const struct crash_count *each = (const struct crash_count *)crashes->data;
+	size_t shown = MIN(crashes->len, MOST_CRASHES), used = 0;
+	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_string);
+
+	while (files->len < shown)
+		g_ptr_array_add(files, g_string_new(NULL));
+	/* By kind, so that no crash loses its report to the console of another. */
+	for (size_t kind = 0; kind < G_N_ELEMENTS(crash_files); kind++)
+		for (size_t i = 0; i < shown; i++)
+			write_file(store, &each[i], &crash_files[kind], files->pdata[i], &used);
+
+	markup_append(out, "<section id=\"crashes\"><h2>Crashes</h2><div class=\"card\">");
+	for (size_t i = 0; i < shown; i++)
+		write_crash(&each[i], i, files->pdata[i], out);
+	if (!shown)
+		markup_append(out, "<p class=\"note\">None.</p>");
+	if (shown < crashes->len)
+		markup_append(
+			out,
+			"<p class=\"note\">These are the first %zu. The text report has all.</p>",
+			shown);
+	markup_append(out, "</div></section>\n");
+}
+
+void overview_write(struct store *store, const struct summary *summary, GString *out)
+{
+	write_figures(summary, out);
+	markup_append(
+		out, "<section id=\"progress\"><h2>Blocks over time <small>all runs; a dashed line "
+		     "is a resume</small></h2><div class=\"card\">");
+	chart_write(store, out);
+	markup_append(out, "</div></section>\n");
+	write_crashes(store, summary->crashes, out);
+}

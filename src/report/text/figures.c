@@ -1,0 +1,56 @@
+#include "report/text/figures.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+struct figure figure_count(uint64_t count)
+{
+	struct figure figure = { "" };
+	char digits[24];
+	int length = snprintf(digits, sizeof(digits), "%" PRIu64, count);
+
+	for (int from = 0, to = 0; from < length; from++) {
+		if (from && (length - from) % 3 == 0)
+			figure.text[to++] = ',';
+		figure.text[to++] = digits[from];
+	}
+	return figure;
+}
+
+struct figure figure_duration(double seconds)
+{
+	struct figure figure;
+	unsigned whole = CLAMP(seconds + 0.5, 0, G_MAXINT);
+
+	if (whole < 60)
+		snprintf(figure.text, sizeof(figure.text), "%us", whole);
+	else if (whole < 3600)
+		snprintf(figure.text, sizeof(figure.text), "%um%02us", whole / 60, whole % 60);
+	else
+		snprintf(figure.text, sizeof(figure.text), "%uh%02um", whole / 3600,
+			 whole / 60 % 60);
+	return figure;
+}
+
+const char *figure_state(enum crash_state state)
+{
+	static const char *const words[] = {
+		[CRASH_UNTRIED] = "not yet tried",
+		[CRASH_ELUSIVE] = "would not reproduce",
+		[CRASH_REPRODUCED] = "reproduced",
+	};
+
+	return words[state];
+}
+
+double figure_rate(const struct run_stats *run)
+{
+	double seconds = run->seconds - run->seconds_to_first_program;
+
+	return seconds > 1e-6 ? run->programs / seconds : 0;
+}
+
+double figure_success(const struct run_stats *run)
+{
+	return run->calls ? 100.0 * run->calls_succeeded / run->calls : 0;
+}

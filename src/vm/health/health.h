@@ -1,0 +1,16 @@
+/* Tells a guest's real faults from noise, and a stuck worker from a hung kernel. */
+#pragma once
+#include "vm/health/console.h"
+#include "vm/qemu/instance.h"
+
+/* For a console that is reporting: hears it out, and dismisses it unless the kernel said it. */
+void health_hear_report(struct instance *instance, struct console *console);
+
+/* Whether the agent answers within @us. */
+bool health_answers(struct instance *instance, int64_t us);
+
+/*
+ * For a guest that is overdue: adds the stacks at fault to @console, if it will give them. False if
+ * its kernel does not answer, while QEMU does.
+ */
+bool health_ask_stacks(struct instance *instance, struct console *console);

@@ -1,0 +1,197 @@
+#include "vm/qemu/instance.h"
+
+#include "base/autoclose.h"
+#include "base/failure.h"
+#include "base/printable.h"
+
+#include <string.h>
+#include <sys/socket.h>
+
+#define POLL_US 500
+#define LONGEST_SILENCE_S 45
+#define LONGEST_WAIT_S 600
+
+/*
+ * With SMEP and SMAP, a bare use of a user pointer faults. XSAVE is what real processors save
+ * their state with, and QEMU's emulator needs xsaveopt beside it.
+ */
+#define EMULATED_PROCESSOR "qemu64,+smep,+smap,+xsave,+xsaveopt"
+
+/* Some distributions build all code for a later x86-64, and so the agent and its libc too. */
+#define X86_64_V2 ",+ssse3,+sse4.1,+sse4.2,+popcnt"
+#if defined(__AVX2__)
+#define BASELINE_FEATURES X86_64_V2 ",+avx,+avx2,+bmi1,+bmi2,+f16c,+fma,+abm,+movbe"
+#elif defined(__SSE4_2__)
+#define BASELINE_FEATURES X86_64_V2
+#else
+#define BASELINE_FEATURES ""
+#endif
+
+/* What a console says of a failed start. The first row that matches decides. */
+static const struct symptom {
+	const char *pattern, *cause; /* the cause may refer to the pattern's groups */
+} symptoms[] = {
+	/* The kernel then drops the arguments after "--", by which the agent knows its guest. */
+	{ "Booting kernel: (`.*' (invalid|too large) for parameter `.*')",
+	  "the kernel says \\1; correct that in --append" },
+	{ WIRE_AGENT_PREFIX "(.*)", "\\1 (see `trapline kernel config`)" },
+	{ "Out of memory|deadlocked on memory|Initramfs unpacking failed",
+	  "it ran out of memory; raise --memory" },
+	{ "Unable to mount root fs",
+	  "the kernel did not unpack the initramfs; it needs CONFIG_BLK_DEV_INITRD=y" },
+	{ "Failed to execute /init|No working init found",
+	  "the kernel cannot run the agent; it needs CONFIG_BINFMT_ELF=y" },
+	{ "(?s)((BUG|Oops|Kernel panic)[^\\n]*)(.*?RIP: \\w+(:\\S+))?", "\\1\\4" },
+	{ "(\\S.*)\\s*\\z", "its last line was \"\\1\"" },
+	{ "", "the kernel printed nothing; it needs CONFIG_SERIAL_8250_CONSOLE=y and "
+	      "CONFIG_PRINTK=y (see `trapline kernel config`), and enough --memory" },
+};
+
+/* A PCI window is a power of two. Whether the kernel has KCOV is not known yet. */
+static size_t shared_size(unsigned workers)
+{
+	struct wire_start largest = { .result_ring_size = INSTANCE_KCOV_RING_SIZE };
+
+	return (size_t)1 << g_bit_storage(wire_lane_offset(&largest, workers) - 1);
+}
+
+/* A -cpu among the user's arguments comes later, and so replaces ours. */
+static void add_processor(struct qemu *qemu, enum accel accel)
+{
+	if (accel == ACCEL_TCG) {
+		qemu_add(qemu, "-cpu", EMULATED_PROCESSOR BASELINE_FEATURES);
+		return;
+	}
+	/*
+	 * With either, programs would reach the nested virtualisation of the host's own kernel. Set
+	 * like this, they stay off under any -cpu that does not name them.
+	 */
+	qemu_add(qemu, "-cpu", "host");
+	qemu_add(qemu, "-global", "x86_64-cpu.vmx=off");
+	qemu_add(qemu, "-global", "x86_64-cpu.svm=off");
+}
+
+static void add_machine(struct instance *instance, const struct blueprint *blueprint)
+{
+	const struct guest_options *options = blueprint->options;
+	g_autofree char *command_line = guest_options_command_line(options, blueprint->accel);
+	struct qemu *qemu = instance->qemu;
+	int shared = qemu_pass(qemu, instance->shared_region->fd);
+
+	qemu_add(qemu, "-accel", "%s", accel_names[blueprint->accel]);
+	add_processor(qemu, blueprint->accel);
+	qemu_add(qemu, "-smp", "%u", options->cpus);
+	qemu_add(qemu, "-m", "%u", options->memory_mib);
+	qemu_add(qemu, "-serial", "stdio");
+	qemu_add(qemu, "-kernel", REGION_PATH, qemu_pass(qemu, blueprint->kernel->fd));
+	qemu_add(qemu, "-initrd", REGION_PATH, qemu_pass(qemu, blueprint->initramfs->fd));
+	qemu_add(qemu, "-append", "%s", command_line);
+	qemu_add(qemu, "-object",
+		 "memory-backend-file,id=rings,share=on,size=%zu,mem-path=" REGION_PATH,
+		 instance->shared_region->size, shared);
+	/* Only a master's memory goes into a snapshot. */
+	qemu_add(qemu, "-device", "ivshmem-plain,memdev=rings,master=on");
+	if (blueprint->plugin)
+		qemu_add(qemu, "-plugin", REGION_PATH ",guest=%d,host=%d,filter=%d",
+			 qemu_pass(qemu, blueprint->plugin->fd), shared,
+			 qemu_pass(qemu, instance->plugin_region->fd),
+			 qemu_pass(qemu, blueprint->filter->fd));
+	/* What a guest writes to a disk goes to a temporary file, and not to the user's image. */
+	qemu_add(qemu, "-snapshot", NULL);
+	for (char **word = options->qemu_args; word && *word; word++)
+		qemu_add(qemu, *word, NULL);
+}
+
+struct instance *instance_start(const struct blueprint *blueprint, const struct incoming *incoming,
+				GError **err)
+{
+	g_autoptr(Instance) instance = g_new0(struct instance, 1);
+	int sockets[2] = { -1, -1 };
+
+	int paired = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets);
+	autoclose int their_monitor = sockets[1];
+	if (paired)
+		return fail_null(err, FAILURE_CANNOT_RUN, "socketpair: %s", g_strerror(errno));
+	instance->monitor = monitor_new(sockets[0], blueprint->stop);
+	instance->stop = blueprint->stop;
+	if (!(instance->shared_region =
+		      region_new(shared_size(blueprint->options->workers), err)) ||
+	    !(instance->plugin_region = region_new(sizeof(struct wire_plugin), err)))
+		return NULL;
+	instance->plugin = instance->plugin_region->memory;
+	instance->shared = instance->shared_region->memory;
+	instance->shared->magic = WIRE_MAGIC;
+
+	struct qemu *qemu = instance->qemu = qemu_new();
+	add_machine(instance, blueprint);
+	qemu_add(qemu, "-chardev", "socket,id=trapline,fd=%d", qemu_pass(qemu, their_monitor));
+	qemu_add(qemu, "-mon", "chardev=trapline,mode=control");
+	if (incoming) {
+		qemu_pass(qemu, incoming->fd);
+		qemu_add(qemu, "-incoming", "%s", incoming->uri);
+	}
+	if (!qemu_start(qemu, err))
+		return NULL;
+	instance->steal = steal_new(qemu, instance->monitor);
+	return g_steal_pointer(&instance);
+}
+
+void instance_free(struct instance *instance)
+{
+	if (!instance)
+		return;
+	qemu_free(instance->qemu);
+	region_free(instance->shared_region);
+	region_free(instance->plugin_region);
+	steal_free(instance->steal);
+	monitor_free(instance->monitor);
+	g_free(instance);
+}
+
+static char *likely_cause(struct instance *instance)
+{
+	const GString *output = qemu_output(instance->qemu);
+	g_autofree char *console = printable_new(output->str, output->len);
+	char *cause = qemu_complaint(instance->qemu);
+
+	for (const struct symptom *row = symptoms; !cause; row++) {
+		g_autoptr(GRegex) regex = g_regex_new(row->pattern, 0, 0, NULL);
+		g_autoptr(GMatchInfo) match = NULL;
+
+		if (g_regex_match(regex, console, 0, &match))
+			cause = g_match_info_expand_references(match, row->cause, NULL);
+	}
+	return cause;
+}
+
+bool instance_await(struct instance *instance, const uint32_t *word, uint32_t value,
+		    const char *during, GError **err)
+{
+	const GString *output = qemu_output(instance->qemu);
+	int64_t started = g_get_monotonic_time(), heard_at = instance_now(instance);
+	const char *fate = NULL;
+
+	while (!fate) {
+		size_t length = output->len;
+
+		if (wire_load(word) == value)
+			return true;
+		if (g_atomic_int_get(instance->stop))
+			return fail(err, FAILURE_CANCELLED, "stopped %s", during);
+		bool alive = qemu_poll(instance->qemu, POLL_US);
+		int64_t now = instance_now(instance);
+
+		/* The serial port writes a byte at a time: let some gather. */
+		if (output->len != length) {
+			heard_at = now;
+			g_usleep(POLL_US);
+		}
+		if (!alive)
+			fate = "ended";
+		else if (now - heard_at > LONGEST_SILENCE_S * G_TIME_SPAN_SECOND ||
+			 g_get_monotonic_time() - started > LONGEST_WAIT_S * G_TIME_SPAN_SECOND)
+			fate = "hung";
+	}
+	g_autofree char *cause = likely_cause(instance);
+	return fail(err, FAILURE_CANNOT_RUN, "the guest %s %s: %s", fate, during, cause);
+}

@@ -1,0 +1,13 @@
+/* The parts of trapline that run inside QEMU. They are built into the program. */
+#pragma once
+#include "vm/qemu/region.h"
+
+/*
+ * An initramfs whose init is the agent. It has this machine's shared libc too, for an agent or a
+ * reproducer that was built where there is no static one.
+ */
+struct region *payload_initramfs(GError **err);
+
+/* There is one for each family of QEMU's plugin APIs. */
+unsigned payload_plugin_count(void);
+struct region *payload_plugin(unsigned index, GError **err);

@@ -1,0 +1,84 @@
+/* One run of one program, and what came of it. */
+#pragma once
+#include "prog/core/prog.h"
+#include "watch/watch.h"
+#include "wire/edges.h"
+
+struct call_result {
+	bool returned;
+	bool interrupted;      /* it blocked, and got our signal; it may have succeeded even so */
+	uint8_t broken_canary; /* the first of its expectation's that changed, from 1; or 0 */
+	int64_t value;         /* -errno on failure */
+	uint64_t canary_seen;  /* in place of that one */
+	uint32_t ticks;
+	uint32_t first_edge, edge_count; /* in the job's edges */
+};
+
+/* What a watch read, once. */
+struct sighting {
+	uint8_t call, watch;
+	bool at_return;       /* of the function; else at its start */
+	uint64_t subject;     /* the argument of the watch's first field */
+	uint64_t absent;      /* a bit for each field whose chain met NULL or a bad pointer */
+	uint32_t first_value; /* in the job's raw values; one follows for each field */
+};
+
+struct job {
+	struct prog *prog;
+	enum wire_trace trace;
+	int traced_call; /* or WIRE_EVERY_CALL */
+	uint32_t patience_us;
+	int purpose, origin; /* these and @owner are for whoever made the job */
+	void *owner;
+
+	bool finished, worker_died;
+	uint64_t ticks, idle_ticks, blocked_ticks; /* as in struct wire_done */
+	GArray *edges;                             /* NULL in a copy */
+	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
+	GArray *sightings, *raw_values;
+	GArray *comparisons; /* of struct wire_comparison, from the traced call; or NULL */
+
+	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
+	unsigned lane;
+	uint64_t ring_end;
+
+	struct call_result results[]; /* one for each call */
+};
+typedef struct job Job;
+
+/* Takes @prog. The job traces every call with @trace, and has no patience. */
+struct job *job_new(struct prog *prog, enum wire_trace trace);
+void job_free(struct job *job); /* accepts NULL */
+
+/* A record of it: its program and results, without its edges and sightings. */
+struct job *job_copy(const struct job *job);
+
+/* The first call without a result, of those that are not async if there is one; or -1. */
+int job_running_call(const struct job *job);
+
+/* Appends its program with each call's result as a comment, so that it is still a program. */
+void job_print(const struct job *job, GString *out);
+
+/* The same, with what @watches, those of its guest, read under each call. */
+void job_print_watched(const struct job *job, const GPtrArray *watches, GString *out);
+
+static inline const uint64_t *job_edges(const struct job *job, size_t call)
+{
+	return job->results[call].edge_count
+		       ? &g_array_index(job->edges, uint64_t, job->results[call].first_edge)
+		       : NULL;
+}
+
+/* One for each field of the sighting's watch. */
+static inline const uint64_t *job_raw_values(const struct job *job, const struct sighting *sighting)
+{
+	return &g_array_index(job->raw_values, uint64_t, sighting->first_value);
+}
+
+/* The errno of a call that returned, or 0 if it succeeded. */
+static inline int call_result_error(const struct call_result *result)
+{
+	return result->value < 0 && result->value >= -4095 ? -result->value : 0;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

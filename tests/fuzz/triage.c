@@ -1,0 +1,139 @@
+/* Confirming and minimising, against a kernel played by the test. */
+#include "fuzz/triage.h"
+
+#include "base/folder.h"
+#include "fuzz/edges.h"
+#include "prog/text/text.h"
+
+#include <string.h>
+
+#define PROGRAM "getuid()\ngetgid()\ngetppid()\ngeteuid()\ngetegid()\n"
+#define TARGET "geteuid"
+#define PLAIN wire_edge(0, 1)
+#define DEEP wire_edge(1, 2)
+
+static const struct triage_case {
+	const char *name;
+	bool plain;         /* the target call always has the edge PLAIN */
+	const char *needs;  /* and has DEEP after this call; NULL: in the first runs only */
+	unsigned deep_runs; /* how many those are */
+	const char *kept;
+	bool covers_deep;
+} cases[] = {
+	{ "/triage/alone", true, NULL, 0, "geteuid()\n", false },
+	{ "/triage/needs-an-earlier-call", false, "getgid", 0, "getgid()\ngeteuid()\n", true },
+	{ "/triage/noise", false, NULL, 1, "", false },
+	{ "/triage/noise-that-repeats-once", false, NULL, 2, "", false },
+	{ "/triage/signal-and-noise", true, NULL, 1, "geteuid()\n", false },
+};
+
+static void execute(const struct triage_case *c, struct job *job, unsigned run)
+{
+	bool deep = run < c->deep_runs;
+
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		const char *name = prog_syscall(job->prog, i)->name;
+
+		deep = deep || !g_strcmp0(name, c->needs);
+		if (strcmp(name, TARGET) != 0)
+			continue;
+		if (c->plain)
+			g_array_append_vals(job->edges, &(uint64_t){ PLAIN }, 1);
+		if (deep)
+			g_array_append_vals(job->edges, &(uint64_t){ DEEP }, 1);
+		job->results[i].edge_count = job->edges->len;
+	}
+}
+
+static void name_block(struct store_block *block, G_GNUC_UNUSED const void *data)
+{
+	block->address = block->location;
+}
+
+static void append_text(const struct store_program *program, void *text)
+{
+	g_string_append(text, program->text);
+}
+
+static void test_triage(const void *data)
+{
+	const struct triage_case *c = data;
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
+	g_autoptr(GString) kept = g_string_new(NULL);
+	struct aim *aim = aim_new(NULL, NULL);
+	struct corpus *corpus =
+		corpus_new(store, filter, (struct block_namer){ name_block, NULL }, aim);
+	struct costs *costs = costs_new(catalog);
+	struct triage *triage = triage_new(corpus, filter, costs);
+	struct job *job = job_new(prog_parse(catalog, PROGRAM, NULL), WIRE_TRACE_NEW);
+
+	for (unsigned run = 0; job; run++, job = triage_next(triage)) {
+		g_assert_cmpuint(run, <, 12);
+		execute(c, job, run);
+		if (run)
+			triage_finish(triage, job);
+		else
+			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
+		job_free(job);
+	}
+	store_each_program(store, append_text, kept);
+	g_assert_cmpstr(kept->str, ==, c->kept);
+	g_assert_cmpint(!corpus_worth(corpus, DEEP), ==, c->covers_deep);
+	/* An edge that did not repeat may be reported again. */
+	g_assert_cmpint(wire_filter_has(filter, DEEP), ==, c->covers_deep);
+	triage_free(triage);
+	costs_free(costs);
+	corpus_free(corpus);
+	aim_free(aim);
+}
+
+static void adopt(const struct store_program *stored, void *data)
+{
+	void **both = data;
+	g_autoptr(Prog) prog = prog_parse(both[1], stored->text, NULL);
+
+	corpus_adopt(both[0], prog, stored);
+}
+
+/* Of two programs that found as much, a resumed run still prefers the quick one. */
+static void test_cost_is_kept(void)
+{
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
+	struct aim *aim = aim_new(NULL, NULL);
+	struct block_namer namer = { name_block, NULL };
+	struct corpus *corpus = corpus_new(store, filter, namer, aim);
+	struct rng rng = { 1 };
+	unsigned slow_picks = 0;
+
+	for (uint64_t is_slow = 0; is_slow <= 1; is_slow++) {
+		g_autoptr(Prog) prog = prog_parse(catalog, is_slow ? PROGRAM : "getuid()\n", NULL);
+		g_autoptr(GArray) edges = edges_new();
+
+		g_array_append_vals(edges, &(uint64_t){ is_slow ? DEEP : PLAIN }, 1);
+		corpus_add(corpus, prog, 0, edges,
+			   (struct run_time){ is_slow ? 50000 : 1000, 1000 });
+	}
+	corpus_free(corpus);
+	corpus = corpus_new(store, filter, namer, aim);
+	store_each_program(store, adopt, (void *[]){ corpus, catalog });
+	for (int i = 0; i < 1000; i++)
+		slow_picks += prog_length(corpus_pick(corpus, &rng, 70).prog) > 1;
+	g_assert_cmpuint(slow_picks, <, 200);
+	corpus_free(corpus);
+	aim_free(aim);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+		g_test_add_data_func(cases[i].name, &cases[i], test_triage);
+	g_test_add_func("/triage/cost-is-kept", test_cost_is_kept);
+	return g_test_run();
+}

@@ -1,0 +1,61 @@
+/* The search turns to the calls, and the way of making programs, that have lately found edges. */
+#include "fuzz/yields.h"
+
+#include "prog/analysis/selection.h"
+#include "prog/generate/generate.h"
+#include "prog/text/text.h"
+
+static void learn(struct yields *yields, const struct job *job, enum origin finder, int call)
+{
+	for (int i = 0; i < 4000; i++) {
+		unsigned news[2] = { 0 };
+		enum origin origin = i % ORIGIN_COUNT;
+
+		news[call] = origin == finder ? 9 : 0;
+		yields_learn(yields, job, origin, news);
+	}
+}
+
+static unsigned count_picks(const struct chooser *chooser, const struct syscall *call)
+{
+	struct rng rng = { 1 };
+	unsigned picks = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		g_autoptr(Prog) prog = prog_generate(chooser, &rng, 1);
+
+		picks += prog_syscall(prog, 0) == call;
+	}
+	return picks;
+}
+
+static void test_follows_the_finds(void)
+{
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autoptr(Job) job =
+		job_new(prog_parse(catalog, "getpid()\ngettid()\n", NULL), WIRE_TRACE_NEW);
+	g_autofree enum call_use *uses = g_new0(enum call_use, catalog_syscall_count(catalog));
+	struct yields *yields = yields_new(catalog);
+
+	for (int call = 0; call < 2; call++)
+		uses[prog_syscall(job->prog, call)->index] = CALL_CHOSEN;
+
+	struct chooser *chooser = chooser_new(catalog, uses);
+	for (int call = 0; call < 2; call++) {
+		learn(yields, job, call ? ORIGIN_MUTANT : ORIGIN_FRESH, call);
+		g_assert_cmpfloat(yields_rate(yields, call ? ORIGIN_MUTANT : ORIGIN_FRESH), >,
+				  2 * yields_rate(yields, call ? ORIGIN_FRESH : ORIGIN_MUTANT));
+		chooser_favour(chooser, yields_favour(yields));
+		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, call)), >, 850);
+		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, !call)), >, 20);
+	}
+	chooser_free(chooser);
+	yields_free(yields);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/yields/follows-the-finds", test_follows_the_finds);
+	return g_test_run();
+}

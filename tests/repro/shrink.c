@@ -1,0 +1,163 @@
+/* The ladder and the shrinking, against kernels played by the test. */
+#include "repro/shrink.h"
+
+#include "base/rng.h"
+#include "prog/core/tree.h"
+#include "prog/text/text.h"
+#include "repro/ladder.h"
+
+#include <string.h>
+
+#define CALL_MS 1
+
+/* It crashes after the calls of @needs, in that order. A umask counts only with bit 2. */
+static const struct fault {
+	const char *name;
+	const char *needs[4];
+	unsigned gap_ms;   /* at least, between its first call and its last */
+	unsigned delay_ms; /* after its last call */
+	unsigned one_in;   /* of the times that all its calls come */
+	size_t apart;      /* programs between two of its calls, in the history */
+	size_t after;      /* programs after the last */
+	const char *reproducer;
+} faults[] = {
+	{ "one-program", { "getuid", "umask" }, .reproducer = "getuid()\numask(0x4)\n" },
+	{ "several-programs",
+	  { "getuid", "getgid", "geteuid" },
+	  .apart = 700,
+	  .reproducer = "getuid()\ngetgid()\ngeteuid()\n" },
+	{ "delayed", { "getuid" }, .delay_ms = 1500, .after = 400, .reproducer = "getuid()\n" },
+	{ "race", { "getuid", "getgid" }, .one_in = 40, .reproducer = "getuid()\ngetgid()\n" },
+	{ "time-between",
+	  { "getuid", "getgid" },
+	  .gap_ms = 1000,
+	  .apart = 400,
+	  .reproducer = "getuid()\ngetgid()\n" },
+	{ "never", { "getegid" }, .one_in = G_MAXINT },
+};
+
+struct kernel_play {
+	const struct fault *fault;
+	struct rng rng;
+	size_t met;
+	unsigned now_ms, first_ms, crash_ms; /* the last is 0 until a crash is due */
+};
+
+static void play_call(struct kernel_play *play, const struct call *call)
+{
+	const struct fault *fault = play->fault;
+
+	play->now_ms += CALL_MS;
+	if (play->crash_ms || strcmp(call->syscall->name, fault->needs[play->met]) != 0 ||
+	    (call->syscall->arg_count && !(call->args[0].value & 4)))
+		return;
+	if (!play->met++)
+		play->first_ms = play->now_ms;
+	if (fault->needs[play->met])
+		return;
+	play->met = 0;
+	if (play->now_ms - play->first_ms >= fault->gap_ms &&
+	    (!fault->one_in || rng_one_in(&play->rng, fault->one_in)))
+		play->crash_ms = play->now_ms + fault->delay_ms;
+}
+
+static bool has_crashed(const struct kernel_play *play)
+{
+	return play->crash_ms && play->now_ms >= play->crash_ms;
+}
+
+static bool play_script(void *data, const struct script *script, G_GNUC_UNUSED bool impatient,
+			struct outcome *outcome, G_GNUC_UNUSED GError **err)
+{
+	struct kernel_play *play = data;
+
+	*play = (struct kernel_play){ .fault = play->fault, .rng = play->rng };
+	do {
+		for (size_t i = 0; i < script->steps->len && !has_crashed(play); i++) {
+			const struct prog *prog = script_step(script, i)->prog;
+
+			play->now_ms += i ? script->timing.pause_ms : 0;
+			outcome->steps_begun++;
+			for (size_t j = 0; j < prog->length && !has_crashed(play); j++) {
+				outcome->call = j;
+				play_call(play, prog->calls[j]);
+			}
+		}
+	} while (!has_crashed(play) && play->now_ms < script->timing.repeat_ms);
+	play->now_ms += script->timing.wait_ms;
+	if (has_crashed(play)) {
+		outcome->ms = play->crash_ms;
+		outcome->report = g_new0(struct report, 1);
+		outcome->report->title = g_strdup(play->fault->name);
+		outcome->report->in_call = !play->fault->delay_ms;
+	}
+	return true;
+}
+
+static void add_program(struct script *script, const struct catalog *catalog, const char *text)
+{
+	g_autoptr(Prog) prog = prog_parse(catalog, text, NULL);
+
+	script_add(script, &(struct step){ prog, 0 });
+}
+
+static struct script *history_of(const struct fault *fault, const struct catalog *catalog)
+{
+	static const char noise[] = "getpid()\ngetppid()\numask(0x1)\n";
+	struct script *script = script_new((struct timing){ 0 });
+	g_autoptr(GString) text = g_string_new(noise);
+
+	for (const char *const *call = fault->needs; *call; call++) {
+		bool first = call == fault->needs;
+
+		for (size_t i = 0; i < (first ? 300 : fault->apart); i++) {
+			add_program(script, catalog, text->str);
+			g_string_assign(text, noise);
+		}
+		g_string_append_printf(text, "%s(%s)\ngettid()\n", *call,
+				       strcmp(*call, "umask") ? "" : "0x4");
+	}
+	add_program(script, catalog, text->str);
+	for (size_t i = 0; i < fault->after; i++)
+		add_program(script, catalog, noise);
+	return script;
+}
+
+static void test_fault(const void *data)
+{
+	const struct fault *fault = data;
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autoptr(Script) recent = history_of(fault, catalog);
+	g_autoptr(GString) log = g_string_new(NULL), calls = g_string_new(NULL);
+	struct kernel_play play = { .fault = fault, .rng = { 1 } };
+	g_auto(Trials) trials = { play_script, &play, .title = fault->name };
+
+	g_assert_cmpint(ladder_climb(&trials, recent, 1, &(size_t){ 0 }, SIZE_MAX, log), ==,
+			fault->reproducer != NULL);
+	if (!fault->reproducer) {
+		g_assert_nonnull(strstr(log->str, "the last 301 programs, again and again"));
+		g_assert_null(strstr(log->str, "it crashed"));
+		return;
+	}
+	shrink(&trials);
+	for (size_t i = 0; i < trials.best->steps->len; i++)
+		prog_print(script_step(trials.best, i)->prog, calls);
+	g_assert_cmpstr(calls->str, ==, fault->reproducer);
+
+	const struct timing *timing = &trials.best->timing;
+	g_assert_cmpint(timing->repeat_ms > 0, ==, fault->one_in > 0);
+	g_assert_cmpint(timing->pause_ms > 0, ==, fault->gap_ms > 0);
+	g_assert_cmpint(timing->wait_ms > 0, ==, fault->delay_ms > 0);
+	g_assert_cmpuint(trials.count, <, fault->apart || fault->after ? 150 : 20);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+		g_autofree char *name = g_strconcat("/shrink/", faults[i].name, NULL);
+
+		g_test_add_data_func(name, &faults[i], test_fault);
+	}
+	return g_test_run();
+}
