@@ -1,8 +1,8 @@
 #include "cli/attachments.h"
 
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "kernel/files/unpack.h"
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -103,6 +103,6 @@ GHashTable *attachments_gather(const struct target *target, const struct calls *
 	/* clang-format on */
 	if (target->kernel->vmlinux_path)
 		json_object_set_new(guest, "vmlinux", text_as_json(target->kernel->vmlinux_path));
-	g_hash_table_insert(files, g_strdup(EVIDENCE_SETUP), modules_setup_file(guest));
+	g_hash_table_insert(files, g_strdup(CRASH_FILE_GUEST_JSON), modules_setup_file(guest));
 	return g_steal_pointer(&files);
 }

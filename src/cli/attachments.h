@@ -1,7 +1,7 @@
 /* What goes in each crash folder so that the crash can be set up again from the folder alone. */
 #pragma once
-#include "cli/calls.h"
-#include "cli/target.h"
+#include "cli/common/calls.h"
+#include "cli/common/target.h"
 
 #define ATTACHMENTS_VERSION 3
 

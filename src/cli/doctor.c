@@ -1,7 +1,7 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "catalog/catalog.h"
-#include "cli/target.h"
+#include "cli/common/target.h"
 #include "kernel/fetch.h"
 #include "repro/compile.h"
 #include "trace/live.h"

@@ -1,8 +1,8 @@
 #include "gate/export/export.h"
 
 #include "base/failure.h"
-#include "cli/flags.h"
-#include "cli/output.h"
+#include "cli/common/flags.h"
+#include "cli/common/output.h"
 
 #include <unistd.h>
 
@@ -32,7 +32,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Policy) policy = policy_new();
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	if (!format || !output_spares(path, (char *const *)operands + 1, err) ||
+	if (!format || !output_check_not_input(path, (char *const *)operands + 1, err) ||
 	    !policy_add_file(policy, operands[1], err))
 		return EXIT_CLEAN;
 	if (format->binary && output_is_stdout(path) && isatty(STDOUT_FILENO))

@@ -5,7 +5,7 @@
 #include "prog/generate/generate.h"
 #include "prog/import/seeds.h"
 #include "report/dashboard/dashboard.h"
-#include "report/formats.h"
+#include "report/formats/formats.h"
 #include "report/text/status.h"
 
 #include <inttypes.h>
@@ -164,11 +164,11 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	if (request->victims && !request->takes_paths)
 		return fail(err, FAILURE_INPUT,
 			    "-V: none of the chosen calls takes a path of the guest; add -g paths");
-	request->target.options.needs_entry_32 = request->calls.arch == ARCH_32;
+	request->target.options.arch = request->calls.arch == ARCH_32;
 	if (!target_open_kernel(&request->target, err))
 		return false;
 	request->spares = spares_plan(request->target.kernel, catalog, uses, asked);
-	request->target.spare_names = (const char *const *)request->spares->now->pdata;
+	request->target.optional_modules = (const char *const *)request->spares->now->pdata;
 	return target_open(&request->target, err);
 }
 

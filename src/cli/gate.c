@@ -1,7 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/failure.h"
-#include "cli/output.h"
+#include "cli/common/output.h"
 #include "cli/watching.h"
 #include "gate/output/formats.h"
 #include "gate/policy/allowances.h"
@@ -185,9 +185,9 @@ static bool parse(struct request *request, const struct command *command, int ar
 	};
 
 	return watching_parse(&request->watching, command, flags, argc, argv, err) &&
-	       output_spares(request->output, request->watching.subject.logs, err) &&
-	       output_spares(request->output, lists[POLICIES], err) &&
-	       output_spares(request->output, lists[ALLOW_FILES], err);
+	       output_check_not_input(request->output, request->watching.subject.logs, err) &&
+	       output_check_not_input(request->output, lists[POLICIES], err) &&
+	       output_check_not_input(request->output, lists[ALLOW_FILES], err);
 }
 
 static bool add_arguments(const struct request *request, struct policy *policy, enum list_kind list,

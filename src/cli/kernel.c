@@ -1,4 +1,4 @@
-#include "cli/target.h"
+#include "cli/common/target.h"
 #include "kernel/files/config.h"
 
 #include <stdio.h>

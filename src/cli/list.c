@@ -1,4 +1,4 @@
-#include "cli/calls.h"
+#include "cli/common/calls.h"
 
 #include "prog/import/seeds.h"
 

@@ -1,7 +1,7 @@
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/printable.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 #include <errno.h>
 #include <locale.h>

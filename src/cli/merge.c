@@ -1,6 +1,6 @@
 #include "base/failure.h"
-#include "cli/flags.h"
-#include "report/formats.h"
+#include "cli/common/flags.h"
+#include "report/formats/formats.h"
 #include "store/merging.h"
 
 #include <stdio.h>

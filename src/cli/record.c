@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/textfile.h"
-#include "cli/output.h"
+#include "cli/common/output.h"
 #include "cli/watching.h"
 #include "gate/gate.h"
 #include "gate/output/formats.h"
@@ -121,8 +121,10 @@ static bool parse(struct request *request, const struct command *command, int ar
 		return fail(err, FAILURE_INPUT, "--program and the policy need a file each");
 
 	char **logs = request->watching.subject.logs;
-	return output_spares(request->output, logs, err) && can_save(request->output, err) &&
-	       output_spares(request->seed_path, logs, err) && can_save(request->seed_path, err);
+	return output_check_not_input(request->output, logs, err) &&
+	       can_save(request->output, err) &&
+	       output_check_not_input(request->seed_path, logs, err) &&
+	       can_save(request->seed_path, err);
 }
 
 static bool read_policy(const struct request *request, struct policy *policy, GError **err)

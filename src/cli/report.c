@@ -1,8 +1,8 @@
 #include "base/failure.h"
-#include "cli/output.h"
-#include "cli/target.h"
+#include "cli/common/output.h"
+#include "cli/common/target.h"
 #include "kernel/vmlinux.h"
-#include "report/formats.h"
+#include "report/formats/formats.h"
 
 /* The kernel that a campaign was measured on. Both are NULL if it has no coverage. */
 typedef struct {

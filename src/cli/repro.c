@@ -2,13 +2,13 @@
 #include "base/plural.h"
 #include "base/textfile.h"
 #include "cli/attachments.h"
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "prog/core/tree.h"
 #include "prog/text/text.h"
 #include "repro/compile.h"
 #include "repro/detectors.h"
-#include "repro/modules.h"
 #include "repro/replay.h"
+#include "repro/setup/modules.h"
 #include "store/reproducer.h"
 
 #include <stdio.h>
@@ -50,18 +50,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static bool read_script(struct request *request, GError **err)
 {
-	bool reproduced = request->reproduced = evidence_has(request->folder, EVIDENCE_SCRIPT);
+	bool reproduced = request->reproduced =
+		crash_folder_has(request->folder, CRASH_FILE_REPRO_PROG);
 	g_autofree char *path = g_build_filename(
-		request->folder, reproduced ? EVIDENCE_SCRIPT : EVIDENCE_RECENT, NULL);
+		request->folder, reproduced ? CRASH_FILE_REPRO_PROG : CRASH_FILE_RECENT, NULL);
 
 	if (!calls_load(&request->calls, err) ||
 	    !(request->script = script_read(request->calls.catalog, path, err)))
 		return false;
 	if (!reproduced) {
-		command_say("the folder has no reproducer; replaying " EVIDENCE_RECENT);
+		command_say("the folder has no reproducer; replaying " CRASH_FILE_RECENT);
 		request->script->timing.wait_ms = RECENT_WAIT_MS;
 	}
-	request->target.options.needs_entry_32 = request->calls.arch == ARCH_32;
+	request->target.options.arch = request->calls.arch == ARCH_32;
 	request->target.options.workers =
 		MAX(request->target.options.workers, script_worker_count(request->script));
 	return true;
@@ -69,7 +70,7 @@ static bool read_script(struct request *request, GError **err)
 
 static bool build_source(struct request *request, GError **err)
 {
-	g_autofree char *path = g_build_filename(request->folder, EVIDENCE_SOURCE, NULL);
+	g_autofree char *path = g_build_filename(request->folder, CRASH_FILE_REPRO_C, NULL);
 	g_autofree char *source = textfile_read(path, 4 * PROG_MAX_TEXT_MIB << 20, err);
 
 	if (source && !(request->file = compile_reproducer(source, err)))
@@ -80,9 +81,10 @@ static bool build_source(struct request *request, GError **err)
 /* By how often repro.log says that this form of the reproducer crashed where it was found. */
 static unsigned runs_needed(const struct request *request)
 {
-	g_autofree char *path = g_build_filename(request->folder, EVIDENCE_LOG, NULL);
+	g_autofree char *path = g_build_filename(request->folder, CRASH_FILE_REPRO_LOG, NULL);
 	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
-	double rate = reproducer_rate(log ?: "", request->in_c ? EVIDENCE_SOURCE : EVIDENCE_SCRIPT);
+	double rate = reproducer_rate(log ?: "",
+				      request->in_c ? CRASH_FILE_REPRO_C : CRASH_FILE_REPRO_PROG);
 	unsigned runs = 0;
 
 	if (!rate)
@@ -116,7 +118,7 @@ static bool replay(const struct request *request, bool in_c, struct outcome *out
 			err, FAILURE_CANNOT_RUN,
 			"the reproducer's process died or got stuck before its last call returned");
 	if (outcome->status)
-		return fail(err, FAILURE_CANNOT_RUN, EVIDENCE_SOURCE " ended with %s %d",
+		return fail(err, FAILURE_CANNOT_RUN, CRASH_FILE_REPRO_C " ended with %s %d",
 			    WIFEXITED(outcome->status) ? "status" : "signal",
 			    WIFEXITED(outcome->status) ? WEXITSTATUS(outcome->status)
 						       : WTERMSIG(outcome->status));
@@ -140,15 +142,15 @@ static bool check_could_show(const struct request *request, GError **err)
 		return !request->detector || detector_check(request->detector, machine, err);
 	if (!request->reproduced)
 		return fail(err, FAILURE_CANNOT_RUN, "%s",
-			    evidence_has(request->folder, EVIDENCE_LOG)
+			    crash_folder_has(request->folder, CRASH_FILE_REPRO_LOG)
 				    ? "it did not reproduce where it was found either; "
-				      "see " EVIDENCE_LOG
+				      "see " CRASH_FILE_REPRO_LOG
 				    : "it was never reproduced; resume its campaign to make a "
 				      "reproducer");
 	if (!runs_needed(request))
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "it did not crash in this form where it was found either; "
-			    "see " EVIDENCE_LOG);
+			    "see " CRASH_FILE_REPRO_LOG);
 	if (injects_faults(request->script) &&
 	    !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
 		return fail(err, FAILURE_CANNOT_RUN,
@@ -197,7 +199,8 @@ static enum exit_status judge(const struct request *request, GError **err)
 		if (!replay(request, request->in_c && run < runs, &outcome, err))
 			return EXIT_INCONCLUSIVE;
 		if (outcome.report && request->in_c && run == runs)
-			command_say(EVIDENCE_SOURCE " did not crash, but " EVIDENCE_SCRIPT " does");
+			command_say(CRASH_FILE_REPRO_C " did not crash, but " CRASH_FILE_REPRO_PROG
+						       " does");
 		if (outcome.report)
 			return say_crash(request, outcome.report);
 	}
@@ -239,10 +242,10 @@ static enum exit_status serve(struct request *request, GError **err)
 
 	if (!attachments_restore(request->folder, target, &request->calls, &request->found_on,
 				 err) ||
-	    !(request->title = evidence_read_title(request->folder, err)))
+	    !(request->title = crash_folder_read_title(request->folder, err)))
 		return EXIT_USAGE;
-	g_autofree char *report = evidence_read_report(request->folder);
-	bool came_at_load = evidence_came_at_load(request->folder);
+	g_autofree char *report = crash_folder_read_report(request->folder);
+	bool came_at_load = crash_folder_came_at_load(request->folder);
 	if (!came_at_load &&
 	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
 		return EXIT_USAGE;

@@ -2,7 +2,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/attachments.h"
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -207,15 +207,16 @@ static bool restore(const char *folder, json_t *setup, struct target *target, st
 bool attachments_restore(const char *folder, struct target *target, struct calls *calls,
 			 struct found_on *found_on, GError **err)
 {
-	static const char *const files[] = { EVIDENCE_SETUP,  EVIDENCE_TITLE,  EVIDENCE_RECENT,
-					     EVIDENCE_SCRIPT, EVIDENCE_SOURCE, EVIDENCE_REPORT,
-					     EVIDENCE_LOG };
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	static const char *const files[] = { CRASH_FILE_GUEST_JSON, CRASH_FILE_TITLE,
+					     CRASH_FILE_RECENT,     CRASH_FILE_REPRO_PROG,
+					     CRASH_FILE_REPRO_C,    CRASH_FILE_REPORT,
+					     CRASH_FILE_REPRO_LOG };
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_GUEST_JSON, NULL);
 	json_error_t problem;
 
-	if (!evidence_has(folder, EVIDENCE_SETUP))
+	if (!crash_folder_has(folder, CRASH_FILE_GUEST_JSON))
 		return fail(err, FAILURE_INPUT,
-			    "%s has no " EVIDENCE_SETUP
+			    "%s has no " CRASH_FILE_GUEST_JSON
 			    "; give one folder of a campaign's crashes/",
 			    folder);
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)

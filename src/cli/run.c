@@ -1,8 +1,8 @@
 #include "base/failure.h"
-#include "cli/calls.h"
-#include "cli/target.h"
+#include "cli/common/calls.h"
+#include "cli/common/target.h"
 #include "prog/text/script.h"
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 #include "vm/guest.h"
 #include "watch/resolve.h"
 
@@ -134,10 +134,10 @@ static bool open_target(struct target *target, const struct calls *calls,
 			     name++)
 				g_ptr_array_add(names, (char *)*name);
 	}
-	target->options.needs_entry_32 = calls->arch == ARCH_32;
-	target->spare_names = (const char *const *)names->pdata;
+	target->options.arch = calls->arch == ARCH_32;
+	target->optional_modules = (const char *const *)names->pdata;
 	bool opened = target_open(target, err);
-	target->spare_names = NULL;
+	target->optional_modules = NULL;
 	return opened;
 }
 

@@ -1,10 +1,10 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/textfile.h"
-#include "cli/target.h"
-#include "crash/folder/symbolise.h"
+#include "cli/common/target.h"
 #include "crash/parse/report.h"
 #include "crash/saved/saved.h"
+#include "crash/symbolise.h"
 
 #include <fcntl.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 /* The options that say what gate and record watch, and how it is loaded. */
 #pragma once
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 #include "gate/load/session.h"
 
 #define NOT_GIVEN UINT64_MAX

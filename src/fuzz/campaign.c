@@ -1,7 +1,7 @@
 #include "fuzz/campaign.h"
 
 #include "base/failure.h"
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "fuzz/binaries.h"
 #include "fuzz/crashes.h"
 #include "fuzz/losses.h"
@@ -224,7 +224,7 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	campaign->losses = losses_new();
 	campaign->owners = owners_new(spec->machine);
 	campaign->casebook = casebook_new(&(struct casebook_spec){
-		spec->search.store, g_hash_table_lookup(spec->attachments, EVIDENCE_SETUP),
+		spec->search.store, g_hash_table_lookup(spec->attachments, CRASH_FILE_GUEST_JSON),
 		spec->search.catalog, campaign->hazards, spec->ignored });
 	if (casebook_unsuited(campaign->casebook))
 		run_say(campaign,

@@ -1,6 +1,6 @@
 #include "fuzz/casebook.h"
 
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 
 #include <jansson.h>
 
@@ -76,7 +76,7 @@ static bool suits_this_run(const char *folder, GBytes *setup)
 {
 	static const char *const keys[] = { "release",  "digest", "checks",    "taint",   "cpus",
 					    "children", "append", "qemu_args", "sandbox", "arch" };
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_GUEST_JSON, NULL);
 	json_auto_t *theirs = json_load_file(path, 0, NULL);
 	json_auto_t *ours =
 		json_loadb(g_bytes_get_data(setup, NULL), g_bytes_get_size(setup), 0, NULL);
@@ -91,27 +91,27 @@ static bool suits_this_run(const char *folder, GBytes *setup)
 void casebook_take_up(struct casebook *casebook, const char *folder)
 {
 	const struct casebook_spec *spec = &casebook->spec;
-	g_autofree char *title = evidence_read_title(folder, NULL);
+	g_autofree char *title = crash_folder_read_title(folder, NULL);
 	struct crash_case *crash = title ? casebook_find(casebook, title) : NULL;
 
 	if (!crash || !g_str_equal(crash->folder, folder))
 		return;
 	g_free(crash->title_today);
-	crash->title_today = evidence_title_today(folder);
+	crash->title_today = crash_folder_current_title(folder);
 	/* A kill may have come between the folder and its row. */
 	store_keep_crash(spec->store, title);
 
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_SCRIPT, NULL);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_REPRO_PROG, NULL);
 	g_autoptr(Script) reproducer = script_read(spec->catalog, path, NULL);
 	if (reproducer)
 		hazards_learn(spec->hazards, title, reproducer, 0);
 	if (crash->state == CASE_IGNORED)
 		return;
-	if (!evidence_has(folder, EVIDENCE_LOG) && suits_this_run(folder, spec->setup))
+	if (!crash_folder_has(folder, CRASH_FILE_REPRO_LOG) && suits_this_run(folder, spec->setup))
 		crash->state = CASE_WAITING;
-	else if (evidence_has(folder, EVIDENCE_SCRIPT))
+	else if (crash_folder_has(folder, CRASH_FILE_REPRO_PROG))
 		crash->state = CASE_CLOSED;
-	else if (!evidence_has(folder, EVIDENCE_LOG))
+	else if (!crash_folder_has(folder, CRASH_FILE_REPRO_LOG))
 		casebook->unsuited++;
 }
 

@@ -2,12 +2,12 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "crash/folder/evidence.h"
-#include "crash/folder/symbolise.h"
+#include "crash/folder/folder.h"
+#include "crash/symbolise.h"
 #include "fuzz/losses.h"
 #include "fuzz/owners.h"
 #include "fuzz/suspects.h"
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 #include "store/merging.h"
 
 /* A guest that dies this often, with no report and no program done, will never work. */
@@ -37,8 +37,9 @@ static bool write_evidence(const struct campaign *campaign, const struct guest_e
 		.attachments = attachments,
 	};
 
-	return g_file_test(folder, G_FILE_TEST_IS_DIR) ? evidence_rewrite(&evidence, folder, err)
-						       : evidence_write(&evidence, folder, err);
+	return g_file_test(folder, G_FILE_TEST_IS_DIR)
+		       ? crash_folder_rewrite(&evidence, folder, err)
+		       : crash_folder_write(&evidence, folder, err);
 }
 
 /* Returns its case. @to_file says if the caller is to write the folder. */
@@ -63,12 +64,12 @@ static struct crash_case *note_strike(struct campaign *campaign, const struct gu
 		g_atomic_int_set(&campaign->enough, 1);
 	/* Someone may have deleted its folder. */
 	if (crash->state != CASE_FILING && crash->state != CASE_REPRODUCING &&
-	    !evidence_has(crash->folder, EVIDENCE_TITLE))
+	    !crash_folder_has(crash->folder, CRASH_FILE_TITLE))
 		crash->state = CASE_OPEN;
 	if ((*to_file = crash->state == CASE_OPEN))
 		crash->state = CASE_FILING;
-	if (*to_file && evidence_has(crash->folder, EVIDENCE_TITLE) &&
-	    !evidence_has(crash->folder, EVIDENCE_LOG))
+	if (*to_file && crash_folder_has(crash->folder, CRASH_FILE_TITLE) &&
+	    !crash_folder_has(crash->folder, CRASH_FILE_REPRO_LOG))
 		store_shelve_crash(campaign->spec.search.store, crash->folder);
 	return crash;
 }
@@ -84,7 +85,7 @@ static bool record_crash(struct campaign *campaign, const struct guest_end *end,
 	if (to_file && !write_evidence(campaign, end, report, crash->title, crash->folder, err))
 		return false;
 	if (to_file && !end->guest &&
-	    !folder_write(crash->folder, EVIDENCE_LOG, AT_LOAD, strlen(AT_LOAD), err))
+	    !folder_write(crash->folder, CRASH_FILE_REPRO_LOG, AT_LOAD, strlen(AT_LOAD), err))
 		return false;
 
 	RUN_LOCKED(campaign);

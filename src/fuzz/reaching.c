@@ -5,7 +5,7 @@
 #include "base/plural.h"
 #include "fuzz/edges.h"
 #include "fuzz/states.h"
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/plural.h"
-#include "crash/folder/evidence.h"
-#include "crash/folder/symbolise.h"
+#include "crash/folder/folder.h"
+#include "crash/symbolise.h"
 #include "fuzz/crashes.h"
 #include "repro/reproduce.h"
 #include "store/merging.h"
@@ -43,7 +43,7 @@ static void remove_folder(const char *folder)
 static bool move_evidence(struct campaign *campaign, const struct crash_case *crash,
 			  struct crash_case *owned, const char *report, GError **err)
 {
-	if (owned->state != CASE_OPEN && evidence_has(owned->folder, EVIDENCE_TITLE)) {
+	if (owned->state != CASE_OPEN && crash_folder_has(owned->folder, CRASH_FILE_TITLE)) {
 		remove_folder(crash->folder);
 		return true;
 	}
@@ -53,8 +53,8 @@ static bool move_evidence(struct campaign *campaign, const struct crash_case *cr
 	if (owned->state != CASE_IGNORED)
 		owned->state = CASE_WAITING;
 	owned->is_slow = crash->is_slow;
-	return evidence_rewrite(&(struct evidence){ owned->title, .report = report }, owned->folder,
-				err);
+	return crash_folder_rewrite(&(struct evidence){ owned->title, .report = report },
+				    owned->folder, err);
 }
 
 /*
@@ -69,7 +69,8 @@ static bool retitle(struct campaign *campaign, struct crash_case *crash, const c
 
 	if (owned == crash) {
 		crash->state = CASE_WAITING;
-		return evidence_rewrite(&(struct evidence){ .report = report }, crash->folder, err);
+		return crash_folder_rewrite(&(struct evidence){ .report = report }, crash->folder,
+					    err);
 	}
 	run_say(campaign, "\"%s\" is: %s", crash->title, title);
 	if (!move_evidence(campaign, crash, owned, report, err))

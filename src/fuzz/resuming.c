@@ -9,12 +9,11 @@ static char *measure_digest(const struct campaign *campaign)
 	const char *digest = machine_facts(campaign->spec.machine)->digest;
 	const char *stamp = campaign->spec.search.spares->stamp;
 
-	if (!*stamp && !spec->options->sandbox && !spec->options->needs_entry_32 &&
-	    spec->modules->len < 2)
+	if (!*stamp && !spec->options->sandbox && !spec->options->arch && spec->modules->len < 2)
 		return g_strdup(digest);
 
 	g_autofree char *all = g_strdup_printf("%s %d %d %s", digest, spec->options->sandbox,
-					       spec->options->needs_entry_32, stamp);
+					       spec->options->arch, stamp);
 	return g_compute_checksum_for_string(G_CHECKSUM_SHA1, all, -1);
 }
 
@@ -67,7 +66,7 @@ static GArray *list_conditions(const struct campaign *campaign)
 	add(conditions, "the kernel", spec->kernel->release, spec->kernel->digest);
 	add_modules(conditions, spec->modules, campaign->spec.search.spares->stamp);
 	add(conditions, "--sandbox", sandbox_names[spec->options->sandbox], NULL);
-	add(conditions, "--arch", spec->options->needs_entry_32 ? "32" : "64", NULL);
+	add(conditions, "--arch", spec->options->arch ? "32" : "64", NULL);
 	if (*focus)
 		add(conditions, "--focus", NULL, focus_digest);
 	if (*watches) {

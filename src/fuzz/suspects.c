@@ -1,7 +1,7 @@
 #include "fuzz/suspects.h"
 
-#include "crash/folder/evidence.h"
-#include "repro/modules.h"
+#include "crash/folder/folder.h"
+#include "repro/setup/modules.h"
 
 static void copy_entry(void *path, void *bytes, void *files)
 {
@@ -14,7 +14,7 @@ GHashTable *suspects_attach(const struct campaign *campaign, const struct guest_
 	const struct machine *base = campaign->spec.machine;
 	const GPtrArray *modules = machine_spec(end->machine)->modules;
 	GHashTable *files = g_hash_table_new_similar(campaign->spec.attachments);
-	GBytes *bytes = g_hash_table_lookup(campaign->spec.attachments, EVIDENCE_SETUP);
+	GBytes *bytes = g_hash_table_lookup(campaign->spec.attachments, CRASH_FILE_GUEST_JSON);
 	json_auto_t *setup =
 		json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL);
 	g_autoptr(GHashTable) suspects = modules_of_report(report->text);
@@ -29,7 +29,7 @@ GHashTable *suspects_attach(const struct campaign *campaign, const struct guest_
 			g_ptr_array_add(names, name);
 	}
 	g_hash_table_foreach(campaign->spec.attachments, copy_entry, files);
-	g_hash_table_insert(files, g_strdup(EVIDENCE_SETUP),
+	g_hash_table_insert(files, g_strdup(CRASH_FILE_GUEST_JSON),
 			    modules_rewrite_setup(setup, base, (const char *const *)names->pdata));
 	return files;
 }

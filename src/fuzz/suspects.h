@@ -1,4 +1,4 @@
-/* Which of a widened guest's modules a new crash folder names; see repro/modules.h. */
+/* Which of a widened guest's modules a new crash folder names; see repro/setup/modules.h. */
 #pragma once
 #include "fuzz/crashes.h"
 

@@ -1,6 +1,6 @@
 #include "fuzz/syncing.h"
 
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "store/merging.h"
 
 #define ROUND_S 3
@@ -42,7 +42,7 @@ static bool send(struct campaign *campaign, bool is_last, GError **err)
 
 static void adopt_crash(struct campaign *campaign, const char *folder)
 {
-	g_autofree char *title = evidence_read_title(folder, NULL);
+	g_autofree char *title = crash_folder_read_title(folder, NULL);
 	g_autoptr(GError) cause = NULL;
 	RUN_LOCKED(campaign);
 	const struct crash_case *crash =
@@ -56,14 +56,14 @@ static void adopt_crash(struct campaign *campaign, const char *folder)
 		return;
 	}
 
-	bool is_new = !evidence_has(crash->folder, EVIDENCE_TITLE);
+	bool is_new = !crash_folder_has(crash->folder, CRASH_FILE_TITLE);
 	if (!store_adopt_crash(campaign->spec.search.store, folder, title, 1, &cause)) {
 		run_say(campaign, "passed over a crash in the sync folder: %s", cause->message);
 		return;
 	}
 	if (is_new)
 		run_say(campaign, "from the sync folder: %s", title);
-	if (is_new || evidence_has(folder, EVIDENCE_SCRIPT))
+	if (is_new || crash_folder_has(folder, CRASH_FILE_REPRO_PROG))
 		casebook_take_up(campaign->casebook, crash->folder);
 }
 

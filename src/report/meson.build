@@ -5,6 +5,6 @@ report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
   link_with: static_library('report', page_assets,
     'text/steering.c', 'coverage/binary.c', 'html/chart.c', 'dashboard/dashboard.c', 'html/drawing.c', 'dashboard/endpoint.c', 'text/figures.c',
-    'formats.c', 'html/graph.c', 'coverage/lcov.c', 'coverage/linemap.c', 'html/overview.c', 'html/page.c', 'coverage/reach.c', 'coverage/source.c',
+    'formats/formats.c', 'html/graph.c', 'formats/lcov.c', 'coverage/linemap.c', 'html/overview.c', 'html/page.c', 'coverage/reach.c', 'coverage/source.c',
     'text/status.c', 'html/tables.c', 'html/watches.c',
     dependencies: report_needs))

@@ -3,7 +3,7 @@
 #include "base/folder.h"
 #include "base/plural.h"
 #include "base/printable.h"
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "prog/core/tree.h"
 #include "prog/csource/source.h"
 #include "repro/compile.h"
@@ -233,8 +233,8 @@ static bool write_reproducers(struct attempt *attempt, const char *folder, GStri
 	script_print(trials->best, text);
 	return trials->failure ||
 	       (testbed_record(attempt->testbed, err) &&
-		folder_write(folder, EVIDENCE_SOURCE, source->str, source->len, err) &&
-		folder_write(folder, EVIDENCE_SCRIPT, text->str, text->len, err));
+		folder_write(folder, CRASH_FILE_REPRO_C, source->str, source->len, err) &&
+		folder_write(folder, CRASH_FILE_REPRO_PROG, text->str, text->len, err));
 }
 
 static bool write_log(const struct attempt *attempt, const char *folder, GString *out,
@@ -252,7 +252,7 @@ static bool write_log(const struct attempt *attempt, const char *folder, GString
 		g_string_append_printf(out, "  %s\n", (const char *)others->pdata[i]);
 
 	g_autofree char *text = printable_new(out->str, out->len);
-	return folder_write(folder, EVIDENCE_LOG, text, strlen(text), err);
+	return folder_write(folder, CRASH_FILE_REPRO_LOG, text, strlen(text), err);
 }
 
 /* A long history may need hundreds of modules, and a quick attempt only those of its end. */
@@ -289,11 +289,11 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	       bool only_if_quick, struct reproduction *found, GError **err)
 {
 	const int64_t started_at = g_get_monotonic_time();
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_RECENT, NULL);
-	g_autofree char *title = evidence_read_title(folder, err);
-	g_autofree char *text = evidence_read_report(folder);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_RECENT, NULL);
+	g_autofree char *title = crash_folder_read_title(folder, err);
+	g_autofree char *text = crash_folder_read_report(folder);
 	g_autoptr(Report) report = report_find(text);
-	bool ran_any = evidence_size(folder, EVIDENCE_RECENT) != 0;
+	bool ran_any = crash_folder_file_size(folder, CRASH_FILE_RECENT) != 0;
 	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
 	g_autoptr(GString) log = g_string_new(NULL);
 	struct attempt attempt = { base, folder, text, .log = log,

@@ -2,9 +2,9 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 #include "repro/detectors.h"
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 
 struct testbed {
 	struct machine *base;
@@ -29,14 +29,14 @@ static struct testbed *assemble(struct machine *base, const char *folder, const 
 				GHashTable *among, GError **err)
 {
 	g_autoptr(Testbed) testbed = g_new(struct testbed, 1);
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_SETUP, NULL);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_GUEST_JSON, NULL);
 	json_error_t problem;
 
 	*testbed = (struct testbed){ base, folder, report, json_load_file(path, 0, &problem),
 				     .options = *machine_spec(base)->options };
 	if (!testbed->setup)
 		return fail_null(err, FAILURE_INPUT, "%s: %s", path, problem.text);
-	g_autofree char *title = evidence_read_title(folder, err);
+	g_autofree char *title = crash_folder_read_title(folder, err);
 	if (!title)
 		return NULL;
 	testbed->added = modules_beyond(testbed->setup, base, among);
@@ -94,6 +94,6 @@ bool testbed_record(const struct testbed *testbed, GError **err)
 	g_autoptr(GBytes) text = modules_rewrite_setup(testbed->setup, testbed->base,
 						       (const char *const *)testbed->added);
 
-	return folder_write(testbed->folder, EVIDENCE_SETUP, g_bytes_get_data(text, NULL),
+	return folder_write(testbed->folder, CRASH_FILE_GUEST_JSON, g_bytes_get_data(text, NULL),
 			    g_bytes_get_size(text), err);
 }

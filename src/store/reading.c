@@ -1,6 +1,6 @@
 #include "base/autoclose.h"
-#include "base/crash_files.h"
 #include "base/printable.h"
+#include "crash/folder/names.h"
 #include "store/private.h"
 
 #include <fcntl.h>
@@ -245,9 +245,10 @@ static enum crash_state state_of(int opened)
 	autoclose int folder = opened;
 	struct stat status;
 
-	if (has_plain_file(folder, EVIDENCE_SCRIPT, &status))
+	if (has_plain_file(folder, CRASH_FILE_REPRO_PROG, &status))
 		return CRASH_REPRODUCED;
-	return has_plain_file(folder, EVIDENCE_LOG, &status) ? CRASH_ELUSIVE : CRASH_UNTRIED;
+	return has_plain_file(folder, CRASH_FILE_REPRO_LOG, &status) ? CRASH_NOT_REPRODUCED
+								     : CRASH_UNTRIED;
 }
 
 char *read_plain_file(int folder, const char *name, size_t most, bool from_end, uint64_t *size)

@@ -1,9 +1,9 @@
 #include "store/recovery.h"
 
 #include "base/autoclose.h"
-#include "base/crash_files.h"
 #include "base/failure.h"
 #include "base/folder.h"
+#include "crash/folder/names.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -198,9 +198,9 @@ static bool restore_crash(const struct kept_folder *kept, const char *folder, GE
 
 	g_hash_table_iter_init(&each, kept->files);
 	for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
-		if (!g_str_equal(name, EVIDENCE_TITLE) && !restore_file(kept, folder, name, err))
+		if (!g_str_equal(name, CRASH_FILE_TITLE) && !restore_file(kept, folder, name, err))
 			return false;
-	return restore_file(kept, folder, EVIDENCE_TITLE, err);
+	return restore_file(kept, folder, CRASH_FILE_TITLE, err);
 }
 
 /* Sets @gone to the name of what was missing, unless it is set. */
@@ -213,11 +213,11 @@ static bool check_crashes(struct store *store, const char **gone, GError **err)
 		const struct kept_folder *kept =
 			g_hash_table_lookup(store->recovery->folders, crash->dir);
 		autoclose int folder = open_crash(store, crash);
-		g_autofree char *title = g_build_filename(crash->dir, EVIDENCE_TITLE, NULL);
+		g_autofree char *title = g_build_filename(crash->dir, CRASH_FILE_TITLE, NULL);
 
 		if (!access(title, F_OK)) {
 			keep_crash(store->recovery, folder, crash->dir);
-		} else if (kept && g_hash_table_contains(kept->files, EVIDENCE_TITLE)) {
+		} else if (kept && g_hash_table_contains(kept->files, CRASH_FILE_TITLE)) {
 			*gone = *gone ?: STORE_CRASHES;
 			if (!restore_crash(kept, crash->dir, err))
 				return false;

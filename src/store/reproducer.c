@@ -1,8 +1,8 @@
 #include "store/reproducer.h"
 
 #include "base/autoclose.h"
-#include "base/crash_files.h"
 #include "base/order.h"
+#include "crash/folder/names.h"
 #include "store/private.h"
 
 #include <fcntl.h>
@@ -41,14 +41,15 @@ static struct grade grade_of(const char *path)
 {
 	autoclose int folder = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	struct grade grade = { 0 };
-	g_autofree char *log =
-		read_plain_file(folder, EVIDENCE_LOG, LONGEST_VERDICT, false, &(uint64_t){ 0 });
+	g_autofree char *log = read_plain_file(folder, CRASH_FILE_REPRO_LOG, LONGEST_VERDICT, false,
+					       &(uint64_t){ 0 });
 
-	grade.script = read_plain_file(folder, EVIDENCE_SCRIPT, LONGEST_SCRIPT, false, &grade.size);
+	grade.script =
+		read_plain_file(folder, CRASH_FILE_REPRO_PROG, LONGEST_SCRIPT, false, &grade.size);
 	if (!grade.script)
 		return grade;
-	grade.script_rate = MAX(reproducer_rate(log ?: "", EVIDENCE_SCRIPT), 0);
-	grade.source_rate = MAX(reproducer_rate(log ?: "", EVIDENCE_SOURCE), 0);
+	grade.script_rate = MAX(reproducer_rate(log ?: "", CRASH_FILE_REPRO_PROG), 0);
+	grade.source_rate = MAX(reproducer_rate(log ?: "", CRASH_FILE_REPRO_C), 0);
 
 	g_auto(GStrv) lines = g_strsplit(grade.script, "\n", -1);
 	for (char **line = lines; *line; line++)

@@ -14,8 +14,8 @@ struct run_stats {
 /* As the files in its folder tell. */
 enum crash_state {
 	CRASH_UNTRIED,
-	CRASH_ELUSIVE,    /* repro.log alone */
-	CRASH_REPRODUCED, /* repro.prog */
+	CRASH_NOT_REPRODUCED, /* repro.log alone */
+	CRASH_REPRODUCED,     /* repro.prog */
 };
 
 struct crash_count {

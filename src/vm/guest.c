@@ -5,7 +5,7 @@
 #include "vm/health/health.h"
 #include "vm/health/oom.h"
 #include "vm/health/oracle.h"
-#include "vm/health/taint.h"
+#include "vm/options/taint.h"
 #include "vm/transport/agent.h"
 #include "vm/transport/watches.h"
 
@@ -69,7 +69,7 @@ static bool attach_watches(struct instance *instance, const struct guest_plan *p
 		const struct watch *watch = plan->watches->pdata[i];
 		g_autoptr(GError) cause = NULL;
 
-		if (probing_attach(instance, watch, i, memory->start.lane_count, &cause)) {
+		if (watch_attach(instance, watch, i, memory->start.lane_count, &cause)) {
 			memory->field_counts[i] = watch->fields->len;
 		} else if (!plan->watches_are_optional || cause->code != FAILURE_INPUT) {
 			g_propagate_error(err, g_steal_pointer(&cause));

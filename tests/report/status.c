@@ -1,7 +1,7 @@
 #include "report/text/status.h"
 
 #include "base/folder.h"
-#include "report/formats.h"
+#include "report/formats/formats.h"
 
 #include <pty.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "report/html/overview.h"
 
-#include "base/crash_files.h"
 #include "base/markup.h"
+#include "crash/folder/names.h"
 #include "report/html/chart.h"
 #include "report/text/figures.h"
 
@@ -15,13 +15,13 @@ static const struct crash_file {
 	size_t most;
 	bool from_end, open;
 } crash_files[] = {
-	{ EVIDENCE_REPORT, "Report", 64 << 10, .open = true },
-	{ EVIDENCE_SCRIPT, "Reproducer", 32 << 10, .open = true },
-	{ EVIDENCE_SOURCE, "Reproducer in C", 64 << 10, .open = false },
-	{ EVIDENCE_LOG, "What was tried", 16 << 10, .from_end = true },
-	{ EVIDENCE_POST_MORTEM, "Each worker's last calls", 16 << 10, .open = false },
-	{ EVIDENCE_RECENT, "Recent programs", 8 << 10, .from_end = true },
-	{ EVIDENCE_CONSOLE, "Console", 16 << 10, .from_end = true },
+	{ CRASH_FILE_REPORT, "Report", 64 << 10, .open = true },
+	{ CRASH_FILE_REPRO_PROG, "Reproducer", 32 << 10, .open = true },
+	{ CRASH_FILE_REPRO_C, "Reproducer in C", 64 << 10, .open = false },
+	{ CRASH_FILE_REPRO_LOG, "What was tried", 16 << 10, .from_end = true },
+	{ CRASH_FILE_POST_MORTEM, "Each worker's last calls", 16 << 10, .open = false },
+	{ CRASH_FILE_RECENT, "Recent programs", 8 << 10, .from_end = true },
+	{ CRASH_FILE_CONSOLE, "Console", 16 << 10, .from_end = true },
 };
 
 /* Takes @detail. */

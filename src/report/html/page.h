@@ -3,7 +3,7 @@
  * which assets/page.js builds only the rows that the reader looks at.
  */
 #pragma once
-#include "report/formats.h"
+#include "report/formats/formats.h"
 
 /* One file with everything in it. */
 report_writer page_write;

@@ -36,7 +36,7 @@ const char *figure_state(enum crash_state state)
 {
 	static const char *const words[] = {
 		[CRASH_UNTRIED] = "not yet tried",
-		[CRASH_ELUSIVE] = "would not reproduce",
+		[CRASH_NOT_REPRODUCED] = "would not reproduce",
 		[CRASH_REPRODUCED] = "reproduced",
 	};
 

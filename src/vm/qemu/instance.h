@@ -1,6 +1,6 @@
 /* One QEMU with the agent in it, from its start until the workers are asked for. */
 #pragma once
-#include "vm/options.h"
+#include "vm/options/options.h"
 #include "vm/qemu/qemu.h"
 #include "vm/qemu/region.h"
 #include "vm/qemu/steal.h"

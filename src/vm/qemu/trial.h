@@ -1,6 +1,6 @@
 /* Finds out what QEMU can do here by trying it. A failure is a FAILURE_CANNOT_RUN that says why. */
 #pragma once
-#include "vm/options.h"
+#include "vm/options/options.h"
 #include "vm/qemu/region.h"
 
 /* QEMU's version line, if it starts at all; the caller frees it. */

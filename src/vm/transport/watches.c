@@ -42,8 +42,8 @@ static bool explain(uint32_t step, int error, GError **err)
 		    g_strerror(error));
 }
 
-bool probing_attach(struct instance *instance, const struct watch *watch, unsigned index,
-		    unsigned lane_count, GError **err)
+bool watch_attach(struct instance *instance, const struct watch *watch, unsigned index,
+		  unsigned lane_count, GError **err)
 {
 	g_autoptr(GBytes) probe = emit_probe(watch, index, lane_count * WIRE_LANE_THREADS, err);
 	uint32_t step;

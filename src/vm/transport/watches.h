@@ -7,5 +7,5 @@
  * Before the workers start. A watch that cannot be probed is a FAILURE_INPUT, and leaves the
  * instance as it was.
  */
-bool probing_attach(struct instance *instance, const struct watch *watch, unsigned index,
-		    unsigned lane_count, GError **err);
+bool watch_attach(struct instance *instance, const struct watch *watch, unsigned index,
+		  unsigned lane_count, GError **err);

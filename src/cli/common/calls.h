@@ -1,6 +1,6 @@
 /* The options that say which calls exist and which are used. */
 #pragma once
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 #include "prog/analysis/selection.h"
 
 /* Starts as all zeros. */

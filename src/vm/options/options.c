@@ -1,4 +1,4 @@
-#include "vm/options.h"
+#include "vm/options/options.h"
 
 #include "base/failure.h"
 #include "wire/shared.h"

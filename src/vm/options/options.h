@@ -36,8 +36,8 @@ struct guest_options {
 	enum checks checks;
 	bool tracks_owners; /* of the slab objects that @checks covers, which is slow */
 	enum wire_sandbox sandbox;
-	bool needs_entry_32;
-	uint32_t taint; /* the flags that are a finding, as in vm/health/taint.h */
+	bool arch;
+	uint32_t taint; /* the flags that are a finding, as in vm/options/taint.h */
 	unsigned cpus, memory_mib, workers;
 	char **append, **qemu_args; /* each is NULL, or ends with NULL */
 };

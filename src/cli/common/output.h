@@ -15,6 +15,6 @@ bool output_write(struct output *output, const GString *text, GError **err);
 bool output_is_stdout(const char *path);
 
 /* Fails with FAILURE_INPUT if writing to @path would destroy one of @inputs, which may be NULL. */
-bool output_spares(const char *path, char *const *inputs, GError **err);
+bool output_check_not_input(const char *path, char *const *inputs, GError **err);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_close)

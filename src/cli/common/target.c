@@ -1,6 +1,6 @@
-#include "cli/target.h"
+#include "cli/common/target.h"
 
-#include "crash/folder/symbolise.h"
+#include "crash/symbolise.h"
 #include "kernel/fetch.h"
 #include "kernel/modules/parameters.h"
 
@@ -46,7 +46,7 @@ static GPtrArray *add_spares(const struct target *target, const GPtrArray *named
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 
-	for (const char *const *name = target->spare_names; name && *name; name++)
+	for (const char *const *name = target->optional_modules; name && *name; name++)
 		g_ptr_array_add(names, (char *)*name);
 	for (size_t i = 0; i < parameters->len; i++) {
 		char *name = g_array_index(parameters, struct parameter, i).module;

@@ -1,4 +1,4 @@
-#include "crash/folder/symbolise.h"
+#include "crash/symbolise.h"
 
 #include "crash/parse/pattern.h"
 #include "kernel/elf/dwarf.h"

@@ -1,4 +1,4 @@
-#include "vm/health/taint.h"
+#include "vm/options/taint.h"
 
 #include "base/failure.h"
 #include "base/nearest.h"

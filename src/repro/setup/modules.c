@@ -1,4 +1,4 @@
-#include "repro/modules.h"
+#include "repro/setup/modules.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "crash/folder/evidence.h"
+#include "crash/folder/folder.h"
 
 #include "base/folder.h"
 #include "base/printable.h"
@@ -29,32 +29,32 @@ static bool write_all(const char *folder, GHashTable *files, GError **err)
 	return true;
 }
 
-bool evidence_rewrite(const struct evidence *evidence, const char *folder, GError **err)
+bool crash_folder_rewrite(const struct evidence *evidence, const char *folder, GError **err)
 {
 	g_autofree char *title = evidence->title ? g_strconcat(evidence->title, "\n", NULL) : NULL;
-	g_autofree char *log = g_build_filename(folder, EVIDENCE_LOG, NULL);
+	g_autofree char *log = g_build_filename(folder, CRASH_FILE_REPRO_LOG, NULL);
 
-	if (!write_text(folder, EVIDENCE_TITLE, title, err) ||
-	    !write_text(folder, EVIDENCE_REPORT, evidence->report, err) ||
-	    !write_text(folder, EVIDENCE_CONSOLE, evidence->console, err) ||
-	    !write_text(folder, EVIDENCE_POST_MORTEM, evidence->post_mortem, err) ||
-	    !write_text(folder, EVIDENCE_RECENT, evidence->recent_programs, err) ||
+	if (!write_text(folder, CRASH_FILE_TITLE, title, err) ||
+	    !write_text(folder, CRASH_FILE_REPORT, evidence->report, err) ||
+	    !write_text(folder, CRASH_FILE_CONSOLE, evidence->console, err) ||
+	    !write_text(folder, CRASH_FILE_POST_MORTEM, evidence->post_mortem, err) ||
+	    !write_text(folder, CRASH_FILE_RECENT, evidence->recent_programs, err) ||
 	    (evidence->attachments && !write_all(folder, evidence->attachments, err)))
 		return false;
 	unlink(log);
 	return true;
 }
 
-bool evidence_write(const struct evidence *evidence, const char *folder, GError **err)
+bool crash_folder_write(const struct evidence *evidence, const char *folder, GError **err)
 {
 	g_autofree char *parent = g_path_get_dirname(folder);
 	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
 
-	return draft && evidence_rewrite(evidence, draft, err) &&
+	return draft && crash_folder_rewrite(evidence, draft, err) &&
 	       folder_draft_publish(draft, folder, err);
 }
 
-int64_t evidence_size(const char *folder, const char *name)
+int64_t crash_folder_file_size(const char *folder, const char *name)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
 	struct stat status;
@@ -62,24 +62,24 @@ int64_t evidence_size(const char *folder, const char *name)
 	return stat(path, &status) ? -1 : status.st_size;
 }
 
-char *evidence_read_report(const char *folder)
+char *crash_folder_read_report(const char *folder)
 {
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_REPORT, NULL);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_REPORT, NULL);
 
 	return textfile_read(path, LONGEST_REPORT_FILE, NULL) ?: g_strdup("");
 }
 
-char *evidence_title_today(const char *folder)
+char *crash_folder_current_title(const char *folder)
 {
-	g_autofree char *text = evidence_read_report(folder);
+	g_autofree char *text = crash_folder_read_report(folder);
 	g_autoptr(Report) report = report_find(text);
 
 	return report && !report->lacks_owner ? g_steal_pointer(&report->title) : NULL;
 }
 
-char *evidence_read_title(const char *folder, GError **err)
+char *crash_folder_read_title(const char *folder, GError **err)
 {
-	g_autofree char *path = g_build_filename(folder, EVIDENCE_TITLE, NULL);
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_TITLE, NULL);
 	g_autofree char *text = textfile_read(path, LONGEST_TITLE_FILE, err);
 
 	return text ? printable_line(g_strstrip(text)) : NULL;

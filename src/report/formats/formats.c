@@ -1,8 +1,8 @@
-#include "report/formats.h"
+#include "report/formats/formats.h"
 
 #include "base/order.h"
 #include "base/plural.h"
-#include "report/coverage/lcov.h"
+#include "report/formats/lcov.h"
 #include "report/html/page.h"
 #include "report/text/figures.h"
 #include "report/text/steering.h"

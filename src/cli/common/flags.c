@@ -1,4 +1,4 @@
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 
 #include "base/failure.h"
 #include "base/nearest.h"

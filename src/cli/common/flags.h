@@ -3,7 +3,7 @@
  * refuses -j2.
  */
 #pragma once
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 #include <stdbool.h>
 #include <stdint.h>

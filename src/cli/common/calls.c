@@ -1,4 +1,4 @@
-#include "cli/calls.h"
+#include "cli/common/calls.h"
 
 #include "arch/arch.h"
 #include "base/failure.h"

@@ -1,6 +1,6 @@
 /* A crash folder: all that someone needs to look into one bug, as plain files. */
 #pragma once
-#include "base/crash_files.h"
+#include "crash/folder/names.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -13,34 +13,34 @@ struct evidence {
 };
 
 /* Makes @folder, whole or not at all. One that exists is left as it is. */
-bool evidence_write(const struct evidence *evidence, const char *folder, GError **err);
+bool crash_folder_write(const struct evidence *evidence, const char *folder, GError **err);
 
 /* Writes over the files of @folder, and so takes up a crash anew that did not reproduce. */
-bool evidence_rewrite(const struct evidence *evidence, const char *folder, GError **err);
+bool crash_folder_rewrite(const struct evidence *evidence, const char *folder, GError **err);
 
 /* In bytes; -1 if there is no such file. */
-int64_t evidence_size(const char *folder, const char *name);
+int64_t crash_folder_file_size(const char *folder, const char *name);
 
-static inline bool evidence_has(const char *folder, const char *name)
+static inline bool crash_folder_has(const char *folder, const char *name)
 {
-	return evidence_size(folder, name) >= 0;
+	return crash_folder_file_size(folder, name) >= 0;
 }
 
 /* Whether the crash came as a module loaded. No worker had started, so there is no post-mortem. */
-static inline bool evidence_came_at_load(const char *folder)
+static inline bool crash_folder_came_at_load(const char *folder)
 {
-	return !evidence_size(folder, EVIDENCE_RECENT) &&
-	       !evidence_has(folder, EVIDENCE_POST_MORTEM);
+	return !crash_folder_file_size(folder, CRASH_FILE_RECENT) &&
+	       !crash_folder_has(folder, CRASH_FILE_POST_MORTEM);
 }
 
 /* The report, or an empty text if it cannot be read; the caller frees it. */
-char *evidence_read_report(const char *folder);
+char *crash_folder_read_report(const char *folder);
 
 /*
  * The title that the folder's report gets today, which an earlier release may have worded
  * otherwise; or NULL if the report does not settle that. The caller frees it.
  */
-char *evidence_title_today(const char *folder);
+char *crash_folder_current_title(const char *folder);
 
 /* As one printable line; the caller frees it. Fails with FAILURE_INPUT. */
-char *evidence_read_title(const char *folder, GError **err);
+char *crash_folder_read_title(const char *folder, GError **err);

@@ -1,16 +1,16 @@
 /* The KERNEL argument and the guest options, and the machine that they make. */
 #pragma once
-#include "cli/flags.h"
+#include "cli/common/flags.h"
 #include "crash/parse/report.h"
-#include "vm/health/taint.h"
 #include "vm/machine.h"
+#include "vm/options/taint.h"
 
 struct target {
 	const char
 		*kernel_path; /* NULL: the build folder that we are in, else the default kernel */
 	const char *vmlinux_path; /* or NULL */
 	char **module_names, **taint_names;
-	const char *const *spare_names; /* more modules, if the kernel has them; or NULL */
+	const char *const *optional_modules; /* more modules, if the kernel has them; or NULL */
 	struct guest_options options;
 	int stop;
 

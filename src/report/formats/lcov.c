@@ -1,4 +1,4 @@
-#include "report/coverage/lcov.h"
+#include "report/formats/lcov.h"
 
 #include "base/failure.h"
 #include "base/plural.h"

@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/common/output.h"
 
 #include "base/failure.h"
 
@@ -43,7 +43,7 @@ bool output_write(struct output *output, const GString *text, GError **err)
 		    g_strerror(errno));
 }
 
-bool output_spares(const char *path, char *const *inputs, GError **err)
+bool output_check_not_input(const char *path, char *const *inputs, GError **err)
 {
 	struct stat written, read;
 
