@@ -1,6 +1,6 @@
 /* The names of system calls. A name means the same call on every entry that has it. */
 #pragma once
-#include "arch/x86/slot.h"
+#include "arch/abi.h"
 
 #include <stddef.h>
 #include <stdint.h>

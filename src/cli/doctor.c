@@ -6,27 +6,27 @@
 #include "repro/compile.h"
 #include "trace/live.h"
 #include "vm/guest.h"
-#include "vm/qemu/trial.h"
+#include "vm/qemu/detect.h"
 
 #include <stdio.h>
 
 static char *check_qemu(G_GNUC_UNUSED struct target *target, GError **err)
 {
-	g_autofree char *version = trial_version(err);
+	g_autofree char *version = detect_version(err);
 
-	return version && trial_accel(ACCEL_TCG, err) && trial_rings(err)
+	return version && detect_accel(ACCEL_TCG, err) && detect_ivshmem(err)
 		       ? g_steal_pointer(&version)
 		       : NULL;
 }
 
 static char *check_kvm(G_GNUC_UNUSED struct target *target, GError **err)
 {
-	return trial_accel(ACCEL_KVM, err) ? g_strdup("used for kernels with KCOV") : NULL;
+	return detect_accel(ACCEL_KVM, err) ? g_strdup("used for kernels with KCOV") : NULL;
 }
 
 static char *check_plugin(G_GNUC_UNUSED struct target *target, GError **err)
 {
-	g_autoptr(Region) plugin = trial_plugin(err);
+	g_autoptr(Region) plugin = detect_plugin(err);
 
 	return plugin ? g_strdup("gives coverage of any kernel") : NULL;
 }

@@ -2,8 +2,8 @@
 #include "base/signals.h"
 #include "cli/attachments.h"
 #include "fuzz/campaign.h"
-#include "prog/generate/generate.h"
 #include "prog/import/seeds.h"
+#include "prog/mutate/mutate.h"
 #include "report/dashboard/dashboard.h"
 #include "report/formats/formats.h"
 #include "report/text/status.h"
@@ -94,13 +94,13 @@ static void say_supporters(const struct catalog *catalog, const enum call_use *u
 
 static void print_programs(const struct request *request, const enum call_use *uses)
 {
-	g_autoptr(Chooser) chooser = chooser_new(request->calls.catalog, uses);
+	g_autoptr(ChoiceTable) choice_table = choice_table_new(request->calls.catalog, uses);
 	struct rng rng = { request->seed };
 
 	for (uint64_t count = 0, calls = 0;
 	     !ferror(stdout) &&
 	     (request->max_calls ? calls < request->max_calls : count < DRY_RUN_PROGRAMS);) {
-		g_autoptr(Prog) prog = prog_generate(chooser, &rng, STRATEGY_PROGRAM_LENGTH);
+		g_autoptr(Prog) prog = prog_generate(choice_table, &rng, STRATEGY_PROGRAM_LENGTH);
 		g_autoptr(GString) text = g_string_new(NULL);
 
 		prog_print(prog, text);
@@ -114,7 +114,7 @@ static void censor_seeds(const bool *forbidden, GPtrArray *seeds)
 	size_t removed = 0;
 
 	for (size_t i = seeds->len; i--;) {
-		removed += selection_censor(forbidden, seeds->pdata[i]);
+		removed += selection_remove_forbidden(forbidden, seeds->pdata[i]);
 		if (!prog_length(seeds->pdata[i]))
 			g_ptr_array_remove_index(seeds, i);
 	}

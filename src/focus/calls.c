@@ -37,12 +37,12 @@ static uint32_t last_operand(const uint8_t *end, unsigned size)
 /* To pass a function on as a callback counts as a call of it. */
 static void read_function(struct graph *graph, struct code_function *function, const uint8_t *bytes)
 {
-	struct x86_instruction step;
+	struct arch_instruction step;
 
-	for (uint32_t at = 0; x86_decode(bytes + at, function->size - at, &step);) {
+	for (uint32_t at = 0; arch_decode(bytes + at, function->size - at, &step);) {
 		at += step.size;
-		bool goes =
-			step.flow == X86_CALL || step.flow == X86_JUMP || step.flow == X86_BRANCH;
+		bool goes = step.flow == FLOW_CALL || step.flow == FLOW_JUMP ||
+			    step.flow == FLOW_BRANCH;
 		uint32_t end = function->location + at;
 		uint32_t target = goes ? end + step.distance
 				  : function->module
@@ -55,7 +55,7 @@ static void read_function(struct graph *graph, struct code_function *function, c
 						 &value))
 			target = GPOINTER_TO_UINT(value);
 		if (target == TO_PROBE || target == graph->probe) {
-			function->points += step.flow == X86_CALL;
+			function->points += step.flow == FLOW_CALL;
 		} else if (target - function->location >= function->size) {
 			struct call call = { function, code_at(graph->code, target) };
 

@@ -1,8 +1,8 @@
 #include "fuzz/devices.h"
 
-#include "prog/analysis/selection.h"
-#include "prog/analysis/supply.h"
-#include "prog/analysis/unsupported.h"
+#include "prog/select/resources.h"
+#include "prog/select/selection.h"
+#include "prog/select/unsupported.h"
 
 #include <errno.h>
 #include <string.h>
@@ -82,7 +82,7 @@ static bool cannot_open(const struct devices *devices, const bool *lacking, size
 		return false;
 
 	g_autofree char *path = path_of(syscall);
-	return path || call_is_absent(syscall, record->error) ||
+	return path || call_is_unsupported(syscall, record->error) ||
 	       (!syscall->need_count && record->error == EPERM);
 }
 
@@ -152,7 +152,7 @@ static void find_causes(struct inquiry *inquiry, const struct syscall *syscall)
 			continue;
 		inquiry->followed[need->index] = true;
 		for (size_t j = 0; j < catalog_syscall_count(catalog); j++) {
-			if (!syscall_supplies(catalog_syscall(catalog, j), need))
+			if (!syscall_constructs(catalog_syscall(catalog, j), need))
 				continue;
 			has_failing_maker |= inquiry->failing[j];
 			find_causes(inquiry, catalog_syscall(catalog, j));
@@ -199,7 +199,7 @@ char *devices_why_none(const struct devices *devices, const struct devices_quest
 		if (devices->calls[i].succeeded && catalog_syscall(catalog, i)->no_generate)
 			mark_made(catalog_syscall(catalog, i), available);
 	}
-	selection_bar_unsupplied(catalog, available, barred);
+	selection_disable_unreachable(catalog, available, barred);
 	for (size_t i = 0; i < count; i++)
 		if (question->asked[i] && !barred[i])
 			return NULL;

@@ -1,6 +1,6 @@
 #include "fuzz/hints.h"
 
-#include "prog/analysis/dependencies.h"
+#include "prog/minimise/dependencies.h"
 #include "prog/mutate/hints.h"
 
 #define RARITIES 4
@@ -36,7 +36,7 @@ void hints_free(struct hints *hints)
 	if (!hints)
 		return;
 	for (int i = 0; i < RARITIES; i++)
-		g_queue_clear_full(&hints->hinters[i], (GDestroyNotify)hinter_free);
+		g_queue_clear_full(&hints->hinters[i], (GDestroyNotify)call_hints_free);
 	g_queue_clear_full(&hints->uncompared, (GDestroyNotify)prog_free);
 	g_hash_table_unref(hints->tries);
 	g_free(hints);
@@ -108,9 +108,10 @@ static void learn_call(struct hints *hints, const struct job *job, size_t call)
 	else
 		gather_from_kcov(hints, &harvest, job->comparisons);
 
-	struct hinter *hinter = hinter_new(job->prog, call, comparisons);
-	if (hinter)
-		enqueue(&hints->hinters[harvest.rarity], hinter, (GDestroyNotify)hinter_free);
+	struct call_hints *call_hints = call_hints_new(job->prog, call, comparisons);
+	if (call_hints)
+		enqueue(&hints->hinters[harvest.rarity], call_hints,
+			(GDestroyNotify)call_hints_free);
 }
 
 void hints_learn(struct hints *hints, const struct job *job, const unsigned *news)
@@ -123,7 +124,7 @@ void hints_learn(struct hints *hints, const struct job *job, const unsigned *new
 		if (hints->operands)
 			learn_call(hints, job, call);
 		else
-			enqueue(&hints->uncompared, prog_kin_of(job->prog, call),
+			enqueue(&hints->uncompared, prog_slice(job->prog, call),
 				(GDestroyNotify)prog_free);
 	}
 }
@@ -140,11 +141,11 @@ struct job *hints_next(struct hints *hints, size_t length)
 {
 	for (int i = RARITIES; i--;) {
 		for (GQueue *queue = &hints->hinters[i]; queue->length;) {
-			struct prog *prog = hinter_next(queue->head->data, length);
+			struct prog *prog = call_hints_next(queue->head->data, length);
 
 			if (prog)
 				return job_new(prog, WIRE_TRACE_NEW);
-			hinter_free(g_queue_pop_head(queue));
+			call_hints_free(g_queue_pop_head(queue));
 		}
 	}
 	if (!hints->uncompared.length)

@@ -1,6 +1,6 @@
 #include "fuzz/probe.h"
 
-#include "prog/analysis/unsupported.h"
+#include "prog/select/unsupported.h"
 
 #include <errno.h>
 
@@ -19,7 +19,7 @@ static void enqueue(struct probe *probe, const struct syscall *syscall)
 		return;
 	probe->queued[syscall->index] = true;
 
-	g_autoptr(GPtrArray) progs = call_absence_probes(syscall);
+	g_autoptr(GPtrArray) progs = call_detection_progs(syscall);
 	probe->open += probe->chances[syscall->index] = progs->len;
 	for (size_t i = 0; i < progs->len; i++)
 		g_queue_push_tail(&probe->waiting, g_steal_pointer(&progs->pdata[i]));
@@ -42,7 +42,8 @@ struct probe *probe_new(const struct catalog *catalog, const enum call_use *uses
 
 		if (uses[i] != CALL_UNUSED &&
 		    (g_hash_table_add(numbers, GUINT_TO_POINTER(syscall->number)) ||
-		     (syscall->make_count && !syscall->need_count && call_may_be_absent(syscall))))
+		     (syscall->make_count && !syscall->need_count &&
+		      call_may_be_unsupported(syscall))))
 			enqueue(probe, syscall);
 	}
 	return probe;
@@ -72,7 +73,7 @@ void probe_finish(struct probe *probe, const struct job *job)
 	int error = call_result_error(&job->results[0]);
 
 	probe->open--;
-	if (call_is_absent(syscall, error) && !--probe->chances[syscall->index])
+	if (call_is_unsupported(syscall, error) && !--probe->chances[syscall->index])
 		probe->missing[syscall->index] = true;
 	if (error != ENOSYS)
 		return;

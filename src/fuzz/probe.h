@@ -1,6 +1,6 @@
 /* Finds the calls that a guest's kernel lacks, by making each once with plain arguments. */
 #pragma once
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 #include "vm/transport/job.h"
 
 struct probe;

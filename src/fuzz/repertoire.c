@@ -26,7 +26,7 @@ struct repertoire {
 
 	struct devices *devices;
 	struct probe *probe; /* NULL between two */
-	struct chooser *chooser;
+	struct choice_table *choice_table;
 };
 
 static size_t count_of(const struct repertoire *repertoire)
@@ -95,9 +95,9 @@ static bool settle(struct repertoire *repertoire, GError **err)
 		selection_make(repertoire->catalog, repertoire->filter, repertoire->lacking, NULL);
 	repertoire->old_uses = repertoire->uses;
 	repertoire->uses = uses;
-	chooser_free(repertoire->chooser);
-	repertoire->chooser = chooser_new(repertoire->catalog, uses);
-	chooser_set_paths(repertoire->chooser, repertoire->paths);
+	choice_table_free(repertoire->choice_table);
+	repertoire->choice_table = choice_table_new(repertoire->catalog, uses);
+	choice_table_set_paths(repertoire->choice_table, repertoire->paths);
 	return true;
 }
 
@@ -129,7 +129,7 @@ void repertoire_free(struct repertoire *repertoire)
 {
 	if (!repertoire)
 		return;
-	chooser_free(repertoire->chooser);
+	choice_table_free(repertoire->choice_table);
 	devices_free(repertoire->devices);
 	probe_free(repertoire->probe);
 	paths_free(repertoire->paths);
@@ -201,9 +201,9 @@ const enum call_use *repertoire_uses(const struct repertoire *repertoire)
 	return repertoire->uses;
 }
 
-struct chooser *repertoire_chooser(const struct repertoire *repertoire)
+struct choice_table *repertoire_chooser(const struct repertoire *repertoire)
 {
-	return repertoire->chooser;
+	return repertoire->choice_table;
 }
 
 void repertoire_say(const struct repertoire *repertoire, struct voice voice)

@@ -5,7 +5,7 @@
 #pragma once
 #include "fuzz/spares.h"
 #include "fuzz/voice.h"
-#include "prog/generate/generate.h"
+#include "prog/mutate/mutate.h"
 #include "vm/transport/job.h"
 
 struct repertoire;
@@ -34,7 +34,7 @@ bool repertoire_check_described(const struct repertoire *repertoire, const bool 
 
 /* These hold from the end of one probe to that of the next. */
 const enum call_use *repertoire_uses(const struct repertoire *repertoire);
-struct chooser *repertoire_chooser(const struct repertoire *repertoire);
+struct choice_table *repertoire_chooser(const struct repertoire *repertoire);
 void repertoire_say(const struct repertoire *repertoire, struct voice voice);
 
 /* Whether a program can run. */

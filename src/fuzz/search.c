@@ -45,7 +45,7 @@ struct search {
 	GQueue given; /* jobs that go first */
 	struct foreign *foreign;
 
-	struct strategies strategies; /* has no chooser until the first probe is done */
+	struct strategies strategies; /* has no choice_table until the first probe is done */
 	struct costs *costs;
 	struct yields *yields;
 	struct hints *hints;
@@ -116,7 +116,7 @@ void search_free(struct search *search)
 
 bool search_has_begun(const struct search *search)
 {
-	return search->strategies.chooser;
+	return search->strategies.choice_table;
 }
 
 void search_widen(struct search *search, const struct machine_facts *facts, struct paths *paths)
@@ -215,7 +215,7 @@ static void take_up(struct search *search)
 	bool is_first = !search_has_begun(search);
 	g_autoptr(GError) doubt = NULL;
 
-	search->strategies.chooser = repertoire_chooser(search->repertoire);
+	search->strategies.choice_table = repertoire_chooser(search->repertoire);
 	repertoire_say(search->repertoire, spec->voice);
 	if (is_first && !search_check_described(search, &doubt))
 		voice_say(spec->voice, "so far, %s", doubt->message);
@@ -267,7 +267,7 @@ static struct job *next_patrol(struct search *search, struct patrol *patrol)
 	}
 	const struct syscall *sentinel = search->sentinels->pdata[patrol->next_sentinel++];
 	struct job *job =
-		job_new(prog_generate_call(search->strategies.chooser, &search->rng, sentinel),
+		job_new(prog_generate_call(search->strategies.choice_table, &search->rng, sentinel),
 			WIRE_TRACE_NONE);
 	job->purpose = PURPOSE_PATROL;
 	return job;
@@ -332,7 +332,7 @@ static void favour_calls(struct search *search)
 		if (search->watched && !yields_has_succeeded(search->yields, i))
 			favour[i] = MAX(favour[i], WAITING_FAVOUR);
 	}
-	chooser_favour(repertoire_chooser(search->repertoire), favour);
+	choice_table_set_weights(repertoire_chooser(search->repertoire), favour);
 }
 
 static void offer(struct search *search, const struct job *job)

@@ -3,7 +3,7 @@
  * load, so only those that the user asked for are in the first guest. The rest come later.
  */
 #pragma once
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 #include "vm/machine.h"
 
 struct spares {

@@ -1,6 +1,6 @@
 #include "fuzz/strategies.h"
 
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 
 #define MOST_PROPOSALS 16
 
@@ -49,7 +49,7 @@ static bool can_inject(const struct strategies *s)
 
 static struct prog *make_fresh(struct strategies *s)
 {
-	return prog_generate(s->chooser, s->rng, STRATEGY_PROGRAM_LENGTH);
+	return prog_generate(s->choice_table, s->rng, STRATEGY_PROGRAM_LENGTH);
 }
 
 static struct prog *make_mutant(struct strategies *s)
@@ -57,26 +57,26 @@ static struct prog *make_mutant(struct strategies *s)
 	const struct prog *donor = corpus_pick_donor(s->corpus, s->rng, costs_usual(s->costs));
 	size_t grown = s->steered ? prog_length(s->parent.prog) + ROOM_TO_GROW : 0;
 
-	return prog_mutate(s->parent.prog, donor, s->chooser, s->rng,
+	return prog_mutate(s->parent.prog, donor, s->choice_table, s->rng,
 			   MAX(grown, STRATEGY_PROGRAM_LENGTH));
 }
 
 static struct prog *make_variation(struct strategies *s)
 {
-	return prog_vary(s->parent.prog, s->parent.call, s->chooser, s->rng,
-			 STRATEGY_PROGRAM_LENGTH);
+	return prog_repeat_call(s->parent.prog, s->parent.call, s->choice_table, s->rng,
+				STRATEGY_PROGRAM_LENGTH);
 }
 
 static struct prog *make_chain(struct strategies *s)
 {
-	return prog_chain(s->parent.prog, corpus_pairs(s->corpus), s->chooser, s->rng,
-			  STRATEGY_PROGRAM_LENGTH);
+	return prog_extend_by_pairs(s->parent.prog, corpus_pairs(s->corpus), s->choice_table,
+				    s->rng, STRATEGY_PROGRAM_LENGTH);
 }
 
 static struct prog *make_failing(struct strategies *s)
 {
 	return prog_with_fault(s->parent.prog, s->parent.call,
-			       1 + chance_low(s->rng, MOST_FAIL_NTH), s->chooser, s->rng,
+			       1 + random_low(s->rng, MOST_FAIL_NTH), s->choice_table, s->rng,
 			       STRATEGY_PROGRAM_LENGTH);
 }
 
@@ -131,7 +131,7 @@ static void begin_batch(struct strategies *s)
 
 	strategies_shares(s, shares);
 	for (int i = 0; i < ORIGIN_COUNT; i++)
-		if (chance_offer(s->rng, &total, 1000 * shares[i]))
+		if (random_reservoir(s->rng, &total, 1000 * shares[i]))
 			s->origin = i;
 	if (table[s->origin].pick)
 		s->parent = table[s->origin].pick(s->corpus, s->rng, costs_usual(s->costs));

@@ -4,15 +4,15 @@
 #include "fuzz/costs.h"
 #include "fuzz/hints.h"
 #include "fuzz/yields.h"
-#include "prog/generate/generate.h"
+#include "prog/mutate/mutate.h"
 
 /* How many calls a generated or mutated program aims for. */
 #define STRATEGY_PROGRAM_LENGTH 8
 
-/* All of it is borrowed, and the owner may change the chooser. */
+/* All of it is borrowed, and the owner may change the choice_table. */
 struct strategies {
 	struct rng *rng;
-	const struct chooser *chooser;
+	const struct choice_table *choice_table;
 	const struct costs *costs;
 	struct corpus *corpus; /* with no coverage, this and the next two are NULL */
 	const struct yields *yields;

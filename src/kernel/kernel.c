@@ -2,9 +2,9 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "kernel/files/bzimage.h"
 #include "kernel/files/cache.h"
 #include "kernel/files/config.h"
+#include "kernel/files/image.h"
 #include "kernel/files/layout.h"
 #include "kernel/files/package.h"
 #include "kernel/files/uki.h"
@@ -43,7 +43,7 @@ static bool read_image(struct kernel *kernel, const char *path, GError **err)
 	if (!file)
 		return false;
 	kernel->image = uki_image(file) ?: g_bytes_ref(file);
-	g_autofree char *version = bzimage_version(kernel->image, err);
+	g_autofree char *version = image_version(kernel->image, err);
 	if (!version) {
 		g_prefix_error(err, "%s: ", path);
 		return false;
@@ -135,7 +135,7 @@ struct object *kernel_elf(const struct kernel *kernel, GError **err)
 		return object_new(object_bytes(kernel->vmlinux));
 
 	autoclose int fd = memfd_create("vmlinux", MFD_CLOEXEC);
-	struct object *elf = fd >= 0 && bzimage_unpack(kernel->image, fd) ? object_map(fd) : NULL;
+	struct object *elf = fd >= 0 && image_unpack(kernel->image, fd) ? object_map(fd) : NULL;
 	if (!elf)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: cannot unpack the kernel in it; give its vmlinux with "

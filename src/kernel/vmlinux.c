@@ -5,8 +5,8 @@
 #include "base/folder.h"
 #include "base/order.h"
 #include "base/textfile.h"
-#include "kernel/files/bzimage.h"
 #include "kernel/files/cache.h"
+#include "kernel/files/image.h"
 #include "kernel/files/package.h"
 #include "kernel/files/unpack.h"
 
@@ -44,7 +44,7 @@ static const char *build_id(const struct object *elf)
 /* The banner has the release, and then the build's number and time. */
 static bool has_banner(const struct object *vmlinux, const struct kernel *kernel)
 {
-	g_autofree char *version = bzimage_version(kernel->image, NULL);
+	g_autofree char *version = image_version(kernel->image, NULL);
 	g_autofree char *start = g_strconcat(BANNER, kernel->release, " ", NULL);
 	const char *build = strchr(version, '#');
 	struct object_section section;

@@ -3,8 +3,8 @@ prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', requ
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
     meson.current_source_dir() / 'csource/snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
-    files('../wire/entry.h', '../wire/inject.h', '../wire/isolate.h', '../wire/limits.h',
-      '../wire/lockers.h', '../wire/network.h', '../wire/tap.h')])
+    files('../arch/x86/entry.h', '../guest/runtime/inject.h', '../guest/runtime/isolate.h', '../guest/runtime/limits.h',
+      '../guest/runtime/lockers.h', '../guest/runtime/network.h', '../guest/runtime/tap.h')])
 
 workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',
   command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',
@@ -13,7 +13,7 @@ workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workload
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
     # The tree
-    'analysis/unsupported.c', 'core/arg.c', 'core/default.c', 'core/fit.c', 'core/layout.c', 'core/lengths.c', 'core/prog.c', 'core/results.c',
+    'select/unsupported.c', 'core/arg.c', 'core/default.c', 'core/fit.c', 'core/layout.c', 'core/lengths.c', 'core/prog.c', 'core/results.c',
     'core/squashed.c', 'core/target.c', 'core/walk.c',
     # Text and wire
     'encode/encode.c', 'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'encode/render.c', 'text/scanner.c', 'text/script.c',
@@ -21,8 +21,8 @@ prog = declare_dependency(dependencies: prog_deps,
     # Seeds
     workloads, 'import/corpus_db.c', 'import/match.c', 'import/seeds.c', 'import/transcript.c',
     # Generating and mutating
-    'mutate/alter.c', 'generate/buffers.c', 'generate/builder.c', 'generate/chooser.c', 'analysis/domains.c', 'generate/fill.c', 'generate/generate.c',
-    'mutate/growth.c', 'mutate/hints.c', 'generate/inventory.c', 'generate/numbers.c', 'mutate/pairs.c', 'generate/paths.c', 'analysis/selection.c',
+    'mutate/alter.c', 'generate/buffers.c', 'generate/builder.c', 'generate/choice_table.c', 'select/domains.c', 'generate/fill.c', 'mutate/mutate.c',
+    'mutate/growth.c', 'mutate/hints.c', 'generate/inventory.c', 'generate/numbers.c', 'mutate/pairs.c', 'select/paths.c', 'select/selection.c',
     'mutate/splice.c',
     # What the oracles expect
     'check/expect.c', 'check/terms.c',
@@ -30,5 +30,5 @@ prog = declare_dependency(dependencies: prog_deps,
     source_snippets, 'csource/source.c', 'csource/calls.c', 'csource/checks.c', 'csource/memory.c',
     'csource/needs.c', 'csource/snippets.c', 'csource/quote.c', 'csource/value.c',
     # Minimising
-    'analysis/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
+    'minimise/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
     dependencies: prog_deps))

@@ -1,8 +1,8 @@
 #include "repro/replay.h"
 
 #include "base/failure.h"
-#include "prog/analysis/dependencies.h"
-#include "prog/analysis/unsupported.h"
+#include "prog/minimise/dependencies.h"
+#include "prog/select/unsupported.h"
 
 #include <errno.h>
 
@@ -103,14 +103,14 @@ static bool shows_nothing_there(int error)
 /* Whatever its description, a call that finds no such thing leaves its users with nothing to do. */
 static bool starves_others(const struct prog *prog, size_t index, int error)
 {
-	struct kinship kinship;
+	struct dependencies dependencies;
 
 	if (!shows_nothing_there(error) && error != ENODEV && error != ENXIO &&
 	    error != EPROTONOSUPPORT)
 		return false;
-	kinship_find(&kinship, prog);
+	dependencies_find(&dependencies, prog);
 	for (size_t i = index + 1; i < prog_length(prog); i++)
-		if (kinship.makers[i] >> index & 1)
+		if (dependencies.makers[i] >> index & 1)
 			return true;
 	return false;
 }
@@ -128,7 +128,8 @@ static void note_obstacles(struct replay *replay, const struct job *job)
 		int error = call_result_error(&job->results[i]);
 
 		if (error == ENOSYS || starves_others(job->prog, i, error) ||
-		    ((i < last || shows_nothing_there(error)) && call_is_absent(syscall, error))) {
+		    ((i < last || shows_nothing_there(error)) &&
+		     call_is_unsupported(syscall, error))) {
 			outcome->missing = syscall;
 			outcome->missing_error = error;
 		}

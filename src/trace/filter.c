@@ -140,13 +140,13 @@ static void emit_carrier(GArray *code, const struct table *table, uint32_t numbe
 
 	emit_masked_load(code, argument_offset(1), mask);
 	emit_runs(code, table, first_slot, 0, ABI_CARRIED, 0);
-	emit_rule(code, &table->rules[ABI_I386 * ABI_NUMBERS + number]);
+	emit_rule(code, &table->rules[ABI_COMPAT * ABI_NUMBERS + number]);
 	end_block(code, start);
 }
 
 static void emit_i386(GArray *code, const struct table *table)
 {
-	const unsigned own = ABI_I386 * ABI_NUMBERS;
+	const unsigned own = ABI_COMPAT * ABI_NUMBERS;
 
 	emit_load(code, offsetof(struct seccomp_data, nr));
 	emit_runs(code, table, own, 0, I386_SOCKETCALL, 0);

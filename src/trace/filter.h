@@ -3,7 +3,7 @@
  * no call that is newer than itself, and those would slip past.
  */
 #pragma once
-#include "arch/x86/slot.h"
+#include "arch/abi.h"
 #include "trace/shape.h"
 
 #include <glib.h>

@@ -3,7 +3,7 @@
  * knows none by name. eBPF programs include this too.
  */
 #pragma once
-#include "arch/x86/slot.h"
+#include "arch/abi.h"
 
 #include <linux/types.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* What every source is asked for, and where its events go. */
 #pragma once
-#include "arch/x86/slot.h"
+#include "arch/abi.h"
 #include "base/seen.h"
 #include "trace/event.h"
 #include "trace/want.h"

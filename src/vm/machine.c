@@ -3,11 +3,11 @@
 #include "base/failure.h"
 #include "base/printable.h"
 #include "crash/parse/report.h"
-#include "kernel/files/bzimage.h"
+#include "kernel/files/image.h"
 #include "kernel/files/pvh.h"
+#include "vm/qemu/detect.h"
 #include "vm/qemu/payload.h"
 #include "vm/qemu/snapshot.h"
-#include "vm/qemu/trial.h"
 #include "vm/transport/agent.h"
 #include "vm/transport/symbols.h"
 
@@ -19,7 +19,7 @@
 struct machine {
 	struct machine_spec spec;
 	struct machine_facts facts;
-	struct blueprint blueprint;
+	struct instance_spec instance_spec;
 	struct region *kernel, *initramfs, *plugin;
 	struct region *unpacked;   /* the ELF file in the image, */
 	struct object *elf;        /* or NULL if it cannot be had */
@@ -58,7 +58,7 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 {
 	g_autoptr(Machine) machine = g_new0(struct machine, 1);
 	GBytes *image = spec->kernel->image;
-	g_autofree char *version = trial_version(err);
+	g_autofree char *version = detect_version(err);
 
 	g_mutex_init(&machine->first_boot);
 	machine->spec = *spec;
@@ -72,17 +72,17 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 	    !(machine->unpacked = region_new(0, err)) ||
 	    !(filter = filter ?: (machine->own_filter = region_new(WIRE_FILTER_SIZE, err))))
 		return NULL;
-	machine->blueprint = (struct blueprint){ .options = spec->options,
-						 .kernel = machine->kernel,
-						 .initramfs = machine->initramfs,
-						 .filter = filter,
-						 .stop = spec->stop };
+	machine->instance_spec = (struct instance_spec){ .options = spec->options,
+							 .kernel = machine->kernel,
+							 .initramfs = machine->initramfs,
+							 .filter = filter,
+							 .stop = spec->stop };
 	return g_steal_pointer(&machine);
 }
 
 struct machine *machine_new(const struct machine_spec *spec, GError **err)
 {
-	uint64_t least = bzimage_least_mib(spec->kernel->image);
+	uint64_t least = image_least_mib(spec->kernel->image);
 
 	if (spec->options->memory_mib < least)
 		return fail_null(err, FAILURE_CANNOT_RUN,
@@ -105,7 +105,7 @@ struct machine *machine_vary(const struct machine *base, const char *const *name
 
 	spec.modules = modules;
 	spec.options = options;
-	struct machine *machine = assemble(&spec, base->blueprint.filter, err);
+	struct machine *machine = assemble(&spec, base->instance_spec.filter, err);
 	if (!machine)
 		return NULL;
 	machine->own_modules = g_steal_pointer(&modules);
@@ -145,7 +145,7 @@ void machine_free(struct machine *machine)
 
 static struct instance *boot(const struct machine *machine, GError **err)
 {
-	g_autoptr(Instance) instance = instance_start(&machine->blueprint, NULL, err);
+	g_autoptr(Instance) instance = instance_start(&machine->instance_spec, NULL, err);
 
 	if (!instance ||
 	    !instance_await(instance, &instance->shared->agent_ready, 1, "during its boot", err))
@@ -191,7 +191,7 @@ static bool settle_coverage(struct machine *machine, GError **err)
 		return fail(err, FAILURE_INPUT,
 			    "the kernel has no KCOV; use --coverage emulator, or build it with the "
 			    "options of `trapline kernel config`");
-	if (coverage == COVERAGE_EMULATOR && machine->blueprint.accel == ACCEL_KVM)
+	if (coverage == COVERAGE_EMULATOR && machine->instance_spec.accel == ACCEL_KVM)
 		return fail(err, FAILURE_INPUT,
 			    "this kernel has no KCOV, so only the emulator sees its coverage; for "
 			    "KVM, use --coverage none or a kernel with KCOV");
@@ -207,13 +207,13 @@ static bool settle_coverage(struct machine *machine, GError **err)
 static struct instance *boot_quickly(struct machine *machine, GError **err)
 {
 	if (machine->elf && pvh_has_entry(machine->elf)) {
-		machine->blueprint.kernel = machine->unpacked;
+		machine->instance_spec.kernel = machine->unpacked;
 		struct instance *instance = boot(machine, NULL);
 
 		if (instance)
 			return instance;
 	}
-	machine->blueprint.kernel = machine->kernel;
+	machine->instance_spec.kernel = machine->kernel;
 	return boot(machine, err);
 }
 
@@ -221,16 +221,16 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 {
 	enum coverage wanted = machine->spec.options->coverage;
 
-	machine->facts.accel = machine->blueprint.accel = accel;
-	if (accel == ACCEL_KVM && !trial_accel(accel, err)) {
+	machine->facts.accel = machine->instance_spec.accel = accel;
+	if (accel == ACCEL_KVM && !detect_accel(accel, err)) {
 		if (machine->wanted_accel == ACCEL_KVM)
 			g_prefix_error(err, "KVM does not work here (use --accel tcg): ");
 		return NULL;
 	}
 	/* It costs nothing until it is switched on. */
 	if (accel == ACCEL_TCG && (wanted == COVERAGE_AUTO || wanted == COVERAGE_EMULATOR) &&
-	    (machine->plugin = trial_plugin(&machine->no_plugin)))
-		machine->blueprint.plugin = machine->plugin;
+	    (machine->plugin = detect_plugin(&machine->no_plugin)))
+		machine->instance_spec.plugin = machine->plugin;
 
 	g_autoptr(Instance) instance = boot_quickly(machine, err);
 	return instance && check_features(machine, instance, err) && settle_coverage(machine, err)
@@ -308,7 +308,7 @@ static void note_boot(struct machine *machine, const struct instance *instance)
 
 static struct instance *boot_first(struct machine *machine, GError **err)
 {
-	if (bzimage_unpack(machine->spec.kernel->image, machine->unpacked->fd))
+	if (image_unpack(machine->spec.kernel->image, machine->unpacked->fd))
 		machine->elf = object_map(machine->unpacked->fd);
 
 	g_autoptr(Instance) instance = boot_best(machine, err);
@@ -345,8 +345,9 @@ static struct instance *boot_again(struct machine *machine, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Instance) instance =
-		machine->snapshot ? snapshot_restore(&machine->blueprint, machine->snapshot, &cause)
-				  : NULL;
+		machine->snapshot
+			? snapshot_restore(&machine->instance_spec, machine->snapshot, &cause)
+			: NULL;
 
 	if (instance) {
 		g_string_prepend(qemu_output(instance->qemu), machine->facts.boot_console);
@@ -425,7 +426,7 @@ bool machine_has_loaded(const struct machine *machine, const char *module)
 
 uint8_t *machine_filter(const struct machine *machine)
 {
-	return machine->blueprint.filter->memory;
+	return machine->instance_spec.filter->memory;
 }
 
 uint64_t machine_address(const struct machine *machine, uint32_t location)

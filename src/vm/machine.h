@@ -14,7 +14,7 @@ struct machine_spec {
 	const struct kernel *kernel;
 	const GPtrArray *modules;
 	const struct guest_options *options;
-	const int *stop; /* as in struct blueprint */
+	const int *stop; /* as in struct instance_spec */
 };
 
 /* These hold once machine_settle() or machine_boot() has succeeded. */

@@ -1,8 +1,8 @@
 /* The search turns to the calls, and the way of making programs, that have lately found edges. */
 #include "fuzz/yields.h"
 
-#include "prog/analysis/selection.h"
-#include "prog/generate/generate.h"
+#include "prog/mutate/mutate.h"
+#include "prog/select/selection.h"
 #include "prog/text/text.h"
 
 static void learn(struct yields *yields, const struct job *job, enum origin finder, int call)
@@ -16,13 +16,13 @@ static void learn(struct yields *yields, const struct job *job, enum origin find
 	}
 }
 
-static unsigned count_picks(const struct chooser *chooser, const struct syscall *call)
+static unsigned count_picks(const struct choice_table *choice_table, const struct syscall *call)
 {
 	struct rng rng = { 1 };
 	unsigned picks = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_generate(chooser, &rng, 1);
+		g_autoptr(Prog) prog = prog_generate(choice_table, &rng, 1);
 
 		picks += prog_syscall(prog, 0) == call;
 	}
@@ -40,16 +40,16 @@ static void test_follows_the_finds(void)
 	for (int call = 0; call < 2; call++)
 		uses[prog_syscall(job->prog, call)->index] = CALL_CHOSEN;
 
-	struct chooser *chooser = chooser_new(catalog, uses);
+	struct choice_table *choice_table = choice_table_new(catalog, uses);
 	for (int call = 0; call < 2; call++) {
 		learn(yields, job, call ? ORIGIN_MUTANT : ORIGIN_FRESH, call);
 		g_assert_cmpfloat(yields_rate(yields, call ? ORIGIN_MUTANT : ORIGIN_FRESH), >,
 				  2 * yields_rate(yields, call ? ORIGIN_FRESH : ORIGIN_MUTANT));
-		chooser_favour(chooser, yields_favour(yields));
-		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, call)), >, 850);
-		g_assert_cmpuint(count_picks(chooser, prog_syscall(job->prog, !call)), >, 20);
+		choice_table_set_weights(choice_table, yields_favour(yields));
+		g_assert_cmpuint(count_picks(choice_table, prog_syscall(job->prog, call)), >, 850);
+		g_assert_cmpuint(count_picks(choice_table, prog_syscall(job->prog, !call)), >, 20);
 	}
-	chooser_free(chooser);
+	choice_table_free(choice_table);
 	yields_free(yields);
 }
 

@@ -32,8 +32,9 @@ static long read_argument(const char *text)
 
 static long make_call(bool i386, const char *name, const long *with)
 {
-	long result = isdigit((unsigned char)*name) ? strtol(name, NULL, 0)
-						    : abi_find(i386 ? ABI_I386 : ABI_X86_64, name);
+	long result = isdigit((unsigned char)*name)
+			      ? strtol(name, NULL, 0)
+			      : abi_find(i386 ? ABI_COMPAT : ABI_NATIVE, name);
 
 	if (!i386) {
 		result = syscall(result, with[0], with[1], with[2], with[3], with[4], with[5]);

@@ -7,7 +7,7 @@ endforeach
 actor = executable('actor', 'actor.c', dependencies: dependency('threads'),
   override_options: ['b_sanitize=none'])
 dump_events = executable('dump-events', 'dump_events.c', dependencies: [trace, jansson])
-caller = executable('caller', 'caller.c', '../../src/arch/x86/calls.c', include_directories: src,
+caller = executable('caller', 'caller.c', '../../src/arch/names.c', include_directories: src,
   dependencies: dependency('threads'), override_options: ['b_sanitize=none'])
 gate_env = command_env + {
   'ACTOR': actor.full_path(),

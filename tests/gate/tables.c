@@ -15,8 +15,8 @@ static const struct header_case {
 	const char *name, *header;
 	enum abi abi;
 } headers[] = {
-	{ "/tables/numbers/x86-64", "asm/unistd_64.h", ABI_X86_64 },
-	{ "/tables/numbers/i386", "asm/unistd_32.h", ABI_I386 },
+	{ "/tables/numbers/x86-64", "asm/unistd_64.h", ABI_NATIVE },
+	{ "/tables/numbers/i386", "asm/unistd_32.h", ABI_COMPAT },
 	{ "/tables/numbers/x32", "asm/unistd_x32.h", ABI_X32 },
 };
 

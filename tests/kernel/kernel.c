@@ -1,8 +1,8 @@
 #include "base/folder.h"
 #include "base/rng.h"
 #include "base/textfile.h"
-#include "kernel/files/bzimage.h"
 #include "kernel/files/cache.h"
+#include "kernel/files/image.h"
 #include "kernel/files/uki.h"
 #include "kernel/files/unpack.h"
 #include "kernel/modules/parameters.h"
@@ -108,7 +108,7 @@ static void test_mangled_boot_header(void)
 		if (round)
 			mangle(&rng, &image->hdr, sizeof(image->hdr));
 		g_autoptr(GBytes) bytes = g_bytes_new_take(image, sizeof(*image));
-		g_autofree char *version = bzimage_version(bytes, &err);
+		g_autofree char *version = image_version(bytes, &err);
 
 		g_assert_true(!version != !err);
 		if (!round)

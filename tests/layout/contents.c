@@ -42,7 +42,7 @@ static const char *reason_to_omit(const char *name, enum arch arch)
 static void test_every_call(const void *data)
 {
 	enum arch arch = GPOINTER_TO_UINT(data);
-	unsigned first_slot = arch == ARCH_32 ? ABI_I386 * ABI_NUMBERS : 0;
+	unsigned first_slot = arch == ARCH_32 ? ABI_COMPAT * ABI_NUMBERS : 0;
 	g_autoptr(Catalog) catalog = catalog_load_for(arch, true, NULL, NULL);
 	bool generated[LAST_NUMBER + 1] = { 0 };
 	size_t count = catalog_syscall_count(catalog), total = 0;

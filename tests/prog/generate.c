@@ -1,7 +1,7 @@
-#include "prog/generate/generate.h"
 #include "prog/check/expect.h"
 #include "prog/core/tree.h"
 #include "prog/minimise/minimise.h"
+#include "prog/mutate/mutate.h"
 #include "promises.h"
 #include "sample.h"
 
@@ -12,14 +12,14 @@
 struct setup {
 	struct catalog *catalog;
 	enum call_use *uses;
-	struct chooser *chooser;
+	struct choice_table *choice_table;
 	struct rng rng;
 };
 typedef struct setup Setup;
 
 static void setup_clear(struct setup *setup)
 {
-	chooser_free(setup->chooser);
+	choice_table_free(setup->choice_table);
 	g_free(setup->uses);
 	catalog_free(setup->catalog);
 }
@@ -56,7 +56,7 @@ static struct setup setup_make(struct catalog *catalog, const char *calls)
 	enum call_use *uses = selection_make(catalog, &filter, NULL, &err);
 
 	g_assert_no_error(err);
-	return (struct setup){ catalog, uses, chooser_new(catalog, uses), { 1 } };
+	return (struct setup){ catalog, uses, choice_table_new(catalog, uses), { 1 } };
 }
 
 static const struct campaign_case {
@@ -99,8 +99,9 @@ static char *run_campaign(const struct campaign_case *c, size_t rounds)
 		const struct prog *donor = pool[rng_below(&setup.rng, POOL_SIZE)];
 		struct prog *prog =
 			*slot && !rng_one_in(&setup.rng, 5)
-				? prog_mutate(*slot, donor, setup.chooser, &setup.rng, c->length)
-				: prog_generate(setup.chooser, &setup.rng, c->length);
+				? prog_mutate(*slot, donor, setup.choice_table, &setup.rng,
+					      c->length)
+				: prog_generate(setup.choice_table, &setup.rng, c->length);
 		g_autofree char *text = sample_print(prog);
 
 		g_checksum_update(digest, (const uint8_t *)text, -1);
@@ -160,7 +161,7 @@ static void test_one_call(void)
 	unsigned judged = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_generate_call(setup.chooser, &setup.rng, syscall);
+		g_autoptr(Prog) prog = prog_generate_call(setup.choice_table, &setup.rng, syscall);
 		size_t last = prog_length(prog) - 1;
 
 		promises_assert(prog, setup.uses);
@@ -190,8 +191,9 @@ static void test_drop(const void *data)
 	unsigned count = 0;
 
 	for (int i = 0; i < 2000; i++) {
-		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.chooser, &setup.rng, 10)
-					    : prog_generate(setup.chooser, &setup.rng, 10);
+		g_autoptr(Prog) prog =
+			seed ? prog_mutate(seed, NULL, setup.choice_table, &setup.rng, 10)
+			     : prog_generate(setup.choice_table, &setup.rng, 10);
 		bool dropped = false, tried = false;
 
 		for (size_t j = 0; j < prog->length; j++) {
@@ -238,8 +240,9 @@ static void test_habit(const void *data)
 	unsigned matches = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.chooser, &setup.rng, 10)
-					    : prog_generate(setup.chooser, &setup.rng, 10);
+		g_autoptr(Prog) prog =
+			seed ? prog_mutate(seed, NULL, setup.choice_table, &setup.rng, 10)
+			     : prog_generate(setup.choice_table, &setup.rng, 10);
 		g_autofree char *text = sample_print(prog);
 
 		matches += g_regex_match(regex, text, 0, NULL);
@@ -258,7 +261,7 @@ static void test_any(void)
 	unsigned changed = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.chooser, &setup.rng, 5);
+		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.choice_table, &setup.rng, 5);
 		g_autofree char *text = sample_print(prog);
 
 		sample_assert_round_trip(setup.catalog, prog);
@@ -277,7 +280,7 @@ static void test_splice(void)
 	unsigned rewired = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_mutate(seed, donor, setup.chooser, &setup.rng, 5);
+		g_autoptr(Prog) prog = prog_mutate(seed, donor, setup.choice_table, &setup.rng, 5);
 		g_autofree char *text = sample_print(prog);
 
 		promises_assert(prog, setup.uses);

@@ -41,8 +41,9 @@ static void test_hint(const void *data)
 	g_autoptr(GString) all = g_string_new(NULL);
 
 	g_array_append_val(comparisons, row->comparison);
-	g_autoptr(Hinter) hinter = hinter_new(prog, 0, comparisons);
-	for (struct prog *next; hinter && (next = hinter_next(hinter, 8)); prog_free(next)) {
+	g_autoptr(CallHints) call_hints = call_hints_new(prog, 0, comparisons);
+	for (struct prog *next; call_hints && (next = call_hints_next(call_hints, 8));
+	     prog_free(next)) {
 		g_autofree char *text = sample_print(next);
 
 		g_string_append(all, text);
@@ -56,6 +57,6 @@ static void test_hint(const void *data)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	SAMPLE_ADD_CASES("/hinter", cases, test_hint);
+	SAMPLE_ADD_CASES("/call_hints", cases, test_hint);
 	return g_test_run();
 }

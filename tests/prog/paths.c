@@ -1,5 +1,5 @@
 /* Which of a guest's files a glob draws on. */
-#include "prog/generate/paths.h"
+#include "prog/select/paths.h"
 
 #include "sample.h"
 

@@ -1,7 +1,7 @@
 /* What every generated or mutated program keeps to. */
 #pragma once
-#include "prog/analysis/selection.h"
 #include "prog/core/prog.h"
+#include "prog/select/selection.h"
 
 /* Asserts the promises to descriptions, the order of results, the layout and the wire's limits. */
 void promises_assert(const struct prog *prog, const enum call_use *uses);

@@ -1,4 +1,4 @@
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 #include "base/failure.h"
 #include "sample.h"
 

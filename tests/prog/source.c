@@ -1,6 +1,6 @@
 /* The C of reproducers is compiled here, and never run: its calls belong in a guest. */
 #include "prog/csource/source.h"
-#include "prog/generate/generate.h"
+#include "prog/mutate/mutate.h"
 #include "sample.h"
 
 #include <glib/gstdio.h>
@@ -260,14 +260,14 @@ static void test_generated(const void *data)
 	g_autoptr(Catalog) catalog = c->builtin ? catalog_load(true, NULL, NULL) : sample_catalog();
 	g_autofree enum call_use *uses =
 		selection_make(catalog, &(struct call_filter){ 0 }, NULL, NULL);
-	g_autoptr(Chooser) chooser = chooser_new(catalog, uses);
+	g_autoptr(ChoiceTable) choice_table = choice_table_new(catalog, uses);
 	g_autoptr(Script) script = script_new((struct timing){ 0 });
 	g_autoptr(GString) out = g_string_new(NULL);
 	struct rng rng = { c->workers };
 
 	for (unsigned i = 0; i < 40; i++) {
-		g_autoptr(Prog) first = prog_generate(chooser, &rng, 10);
-		g_autoptr(Prog) prog = prog_mutate(first, NULL, chooser, &rng, 15);
+		g_autoptr(Prog) first = prog_generate(choice_table, &rng, 10);
+		g_autoptr(Prog) prog = prog_mutate(first, NULL, choice_table, &rng, 15);
 
 		script_add(script, &(struct step){ prog, i % c->workers });
 	}

@@ -66,10 +66,10 @@ static void test_size(const void *data)
 {
 	const struct size_case *c = data;
 	g_autoptr(GByteArray) code = g_byte_array_new();
-	struct x86_instruction instruction;
+	struct arch_instruction instruction;
 
 	append_hex(code, c->code);
-	g_assert_cmpint(x86_decode(code->data, code->len, &instruction), ==, c->valid);
+	g_assert_cmpint(arch_decode(code->data, code->len, &instruction), ==, c->valid);
 	if (c->valid)
 		g_assert_cmpuint(instruction.size, ==, code->len);
 }

@@ -1,18 +1,18 @@
-#include "vm/qemu/trial.h"
+#include "vm/qemu/detect.h"
 
 /* The firmware that judges KVM must pass where the machine is sound, and TCG always is. */
 static void test_firmware(void)
 {
 	g_autoptr(GError) err = NULL;
 
-	trial_accel(ACCEL_TCG, &err);
+	detect_accel(ACCEL_TCG, &err);
 	g_assert_no_error(err);
 }
 
 static void test_kvm_gives_a_reason(void)
 {
 	g_autoptr(GError) err = NULL;
-	bool works = trial_accel(ACCEL_KVM, &err);
+	bool works = detect_accel(ACCEL_KVM, &err);
 
 	g_assert_true(works == !err);
 }
@@ -21,7 +21,7 @@ static void test_plugin(void)
 {
 	g_autoptr(GError) err = NULL;
 
-	region_free(trial_plugin(&err));
+	region_free(detect_plugin(&err));
 	g_assert_no_error(err);
 }
 

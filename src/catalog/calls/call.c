@@ -271,7 +271,7 @@ static bool set_pseudo(struct syscall *syscall)
 		if (!g_str_equal(pseudo_calls[i].name, syscall->call_name))
 			continue;
 		syscall->pseudo = i + 1;
-		syscall->number = abi_find(syscall->arch == ARCH_32 ? ABI_I386 : ABI_X86_64,
+		syscall->number = abi_find(syscall->arch == ARCH_32 ? ABI_COMPAT : ABI_NATIVE,
 					   pseudo_calls[i].stands_for);
 	}
 	return syscall->pseudo;

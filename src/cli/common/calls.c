@@ -4,7 +4,7 @@
 #include "base/failure.h"
 #include "base/plural.h"
 #include "gate/policy/policy.h"
-#include "prog/analysis/domains.h"
+#include "prog/select/domains.h"
 
 const char *const calls_arches[] = { "64", "32", NULL };
 

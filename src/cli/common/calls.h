@@ -1,7 +1,7 @@
 /* The options that say which calls exist and which are used. */
 #pragma once
 #include "cli/common/flags.h"
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 
 /* Starts as all zeros. */
 struct calls {

@@ -148,9 +148,9 @@ bool profile_check_for_launcher(const struct profile *profile, GError **err)
 
 static bool is_newer(const char *call)
 {
-	int number = abi_find(ABI_X86_64, call);
+	int number = abi_find(ABI_NATIVE, call);
 
-	return number < 0 ? abi_find(ABI_I386, call) >= FIRST_I386_TIME64
+	return number < 0 ? abi_find(ABI_COMPAT, call) >= FIRST_I386_TIME64
 			  : number > LAST_OF_LINUX_3_2;
 }
 
@@ -161,9 +161,9 @@ static bool has_fallback(const struct profile *profile, const char *call)
 
 	for (unsigned i = 0; i < siblings->len; i++) {
 		const struct sibling *sibling = &g_array_index(siblings, struct sibling, i);
-		int number = abi_find(ABI_X86_64, sibling->of);
+		int number = abi_find(ABI_NATIVE, sibling->of);
 
-		if (number >= 0 && number < abi_find(ABI_X86_64, call) &&
+		if (number >= 0 && number < abi_find(ABI_NATIVE, call) &&
 		    is_allowed(profile, sibling->of) &&
 		    (!profile_singles_out(profile, call) ||
 		     callset_has(profile->policy->not_denied, sibling->of)))

@@ -55,7 +55,7 @@ static void append_lines(GString *out, const char *start, const GPtrArray *words
 /* Whether systemd can be expected to know the name, and not to warn of it. */
 static bool is_established(const char *call)
 {
-	int number = abi_find(ABI_X86_64, call);
+	int number = abi_find(ABI_NATIVE, call);
 
 	return number < FIRST_OF_GAP || (number > LAST_OF_GAP && number <= LAST_OF_LINUX_5_17);
 }

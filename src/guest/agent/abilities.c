@@ -1,8 +1,8 @@
 #include "guest/agent/abilities.h"
 
+#include "arch/x86/entry.h"
 #include "guest/executor/kcov.h"
-#include "wire/entry.h"
-#include "wire/inject.h"
+#include "guest/runtime/inject.h"
 #include "wire/shared.h"
 
 #include <setjmp.h>

@@ -1,9 +1,9 @@
 #include "guest/agent/setup.h"
 
 #include "base/autoclose.h"
-#include "wire/inject.h"
-#include "wire/isolate.h"
-#include "wire/network.h"
+#include "guest/runtime/inject.h"
+#include "guest/runtime/isolate.h"
+#include "guest/runtime/network.h"
 
 #include <fcntl.h>
 #include <glob.h>

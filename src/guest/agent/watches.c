@@ -2,7 +2,7 @@
 
 #include "base/autoclose.h"
 #include "guest/agent/setup.h"
-#include "wire/limits.h"
+#include "guest/runtime/limits.h"
 
 #include <fcntl.h>
 #include <linux/bpf.h>

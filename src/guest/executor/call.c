@@ -1,9 +1,9 @@
 #include "guest/executor/call.h"
 
+#include "arch/x86/entry.h"
 #include "guest/executor/kcov.h"
 #include "guest/pseudo/pseudo.h"
-#include "wire/entry.h"
-#include "wire/inject.h"
+#include "guest/runtime/inject.h"
 
 #include <linux/kcov.h>
 #include <x86intrin.h>

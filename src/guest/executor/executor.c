@@ -1,8 +1,8 @@
 #include "guest/executor/executor.h"
 
+#include "arch/x86/entry.h"
 #include "guest/executor/thread.h"
-#include "wire/entry.h"
-#include "wire/isolate.h"
+#include "guest/runtime/isolate.h"
 
 #include <byteswap.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "guest/executor/helpers.h"
 
 #include "guest/executor/thread.h"
-#include "wire/isolate.h"
+#include "guest/runtime/isolate.h"
 
 #include <sched.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/autoclose.h"
 #include "guest/agent/setup.h"
-#include "wire/lockers.h"
-#include "wire/tap.h"
+#include "guest/runtime/lockers.h"
+#include "guest/runtime/tap.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -4,10 +4,10 @@
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
 #include "guest/executor/tidy.h"
-#include "wire/isolate.h"
-#include "wire/limits.h"
-#include "wire/lockers.h"
-#include "wire/tap.h"
+#include "guest/runtime/isolate.h"
+#include "guest/runtime/limits.h"
+#include "guest/runtime/lockers.h"
+#include "guest/runtime/tap.h"
 
 #include <fcntl.h>
 #include <sched.h>

@@ -66,22 +66,22 @@ size_t operands_of_block(const struct operands *operands, uint32_t location, str
 	const struct stretch *stretch = all->len ? bsearch(&location, all->data, all->len,
 							   sizeof(*stretch), compare_location)
 						 : NULL;
-	struct x86_instruction step = { .flow = X86_NEXT };
+	struct arch_instruction step = { .flow = FLOW_NEXT };
 	struct operand loaded = { 0 };
 	size_t count = 0;
 
 	if (!stretch)
 		return 0;
 	for (uint32_t at = location - stretch->location;
-	     step.flow <= X86_PATCHABLE && count < most &&
-	     x86_decode(stretch->code + at, stretch->size - at, &step);
+	     step.flow <= FLOW_PATCHABLE && count < most &&
+	     arch_decode(stretch->code + at, stretch->size - at, &step);
 	     at += step.size) {
 		struct operand operand = { step.value, step.value_size };
 
 		/* A constant that is too wide for a compare goes through a register. */
-		if (step.role == X86_LOADS)
+		if (step.role == CONSTANT_LOADED)
 			loaded = operand;
-		else if (step.role == X86_COMPARES && (operand.size || loaded.size))
+		else if (step.role == CONSTANT_COMPARED && (operand.size || loaded.size))
 			found[count++] = operand.size ? operand : loaded;
 	}
 	return count;

@@ -28,19 +28,19 @@ static const char forms[] =
 
 static const struct transfer {
 	unsigned first, last;
-	enum x86_flow flow;
+	enum arch_flow flow;
 } transfers[] = {
-	{ 0x70, 0x7f, X86_BRANCH },
-	{ 0xc2, 0xc3, X86_LEAVE },
-	{ 0xca, 0xcb, X86_LEAVE },
-	{ 0xcc, 0xcc, X86_FILLER },
-	{ 0xcf, 0xcf, X86_LEAVE },
-	{ 0xe0, 0xe3, X86_BRANCH },
-	{ 0xe8, 0xe8, X86_CALL },
-	{ 0xe9, 0xeb, X86_JUMP },
-	{ ESCAPED + 0x07, ESCAPED + 0x07, X86_LEAVE },
-	{ ESCAPED + 0x0b, ESCAPED + 0x0b, X86_TRAP },
-	{ ESCAPED + 0x80, ESCAPED + 0x8f, X86_BRANCH },
+	{ 0x70, 0x7f, FLOW_BRANCH },
+	{ 0xc2, 0xc3, FLOW_LEAVE },
+	{ 0xca, 0xcb, FLOW_LEAVE },
+	{ 0xcc, 0xcc, FLOW_FILLER },
+	{ 0xcf, 0xcf, FLOW_LEAVE },
+	{ 0xe0, 0xe3, FLOW_BRANCH },
+	{ 0xe8, 0xe8, FLOW_CALL },
+	{ 0xe9, 0xeb, FLOW_JUMP },
+	{ ESCAPED + 0x07, ESCAPED + 0x07, FLOW_LEAVE },
+	{ ESCAPED + 0x0b, ESCAPED + 0x0b, FLOW_TRAP },
+	{ ESCAPED + 0x80, ESCAPED + 0x8f, FLOW_BRANCH },
 };
 
 struct prefixes {
@@ -86,30 +86,31 @@ static unsigned value_size(unsigned opcode, unsigned extension, const struct pre
 	}
 }
 
-static enum x86_flow flow_of(const uint8_t *code, unsigned opcode, unsigned extension)
+static enum arch_flow flow_of(const uint8_t *code, unsigned opcode, unsigned extension)
 {
 	if (!memcmp(code, "\x66\x90", 2) || !memcmp(code, "\x0f\x1f\x44\x00\x00", 5))
-		return X86_PATCHABLE;
+		return FLOW_PATCHABLE;
 	if (opcode == 0xff && (extension == 4 || extension == 5))
-		return X86_LEAVE;
+		return FLOW_LEAVE;
 	for (size_t i = 0; i < sizeof(transfers) / sizeof(*transfers); i++)
 		if (opcode >= transfers[i].first && opcode <= transfers[i].last)
 			return transfers[i].flow;
-	return X86_NEXT;
+	return FLOW_NEXT;
 }
 
-static enum x86_role role_of(unsigned opcode, unsigned extension)
+static enum arch_role role_of(unsigned opcode, unsigned extension)
 {
 	if (opcode >= 0xb8 && opcode <= 0xbf)
-		return X86_LOADS;
+		return CONSTANT_LOADED;
 	if (opcode >= 0x80 && opcode <= 0x83)
-		return extension >= 5 ? X86_COMPARES : X86_OTHER;
-	return (opcode >= 0x38 && opcode <= 0x3d) || opcode == 0x2d || opcode == 0x35 ? X86_COMPARES
-										      : X86_OTHER;
+		return extension >= 5 ? CONSTANT_COMPARED : CONSTANT_UNUSED;
+	return (opcode >= 0x38 && opcode <= 0x3d) || opcode == 0x2d || opcode == 0x35
+		       ? CONSTANT_COMPARED
+		       : CONSTANT_UNUSED;
 }
 
 static void read_value(const uint8_t *bytes, unsigned size, unsigned opcode,
-		       const struct prefixes *prefixes, struct x86_instruction *instruction)
+		       const struct prefixes *prefixes, struct arch_instruction *instruction)
 {
 	bool of_bytes = opcode == 0x3c || opcode == 0x80;
 	uint64_t sign = 1ull << (8 * size - 1);
@@ -119,7 +120,7 @@ static void read_value(const uint8_t *bytes, unsigned size, unsigned opcode,
 	instruction->value_size = of_bytes ? 1 : prefixes->wide ? 8 : prefixes->narrow ? 2 : 4;
 }
 
-bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instruction)
+bool arch_decode(const uint8_t *code, size_t size, struct arch_instruction *instruction)
 {
 	uint8_t bytes[2 * LONGEST + 2] = { 0 }; /* so that nothing below can read too far */
 	struct prefixes prefixes = { 0 };
@@ -142,9 +143,9 @@ bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instru
 	if (strchr("mBZtsS", form))
 		at += operand_size(bytes + at);
 	unsigned value = value_size(opcode, extension, &prefixes);
-	*instruction = (struct x86_instruction){ .size = at + value,
-						 .flow = flow_of(bytes, opcode, extension),
-						 .role = role_of(opcode, extension) };
+	*instruction = (struct arch_instruction){ .size = at + value,
+						  .flow = flow_of(bytes, opcode, extension),
+						  .role = role_of(opcode, extension) };
 	if (instruction->role && value)
 		read_value(bytes + at, value, opcode, &prefixes, instruction);
 	if (form == 'd')

@@ -1,9 +1,9 @@
 #include "prog/generate/buffers.h"
 
-#include "prog/analysis/supply.h"
 #include "prog/core/arg.h"
-#include "prog/generate/chance.h"
 #include "prog/generate/numbers.h"
+#include "prog/generate/random.h"
+#include "prog/select/resources.h"
 
 #include <limits.h>
 #include <string.h>
@@ -30,11 +30,11 @@ static uint64_t pick_size(struct rng *rng, const struct arg *arg)
 	if (roll < 3)
 		size = 0;
 	else if (roll < (arg->dir == DIR_OUT ? 9 : 5))
-		size = chance_element(rng, large);
+		size = random_element(rng, large);
 	else if (roll < (arg->dir == DIR_OUT ? 60 : 10))
-		size = chance_element(rng, roomy);
+		size = random_element(rng, roomy);
 	else if (roll < 70)
-		size = chance_element(rng, usual);
+		size = random_element(rng, usual);
 	else
 		size = rng_below(rng, 64);
 
@@ -92,10 +92,10 @@ static void fill_filename(struct builder *builder, struct arg *arg)
 	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_FILES, NULL);
 
 	/* The second name of rename or link should mostly not be the first again. */
-	if (old && chance_percent(rng, builder->draft.names++ ? 30 : 80)) {
+	if (old && random_percent(rng, builder->draft.names++ ? 30 : 80)) {
 		repeat_text(builder, arg, old);
 	} else if (!old &&
-		   chance_percent(rng, syscall_creates_file(builder->draft.syscall) ? 97 : 60)) {
+		   random_percent(rng, syscall_creates_file(builder->draft.syscall) ? 97 : 60)) {
 		set_name(builder, arg, usual[0]);
 	} else if (rng_one_in(rng, 60)) {
 		char name[sizeof("./") + NAME_MAX + 1] = "./";
@@ -104,8 +104,8 @@ static void fill_filename(struct builder *builder, struct arg *arg)
 		set_name(builder, arg, name);
 	} else {
 		set_name(builder, arg,
-			 rng_one_in(rng, 15) ? chance_element(rng, odd)
-					     : chance_element(rng, usual));
+			 rng_one_in(rng, 15) ? random_element(rng, odd)
+					     : random_element(rng, usual));
 	}
 }
 
@@ -118,7 +118,7 @@ static void fill_string(struct builder *builder, struct arg *arg)
 	struct rng *rng = builder->rng;
 	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_STRINGS, type);
 
-	if (old && !chance_percent(rng, type->buffer.count ? 65 : 40))
+	if (old && !random_percent(rng, type->buffer.count ? 65 : 40))
 		old = NULL;
 	if (type->buffer.count) {
 		struct bytes value = type->buffer.values[rng_below(rng, type->buffer.count)];
@@ -131,13 +131,13 @@ static void fill_string(struct builder *builder, struct arg *arg)
 		repeat_text(builder, arg, old);
 	} else if (rng_one_in(rng, 5)) {
 		char word[300];
-		size_t length = chance_low(rng, rng_one_in(rng, 8) ? sizeof(word) : 24);
+		size_t length = random_low(rng, rng_one_in(rng, 8) ? sizeof(word) : 24);
 
 		for (size_t i = 0; i < length; i++)
 			word[i] = 'a' + rng_below(rng, 26);
 		arg_set_text(builder->prog, arg, word, length);
 	} else {
-		set_name(builder, arg, chance_element(rng, words));
+		set_name(builder, arg, random_element(rng, words));
 	}
 }
 
@@ -147,7 +147,7 @@ void buffer_fill(struct builder *builder, struct arg *arg)
 
 	if (arg->type->buffer.kind == BUFFER_BLOB || arg->dir == DIR_OUT)
 		fill_blob(builder, arg);
-	else if (glob && (path = chooser_pick_path(builder->chooser, builder->rng, glob)))
+	else if (glob && (path = chooser_pick_path(builder->choice_table, builder->rng, glob)))
 		set_name(builder, arg, path);
 	else if (arg->type->buffer.kind == BUFFER_FILENAME)
 		fill_filename(builder, arg);
@@ -158,7 +158,7 @@ void buffer_fill(struct builder *builder, struct arg *arg)
 static void resize_blob(struct builder *builder, struct arg *arg)
 {
 	struct rng *rng = builder->rng;
-	uint64_t change = 1u << chance_low(rng, 6), size = pick_size(rng, arg);
+	uint64_t change = 1u << random_low(rng, 6), size = pick_size(rng, arg);
 
 	if (rng_one_in(rng, 3) && arg->size + change <= MAX_BLOB_SIZE)
 		size = arg->size + change;
@@ -169,7 +169,7 @@ static void resize_blob(struct builder *builder, struct arg *arg)
 
 static void edit_blob(struct rng *rng, struct arg *arg)
 {
-	size_t at = chance_low(rng, arg->size), width = 1u << rng_below(rng, 4);
+	size_t at = random_low(rng, arg->size), width = 1u << rng_below(rng, 4);
 
 	switch (rng_below(rng, 5)) {
 	case 0:
@@ -196,7 +196,7 @@ void buffer_mutate(struct builder *builder, struct arg *arg)
 	} else if (arg->type->varlen && rng_one_in(rng, 3)) {
 		resize_blob(builder, arg);
 	} else {
-		for (uint64_t edits = 1 + chance_low(rng, 4); edits; edits--)
+		for (uint64_t edits = 1 + random_low(rng, 4); edits; edits--)
 			edit_blob(rng, arg);
 	}
 }

@@ -1,21 +1,22 @@
 #include "prog/generate/builder.h"
 
-#include "prog/analysis/supply.h"
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
 #include "prog/core/walk.h"
-#include "prog/generate/chance.h"
 #include "prog/generate/fill.h"
+#include "prog/generate/random.h"
+#include "prog/select/resources.h"
 
 /* For one call, and for its makers in turn. */
 #define MAX_MAKERS 5
 
-void builder_init(struct builder *builder, struct prog *prog, const struct chooser *chooser,
-		  struct rng *rng)
+void builder_init(struct builder *builder, struct prog *prog,
+		  const struct choice_table *choice_table, struct rng *rng)
 {
-	*builder = (struct builder){
-		.prog = prog, .chooser = chooser, .rng = rng, .first_new_id = prog->id_limit
-	};
+	*builder = (struct builder){ .prog = prog,
+				     .choice_table = choice_table,
+				     .rng = rng,
+				     .first_new_id = prog->id_limit };
 	inventory_take(&builder->inventory, prog);
 }
 
@@ -94,7 +95,7 @@ static bool offer_output(const struct place *place, void *data)
 	const struct arg *arg = place->arg;
 
 	if (arg->defines && resource_is(arg->type->resource, search->wanted) &&
-	    chance_offer(search->rng, &search->total, 1))
+	    random_reservoir(search->rng, &search->total, 1))
 		search->id = arg->defines;
 	return true;
 }
@@ -105,7 +106,7 @@ static uint32_t make_result(struct builder *builder, const struct resource *want
 	/* A maker's output may lie in an option that was not taken, so try again. */
 	while (can_add_maker(builder, wanted)) {
 		const struct syscall *syscall =
-			chooser_pick_maker(builder->chooser, builder->rng, wanted);
+			chooser_pick_maker(builder->choice_table, builder->rng, wanted);
 		if (!syscall)
 			return 0;
 
@@ -129,11 +130,11 @@ void builder_provide_file(struct builder *builder)
 	bool may_create = syscall_creates_file(builder->draft.syscall);
 
 	if (builder->inventory.counts[SHELF_FILES] || !can_add_maker(builder, NULL) || may_create ||
-	    !chance_percent(builder->rng, 70))
+	    !random_percent(builder->rng, 70))
 		return;
 
 	const struct syscall *syscall =
-		chooser_pick(builder->chooser, builder->rng, TOPIC_CREATION);
+		chooser_pick(builder->choice_table, builder->rng, TOPIC_CREATION);
 	if (syscall)
 		builder_insert(builder, generate_maker(builder, syscall, NULL));
 }
@@ -143,7 +144,7 @@ unsigned builder_trust(const struct builder *builder, const struct offer *offer)
 	/* A program is in the corpus because it worked, but a new accept() seldom does. */
 	if (offer->id < builder->first_new_id)
 		return 8;
-	return syscall_supplies(prog_syscall(builder->prog, offer->maker), offer->kind) ? 4 : 1;
+	return syscall_constructs(prog_syscall(builder->prog, offer->maker), offer->kind) ? 4 : 1;
 }
 
 void builder_note_taken(struct builder *builder, uint32_t id)
@@ -180,7 +181,7 @@ static uint32_t find_result(struct builder *builder, const struct resource *want
 				  (offer->kind == wanted ? 2 : 1);
 		if (!is_taken(&builder->draft, offer->id))
 			weight *= offer->id == builder->draft.focus ? 512 : 16;
-		if (chance_offer(builder->rng, &total, weight))
+		if (random_reservoir(builder->rng, &total, weight))
 			id = offer->id;
 	}
 	return id;
@@ -214,13 +215,13 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	if (id && id == builder->draft.focus && !is_taken(&builder->draft, id))
 		return id;
 	if ((type->optional || default_serves(builder, wanted)) &&
-	    chance_percent(rng, id ? 40 : 80))
+	    random_percent(rng, id ? 40 : 80))
 		return 0;
 	/* A call seldom wants the same object on both sides. */
 	if (id)
 		percent_new = is_taken(&builder->draft, id) ? 60 : 3;
 
-	uint32_t made = chance_percent(rng, percent_new) ? make_result(builder, wanted) : 0;
+	uint32_t made = random_percent(rng, percent_new) ? make_result(builder, wanted) : 0;
 	if (made || id)
 		return made ? made : id;
 	return wanted->parent && rng_one_in(rng, 4) ? find_result(builder, wanted, true) : 0;
@@ -270,7 +271,7 @@ static bool offer_length(const struct place *place, void *data)
 
 	skew->has_vma |= arg->type->kind == TYPE_VMA;
 	if (arg->type->kind == TYPE_LEN && arg->dir != DIR_OUT &&
-	    chance_offer(skew->rng, &skew->total, 1))
+	    random_reservoir(skew->rng, &skew->total, 1))
 		skew->length = arg;
 	return true;
 }
@@ -290,7 +291,7 @@ void builder_skew_length(struct builder *builder, struct call *call)
 	 */
 	uint64_t right = skew.length->value;
 	if (!skew.has_vma && (!right || rng_one_in(rng, 2)))
-		arg_set_number(skew.length, right + (1u << chance_low(rng, 8)));
+		arg_set_number(skew.length, right + (1u << random_low(rng, 8)));
 	else if (right && rng_one_in(rng, 3))
 		arg_set_number(skew.length, right - 1);
 	else

@@ -1,6 +1,6 @@
 /* The state of a program that is being generated or mutated, and the steps that add to it. */
 #pragma once
-#include "prog/generate/chooser.h"
+#include "prog/generate/choice_table.h"
 #include "prog/generate/inventory.h"
 
 #define BUILDER_MAX_MAKERS_DEEP 4
@@ -17,7 +17,7 @@ struct draft {
 
 struct builder {
 	struct prog *prog;
-	const struct chooser *chooser;
+	const struct choice_table *choice_table;
 	struct rng *rng;
 	struct inventory inventory;
 	uint32_t first_new_id; /* the results below it came with the program */
@@ -32,8 +32,8 @@ struct builder {
 	size_t makers_deep;
 };
 
-void builder_init(struct builder *builder, struct prog *prog, const struct chooser *chooser,
-		  struct rng *rng);
+void builder_init(struct builder *builder, struct prog *prog,
+		  const struct choice_table *choice_table, struct rng *rng);
 
 /* Turns to a call of @syscall at @position. */
 void builder_begin(struct builder *builder, const struct syscall *syscall, size_t position);

@@ -2,8 +2,8 @@
 
 #include "prog/core/arg.h"
 #include "prog/generate/buffers.h"
-#include "prog/generate/chance.h"
 #include "prog/generate/numbers.h"
+#include "prog/generate/random.h"
 
 /* Past either of these, a call gets nothing more that is optional. */
 #define ENOUGH_DEPTH 12
@@ -21,7 +21,7 @@ uint64_t fill_bad_address(struct rng *rng)
 {
 	static const uint64_t addresses[] = { 0, 0, 0, UINT64_MAX, 0x9999999999999999 };
 
-	return chance_element(rng, addresses);
+	return random_element(rng, addresses);
 }
 
 static bool has_enough(const struct builder *builder, unsigned depth)
@@ -36,9 +36,9 @@ static uint64_t pick_proc(struct builder *builder, const struct type *type)
 
 	if (type->optional && rng_one_in(builder->rng, 5))
 		return PROC_NONE;
-	if (old && chance_percent(builder->rng, 75))
+	if (old && random_percent(builder->rng, 75))
 		return old->value;
-	return chance_low(builder->rng, type->proc.per_worker);
+	return random_low(builder->rng, type->proc.per_worker);
 }
 
 static void fill_vma(struct builder *builder, struct arg *arg)
@@ -46,14 +46,14 @@ static void fill_vma(struct builder *builder, struct arg *arg)
 	struct rng *rng = builder->rng;
 	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_VMAS, NULL);
 	uint64_t first = rng_below(rng, USUAL_PAGES);
-	uint64_t pages = 1 + chance_low(rng, rng_one_in(rng, 12) ? 32 : 4);
+	uint64_t pages = 1 + random_low(rng, rng_one_in(rng, 12) ? 32 : 4);
 
 	/* A mapping at the kernel's choice of address costs a new worker. */
 	if (arg->type->optional && rng_one_in(rng, 50)) {
 		arg_set_special(arg, 0);
 		return;
 	}
-	if (old && chance_percent(rng, 85)) {
+	if (old && random_percent(rng, 85)) {
 		uint64_t old_pages = old->size / WIRE_PAGE_SIZE;
 
 		first = (old->value - WIRE_MAPPING_OFFSET) / WIRE_PAGE_SIZE;
@@ -87,7 +87,7 @@ static void shape_pointer(struct builder *builder, struct arg *arg, unsigned dep
 static uint64_t pick_count(struct builder *builder, const struct type *type, unsigned depth)
 {
 	static const uint8_t counts[] = { 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4 };
-	uint64_t fewest = type_fewest(type), count = chance_element(builder->rng, counts);
+	uint64_t fewest = type_fewest(type), count = random_element(builder->rng, counts);
 
 	if (has_enough(builder, depth))
 		return fewest;
@@ -106,7 +106,7 @@ static bool repeat_address(struct builder *builder, struct arg *arg)
 
 	const struct arg *old =
 		inventory_pick(&builder->inventory, builder->rng, SHELF_ADDRESSES, arg->type);
-	if (!old || !chance_percent(builder->rng, 70))
+	if (!old || !random_percent(builder->rng, 70))
 		return false;
 	arg_copy(builder->prog, arg, old);
 	return true;

@@ -2,7 +2,7 @@
 
 #include "prog/core/arg.h"
 #include "prog/core/walk.h"
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 
 #include <string.h>
 
@@ -131,7 +131,7 @@ const struct arg *inventory_pick(const struct inventory *inventory, struct rng *
 	for (size_t i = 0; i < inventory->counts[shelf]; i++) {
 		const struct arg *arg = inventory->shelves[shelf][i];
 
-		if (chance_offer(rng, &total, !like || can_stand_for(arg, like)))
+		if (random_reservoir(rng, &total, !like || can_stand_for(arg, like)))
 			picked = arg;
 	}
 	return picked;

@@ -1,7 +1,7 @@
 #include "prog/generate/numbers.h"
 
 #include "prog/core/arg.h"
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 
 static uint64_t cut_to_width(const struct type *type, uint64_t value)
 {
@@ -21,17 +21,17 @@ uint64_t number_interesting(struct rng *rng)
 	if (roll < 32)
 		return 1;
 	if (roll < 62)
-		return 2 + chance_low(rng, 15);
+		return 2 + random_low(rng, 15);
 	if (roll < 70)
 		return rng_below(rng, 256);
 	if (roll < 80)
-		return 1ull << chance_low(rng, 24);
+		return 1ull << random_low(rng, 24);
 	if (roll < 88)
-		return chance_element(rng, edges);
+		return random_element(rng, edges);
 	if (roll < 91)
-		return -chance_low(rng, 16) - 1;
+		return -random_low(rng, 16) - 1;
 
-	uint64_t power = 1ull << chance_low(rng, 64);
+	uint64_t power = 1ull << random_low(rng, 64);
 	if (roll < 97)
 		return power - 1 + rng_below(rng, 3);
 	return rng_next(rng);
@@ -49,7 +49,7 @@ static uint64_t generate_in_range(struct rng *rng, const struct type *type)
 	if (roll < 65 && last > 32) {
 		uint64_t value = number_interesting(rng);
 
-		return type_allows(type, value) ? value : type->min + chance_low(rng, 32) * step;
+		return type_allows(type, value) ? value : type->min + random_low(rng, 32) * step;
 	}
 	return type->min + rng_below(rng, last + (last != UINT64_MAX)) * step;
 }
@@ -97,7 +97,7 @@ static uint64_t generate_flags(struct rng *rng, const struct type *type)
 		return 0;
 	if (roll < (combine ? 58 : 94))
 		return value;
-	for (uint64_t more = 1 + chance_low(rng, combine ? 5 : 2); more; more--)
+	for (uint64_t more = 1 + random_low(rng, combine ? 5 : 2); more; more--)
 		value |= any_flag(rng, type);
 	return value;
 }
@@ -116,9 +116,9 @@ static uint64_t nudge(struct rng *rng, const struct type *type, uint64_t value)
 	if (type->kind == TYPE_FLAGS)
 		return flags_combine(type) ? value ^ any_flag(rng, type) : any_flag(rng, type);
 
-	uint64_t distance = (1 + chance_low(rng, 4)) * MAX(type->step, 1);
+	uint64_t distance = (1 + random_low(rng, 4)) * MAX(type->step, 1);
 	if (rng_one_in(rng, 3))
-		value ^= 1ull << chance_low(rng, type_bits(type));
+		value ^= 1ull << random_low(rng, type_bits(type));
 	else
 		value += rng_one_in(rng, 2) ? distance : -distance;
 	if (!type->ranged)

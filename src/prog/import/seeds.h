@@ -1,6 +1,6 @@
 /* The programs that a campaign starts from: the user's own, and the built-in workloads. */
 #pragma once
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 #include "prog/text/text.h"
 
 /*

@@ -1,7 +1,7 @@
 #include "prog/minimise/minimise.h"
 
-#include "prog/analysis/dependencies.h"
 #include "prog/core/results.h"
+#include "prog/minimise/dependencies.h"
 #include "prog/minimise/simplify.h"
 
 enum stage {
@@ -17,7 +17,7 @@ struct minimiser {
 	struct prog *original, *best, *trial;
 	int keep;
 	enum minimise_depth depth;
-	struct kinship kinship;
+	struct dependencies dependencies;
 
 	enum stage stage;
 	uint64_t best_calls, trial_calls;
@@ -43,7 +43,7 @@ struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise
 	minimiser->stage = keep < 0 ? STAGE_EACH_CALL : STAGE_KIN;
 	minimiser->best_calls = first_calls(prog->length);
 	minimiser->next_call = prog->length;
-	kinship_find(&minimiser->kinship, prog);
+	dependencies_find(&minimiser->dependencies, prog);
 	return minimiser;
 }
 
@@ -81,11 +81,11 @@ static void try_without(struct minimiser *minimiser, size_t index)
 	if ((int)index == keep || calls == minimiser->best_calls)
 		return;
 	if (minimiser->depth == MINIMISE_CALLS && keep >= 0) {
-		if (minimiser->kinship.makers[keep] >> index & 1)
+		if (minimiser->dependencies.makers[keep] >> index & 1)
 			return;
 		/* Kinship has been right so far, so what only this call tied in goes with it. */
 		if (!minimiser->refused[STAGE_KIN])
-			calls = kinship_reach(&minimiser->kinship, keep, calls);
+			calls = dependencies_reach(&minimiser->dependencies, keep, calls);
 	}
 	try_calls(minimiser, calls);
 }
@@ -105,8 +105,8 @@ static void step(struct minimiser *minimiser)
 	uint64_t up_to_kept = minimiser->best_calls & first_calls(minimiser->keep + 1);
 
 	if (minimiser->stage == STAGE_KIN)
-		try_calls(minimiser,
-			  kinship_reach(&minimiser->kinship, minimiser->keep, up_to_kept));
+		try_calls(minimiser, dependencies_reach(&minimiser->dependencies, minimiser->keep,
+							up_to_kept));
 	else if (minimiser->stage == STAGE_TAIL)
 		try_calls(minimiser, up_to_kept);
 	else if (minimiser->stage == STAGE_ARGUMENTS && minimiser->depth == MINIMISE_ARGUMENTS)

@@ -4,9 +4,9 @@
 #include "prog/core/lengths.h"
 #include "prog/core/walk.h"
 #include "prog/generate/buffers.h"
-#include "prog/generate/chance.h"
 #include "prog/generate/fill.h"
 #include "prog/generate/numbers.h"
+#include "prog/generate/random.h"
 
 /* Mutation does not grow an array past this. */
 #define MAX_ELEMENTS 32
@@ -65,7 +65,7 @@ static bool offer_arg(const struct place *place, void *data)
 {
 	struct victim *victim = data;
 
-	if (chance_offer(victim->rng, &victim->total, worth(place->arg))) {
+	if (random_reservoir(victim->rng, &victim->total, worth(place->arg))) {
 		victim->arg = place->arg;
 		victim->depth = place->depth;
 	}
@@ -142,7 +142,7 @@ bool alter_call(struct builder *builder, size_t index)
 	struct call *call = builder->prog->calls[index];
 	bool found = false, skew = false, reshaped = false;
 
-	if (chooser_use(builder->chooser, call->syscall) == CALL_UNUSED)
+	if (chooser_use(builder->choice_table, call->syscall) == CALL_UNUSED)
 		return false;
 	builder_begin(builder, call->syscall, index);
 	do {

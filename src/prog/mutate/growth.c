@@ -1,9 +1,9 @@
 #include "prog/mutate/growth.h"
 
-#include "prog/analysis/supply.h"
 #include "prog/core/results.h"
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 #include "prog/mutate/alter.h"
+#include "prog/select/resources.h"
 
 /* Against a result's interest times its trust: some 300 for a new file, 900 for a new socket. */
 #define WEIGHT_FILES 200
@@ -30,16 +30,16 @@ static struct tie pick_tie(struct builder *builder)
 	struct tie tie = { .topic = TOPIC_ANY };
 	uint64_t total = WEIGHT_GROUP;
 
-	if (inventory->counts[SHELF_FILES] && chance_offer(rng, &total, WEIGHT_FILES))
+	if (inventory->counts[SHELF_FILES] && random_reservoir(rng, &total, WEIGHT_FILES))
 		tie.topic = TOPIC_FILES;
-	if (inventory->counts[SHELF_VMAS] && chance_offer(rng, &total, WEIGHT_PAGES))
+	if (inventory->counts[SHELF_VMAS] && random_reservoir(rng, &total, WEIGHT_PAGES))
 		tie.topic = TOPIC_PAGES;
 	for (size_t i = 0; i < inventory->result_count; i++) {
 		const struct offer *offer = &inventory->results[i];
-		unsigned weight = chooser_interest(builder->chooser, offer->kind) *
+		unsigned weight = chooser_interest(builder->choice_table, offer->kind) *
 				  builder_trust(builder, offer);
 
-		if (chance_offer(rng, &total, weight))
+		if (random_reservoir(rng, &total, weight))
 			tie.result = offer;
 	}
 	return tie;
@@ -50,7 +50,7 @@ static size_t pick_position(struct builder *builder, size_t first, bool anywhere
 {
 	size_t length = builder->prog->length;
 
-	if (!anywhere || chance_percent(builder->rng, 55))
+	if (!anywhere || random_percent(builder->rng, 55))
 		return length;
 	return first + rng_below(builder->rng, length - first + 1);
 }
@@ -72,13 +72,13 @@ static bool add_tied(struct builder *builder, bool anywhere)
 	const struct syscall *syscall;
 
 	if (tie.result)
-		syscall = chooser_pick_user(builder->chooser, rng, tie.result->kind);
+		syscall = chooser_pick_user(builder->choice_table, rng, tie.result->kind);
 	else if (tie.topic != TOPIC_ANY)
-		syscall = chooser_pick(builder->chooser, rng, tie.topic);
+		syscall = chooser_pick(builder->choice_table, rng, tie.topic);
 	else
-		syscall = chooser_pick_in_group(builder->chooser, rng,
+		syscall = chooser_pick_in_group(builder->choice_table, rng,
 						prog_syscall(prog, rng_below(rng, prog->length)));
-	if (!syscall || (has_call(prog, syscall) && chance_percent(rng, 60)))
+	if (!syscall || (has_call(prog, syscall) && random_percent(rng, 60)))
 		return false;
 
 	size_t position = pick_position(builder, tie.result ? tie.result->maker + 1 : 0, anywhere);
@@ -110,13 +110,13 @@ static bool add_peer(struct builder *builder)
 	const struct call *maker = prog->calls[result->maker];
 	if (maker->defines != result->id || maker->syscall->need_count ||
 	    syscall_names_file(maker->syscall) ||
-	    chooser_use(builder->chooser, maker->syscall) != CALL_CHOSEN)
+	    chooser_use(builder->choice_table, maker->syscall) != CALL_CHOSEN)
 		return false;
 	for (int tries = 0; tries < 16; tries++) {
 		const struct syscall *syscall =
-			chooser_pick_user(builder->chooser, builder->rng, result->kind);
+			chooser_pick_user(builder->choice_table, builder->rng, result->kind);
 
-		if (chooser_takes_address(builder->chooser, syscall) &&
+		if (chooser_takes_address(builder->choice_table, syscall) &&
 		    !syscall_names_file(syscall) && !has_call(prog, syscall)) {
 			uint32_t peer = insert_copy(builder, result->maker, prog->length)->defines;
 
@@ -131,19 +131,19 @@ static bool add_peer(struct builder *builder)
 static bool add_repeat(struct builder *builder, bool anywhere)
 {
 	struct prog *prog = builder->prog;
-	size_t index = prog->length - 1 - chance_low(builder->rng, prog->length);
+	size_t index = prog->length - 1 - random_low(builder->rng, prog->length);
 	const struct syscall *syscall = prog_syscall(prog, index);
 
 	/* Nothing says yet that a new call works, and so is worth another go. */
 	bool is_new = prog->calls[index]->defines >= builder->first_new_id;
 
-	if (chooser_use(builder->chooser, syscall) != CALL_CHOSEN ||
-	    (is_new && !syscall->make_count && chance_percent(builder->rng, 75)))
+	if (chooser_use(builder->choice_table, syscall) != CALL_CHOSEN ||
+	    (is_new && !syscall->make_count && random_percent(builder->rng, 75)))
 		return false;
 
 	size_t position = pick_position(builder, index + 1, anywhere);
 	insert_copy(builder, index, position);
-	if (chance_percent(builder->rng, syscall->make_count ? 35 : 90))
+	if (random_percent(builder->rng, syscall->make_count ? 35 : 90))
 		alter_call(builder, position);
 	return true;
 }
@@ -152,7 +152,7 @@ void growth_add_variation(struct builder *builder, size_t index)
 {
 	size_t position = builder->prog->length;
 
-	if (chooser_use(builder->chooser, prog_syscall(builder->prog, index)) != CALL_CHOSEN) {
+	if (chooser_use(builder->choice_table, prog_syscall(builder->prog, index)) != CALL_CHOSEN) {
 		growth_add(builder, false);
 		return;
 	}
@@ -162,16 +162,16 @@ void growth_add_variation(struct builder *builder, size_t index)
 
 void growth_add_unrelated(struct builder *builder)
 {
-	builder_add_call(builder, chooser_pick(builder->chooser, builder->rng, TOPIC_ANY),
+	builder_add_call(builder, chooser_pick(builder->choice_table, builder->rng, TOPIC_ANY),
 			 builder->prog->length, 0);
 }
 
 void growth_add(struct builder *builder, bool anywhere)
 {
 	if (builder->inventory.counts[SHELF_ADDRESSES] &&
-	    chance_percent(builder->rng, PERCENT_PEERS) && add_peer(builder))
+	    random_percent(builder->rng, PERCENT_PEERS) && add_peer(builder))
 		return;
-	if (chance_percent(builder->rng, PERCENT_REPEATS) && add_repeat(builder, anywhere))
+	if (random_percent(builder->rng, PERCENT_REPEATS) && add_repeat(builder, anywhere))
 		return;
 	for (int tries = 0; tries < 8; tries++) {
 		if (add_tied(builder, anywhere))
@@ -198,8 +198,8 @@ void growth_maybe_race(struct builder *builder)
 	/* The last call would have nothing to race with. */
 	for (size_t i = 0; i + 1 < prog->length; i++) {
 		if (!(needed >> i & 1) &&
-		    chooser_use(builder->chooser, prog_syscall(prog, i)) == CALL_CHOSEN &&
-		    chance_offer(builder->rng, &total, 1))
+		    chooser_use(builder->choice_table, prog_syscall(prog, i)) == CALL_CHOSEN &&
+		    random_reservoir(builder->rng, &total, 1))
 			racer = prog->calls[i];
 	}
 	if (racer)
@@ -217,14 +217,14 @@ void growth_maybe_drop_privileges(struct builder *builder)
 		struct call *call = prog->calls[i];
 
 		/* Or all that descends from one program of the corpus would pay for it. */
-		call->unprivileged = call->unprivileged && chance_percent(rng, PERCENT_DROPS_KEPT);
-		if (call->syscall->privileged && !call->async && chance_offer(rng, &total, 1))
+		call->unprivileged = call->unprivileged && random_percent(rng, PERCENT_DROPS_KEPT);
+		if (call->syscall->privileged && !call->async && random_reservoir(rng, &total, 1))
 			index = i;
 	}
-	if (!total || !chance_percent(rng, PERCENT_DROPS))
+	if (!total || !random_percent(rng, PERCENT_DROPS))
 		return;
 	/* An earlier drop lets the calls between try to get the privileges back. */
 	if (index && rng_one_in(rng, 3))
-		index -= 1 + chance_low(rng, index);
+		index -= 1 + random_low(rng, index);
 	prog->calls[index]->unprivileged = true;
 }

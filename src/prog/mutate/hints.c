@@ -1,10 +1,10 @@
 #include "prog/mutate/hints.h"
 
-#include "prog/analysis/dependencies.h"
 #include "prog/core/arg.h"
 #include "prog/core/layout.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "prog/minimise/dependencies.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ struct change {
 	uint64_t value;
 };
 
-struct hinter {
+struct call_hints {
 	struct prog *prog; /* ends with the call */
 	GArray *changes;
 	size_t next;
@@ -165,7 +165,7 @@ static void keep_best(GArray *changes)
 	g_array_set_size(changes, kept);
 }
 
-struct hinter *hinter_new(const struct prog *prog, size_t index, const GArray *comparisons)
+struct call_hints *call_hints_new(const struct prog *prog, size_t index, const GArray *comparisons)
 {
 	g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
 
@@ -179,18 +179,18 @@ struct hinter *hinter_new(const struct prog *prog, size_t index, const GArray *c
 		return NULL;
 	keep_best(changes);
 
-	struct hinter *hinter = g_new(struct hinter, 1);
-	*hinter = (struct hinter){ prog_kin_of(prog, index), g_steal_pointer(&changes), 0 };
-	return hinter;
+	struct call_hints *call_hints = g_new(struct call_hints, 1);
+	*call_hints = (struct call_hints){ prog_slice(prog, index), g_steal_pointer(&changes), 0 };
+	return call_hints;
 }
 
-void hinter_free(struct hinter *hinter)
+void call_hints_free(struct call_hints *call_hints)
 {
-	if (!hinter)
+	if (!call_hints)
 		return;
-	prog_free(hinter->prog);
-	g_array_unref(hinter->changes);
-	g_free(hinter);
+	prog_free(call_hints->prog);
+	g_array_unref(call_hints->changes);
+	g_free(call_hints);
 }
 
 static bool apply_change(const struct place *place, void *data)
@@ -207,19 +207,19 @@ static bool apply_change(const struct place *place, void *data)
 	return true;
 }
 
-struct prog *hinter_next(struct hinter *hinter, size_t length)
+struct prog *call_hints_next(struct call_hints *call_hints, size_t length)
 {
-	if (hinter->next == hinter->changes->len)
+	if (call_hints->next == call_hints->changes->len)
 		return NULL;
 
-	struct prog *prog = prog_clone(hinter->prog);
+	struct prog *prog = prog_clone(call_hints->prog);
 	const struct call *model = prog->calls[prog->length - 1];
 
 	prog_remove(prog, prog->length - 1);
 	length = MIN(MAX(length, prog->length + FEWEST_COPIES), WIRE_MAX_CALLS);
-	while (prog->length < length && hinter->next < hinter->changes->len) {
+	while (prog->length < length && call_hints->next < call_hints->changes->len) {
 		struct change change =
-			g_array_index(hinter->changes, struct change, hinter->next++);
+			g_array_index(call_hints->changes, struct change, call_hints->next++);
 		struct call *copy = call_copy(prog, model);
 
 		results_renew(prog, copy);

@@ -14,20 +14,20 @@ unsigned comparison_rarity(const struct comparison *comparison);
 /* Whether the call at @index has an argument that a hint could go in. */
 bool call_takes_hints(const struct prog *prog, size_t index);
 
-struct hinter;
-typedef struct hinter Hinter;
+struct call_hints;
+typedef struct call_hints CallHints;
 
 /*
  * For the call at @index of @prog, which is copied. NULL if none of @comparisons fits anywhere. No
  * argument gets a value that its description rules out.
  */
-struct hinter *hinter_new(const struct prog *prog, size_t index, const GArray *comparisons);
-void hinter_free(struct hinter *hinter); /* accepts NULL */
+struct call_hints *call_hints_new(const struct prog *prog, size_t index, const GArray *comparisons);
+void call_hints_free(struct call_hints *call_hints); /* accepts NULL */
 
 /*
  * The calls that lead up to it, and then copies of it with one change each, to about @length calls.
  * The rarest values come first. NULL when all are tried.
  */
-struct prog *hinter_next(struct hinter *hinter, size_t length);
+struct prog *call_hints_next(struct call_hints *call_hints, size_t length);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hinter, hinter_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallHints, call_hints_free)

@@ -1,6 +1,6 @@
 #include "prog/mutate/pairs.h"
 
-#include "prog/analysis/dependencies.h"
+#include "prog/minimise/dependencies.h"
 
 struct pairs {
 	GHashTable *followers; /* struct syscall -> GPtrArray of them, with repeats */
@@ -25,15 +25,15 @@ void pairs_free(struct pairs *pairs)
 
 void pairs_learn(struct pairs *pairs, const struct prog *prog, size_t index)
 {
-	struct kinship kinship;
+	struct dependencies dependencies;
 
-	kinship_find(&kinship, prog);
+	dependencies_find(&dependencies, prog);
 	for (size_t i = 0; i < index; i++) {
 		void *first = (void *)prog_syscall(prog, i);
 		GPtrArray *followers = g_hash_table_lookup(pairs->followers, first);
 
 		/* The descriptions say as much already. */
-		if (kinship.makers[index] >> i & 1)
+		if (dependencies.makers[index] >> i & 1)
 			continue;
 		if (!followers)
 			g_hash_table_insert(pairs->followers, first, followers = g_ptr_array_new());

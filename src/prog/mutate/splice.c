@@ -2,7 +2,7 @@
 
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 
 /* What becomes of one of the donor's results. */
 struct graft {
@@ -23,7 +23,7 @@ static uint32_t rewire(struct splice *splice, struct graft *graft, const struct 
 	struct builder *builder = splice->builder;
 
 	if (!graft->decided && type->kind == TYPE_RESOURCE &&
-	    (!graft->copy || chance_percent(builder->rng, 70))) {
+	    (!graft->copy || random_percent(builder->rng, 70))) {
 		graft->own = builder_find_result(builder, type->resource);
 		graft->own_kind = type->resource;
 	}
@@ -75,7 +75,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 	g_autofree struct graft *grafts = g_new0(struct graft, donor->id_limit);
 	g_autofree struct result *results = results_list(donor);
 	struct splice splice = { .builder = builder, .grafts = grafts };
-	size_t length = prog->length, start = length - chance_low(builder->rng, length),
+	size_t length = prog->length, start = length - random_low(builder->rng, length),
 	       end = start;
 	uint64_t donor_makers = 0, makers = 0;
 
@@ -83,7 +83,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 		donor_makers |= (uint64_t)(results[id].users != 0) << results[id].maker;
 	builder_begin(builder, NULL, start);
 	for (size_t i = 0; i < donor->length && end - start < room; i++) {
-		enum call_use use = chooser_use(builder->chooser, prog_syscall(donor, i));
+		enum call_use use = chooser_use(builder->choice_table, prog_syscall(donor, i));
 
 		if (use == CALL_UNUSED)
 			continue;

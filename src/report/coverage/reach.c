@@ -12,7 +12,7 @@
 struct step {
 	uint32_t offset, size;
 	int64_t target; /* an offset */
-	enum x86_flow flow;
+	enum arch_flow flow;
 	int next[2];
 	bool leaves; /* the function, or may */
 	bool is_probe, is_recorded;
@@ -45,9 +45,9 @@ static struct step *step_at(const struct graph *graph, int64_t offset)
 static struct graph decode(const struct reach_function *function)
 {
 	GArray *steps = g_array_new(false, false, sizeof(struct step));
-	struct x86_instruction in;
+	struct arch_instruction in;
 
-	for (uint32_t at = 0; x86_decode(function->code + at, function->size - at, &in);
+	for (uint32_t at = 0; arch_decode(function->code + at, function->size - at, &in);
 	     at += in.size) {
 		struct step step = { .offset = at,
 				     .size = in.size,
@@ -55,14 +55,14 @@ static struct graph decode(const struct reach_function *function)
 				     .flow = in.flow,
 				     .reach = REACH_MISSED };
 
-		step.is_probe = in.flow == X86_CALL && function->is_probe &&
+		step.is_probe = in.flow == FLOW_CALL && function->is_probe &&
 				function->is_probe(at + in.size, step.target, function->data);
 		/* In a module, a target in another section is left for the loader to fill in. */
 		if (!in.distance && in.size >= LONGEST_CALL)
 			step.target = NOWHERE;
 		/* At the start it is the place of ftrace's call. */
-		if (in.flow == X86_PATCHABLE && steps->len < 2)
-			step.flow = X86_NEXT;
+		if (in.flow == FLOW_PATCHABLE && steps->len < 2)
+			step.flow = FLOW_NEXT;
 		g_array_append_val(steps, step);
 	}
 	int count = steps->len;
@@ -71,19 +71,19 @@ static struct graph decode(const struct reach_function *function)
 
 static bool falls_through(const struct step *step)
 {
-	return step->flow != X86_JUMP && step->flow != X86_LEAVE && step->flow != X86_FILLER;
+	return step->flow != FLOW_JUMP && step->flow != FLOW_LEAVE && step->flow != FLOW_FILLER;
 }
 
 static void link_steps(struct graph *graph)
 {
 	for (int i = 0; i < graph->count; i++) {
 		struct step *step = &graph->steps[i];
-		bool jumps = step->flow == X86_JUMP || step->flow == X86_BRANCH;
+		bool jumps = step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
 		const struct step *target = jumps ? step_at(graph, step->target) : NULL;
 
 		step->next[0] = falls_through(step) && i + 1 < graph->count ? i + 1 : NOWHERE;
 		step->next[1] = target ? target - graph->steps : NOWHERE;
-		step->leaves = step->flow == X86_LEAVE || (jumps && !target);
+		step->leaves = step->flow == FLOW_LEAVE || (jumps && !target);
 	}
 }
 
@@ -103,9 +103,9 @@ static void run_straight(struct graph *graph, int start)
 		if (i != start && (step->is_probe || step->is_recorded))
 			return;
 		raise_to(step, reach);
-		if (step->flow == X86_PATCHABLE)
+		if (step->flow == FLOW_PATCHABLE)
 			reach = REACH_UNSURE;
-		else if (step->flow != X86_NEXT && step->flow != X86_CALL)
+		else if (step->flow != FLOW_NEXT && step->flow != FLOW_CALL)
 			return;
 	}
 }

@@ -3,7 +3,7 @@
  * a deep path nor a long list of arguments needs a buffer in the kernel.
  */
 #pragma once
-#include "arch/x86/slot.h"
+#include "arch/abi.h"
 #include "trace/kinds.h"
 #include "trace/shape.h"
 #include "trace/want.h"

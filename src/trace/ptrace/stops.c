@@ -47,7 +47,7 @@ static bool is_for(const struct alteration *alteration, unsigned slot)
 
 static void stop_at_low_duplicates(GArray *filter, unsigned slot)
 {
-	uint32_t entry = slot / ABI_NUMBERS == ABI_I386 ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
+	uint32_t entry = slot / ABI_NUMBERS == ABI_COMPAT ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
 	const struct sock_filter code[] = {
 		LOAD(arch),
 		JUMP(BPF_JEQ, entry, 0, 8),

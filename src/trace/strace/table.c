@@ -106,7 +106,7 @@ static enum table_line read_row(struct strace_table *table, GPtrArray *words, GE
 	table->errors += failed;
 	table->last_known = abi_read_number(name, &number)
 				    ? LAST_OF_7_1
-				    : MAX(table->last_known, abi_find(ABI_X86_64, name));
+				    : MAX(table->last_known, abi_find(ABI_NATIVE, name));
 	return TABLE_TAKEN;
 }
 
@@ -124,9 +124,9 @@ enum table_line strace_table_offer(struct strace_table *table, const char *line,
 
 void strace_table_mark_left_out(const struct strace_table *table, struct trace *trace)
 {
-	int last[] = { [ABI_X86_64] = table->last_known,
-		       [ABI_I386] = table->last_known < FIRST_SHARED ? FIRST_TIME64 - 1
-								     : table->last_known };
+	int last[] = { [ABI_NATIVE] = table->last_known,
+		       [ABI_COMPAT] = table->last_known < FIRST_SHARED ? FIRST_TIME64 - 1
+								       : table->last_known };
 
 	for (size_t abi = 0; abi < G_N_ELEMENTS(last); abi++) {
 		for (int number = 0; number < ABI_NUMBERS; number++) {

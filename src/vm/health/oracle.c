@@ -1,7 +1,7 @@
 #include "vm/health/oracle.h"
 
-#include "prog/analysis/dependencies.h"
 #include "prog/check/expect.h"
+#include "prog/minimise/dependencies.h"
 
 #include <inttypes.h>
 
@@ -149,13 +149,13 @@ static bool needs_judging(struct oracle *oracle, const struct job *job)
 static char *title_for(const struct job *job, size_t index, const char *kind)
 {
 	int error = call_result_error(&job->results[index]);
-	struct kinship kinship;
+	struct dependencies dependencies;
 
-	kinship_find(&kinship, job->prog);
+	dependencies_find(&dependencies, job->prog);
 	for (size_t i = index; i-- && error >= FIRST_RESTART_CODE && error <= LAST_RESTART_CODE &&
 			       !job->results[index].interrupted;)
 		if (job->results[i].interrupted && !call_result_error(&job->results[i]) &&
-		    kinship.makers[i] & kinship.makers[index])
+		    dependencies.makers[i] & dependencies.makers[index])
 			return g_strconcat(EXPECT_RETURN_AFTER,
 					   prog_syscall(job->prog, i)->call_name, NULL);
 	return g_strconcat(kind, " in ", prog_syscall(job->prog, index)->name, NULL);

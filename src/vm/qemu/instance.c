@@ -71,39 +71,39 @@ static void add_processor(struct qemu *qemu, enum accel accel)
 	qemu_add(qemu, "-global", "x86_64-cpu.svm=off");
 }
 
-static void add_machine(struct instance *instance, const struct blueprint *blueprint)
+static void add_machine(struct instance *instance, const struct instance_spec *instance_spec)
 {
-	const struct guest_options *options = blueprint->options;
-	g_autofree char *command_line = guest_options_command_line(options, blueprint->accel);
+	const struct guest_options *options = instance_spec->options;
+	g_autofree char *command_line = guest_options_command_line(options, instance_spec->accel);
 	struct qemu *qemu = instance->qemu;
 	int shared = qemu_pass(qemu, instance->shared_region->fd);
 
-	qemu_add(qemu, "-accel", "%s", accel_names[blueprint->accel]);
-	add_processor(qemu, blueprint->accel);
+	qemu_add(qemu, "-accel", "%s", accel_names[instance_spec->accel]);
+	add_processor(qemu, instance_spec->accel);
 	qemu_add(qemu, "-smp", "%u", options->cpus);
 	qemu_add(qemu, "-m", "%u", options->memory_mib);
 	qemu_add(qemu, "-serial", "stdio");
-	qemu_add(qemu, "-kernel", REGION_PATH, qemu_pass(qemu, blueprint->kernel->fd));
-	qemu_add(qemu, "-initrd", REGION_PATH, qemu_pass(qemu, blueprint->initramfs->fd));
+	qemu_add(qemu, "-kernel", REGION_PATH, qemu_pass(qemu, instance_spec->kernel->fd));
+	qemu_add(qemu, "-initrd", REGION_PATH, qemu_pass(qemu, instance_spec->initramfs->fd));
 	qemu_add(qemu, "-append", "%s", command_line);
 	qemu_add(qemu, "-object",
 		 "memory-backend-file,id=rings,share=on,size=%zu,mem-path=" REGION_PATH,
 		 instance->shared_region->size, shared);
 	/* Only a master's memory goes into a snapshot. */
 	qemu_add(qemu, "-device", "ivshmem-plain,memdev=rings,master=on");
-	if (blueprint->plugin)
+	if (instance_spec->plugin)
 		qemu_add(qemu, "-plugin", REGION_PATH ",guest=%d,host=%d,filter=%d",
-			 qemu_pass(qemu, blueprint->plugin->fd), shared,
+			 qemu_pass(qemu, instance_spec->plugin->fd), shared,
 			 qemu_pass(qemu, instance->plugin_region->fd),
-			 qemu_pass(qemu, blueprint->filter->fd));
+			 qemu_pass(qemu, instance_spec->filter->fd));
 	/* What a guest writes to a disk goes to a temporary file, and not to the user's image. */
 	qemu_add(qemu, "-snapshot", NULL);
 	for (char **word = options->qemu_args; word && *word; word++)
 		qemu_add(qemu, *word, NULL);
 }
 
-struct instance *instance_start(const struct blueprint *blueprint, const struct incoming *incoming,
-				GError **err)
+struct instance *instance_start(const struct instance_spec *instance_spec,
+				const struct incoming *incoming, GError **err)
 {
 	g_autoptr(Instance) instance = g_new0(struct instance, 1);
 	int sockets[2] = { -1, -1 };
@@ -112,10 +112,10 @@ struct instance *instance_start(const struct blueprint *blueprint, const struct 
 	autoclose int their_monitor = sockets[1];
 	if (paired)
 		return fail_null(err, FAILURE_CANNOT_RUN, "socketpair: %s", g_strerror(errno));
-	instance->monitor = monitor_new(sockets[0], blueprint->stop);
-	instance->stop = blueprint->stop;
+	instance->monitor = monitor_new(sockets[0], instance_spec->stop);
+	instance->stop = instance_spec->stop;
 	if (!(instance->shared_region =
-		      region_new(shared_size(blueprint->options->workers), err)) ||
+		      region_new(shared_size(instance_spec->options->workers), err)) ||
 	    !(instance->plugin_region = region_new(sizeof(struct wire_plugin), err)))
 		return NULL;
 	instance->plugin = instance->plugin_region->memory;
@@ -123,7 +123,7 @@ struct instance *instance_start(const struct blueprint *blueprint, const struct 
 	instance->shared->magic = WIRE_MAGIC;
 
 	struct qemu *qemu = instance->qemu = qemu_new();
-	add_machine(instance, blueprint);
+	add_machine(instance, instance_spec);
 	qemu_add(qemu, "-chardev", "socket,id=trapline,fd=%d", qemu_pass(qemu, their_monitor));
 	qemu_add(qemu, "-mon", "chardev=trapline,mode=control");
 	if (incoming) {

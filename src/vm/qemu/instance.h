@@ -7,7 +7,7 @@
 #include "wire/edges.h"
 
 /* What all instances of a machine start from. All of it is borrowed. */
-struct blueprint {
+struct instance_spec {
 	const struct guest_options *options;
 	enum accel accel; /* not ACCEL_AUTO */
 	const struct region *kernel, *initramfs, *filter;
@@ -35,8 +35,8 @@ struct incoming {
 };
 
 /* Starts QEMU: a boot or, with @incoming, a restore that stays paused. */
-struct instance *instance_start(const struct blueprint *blueprint, const struct incoming *incoming,
-				GError **err);
+struct instance *instance_start(const struct instance_spec *instance_spec,
+				const struct incoming *incoming, GError **err);
 void instance_free(struct instance *instance); /* accepts NULL */
 
 /*

@@ -106,7 +106,7 @@ static void take_complaint(struct instance *instance, GError **err)
 		g_prefix_error(err, "%s; ", complaint);
 }
 
-struct instance *snapshot_restore(const struct blueprint *blueprint,
+struct instance *snapshot_restore(const struct instance_spec *instance_spec,
 				  const struct snapshot *snapshot, GError **err)
 {
 	/* Opened anew, since guests that restore together cannot share a file offset. */
@@ -118,7 +118,7 @@ struct instance *snapshot_restore(const struct blueprint *blueprint,
 	g_autofree char *uri = g_strdup_printf(
 		snapshot->transport == TRANSPORT_FILE ? "file:" REGION_PATH : "fd:%d", fd);
 	g_autoptr(Instance) instance =
-		instance_start(blueprint, &(struct incoming){ uri, fd }, err);
+		instance_start(instance_spec, &(struct incoming){ uri, fd }, err);
 	if (!instance)
 		return NULL;
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_WAIT_US };

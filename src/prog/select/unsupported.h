@@ -6,13 +6,13 @@
  * An error shows that only if no other arguments could have avoided it, but for the id in the
  * name of a device.
  */
-bool call_is_absent(const struct syscall *syscall, int error);
+bool call_is_unsupported(const struct syscall *syscall, int error);
 
 /* Whether some error would. */
-bool call_may_be_absent(const struct syscall *syscall);
+bool call_may_be_unsupported(const struct syscall *syscall);
 
 /*
  * Programs of this one call, in an array that frees them: one for each device that it can name. The
  * call is of no use if each of them finds it absent.
  */
-GPtrArray *call_absence_probes(const struct syscall *syscall);
+GPtrArray *call_detection_progs(const struct syscall *syscall);

@@ -13,7 +13,7 @@ static inline bool syscall_makes(const struct syscall *syscall, const struct res
 }
 
 /* The same, without needing one first, as dup and accept do. */
-static inline bool syscall_supplies(const struct syscall *syscall, const struct resource *wanted)
+static inline bool syscall_constructs(const struct syscall *syscall, const struct resource *wanted)
 {
 	for (size_t i = 0; i < syscall->need_count; i++) {
 		if (resource_is(syscall->needs[i], wanted))

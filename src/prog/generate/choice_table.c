@@ -1,7 +1,7 @@
-#include "prog/generate/chooser.h"
+#include "prog/generate/choice_table.h"
 
-#include "prog/analysis/supply.h"
 #include "prog/core/arg.h"
+#include "prog/select/resources.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +19,7 @@ struct entry {
 };
 
 /* A pool is a GArray of struct entry. */
-struct chooser {
+struct choice_table {
 	enum call_use *uses;
 	bool *takes_address;
 	GPtrArray *pools; /* owns all of them */
@@ -35,11 +35,11 @@ static void free_pool(void *pool)
 	g_array_unref(pool);
 }
 
-static GArray *new_pool(struct chooser *chooser)
+static GArray *new_pool(struct choice_table *choice_table)
 {
 	GArray *pool = g_array_new(false, false, sizeof(struct entry));
 
-	g_ptr_array_add(chooser->pools, pool);
+	g_ptr_array_add(choice_table->pools, pool);
 	return pool;
 }
 
@@ -92,26 +92,27 @@ static void find_mentions(const struct type *type, unsigned depth, struct mentio
 	}
 }
 
-static void add_to_topics(struct chooser *chooser, const struct syscall *syscall)
+static void add_to_topics(struct choice_table *choice_table, const struct syscall *syscall)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	struct mentions mentions = { .seen = seen };
 
 	for (size_t i = 0; i < syscall->arg_count; i++)
 		find_mentions(syscall->args[i].type, 0, &mentions);
-	chooser->takes_address[syscall->index] = mentions.files || mentions.procs;
-	add_entry(chooser->topics[TOPIC_ANY], syscall, 1);
+	choice_table->takes_address[syscall->index] = mentions.files || mentions.procs;
+	add_entry(choice_table->topics[TOPIC_ANY], syscall, 1);
 	/* A call that needs a socket to get at the file is more about the socket. */
 	if (mentions.files)
-		add_entry(chooser->topics[TOPIC_FILES], syscall,
+		add_entry(choice_table->topics[TOPIC_FILES], syscall,
 			  syscall_names_file(syscall) ? 1 : 0.25);
 	if (syscall_creates_file(syscall))
-		add_entry(chooser->topics[TOPIC_CREATION], syscall, syscall->need_count ? 0.1 : 1);
+		add_entry(choice_table->topics[TOPIC_CREATION], syscall,
+			  syscall->need_count ? 0.1 : 1);
 	if (mentions.vmas)
-		add_entry(chooser->topics[TOPIC_PAGES], syscall, 1);
+		add_entry(choice_table->topics[TOPIC_PAGES], syscall, 1);
 }
 
-static void add_user(struct chooser *chooser, const struct syscall *syscall,
+static void add_user(struct choice_table *choice_table, const struct syscall *syscall,
 		     const struct resource *kind)
 {
 	/* A call that only carries the resource in a message is seldom about it. */
@@ -123,26 +124,26 @@ static void add_user(struct chooser *chooser, const struct syscall *syscall,
 		if (type->kind == TYPE_RESOURCE && type->resource == kind)
 			share = 1;
 	}
-	add_entry(chooser->users[kind->index], syscall, share);
+	add_entry(choice_table->users[kind->index], syscall, share);
 }
 
-static void add_chosen(struct chooser *chooser, const struct syscall *syscall)
+static void add_chosen(struct choice_table *choice_table, const struct syscall *syscall)
 {
-	add_to_topics(chooser, syscall);
+	add_to_topics(choice_table, syscall);
 	for (size_t i = 0; i < syscall->need_count; i++)
-		add_user(chooser, syscall, syscall->needs[i]);
+		add_user(choice_table, syscall, syscall->needs[i]);
 	for (const char *const *group = syscall->groups; *group; group++) {
-		GArray *pool = g_hash_table_lookup(chooser->groups, *group);
+		GArray *pool = g_hash_table_lookup(choice_table->groups, *group);
 
 		if (!pool) {
-			pool = new_pool(chooser);
-			g_hash_table_insert(chooser->groups, (char *)*group, pool);
+			pool = new_pool(choice_table);
+			g_hash_table_insert(choice_table->groups, (char *)*group, pool);
 		}
 		add_entry(pool, syscall, 1);
 	}
 }
 
-static void add_maker(struct chooser *chooser, const struct syscall *syscall,
+static void add_maker(struct choice_table *choice_table, const struct syscall *syscall,
 		      const struct resource *wanted)
 {
 	/* Each need is another call, and another chance to fail. */
@@ -150,14 +151,14 @@ static void add_maker(struct chooser *chooser, const struct syscall *syscall,
 
 	if (syscall_makes_exactly(syscall, wanted))
 		share *= 4;
-	if (!syscall_supplies(syscall, wanted))
+	if (!syscall_constructs(syscall, wanted))
 		share /= 64;
 	/* One that opens a file needs the right sort of file to be there. */
 	if (syscall_names_file(syscall) && !syscall_creates_file(syscall))
 		share /= 8;
 	if (syscall->leaves & WIRE_LEAVES_PROCESS)
 		share /= 8;
-	add_entry(chooser->makers[wanted->index], syscall, share);
+	add_entry(choice_table->makers[wanted->index], syscall, share);
 }
 
 /* @favour may be NULL. */
@@ -172,88 +173,90 @@ static void sum_shares(const GArray *pool, const double *favour)
 	}
 }
 
-struct chooser *chooser_new(const struct catalog *catalog, const enum call_use *uses)
+struct choice_table *choice_table_new(const struct catalog *catalog, const enum call_use *uses)
 {
-	struct chooser *chooser = g_new0(struct chooser, 1);
+	struct choice_table *choice_table = g_new0(struct choice_table, 1);
 	size_t count = catalog_syscall_count(catalog), kinds = catalog_resource_count(catalog);
 
-	chooser->uses = g_memdup2(uses, count * sizeof(*uses));
-	chooser->takes_address = g_new0(bool, count);
-	chooser->pools = g_ptr_array_new_with_free_func(free_pool);
-	chooser->groups = g_hash_table_new(g_str_hash, g_str_equal);
-	chooser->kinds = kinds;
-	chooser->users = g_new(GArray *, kinds);
-	chooser->makers = g_new(GArray *, kinds);
+	choice_table->uses = g_memdup2(uses, count * sizeof(*uses));
+	choice_table->takes_address = g_new0(bool, count);
+	choice_table->pools = g_ptr_array_new_with_free_func(free_pool);
+	choice_table->groups = g_hash_table_new(g_str_hash, g_str_equal);
+	choice_table->kinds = kinds;
+	choice_table->users = g_new(GArray *, kinds);
+	choice_table->makers = g_new(GArray *, kinds);
 	for (size_t i = 0; i < kinds; i++) {
-		chooser->users[i] = new_pool(chooser);
-		chooser->makers[i] = new_pool(chooser);
+		choice_table->users[i] = new_pool(choice_table);
+		choice_table->makers[i] = new_pool(choice_table);
 	}
 
-	size_t resource_pools = chooser->pools->len;
+	size_t resource_pools = choice_table->pools->len;
 	for (size_t i = 0; i < TOPIC_COUNT; i++)
-		chooser->topics[i] = new_pool(chooser);
+		choice_table->topics[i] = new_pool(choice_table);
 	for (size_t i = 0; i < count; i++) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
 		if (syscall->no_generate)
-			chooser->uses[i] = CALL_UNUSED;
-		if (chooser->uses[i] == CALL_CHOSEN)
-			add_chosen(chooser, syscall);
-		for (size_t j = 0; chooser->uses[i] != CALL_UNUSED && j < kinds; j++) {
+			choice_table->uses[i] = CALL_UNUSED;
+		if (choice_table->uses[i] == CALL_CHOSEN)
+			add_chosen(choice_table, syscall);
+		for (size_t j = 0; choice_table->uses[i] != CALL_UNUSED && j < kinds; j++) {
 			if (syscall_makes(syscall, catalog_resource(catalog, j)))
-				add_maker(chooser, syscall, catalog_resource(catalog, j));
+				add_maker(choice_table, syscall, catalog_resource(catalog, j));
 		}
 	}
-	g_assert(chooser->topics[TOPIC_ANY]->len);
-	for (size_t i = 0; i < chooser->pools->len; i++) {
-		damp_variants(chooser->pools->pdata[i], i < resource_pools);
-		sum_shares(chooser->pools->pdata[i], NULL);
+	g_assert(choice_table->topics[TOPIC_ANY]->len);
+	for (size_t i = 0; i < choice_table->pools->len; i++) {
+		damp_variants(choice_table->pools->pdata[i], i < resource_pools);
+		sum_shares(choice_table->pools->pdata[i], NULL);
 	}
-	return chooser;
+	return choice_table;
 }
 
 /* A maker is picked for what it makes, so those stay as they are. */
-void chooser_favour(struct chooser *chooser, const double *favour)
+void choice_table_set_weights(struct choice_table *choice_table, const double *favour)
 {
-	for (size_t i = 0; i < chooser->kinds; i++)
-		sum_shares(chooser->users[i], favour);
-	for (size_t i = 2 * chooser->kinds; i < chooser->pools->len; i++)
-		sum_shares(chooser->pools->pdata[i], favour);
+	for (size_t i = 0; i < choice_table->kinds; i++)
+		sum_shares(choice_table->users[i], favour);
+	for (size_t i = 2 * choice_table->kinds; i < choice_table->pools->len; i++)
+		sum_shares(choice_table->pools->pdata[i], favour);
 }
 
-void chooser_set_paths(struct chooser *chooser, struct paths *paths)
+void choice_table_set_paths(struct choice_table *choice_table, struct paths *paths)
 {
-	chooser->paths = paths;
+	choice_table->paths = paths;
 }
 
-const char *chooser_pick_path(const struct chooser *chooser, struct rng *rng, const char *glob)
+const char *chooser_pick_path(const struct choice_table *choice_table, struct rng *rng,
+			      const char *glob)
 {
-	const GPtrArray *found = chooser->paths ? paths_matching(chooser->paths, glob) : NULL;
+	const GPtrArray *found =
+		choice_table->paths ? paths_matching(choice_table->paths, glob) : NULL;
 
 	return found && found->len ? found->pdata[rng_below(rng, found->len)] : NULL;
 }
 
-void chooser_free(struct chooser *chooser)
+void choice_table_free(struct choice_table *choice_table)
 {
-	if (!chooser)
+	if (!choice_table)
 		return;
-	g_hash_table_unref(chooser->groups);
-	g_ptr_array_unref(chooser->pools);
-	g_free(chooser->users);
-	g_free(chooser->makers);
-	g_free(chooser->takes_address);
-	g_free(chooser->uses);
-	g_free(chooser);
+	g_hash_table_unref(choice_table->groups);
+	g_ptr_array_unref(choice_table->pools);
+	g_free(choice_table->users);
+	g_free(choice_table->makers);
+	g_free(choice_table->takes_address);
+	g_free(choice_table->uses);
+	g_free(choice_table);
 }
 
-enum call_use chooser_use(const struct chooser *chooser, const struct syscall *syscall)
+enum call_use chooser_use(const struct choice_table *choice_table, const struct syscall *syscall)
 {
-	return chooser->uses[syscall->index];
+	return choice_table->uses[syscall->index];
 }
 
-bool chooser_takes_address(const struct chooser *chooser, const struct syscall *syscall)
+bool chooser_takes_address(const struct choice_table *choice_table, const struct syscall *syscall)
 {
-	return chooser->takes_address[syscall->index];
+	return choice_table->takes_address[syscall->index];
 }
 
 static const struct syscall *pick(const GArray *pool, struct rng *rng)
@@ -275,60 +278,61 @@ static const struct syscall *pick(const GArray *pool, struct rng *rng)
 	return entry_at(pool, low)->syscall;
 }
 
-const struct syscall *chooser_pick(const struct chooser *chooser, struct rng *rng,
+const struct syscall *chooser_pick(const struct choice_table *choice_table, struct rng *rng,
 				   enum call_topic topic)
 {
-	return pick(chooser->topics[topic], rng);
+	return pick(choice_table->topics[topic], rng);
 }
 
 /* The worth of the calls that take any @level, to a resource of its descendant @kind. */
-static unsigned level_interest(const struct chooser *chooser, const struct resource *kind,
+static unsigned level_interest(const struct choice_table *choice_table, const struct resource *kind,
 			       const struct resource *level)
 {
-	unsigned users = MIN(chooser->users[level->index]->len, ENOUGH_USERS);
+	unsigned users = MIN(choice_table->users[level->index]->len, ENOUGH_USERS);
 
 	if (level->parent)
 		return users * (level == kind ? 6 : 4);
 	return users * (level == kind ? 3 : 1);
 }
 
-unsigned chooser_interest(const struct chooser *chooser, const struct resource *kind)
+unsigned chooser_interest(const struct choice_table *choice_table, const struct resource *kind)
 {
 	unsigned sum = 0;
 
 	for (const struct resource *level = kind; level; level = level->parent)
-		sum += level_interest(chooser, kind, level);
+		sum += level_interest(choice_table, kind, level);
 	return sum;
 }
 
-const struct syscall *chooser_pick_user(const struct chooser *chooser, struct rng *rng,
+const struct syscall *chooser_pick_user(const struct choice_table *choice_table, struct rng *rng,
 					const struct resource *kind)
 {
-	uint64_t point = rng_below(rng, chooser_interest(chooser, kind));
+	uint64_t point = rng_below(rng, chooser_interest(choice_table, kind));
 
 	for (const struct resource *level = kind; level; level = level->parent) {
-		unsigned interest = level_interest(chooser, kind, level);
+		unsigned interest = level_interest(choice_table, kind, level);
 
 		if (point < interest)
-			return pick(chooser->users[level->index], rng);
+			return pick(choice_table->users[level->index], rng);
 		point -= interest;
 	}
 	return NULL;
 }
 
-const struct syscall *chooser_pick_in_group(const struct chooser *chooser, struct rng *rng,
-					    const struct syscall *member)
+const struct syscall *chooser_pick_in_group(const struct choice_table *choice_table,
+					    struct rng *rng, const struct syscall *member)
 {
 	size_t count = g_strv_length((char **)member->groups);
 
 	if (!count)
 		return NULL;
-	return pick(g_hash_table_lookup(chooser->groups, member->groups[rng_below(rng, count)]),
-		    rng);
+	return pick(
+		g_hash_table_lookup(choice_table->groups, member->groups[rng_below(rng, count)]),
+		rng);
 }
 
-const struct syscall *chooser_pick_maker(const struct chooser *chooser, struct rng *rng,
+const struct syscall *chooser_pick_maker(const struct choice_table *choice_table, struct rng *rng,
 					 const struct resource *wanted)
 {
-	return pick(chooser->makers[wanted->index], rng);
+	return pick(choice_table->makers[wanted->index], rng);
 }

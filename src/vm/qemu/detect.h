@@ -4,13 +4,13 @@
 #include "vm/qemu/region.h"
 
 /* QEMU's version line, if it starts at all; the caller frees it. */
-char *trial_version(GError **err);
+char *detect_version(GError **err);
 
 /* Whether @accel, ACCEL_KVM or ACCEL_TCG, runs a tiny guest at a usable speed. */
-bool trial_accel(enum accel accel, GError **err);
+bool detect_accel(enum accel accel, GError **err);
 
 /* Whether it has the device that the rings are in. */
-bool trial_rings(GError **err);
+bool detect_ivshmem(GError **err);
 
 /* The build of the coverage plugin that QEMU loads. */
-struct region *trial_plugin(GError **err);
+struct region *detect_plugin(GError **err);

@@ -1,4 +1,4 @@
-#include "prog/analysis/unsupported.h"
+#include "prog/select/unsupported.h"
 
 #include "prog/core/arg.h"
 
@@ -91,7 +91,7 @@ static const struct absence {
 	{ EBADF, names_held_descriptor },
 };
 
-bool call_is_absent(const struct syscall *syscall, int error)
+bool call_is_unsupported(const struct syscall *syscall, int error)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
 		if (error == absences[i].error && absences[i].applies(syscall))
@@ -99,13 +99,13 @@ bool call_is_absent(const struct syscall *syscall, int error)
 	return false;
 }
 
-bool call_may_be_absent(const struct syscall *syscall)
+bool call_may_be_unsupported(const struct syscall *syscall)
 {
 	return names_devices(syscall) || names_one_family(syscall) ||
 	       names_held_descriptor(syscall);
 }
 
-GPtrArray *call_absence_probes(const struct syscall *syscall)
+GPtrArray *call_detection_progs(const struct syscall *syscall)
 {
 	GPtrArray *progs = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
 	struct ids ids = ids_of(syscall);

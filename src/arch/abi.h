@@ -7,8 +7,8 @@
 #include <stdbool.h>
 
 enum abi {
-	ABI_X86_64,
-	ABI_I386,
+	ABI_NATIVE,
+	ABI_COMPAT,
 	ABI_X32,
 	ABI_COUNT
 };
@@ -39,7 +39,7 @@ static inline __u32 slot_of(bool i386, __u32 number, __u32 first_argument)
 	/* The upper half is a version. */
 	if (number == I386_IPC && (__u16)first_argument < ABI_CARRIED)
 		return SLOT_IPC + (__u16)first_argument;
-	return ABI_I386 * ABI_NUMBERS + number;
+	return ABI_COMPAT * ABI_NUMBERS + number;
 }
 
 static inline bool slot_has_short_pointers(__u32 slot)

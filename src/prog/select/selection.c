@@ -1,10 +1,10 @@
-#include "prog/analysis/selection.h"
+#include "prog/select/selection.h"
 
 #include "base/failure.h"
 #include "base/nearest.h"
-#include "prog/analysis/domains.h"
-#include "prog/analysis/supply.h"
 #include "prog/core/results.h"
+#include "prog/select/domains.h"
+#include "prog/select/resources.h"
 #include "wire/program.h"
 
 #include <fnmatch.h>
@@ -112,7 +112,7 @@ static void spread(const struct catalog *catalog, const bool *missing, bool *ava
 	}
 }
 
-void selection_bar_unsupplied(const struct catalog *catalog, bool *available, bool *barred)
+void selection_disable_unreachable(const struct catalog *catalog, bool *available, bool *barred)
 {
 	spread(catalog, barred, available);
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
@@ -151,7 +151,7 @@ static const struct syscall *plainest_maker(const struct catalog *catalog,
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
-		if (!barred[i] && uses[i] == CALL_UNUSED && syscall_supplies(syscall, wanted) &&
+		if (!barred[i] && uses[i] == CALL_UNUSED && syscall_constructs(syscall, wanted) &&
 		    (!best || maker_cost(syscall, wanted) < maker_cost(best, wanted)))
 			best = syscall;
 	}
@@ -162,7 +162,8 @@ static bool is_supplied(const struct catalog *catalog, const struct resource *wa
 			const enum call_use *uses)
 {
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
-		if (uses[i] != CALL_UNUSED && syscall_supplies(catalog_syscall(catalog, i), wanted))
+		if (uses[i] != CALL_UNUSED &&
+		    syscall_constructs(catalog_syscall(catalog, i), wanted))
 			return true;
 	}
 	return false;
@@ -278,7 +279,7 @@ bool selection_allows(const enum call_use *uses, const struct prog *prog)
 	return true;
 }
 
-size_t selection_censor(const bool *forbidden, struct prog *prog)
+size_t selection_remove_forbidden(const bool *forbidden, struct prog *prog)
 {
 	size_t length = prog->length;
 

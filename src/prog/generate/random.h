@@ -7,13 +7,13 @@
 
 #include <glib.h>
 
-static inline bool chance_percent(struct rng *rng, unsigned percent)
+static inline bool random_percent(struct rng *rng, unsigned percent)
 {
 	return rng_below(rng, 100) < percent;
 }
 
 /* From 0 to @bound - 1, favouring the low end. */
-static inline uint64_t chance_low(struct rng *rng, uint64_t bound)
+static inline uint64_t random_low(struct rng *rng, uint64_t bound)
 {
 	uint64_t first = rng_below(rng, bound), second = rng_below(rng, bound);
 
@@ -24,10 +24,10 @@ static inline uint64_t chance_low(struct rng *rng, uint64_t bound)
  * A weighted choice in one pass: start with a @total of 0, offer each candidate, and keep the
  * last one for which this is true.
  */
-static inline bool chance_offer(struct rng *rng, uint64_t *total, uint64_t weight)
+static inline bool random_reservoir(struct rng *rng, uint64_t *total, uint64_t weight)
 {
 	*total += weight;
 	return weight && rng_below(rng, *total) < weight;
 }
 
-#define chance_element(rng, array) ((array)[rng_below(rng, G_N_ELEMENTS(array))])
+#define random_element(rng, array) ((array)[rng_below(rng, G_N_ELEMENTS(array))])

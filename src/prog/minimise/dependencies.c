@@ -1,4 +1,4 @@
-#include "prog/analysis/dependencies.h"
+#include "prog/minimise/dependencies.h"
 
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
@@ -52,29 +52,30 @@ static bool add_footprint(const struct place *place, void *data)
 	return true;
 }
 
-void kinship_find(struct kinship *kinship, const struct prog *prog)
+void dependencies_find(struct dependencies *dependencies, const struct prog *prog)
 {
 	g_autofree struct result *results = results_list(prog);
 	struct footprint footprints[WIRE_MAX_CALLS] = { 0 };
 
-	*kinship = (struct kinship){ 0 };
+	*dependencies = (struct dependencies){ 0 };
 	for (size_t i = 0; i < prog->length; i++) {
 		const struct footprint *own = &footprints[i];
 
 		walk_call(prog->calls[i], add_footprint, &footprints[i]);
 		for (size_t id = 1; id < prog->id_limit; id++)
-			kinship->makers[i] |= (results[id].users >> i & 1) << results[id].maker;
+			dependencies->makers[i] |= (results[id].users >> i & 1)
+						   << results[id].maker;
 		for (size_t j = 0; j < i; j++) {
-			if (kinship->makers[i] >> j & 1 || own->files & footprints[j].files ||
+			if (dependencies->makers[i] >> j & 1 || own->files & footprints[j].files ||
 			    own->names & footprints[j].names || own->pages & footprints[j].pages) {
-				kinship->kin[i] |= 1ull << j;
-				kinship->kin[j] |= 1ull << i;
+				dependencies->kin[i] |= 1ull << j;
+				dependencies->kin[j] |= 1ull << i;
 			}
 		}
 	}
 }
 
-uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t among)
+uint64_t dependencies_reach(const struct dependencies *dependencies, size_t index, uint64_t among)
 {
 	uint64_t reached = 1ull << index;
 
@@ -82,18 +83,18 @@ uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t amo
 		int next = __builtin_ctzll(reached & ~done);
 
 		done |= 1ull << next;
-		reached |= kinship->kin[next] & among;
+		reached |= dependencies->kin[next] & among;
 	}
 	return reached;
 }
 
-struct prog *prog_kin_of(const struct prog *prog, size_t index)
+struct prog *prog_slice(const struct prog *prog, size_t index)
 {
 	struct prog *copy = prog_clone(prog);
-	struct kinship kinship;
+	struct dependencies dependencies;
 
-	kinship_find(&kinship, prog);
-	uint64_t kept = kinship_reach(&kinship, index, UINT64_MAX >> (63 - index));
+	dependencies_find(&dependencies, prog);
+	uint64_t kept = dependencies_reach(&dependencies, index, UINT64_MAX >> (63 - index));
 	for (size_t i = prog->length; i--;)
 		if (!(kept >> i & 1))
 			prog_remove(copy, i);

@@ -1,4 +1,4 @@
-#include "prog/generate/paths.h"
+#include "prog/select/paths.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "prog/generate/generate.h"
+#include "prog/mutate/mutate.h"
 
 #include "prog/core/layout.h"
 #include "prog/core/walk.h"
-#include "prog/generate/chance.h"
+#include "prog/generate/random.h"
 #include "prog/mutate/alter.h"
 #include "prog/mutate/growth.h"
 #include "prog/mutate/splice.h"
@@ -10,12 +10,12 @@
 /* How far past its length a splice or an insertion may take a program. */
 #define SLACK 3
 
-struct prog *prog_generate(const struct chooser *chooser, struct rng *rng, size_t length)
+struct prog *prog_generate(const struct choice_table *choice_table, struct rng *rng, size_t length)
 {
 	struct prog *prog = prog_new();
 	struct builder builder;
 
-	builder_init(&builder, prog, chooser, rng);
+	builder_init(&builder, prog, choice_table, rng);
 	growth_add_unrelated(&builder);
 	while (prog->length < MIN(length, WIRE_MAX_CALLS)) {
 		if (rng_one_in(rng, builder.inventory.result_count ? 25 : 6))
@@ -29,13 +29,13 @@ struct prog *prog_generate(const struct chooser *chooser, struct rng *rng, size_
 	return prog;
 }
 
-struct prog *prog_generate_call(const struct chooser *chooser, struct rng *rng,
+struct prog *prog_generate_call(const struct choice_table *choice_table, struct rng *rng,
 				const struct syscall *syscall)
 {
 	struct prog *prog = prog_new();
 	struct builder builder;
 
-	builder_init(&builder, prog, chooser, rng);
+	builder_init(&builder, prog, choice_table, rng);
 	builder.faithful = true;
 	builder_add_call(&builder, syscall, 0, 0);
 	layout_settle(prog);
@@ -91,7 +91,7 @@ static bool mutate_once(struct builder *builder, const struct prog *donor, size_
 
 	/* A program is kept for what its last calls do, and the first ones set that up. */
 	if (roll < 60)
-		return alter_call(builder, length - 1 - chance_low(builder->rng, length));
+		return alter_call(builder, length - 1 - random_low(builder->rng, length));
 	if (roll < 66 || length >= limit)
 		return remove_call(builder);
 	if (roll < 84)
@@ -101,15 +101,15 @@ static bool mutate_once(struct builder *builder, const struct prog *donor, size_
 }
 
 struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
-			 const struct chooser *chooser, struct rng *rng, size_t length)
+			 const struct choice_table *choice_table, struct rng *rng, size_t length)
 {
 	struct prog *copy = prog_clone(prog);
 	size_t target = MIN(length, WIRE_MAX_CALLS), limit = MIN(target + SLACK, WIRE_MAX_CALLS);
 	struct builder builder;
 
-	builder_init(&builder, copy, chooser, rng);
+	builder_init(&builder, copy, choice_table, rng);
 	/* Growth is a change in itself, and does best on a state that is known to be deep. */
-	if (copy->length >= target || chance_percent(rng, 65)) {
+	if (copy->length >= target || random_percent(rng, 65)) {
 		bool changed = false;
 
 		for (int tries = 0; tries < 16 && (!changed || rng_one_in(rng, 3)); tries++)
@@ -129,8 +129,9 @@ static size_t length_to_reach(const struct prog *prog, size_t length)
 	return MIN(MAX(length, prog->length + 1), WIRE_MAX_CALLS);
 }
 
-struct prog *prog_vary(const struct prog *prog, size_t index, const struct chooser *chooser,
-		       struct rng *rng, size_t length)
+struct prog *prog_repeat_call(const struct prog *prog, size_t index,
+			      const struct choice_table *choice_table, struct rng *rng,
+			      size_t length)
 {
 	struct prog *copy = prog_clone(prog);
 	struct builder builder;
@@ -138,30 +139,31 @@ struct prog *prog_vary(const struct prog *prog, size_t index, const struct choos
 	while (copy->length > index + 1)
 		prog_remove(copy, index + 1);
 	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, chooser, rng);
+	builder_init(&builder, copy, choice_table, rng);
 	/* A call that works only once must get its first turn with new arguments too. */
 	if (rng_one_in(rng, 2))
 		alter_call(&builder, index);
 	while (copy->length < length)
 		growth_add_variation(&builder,
-				     copy->length - 1 - chance_low(rng, copy->length - index));
+				     copy->length - 1 - random_low(rng, copy->length - index));
 	layout_settle(copy);
 	return copy;
 }
 
-struct prog *prog_chain(const struct prog *prog, const struct pairs *pairs,
-			const struct chooser *chooser, struct rng *rng, size_t length)
+struct prog *prog_extend_by_pairs(const struct prog *prog, const struct pairs *pairs,
+				  const struct choice_table *choice_table, struct rng *rng,
+				  size_t length)
 {
 	struct prog *copy = prog_clone(prog);
 	struct builder builder;
 
 	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, chooser, rng);
+	builder_init(&builder, copy, choice_table, rng);
 	while (copy->length < length) {
-		size_t index = copy->length - 1 - chance_low(rng, copy->length);
+		size_t index = copy->length - 1 - random_low(rng, copy->length);
 		const struct syscall *next = pairs_pick_next(pairs, rng, prog_syscall(copy, index));
 
-		if (next && chooser_use(chooser, next) == CALL_CHOSEN)
+		if (next && chooser_use(choice_table, next) == CALL_CHOSEN)
 			builder_add_call(&builder, next, copy->length, 0);
 		else
 			growth_add(&builder, false);
@@ -171,13 +173,14 @@ struct prog *prog_chain(const struct prog *prog, const struct pairs *pairs,
 }
 
 struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth,
-			     const struct chooser *chooser, struct rng *rng, size_t length)
+			     const struct choice_table *choice_table, struct rng *rng,
+			     size_t length)
 {
 	struct prog *copy = prog_clone(prog);
 	struct builder builder;
 
 	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, chooser, rng);
+	builder_init(&builder, copy, choice_table, rng);
 	copy->calls[index]->fail_nth = nth;
 	while (copy->length < length)
 		growth_add(&builder, false);

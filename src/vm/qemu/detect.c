@@ -1,4 +1,4 @@
-#include "vm/qemu/trial.h"
+#include "vm/qemu/detect.h"
 
 #include "base/failure.h"
 #include "vm/qemu/payload.h"
@@ -60,7 +60,7 @@ static bool run_firmware(struct qemu *qemu, const uint8_t *code, size_t size, in
 	return run_to_end(qemu, limit_us, FIRMWARE_EXIT_STATUS, err);
 }
 
-char *trial_version(GError **err)
+char *detect_version(GError **err)
 {
 	g_autoptr(Qemu) qemu = qemu_new();
 
@@ -86,7 +86,7 @@ static bool start_and_exit(struct qemu *qemu, enum accel accel, GError **err)
 			    exit_code_size, TRIAL_US, err);
 }
 
-bool trial_accel(enum accel accel, GError **err)
+bool detect_accel(enum accel accel, GError **err)
 {
 	g_autoptr(Qemu) idle = qemu_new(), counting = qemu_new();
 	int64_t started_at = g_get_monotonic_time();
@@ -105,7 +105,7 @@ bool trial_accel(enum accel accel, GError **err)
 	       fail(err, FAILURE_CANNOT_RUN, "/dev/kvm runs a guest's kernel mode far too slowly");
 }
 
-bool trial_rings(GError **err)
+bool detect_ivshmem(GError **err)
 {
 	g_autoptr(Qemu) qemu = qemu_new();
 
@@ -125,7 +125,7 @@ static bool loads(const struct region *plugin, GError **err)
 	return start_and_exit(qemu, ACCEL_TCG, err);
 }
 
-struct region *trial_plugin(GError **err)
+struct region *detect_plugin(GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 
@@ -137,7 +137,7 @@ struct region *trial_plugin(GError **err)
 			return g_steal_pointer(&plugin);
 	}
 
-	g_autofree char *version = trial_version(NULL);
+	g_autofree char *version = detect_version(NULL);
 	return fail_null(err, FAILURE_CANNOT_RUN,
 			 "%s does not load the coverage plugin, which knows QEMU 7.2 to 11.1: %s",
 			 version ?: "QEMU", cause ? cause->message : "");

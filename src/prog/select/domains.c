@@ -1,4 +1,4 @@
-#include "prog/analysis/domains.h"
+#include "prog/select/domains.h"
 
 #include "base/failure.h"
 #include "base/nearest.h"

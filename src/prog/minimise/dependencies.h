@@ -2,16 +2,16 @@
 #pragma once
 #include "prog/core/tree.h"
 
-struct kinship {
+struct dependencies {
 	uint64_t makers[WIRE_MAX_CALLS]; /* the calls whose results it uses */
 	uint64_t
 		kin[WIRE_MAX_CALLS]; /* those, their users, and any with a name or page in common */
 };
 
-void kinship_find(struct kinship *kinship, const struct prog *prog);
+void dependencies_find(struct dependencies *dependencies, const struct prog *prog);
 
 /* The calls of @among that are connected to the one at @index, itself included. */
-uint64_t kinship_reach(const struct kinship *kinship, size_t index, uint64_t among);
+uint64_t dependencies_reach(const struct dependencies *dependencies, size_t index, uint64_t among);
 
 /* A new program of the call at @index, which is its last, and the earlier ones that it reaches. */
-struct prog *prog_kin_of(const struct prog *prog, size_t index);
+struct prog *prog_slice(const struct prog *prog, size_t index);

@@ -1,4 +1,4 @@
-#include "kernel/files/bzimage.h"
+#include "kernel/files/image.h"
 
 #include "base/failure.h"
 #include "base/printable.h"
@@ -49,7 +49,7 @@ static GBytes *payload_of(GBytes *image)
 	return g_bytes_new_from_bytes(image, payload_start(&start->hdr), start->hdr.payload_length);
 }
 
-char *bzimage_version(GBytes *image, GError **err)
+char *image_version(GBytes *image, GError **err)
 {
 	size_t size;
 	const char *data = g_bytes_get_data(image, &size);
@@ -75,7 +75,7 @@ char *bzimage_version(GBytes *image, GError **err)
 	return printable_new(data + version_at, strnlen(data + version_at, LONGEST_VERSION));
 }
 
-bool bzimage_unpack(GBytes *image, int fd)
+bool image_unpack(GBytes *image, int fd)
 {
 	g_autoptr(GBytes) payload = payload_of(image);
 	size_t size;
@@ -91,7 +91,7 @@ bool bzimage_unpack(GBytes *image, int fd)
 	return unpack_into(packed, fd);
 }
 
-uint64_t bzimage_least_mib(GBytes *image)
+uint64_t image_least_mib(GBytes *image)
 {
 	const struct setup_header *header =
 		&((const struct boot_params *)g_bytes_get_data(image, NULL))->hdr;
