@@ -9,10 +9,7 @@ actor = executable('actor', 'actor.c', dependencies: dependency('threads'),
 dump_events = executable('dump-events', 'dump_events.c', dependencies: [trace, jansson])
 caller = executable('caller', 'caller.c', '../../src/arch/names.c', include_directories: src,
   dependencies: dependency('threads'), override_options: ['b_sanitize=none'])
-gate_env = command_env + {
-  'ACTOR': actor.full_path(),
-  'PYTHONPATH': meson.project_source_root() / 'tests/commands',
-}
+gate_env = command_env + {'ACTOR': actor.full_path()}
 foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'loads',
     'logs', 'policies', 'probes', 'records', 'rules', 'stacks', 'tracing']
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env,

@@ -1,4 +1,4 @@
-"""`trapline triage`. Titles themselves are tested in tests/host/report.c."""
+"""`trapline triage`. Titles themselves are tested in tests/crash/report.c."""
 import bz2
 import functools
 import gzip

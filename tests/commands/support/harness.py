@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 
 TRAPLINE = os.environ["TRAPLINE"]
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 FAULTY_TXT = ROOT / "tests/modules/faulty.txt"
 PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
