@@ -30,27 +30,27 @@ static void collect(struct catalog *catalog, struct compiler *c)
 		const struct call *call = c->calls->pdata[i];
 		struct syscall *syscall = call->syscall;
 
-		/* That one of ours is for the other entry is no news. */
-		if (call->holder->decl->replaced ||
-		    (!call->has_number && decl_is_builtin(call->holder->decl)))
+		/* A built-in call that only the other entry has is not reported as set aside. */
+		if (call->composite->decl->replaced ||
+		    (!call->has_number && decl_is_builtin(call->composite->decl)))
 			continue;
-		if (call->holder->aside) {
+		if (call->composite->aside) {
 			g_ptr_array_add(catalog->set_aside, (void *)syscall->name);
 			continue;
 		}
-		syscall->from_user = !decl_is_builtin(call->holder->decl);
+		syscall->from_user = !decl_is_builtin(call->composite->decl);
 		syscall->index = catalog->syscalls->len;
 		g_ptr_array_add(catalog->syscalls, syscall);
 		g_hash_table_insert(catalog->syscall_by_name, (void *)syscall->name, syscall);
 	}
-	for (unsigned i = 0; i < c->holders->len; i++) {
-		struct holder *holder = c->holders->pdata[i];
-		const struct decl *decl = holder->decl;
+	for (unsigned i = 0; i < c->composites->len; i++) {
+		struct composite *composite = c->composites->pdata[i];
+		const struct decl *decl = composite->decl;
 
 		if ((decl->kind == DECL_STRUCT || decl->kind == DECL_UNION) &&
-		    !decl->parameter_count && !holder->aside)
-			g_hash_table_insert(catalog->type_by_name, (void *)holder->type.name,
-					    &holder->type);
+		    !decl->parameter_count && !composite->aside)
+			g_hash_table_insert(catalog->type_by_name, (void *)composite->type.name,
+					    &composite->type);
 	}
 	g_ptr_array_extend(catalog->resources, c->resources, NULL, NULL);
 	constant_export(c, catalog->constants);
@@ -68,14 +68,14 @@ static struct catalog *build(enum arch arch, GArray *sources, GError **err)
 	catalog->syscall_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	catalog->type_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	catalog->constants = g_hash_table_new(g_str_hash, g_str_equal);
-	compiler_init(&c, arch, &catalog->arena);
+	passes_init(&c, arch, &catalog->arena);
 
 	bool ok = passes_run(&c, (struct source *)sources->data, sources->len);
 	if (ok)
 		collect(catalog, &c);
 	else
 		g_propagate_error(err, g_steal_pointer(&c.error));
-	compiler_clear(&c);
+	passes_clear(&c);
 	return ok ? g_steal_pointer(&catalog) : NULL;
 }
 

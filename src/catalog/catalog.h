@@ -1,6 +1,6 @@
 /* The system calls that trapline knows, compiled from syzlang descriptions. */
 #pragma once
-#include "catalog/type.h"
+#include "catalog/core/type.h"
 
 #include <glib.h>
 

@@ -4,8 +4,11 @@ builtin_catalog = custom_target('builtin-catalog', output: 'embedded.c', depfile
 
 catalog = declare_dependency(dependencies: [arch, base],
   link_with: static_library('catalog', builtin_catalog,
-    'compile/arena.c', 'types/builtin.c', 'calls/call.c', 'catalog.c', 'parse/cexpr.c', 'compile/compiler.c', 'parse/constant.c',
-    'parse/constfile.c', 'parse/cvalue.c', 'parse/decl.c', 'calls/effects.c', 'parse/expr.c', 'parse/files.c', 'types/flagset.c',
-    'types/holder.c', 'types/layout.c', 'parse/lexer.c', 'types/memory.c', 'calls/nesting.c', 'types/number.c', 'parse/parser.c',
-    'passes.c', 'compile/position.c', 'types/record.c', 'calls/reference.c', 'types/resource.c', 'compile/symbol.c', 'types/template.c',
-    'types/typing.c', dependencies: [arch, base]))
+    'catalog.c', 'passes.c', 'calls/call.c', 'calls/effects.c',
+    'check/nesting.c', 'check/reference.c',
+    'core/arena.c', 'core/compiler.c', 'core/position.c', 'core/symbol.c',
+    'parse/cexpr.c', 'parse/constant.c', 'parse/constfile.c', 'parse/cvalue.c', 'parse/decl.c',
+    'parse/expr.c', 'parse/files.c', 'parse/lexer.c', 'parse/parser.c',
+    'types/builtin.c', 'types/composite.c', 'types/flagset.c', 'types/layout.c', 'types/memory.c',
+    'types/number.c', 'types/record.c', 'types/resource.c', 'types/template.c', 'types/typing.c',
+    dependencies: [arch, base]))

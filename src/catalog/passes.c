@@ -2,8 +2,8 @@
 
 #include "catalog/calls/call.h"
 #include "catalog/calls/effects.h"
-#include "catalog/calls/nesting.h"
-#include "catalog/calls/reference.h"
+#include "catalog/check/nesting.h"
+#include "catalog/check/reference.h"
 #include "catalog/parse/constfile.h"
 #include "catalog/parse/parser.h"
 #include "catalog/types/builtin.h"
@@ -18,6 +18,36 @@
 	"	val	T\n"                                                                                 \
 	"	void	void\n"                                                                             \
 	"] [varlen]\n"
+
+void passes_init(struct compiler *c, enum arch arch, struct arena *output)
+{
+	*c = (struct compiler){
+		.arch = arch,
+		.output = output,
+		.decls = g_ptr_array_new(),
+		.composites = g_ptr_array_new(),
+		.calls = g_ptr_array_new(),
+		.resources = g_ptr_array_new(),
+		.instances = g_hash_table_new(expr_hash, expr_equal),
+		.pointees = g_array_new(false, false, sizeof(struct pointee)),
+		.references = g_array_new(false, false, sizeof(struct reference)),
+	};
+	symbols_init(&c->symbols, output, &c->scratch);
+}
+
+void passes_clear(struct compiler *c)
+{
+	g_clear_error(&c->error);
+	g_array_unref(c->references);
+	g_array_unref(c->pointees);
+	g_hash_table_unref(c->instances);
+	g_ptr_array_unref(c->resources);
+	g_ptr_array_unref(c->calls);
+	g_ptr_array_unref(c->composites);
+	g_ptr_array_unref(c->decls);
+	symbols_clear(&c->symbols);
+	arena_clear(&c->scratch);
+}
 
 static bool read_sources(struct compiler *c, struct source *sources, size_t count)
 {
@@ -49,7 +79,8 @@ static bool compile_decl(struct compiler *c, struct decl *decl)
 	if (decl->kind == DECL_STRUCT || decl->kind == DECL_UNION)
 		return record_compile(c, decl);
 
-	struct site site = { .holder = holder_new(c, decl, decl->position), .in_register = true };
+	struct site site = { .composite = composite_new(c, decl, decl->position),
+			     .in_register = true };
 	const void *compiled;
 
 	if (decl->kind == DECL_RESOURCE)
@@ -58,7 +89,7 @@ static bool compile_decl(struct compiler *c, struct decl *decl)
 		compiled = flagset_compile(c, decl, decl->position);
 	else
 		compiled = typing_compile(c, site, decl->type);
-	return compiled || holder_recover(c, site.holder);
+	return compiled || composite_recover(c, site.composite);
 }
 
 static bool compile_decls(struct compiler *c, bool builtin)
@@ -77,7 +108,7 @@ static bool compile_types(struct compiler *c, bool has_user_files)
 {
 	if (!compile_decls(c, false))
 		return false;
-	c->forgiving = has_user_files;
+	c->tolerates_errors = has_user_files;
 	return compile_decls(c, true);
 }
 
@@ -94,7 +125,7 @@ bool passes_run(struct compiler *c, struct source *sources, size_t count)
 		return false;
 	/* Each of these may set more aside, and none may look into what is. */
 	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-		holders_spread_aside(c);
+		composites_propagate_aside(c);
 		if (!checks[i](c))
 			return false;
 	}

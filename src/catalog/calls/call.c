@@ -12,58 +12,58 @@
 #define LONGEST_CHILD_MS 10000
 
 /* A call whose attributes are being read. */
-struct draft {
+struct reader {
 	struct compiler *c;
 	struct call *call;
 	GPtrArray *groups, *modules;
 };
 
-static bool add_name(struct draft *draft, GPtrArray *names, const char *name)
+static bool add_name(struct reader *reader, GPtrArray *names, const char *name)
 {
 	if (!g_ptr_array_find(names, name, NULL))
 		g_ptr_array_add(names, (void *)name);
-	return compiler_spend(draft->c, draft->call->holder->position, names->len);
+	return compiler_spend(reader->c, reader->call->composite->position, names->len);
 }
 
-static bool add_names(struct draft *draft, GPtrArray *names, const char *const *more)
+static bool add_names(struct reader *reader, GPtrArray *names, const char *const *more)
 {
 	for (; *more; more++)
-		if (!add_name(draft, names, *more))
+		if (!add_name(reader, names, *more))
 			return false;
 	return true;
 }
 
-static bool read_names(struct draft *draft, const struct expr *attribute, GPtrArray *names,
+static bool read_names(struct reader *reader, const struct expr *attribute, GPtrArray *names,
 		       const char *what)
 {
 	for (unsigned i = 0; i < attribute->arg_count; i++) {
 		const char *name = expr_label(attribute->args[i]);
 
 		if (!name)
-			return refuse(draft->c, expr_position(attribute->args[i]),
+			return refuse(reader->c, expr_position(attribute->args[i]),
 				      "expected the name of a %s", what);
-		if (!add_name(draft, names, name))
+		if (!add_name(reader, names, name))
 			return false;
 	}
 	return true;
 }
 
-static bool read_groups(struct draft *draft, const struct expr *attribute)
+static bool read_groups(struct reader *reader, const struct expr *attribute)
 {
-	return read_names(draft, attribute, draft->groups, "group");
+	return read_names(reader, attribute, reader->groups, "group");
 }
 
-static bool read_modules(struct draft *draft, const struct expr *attribute)
+static bool read_modules(struct reader *reader, const struct expr *attribute)
 {
-	return read_names(draft, attribute, draft->modules, "module");
+	return read_names(reader, attribute, reader->modules, "module");
 }
 
-static bool read_forks(struct draft *draft, const struct expr *attribute)
+static bool read_forks(struct reader *reader, const struct expr *attribute)
 {
-	struct syscall *syscall = draft->call->syscall;
+	struct syscall *syscall = reader->call->syscall;
 	uint64_t ms = 0;
 
-	if (attribute->arg_count && !constant_of_expr(draft->c, attribute->args[0], &ms))
+	if (attribute->arg_count && !constant_of_expr(reader->c, attribute->args[0], &ms))
 		return false;
 	syscall->forks = true;
 	syscall->child_ms = MIN(ms, LONGEST_CHILD_MS);
@@ -71,7 +71,7 @@ static bool read_forks(struct draft *draft, const struct expr *attribute)
 	return true;
 }
 
-static bool read_leaves(struct draft *draft, const struct expr *attribute)
+static bool read_leaves(struct reader *reader, const struct expr *attribute)
 {
 	static const char *const names[] = {
 		"files",   "mappings", "signals", "queues",  "process", "tap",
@@ -86,37 +86,25 @@ static bool read_leaves(struct draft *draft, const struct expr *attribute)
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {
-		int index = expr_choose_word(draft->c, attribute->args[i], "leftover", names);
+		int index = expr_choose_word(reader->c, attribute->args[i], "leftover", names);
 
 		if (index < 0)
 			return false;
-		draft->call->syscall->leaves |= bits[index];
+		reader->call->syscall->leaves |= bits[index];
 	}
 	return true;
 }
 
-static bool read_cleanup(struct draft *draft, const struct expr *attribute)
+static bool read_cleanup(struct reader *reader, const struct expr *attribute)
 {
-	draft->call->cleanup = attribute;
-	return true;
-}
-
-static bool read_no_generate(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
-{
-	draft->call->syscall->no_generate = true;
-	return true;
-}
-
-static bool read_no_minimize(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
-{
-	draft->call->syscall->no_minimize = true;
+	reader->call->cleanup = attribute;
 	return true;
 }
 
 /* The index of the argument that @expr names, or -1. */
-static int find_argument(const struct draft *draft, const struct expr *expr)
+static int find_argument(const struct reader *reader, const struct expr *expr)
 {
-	const struct decl *decl = draft->call->holder->decl;
+	const struct decl *decl = reader->call->composite->decl;
 
 	for (size_t i = 0; i < MIN(decl->member_count, WIRE_MAX_ARGS); i++)
 		if (expr_is(expr, decl->members[i].name.symbol->text))
@@ -124,98 +112,93 @@ static int find_argument(const struct draft *draft, const struct expr *expr)
 	return -1;
 }
 
-static bool set_returns(struct draft *draft, const struct expr *attribute, struct returns returns)
+static bool set_returns(struct reader *reader, const struct expr *attribute, struct returns returns)
 {
-	if (draft->call->returns)
-		return refuse(draft->c, expr_position(attribute),
+	if (reader->call->returns)
+		return refuse(reader->c, expr_position(attribute),
 			      "a call has one returns or ignore_return; keep one of them");
-	draft->call->returns = attribute;
-	draft->call->syscall->returns = returns;
+	reader->call->returns = attribute;
+	reader->call->syscall->returns = returns;
 	return true;
 }
 
-static bool read_returns(struct draft *draft, const struct expr *attribute)
+static bool read_returns(struct reader *reader, const struct expr *attribute)
 {
 	const struct expr *bound = attribute->args[0];
-	int index = find_argument(draft, bound);
+	int index = find_argument(reader, bound);
 	uint64_t least, most;
 
 	if (index >= 0)
-		return set_returns(draft, attribute,
+		return set_returns(reader, attribute,
 				   (struct returns){ .kind = RETURNS_ARGUMENT, .arg = index });
-	if (!constant_range(draft->c, bound, &least, &most))
+	if (!constant_range(reader->c, bound, &least, &most))
 		return false;
 	if (least > INT64_MAX || most > INT64_MAX)
-		return refuse(draft->c, expr_position(bound),
+		return refuse(reader->c, expr_position(bound),
 			      "a negative value is an error; list only what a success returns");
 	if (least > most)
-		return refuse(draft->c, expr_position(bound),
+		return refuse(reader->c, expr_position(bound),
 			      "this range runs backwards; write MIN:MAX");
-	return set_returns(draft, attribute,
+	return set_returns(reader, attribute,
 			   (struct returns){ .kind = RETURNS_RANGE, .least = least, .most = most });
 }
 
-static bool read_ignore_return(struct draft *draft, const struct expr *attribute)
+static bool read_ignore_return(struct reader *reader, const struct expr *attribute)
 {
-	return set_returns(draft, attribute, (struct returns){ .kind = RETURNS_OPAQUE });
+	return set_returns(reader, attribute, (struct returns){ .kind = RETURNS_OPAQUE });
 }
 
-static bool read_sentinel(struct draft *draft, const struct expr *attribute)
+static bool read_sentinel(struct reader *reader, const struct expr *attribute)
 {
-	draft->call->sentinel = attribute;
-	draft->call->syscall->sentinel = true;
+	reader->call->sentinel = attribute;
+	reader->call->syscall->sentinel = true;
 	return true;
 }
 
-static bool read_privileged(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
+static bool read_releases(struct reader *reader, const struct expr *attribute)
 {
-	draft->call->syscall->privileged = true;
-	return true;
-}
-
-static bool read_writes_later(struct draft *draft, const struct expr *attribute G_GNUC_UNUSED)
-{
-	draft->call->syscall->writes_later = true;
-	return true;
-}
-
-static bool read_releases(struct draft *draft, const struct expr *attribute)
-{
-	int index = attribute->arg_count ? find_argument(draft, attribute->args[0]) : 0;
+	int index = attribute->arg_count ? find_argument(reader, attribute->args[0]) : 0;
 
 	if (index < 0)
-		return refuse(draft->c, expr_position(attribute->args[0]),
+		return refuse(reader->c, expr_position(attribute->args[0]),
 			      "expected the name of one of the call's arguments");
-	draft->call->syscall->releases |= attribute->arg_count ? 1u << index : RELEASES_ANY;
+	reader->call->syscall->releases |= attribute->arg_count ? 1u << index : RELEASES_ANY;
 	return true;
 }
 
-/* Those with no function steer parts of syzkaller that we do not have. */
+#define FLAG(word, member)                                                                         \
+	{                                                                                          \
+		.name = word, .flag = offsetof(struct syscall, member)                             \
+	}
+
+/* Those with neither a function nor a flag are for parts of syzkaller that we do not have. */
 static const struct attribute {
 	const char *name;
-	bool (*read)(struct draft *draft, const struct expr *attribute);
+	bool (*read)(struct reader *reader, const struct expr *attribute);
 	unsigned min_args, max_args;
 	const char *form;
+	size_t flag; /* if not 0, the offset of the bool in struct syscall that it sets */
 } attributes[] = {
-	{ "leaves", read_leaves, 1, UINT_MAX, "leaves[files, ...]" },
-	{ "groups", read_groups, 1, UINT_MAX, "groups[name, ...]" },
-	{ "modules", read_modules, 1, UINT_MAX, "modules[name, ...]" },
-	{ "forks", read_forks, 0, 1, "forks or forks[MILLISECONDS]" },
+	{ "leaves", read_leaves, 1, UINT_MAX, .form = "leaves[files, ...]" },
+	{ "groups", read_groups, 1, UINT_MAX, .form = "groups[name, ...]" },
+	{ "modules", read_modules, 1, UINT_MAX, .form = "modules[name, ...]" },
+	{ "forks", read_forks, 0, 1, .form = "forks or forks[MILLISECONDS]" },
 	{ .name = "cleanup", .read = read_cleanup },
-	{ .name = "disabled", .read = read_no_generate },
-	{ .name = "no_generate", .read = read_no_generate },
+	FLAG("disabled", no_generate),
+	FLAG("no_generate", no_generate),
 	/* It marks calls that harm a guest which is not restored after each program. */
-	{ .name = "snapshot", .read = read_no_generate },
-	{ .name = "no_minimize", .read = read_no_minimize },
-	{ "returns", read_returns, 1, 1, "returns[VALUE], returns[MIN:MAX] or returns[ARGUMENT]" },
+	FLAG("snapshot", no_generate),
+	FLAG("no_minimize", no_minimize),
+	{ "returns", read_returns, 1, 1,
+	  .form = "returns[VALUE], returns[MIN:MAX] or returns[ARGUMENT]" },
 	{ .name = "ignore_return", .read = read_ignore_return },
 	{ .name = "sentinel", .read = read_sentinel },
-	{ .name = "privileged", .read = read_privileged },
-	{ .name = "writes_later", .read = read_writes_later },
-	{ "releases", read_releases, 0, 1, "releases or releases[ARGUMENT]" },
-	{ "timeout", NULL, 1, 1, "timeout[MILLISECONDS]" },
-	{ "prog_timeout", NULL, 1, 1, "prog_timeout[MILLISECONDS]" },
-	{ "fsck", NULL, 0, 1, "fsck[\"command\"]" },
+	FLAG("privileged", privileged),
+	FLAG("writes_later", writes_later),
+	{ "releases", read_releases, 0, 1, .form = "releases or releases[ARGUMENT]" },
+	{ "timeout", NULL, 1, 1, .form = "timeout[MILLISECONDS]" },
+	{ "prog_timeout", NULL, 1, 1, .form = "prog_timeout[MILLISECONDS]" },
+	{ "fsck", NULL, 0, 1, .form = "fsck[\"command\"]" },
 	{ .name = "breaks_returns" },
 	{ .name = "no_squash" },
 	{ .name = "remote_cover" },
@@ -224,33 +207,35 @@ static const struct attribute {
 	{ .name = "automatic_helper" },
 };
 
-static bool read_attribute(struct draft *draft, const struct expr *expr)
+static bool read_attribute(struct reader *reader, const struct expr *expr)
 {
 	const char *names[G_N_ELEMENTS(attributes) + 1] = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
 		names[i] = attributes[i].name;
 
-	int index = expr_choose(draft->c, expr, "call attribute", names);
+	int index = expr_choose(reader->c, expr, "call attribute", names);
 	if (index < 0)
 		return false;
 
 	const struct attribute *row = &attributes[index];
-	return expr_check_form(draft->c, expr, row->min_args, row->max_args,
+	if (row->flag)
+		G_STRUCT_MEMBER(bool, reader->call->syscall, row->flag) = true;
+	return expr_check_form(reader->c, expr, row->min_args, row->max_args,
 			       row->form ?: row->name) &&
-	       (!row->read || row->read(draft, expr));
+	       (!row->read || row->read(reader, expr));
 }
 
 static bool read_attributes(struct compiler *c, const struct decl *decl, struct call *call)
 {
 	g_autoptr(GPtrArray) groups = g_ptr_array_new(), modules = g_ptr_array_new();
-	struct draft draft = { c, call, groups, modules };
+	struct reader reader = { c, call, groups, modules };
 
-	if (!add_names(&draft, groups, decl->position.source->groups) ||
-	    !add_names(&draft, modules, decl->position.source->modules))
+	if (!add_names(&reader, groups, decl->position.source->groups) ||
+	    !add_names(&reader, modules, decl->position.source->modules))
 		return false;
 	for (size_t i = 0; i < decl->attributes.count; i++)
-		if (!read_attribute(&draft, decl->attributes.items[i]))
+		if (!read_attribute(&reader, decl->attributes.items[i]))
 			return false;
 	call->syscall->groups = arena_list(c->output, groups);
 	call->syscall->modules = arena_list(c->output, modules);
@@ -298,7 +283,7 @@ static bool fits_register(const struct type *type)
 {
 	if (type->kind == TYPE_UNION) {
 		for (size_t i = 0; i < type->record.count; i++)
-			if (holder_of(type->record.fields[i].type) ||
+			if (composite_of(type->record.fields[i].type) ||
 			    !fits_register(type->record.fields[i].type))
 				return false;
 		return !type->varlen && type->size <= sizeof(uint64_t);
@@ -327,7 +312,7 @@ static bool compile_argument(struct compiler *c, struct site site, const struct 
 
 static bool compile_signature(struct compiler *c, const struct decl *decl, struct call *call)
 {
-	struct site site = { .holder = call->holder, .in_register = true };
+	struct site site = { .composite = call->composite, .in_register = true };
 	struct field *args = arena_new(c->output, struct field, decl->member_count);
 	struct syscall *syscall = call->syscall;
 	bool usable = true;
@@ -339,8 +324,8 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 		usable &= compile_argument(c, site, &decl->members[i], &args[i]);
 	if (!usable)
 		return false;
-	syscall->args = call->holder->type.record.fields = args;
-	syscall->arg_count = call->holder->type.record.count = decl->member_count;
+	syscall->args = call->composite->type.record.fields = args;
+	syscall->arg_count = call->composite->type.record.count = decl->member_count;
 	if (!decl->type)
 		return true;
 	syscall->ret = typing_compile(c, site, decl->type);
@@ -351,7 +336,7 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 }
 
 /* The part of the oracles' attributes that depends on the signature. */
-static bool settle_answers(struct compiler *c, const struct call *call)
+static bool check_oracle_attributes(struct compiler *c, const struct call *call)
 {
 	struct syscall *syscall = call->syscall;
 	struct returns *returns = &syscall->returns;
@@ -379,7 +364,7 @@ bool call_compile(struct compiler *c, const struct decl *decl)
 	struct call *call = arena_new(&c->scratch, struct call, 1);
 	const char *name = decl->name->text;
 
-	call->holder = holder_new(c, decl, decl->position);
+	call->composite = composite_new(c, decl, decl->position);
 	call->syscall = arena_new(c->output, struct syscall, 1);
 	call->syscall->name = name;
 	call->syscall->arch = c->arch;
@@ -388,6 +373,7 @@ bool call_compile(struct compiler *c, const struct decl *decl)
 
 	call->has_number = read_attributes(c, decl, call) && !decl->position.source->foreign &&
 			   set_number(c, decl, call->syscall);
-	return (call->has_number && compile_signature(c, decl, call) && settle_answers(c, call)) ||
-	       holder_recover(c, call->holder);
+	return (call->has_number && compile_signature(c, decl, call) &&
+		check_oracle_attributes(c, call)) ||
+	       composite_recover(c, call->composite);
 }

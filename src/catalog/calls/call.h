@@ -1,10 +1,10 @@
 /* Compiles the declaration of a call. */
 #pragma once
-#include "catalog/types/holder.h"
+#include "catalog/types/composite.h"
 
 struct call {
 	struct syscall *syscall; /* in the catalog's arena */
-	struct holder *holder;
+	struct composite *composite;
 	const struct expr *cleanup, *returns, *sentinel; /* those attributes, if it has them */
 	bool has_number;                                 /* on this entry */
 };

@@ -4,7 +4,7 @@
 #include "wire/program.h"
 
 /* A type that a call reaches, and how. */
-struct reach {
+struct node {
 	const struct type *type;
 	enum dir dir;
 	bool optional;
@@ -15,19 +15,19 @@ struct resource_set {
 	unsigned *walk; /* by index: the last walk that added the resource */
 };
 
-struct survey {
+struct scan {
 	struct compiler *c;
-	GArray *queue; /* struct reach; no recursion, since opt pointers nest without limit */
+	GArray *queue; /* struct node; no recursion, since opt pointers nest without limit */
 	struct resource_set needs, makes;
 	bool has_length, has_output_of_any_size; /* the call at hand */
 };
 
-static void add_resource(const struct survey *survey, const struct resource_set *set,
+static void add_resource(const struct scan *scan, const struct resource_set *set,
 			 const struct resource *resource)
 {
-	if (set->walk[resource->index] != survey->c->walks)
+	if (set->walk[resource->index] != scan->c->walks)
 		g_ptr_array_add(set->members, (void *)resource);
-	set->walk[resource->index] = survey->c->walks;
+	set->walk[resource->index] = scan->c->walks;
 }
 
 static const struct resource *const *take_resources(struct compiler *c,
@@ -41,26 +41,26 @@ static const struct resource *const *take_resources(struct compiler *c,
 	return copy;
 }
 
-static void enqueue(struct survey *survey, const struct type *type, enum dir dir, bool optional)
+static void enqueue(struct scan *scan, const struct type *type, enum dir dir, bool optional)
 {
-	struct reach reach = { type, dir, optional || type->optional };
+	struct node node = { type, dir, optional || type->optional };
 
-	g_array_append_val(survey->queue, reach);
+	g_array_append_val(scan->queue, node);
 }
 
-static void inspect(struct survey *survey, struct reach reach, struct syscall *syscall)
+static void scan_node(struct scan *scan, struct node node, struct syscall *syscall)
 {
-	const struct type *type = reach.type;
+	const struct type *type = node.type;
 
-	survey->has_length |= type->kind == TYPE_LEN;
-	survey->has_output_of_any_size |= (type->kind == TYPE_BUFFER || type->kind == TYPE_ARRAY) &&
-					  type->varlen && !type->min && reach.dir != DIR_IN;
+	scan->has_length |= type->kind == TYPE_LEN;
+	scan->has_output_of_any_size |= (type->kind == TYPE_BUFFER || type->kind == TYPE_ARRAY) &&
+					type->varlen && !type->min && node.dir != DIR_IN;
 	switch (type->kind) {
 	case TYPE_RESOURCE:
-		if (reach.dir != DIR_OUT && !reach.optional)
-			add_resource(survey, &survey->needs, type->resource);
-		if (reach.dir != DIR_IN)
-			add_resource(survey, &survey->makes, type->resource);
+		if (node.dir != DIR_OUT && !node.optional)
+			add_resource(scan, &scan->needs, type->resource);
+		if (node.dir != DIR_IN)
+			add_resource(scan, &scan->makes, type->resource);
 		break;
 	case TYPE_VMA:
 		syscall->leaves |= WIRE_LEAVES_MAPPINGS;
@@ -68,25 +68,25 @@ static void inspect(struct survey *survey, struct reach reach, struct syscall *s
 	case TYPE_BUFFER:
 		if (type->buffer.kind == BUFFER_FILENAME)
 			syscall->leaves |= WIRE_LEAVES_FILES;
-		if (type->buffer.glob && reach.dir != DIR_OUT)
+		if (type->buffer.glob && node.dir != DIR_OUT)
 			syscall->glob = type->buffer.glob;
 		break;
 	case TYPE_PTR:
-		enqueue(survey, type->ptr.to, type->ptr.dir, reach.optional);
+		enqueue(scan, type->ptr.to, type->ptr.dir, node.optional);
 		break;
 	case TYPE_ARRAY:
-		enqueue(survey, type->element, reach.dir, reach.optional);
+		enqueue(scan, type->element, node.dir, node.optional);
 		break;
 	case TYPE_STRUCT:
 	case TYPE_UNION:
-		if (!holder_visit(survey->c, holder_of(type), reach.dir * 2 + reach.optional))
+		if (!composite_visit(scan->c, composite_of(type), node.dir * 2 + node.optional))
 			break;
-		syscall->loose_sizes |= holder_of(type)->decl->position.source->loose_sizes;
+		syscall->loose_sizes |= composite_of(type)->decl->position.source->loose_sizes;
 		for (size_t i = 0; i < type->record.count; i++) {
 			const struct field *field = &type->record.fields[i];
 
-			enqueue(survey, field->type,
-				field->dir == DIR_INHERIT ? reach.dir : field->dir, reach.optional);
+			enqueue(scan, field->type,
+				field->dir == DIR_INHERIT ? node.dir : field->dir, node.optional);
 		}
 		break;
 	default:
@@ -94,32 +94,32 @@ static void inspect(struct survey *survey, struct reach reach, struct syscall *s
 	}
 }
 
-static bool survey_call(struct survey *survey, const struct call *call)
+static bool scan_call(struct scan *scan, const struct call *call)
 {
 	struct syscall *syscall = call->syscall;
-	struct compiler *c = survey->c;
+	struct compiler *c = scan->c;
 
 	c->walks++;
-	g_array_set_size(survey->queue, 0);
-	survey->has_length = survey->has_output_of_any_size = false;
+	g_array_set_size(scan->queue, 0);
+	scan->has_length = scan->has_output_of_any_size = false;
 	if (syscall->ret)
-		enqueue(survey, syscall->ret, DIR_OUT, false);
-	enqueue(survey, &call->holder->type, DIR_IN, false);
-	for (unsigned i = 0; i < survey->queue->len; i++)
-		inspect(survey, g_array_index(survey->queue, struct reach, i), syscall);
+		enqueue(scan, syscall->ret, DIR_OUT, false);
+	enqueue(scan, &call->composite->type, DIR_IN, false);
+	for (unsigned i = 0; i < scan->queue->len; i++)
+		scan_node(scan, g_array_index(scan->queue, struct node, i), syscall);
 	/* The kernel cannot keep to a size that it is not told. */
-	syscall->loose_sizes |= survey->has_output_of_any_size && !survey->has_length;
-	syscall->needs = take_resources(c, &survey->needs, &syscall->need_count);
-	syscall->makes = take_resources(c, &survey->makes, &syscall->make_count);
-	return compiler_spend(c, call->holder->position, survey->queue->len);
+	syscall->loose_sizes |= scan->has_output_of_any_size && !scan->has_length;
+	syscall->needs = take_resources(c, &scan->needs, &syscall->need_count);
+	syscall->makes = take_resources(c, &scan->makes, &syscall->make_count);
+	return compiler_spend(c, call->composite->position, scan->queue->len);
 }
 
-static bool survey_calls(struct compiler *c)
+static bool scan_calls(struct compiler *c)
 {
-	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(struct reach));
+	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(struct node));
 	g_autoptr(GPtrArray) needs = g_ptr_array_new();
 	g_autoptr(GPtrArray) makes = g_ptr_array_new();
-	struct survey survey = {
+	struct scan scan = {
 		.c = c,
 		.queue = queue,
 		.needs = { needs, arena_new(&c->scratch, unsigned, c->resources->len) },
@@ -129,13 +129,13 @@ static bool survey_calls(struct compiler *c)
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
 
-		if (!call->holder->aside && !survey_call(&survey, call))
+		if (!call->composite->aside && !scan_call(&scan, call))
 			return false;
 	}
 	return true;
 }
 
-/* Files written for syzkaller have no `leaves`, yet their chdir changes as much as ours. */
+/* Files written for syzkaller have no `leaves`, so they inherit that of the built-in calls. */
 static void inherit_effects(struct compiler *c)
 {
 	/* By interned call_name: what all of its built-in variants do. */
@@ -146,7 +146,7 @@ static void inherit_effects(struct compiler *c)
 		const struct syscall *own = call->syscall;
 		struct syscall *all = g_hash_table_lookup(shared, own->call_name);
 
-		if (!decl_is_builtin(call->holder->decl))
+		if (!decl_is_builtin(call->composite->decl))
 			continue;
 		if (!all) {
 			all = arena_copy(&c->scratch, own, sizeof(*own));
@@ -190,7 +190,7 @@ static const struct resource *released_by(const struct syscall *syscall)
 /* Users' calls come first in the list, so theirs is the claim that stands. */
 static bool claim_cleanup(struct compiler *c, const struct call *call, const struct call **claims)
 {
-	const struct decl *decl = call->holder->decl;
+	const struct decl *decl = call->composite->decl;
 	struct position position = expr_position(call->cleanup);
 	const struct resource *resource = released_by(call->syscall);
 
@@ -201,19 +201,19 @@ static bool claim_cleanup(struct compiler *c, const struct call *call, const str
 	const struct call *other = claims[resource->index];
 	if (!other)
 		claims[resource->index] = call;
-	else if (decl_is_builtin(other->holder->decl) == decl_is_builtin(decl))
+	else if (decl_is_builtin(other->composite->decl) == decl_is_builtin(decl))
 		return refuse(c, position,
 			      "\"%s\" already has the cleanup call %s at " POSITION_FORMAT
 			      "; keep one of them",
 			      resource->name, other->syscall->name,
-			      POSITION_ARGS(other->holder->position));
+			      POSITION_ARGS(other->composite->position));
 	return true;
 }
 
-/* A user's call that takes the place of a built-in cleanup call goes on doing its job. */
+/* A user's call that replaces a built-in cleanup call becomes the cleanup call. */
 static void inherit_cleanup(const struct call *call, const struct call **claims)
 {
-	const struct decl *replaced = call->holder->decl->replaces;
+	const struct decl *replaced = call->composite->decl->replaces;
 	const struct resource *resource = released_by(call->syscall);
 
 	if (!replaced || !resource || claims[resource->index])
@@ -230,15 +230,15 @@ static bool assign_cleanups(struct compiler *c)
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
 
-		if (!call->cleanup || call->holder->aside || call->holder->decl->replaced)
+		if (!call->cleanup || call->composite->aside || call->composite->decl->replaced)
 			continue;
-		if (!claim_cleanup(c, call, claims) && !holder_recover(c, call->holder))
+		if (!claim_cleanup(c, call, claims) && !composite_recover(c, call->composite))
 			return false;
 	}
 	for (unsigned i = 0; i < c->calls->len; i++) {
 		const struct call *call = c->calls->pdata[i];
 
-		if (!call->holder->aside)
+		if (!call->composite->aside)
 			inherit_cleanup(call, claims);
 	}
 	/* A parent is always listed before its children. */
@@ -255,7 +255,7 @@ static bool assign_cleanups(struct compiler *c)
 
 bool effects_derive(struct compiler *c)
 {
-	if (!survey_calls(c))
+	if (!scan_calls(c))
 		return false;
 	inherit_effects(c);
 	return assign_cleanups(c);

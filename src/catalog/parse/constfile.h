@@ -5,7 +5,7 @@
  *	NAME = 1, 386:arm:2, amd64:???
  */
 #pragma once
-#include "catalog/compile/compiler.h"
+#include "catalog/core/compiler.h"
 
 #define CONSTFILE_SUFFIX ".const"
 

@@ -1,7 +1,7 @@
 #include "catalog/parse/expr.h"
 
 #include "base/nearest.h"
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 
 #include <string.h>
 

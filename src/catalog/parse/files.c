@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/textfile.h"
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 #include "catalog/parse/constfile.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds and reads the descriptions that a user names, with their constants. */
 #pragma once
-#include "catalog/type.h"
+#include "catalog/core/type.h"
 
 #include <glib.h>
 #include <stdbool.h>

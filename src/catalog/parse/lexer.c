@@ -1,7 +1,7 @@
 #include "catalog/parse/lexer.h"
 
 #include "base/textfile.h"
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-/* Cuts descriptions and .const files into tokens. Blanks and comments never show. */
+/* Cuts descriptions and .const files into tokens, and skips blanks and comments. */
 #pragma once
-#include "catalog/compile/compiler.h"
+#include "catalog/core/compiler.h"
 
 /* A punctuation mark is its own kind. */
 enum token_kind {

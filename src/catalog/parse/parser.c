@@ -1,6 +1,6 @@
 #include "catalog/parse/parser.h"
 
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 #include "catalog/parse/constant.h"
 #include "catalog/parse/decl.h"
 

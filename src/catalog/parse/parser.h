@@ -1,6 +1,6 @@
 /* Reads a description into declarations. */
 #pragma once
-#include "catalog/compile/compiler.h"
+#include "catalog/core/compiler.h"
 
 /* Registers all that @source declares and defines, and fills in what its `meta` lines say. */
 bool parser_read(struct compiler *c, struct source *source);

@@ -1,7 +1,6 @@
 /* Named lists of integers or of strings, with the lists that they name flattened into them. */
 #pragma once
 #include "catalog/parse/decl.h"
-#include "catalog/type.h"
 
 /* Values keep their order, each once. All of them may have been dropped as absent. */
 struct flagset {

@@ -1,6 +1,13 @@
 #include "catalog/types/layout.h"
 
-#include "catalog/types/typing.h"
+#include "catalog/core/limits.h"
+
+bool layout_check_size(struct compiler *c, struct position position, uint64_t size)
+{
+	return size <= MAX_TYPE_SIZE ||
+	       refuse(c, position, "this type is larger than the limit of %u MiB; make it smaller",
+		      MAX_TYPE_SIZE >> 20);
+}
 
 /*
  * Whether a bitfield at bit @start can count its bits from the byte that the one before it does:
@@ -91,7 +98,7 @@ static bool set_size(struct compiler *c, const struct layout *layout, uint64_t e
 			      type->name, (size_t)end, layout->size);
 	if (!type->varlen)
 		type->size = layout->size ?: round_up(end, type->align);
-	return typing_check_size(c, layout->position, MAX(end, type->size));
+	return layout_check_size(c, layout->position, MAX(end, type->size));
 }
 
 static void set_fields(struct compiler *c, const GArray *fields, struct type *type)

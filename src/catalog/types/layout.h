@@ -1,7 +1,6 @@
 /* Places the fields of structs and unions as gcc does on x86-64. */
 #pragma once
-#include "catalog/compile/compiler.h"
-#include "catalog/type.h"
+#include "catalog/core/compiler.h"
 
 struct slot {
 	struct field field;
@@ -24,3 +23,6 @@ struct layout {
 /* Both set the fields, size and alignment of @type. */
 bool layout_struct(struct compiler *c, const struct layout *layout, struct type *type);
 bool layout_union(struct compiler *c, const struct layout *layout, struct type *type);
+
+/* Fails if @size is over the limit for one type. */
+bool layout_check_size(struct compiler *c, struct position position, uint64_t size);

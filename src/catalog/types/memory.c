@@ -1,9 +1,10 @@
 /* The built-in types that are addresses or runs of memory. */
 #include "catalog/types/builtin.h"
 
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 #include "catalog/parse/constant.h"
 #include "catalog/types/flagset.h"
+#include "catalog/types/layout.h"
 
 #include <string.h>
 
@@ -61,7 +62,7 @@ static bool start_pointer(const struct use *use, struct type *type)
 bool memory_ptr(const struct use *use, struct type *type)
 {
 	return start_pointer(use, type) &&
-	       typing_point(use->c, use->site.holder, type, use->args[1]);
+	       typing_point(use->c, use->site.composite, type, use->args[1]);
 }
 
 bool memory_buffer(const struct use *use, struct type *type)
@@ -90,7 +91,7 @@ static bool is_plain_byte(const struct type *type)
 
 bool memory_array(const struct use *use, struct type *type)
 {
-	struct site site = { .holder = use->site.holder };
+	struct site site = { .composite = use->site.composite };
 
 	if (use->arg_count > 1 && !set_counts(use, use->args[1], type))
 		return false;
@@ -102,7 +103,7 @@ bool memory_array(const struct use *use, struct type *type)
 	const struct type *element = typing_compile(use->c, site, use->args[0]);
 	use->c->list_depth = outer_list;
 	if (!element ||
-	    !typing_check_size(use->c, expr_position(use->expr), type->min * element->size))
+	    !layout_check_size(use->c, expr_position(use->expr), type->min * element->size))
 		return false;
 	if (is_plain_byte(element)) {
 		start_buffer(type, BUFFER_BLOB);
@@ -160,7 +161,7 @@ bool memory_string(const struct use *use, struct type *type)
 		uint64_t size;
 
 		if (!constant_of_expr(use->c, use->args[1], &size) ||
-		    !typing_check_size(use->c, expr_position(use->args[1]), size))
+		    !layout_check_size(use->c, expr_position(use->args[1]), size))
 			return false;
 		fix_size(type, size);
 	}

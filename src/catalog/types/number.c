@@ -1,7 +1,6 @@
 /* The built-in types that are numbers. */
 #include "catalog/types/builtin.h"
 
-#include "catalog/calls/reference.h"
 #include "catalog/parse/constant.h"
 #include "catalog/types/flagset.h"
 
@@ -153,13 +152,36 @@ bool number_proc(const struct use *use, struct type *type)
 	       check_fit(use, type, type->proc.start + type->proc.per_worker - 1);
 }
 
+/* Notes the path in the first argument for references_check(), and returns its names. */
+static const char *const *add_reference(const struct use *use, bool needs_field)
+{
+	struct compiler *c = use->c;
+	const struct expr *path = use->args[0];
+	const char **names = arena_new(c->output, const char *, path->atom_count + 1);
+	struct reference reference = { use->site.composite, path, needs_field };
+
+	for (unsigned i = 0; i < path->atom_count; i++) {
+		if (path->atoms[i].kind != TOKEN_NAME || path->arg_count)
+			return refuse_null(c, path->atoms[i].position,
+					   "expected the name of a field, or a path such as a:b");
+		names[i] = path->atoms[i].symbol->text;
+	}
+	if (expr_is(path, "syscall"))
+		return refuse_null(c, expr_position(path),
+				   "a call has no size; write syscall:ARGUMENT");
+	/* An alias has fields around it only where it is used. */
+	if (reference.composite->decl->kind != DECL_ALIAS)
+		g_array_append_val(c->references, reference);
+	return names;
+}
+
 static bool set_length(const struct use *use, struct type *type, enum len_kind kind)
 {
 	type->kind = TYPE_LEN;
 	type->len.kind = kind;
 	type->len.unit_bits = use->variant;
 	type->len.depth = use->args[0]->atom_count;
-	type->len.path = reference_add(use->c, use->site.holder, use->args[0], kind == LEN_OFFSET);
+	type->len.path = add_reference(use, kind == LEN_OFFSET);
 	return type->len.path;
 }
 
@@ -192,7 +214,7 @@ bool number_csum(const struct use *use, struct type *type)
 			      "write csum[FIELD, inet, int16be] or "
 			      "csum[FIELD, pseudo, PROTOCOL, int16be]");
 
-	const char *const *path = reference_add(use->c, use->site.holder, use->args[0], false);
+	const char *const *path = add_reference(use, false);
 	if (!path)
 		return false;
 	type->csum.target = path[0];
@@ -204,7 +226,7 @@ bool number_fmt(const struct use *use, struct type *type)
 	static const char *const names[] = { "dec", "hex", "oct", NULL };
 	static const unsigned sizes[] = { 20, 18, 23 };
 	int index = expr_choose_word(use->c, use->args[0], "format", names);
-	struct site site = { .holder = use->site.holder, .in_register = true };
+	struct site site = { .composite = use->site.composite, .in_register = true };
 	const struct type *value = index < 0 ? NULL : typing_compile(use->c, site, use->args[1]);
 	bool optional = type->optional;
 

@@ -1,6 +1,6 @@
 #include "catalog/types/record.h"
 
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 #include "catalog/parse/constant.h"
 #include "catalog/types/layout.h"
 #include "catalog/types/template.h"
@@ -87,18 +87,18 @@ static bool read_field_attribute(struct compiler *c, const struct expr *attribut
 	return true;
 }
 
-static bool compile_field(struct compiler *c, struct holder *holder, const struct expr *use,
+static bool compile_field(struct compiler *c, struct composite *composite, const struct expr *use,
 			  const struct member *member, struct slot *slot)
 {
-	const struct expr *expr = template_fill(c, holder->decl, use, member->type);
+	const struct expr *expr = template_fill(c, composite->decl, use, member->type);
 
-	slot->type = expr ? typing_compile(c, (struct site){ .holder = holder }, expr) : NULL;
+	slot->type = expr ? typing_compile(c, (struct site){ .composite = composite }, expr) : NULL;
 	if (!slot->type)
 		return false;
 	slot->position = member->name.position;
 	slot->field = (struct field){ member->name.symbol->text, slot->type, DIR_INHERIT, false };
 	for (size_t i = 0; i < member->attributes.count; i++) {
-		expr = template_fill(c, holder->decl, use, member->attributes.items[i]);
+		expr = template_fill(c, composite->decl, use, member->attributes.items[i]);
 		if (!expr || !read_field_attribute(c, expr, slot))
 			return false;
 	}
@@ -125,18 +125,18 @@ static bool direct_overlay(struct compiler *c, bool is_union, struct slot *slots
 	return true;
 }
 
-static bool compile_body(struct compiler *c, struct holder *holder, const struct expr *use)
+static bool compile_body(struct compiler *c, struct composite *composite, const struct expr *use)
 {
-	const struct decl *decl = holder->decl;
+	const struct decl *decl = composite->decl;
 	g_autofree struct slot *slots = g_new0(struct slot, decl->member_count);
-	struct layout layout = { .position = holder->position,
+	struct layout layout = { .position = composite->position,
 				 .slots = slots,
 				 .count = decl->member_count };
 	bool is_union = decl->kind == DECL_UNION, usable = true;
 
 	/* Go on past a field that the target lacks, to find the mistakes in the others. */
 	for (size_t i = 0; i < decl->member_count && !c->error; i++)
-		usable &= compile_field(c, holder, use, &decl->members[i], &slots[i]);
+		usable &= compile_field(c, composite, use, &decl->members[i], &slots[i]);
 	for (size_t i = 0; i < decl->attributes.count && !c->error; i++) {
 		const struct expr *attribute =
 			template_fill(c, decl, use, decl->attributes.items[i]);
@@ -145,16 +145,16 @@ static bool compile_body(struct compiler *c, struct holder *holder, const struct
 	}
 	if (!usable || !direct_overlay(c, is_union, slots, decl->member_count))
 		return false;
-	return is_union ? layout_union(c, &layout, &holder->type)
-			: layout_struct(c, &layout, &holder->type);
+	return is_union ? layout_union(c, &layout, &composite->type)
+			: layout_struct(c, &layout, &composite->type);
 }
 
-struct type *record_instantiate(struct compiler *c, struct holder *user, const struct decl *decl,
+struct type *record_instantiate(struct compiler *c, struct composite *user, const struct decl *decl,
 				const struct expr *use)
 {
-	struct holder *holder = g_hash_table_lookup(c->instances, use);
+	struct composite *composite = g_hash_table_lookup(c->instances, use);
 
-	if (!holder) {
+	if (!composite) {
 		if (g_hash_table_size(c->instances) == MAX_INSTANCES) {
 			c->exhausted = true;
 			return refuse_null(c, expr_position(use),
@@ -163,26 +163,26 @@ struct type *record_instantiate(struct compiler *c, struct holder *user, const s
 					   MAX_INSTANCES);
 		}
 		/* What is wrong with an instance is most likely in its arguments. */
-		holder = holder_new(c, decl,
-				    decl->parameter_count ? expr_position(use) : decl->position);
-		g_hash_table_insert(c->instances, (void *)use, holder);
-		holder->progress = PROGRESS_STARTED;
-		holder->depth = c->depth;
+		composite = composite_new(
+			c, decl, decl->parameter_count ? expr_position(use) : decl->position);
+		g_hash_table_insert(c->instances, (void *)use, composite);
+		composite->progress = PROGRESS_STARTED;
+		composite->depth = c->depth;
 
-		bool usable = !decl->position.source->foreign && compile_body(c, holder, use);
-		if (!usable && !holder_recover(c, holder))
+		bool usable = !decl->position.source->foreign && compile_body(c, composite, use);
+		if (!usable && !composite_recover(c, composite))
 			return NULL;
-		holder->progress = PROGRESS_DONE;
+		composite->progress = PROGRESS_DONE;
 	}
-	if (holder->progress == PROGRESS_STARTED && holder_recurs_in_list(c, holder))
+	if (composite->progress == PROGRESS_STARTED && composite_recurs_in_list(c, composite))
 		return NULL;
-	if (holder->progress == PROGRESS_STARTED)
+	if (composite->progress == PROGRESS_STARTED)
 		return refuse_null(c, expr_position(use),
 				   "\"%s\" contains itself; refer to it with ptr[in, %s, opt]",
 				   decl->name->text, decl->name->text);
 	if (user)
-		holder_add_user(c, holder, user);
-	return holder->aside ? NULL : &holder->type;
+		composite_add_user(c, composite, user);
+	return composite->aside ? NULL : &composite->type;
 }
 
 bool record_compile(struct compiler *c, const struct decl *decl)

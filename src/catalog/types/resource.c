@@ -1,6 +1,6 @@
 #include "catalog/types/resource.h"
 
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 #include "catalog/parse/constant.h"
 #include "catalog/types/typing.h"
 
@@ -25,7 +25,7 @@ static bool set_values(struct compiler *c, const struct decl *decl, struct resou
 
 static const void *compile(struct compiler *c, const struct decl *decl)
 {
-	struct site site = { .holder = holder_new(c, decl, decl->position) };
+	struct site site = { .composite = composite_new(c, decl, decl->position) };
 	const struct type *base = typing_compile(c, site, decl->type);
 
 	if (!base)

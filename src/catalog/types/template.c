@@ -1,7 +1,7 @@
 #include "catalog/types/template.h"
 
 #include "base/plural.h"
-#include "catalog/compile/bounds.h"
+#include "catalog/core/limits.h"
 
 #include <string.h>
 

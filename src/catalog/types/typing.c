@@ -1,6 +1,5 @@
 #include "catalog/types/typing.h"
 
-#include "catalog/compile/bounds.h"
 #include "catalog/types/builtin.h"
 #include "catalog/types/record.h"
 #include "catalog/types/resource.h"
@@ -45,7 +44,7 @@ static struct type *compile_declared(struct compiler *c, struct site site, const
 		return refuse_null(c, expr_position(expr),
 				   "\"%s\" cannot be opt; put opt on the pointer to it",
 				   decl->name->text);
-	return record_instantiate(c, site.holder, decl, expr);
+	return record_instantiate(c, site.composite, decl, expr);
 }
 
 struct type *typing_compile(struct compiler *c, struct site site, const struct expr *expr)
@@ -85,16 +84,16 @@ static bool may_hold_record(const struct expr *expr)
 	return false;
 }
 
-bool typing_point(struct compiler *c, struct holder *holder, struct type *pointer,
+bool typing_point(struct compiler *c, struct composite *composite, struct type *pointer,
 		  const struct expr *target)
 {
 	if (may_hold_record(target)) {
-		struct pointee pointee = { pointer, target, holder, c->depth };
+		struct pointee pointee = { pointer, target, composite, c->depth };
 
 		g_array_append_val(c->pointees, pointee);
 		return true;
 	}
-	pointer->ptr.to = typing_compile(c, (struct site){ .holder = holder }, target);
+	pointer->ptr.to = typing_compile(c, (struct site){ .composite = composite }, target);
 	return pointer->ptr.to;
 }
 
@@ -102,22 +101,15 @@ bool typing_finish(struct compiler *c)
 {
 	for (unsigned i = 0; i < c->pointees->len; i++) {
 		struct pointee pointee = g_array_index(c->pointees, struct pointee, i);
-		struct site site = { .holder = pointee.holder };
+		struct site site = { .composite = pointee.composite };
 
 		/* The depth goes on from the pointer's, or `type a ptr[in, a]` would never end. */
 		c->depth = pointee.depth;
 		pointee.pointer->ptr.to = typing_compile(c, site, pointee.expr);
 		c->depth = 0;
-		if (!pointee.pointer->ptr.to && !holder_recover(c, pointee.holder))
+		if (!pointee.pointer->ptr.to && !composite_recover(c, pointee.composite))
 			return false;
 	}
 	g_array_set_size(c->pointees, 0);
 	return true;
-}
-
-bool typing_check_size(struct compiler *c, struct position position, uint64_t size)
-{
-	return size <= MAX_TYPE_SIZE ||
-	       refuse(c, position, "this type is larger than the limit of %u MiB; make it smaller",
-		      MAX_TYPE_SIZE >> 20);
 }

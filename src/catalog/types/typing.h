@@ -1,28 +1,32 @@
-/* Turns an expression into a type. */
+/* Compiles an expression into a type. */
 #pragma once
-#include "catalog/types/holder.h"
+#include "catalog/types/composite.h"
 
 /* Where a type is written. */
 struct site {
-	struct holder *holder;
+	struct composite *composite;
 	bool in_register; /* as an argument of a call, where numbers need not give their size */
 };
 
-/* A pointer whose target waits, since that may be the struct that is being laid out. */
+/* A pointer whose target is compiled later, since it may be the struct that is being laid out. */
 struct pointee {
 	struct type *pointer;
 	const struct expr *expr;
-	struct holder *holder;
+	struct composite *composite;
 	unsigned depth;
+};
+
+/* The path in a len, offsetof or csum. It is checked once all types are complete. */
+struct reference {
+	struct composite *composite; /* that it is written in */
+	const struct expr *path;
+	bool needs_field; /* a whole struct has no offset */
 };
 
 /* A struct or union is shared. Any other type is new, and the caller may still change it. */
 struct type *typing_compile(struct compiler *c, struct site site, const struct expr *expr);
 
 /* Compiles the target of @pointer: now if that is safe, or else in typing_finish(). */
-bool typing_point(struct compiler *c, struct holder *holder, struct type *pointer,
+bool typing_point(struct compiler *c, struct composite *composite, struct type *pointer,
 		  const struct expr *target);
 bool typing_finish(struct compiler *c);
-
-/* Fails if @size is over the limit for one type. */
-bool typing_check_size(struct compiler *c, struct position position, uint64_t size);

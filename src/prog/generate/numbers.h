@@ -1,7 +1,7 @@
 /* Random values for int[] and flags[] types. An int never leaves its range. */
 #pragma once
 #include "base/rng.h"
-#include "catalog/type.h"
+#include "catalog/core/type.h"
 
 /* Mostly small, or at the edge of some width or size. */
 uint64_t number_interesting(struct rng *rng);

@@ -192,15 +192,14 @@ int main(int argc, char **argv)
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, &err);
 
 	g_assert_no_error(err);
-	g_test_add_data_func("/contents/every-call/64", GUINT_TO_POINTER(ARCH_64), test_every_call);
-	g_test_add_data_func("/contents/every-call/32", GUINT_TO_POINTER(ARCH_32), test_every_call);
-	g_test_add_data_func("/contents/ioctl-groups", catalog, test_ioctl_groups);
-	g_test_add_data_func("/contents/nothing-set-aside", catalog, test_nothing_set_aside);
-	g_test_add_data_func("/contents/resources-have-makers", catalog,
-			     test_resources_have_makers);
-	g_test_add_data_func("/contents/few-replace-the-worker", catalog,
+	g_test_add_data_func("/builtin/every-call/64", GUINT_TO_POINTER(ARCH_64), test_every_call);
+	g_test_add_data_func("/builtin/every-call/32", GUINT_TO_POINTER(ARCH_32), test_every_call);
+	g_test_add_data_func("/builtin/ioctl-groups", catalog, test_ioctl_groups);
+	g_test_add_data_func("/builtin/nothing-set-aside", catalog, test_nothing_set_aside);
+	g_test_add_data_func("/builtin/resources-have-makers", catalog, test_resources_have_makers);
+	g_test_add_data_func("/builtin/few-replace-the-worker", catalog,
 			     test_few_replace_the_worker);
-	g_test_add_data_func("/contents/oracles-have-calls", catalog, test_oracles_have_calls);
-	g_test_add_data_func("/contents/plain-calls", catalog, test_plain_calls);
+	g_test_add_data_func("/builtin/oracles-have-calls", catalog, test_oracles_have_calls);
+	g_test_add_data_func("/builtin/plain-calls", catalog, test_plain_calls);
 	return g_test_run();
 }

@@ -1,4 +1,4 @@
-/* What the compiler makes of descriptions. The catalog owns all of it, and none of it changes. */
+/* Compiled types, resources and calls. The catalog owns them, and they never change. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
-/* Each name and string literal is stored once, with all that it stands for. */
+/* The symbol table. Each name and string literal is stored once, with what it is bound to. */
 #pragma once
-#include "catalog/compile/arena.h"
+#include "catalog/core/arena.h"
 
 #include <glib.h>
 #include <stdbool.h>

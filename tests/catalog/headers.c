@@ -313,7 +313,7 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
 		load_view(&views[i]);
 	for (const char *file; (file = g_dir_read_name(folder));) {
-		g_autofree char *name = g_strconcat("/layout/file/", file, NULL);
+		g_autofree char *name = g_strconcat("/headers/file/", file, NULL);
 
 		if (g_str_has_suffix(file, ".txt"))
 			g_test_add_data_func_full(name,
@@ -321,10 +321,10 @@ int main(int argc, char **argv)
 						  test_file, g_free);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
-		g_autofree char *name = g_strconcat("/layout/mistake/", mistakes[i].name, NULL);
+		g_autofree char *name = g_strconcat("/headers/mistake/", mistakes[i].name, NULL);
 
 		g_test_add_data_func(name, &mistakes[i], test_mistake);
 	}
-	g_test_add_func("/layout/exceptions-are-needed", test_exceptions_are_needed);
+	g_test_add_func("/headers/exceptions-are-needed", test_exceptions_are_needed);
 	return g_test_run();
 }

@@ -1,6 +1,6 @@
 /* Holds a struct of the catalog against the C type that it mirrors, by asking the C compiler. */
 #pragma once
-#include "catalog/type.h"
+#include "catalog/core/type.h"
 
 #include <glib.h>
 

@@ -6,10 +6,10 @@
  * it are set aside.
  */
 #pragma once
-#include "catalog/compile/arena.h"
-#include "catalog/compile/position.h"
-#include "catalog/compile/symbol.h"
-#include "catalog/type.h"
+#include "catalog/core/arena.h"
+#include "catalog/core/position.h"
+#include "catalog/core/symbol.h"
+#include "catalog/core/type.h"
 
 #include <stdint.h>
 
@@ -20,15 +20,15 @@ struct compiler {
 	struct symbols symbols;
 
 	GPtrArray *decls;      /* struct decl, in the order of the input */
-	GPtrArray *holders;    /* struct holder */
+	GPtrArray *composites; /* struct composite */
 	GPtrArray *calls;      /* struct call */
 	GPtrArray *resources;  /* struct resource */
-	GHashTable *instances; /* struct expr -> struct holder */
-	GArray *pointees;      /* that wait to be compiled */
-	GArray *references;    /* from len and csum, that wait to be checked */
+	GHashTable *instances; /* struct expr -> struct composite */
+	GArray *pointees;      /* struct pointee, yet to be compiled */
+	GArray *references;    /* struct reference, yet to be checked */
 
 	GError *error;
-	bool forgiving; /* see struct holder */
+	bool tolerates_errors; /* see struct composite */
 	bool exhausted;
 	unsigned depth;
 	unsigned list_depth; /* @depth at the innermost array that may be empty */
@@ -47,9 +47,6 @@ static inline unsigned compiler_word(const struct compiler *c)
 {
 	return c->arch == ARCH_32 ? 4 : 8;
 }
-
-void compiler_init(struct compiler *c, enum arch arch, struct arena *output);
-void compiler_clear(struct compiler *c);
 
 /* Keeps the first error. */
 void compiler_fail(struct compiler *c, struct position position, const char *format, ...)
@@ -71,7 +68,7 @@ static inline void compiler_ascend(struct compiler *c)
 
 struct symbol *compiler_intern(struct compiler *c, const char *text);
 
-/* Marks something that is worked out on first use, and so could be asked for by itself. */
+/* For what is compiled on first use. Meeting one that is only started reveals a cycle. */
 enum progress {
 	PROGRESS_NONE,
 	PROGRESS_STARTED,

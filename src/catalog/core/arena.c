@@ -1,4 +1,4 @@
-#include "catalog/compile/arena.h"
+#include "catalog/core/arena.h"
 
 #include <glib.h>
 #include <stdint.h>

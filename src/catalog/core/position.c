@@ -1,4 +1,4 @@
-#include "catalog/compile/position.h"
+#include "catalog/core/position.h"
 
 #include "base/failure.h"
 

@@ -1,4 +1,4 @@
-/* The limits that keep any description from exhausting the stack, the memory or our patience. */
+/* The limits that keep any description from using too much stack, memory or time. */
 #pragma once
 
 /* docs/descriptions.md lists these. */

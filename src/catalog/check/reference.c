@@ -1,29 +1,9 @@
-#include "catalog/calls/reference.h"
+#include "catalog/check/reference.h"
 
 #include "base/nearest.h"
+#include "catalog/types/typing.h"
 
 #include <string.h>
-
-const char *const *reference_add(struct compiler *c, struct holder *holder, const struct expr *path,
-				 bool needs_field)
-{
-	const char **names = arena_new(c->output, const char *, path->atom_count + 1);
-	struct reference reference = { holder, path, needs_field };
-
-	for (unsigned i = 0; i < path->atom_count; i++) {
-		if (path->atoms[i].kind != TOKEN_NAME || path->arg_count)
-			return refuse_null(c, path->atoms[i].position,
-					   "expected the name of a field, or a path such as a:b");
-		names[i] = path->atoms[i].symbol->text;
-	}
-	if (expr_is(path, "syscall"))
-		return refuse_null(c, expr_position(path),
-				   "a call has no size; write syscall:ARGUMENT");
-	/* An alias has fields around it only where it is used. */
-	if (holder->decl->kind != DECL_ALIAS)
-		g_array_append_val(c->references, reference);
-	return names;
-}
 
 static const char *name_at(const struct reference *reference, unsigned index)
 {
@@ -53,8 +33,8 @@ static char *hint_for(const struct type *type, const char *name, const char *oth
 }
 
 /* Follows the path from part @index on, starting among the fields of @type. */
-static bool descend(struct compiler *c, const struct reference *reference, unsigned index,
-		    const struct type *type)
+static bool follow_path(struct compiler *c, const struct reference *reference, unsigned index,
+			const struct type *type)
 {
 	const struct expr *path = reference->path;
 
@@ -83,10 +63,10 @@ static bool descend(struct compiler *c, const struct reference *reference, unsig
 	return true;
 }
 
-/* A holder on the way from a reference up to the calls that use it. */
-struct stop {
-	struct holder *holder;
-	/* For a path from "parent", the holders passed. Else 1 once a struct has been passed. */
+/* A composite on the way from a reference up to the calls that use it. */
+struct ancestor {
+	struct composite *composite;
+	/* For a path from "parent", the composites passed. Else 1 once a struct has been passed. */
 	unsigned level;
 };
 
@@ -100,68 +80,71 @@ static unsigned count_parents(const struct reference *reference)
 	return count;
 }
 
-static bool report_lost(struct compiler *c, const struct reference *reference,
-			const struct holder *call)
+static bool report_unresolved(struct compiler *c, const struct reference *reference,
+			      const struct composite *call)
 {
 	const char *name = name_at(reference, 0);
-	g_autofree char *hint = hint_for(&reference->holder->type, name,
+	g_autofree char *hint = hint_for(&reference->composite->type, name,
 					 "; name a field beside it, or a struct around it");
 
 	return refuse(c, expr_position(reference->path), "\"%s\" names nothing in the call %s%s",
 		      name, call->type.name, hint);
 }
 
-/* How many parts of the path it takes to name the holder of @stop; -1 if it starts elsewhere. */
-static int parts_for(struct compiler *c, const struct reference *reference, struct stop stop)
+/* How many parts of the path name @ancestor; -1 if the path starts elsewhere. */
+static int parts_for(struct compiler *c, const struct reference *reference,
+		     struct ancestor ancestor)
 {
-	bool is_call = stop.holder->decl->kind == DECL_CALL;
+	bool is_call = ancestor.composite->decl->kind == DECL_CALL;
 	unsigned parents = count_parents(reference);
 	const char *first = name_at(reference, 0);
 
 	if (parents)
-		return !is_call && stop.level + 1 == parents ? (int)parents : -1;
-	if (!stop.level && find_field(c, &stop.holder->type, first))
+		return !is_call && ancestor.level + 1 == parents ? (int)parents : -1;
+	if (!ancestor.level && find_field(c, &ancestor.composite->type, first))
 		return 0;
-	return (is_call ? !strcmp(first, "syscall") : stop.holder->type.name == first) ? 1 : -1;
+	return (is_call ? !strcmp(first, "syscall") : ancestor.composite->type.name == first) ? 1
+											      : -1;
 }
 
-static void add_users(struct compiler *c, const struct reference *reference, struct stop stop,
-		      GArray *stops)
+static void add_users(struct compiler *c, const struct reference *reference,
+		      struct ancestor ancestor, GArray *ancestors)
 {
-	struct stop next = { .level = stop.level + 1 };
+	struct ancestor next = { .level = ancestor.level + 1 };
 
 	/* An option of a union has the union's siblings for its own. */
 	if (!count_parents(reference))
-		next.level = stop.level || stop.holder->type.kind != TYPE_UNION;
-	for (struct holder_link *user = stop.holder->users; user; user = user->next) {
-		next.holder = user->holder;
+		next.level = ancestor.level || ancestor.composite->type.kind != TYPE_UNION;
+	for (struct composite_link *user = ancestor.composite->users; user; user = user->next) {
+		next.composite = user->composite;
 		c->steps++;
-		if (!next.holder->aside && holder_visit(c, next.holder, next.level))
-			g_array_append_val(stops, next);
+		if (!next.composite->aside && composite_visit(c, next.composite, next.level))
+			g_array_append_val(ancestors, next);
 	}
 }
 
 /* Every way up must meet the start of the path before it ends in a call. */
-static bool climb(struct compiler *c, const struct reference *reference, GArray *stops)
+static bool check_reference(struct compiler *c, const struct reference *reference,
+			    GArray *ancestors)
 {
-	struct stop stop = { reference->holder, 0 };
+	struct ancestor ancestor = { reference->composite, 0 };
 
 	c->walks++;
-	g_array_set_size(stops, 0);
-	g_array_append_val(stops, stop);
-	for (unsigned i = 0; i < stops->len; i++) {
-		stop = g_array_index(stops, struct stop, i);
+	g_array_set_size(ancestors, 0);
+	g_array_append_val(ancestors, ancestor);
+	for (unsigned i = 0; i < ancestors->len; i++) {
+		ancestor = g_array_index(ancestors, struct ancestor, i);
 
-		int parts = parts_for(c, reference, stop);
+		int parts = parts_for(c, reference, ancestor);
 		bool ok = true;
 
 		if (parts >= 0)
-			ok = descend(c, reference, parts, &stop.holder->type);
-		else if (stop.holder->decl->kind == DECL_CALL)
-			ok = report_lost(c, reference, stop.holder);
+			ok = follow_path(c, reference, parts, &ancestor.composite->type);
+		else if (ancestor.composite->decl->kind == DECL_CALL)
+			ok = report_unresolved(c, reference, ancestor.composite);
 		else
-			add_users(c, reference, stop, stops);
-		if (!ok && !holder_recover(c, stop.holder))
+			add_users(c, reference, ancestor, ancestors);
+		if (!ok && !composite_recover(c, ancestor.composite))
 			return false;
 		if (!compiler_spend(c, expr_position(reference->path), 1))
 			return false;
@@ -171,12 +154,12 @@ static bool climb(struct compiler *c, const struct reference *reference, GArray 
 
 bool references_check(struct compiler *c)
 {
-	g_autoptr(GArray) stops = g_array_new(false, false, sizeof(struct stop));
+	g_autoptr(GArray) ancestors = g_array_new(false, false, sizeof(struct ancestor));
 
 	for (unsigned i = 0; i < c->references->len; i++) {
 		const struct reference *next = &g_array_index(c->references, struct reference, i);
 
-		if (!next->holder->aside && !climb(c, next, stops))
+		if (!next->composite->aside && !check_reference(c, next, ancestors))
 			return false;
 	}
 	return true;

@@ -1,41 +1,8 @@
-#include "catalog/compile/compiler.h"
+#include "catalog/core/compiler.h"
 
-#include "catalog/calls/reference.h"
-#include "catalog/compile/bounds.h"
-#include "catalog/parse/expr.h"
-#include "catalog/types/typing.h"
+#include "catalog/core/limits.h"
 
 #include <string.h>
-
-void compiler_init(struct compiler *c, enum arch arch, struct arena *output)
-{
-	*c = (struct compiler){
-		.arch = arch,
-		.output = output,
-		.decls = g_ptr_array_new(),
-		.holders = g_ptr_array_new(),
-		.calls = g_ptr_array_new(),
-		.resources = g_ptr_array_new(),
-		.instances = g_hash_table_new(expr_hash, expr_equal),
-		.pointees = g_array_new(false, false, sizeof(struct pointee)),
-		.references = g_array_new(false, false, sizeof(struct reference)),
-	};
-	symbols_init(&c->symbols, output, &c->scratch);
-}
-
-void compiler_clear(struct compiler *c)
-{
-	g_clear_error(&c->error);
-	g_array_unref(c->references);
-	g_array_unref(c->pointees);
-	g_hash_table_unref(c->instances);
-	g_ptr_array_unref(c->resources);
-	g_ptr_array_unref(c->calls);
-	g_ptr_array_unref(c->holders);
-	g_ptr_array_unref(c->decls);
-	symbols_clear(&c->symbols);
-	arena_clear(&c->scratch);
-}
 
 void compiler_fail(struct compiler *c, struct position position, const char *format, ...)
 {

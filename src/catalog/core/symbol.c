@@ -1,4 +1,4 @@
-#include "catalog/compile/symbol.h"
+#include "catalog/core/symbol.h"
 
 #include "base/nearest.h"
 
