@@ -1,12 +1,14 @@
 #include "base/failure.h"
 #include "base/signals.h"
-#include "cli/attachments.h"
+#include "cli/common/calls.h"
+#include "cli/common/target.h"
 #include "fuzz/campaign.h"
 #include "prog/import/seeds.h"
 #include "prog/mutate/mutate.h"
 #include "report/dashboard/dashboard.h"
 #include "report/formats/formats.h"
 #include "report/text/status.h"
+#include "repro/setup/attachments.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -164,7 +166,6 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	if (request->victims && !request->takes_paths)
 		return fail(err, FAILURE_INPUT,
 			    "-V: none of the chosen calls takes a path of the guest; add -g paths");
-	request->target.options.arch = request->calls.arch == ARCH_32;
 	if (!target_open_kernel(&request->target, err))
 		return false;
 	request->spares = spares_plan(request->target.kernel, catalog, uses, asked);
@@ -243,8 +244,8 @@ static enum exit_status conclude(const struct request *request, struct campaign 
 
 static enum exit_status run_campaign(struct request *request, const GPtrArray *seeds, GError **err)
 {
-	g_autoptr(GHashTable) attachments =
-		attachments_gather(&request->target, &request->calls, err);
+	g_autoptr(GHashTable) attachments = attachments_gather(
+		request->target.machine, request->calls.catalog, !request->calls.no_builtin, err);
 	g_autoptr(Store) store = attachments ? store_open(request->workdir, err) : NULL;
 	g_autoptr(Exchange) exchange =
 		store && request->sync ? exchange_open(request->sync, request->workdir, err) : NULL;
@@ -335,7 +336,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_unsigned, .place = &request.drawn_calls, 1, G_MAXINT },
 		{ "victims", 'V', "PATH", "of the guest's files, open only this one or those in it, and write too",
 		  flag_list, .place = &request.victims },
-		CATALOG_FLAGS(request.calls),
+		CATALOG_FLAGS(request.calls, request.target.options),
 		TARGET_FLAGS(request.target),
 		{ "dry-run", 0, NULL, "print 100 generated programs, or -N calls; start no guest",
 		  flag_switch, .place = &request.dry_run },
@@ -347,7 +348,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	/* clang-format on */
 
 	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err) ||
-	    !calls_load(&request.calls, err))
+	    !calls_load(&request.calls, request.target.options.arch, err))
 		return EXIT_CLEAN;
 	g_autofree enum call_use *uses = choose_calls(&request, err);
 	g_autoptr(GPtrArray) seeds = uses ? read_seeds(&request, err) : NULL;

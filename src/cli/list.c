@@ -38,12 +38,14 @@ static void list_workloads(const struct catalog *catalog, const enum call_use *u
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	g_auto(Calls) calls = { 0 };
-	const struct flag flags[] = { FILTER_FLAGS(calls), CATALOG_FLAGS(calls), { 0 } };
+	struct guest_options options = guest_options_default();
+	const struct flag flags[] = { FILTER_FLAGS(calls), CATALOG_FLAGS(calls, options), { 0 } };
 	const char *operand;
 	int topic;
 
 	if (!flags_parse(command, flags, argc, argv, &operand, 1, 1, err) ||
-	    (topic = flags_choose(topics, operand, err)) < 0 || !calls_load(&calls, err))
+	    (topic = flags_choose(topics, operand, err)) < 0 ||
+	    !calls_load(&calls, options.arch, err))
 		return EXIT_CLEAN;
 	/* With no filter, calls that only a given program can make are listed too. */
 	bool filtered = calls.chosen || calls.excluded || calls.groups || calls.domains ||

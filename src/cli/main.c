@@ -1,6 +1,5 @@
 #include "base/failure.h"
 #include "base/nearest.h"
-#include "base/printable.h"
 #include "cli/common/command.h"
 
 #include <errno.h>
@@ -13,24 +12,6 @@ static const struct command *const commands[] = {
 	&command_report, &command_merge, &command_list,   &command_kernel,
 	&command_doctor, &command_gate,  &command_record, &command_export,
 };
-
-char *command_message(const char *text)
-{
-	g_autofree char *printable = printable_new(text, strlen(text));
-
-	return g_strconcat("trapline: ", printable, NULL);
-}
-
-void command_say(const char *format, ...)
-{
-	va_list values;
-
-	va_start(values, format);
-	g_autofree char *text = g_strdup_vprintf(format, values);
-	va_end(values);
-	g_autofree char *line = command_message(text);
-	fprintf(stderr, "%s\n", line);
-}
 
 static void print_usage(FILE *stream)
 {

@@ -1,13 +1,15 @@
 #include "base/failure.h"
 #include "base/plural.h"
 #include "base/textfile.h"
-#include "cli/attachments.h"
+#include "cli/common/calls.h"
+#include "cli/common/target.h"
 #include "crash/folder/folder.h"
 #include "prog/core/tree.h"
 #include "prog/text/text.h"
 #include "repro/compile.h"
 #include "repro/detectors.h"
 #include "repro/replay.h"
+#include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
 #include "store/reproducer.h"
 
@@ -28,10 +30,11 @@ struct request {
 	struct calls calls;
 	struct target target;
 
-	struct found_on found_on;
+	struct guest_json *found_on;
 	char *title;
 	const struct detector *detector; /* or NULL */
 	bool reproduced;
+	unsigned runs_needed;  /* 0 if it never crashed in this form */
 	struct script *script; /* NULL if it came as a module loaded */
 	GBytes *file;          /* with @in_c */
 };
@@ -42,7 +45,7 @@ static void request_clear(struct request *request)
 	script_free(request->script);
 	g_clear_pointer(&request->file, g_bytes_unref);
 	g_free(request->title);
-	found_on_clear(&request->found_on);
+	guest_json_free(request->found_on);
 	target_clear(&request->target);
 	calls_clear(&request->calls);
 }
@@ -55,14 +58,13 @@ static bool read_script(struct request *request, GError **err)
 	g_autofree char *path = g_build_filename(
 		request->folder, reproduced ? CRASH_FILE_REPRO_PROG : CRASH_FILE_RECENT, NULL);
 
-	if (!calls_load(&request->calls, err) ||
+	if (!calls_load(&request->calls, request->target.options.arch, err) ||
 	    !(request->script = script_read(request->calls.catalog, path, err)))
 		return false;
 	if (!reproduced) {
 		command_say("the folder has no reproducer; replaying " CRASH_FILE_RECENT);
 		request->script->timing.wait_ms = RECENT_WAIT_MS;
 	}
-	request->target.options.arch = request->calls.arch == ARCH_32;
 	request->target.options.workers =
 		MAX(request->target.options.workers, script_worker_count(request->script));
 	return true;
@@ -79,7 +81,7 @@ static bool build_source(struct request *request, GError **err)
 }
 
 /* By how often repro.log says that this form of the reproducer crashed where it was found. */
-static unsigned runs_needed(const struct request *request)
+static unsigned read_runs_needed(const struct request *request)
 {
 	g_autofree char *path = g_build_filename(request->folder, CRASH_FILE_REPRO_LOG, NULL);
 	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
@@ -147,7 +149,7 @@ static bool check_could_show(const struct request *request, GError **err)
 				      "see " CRASH_FILE_REPRO_LOG
 				    : "it was never reproduced; resume its campaign to make a "
 				      "reproducer");
-	if (!runs_needed(request))
+	if (!request->runs_needed)
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "it did not crash in this form where it was found either; "
 			    "see " CRASH_FILE_REPRO_LOG);
@@ -190,7 +192,7 @@ static enum exit_status judge_load(const struct request *request, bool settled, 
 
 static enum exit_status judge(const struct request *request, GError **err)
 {
-	unsigned runs = request->runs ?: runs_needed(request) ?: FEWEST_RUNS;
+	unsigned runs = request->runs ?: request->runs_needed ?: FEWEST_RUNS;
 
 	/* C does not say that its device was missing, so the program has the last run. */
 	for (unsigned run = 0; run < runs + request->in_c; run++) {
@@ -209,14 +211,15 @@ static enum exit_status judge(const struct request *request, GError **err)
 
 static void take_own_kernel(struct request *request)
 {
-	const struct found_on *found_on = &request->found_on;
+	const struct guest_json *found_on = request->found_on;
+	const char *const paths[] = { found_on->kernel_given, found_on->kernel };
 	struct target *target = &request->target;
 
 	if (target->kernel_path || kernel_is_build_folder("."))
 		return;
-	for (size_t i = 0; i < G_N_ELEMENTS(found_on->paths) && !target->kernel_path; i++)
-		if (found_on->paths[i] && g_file_test(found_on->paths[i], G_FILE_TEST_EXISTS))
-			target->kernel_path = found_on->paths[i];
+	for (size_t i = 0; i < G_N_ELEMENTS(paths) && !target->kernel_path; i++)
+		if (paths[i] && g_file_test(paths[i], G_FILE_TEST_EXISTS))
+			target->kernel_path = paths[i];
 	if (target->kernel_path && !target->vmlinux_path && found_on->vmlinux &&
 	    g_file_test(found_on->vmlinux, G_FILE_TEST_EXISTS))
 		target->vmlinux_path = found_on->vmlinux;
@@ -229,26 +232,28 @@ static void say_kernel(const struct request *request)
 {
 	const struct kernel *kernel = request->target.kernel;
 
-	if (g_str_equal(request->found_on.release, kernel->release))
+	if (g_str_equal(request->found_on->release, kernel->release))
 		command_say("booting Linux %s from %s", kernel->release, kernel->given);
 	else
 		command_say("booting Linux %s from %s; it was found on Linux %s", kernel->release,
-			    kernel->given, request->found_on.release);
+			    kernel->given, request->found_on->release);
 }
 
-static enum exit_status serve(struct request *request, GError **err)
+static enum exit_status reproduce_folder(struct request *request, GError **err)
 {
 	struct target *target = &request->target;
 
-	if (!attachments_restore(request->folder, target, &request->calls, &request->found_on,
-				 err) ||
-	    !(request->title = crash_folder_read_title(request->folder, err)))
+	request->found_on = attachments_restore(request->folder, &target->options,
+						&target->module_names, &request->calls.paths, err);
+	if (!request->found_on || !(request->title = crash_folder_read_title(request->folder, err)))
 		return EXIT_USAGE;
+	request->calls.no_builtin |= !request->found_on->builtin_catalog;
 	g_autofree char *report = crash_folder_read_report(request->folder);
 	bool came_at_load = crash_folder_came_at_load(request->folder);
 	if (!came_at_load &&
 	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
 		return EXIT_USAGE;
+	request->runs_needed = read_runs_needed(request);
 	request->detector = detector_of_report(request->title, report);
 	target->options.tracks_owners = detector_needs_owners(request->detector);
 	take_own_kernel(request);
@@ -265,7 +270,7 @@ static enum exit_status serve(struct request *request, GError **err)
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_auto(Request) request = { .target = TARGET_UNSET };
+	g_auto(Request) request = { .target = TARGET_INIT };
 	const char *operands[2] = { NULL };
 	/* clang-format off */
 	const struct flag flags[] = {
@@ -275,17 +280,18 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_unsigned, .place = &request.runs, 1, MOST_RUNS },
 		{ "c", 0, NULL, "build repro.c and run that, in place of repro.prog",
 		  flag_switch, .place = &request.in_c },
-		CATALOG_FLAGS(request.calls),
+		CATALOG_FLAGS(request.calls, request.target.options),
 		TARGET_FLAGS(request.target),
 		{ 0 },
 	};
 	/* clang-format on */
 	enum exit_status status = EXIT_CLEAN;
 
+	request.target.options.coverage = COVERAGE_NONE;
 	if (flags_parse(command, flags, argc, argv, operands, 1, 2, err)) {
 		request.folder = operands[0];
 		request.target.kernel_path = operands[1];
-		status = serve(&request, err);
+		status = reproduce_folder(&request, err);
 	}
 	/* A wrong option ends the parse, and may come before --bisect. */
 	if (!*err || !g_strv_contains((const char *const *)argv, "--bisect"))

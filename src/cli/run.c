@@ -121,8 +121,7 @@ static enum exit_status show_fatal_load(const struct target *target, GError **er
 	return EXIT_FOUND;
 }
 
-static bool open_target(struct target *target, const struct calls *calls,
-			const struct script *script, GError **err)
+static bool open_target(struct target *target, const struct script *script, GError **err)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 
@@ -134,7 +133,6 @@ static bool open_target(struct target *target, const struct calls *calls,
 			     name++)
 				g_ptr_array_add(names, (char *)*name);
 	}
-	target->options.arch = calls->arch == ARCH_32;
 	target->optional_modules = (const char *const *)names->pdata;
 	bool opened = target_open(target, err);
 	target->optional_modules = NULL;
@@ -158,7 +156,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_auto(Target) target = TARGET_INIT;
 	g_auto(GStrv) watch_options = NULL;
 	const struct flag flags[] = {
-		CATALOG_FLAGS(calls),
+		CATALOG_FLAGS(calls, target.options),
 		TARGET_FLAGS(target),
 		{ "watch", 0, "FUNCTION:EXPR,...|SET", "show these values under each call",
 		  flag_texts, .place = &watch_options },
@@ -168,7 +166,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 
 	target.options.coverage = COVERAGE_NONE;
 	if (!flags_parse(command, flags, argc, argv, operands, 1, 2, err) ||
-	    !calls_load(&calls, err))
+	    !calls_load(&calls, target.options.arch, err))
 		return EXIT_CLEAN;
 	g_autoptr(WatchRequest) request = parse_watches(watch_options, err);
 	if (!request)
@@ -183,7 +181,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (script && (script->timing.repeat_ms || script_worker_count(script) > 1))
 		command_say("this runs each program once, on one worker; `trapline repro` does as "
 			    "the file's comments say");
-	if (!script || !open_target(&target, &calls, script, err))
+	if (!script || !open_target(&target, script, err))
 		return EXIT_USAGE;
 	if (!target_settle(&target, err))
 		return show_fatal_load(&target, err);

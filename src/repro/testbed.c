@@ -1,15 +1,15 @@
 #include "repro/testbed.h"
 
-#include "base/failure.h"
 #include "base/folder.h"
 #include "crash/folder/folder.h"
 #include "repro/detectors.h"
+#include "repro/setup/guest_json.h"
 #include "repro/setup/modules.h"
 
 struct testbed {
 	struct machine *base;
 	const char *folder, *report;
-	json_t *setup;
+	struct guest_json *setup;
 	char **added; /* modules */
 	struct guest_options options;
 	struct machine *own; /* NULL if @base will do */
@@ -29,17 +29,15 @@ static struct testbed *assemble(struct machine *base, const char *folder, const 
 				GHashTable *among, GError **err)
 {
 	g_autoptr(Testbed) testbed = g_new(struct testbed, 1);
-	g_autofree char *path = g_build_filename(folder, CRASH_FILE_GUEST_JSON, NULL);
-	json_error_t problem;
 
-	*testbed = (struct testbed){ base, folder, report, json_load_file(path, 0, &problem),
+	*testbed = (struct testbed){ base, folder, report, guest_json_read(folder, err),
 				     .options = *machine_spec(base)->options };
 	if (!testbed->setup)
-		return fail_null(err, FAILURE_INPUT, "%s: %s", path, problem.text);
+		return NULL;
 	g_autofree char *title = crash_folder_read_title(folder, err);
 	if (!title)
 		return NULL;
-	testbed->added = modules_beyond(testbed->setup, base, among);
+	testbed->added = modules_added(testbed->setup->modules, base, among);
 	testbed->options.tracks_owners = detector_needs_owners(detector_of_report(title, report));
 	testbed->options.coverage = COVERAGE_NONE;
 	if ((*testbed->added || testbed->options.tracks_owners) &&
@@ -79,7 +77,7 @@ void testbed_free(struct testbed *testbed)
 	if (!testbed)
 		return;
 	machine_free(testbed->own);
-	json_decref(testbed->setup);
+	guest_json_free(testbed->setup);
 	g_strfreev(testbed->added);
 	g_free(testbed);
 }
@@ -91,8 +89,9 @@ struct machine *testbed_machine(const struct testbed *testbed)
 
 bool testbed_record(const struct testbed *testbed, GError **err)
 {
-	g_autoptr(GBytes) text = modules_rewrite_setup(testbed->setup, testbed->base,
-						       (const char *const *)testbed->added);
+	g_auto(GStrv) modules = modules_replace_added(testbed->setup->modules, testbed->base,
+						      (const char *const *)testbed->added);
+	g_autoptr(GBytes) text = guest_json_print_with_modules(testbed->setup, modules);
 
 	return folder_write(testbed->folder, CRASH_FILE_GUEST_JSON, g_bytes_get_data(text, NULL),
 			    g_bytes_get_size(text), err);

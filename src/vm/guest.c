@@ -30,7 +30,7 @@ struct guest {
 	struct lanes *lanes;
 	struct console console;
 	struct oracle *oracle;
-	uint32_t watched_taint; /* without the flags that it had at its start */
+	uint32_t fatal_taint; /* without the flags that it had at its start */
 	bool has_passed_over_stall;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
@@ -99,8 +99,8 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	console_start(&guest->console, qemu_output(instance->qemu));
 	if (!agent_start_workers(instance, &memory.start, err))
 		return NULL;
-	guest->watched_taint =
-		machine_spec(machine)->options->taint & ~wire_load(&instance->shared->first_taint);
+	taint_parse(machine_spec(machine)->options->taint, &guest->fatal_taint, NULL);
+	guest->fatal_taint &= ~wire_load(&instance->shared->first_taint);
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
 				     machine_spec(machine)->options->cpus > 1;
 	guest->lanes = lanes_new(&memory);
@@ -187,9 +187,9 @@ static void judge_file(struct guest *guest)
 /* A report goes with most taints, and says more. This is for those that come without one. */
 static void judge_taint(struct guest *guest, uint32_t taint)
 {
-	if (!(taint & guest->watched_taint) || guest->console.reporting)
+	if (!(taint & guest->fatal_taint) || guest->console.reporting)
 		return;
-	g_autofree char *names = taint_names(taint & guest->watched_taint);
+	g_autofree char *names = taint_names(taint & guest->fatal_taint);
 	console_report(&guest->console,
 		       "found: kernel tainted with %s\n  The kernel printed no report.\n", names);
 }
@@ -248,7 +248,7 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	/* If the stall is a true one, the watchdog will see it, by a clock that is fair. */
 	if (state == GUEST_STARVED && otherwise == GUEST_RUNNING) {
 		guest->has_passed_over_stall = true;
-		guest->watched_taint &= ~TAINT_SOFTLOCKUP;
+		guest->fatal_taint &= ~TAINT_SOFTLOCKUP;
 		console_dismiss(console);
 		return GUEST_RUNNING;
 	}

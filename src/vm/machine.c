@@ -168,7 +168,7 @@ static bool check_features(struct machine *machine, struct instance *instance, G
 
 	if (!agent_features(instance, features, err))
 		return false;
-	if (options->arch && !(*features & WIRE_HAS_ENTRY_32))
+	if (options->arch == ARCH_32 && !(*features & WIRE_HAS_ENTRY_32))
 		return fail(err, FAILURE_INPUT,
 			    "the kernel has no 32-bit entry; it needs "
 			    "CONFIG_IA32_EMULATION=y, and perhaps --append ia32_emulation=on");

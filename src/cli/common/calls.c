@@ -6,8 +6,6 @@
 #include "gate/policy/policy.h"
 #include "prog/select/domains.h"
 
-const char *const calls_arches[] = { "64", "32", NULL };
-
 /* Whether an argument of @type can have a value that meets @condition. A wide range may. */
 static bool can_meet(const struct type *type, const struct condition *condition)
 {
@@ -53,7 +51,7 @@ static bool read_policy(struct calls *calls, GError **err)
 		const struct syscall *call = catalog_syscall(calls->catalog, i);
 		const struct type *first = call->arg_count ? call->args->type : NULL;
 		const char *name = abi_name(
-			slot_of(calls->arch == ARCH_32, call->number,
+			slot_of(call->arch == ARCH_32, call->number,
 				first && first->kind == TYPE_CONST ? first->constant.value : 0));
 
 		calls->forbidden[i] = policy_omits(policy, name) || policy_denies(policy, name) ||
@@ -66,7 +64,7 @@ static bool read_policy(struct calls *calls, GError **err)
 				 calls->policy_path);
 }
 
-bool calls_load(struct calls *calls, GError **err)
+bool calls_load(struct calls *calls, enum arch arch, GError **err)
 {
 	if (calls->no_builtin && !(calls->paths && *calls->paths))
 		return fail(err, FAILURE_INPUT,
@@ -76,8 +74,8 @@ bool calls_load(struct calls *calls, GError **err)
 		(const char *const *)calls->groups,           (const char *const *)calls->domains,
 		(const char *const *)calls->excluded_domains, NULL
 	};
-	calls->catalog = catalog_load_for(calls->arch, !calls->no_builtin,
-					  (const char *const *)calls->paths, err);
+	calls->catalog =
+		catalog_load_for(arch, !calls->no_builtin, (const char *const *)calls->paths, err);
 	if (!calls->catalog || (calls->policy_path && !read_policy(calls, err)))
 		return false;
 

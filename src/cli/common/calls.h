@@ -2,12 +2,12 @@
 #pragma once
 #include "cli/common/flags.h"
 #include "prog/select/selection.h"
+#include "vm/options/table.h"
 
 /* Starts as all zeros. */
 struct calls {
 	char **paths;
 	bool no_builtin;
-	enum arch arch;
 	char **chosen, **excluded, **groups, **domains, **excluded_domains;
 	const char *policy_path;
 
@@ -17,16 +17,13 @@ struct calls {
 };
 typedef struct calls Calls;
 
-extern const char *const calls_arches[]; /* in the order of enum arch */
-
 /* clang-format off */
-#define CATALOG_FLAGS(calls) \
+#define CATALOG_FLAGS(calls, options) \
 	{ "catalog", 0, "FILE|DIR", "more descriptions, in syzlang", flag_paths, \
 	  .place = &(calls).paths }, \
 	{ "no-builtin-catalog", 0, NULL, "use only those", flag_switch, \
 	  .place = &(calls).no_builtin }, \
-	{ "arch", 'a', "32|64", "the kernel's entry to call through (default 64)", flag_choice, \
-	  .place = &(calls).arch, .choices = calls_arches }
+	guest_option_flag(&(options), "arch")
 
 #define FILTER_FLAGS(calls) \
 	{ "call", 'c', "GLOB", "only these calls; a bare name takes all its variants", flag_list, \
@@ -42,7 +39,7 @@ extern const char *const calls_arches[]; /* in the order of enum arch */
 	  .place = &(calls).policy_path }
 /* clang-format on */
 
-bool calls_load(struct calls *calls, GError **err);
+bool calls_load(struct calls *calls, enum arch arch, GError **err);
 
 /* Narrows the filter to @count of its system calls, drawn by @seed, and says which. */
 bool calls_draw(struct calls *calls, unsigned count, uint64_t seed, GError **err);

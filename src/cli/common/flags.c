@@ -74,9 +74,24 @@ static void describe(const struct flag *flags, GString *letters, GArray *longs)
 	}
 }
 
-static bool parse_options(const struct command *command, const struct flag *flags, int argc,
+static GArray *expand(const struct flag *table)
+{
+	GArray *flags = g_array_new(true, true, sizeof(struct flag));
+
+	for (const struct flag *flag = table; flag->name; flag++) {
+		if (flag->add_rows)
+			flag->add_rows(flag->place, flags);
+		else
+			g_array_append_vals(flags, flag, 1);
+	}
+	return flags;
+}
+
+static bool parse_options(const struct command *command, const struct flag *table, int argc,
 			  char **argv, GPtrArray *given, GError **err)
 {
+	g_autoptr(GArray) expanded = expand(table);
+	const struct flag *flags = &g_array_index(expanded, struct flag, 0);
 	g_autoptr(GString) letters = g_string_new("-:h");
 	g_autoptr(GArray) longs = g_array_new(true, true, sizeof(struct option));
 

@@ -26,9 +26,7 @@ static char *choose_kernel(const struct target *target, GError **err)
 
 bool target_open_kernel(struct target *target, GError **err)
 {
-	if ((target->taint_names &&
-	     !taint_parse((const char *const *)target->taint_names, &target->options.taint, err)) ||
-	    !guest_options_check(&target->options, err))
+	if (!guest_options_check(&target->options, err))
 		return false;
 	g_autofree char *path = choose_kernel(target, err);
 	if (!path ||
@@ -41,8 +39,8 @@ bool target_open_kernel(struct target *target, GError **err)
 }
 
 /* A module with parameters does not wait to be loaded late, so that a wrong value shows at once. */
-static GPtrArray *add_spares(const struct target *target, const GPtrArray *named,
-			     const GArray *parameters)
+static GPtrArray *add_optional_modules(const struct target *target, const GPtrArray *named,
+				       const GArray *parameters)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 
@@ -79,7 +77,7 @@ bool target_open(struct target *target, GError **err)
 		return false;
 	g_autofree char *arguments = guest_options_chosen_arguments(&target->options);
 	g_autoptr(GArray) parameters = parameters_parse(arguments);
-	target->modules = add_spares(target, named, parameters);
+	target->modules = add_optional_modules(target, named, parameters);
 	say_unknown(parameters, target->modules);
 
 	struct machine_spec spec = { target->kernel, target->modules, &target->options,
@@ -115,7 +113,5 @@ void target_clear(struct target *target)
 	g_clear_pointer(&target->modules, g_ptr_array_unref);
 	kernel_free(target->kernel);
 	g_strfreev(target->module_names);
-	g_strfreev(target->taint_names);
-	g_strfreev(target->options.append);
-	g_strfreev(target->options.qemu_args);
+	guest_options_clear(&target->options);
 }

@@ -1,5 +1,8 @@
 #include "repro/setup/modules.h"
 
+#include "repro/setup/guest_json.h"
+#include "vm/options/words.h"
+
 #include <string.h>
 
 GHashTable *modules_of_report(const char *report)
@@ -42,51 +45,43 @@ const struct report *modules_load_report(const struct machine *machine, size_t *
 }
 
 /* The user's own modules are files in the folder, and so have a slash. */
-static bool is_beyond(const char *name, const struct machine *base)
+static bool is_added(const char *name, const struct machine *base)
 {
-	return name && !strchr(name, '/') && !module_find(machine_spec(base)->modules, name);
+	return !strchr(name, '/') && !module_find(machine_spec(base)->modules, name);
 }
 
-char **modules_beyond(const json_t *setup, const struct machine *base, GHashTable *among)
+char **modules_added(char *const *listed, const struct machine *base, GHashTable *among)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-	const json_t *list = json_object_get(setup, "modules");
 
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const char *name = json_string_value(json_array_get(list, i));
-
-		if (is_beyond(name, base) && (!among || g_hash_table_contains(among, name)))
-			g_strv_builder_add(names, name);
-	}
+	for (; *listed; listed++)
+		if (is_added(*listed, base) && (!among || g_hash_table_contains(among, *listed)))
+			g_strv_builder_add(names, *listed);
 	return g_strv_builder_end(names);
 }
 
-/* A spare that would not load here would keep `repro` from starting at all. */
-static bool is_left_out(const char *name, const struct machine *base)
+char **modules_replace_added(char *const *listed, const struct machine *base,
+			     const char *const *names)
 {
-	const struct module *module = name ? module_find(machine_spec(base)->modules, name) : NULL;
+	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
 
-	return is_beyond(name, base) || (module && !machine_has_loaded(base, module->name));
-}
+	for (; *listed; listed++) {
+		const struct module *module = module_find(machine_spec(base)->modules, *listed);
 
-GBytes *modules_setup_file(const json_t *setup)
-{
-	g_autofree char *json = json_dumps(setup, JSON_INDENT(2));
-	char *text = g_strconcat(json, "\n", NULL);
-
-	return g_bytes_new_take(text, strlen(text));
+		/* An optional module that would not load here would keep `repro` from starting. */
+		if (!is_added(*listed, base) && (!module || machine_has_loaded(base, module->name)))
+			g_strv_builder_add(all, *listed);
+	}
+	g_strv_builder_addv(all, (const char **)names);
+	return g_strv_builder_end(all);
 }
 
 GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
 			      const char *const *names)
 {
-	json_auto_t *copy = json_deep_copy(setup);
-	json_t *list = json_object_get(copy, "modules");
+	g_auto(GStrv) listed = words_from_json(setup, "modules", NULL);
+	g_auto(GStrv) modules = modules_replace_added(listed, base, names);
 
-	for (size_t i = json_array_size(list); i--;)
-		if (is_left_out(json_string_value(json_array_get(list, i)), base))
-			json_array_remove(list, i);
-	for (; *names; names++)
-		json_array_append_new(list, json_string(*names));
-	return modules_setup_file(copy);
+	return guest_json_print_with_modules(&(struct guest_json){ .object = (json_t *)setup },
+					     modules);
 }

@@ -20,12 +20,16 @@ void modules_add_of_program(GHashTable *modules, const struct prog *prog);
 /* The next report, from *@index on, that came as a module of the user's loaded; or NULL. */
 const struct report *modules_load_report(const struct machine *machine, size_t *index);
 
-/* Those that @setup names and @base lacks; if @among is given, only those in it too. */
-char **modules_beyond(const json_t *setup, const struct machine *base, GHashTable *among);
+/*
+ * Of the modules that a folder has @listed, those that it adds to @base. If @among is given, only
+ * those that are in it too. The caller frees this list and the next.
+ */
+char **modules_added(char *const *listed, const struct machine *base, GHashTable *among);
 
-/* @setup as the file that a folder holds. */
-GBytes *modules_setup_file(const json_t *setup);
+/* @listed, with @names in place of those that it adds to @base. */
+char **modules_replace_added(char *const *listed, const struct machine *base,
+			     const char *const *names);
 
-/* The same, but that its modules beyond those of @base are @names. */
+/* Superseded by attachments_with_modules(). */
 GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
 			      const char *const *names);

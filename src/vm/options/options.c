@@ -1,7 +1,8 @@
 #include "vm/options/options.h"
 
 #include "base/failure.h"
-#include "wire/shared.h"
+#include "vm/options/qemu_args.h"
+#include "vm/options/taint.h"
 
 #include <string.h>
 
@@ -9,7 +10,6 @@
 
 const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
 const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
-const char *const checks_names[] = { "default", "all", "none", NULL };
 const char *const sandbox_names[] = { "root", "userns", "nobody", NULL };
 
 /*
@@ -49,51 +49,12 @@ static const char *const kernel_arguments[] = {
 	"cryptomgr.notests",
 };
 
-#define WRITABLE "a file of yours to write to"
-#define IS_ON "(=(on|yes|true|y)\\b|[\"']\\s*:\\s*true)"
-
-/* Each is matched against one option, with a single dash, a space and its value. */
-static const struct opening {
-	const char *pattern, *what;
-	const char *advice; /* NULL if it is to be left out */
-} openings[] = {
-	{ "^-(netdev|(nic|net) (?!none$))", "a network", NULL },
-	{ "^-(virtfs|fsdev) |^-device .*vhost-user-fs|\\bfat:", "a host folder", NULL },
-	{ "^-device .*(vfio|usb-host|vhost|u2f-passthru|input-host)|^-usbdevice |^-tpmdev |"
-	  "(^-(drive|blockdev) .*[=\"]|^-(hd.|cdrom) )/dev/",
-	  "a host device", NULL },
-	{ "^-readconfig ", "devices that trapline cannot check", NULL },
-	{ "^-(kernel|initrd|append|daemonize) ", "a start that trapline does not control", NULL },
-
-	/* QEMU's -snapshot protects every other disk image. */
-	{ "^-(drive|set) .*\\b(snapshot=(?!on|yes|true|y)|nosnapshot)", WRITABLE,
-	  "leave out its snapshot setting" },
-	{ "^-blockdev (?!.*(?<!auto-)read-only" IS_ON ").*filename", WRITABLE,
-	  "give the image with -drive, or add read-only=on" },
-	{ "^-object (?=.*memory-backend-file)(?!.*readonly" IS_ON ").*\\bshare(" IS_ON "|,|$)",
-	  WRITABLE, "use share=off" },
-};
-
-static bool check_qemu_args(char **args, GError **err)
-{
-	for (; args && *args; args++) {
-		const char *name = *args + g_str_has_prefix(*args, "--");
-		g_autofree char *option = g_strconcat(name, " ", args[1], NULL);
-
-		for (size_t i = 0; *name == '-' && i < G_N_ELEMENTS(openings); i++)
-			if (g_regex_match_simple(openings[i].pattern, option, G_REGEX_RAW, 0))
-				return fail(err, FAILURE_INPUT,
-					    "--qemu-args: \"%s\" would give the guest %s; %s",
-					    g_strchomp(option), openings[i].what,
-					    openings[i].advice ?: "leave it out");
-	}
-	return true;
-}
-
 bool guest_options_check(const struct guest_options *options, GError **err)
 {
 	g_autofree char *line = guest_options_command_line(options, ACCEL_KVM);
 
+	if (!taint_parse(options->taint, &(uint32_t){ 0 }, err))
+		return false;
 	if (options->accel == ACCEL_KVM && options->coverage == COVERAGE_EMULATOR)
 		return fail(err, FAILURE_INPUT,
 			    "--coverage emulator needs the emulator; use --accel tcg with it");
@@ -101,7 +62,7 @@ bool guest_options_check(const struct guest_options *options, GError **err)
 		return fail(err, FAILURE_INPUT,
 			    "--append: the kernel's command line would be over %d characters",
 			    LONGEST_COMMAND_LINE);
-	return check_qemu_args(options->qemu_args, err);
+	return qemu_args_check(options->qemu_args, err);
 }
 
 char *guest_options_chosen_arguments(const struct guest_options *options)

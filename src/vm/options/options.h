@@ -1,5 +1,9 @@
-/* What a user can choose about a guest. */
+/*
+ * What a user can choose about a guest. To add an option, give it a field here and a row in
+ * table.c. The row gives it its flag, its help, its default and its key in guest.json.
+ */
 #pragma once
+#include "catalog/core/type.h"
 #include "wire/shared.h"
 
 #include <glib.h>
@@ -26,20 +30,21 @@ enum checks {
 };
 
 /* In the order of their enums, and ending with NULL. */
-extern const char *const coverage_names[], *const accel_names[], *const checks_names[],
-									 *const sandbox_names[];
+extern const char *const coverage_names[], *const accel_names[], *const sandbox_names[];
 
 struct guest_options {
 	enum coverage coverage;
-	bool needs_symbols; /* even with COVERAGE_NONE */
 	enum accel accel;
 	enum checks checks;
-	bool tracks_owners; /* of the slab objects that @checks covers, which is slow */
 	enum wire_sandbox sandbox;
-	bool arch;
-	uint32_t taint; /* the flags that are a finding, as in vm/options/taint.h */
-	unsigned cpus, memory_mib, workers;
-	char **append, **qemu_args; /* each is NULL, or ends with NULL */
+	enum arch arch;
+	unsigned workers, cpus, memory_mib;
+	char **taint, **append, **qemu_args; /* each is NULL, or ends with NULL */
+
+	/* The rest have no row, since the user does not choose them. */
+	bool needs_symbols; /* even with COVERAGE_NONE */
+	bool tracks_owners; /* of the slab objects that @checks covers, which is slow */
+	uint64_t given;     /* a bit for each row that the command line has set */
 };
 
 /* Refuses, with FAILURE_INPUT, options that contradict each other or reach out of the guest. */

@@ -7,6 +7,9 @@
 
 #define PREFIX "TAINT_"
 
+/* The flags that mean a fault. The others mostly mean a module or a setting. */
+#define TAINT_DEFAULT (1u << 4 | 1u << 5 | 1u << 7 | 1u << 9 | TAINT_SOFTLOCKUP)
+
 /* By bit, as in include/linux/panic.h. */
 static const struct taint {
 	const char *name, *letter, *older_name;
@@ -53,9 +56,9 @@ static bool add_word(const char *word, uint32_t *mask, GError **err)
 		    *hint ? hint : "; give names such as WARN and BAD_PAGE, all or none");
 }
 
-bool taint_parse(const char *const *words, uint32_t *mask, GError **err)
+bool taint_parse(char *const *words, uint32_t *mask, GError **err)
 {
-	for (*mask = 0; *words; words++)
+	for (*mask = words ? 0 : TAINT_DEFAULT; words && *words; words++)
 		if (!add_word(*words, mask, err))
 			return false;
 	return true;

@@ -1,8 +1,8 @@
-/* The readers of cli/common/flags.h: one for each kind of value. */
+#include "base/flag.h"
+
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/quantity.h"
-#include "cli/common/flags.h"
 
 #include <inttypes.h>
 #include <string.h>
