@@ -1,6 +1,6 @@
 /* libFuzzer's way into each of our parsers; $PARSER says which. None of them runs a call. */
 #include "base/autoclose.h"
-#include "crash/parse/report.h"
+#include "crash/saved/saved.h"
 #include "prog/import/corpus_db.h"
 #include "prog/import/transcript.h"
 #include "prog/text/text.h"

@@ -4,6 +4,15 @@
 #include "kernel/vmlinux.h"
 #include "report/formats/formats.h"
 
+#define FORMAT_ROW(name, needs_lines) { report_write_##name, needs_lines },
+static const struct format {
+	report_writer *write;
+	bool needs_lines;
+} formats[] = { REPORT_FORMATS(FORMAT_ROW) };
+
+#define FORMAT_NAME(name, needs_lines) #name,
+static const char *const format_names[] = { REPORT_FORMATS(FORMAT_NAME) NULL };
+
 /* The kernel that a campaign was measured on. Both are NULL if it has no coverage. */
 typedef struct {
 	char *path, *digest;
@@ -25,8 +34,8 @@ static void note_kernel(const struct store_binary *binary, void *data)
 }
 
 /*
- * To open a kernel puts its vmlinux in the cache, where the writers find it. What the user names
- * must be right: a slip would only show as lines that are absent.
+ * Opening a kernel puts its vmlinux in the cache, where the writers find it. What the user names
+ * must be right: a mistake would only show as missing source lines.
  */
 static bool open_kernel(struct store *store, const char *path, const char *vmlinux,
 			bool needs_lines, GError **err)
@@ -62,17 +71,14 @@ static bool check_sources(char *const *sources, GError **err)
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
 	const char *folder = "trapline.out", *output = NULL, *kernel = NULL, *vmlinux = NULL;
 	g_auto(GStrv) sources = NULL;
 	int format = 0;
 
-	for (const struct report_format *each = report_formats; each->name; each++)
-		g_ptr_array_add(names, (char *)each->name);
-	g_autofree char *choices = g_strjoinv(", ", (char **)names->pdata);
+	g_autofree char *choices = g_strjoinv(", ", (char **)format_names);
 	const struct flag flags[] = {
 		{ "format", 0, "NAME", choices, flag_choice, .place = &format,
-		  .choices = (const char *const *)names->pdata },
+		  .choices = format_names },
 		{ "output", 'o', "FILE", "write there, and not to stdout", flag_text,
 		  .place = &output },
 		{ "kernel", 0, "KERNEL",
@@ -91,13 +97,11 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Store) store = store_open_to_read(folder, err);
 	g_autoptr(Summary) summary = store ? store_summary(store, err) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
-	const char *name = report_formats[format].name;
-	bool needs_lines = g_str_equal(name, "html") || g_str_equal(name, "lcov");
-	if (!summary || !open_kernel(store, kernel, vmlinux, needs_lines, err))
+	if (!summary || !open_kernel(store, kernel, vmlinux, formats[format].needs_lines, err))
 		return EXIT_USAGE;
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	struct report_job job = { store, summary, kernel, sources, .warnings = warnings };
-	if (!report_formats[format].write(&job, text, err) || !store_check(store, err))
+	if (!formats[format].write(&job, text, err) || !store_check(store, err))
 		return EXIT_USAGE;
 	for (size_t i = 0; i < warnings->len; i++)
 		command_say("%s", (const char *)warnings->pdata[i]);

@@ -2,7 +2,6 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/common/target.h"
-#include "crash/parse/report.h"
 #include "crash/saved/saved.h"
 #include "crash/symbolise.h"
 

@@ -4,7 +4,11 @@ page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embed
 report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
   link_with: static_library('report', page_assets,
-    'text/steering.c', 'coverage/binary.c', 'html/chart.c', 'dashboard/dashboard.c', 'html/drawing.c', 'dashboard/endpoint.c', 'text/figures.c',
-    'formats/formats.c', 'html/graph.c', 'formats/lcov.c', 'coverage/linemap.c', 'html/overview.c', 'html/page.c', 'coverage/reach.c', 'coverage/source.c',
-    'text/status.c', 'html/tables.c', 'html/watches.c',
+    'coverage/binary.c', 'coverage/linemap.c', 'coverage/reach.c', 'coverage/source.c',
+    'dashboard/dashboard.c', 'dashboard/endpoint.c',
+    'formats/functions.c', 'formats/html.c', 'formats/json.c', 'formats/lcov.c', 'formats/pcs.c',
+    'formats/text.c',
+    'html/chart.c', 'html/drawing.c', 'html/graph.c', 'html/overview.c', 'html/page.c',
+    'html/tables.c', 'html/watches.c',
+    'text/figures.c', 'text/status.c', 'text/steering.c',
     dependencies: report_needs))

@@ -95,18 +95,17 @@ static void note_blocked(struct outcome *outcome, const struct job *job)
 }
 
 /* A last call may be the one that crashed, and fail now that it is mended; but not like this. */
-static bool shows_nothing_there(int error)
+static bool is_not_found(int error)
 {
 	return error == ENOENT || error == EAFNOSUPPORT;
 }
 
 /* Whatever its description, a call that finds no such thing leaves its users with nothing to do. */
-static bool starves_others(const struct prog *prog, size_t index, int error)
+static bool fails_later_calls(const struct prog *prog, size_t index, int error)
 {
 	struct dependencies dependencies;
 
-	if (!shows_nothing_there(error) && error != ENODEV && error != ENXIO &&
-	    error != EPROTONOSUPPORT)
+	if (!is_not_found(error) && error != ENODEV && error != ENXIO && error != EPROTONOSUPPORT)
 		return false;
 	dependencies_find(&dependencies, prog);
 	for (size_t i = index + 1; i < prog_length(prog); i++)
@@ -127,9 +126,8 @@ static void note_obstacles(struct replay *replay, const struct job *job)
 		const struct syscall *syscall = prog_syscall(job->prog, i);
 		int error = call_result_error(&job->results[i]);
 
-		if (error == ENOSYS || starves_others(job->prog, i, error) ||
-		    ((i < last || shows_nothing_there(error)) &&
-		     call_is_unsupported(syscall, error))) {
+		if (error == ENOSYS || fails_later_calls(job->prog, i, error) ||
+		    ((i < last || is_not_found(error)) && call_is_unsupported(syscall, error))) {
 			outcome->missing = syscall;
 			outcome->missing_error = error;
 		}

@@ -15,8 +15,7 @@ struct outcome {
 	const struct syscall *running; /* when the guest ended, or NULL */
 	bool blocked;                  /* a call had to be cut short */
 	bool cut_off;                  /* no round reached its last call, since the worker died */
-	const struct syscall
-		*missing; /* a call that showed the kernel to lack something, or NULL */
+	const struct syscall *missing; /* a call that the kernel lacks something for, or NULL */
 	int missing_error;
 
 	int status; /* of a file that ended, as from wait() */

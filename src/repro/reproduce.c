@@ -4,37 +4,41 @@
 #include "base/plural.h"
 #include "base/printable.h"
 #include "crash/folder/folder.h"
+#include "crash/parse/scan.h"
 #include "prog/core/tree.h"
 #include "prog/csource/source.h"
 #include "repro/compile.h"
-#include "repro/ladder.h"
-#include "repro/shrink.h"
-#include "repro/testbed.h"
+#include "repro/guesses.h"
+#include "repro/guests.h"
+#include "repro/minimise.h"
 
 #include <string.h>
 
 #define STEADY_RUNS 3
 #define FLAKY_RUNS 5
-#define LONGEST_SHRINK_US (15 * G_TIME_SPAN_MINUTE)
+#define LONGEST_MINIMISING_US (15 * G_TIME_SPAN_MINUTE)
 
 /* A reproducer that passes must mean something, also on a slower or a luckier day. */
 #define FINAL_REPEAT_MS 15000
 #define FINAL_WAIT_FACTOR 2
 
 struct attempt {
-	struct machine *base;
-	const char *folder, *report;
-	struct testbed *testbed;
-	struct machine *machine; /* the testbed's */
+	const char *folder;
+	struct repro_guests *guests;
 	struct trials trials;
 	GString *log;
 	unsigned hits, runs; /* of the best script, once it is final */
 };
 
-static bool run_script(void *machine, const struct script *script, bool impatient,
+static struct machine *machine_of(const struct attempt *attempt)
+{
+	return repro_guests_machine(attempt->guests);
+}
+
+static bool run_script(void *attempt, const struct script *script, bool impatient,
 		       struct outcome *outcome, GError **err)
 {
-	return replay_script(machine, script, impatient, outcome, err);
+	return replay_script(machine_of(attempt), script, impatient, outcome, err);
 }
 
 static unsigned runs_for(const struct script *script)
@@ -51,7 +55,7 @@ static void count_hits(struct attempt *attempt)
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (replay_script(attempt->machine, trials->best, false, &outcome,
+		if (replay_script(machine_of(attempt), trials->best, false, &outcome,
 				  &trials->failure))
 			attempt->hits += trials_judge(trials, &outcome);
 		trials->outcome.blocked |= outcome.blocked;
@@ -84,12 +88,12 @@ static void refine(struct attempt *attempt, bool is_flaky)
 {
 	struct trials *trials = &attempt->trials;
 
-	trials->deadline = g_get_monotonic_time() + LONGEST_SHRINK_US;
-	shrink(trials);
+	trials->deadline = g_get_monotonic_time() + LONGEST_MINIMISING_US;
+	minimise_script(trials);
 	/* A race that the executor wins each time may still be lost in C, or on another machine. */
 	if (is_concurrent(trials->best) && !trials->best->timing.repeat_ms) {
-		trials->best->timing.repeat_ms = LADDER_REPEAT_MS;
-		shrink(trials);
+		trials->best->timing.repeat_ms = GUESS_REPEAT_MS;
+		minimise_script(trials);
 	}
 	size_t calls = script_call_count(trials->best), steps = trials->best->steps->len;
 	g_string_append_printf(attempt->log, "    cut down to %zu call%s in %zu program%s%s", calls,
@@ -111,13 +115,13 @@ static bool has_learnt_owner(const struct trials *trials)
 	return trials->kind && trials->best && !trials->outcome.report->lacks_owner;
 }
 
-static void search(struct attempt *attempt, const struct script *recent, size_t rung_limit)
+static void search(struct attempt *attempt, const struct script *recent, size_t guess_limit)
 {
 	struct trials *trials = &attempt->trials;
 	unsigned workers = script_worker_count(recent);
 
-	for (size_t rung = 0; !attempt->hits && ladder_climb(trials, recent, workers, &rung,
-							     rung_limit, attempt->log);) {
+	for (size_t guess = 0; !attempt->hits && guesses_try(trials, recent, workers, &guess,
+							     guess_limit, attempt->log);) {
 		if (has_learnt_owner(trials))
 			return;
 		trials->kind = NULL;
@@ -126,39 +130,33 @@ static void search(struct attempt *attempt, const struct script *recent, size_t 
 		    trials->failure)
 			continue;
 		/* It crashed by luck, and so some of what seemed needed was only bad luck. */
-		trials->best->timing.repeat_ms = LADDER_REPEAT_MS;
+		trials->best->timing.repeat_ms = GUESS_REPEAT_MS;
 		g_string_append(attempt->log, "  the same, again and again\n");
 		refine(attempt, true);
 	}
 }
 
-static void enter(struct attempt *attempt, struct testbed *testbed)
-{
-	attempt->testbed = testbed;
-	attempt->trials.data = attempt->machine = testbed_machine(testbed);
-}
-
 /* Moves to guests with fewer modules, if the reproducer does as well there. */
-static bool try_narrower(struct attempt *attempt, enum testbed_share share)
+static bool try_narrower(struct attempt *attempt, enum modules_kept share)
 {
-	struct testbed *wider = attempt->testbed;
+	struct repro_guests *wider = attempt->guests;
 	struct trials *trials = &attempt->trials;
 	const unsigned hits = attempt->hits;
-	struct testbed *narrower =
+	struct repro_guests *narrower =
 		trials->failure ? NULL
-				: testbed_narrow(wider, trials->best, share, &trials->failure);
+				: repro_guests_narrow(wider, trials->best, share, &trials->failure);
 
 	if (!narrower)
 		return false;
-	enter(attempt, narrower);
+	attempt->guests = narrower;
 	count_hits(attempt);
 	bool holds = attempt->hits >= hits;
 	g_string_append_printf(attempt->log, "    with %u modules, it crashed %u of %u times\n",
-			       machine_spec(attempt->machine)->modules->len, attempt->hits,
+			       machine_spec(machine_of(attempt))->modules->len, attempt->hits,
 			       attempt->runs);
-	testbed_free(holds ? wider : narrower);
+	repro_guests_free(holds ? wider : narrower);
 	if (!holds) {
-		enter(attempt, wider);
+		attempt->guests = wider;
 		attempt->hits = hits;
 	}
 	return holds;
@@ -167,14 +165,13 @@ static bool try_narrower(struct attempt *attempt, enum testbed_share share)
 /* A device that a program found by its path needs a module that no call names. */
 static void drop_modules(struct attempt *attempt)
 {
-	if (try_narrower(attempt, TESTBED_NONE) || attempt->trials.best->timing.repeat_ms)
+	if (try_narrower(attempt, KEEP_NONE) || attempt->trials.best->timing.repeat_ms)
 		return;
-	while (try_narrower(attempt, TESTBED_FIRST_HALF) ||
-	       try_narrower(attempt, TESTBED_SECOND_HALF))
+	while (try_narrower(attempt, KEEP_FIRST_HALF) || try_narrower(attempt, KEEP_SECOND_HALF))
 		continue;
 }
 
-static char *needs_of(const struct machine *machine)
+static char *describe_requirements(const struct machine *machine)
 {
 	const struct machine_spec *spec = machine_spec(machine);
 	g_autofree char *arguments = guest_options_chosen_arguments(spec->options);
@@ -204,27 +201,26 @@ static char *verify_source(struct attempt *attempt, const char *source)
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (replay_file(attempt->machine, file, replay_limit_ms(trials->best), &outcome,
+		if (replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), &outcome,
 				&trials->failure))
 			hits += trials_judge(trials, &outcome);
 	}
 	return g_strdup_printf("repro.c crashed %u of %u times", hits, attempt->runs);
 }
 
-static bool write_reproducers(struct attempt *attempt, const char *folder, GString *verdict,
-			      GError **err)
+static bool write_reproducers(struct attempt *attempt, GString *verdict, GError **err)
 {
 	const struct trials *trials = &attempt->trials;
 	g_autoptr(GString) source = g_string_new(NULL), text = g_string_new(NULL);
-	g_autofree char *needs = needs_of(attempt->machine);
+	g_autofree char *needs = describe_requirements(machine_of(attempt));
 
 	source_write(trials->best,
 		     &(struct source_spec){
 			     .title = trials->title,
-			     .kernel = machine_spec(attempt->machine)->kernel->release,
+			     .kernel = machine_spec(machine_of(attempt))->kernel->release,
 			     .needs = needs,
 			     .blocks = trials->outcome.blocked,
-			     .sandbox = machine_spec(attempt->machine)->options->sandbox },
+			     .sandbox = machine_spec(machine_of(attempt))->options->sandbox },
 		     source);
 	g_autofree char *of_source = verify_source(attempt, source->str);
 	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n", attempt->hits,
@@ -232,13 +228,12 @@ static bool write_reproducers(struct attempt *attempt, const char *folder, GStri
 	g_string_append_printf(text, "# %s\n", trials->title);
 	script_print(trials->best, text);
 	return trials->failure ||
-	       (testbed_record(attempt->testbed, err) &&
-		folder_write(folder, CRASH_FILE_REPRO_C, source->str, source->len, err) &&
-		folder_write(folder, CRASH_FILE_REPRO_PROG, text->str, text->len, err));
+	       (repro_guests_record(attempt->guests, err) &&
+		folder_write(attempt->folder, CRASH_FILE_REPRO_C, source->str, source->len, err) &&
+		folder_write(attempt->folder, CRASH_FILE_REPRO_PROG, text->str, text->len, err));
 }
 
-static bool write_log(const struct attempt *attempt, const char *folder, GString *out,
-		      int64_t started_at, GError **err)
+static bool write_log(const struct attempt *attempt, GString *out, int64_t started_at, GError **err)
 {
 	const GPtrArray *others = attempt->trials.others;
 
@@ -252,20 +247,7 @@ static bool write_log(const struct attempt *attempt, const char *folder, GString
 		g_string_append_printf(out, "  %s\n", (const char *)others->pdata[i]);
 
 	g_autofree char *text = printable_new(out->str, out->len);
-	return folder_write(folder, CRASH_FILE_REPRO_LOG, text, strlen(text), err);
-}
-
-/* A long history may need hundreds of modules, and a quick attempt only those of its end. */
-static bool begin(struct attempt *attempt, const struct script *recent, bool only_if_quick,
-		  GError **err)
-{
-	g_autoptr(Script) running = only_if_quick ? ladder_first_script(recent) : NULL;
-	struct testbed *testbed =
-		testbed_new(attempt->base, attempt->folder, attempt->report, running, err);
-
-	if (testbed)
-		enter(attempt, testbed);
-	return testbed;
+	return folder_write(attempt->folder, CRASH_FILE_REPRO_LOG, text, strlen(text), err);
 }
 
 static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_at, GError **err)
@@ -274,15 +256,14 @@ static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_
 
 	if (attempt->hits) {
 		drop_modules(attempt);
-		if (!write_reproducers(attempt, attempt->folder, verdict, err))
+		if (!write_reproducers(attempt, verdict, err))
 			return false;
 	}
 	if (attempt->trials.failure) {
 		g_propagate_error(err, g_steal_pointer(&attempt->trials.failure));
 		return false;
 	}
-	return (!attempt->hits && only_if_quick) ||
-	       write_log(attempt, attempt->folder, verdict, started_at, err);
+	return (!attempt->hits && only_if_quick) || write_log(attempt, verdict, started_at, err);
 }
 
 bool reproduce(struct machine *base, const struct catalog *catalog, const char *folder,
@@ -296,10 +277,14 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	bool ran_any = crash_folder_file_size(folder, CRASH_FILE_RECENT) != 0;
 	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
 	g_autoptr(GString) log = g_string_new(NULL);
-	struct attempt attempt = { base, folder, text, .log = log,
-				   .trials = { run_script, .title = title } };
+	struct attempt attempt = { folder, .log = log,
+				   .trials = { run_script, &attempt, .title = title } };
 
-	if (!title || (ran_any && (!recent || !begin(&attempt, recent, only_if_quick, err))))
+	if (!title || (ran_any && !recent))
+		return false;
+	/* A long history may need hundreds of modules, and a quick try only those of its end. */
+	g_autoptr(Script) running = recent && only_if_quick ? guesses_first_script(recent) : NULL;
+	if (recent && !(attempt.guests = repro_guests_new(base, folder, text, running, err)))
 		return false;
 	if (report && !report->lacks_owner)
 		attempt.trials.title_today = report->title;
@@ -316,7 +301,7 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	else if ((done = finish(&attempt, only_if_quick, started_at, err)) && attempt.hits)
 		found->script = g_steal_pointer(&attempt.trials.best);
 	trials_clear(&attempt.trials);
-	testbed_free(attempt.testbed);
+	repro_guests_free(attempt.guests);
 	return done;
 }
 

@@ -4,7 +4,7 @@ void trials_clear(struct trials *trials)
 {
 	g_clear_pointer(&trials->best, script_free);
 	outcome_clear(&trials->outcome);
-	g_clear_pointer(&trials->refuted, g_hash_table_unref);
+	g_clear_pointer(&trials->failed, g_hash_table_unref);
 	g_clear_pointer(&trials->others, g_ptr_array_unref);
 	g_clear_error(&trials->failure);
 }
@@ -54,14 +54,14 @@ bool trials_try(struct trials *trials, struct script *taken)
 	trials->out_of_time = trials->deadline && g_get_monotonic_time() > trials->deadline;
 	if (trials_are_over(trials) || !script->steps->len)
 		return false;
-	if (!trials->refuted)
-		trials->refuted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	if (!trials->failed)
+		trials->failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autofree char *digest = digest_of(script);
-	if (g_hash_table_contains(trials->refuted, digest) ||
+	if (g_hash_table_contains(trials->failed, digest) ||
 	    !trials->run(trials->data, script, true, &outcome, &trials->failure))
 		return false;
 	if (!trials_judge(trials, &outcome)) {
-		g_hash_table_add(trials->refuted, g_steal_pointer(&digest));
+		g_hash_table_add(trials->failed, g_steal_pointer(&digest));
 		return false;
 	}
 	if (outcome.steps_begun && outcome.steps_begun < script->steps->len)

@@ -16,9 +16,9 @@ struct trials {
 	struct script *best;    /* the last that gave the title, or NULL */
 	struct outcome outcome; /* of that run */
 	unsigned count;
-	GHashTable *refuted; /* digests of scripts that did not */
-	GPtrArray *others;   /* titles that came instead */
-	int64_t deadline;    /* after which trials_try() refuses all; 0: none */
+	GHashTable *failed; /* digests of scripts that did not */
+	GPtrArray *others;  /* titles that came instead */
+	int64_t deadline;   /* after which trials_try() refuses all; 0: none */
 	bool out_of_time;
 	GError *failure; /* after which it does so too */
 };

@@ -25,8 +25,9 @@ void conditions_copy(struct database *db, struct database *from)
 	sqlite3_stmt *row = query_all(from);
 
 	while (database_row(from, row)) {
-		g_autofree char *name = printable_in(row, 0), *value = printable_in(row, 1);
-		g_autofree char *digest = printable_in(row, 2);
+		g_autofree char *name = database_printable(row, 0),
+				*value = database_printable(row, 1);
+		g_autofree char *digest = database_printable(row, 2);
 
 		add(db, &(struct store_condition){ name, value, digest });
 	}
@@ -38,8 +39,9 @@ static void compare_each(struct database *db, const struct store_run *run, GPtrA
 	sqlite3_stmt *row = query_all(db);
 
 	while (database_row(db, row)) {
-		g_autofree char *name = printable_in(row, 0), *value = printable_in(row, 1);
-		g_autofree char *digest = printable_in(row, 2);
+		g_autofree char *name = database_printable(row, 0),
+				*value = database_printable(row, 1);
+		g_autofree char *digest = database_printable(row, 2);
 		size_t i = 0;
 
 		while (i < run->condition_count && !g_str_equal(run->conditions[i].name, name))
@@ -65,7 +67,7 @@ char *conditions_compare(struct database *db, const struct store_run *run)
 	sqlite3_stmt *row = database_query(
 		db,
 		"SELECT coverage, kernel_digest != ?, (SELECT text FROM aim) IS NOT ? FROM measure",
-		"ss", run->kernel_digest, run->aim);
+		"ss", run->kernel_digest, run->steering);
 
 	if (has_rows)
 		compare_each(db, run, clauses);
@@ -73,7 +75,7 @@ char *conditions_compare(struct database *db, const struct store_run *run)
 	/* A campaign of a format before 4 has only the digests. */
 	bool is_explained = clauses->len;
 	while (database_row(db, row)) {
-		g_autofree char *coverage = printable_in(row, 0);
+		g_autofree char *coverage = database_printable(row, 0);
 
 		if (!is_explained && sqlite3_column_int(row, 1))
 			add_clause(clauses,

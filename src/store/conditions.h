@@ -1,6 +1,7 @@
 /* What the stored coverage was measured under, so that a run that drops it can say why. */
 #pragma once
-#include "store/private.h"
+#include "store/database.h"
+#include "store/run.h"
 
 /* How @run differs, as clauses with semicolons between. The caller frees it. */
 char *conditions_compare(struct database *db, const struct store_run *run);

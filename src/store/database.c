@@ -1,10 +1,12 @@
 #include "store/database.h"
 
 #include "base/failure.h"
+#include "base/printable.h"
 
 #include <stdarg.h>
 #include <unistd.h>
 
+#define LONGEST_TEXT 4096
 #define APPLICATION_ID 0x74726170
 #define FORMAT_VERSION 4
 #define BUSY_TIMEOUT_MS 1000
@@ -273,4 +275,13 @@ bool database_check(const struct database *db, GError **err)
 	if (db->failure)
 		g_propagate_error(err, g_error_copy(db->failure));
 	return !db->failure;
+}
+
+char *database_printable(sqlite3_stmt *row, int column)
+{
+	const char *text = (const char *)sqlite3_column_text(row, column);
+
+	return g_strdelimit(
+		printable_new(text, MIN(sqlite3_column_bytes(row, column), LONGEST_TEXT)), "\t\n",
+		'?');
 }

@@ -30,6 +30,9 @@ bool database_row(struct database *db, sqlite3_stmt *statement);
 /* The one number that @sql yields, or 0. */
 int64_t database_number(struct database *db, const char *sql);
 
+/* A column that may come from someone else, as one printable line. The caller frees it. */
+char *database_printable(sqlite3_stmt *row, int column);
+
 /* How many rows the last statement changed. */
 int database_changes(const struct database *db);
 

@@ -3,7 +3,7 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
-#include "store/private.h"
+#include "store/files.h"
 #include "store/reproducer.h"
 
 #include <errno.h>

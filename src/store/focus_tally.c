@@ -1,7 +1,6 @@
 #include "store/focus_tally.h"
 
 #include "base/order.h"
-#include "store/private.h"
 
 #include <stdlib.h>
 
@@ -29,7 +28,7 @@ static const char *keep_name(struct focus_tally *tally, char *name)
 /* The index of the function that @row is a part of. @known has that, plus 1, by module and name. */
 static unsigned find_function(struct focus_tally *tally, GHashTable *known, sqlite3_stmt *row)
 {
-	g_autofree char *name = printable_in(row, 2), *module = printable_in(row, 3);
+	g_autofree char *name = database_printable(row, 2), *module = database_printable(row, 3);
 	g_autofree char *key = g_strconcat(module, "\n", name, NULL);
 	unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
 

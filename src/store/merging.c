@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "store/conditions.h"
+#include "store/private.h"
 #include "store/recovery.h"
 #include "store/reproducer.h"
 
@@ -72,7 +73,7 @@ static char *measure_of(struct store *store, int column)
 	char *text = NULL;
 
 	while (database_row(store->db, row))
-		text = text ?: printable_in(row, column);
+		text = text ?: database_printable(row, column);
 	return text;
 }
 
@@ -155,7 +156,7 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 	for (size_t i = 0; i < theirs->crashes->len; i++) {
 		const struct crash_count *crash =
 			&g_array_index(theirs->crashes, struct crash_count, i);
-		autoclose int folder = open_crash(from, crash);
+		autoclose int folder = open_crash(from->folder, crash->dir);
 
 		if (folder < 0)
 			raise_count(store, crash->title, crash->count);

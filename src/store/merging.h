@@ -3,8 +3,8 @@
 #include "store/store.h"
 
 /*
- * Makes room for other evidence, and keeps this, which may be of another bug with the same title.
- * Returns false if it could not.
+ * Moves the crash folder @folder to replaced/, to make room for another. It is kept, since it may
+ * be of another bug with the same title. Returns false if it could not be moved.
  */
 bool store_shelve_crash(const struct store *store, const char *folder);
 

@@ -2,26 +2,16 @@
 #include "base/printable.h"
 #include "crash/folder/names.h"
 #include "store/private.h"
+#include "store/store.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define LONGEST_TEXT 4096
 #define LONGEST_STATE 16384
 
 static const char *text_in(sqlite3_stmt *row, int column)
 {
 	return (const char *)sqlite3_column_text(row, column);
-}
-
-char *printable_in(sqlite3_stmt *row, int column)
-{
-	const char *text = text_in(row, column);
-
-	return g_strdelimit(
-		printable_new(text, MIN(sqlite3_column_bytes(row, column), LONGEST_TEXT)), "\t\n",
-		'?');
 }
 
 static double bounded_in(sqlite3_stmt *row, int column)
@@ -86,7 +76,8 @@ void store_each_block(struct store *store, void (*visit)(const struct store_bloc
 		"SELECT location, address, function, module FROM blocks ORDER BY address", "");
 
 	while (database_row(store->db, row)) {
-		g_autofree char *function = printable_in(row, 2), *module = printable_in(row, 3);
+		g_autofree char *function = database_printable(row, 2),
+				*module = database_printable(row, 3);
 
 		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
 					     sqlite3_column_int64(row, 1),
@@ -104,7 +95,7 @@ void store_each_binary(struct store *store, void (*visit)(const struct store_bin
 		"");
 
 	while (database_row(store->db, row)) {
-		g_autofree char *module = printable_in(row, 0);
+		g_autofree char *module = database_printable(row, 0);
 		const void *blob = sqlite3_column_blob(row, 4);
 		g_autoptr(GBytes) copy =
 			blob ? g_bytes_new(blob, sqlite3_column_bytes(row, 4)) : NULL;
@@ -122,7 +113,8 @@ void store_each_section(struct store *store, void (*visit)(const struct store_se
 		database_query(store->db, "SELECT module, name, location, size FROM sections", "");
 
 	while (database_row(store->db, row)) {
-		g_autofree char *module = printable_in(row, 0), *name = printable_in(row, 1);
+		g_autofree char *module = database_printable(row, 0),
+				*name = database_printable(row, 1);
 
 		visit(&(struct store_section){ module, name, sqlite3_column_int64(row, 2),
 					       sqlite3_column_int64(row, 3) },
@@ -139,7 +131,7 @@ void store_each_watch(struct store *store, void (*visit)(const struct store_watc
 
 	while (database_row(store->db, row)) {
 		g_autofree char *text = printable_line(text_in(row, 1));
-		g_autofree char *caps = printable_in(row, 2);
+		g_autofree char *caps = database_printable(row, 2);
 
 		visit(&(struct store_watch){ sqlite3_column_int(row, 0), text,
 					     *caps ? caps : NULL },
@@ -190,7 +182,7 @@ void store_each_call(struct store *store, void (*visit)(const struct store_call 
 			       "");
 
 	while (database_row(store->db, row)) {
-		g_autofree char *name = printable_in(row, 0);
+		g_autofree char *name = database_printable(row, 0);
 
 		visit(&(struct store_call){ name, sqlite3_column_int64(row, 1),
 					    sqlite3_column_int64(row, 2),
@@ -218,28 +210,6 @@ void store_each_moment(struct store *store, void (*visit)(const struct store_mom
 		      data);
 }
 
-int open_crash(const struct store *store, const struct crash_count *crash)
-{
-	g_auto(GStrv) steps = g_strsplit(crash->dir + strlen(store->folder), "/", 0);
-	autoclose int at = open(store->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-
-	for (char **step = steps; *step; step++) {
-		if (g_str_equal(*step, ".."))
-			return -1;
-		int next = openat(at, **step ? *step : ".",
-				  O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-
-		close_fd(&at);
-		at = next;
-	}
-	return g_steal_fd(&at);
-}
-
-static bool has_plain_file(int folder, const char *name, struct stat *status)
-{
-	return !fstatat(folder, name, status, AT_SYMLINK_NOFOLLOW) && S_ISREG(status->st_mode);
-}
-
 static enum crash_state state_of(int opened)
 {
 	autoclose int folder = opened;
@@ -251,25 +221,10 @@ static enum crash_state state_of(int opened)
 								     : CRASH_UNTRIED;
 }
 
-char *read_plain_file(int folder, const char *name, size_t most, bool from_end, uint64_t *size)
-{
-	struct stat status;
-
-	if (!has_plain_file(folder, name, &status))
-		return NULL;
-	autoclose int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	size_t wanted = MIN(most, (size_t)status.st_size);
-	g_autofree char *bytes = g_malloc(wanted + 1);
-	ssize_t got = pread(fd, bytes, wanted, from_end ? status.st_size - wanted : 0);
-
-	*size = status.st_size;
-	return got < 0 ? NULL : printable_new(bytes, got);
-}
-
 char *store_crash_file(struct store *store, const struct crash_count *crash, const char *name,
 		       size_t most, bool from_end, uint64_t *size)
 {
-	autoclose int folder = open_crash(store, crash);
+	autoclose int folder = open_crash(store->folder, crash->dir);
 
 	return read_plain_file(folder, name, most, from_end, size);
 }
@@ -290,11 +245,11 @@ GArray *store_crashes(struct store *store)
 
 	g_array_set_clear_func(crashes, clear_crash);
 	while (database_row(store->db, row)) {
-		g_autofree char *folder = printable_in(row, 1);
-		struct crash_count crash = { printable_in(row, 0), store_path(store, folder),
+		g_autofree char *folder = database_printable(row, 1);
+		struct crash_count crash = { database_printable(row, 0), store_path(store, folder),
 					     sqlite3_column_int64(row, 2), CRASH_UNTRIED };
 
-		crash.state = state_of(open_crash(store, &crash));
+		crash.state = state_of(open_crash(store->folder, crash.dir));
 		g_array_append_val(crashes, crash);
 	}
 	return crashes;
@@ -311,9 +266,9 @@ static void read_last_run(struct store *store, struct summary *summary)
 					   "");
 
 	while (database_row(store->db, row)) {
-		summary->kernel = printable_in(row, 0);
-		summary->accel = printable_in(row, 1);
-		summary->coverage = printable_in(row, 2);
+		summary->kernel = database_printable(row, 0);
+		summary->accel = database_printable(row, 1);
+		summary->coverage = database_printable(row, 2);
 		summary->run = (struct run_stats){
 			bounded_in(row, 3),           bounded_in(row, 4),
 			sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6),

@@ -43,7 +43,7 @@ struct recovery {
 
 static bool look_at(const struct store *store, enum open_file file, struct stat *status)
 {
-	g_autofree char *path = store_path(store, names[file]);
+	g_autofree char *path = g_build_filename(store->folder, names[file], NULL);
 
 	return !stat(path, status);
 }
@@ -109,7 +109,7 @@ static bool restore_lock(struct store *store, GError **err)
 
 static bool restore_database(struct store *store, GError **err)
 {
-	g_autofree char *path = store_path(store, STORE_DATABASE);
+	g_autofree char *path = g_build_filename(store->folder, STORE_DATABASE, NULL);
 
 	if (!access(path, F_OK) && !is_in_place(store, FILE_DATABASE))
 		return fail(err, FAILURE_CANNOT_RUN,
@@ -120,7 +120,7 @@ static bool restore_database(struct store *store, GError **err)
 	if (!copy || !database_copy(store->db, copy, err))
 		return false;
 	for (enum open_file file = FILE_LOG; file < FILE_COUNT; file++) {
-		g_autofree char *stale = store_path(store, names[file]);
+		g_autofree char *stale = g_build_filename(store->folder, names[file], NULL);
 
 		unlink(stale);
 	}
@@ -204,15 +204,14 @@ static bool restore_crash(const struct kept_folder *kept, const char *folder, GE
 }
 
 /* Sets @gone to the name of what was missing, unless it is set. */
-static bool check_crashes(struct store *store, const char **gone, GError **err)
+static bool check_crashes(struct store *store, const GArray *crashes, const char **gone,
+			  GError **err)
 {
-	g_autoptr(GArray) crashes = store_crashes(store);
-
 	for (size_t i = 0; i < crashes->len; i++) {
 		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
 		const struct kept_folder *kept =
 			g_hash_table_lookup(store->recovery->folders, crash->dir);
-		autoclose int folder = open_crash(store, crash);
+		autoclose int folder = open_crash(store->folder, crash->dir);
 		g_autofree char *title = g_build_filename(crash->dir, CRASH_FILE_TITLE, NULL);
 
 		if (!access(title, F_OK)) {
@@ -226,7 +225,7 @@ static bool check_crashes(struct store *store, const char **gone, GError **err)
 	return true;
 }
 
-static bool check_all(struct store *store, const char **gone, GError **err)
+static bool check_all(struct store *store, const GArray *crashes, const char **gone, GError **err)
 {
 	bool has_database = is_in_place(store, FILE_DATABASE) && is_in_place(store, FILE_LOG) &&
 			    is_in_place(store, FILE_INDEX);
@@ -241,22 +240,22 @@ static bool check_all(struct store *store, const char **gone, GError **err)
 		if (!restore_database(store, err))
 			return false;
 	}
-	return check_crashes(store, gone, err);
+	return check_crashes(store, crashes, gone, err);
 }
 
-bool recovery_check(struct store *store, GError **err)
+bool recovery_check(struct store *store, const GArray *crashes, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 	const char *gone = NULL;
 
-	for (int tries = 1; !check_all(store, &gone, &cause) && tries < TRIES; tries++) {
+	for (int tries = 1; !check_all(store, crashes, &gone, &cause) && tries < TRIES; tries++) {
 		g_clear_error(&cause);
 		g_usleep(TRY_AGAIN_US);
 	}
 	if (!gone)
 		return true;
 
-	g_autofree char *path = store_path(store, gone);
+	g_autofree char *path = g_build_filename(store->folder, gone, NULL);
 	if (cause)
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "%s was deleted or moved during the run, and cannot be made again: %s",

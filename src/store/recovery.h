@@ -9,8 +9,8 @@
 struct recovery *recovery_new(const struct store *store);
 void recovery_free(struct recovery *recovery); /* accepts NULL */
 
-/* Between two transactions. It may replace the store's lock and database. */
-bool recovery_check(struct store *store, GError **err);
+/* Between two transactions, with store_crashes(). It may replace the lock and the database. */
+bool recovery_check(struct store *store, const GArray *crashes, GError **err);
 
 /* The crash folder @folder was put away on purpose. */
 void recovery_forget(struct recovery *recovery, const char *folder);

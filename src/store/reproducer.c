@@ -3,7 +3,7 @@
 #include "base/autoclose.h"
 #include "base/order.h"
 #include "crash/folder/names.h"
-#include "store/private.h"
+#include "store/files.h"
 
 #include <fcntl.h>
 #include <string.h>

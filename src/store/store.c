@@ -3,12 +3,11 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "store/conditions.h"
+#include "store/private.h"
 #include "store/recovery.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #define LONGEST_SLUG 80
@@ -25,22 +24,6 @@ static struct store *store_new(const char *folder)
 char *store_path(const struct store *store, const char *name)
 {
 	return g_build_filename(store->folder, name, NULL);
-}
-
-/* The kernel lets go of the lock when we die, so it is never stale. */
-int lock_folder(const char *folder)
-{
-	g_autofree char *path = g_build_filename(folder, STORE_LOCK, NULL);
-	int lock = g_mkdir_with_parents(folder, 0777)
-			   ? -1
-			   : open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-
-	if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB)) {
-		close(lock);
-		errno = EWOULDBLOCK;
-		return -1;
-	}
-	return lock;
 }
 
 static bool take_lock(struct store *store, const char *folder, GError **err)
@@ -119,7 +102,8 @@ bool store_commit(struct store *store, GError **err)
 	if (!database_check(store->db, err))
 		return false;
 
-	bool is_whole = recovery_check(store, err);
+	g_autoptr(GArray) crashes = store_crashes(store);
+	bool is_whole = recovery_check(store, crashes, err);
 	database_do(store->db, "BEGIN IMMEDIATE", "");
 	return is_whole && database_check(store->db, err);
 }
@@ -142,7 +126,8 @@ uint64_t store_begin_run(struct store *store, const struct store_run *run)
 	database_do(db,
 		    "DELETE FROM measure WHERE kernel_digest != ? OR "
 		    "(? AND (coverage != ? OR (SELECT text FROM aim) IS NOT ?))",
-		    "siss", run->kernel_digest, (int64_t)run->measures, run->coverage, run->aim);
+		    "siss", run->kernel_digest, (int64_t)run->measures, run->coverage,
+		    run->steering);
 	bool is_kept = database_number(db, "SELECT count(*) FROM measure");
 
 	if (!is_kept || run->measures)
@@ -160,8 +145,8 @@ uint64_t store_begin_run(struct store *store, const struct store_run *run)
 		database_do(db, "UPDATE programs SET measured = 0", "");
 		database_do(db, "INSERT INTO measure VALUES (?, ?)", "ss", run->kernel_digest,
 			    run->coverage);
-		if (run->measures && run->aim)
-			database_do(db, "INSERT INTO aim VALUES (?)", "s", run->aim);
+		if (run->measures && run->steering)
+			database_do(db, "INSERT INTO aim VALUES (?)", "s", run->steering);
 	}
 	database_do(db,
 		    "INSERT INTO runs (started_at, kernel, accel, coverage) "

@@ -3,6 +3,7 @@
  * store_commit(), which also reports any failure since the last one. Not thread-safe.
  */
 #pragma once
+#include "store/run.h"
 #include "store/summary.h"
 
 #include <stdbool.h>
@@ -29,28 +30,14 @@ bool store_commit(struct store *store, GError **err);
 /* The path of what was made again since the last call, or NULL. The caller frees it. */
 char *store_take_restored(struct store *store);
 
-/* One of the things that coverage depends on, as the user knows it. */
-struct store_condition {
-	const char *name;           /* such as "the kernel" or "module tun" */
-	const char *value, *digest; /* the first is shown; either may be NULL */
-};
-
-struct store_run {
-	const char *kernel, *kernel_digest, *accel, *coverage;
-	bool measures;   /* false if the run has no source of coverage */
-	const char *aim; /* tells one choice of focus and watches from another; NULL for none */
-	const struct store_condition *conditions; /* what the digest and the aim stand for */
-	size_t condition_count;
-};
-
 /* How @run differs from those that measured the coverage, in words. The caller frees it. */
 char *store_changes(struct store *store, const struct store_run *run);
 
 /*
  * Coverage from another kernel or another source means nothing here, so it is dropped and the
- * programs are marked as not measured. So it is with another aim. The focus, watches and states
- * go with it. A run that does not measure has no aim, and keeps the one that was there.
- * Returns how many blocks were dropped.
+ * programs are marked as not measured. The same happens when the focus or the watches change. The
+ * stored focus, watches and states go with the coverage. A run that does not measure has no
+ * steering, and keeps what was there. Returns how many blocks were dropped.
  */
 uint64_t store_begin_run(struct store *store, const struct store_run *run);
 void store_update_run(struct store *store, const struct run_stats *stats);
@@ -133,8 +120,6 @@ void store_add_state(struct store *store, const struct store_state *state);
 
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
-
-#define STORE_CRASHES "crashes"
 
 /* The absolute path that a crash's folder has; the caller frees it. */
 char *store_crash_folder(const struct store *store, const char *title);

@@ -18,6 +18,8 @@ enum crash_state {
 	CRASH_REPRODUCED,     /* repro.prog */
 };
 
+#define STORE_CRASHES "crashes" /* in the campaign's folder */
+
 struct crash_count {
 	char *title;
 	char *dir; /* absolute */

@@ -1,6 +1,7 @@
 #include "vm/guest.h"
 
 #include "base/failure.h"
+#include "crash/parse/scan.h"
 #include "prog/csource/source.h"
 #include "vm/health/health.h"
 #include "vm/health/oom.h"
@@ -212,7 +213,7 @@ int64_t guest_overdue_us(struct guest *guest)
 }
 
 /* GUEST_REPORTED if the report shows a fault of the kernel's; else what it does show. */
-static enum guest_state weigh(struct guest *guest, struct report *report)
+static enum guest_state classify_report(struct guest *guest, struct report *report)
 {
 	if (guest->has_racing_emulator && report_is_lone_breakpoint(report))
 		return GUEST_MISLED;
@@ -239,7 +240,7 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	g_autoptr(Report) report = console->reporting || otherwise != GUEST_RUNNING
 					   ? report_find(console->text->str + console->noise_length)
 					   : NULL;
-	enum guest_state state = report ? weigh(guest, report) : otherwise;
+	enum guest_state state = report ? classify_report(guest, report) : otherwise;
 
 	if (state == GUEST_REPORTED) {
 		guest->report = g_steal_pointer(&report);
@@ -295,7 +296,7 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	console_take(&guest->console, qemu_output(instance->qemu), !alive);
 	guest->was_starved = steal_is_recent(instance->steal);
 	if (guest->console.reporting && alive)
-		health_hear_report(instance, &guest->console);
+		health_await_report(instance, &guest->console);
 	if (!intact || !alive)
 		return conclude(guest, intact ? how_it_ended(guest) : GUEST_DAMAGED);
 	judge_jobs(guest, last_before ? last_before->next : finished->head);

@@ -1,5 +1,4 @@
-/* A guest that runs programs, and the watch on its health. It belongs to the thread that starts it.
- */
+/* A guest that runs programs, and the checks on its health. Its starting thread owns it. */
 #pragma once
 #include "crash/parse/report.h"
 #include "vm/machine.h"

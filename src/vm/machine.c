@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/printable.h"
-#include "crash/parse/report.h"
+#include "crash/saved/saved.h"
 #include "kernel/files/image.h"
 #include "kernel/files/pvh.h"
 #include "vm/qemu/detect.h"
@@ -23,8 +23,8 @@ struct machine {
 	struct region *kernel, *initramfs, *plugin;
 	struct region *unpacked;   /* the ELF file in the image, */
 	struct object *elf;        /* or NULL if it cannot be had */
-	struct region *own_filter; /* NULL in an extension, */
-	GPtrArray *own_modules;    /* and this but in one */
+	struct region *own_filter; /* NULL if it shares its base's */
+	GPtrArray *own_modules;    /* NULL unless it has a base */
 	enum accel wanted_accel;   /* which an extension takes from its base */
 	GAsyncQueue *notes;
 	char *why_no_snapshot; /* set once, atomically */
@@ -153,7 +153,7 @@ static struct instance *boot(const struct machine *machine, GError **err)
 	return g_steal_pointer(&instance);
 }
 
-static bool furnish(const struct machine *machine, struct instance *instance, GError **err)
+static bool prepare(const struct machine *machine, struct instance *instance, GError **err)
 {
 	for (size_t i = 0; i < machine->spec.modules->len; i++)
 		if (!agent_load_module(instance, machine->spec.modules->pdata[i], err))
@@ -178,7 +178,7 @@ static bool check_features(struct machine *machine, struct instance *instance, G
 	return true;
 }
 
-static bool settle_coverage(struct machine *machine, GError **err)
+static bool choose_coverage(struct machine *machine, GError **err)
 {
 	enum coverage coverage = machine->spec.options->coverage;
 	bool has_kcov = machine->facts.features & WIRE_HAS_KCOV;
@@ -233,7 +233,7 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 		machine->instance_spec.plugin = machine->plugin;
 
 	g_autoptr(Instance) instance = boot_quickly(machine, err);
-	return instance && check_features(machine, instance, err) && settle_coverage(machine, err)
+	return instance && check_features(machine, instance, err) && choose_coverage(machine, err)
 		       ? g_steal_pointer(&instance)
 		       : NULL;
 }
@@ -314,7 +314,7 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 	g_autoptr(Instance) instance = boot_best(machine, err);
 	if (!instance)
 		return NULL;
-	if (!furnish(machine, instance, err)) {
+	if (!prepare(machine, instance, err)) {
 		keep_console(machine, instance);
 		return NULL;
 	}
@@ -356,7 +356,7 @@ static struct instance *boot_again(struct machine *machine, GError **err)
 	if (cause)
 		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
 				 cause);
-	if (!(instance = boot(machine, err)) || !furnish(machine, instance, err))
+	if (!(instance = boot(machine, err)) || !prepare(machine, instance, err))
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
 	g_autoptr(GArray) zones = find_zones(machine, instance, err);

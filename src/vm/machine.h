@@ -26,8 +26,7 @@ struct machine_facts {
 	unsigned features;         /* enum wire_features */
 	char *digest;              /* of the kernel and the modules */
 
-	/* Of the boot and the loading of modules. They are set also if a module failed; else NULL.
-	 */
+	/* Of the boot and the loading of modules. These are set even if a module failed. */
 	char *boot_console;
 	GPtrArray *boot_reports;
 };
@@ -35,9 +34,9 @@ struct machine_facts {
 struct machine *machine_new(const struct machine_spec *spec, GError **err);
 
 /*
- * Another machine, which has the kernel's modules @names as spares, after those of @base. The two
- * share their filter, and agree on the locations that both have. @base must have settled, and
- * must outlive it.
+ * Another machine, which has the kernel's modules @names as optional ones, after those of @base.
+ * The two share their filter, and agree on the locations that both have. @base must have settled,
+ * and must outlive it.
  */
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err);
 
@@ -73,7 +72,7 @@ char *machine_take_note(struct machine *machine);
 /* Why guests have to boot, and are not restored; or NULL. */
 const char *machine_why_no_snapshot(struct machine *machine);
 
-/* Whether the first guest took @module. A spare may have failed to load. */
+/* Whether the first guest took @module. An optional one may have failed to load. */
 bool machine_has_loaded(const struct machine *machine, const char *module);
 
 /* The filter of wire/edges.h, which all guests share. */

@@ -1,7 +1,8 @@
-#include "crash/parse/report.h"
+#include "crash/parse/scan.h"
 
 #include "base/rng.h"
 #include "crash/parse/rustname.h"
+#include "crash/saved/saved.h"
 
 #include <string.h>
 

@@ -43,7 +43,7 @@ static struct summary *summary_for(const struct status_case *c)
 
 	store_begin_run(store,
 			&(struct store_run){ "6.12", "k", "tcg", c->kcov ? "kcov" : "emulator",
-					     true, .aim = "a" });
+					     true, .steering = "a" });
 	store_update_run(store, &(struct run_stats){ .seconds = 60, .programs = 1 });
 	for (unsigned i = 0; i < c->functions; i++) {
 		g_autofree char *name = g_strdup_printf("f%u", i);

@@ -7,14 +7,14 @@
 /* clang-format off */
 static const struct resume_case {
 	const char *name, *first_aim;
-	const char *kernel, *coverage, *aim; /* of the second run */
+	const char *kernel, *coverage, *steering; /* of the second run */
 	bool kept;
 } cases[] = {
-	{ "no-aim",         NULL, "k", "kcov",     NULL, true },
-	{ "same-aim",       "a",  "k", "kcov",     "a",  true },
-	{ "other-aim",      "a",  "k", "kcov",     "b",  false },
-	{ "aim-added",      NULL, "k", "kcov",     "a",  false },
-	{ "aim-dropped",    "a",  "k", "kcov",     NULL, false },
+	{ "no-steering",         NULL, "k", "kcov",     NULL, true },
+	{ "same-steering",       "a",  "k", "kcov",     "a",  true },
+	{ "other-steering",      "a",  "k", "kcov",     "b",  false },
+	{ "steering-added",      NULL, "k", "kcov",     "a",  false },
+	{ "steering-dropped",    "a",  "k", "kcov",     NULL, false },
 	{ "other-kernel",   "a",  "l", "kcov",     "a",  false },
 	{ "other-coverage", "a",  "k", "emulator", "a",  false },
 	{ "no-coverage",    "a",  "k", "none",     NULL, true },
@@ -35,10 +35,12 @@ static const struct store_state states[] = {
 };
 /* clang-format on */
 
-static void begin(struct store *store, const char *kernel, const char *coverage, const char *aim)
+static void begin(struct store *store, const char *kernel, const char *coverage,
+		  const char *steering)
 {
 	store_begin_run(store, &(struct store_run){ "6.12", kernel, "tcg", coverage,
-						    !g_str_equal(coverage, "none"), .aim = aim });
+						    !g_str_equal(coverage, "none"),
+						    .steering = steering });
 }
 
 static void add_block(struct store *store, uint32_t location)
@@ -86,7 +88,7 @@ static void test_resume(const void *data)
 	begin(store, "k", "kcov", c->first_aim);
 	fill(store);
 	check_kept(store, true);
-	begin(store, c->kernel, c->coverage, c->aim);
+	begin(store, c->kernel, c->coverage, c->steering);
 	check_kept(store, c->kept);
 	begin(store, "k", "kcov", c->first_aim);
 	check_kept(store, c->kept);
@@ -111,8 +113,9 @@ static void test_changes(void)
 						      { "--focus", NULL, "5" } };
 	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
 	g_autoptr(Store) store = store_open(folder, NULL);
-	const struct store_run first = { "6.1", "k", "tcg", "kcov", true, NULL, old, 4 };
-	const struct store_run second = { "6.12", "l", "tcg", "emulator", true, "a", new, 4 };
+	const struct store_run first = { "6.1", "k", "tcg", "kcov", true, .conditions = old, 4 };
+	const struct store_run second = { "6.12",          "l", "tcg", "emulator", true,
+					  .steering = "a", new, 4 };
 
 	/* As a campaign of an older format has it, until a run that keeps its coverage. */
 	begin(store, "k", "kcov", NULL);

@@ -3,7 +3,7 @@
 #include "base/folder.h"
 #include "base/printable.h"
 #include "base/textfile.h"
-#include "crash/parse/report.h"
+#include "crash/parse/scan.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -29,28 +29,28 @@ static bool write_all(const char *folder, GHashTable *files, GError **err)
 	return true;
 }
 
-bool crash_folder_rewrite(const struct evidence *evidence, const char *folder, GError **err)
+bool crash_folder_rewrite(const struct crash_files *files, const char *folder, GError **err)
 {
-	g_autofree char *title = evidence->title ? g_strconcat(evidence->title, "\n", NULL) : NULL;
+	g_autofree char *title = files->title ? g_strconcat(files->title, "\n", NULL) : NULL;
 	g_autofree char *log = g_build_filename(folder, CRASH_FILE_REPRO_LOG, NULL);
 
 	if (!write_text(folder, CRASH_FILE_TITLE, title, err) ||
-	    !write_text(folder, CRASH_FILE_REPORT, evidence->report, err) ||
-	    !write_text(folder, CRASH_FILE_CONSOLE, evidence->console, err) ||
-	    !write_text(folder, CRASH_FILE_POST_MORTEM, evidence->post_mortem, err) ||
-	    !write_text(folder, CRASH_FILE_RECENT, evidence->recent_programs, err) ||
-	    (evidence->attachments && !write_all(folder, evidence->attachments, err)))
+	    !write_text(folder, CRASH_FILE_REPORT, files->report, err) ||
+	    !write_text(folder, CRASH_FILE_CONSOLE, files->console, err) ||
+	    !write_text(folder, CRASH_FILE_POST_MORTEM, files->post_mortem, err) ||
+	    !write_text(folder, CRASH_FILE_RECENT, files->recent_programs, err) ||
+	    (files->attachments && !write_all(folder, files->attachments, err)))
 		return false;
 	unlink(log);
 	return true;
 }
 
-bool crash_folder_write(const struct evidence *evidence, const char *folder, GError **err)
+bool crash_folder_write(const struct crash_files *files, const char *folder, GError **err)
 {
 	g_autofree char *parent = g_path_get_dirname(folder);
 	g_autoptr(FolderDraft) draft = folder_draft_new(parent, err);
 
-	return draft && crash_folder_rewrite(evidence, draft, err) &&
+	return draft && crash_folder_rewrite(files, draft, err) &&
 	       folder_draft_publish(draft, folder, err);
 }
 

@@ -6,17 +6,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct evidence {
+struct crash_files {
 	const char *title, *report; /* NULL for a guest that was lost with no report */
 	const char *console, *recent_programs, *post_mortem;
 	GHashTable *attachments; /* GBytes by relative path */
 };
+#define evidence crash_files /* its old name, which src/fuzz still uses */
 
 /* Makes @folder, whole or not at all. One that exists is left as it is. */
-bool crash_folder_write(const struct evidence *evidence, const char *folder, GError **err);
+bool crash_folder_write(const struct crash_files *files, const char *folder, GError **err);
 
-/* Writes over the files of @folder, and so takes up a crash anew that did not reproduce. */
-bool crash_folder_rewrite(const struct evidence *evidence, const char *folder, GError **err);
+/* Writes over the files of @folder, and removes repro.log so that it is reproduced again. */
+bool crash_folder_rewrite(const struct crash_files *files, const char *folder, GError **err);
 
 /* In bytes; -1 if there is no such file. */
 int64_t crash_folder_file_size(const char *folder, const char *name);

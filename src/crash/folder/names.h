@@ -1,4 +1,4 @@
-/* The names in a crash folder, which those who write, store and show one all go by. */
+/* The names of the files in a crash folder. */
 #pragma once
 
 #define CRASH_FILE_TITLE "title"
@@ -8,6 +8,7 @@
 #define CRASH_FILE_RECENT "recent.prog"
 #define CRASH_FILE_REPRO_PROG "repro.prog"
 #define CRASH_FILE_REPRO_C "repro.c"
-#define CRASH_FILE_REPRO_LOG                                                                       \
-	"repro.log" /* written last: without it, reproduction is yet to be done */
 #define CRASH_FILE_GUEST_JSON "guest.json"
+
+/* Written last, so a folder without it is yet to be reproduced. */
+#define CRASH_FILE_REPRO_LOG "repro.log"

@@ -23,6 +23,9 @@
 	"recent printk recursion|NMI Watchdog|Bad page |unable to handle (?:kernel|page))"
 
 /*
+ * A new kind of report is one row: the pattern of its first line, and its name. The title is then
+ * "NAME in FUNCTION", and the report ends with its stack; kinds.h has fields for the exceptions.
+ *
  * A pattern matches from the start of a line, so that text which a program put inside some other
  * message is no report. The first row that matches decides. A name holds nothing that differs
  * from one time to the next; campaigns store it, so it does not change once it is released.

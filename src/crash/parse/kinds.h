@@ -36,9 +36,8 @@ struct kind {
 	const char *name; /* may refer to the groups of @start; NULL for noise */
 	enum kind_stage stage;
 	enum kind_blame blame;
-	struct pattern end; /* its last line, if that is not the end of its stack */
-	struct pattern
-		body; /* if given, it ends at the first line that is neither this nor a frame */
+	struct pattern end;    /* its last line, if that is not the end of its stack */
+	struct pattern body;   /* if given, any line but this or a frame ends the report */
 	struct pattern detail; /* the group of a line that matches is added to the name */
 	bool is_one_line;
 	bool may_repeat;    /* one fault may print several such lines before its stack */

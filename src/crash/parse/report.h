@@ -1,7 +1,4 @@
-/*
- * Finds a kernel's reports of bugs in a guest's console or in a saved log, and gives each a title,
- * as docs/titles.md says. The log may hold any bytes. Any thread may call these.
- */
+/* A kernel's report of a bug, with its title. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
@@ -15,22 +12,11 @@ struct report {
 	bool complete; /* its end is in the log, so more of the log would not change the title */
 	bool is_out_of_memory; /* the panic of a kernel that has no process left to kill */
 	bool killed_init;      /* the panic at the death of init, with no report before it */
-	bool lacks_owner; /* a slab report with no owner tracks: slub_debug=U may change its title
-			   */
+
+	/* A slab report with no owner tracks: slub_debug=U may change its title. */
+	bool lacks_owner;
 };
 typedef struct report Report;
-
-/* Whether one of a guest's @lines is the first line of a report. */
-bool report_starts_in(const char *lines);
-
-/* The first report in a guest's @console, or NULL. */
-struct report *report_find(const char *console);
-
-/*
- * The first @most reports in the @size bytes of @log, in order, in an array that frees them. It
- * looks behind any prefix, so a program that can write to the log can mislead it.
- */
-GPtrArray *report_find_all(const char *log, size_t size, unsigned most);
 
 /* Whether it is an oops at a breakpoint amid code, as patching makes, and not in padding. */
 bool report_is_lone_breakpoint(const struct report *report);

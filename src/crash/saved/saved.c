@@ -1,6 +1,7 @@
 #include "crash/saved/saved.h"
 
 #include "base/failure.h"
+#include "crash/parse/scan.h"
 #include "crash/saved/steps.h"
 
 /* From the outside in. The strings of JSON may have colours and line ends of their own. */
@@ -24,16 +25,16 @@ static void (*const steps[])(GString *in, GString *out) = {
 };
 /* clang-format on */
 
-GString *saved_log_restore(const char *log, size_t size)
+GPtrArray *report_find_all(const char *log, size_t size, unsigned most)
 {
-	GString *text = g_string_new_len(log, size);
-	g_autoptr(GString) spare = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new_len(log, size);
+	g_autoptr(GString) next = g_string_new(NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-		steps[i](text, g_string_truncate(spare, 0));
-		log_pass_on(spare, text);
+		steps[i](text, g_string_truncate(next, 0));
+		log_pass_on(next, text);
 	}
-	return text;
+	return report_find_in_restored(text, most);
 }
 
 bool saved_log_check(const GString *log, GError **err)

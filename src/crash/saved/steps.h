@@ -1,6 +1,6 @@
 /*
- * The steps of saved_log_restore(), each of which undoes one thing that happens to logs. A step
- * appends to @out, and passes on whatever is not its own. It may overwrite @in.
+ * The steps that turn a saved log back into what the kernel's console showed. Each undoes one thing
+ * that happens to logs: it appends to @out, and copies what it does not know. It may overwrite @in.
  */
 #pragma once
 #include <glib.h>

@@ -3,6 +3,7 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "report/dashboard/endpoint.h"
+#include "report/formats/formats.h"
 #include "report/html/page.h"
 
 #include <microhttpd.h>

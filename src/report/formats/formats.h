@@ -1,30 +1,23 @@
-/* A campaign, written out for people or for scripts. */
+/* The formats of `trapline report`. Each is a file in this folder, and a row of REPORT_FORMATS. */
 #pragma once
-#include "store/store.h"
+#include "report/job.h"
 
-/* All of it is borrowed. Only the first two are needed. */
-struct report_job {
-	struct store *store;
-	const struct summary *summary; /* of @store */
-	const char *kernel;            /* where the campaign's kernel is now */
-	char *const *sources;          /* folders of source, ending with NULL */
-	const int *stop;               /* once it is set, the result is not wanted */
-	GPtrArray *warnings;           /* gets sentences for the user, which it frees */
-};
+/*
+ * A row has the format's NAME, and whether it needs the kernel's source lines. The file NAME.c
+ * defines report_write_NAME(). The first row is the default.
+ */
+#define REPORT_FORMATS(ROW)                                                                        \
+	ROW(text, false)                                                                           \
+	ROW(json, false)                                                                           \
+	ROW(functions, false)                                                                      \
+	ROW(pcs, false)                                                                            \
+	ROW(html, true)                                                                            \
+	ROW(lcov, true)
 
-/* Appends to @out. A failure of the store shows in store_check(). */
-typedef bool report_writer(const struct report_job *job, GString *out, GError **err);
+#define DECLARE_WRITER(name, needs_lines) report_writer report_write_##name;
+REPORT_FORMATS(DECLARE_WRITER)
+#undef DECLARE_WRITER
 
-struct report_format {
-	const char *name;
-	report_writer *write;
-};
-
-/* These two need only the summary. Each appends to @out. */
+/* The first two again, for a caller that has only the summary. Each appends to @out. */
 void report_text(const struct summary *summary, GString *out);
 void report_json(const struct summary *summary, GString *out);
-
-report_writer report_write_json;
-
-/* Ends with a NULL name. */
-extern const struct report_format report_formats[];

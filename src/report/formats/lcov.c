@@ -1,9 +1,9 @@
-#include "report/formats/lcov.h"
-
+/* Coverage as a tracefile for genhtml and the like. A count is 1 or 0: hits are not counted. */
 #include "base/failure.h"
 #include "base/plural.h"
 #include "base/printable.h"
 #include "report/coverage/source.h"
+#include "report/formats/formats.h"
 
 /* Files that share a trouble. */
 struct trouble {
@@ -51,7 +51,7 @@ static void warn(GPtrArray *warnings, const struct trouble *trouble, const char 
 						trouble->count, plural(trouble->count), what));
 }
 
-bool lcov_write(const struct report_job *job, GString *out, GError **err)
+bool report_write_lcov(const struct report_job *job, GString *out, GError **err)
 {
 	g_autoptr(Linemap) map = linemap_new(job->store, job->kernel, NULL);
 	struct trouble absent = { 0 }, changed = { 0 };

@@ -62,7 +62,7 @@ static void append_json(GString *out, json_t *value)
 	json_decref(value);
 }
 
-static bool write_page(const struct report_job *job, bool live, GString *out)
+bool page_write(const struct report_job *job, bool live, GString *out)
 {
 	g_autoptr(GString) policy = policy_for(live);
 	g_autoptr(GString) overview = g_string_new(NULL);
@@ -93,14 +93,9 @@ static bool write_page(const struct report_job *job, bool live, GString *out)
 	return true;
 }
 
-bool page_write(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
-{
-	return write_page(job, false, out);
-}
-
 bool page_write_live(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	return write_page(job, true, out);
+	return page_write(job, true, out);
 }
 
 /* It changes whenever the graphs do. */

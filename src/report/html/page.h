@@ -3,12 +3,12 @@
  * which assets/page.js builds only the rows that the reader looks at.
  */
 #pragma once
-#include "report/formats/formats.h"
+#include "report/job.h"
 
-/* One file with everything in it. */
-report_writer page_write;
+/* Appends the page. If it is @live, its script fetches the coverage, the states and updates. */
+bool page_write(const struct report_job *job, bool live, GString *out);
 
-/* The same without coverage and states. Its script fetches those, and updates, as the others. */
+/* For the dashboard: the live page, and what its script fetches. */
 report_writer page_write_live;
 report_writer page_write_update;
 report_writer page_write_coverage;

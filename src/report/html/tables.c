@@ -119,7 +119,7 @@ static json_t *focus_table(const struct focus_count *focus)
 {
 	if (!focus->functions->len)
 		return json_null();
-	g_autofree char *covered = aim_focus_covered(focus);
+	g_autofree char *covered = describe_focus(focus);
 	json_t *rows = json_array();
 
 	for (size_t i = 0; i < focus->functions->len; i++) {

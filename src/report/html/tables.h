@@ -1,7 +1,7 @@
 /* The data of the page's tables, in the shape that assets/page.js reads. Each is a new reference.
  */
 #pragma once
-#include "report/formats/formats.h"
+#include "report/job.h"
 
 #include <jansson.h>
 

@@ -82,7 +82,8 @@ static void write_values(const struct graph *graph, bool varying, const char *ca
 
 static void write_watch(const struct watch_count *watch, struct graph *graph, GString *out)
 {
-	g_autofree char *function = aim_watched_function(watch), *size = aim_watch_size(watch);
+	g_autofree char *function = describe_watched_function(watch),
+			*size = describe_watch_size(watch);
 
 	graph_arrange(graph);
 	markup_append(out, "<details class=\"watch card\" data-key=\"%u\" open><summary><b>%s</b>",

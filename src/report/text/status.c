@@ -140,9 +140,9 @@ static void add_chart(struct status *status, uint64_t top)
 
 static void add_aim(struct status *status, const struct summary *summary)
 {
-	g_autofree char *covered = aim_focus_covered(&summary->focus);
-	g_autofree char *unreached = aim_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
-	g_autofree char *capped = aim_capped(summary->watches);
+	g_autofree char *covered = describe_focus(&summary->focus);
+	g_autofree char *unreached = describe_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
+	g_autofree char *capped = describe_capped_watches(summary->watches);
 
 	if (summary->focus.functions->len)
 		add_line(status, 0, "  focus     %s", covered);
@@ -202,9 +202,9 @@ static void compose_screen(struct status *status, const struct summary *summary)
 
 static void print_aim(FILE *stream, const struct summary *summary)
 {
-	g_autofree char *covered = aim_focus_covered(&summary->focus);
-	g_autofree char *unreached = aim_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
-	g_autofree char *capped = aim_capped(summary->watches);
+	g_autofree char *covered = describe_focus(&summary->focus);
+	g_autofree char *unreached = describe_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
+	g_autofree char *capped = describe_capped_watches(summary->watches);
 
 	if (summary->focus.functions->len)
 		fprintf(stream, "; focus: %s", covered);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-char *aim_focus_covered(const struct focus_count *focus)
+char *describe_focus(const struct focus_count *focus)
 {
 	GString *text = g_string_new(NULL);
 
@@ -19,7 +19,7 @@ char *aim_focus_covered(const struct focus_count *focus)
 	return g_string_free(text, false);
 }
 
-char *aim_unreached(const struct focus_count *focus, size_t most, const char *separator)
+char *describe_unreached(const struct focus_count *focus, size_t most, const char *separator)
 {
 	size_t all = focus->functions->len - focus->reached, named = 0;
 	GString *text = g_string_new(NULL);
@@ -40,25 +40,25 @@ char *aim_unreached(const struct focus_count *focus, size_t most, const char *se
 	return g_string_free(text, !all);
 }
 
-char *aim_watched_function(const struct watch_count *watch)
+char *describe_watched_function(const struct watch_count *watch)
 {
 	return g_strndup(watch->text, strcspn(watch->text, ":"));
 }
 
-char *aim_watch_size(const struct watch_count *watch)
+char *describe_watch_size(const struct watch_count *watch)
 {
 	return g_strdup_printf("%s state%s, %s step%s", figure_count(watch->states).text,
 			       plural(watch->states), figure_count(watch->steps).text,
 			       plural(watch->steps));
 }
 
-char *aim_capped(const GArray *watches)
+char *describe_capped_watches(const GArray *watches)
 {
 	GString *text = g_string_new(NULL);
 
 	for (size_t i = 0; i < watches->len; i++) {
 		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
-		g_autofree char *function = aim_watched_function(watch);
+		g_autofree char *function = describe_watched_function(watch);
 
 		if (watch->caps)
 			g_string_append_printf(text, "%s%s", text->len ? ", " : "", function);

@@ -1,7 +1,7 @@
 /*
- * The kernel's own modules in a crash folder's guest.json. Of the hundreds that a guest may have,
- * a folder names those that its report and its programs point to, and is reproduced with just
- * those, so it is known to be enough.
+ * Chooses which of the kernel's own modules a crash folder names. A guest may have hundreds, so the
+ * folder names only those that its report and its programs point to. The crash is then reproduced
+ * with just those, which shows that they are enough.
  */
 #pragma once
 #include "crash/parse/report.h"

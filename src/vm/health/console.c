@@ -1,7 +1,7 @@
 #include "vm/health/console.h"
 
 #include "base/printable.h"
-#include "crash/parse/report.h"
+#include "crash/parse/scan.h"
 
 #include <string.h>
 

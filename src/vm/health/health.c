@@ -1,6 +1,6 @@
 #include "vm/health/health.h"
 
-#include "crash/parse/report.h"
+#include "crash/parse/scan.h"
 #include "vm/transport/agent.h"
 
 #define ANSWER_US (2 * G_TIME_SPAN_SECOND)
@@ -59,7 +59,7 @@ static bool kernel_denies_report(struct instance *instance)
 	return false;
 }
 
-void health_hear_report(struct instance *instance, struct console *console)
+void health_await_report(struct instance *instance, struct console *console)
 {
 	hear_out(instance, console);
 	if (kernel_denies_report(instance))

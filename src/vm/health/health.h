@@ -3,8 +3,8 @@
 #include "vm/health/console.h"
 #include "vm/qemu/instance.h"
 
-/* For a console that is reporting: hears it out, and dismisses it unless the kernel said it. */
-void health_hear_report(struct instance *instance, struct console *console);
+/* Waits for the end of a report that has begun, and dismisses it if it is not the kernel's. */
+void health_await_report(struct instance *instance, struct console *console);
 
 /* Whether the agent answers within @us. */
 bool health_answers(struct instance *instance, int64_t us);

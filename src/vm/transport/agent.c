@@ -126,7 +126,7 @@ static bool refused(struct instance *instance, const struct module *module, cons
 	size_t from = MIN(console_before, output->len);
 	g_autofree char *said = printable_new(output->str + from, MIN(output->len - from, 2000));
 	g_autofree char *advice = advice_for(module, error, said);
-	/* A spare may well find no hardware, but what the user typed for it must be right. */
+	/* An optional module may find no hardware, but its parameters must be right. */
 	if (module->is_spare && error != EINVAL && !strstr(said, " for parameter `"))
 		return true;
 	return fail(err, FAILURE_INPUT, "%s will not load%s%s: %s; %s%s%s", module->path,

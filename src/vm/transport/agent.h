@@ -18,7 +18,7 @@ char *agent_list_folder(struct instance *instance, const char *folder, GError **
 
 /*
  * Loads it with the parameters that the kernel's arguments have for it. If the kernel refuses, that
- * is a FAILURE_INPUT, with what the kernel said; for a spare, only if the parameters are the cause.
+ * is a FAILURE_INPUT, with what the kernel said. An optional module fails only for its parameters.
  */
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err);
 

@@ -1,4 +1,4 @@
-#include "repro/shrink.h"
+#include "repro/minimise.h"
 
 #include "prog/minimise/minimise.h"
 
@@ -85,7 +85,7 @@ static void bisect(struct trials *trials, unsigned most_trials, unsigned span_ms
 	}
 }
 
-static void shrink_programs(struct trials *trials)
+static void minimise_programs(struct trials *trials)
 {
 	bisect(trials, TRIALS_BEFORE_PAUSES, 0);
 	if (step_count(trials) <= FEW_STEPS)
@@ -95,8 +95,8 @@ static void shrink_programs(struct trials *trials)
 }
 
 /* Returns whether the program changed. */
-static bool shrink_step(struct trials *trials, size_t index, int keep, enum minimise_depth depth,
-			unsigned *trials_left)
+static bool minimise_step(struct trials *trials, size_t index, int keep, enum minimise_depth depth,
+			  unsigned *trials_left)
 {
 	g_autoptr(Minimiser) minimiser =
 		minimiser_new(script_step(trials->best, index)->prog, keep, depth);
@@ -116,52 +116,52 @@ static bool shrink_step(struct trials *trials, size_t index, int keep, enum mini
 }
 
 /* The call at fault, with those that it plainly depends on, is most often the whole answer. */
-static void shrink_around_fault(struct trials *trials)
+static void minimise_around_fault(struct trials *trials)
 {
 	size_t last = step_count(trials) - 1;
 	int call = trials->outcome.call;
 
 	if (call >= 0 && trials->outcome.steps_begun == last + 1 &&
 	    (size_t)call < prog_length(script_step(trials->best, last)->prog))
-		shrink_step(trials, last, call, MINIMISE_CALLS, &(unsigned){ G_MAXUINT });
+		minimise_step(trials, last, call, MINIMISE_CALLS, &(unsigned){ G_MAXUINT });
 }
 
 /* To remove one call can free another that was needed before, so this goes on until none goes. */
-static void shrink_calls(struct trials *trials)
+static void minimise_calls(struct trials *trials)
 {
 	for (bool changed = true; changed;) {
 		changed = false;
 		for (size_t i = step_count(trials); i--;) {
 			if (i < step_count(trials))
 				changed |= try(trials, edited(trials, i, 1, NULL)) ||
-					   shrink_step(trials, i, -1, MINIMISE_CALLS,
-						       &(unsigned){ G_MAXUINT });
+					   minimise_step(trials, i, -1, MINIMISE_CALLS,
+							 &(unsigned){ G_MAXUINT });
 		}
 	}
 }
 
-static bool shrink_arguments(struct trials *trials)
+static bool minimise_arguments(struct trials *trials)
 {
 	unsigned trials_left = MOST_ARGUMENT_TRIALS;
 	bool changed = false;
 
 	for (size_t i = step_count(trials); i--;)
 		if (i < step_count(trials))
-			changed |= shrink_step(trials, i, -1, MINIMISE_ARGUMENTS, &trials_left);
+			changed |= minimise_step(trials, i, -1, MINIMISE_ARGUMENTS, &trials_left);
 	return changed;
 }
 
-void shrink(struct trials *trials)
+void minimise_script(struct trials *trials)
 {
 	/* For a crash outside any call, later programs would stand in for the wait. */
 	if (trials->outcome.call >= 0 && trials->outcome.report->in_call)
 		TRY_WITHOUT(trials, wait_ms);
 	try_one_worker(trials);
-	shrink_programs(trials);
+	minimise_programs(trials);
 	TRY_WITHOUT(trials, wait_ms);
 	TRY_WITHOUT(trials, patience_ms);
-	shrink_around_fault(trials);
-	shrink_calls(trials);
-	if (shrink_arguments(trials))
-		shrink_calls(trials);
+	minimise_around_fault(trials);
+	minimise_calls(trials);
+	if (minimise_arguments(trials))
+		minimise_calls(trials);
 }

@@ -1,16 +1,16 @@
-#include "repro/ladder.h"
+#include "repro/guesses.h"
 
 #define ALL SIZE_MAX
 #define PATIENCE_MS 2
 
-static const struct rung {
+static const struct guess {
 	size_t steps; /* the last so many, for each worker */
 	unsigned repeat_ms, wait_ms;
 	bool other_patience;
-} rungs[] = {
+} guesses[] = {
 	{ .steps = 1 },
 	/* A race, or a count that must run out. */
-	{ .steps = 1, .repeat_ms = LADDER_REPEAT_MS },
+	{ .steps = 1, .repeat_ms = GUESS_REPEAT_MS },
 	/* State from earlier programs, or a delay. */
 	{ .steps = 32, .wait_ms = 3000 },
 	{ .steps = 1024, .wait_ms = 3000 },
@@ -20,16 +20,16 @@ static const struct rung {
 	{ .steps = ALL, .repeat_ms = 30000, .wait_ms = 45000 },
 };
 
-static struct script *script_for(const struct rung *rung, const struct script *recent,
+static struct script *script_for(const struct guess *guess, const struct script *recent,
 				 unsigned workers)
 {
 	size_t total = recent->steps->len;
-	size_t count = rung->steps == ALL ? total : MIN(rung->steps * workers, total);
-	bool patient = (recent->timing.patience_ms != 0) != rung->other_patience;
+	size_t count = guess->steps == ALL ? total : MIN(guess->steps * workers, total);
+	bool patient = (recent->timing.patience_ms != 0) != guess->other_patience;
 	struct script *script = script_new((struct timing){
-		.repeat_ms = rung->repeat_ms,
+		.repeat_ms = guess->repeat_ms,
 		.patience_ms = patient ? PATIENCE_MS : 0,
-		.wait_ms = rung->wait_ms,
+		.wait_ms = guess->wait_ms,
 	});
 
 	for (size_t i = total - count; i < total; i++)
@@ -37,9 +37,9 @@ static struct script *script_for(const struct rung *rung, const struct script *r
 	return script;
 }
 
-struct script *ladder_first_script(const struct script *recent)
+struct script *guesses_first_script(const struct script *recent)
 {
-	return script_for(rungs, recent, script_worker_count(recent));
+	return script_for(guesses, recent, script_worker_count(recent));
 }
 
 static void describe(const struct script *script, GString *log)
@@ -55,18 +55,18 @@ static void describe(const struct script *script, GString *log)
 		g_string_append_printf(log, ", then a wait of %u s", script->timing.wait_ms / 1000);
 }
 
-bool ladder_climb(struct trials *trials, const struct script *recent, unsigned workers,
-		  size_t *rung, size_t limit, GString *log)
+bool guesses_try(struct trials *trials, const struct script *recent, unsigned workers,
+		 size_t *guess, size_t limit, GString *log)
 {
-	while (*rung < MIN(limit, G_N_ELEMENTS(rungs)) && !trials_are_over(trials)) {
-		struct script *script = script_for(&rungs[(*rung)++], recent, workers);
+	while (*guess < MIN(limit, G_N_ELEMENTS(guesses)) && !trials_are_over(trials)) {
+		struct script *script = script_for(&guesses[(*guess)++], recent, workers);
 		size_t length = log->len;
 		unsigned before = trials->count;
 
 		describe(script, log);
 		bool holds = trials_try(trials, script);
 		g_string_append(log, holds ? ": it crashed\n" : ": no such crash\n");
-		/* With few programs, two rungs are the same. */
+		/* With few programs, two guesses are the same. */
 		if (trials->count == before)
 			g_string_truncate(log, length);
 		if (holds)

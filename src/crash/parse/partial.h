@@ -3,24 +3,24 @@
 #include "crash/parse/kinds.h"
 #include "crash/parse/report.h"
 
-struct draft;
+struct partial_report;
 
 /* Takes @name, which is that of the kind. The report's first line is still to be added. */
-struct draft *draft_new(struct kind *kind, char *name);
-void draft_free(struct draft *draft);
+struct partial_report *partial_new(struct kind *kind, char *name);
+void partial_free(struct partial_report *partial);
 
 /* Adds a line that comes before the first one, such as the message of a WARN(). */
-void draft_add_preface(struct draft *draft, const char *line);
+void partial_add_preface(struct partial_report *partial, const char *line);
 
 /* Nothing shows that a kernel wrote the first line, so it is no report unless a later one does. */
-void draft_doubt(struct draft *draft);
-bool draft_is_doubted(const struct draft *draft);
+void partial_doubt(struct partial_report *partial);
+bool partial_is_doubted(const struct partial_report *partial);
 
 /*
  * Offers the next line. @starts is the kind that it would start, or NULL. Returns false, and
  * leaves the line out, if the report has ended before it.
  */
-bool draft_add(struct draft *draft, const char *line, const struct kind *starts);
+bool partial_add(struct partial_report *partial, const char *line, const struct kind *starts);
 
 /* NULL if it has turned out to be no report. */
-struct report *draft_report(struct draft *draft);
+struct report *partial_finish(struct partial_report *partial);

@@ -6,4 +6,4 @@
  * Makes the best script smaller: its waits, programs, calls and then arguments. Unless the trials
  * ran out of time, it ends with every single call tried and found to be needed.
  */
-void shrink(struct trials *trials);
+void minimise_script(struct trials *trials);

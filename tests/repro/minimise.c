@@ -1,10 +1,10 @@
-/* The ladder and the shrinking, against kernels played by the test. */
-#include "repro/shrink.h"
+/* The first guesses and the minimising, against kernels played by the test. */
+#include "repro/minimise.h"
 
 #include "base/rng.h"
 #include "prog/core/tree.h"
 #include "prog/text/text.h"
-#include "repro/ladder.h"
+#include "repro/guesses.h"
 
 #include <string.h>
 
@@ -132,14 +132,14 @@ static void test_fault(const void *data)
 	struct kernel_play play = { .fault = fault, .rng = { 1 } };
 	g_auto(Trials) trials = { play_script, &play, .title = fault->name };
 
-	g_assert_cmpint(ladder_climb(&trials, recent, 1, &(size_t){ 0 }, SIZE_MAX, log), ==,
+	g_assert_cmpint(guesses_try(&trials, recent, 1, &(size_t){ 0 }, SIZE_MAX, log), ==,
 			fault->reproducer != NULL);
 	if (!fault->reproducer) {
 		g_assert_nonnull(strstr(log->str, "the last 301 programs, again and again"));
 		g_assert_null(strstr(log->str, "it crashed"));
 		return;
 	}
-	shrink(&trials);
+	minimise_script(&trials);
 	for (size_t i = 0; i < trials.best->steps->len; i++)
 		prog_print(script_step(trials.best, i)->prog, calls);
 	g_assert_cmpstr(calls->str, ==, fault->reproducer);
@@ -155,7 +155,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-		g_autofree char *name = g_strconcat("/shrink/", faults[i].name, NULL);
+		g_autofree char *name = g_strconcat("/minimise/", faults[i].name, NULL);
 
 		g_test_add_data_func(name, &faults[i], test_fault);
 	}

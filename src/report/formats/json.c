@@ -1,0 +1,116 @@
+/* The summary, for scripts. */
+#include "report/formats/formats.h"
+#include "report/text/figures.h"
+
+#include <jansson.h>
+
+static json_t *crashes_as_json(const GArray *crashes)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < crashes->len; i++) {
+		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
+		g_autofree char *dir = g_utf8_make_valid(crash->dir, -1);
+
+		json_array_append_new(list,
+				      json_pack("{ss sI ss sb ss}", "title", crash->title, "count",
+						(json_int_t)crash->count, "dir", dir, "reproduced",
+						crash->state == CRASH_REPRODUCED, "state",
+						figure_state(crash->state)));
+	}
+	return list;
+}
+
+static json_t *focus_as_json(const struct focus_count *focus)
+{
+	if (!focus->functions->len)
+		return json_null();
+	json_t *unreached = json_array();
+
+	for (size_t i = 0; i < focus->functions->len; i++) {
+		const struct focus_function *function =
+			&g_array_index(focus->functions, struct focus_function, i);
+
+		if (!function->blocks)
+			json_array_append_new(unreached, json_string(function->name));
+	}
+	return json_pack("{sI sI sI so? so}", "functions", (json_int_t)focus->functions->len,
+			 "functions_reached", (json_int_t)focus->reached, "blocks",
+			 (json_int_t)focus->blocks, "points",
+			 focus->has_points ? json_integer(focus->points) : NULL, "unreached",
+			 unreached);
+}
+
+static json_t *watches_as_json(const GArray *watches)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < watches->len; i++) {
+		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
+
+		json_array_append_new(list, json_pack("{ss sI sI sb}", "watch", watch->text,
+						      "states", (json_int_t)watch->states, "steps",
+						      (json_int_t)watch->steps, "capped",
+						      watch->caps != NULL));
+	}
+	return list;
+}
+
+static json_t *strategies_as_json(const GArray *strategies)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < strategies->len; i++) {
+		const struct strategy_count *count =
+			&g_array_index(strategies, struct strategy_count, i);
+
+		json_array_append_new(list, json_pack("{ss sI sf}", "name", count->name, "edges",
+						      (json_int_t)count->found, "time_share",
+						      count->time_share));
+	}
+	return list;
+}
+
+void report_json(const struct summary *summary, GString *out)
+{
+	const struct run_stats *run = &summary->run;
+	const struct {
+		const char *key;
+		json_t *value;
+	} members[] = {
+		{ "kernel", json_string(summary->kernel) },
+		{ "accel", json_string(summary->accel) },
+		{ "coverage", json_string(summary->coverage) },
+		{ "seconds", json_real(run->seconds) },
+		{ "seconds_to_first_program", json_real(run->seconds_to_first_program) },
+		{ "programs", json_integer(run->programs) },
+		{ "calls", json_integer(run->calls) },
+		{ "calls_succeeded", json_integer(run->calls_succeeded) },
+		{ "syscalls_succeeded", json_integer(run->syscalls_succeeded) },
+		{ "waiting", json_real(run->waiting) },
+		{ "blocks", json_integer(summary->blocks) },
+		{ "edges", json_integer(summary->edges) },
+		{ "states", json_integer(summary->states) },
+		{ "corpus", json_integer(summary->corpus) },
+		{ "guest_restarts", json_integer(run->guest_restarts) },
+		{ "crashes", crashes_as_json(summary->crashes) },
+		{ "focus", focus_as_json(&summary->focus) },
+		{ "watches", watches_as_json(summary->watches) },
+	};
+	json_auto_t *object = json_object();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+		json_object_set_new(object, members[i].key, members[i].value);
+	if (summary->strategies) {
+		json_object_set_new(object, "strategies", strategies_as_json(summary->strategies));
+		json_object_set_new(object, "restart_seconds", json_real(summary->restart_seconds));
+	}
+	g_autofree char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+	g_string_append_printf(out, "%s\n", text);
+}
+
+bool report_write_json(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
+{
+	report_json(job->summary, out);
+	return true;
+}

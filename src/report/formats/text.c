@@ -1,0 +1,97 @@
+/* The summary, for people. */
+#include "base/plural.h"
+#include "report/formats/formats.h"
+#include "report/text/figures.h"
+#include "report/text/steering.h"
+
+#define UNREACHED_LISTED 30
+
+static void list_unreached(const struct focus_count *focus, GString *out)
+{
+	g_autofree char *names = describe_unreached(focus, UNREACHED_LISTED, "\n  ");
+
+	if (names)
+		g_string_append_printf(
+			out, "\nNever reached in the focus:\n  %s%s\n", names,
+			focus->functions->len - focus->reached > UNREACHED_LISTED
+				? "; `trapline report --format json` or `html` has all"
+				: "");
+}
+
+static void list_watches(const GArray *watches, GString *out)
+{
+	if (watches->len)
+		g_string_append(out, "\nWatches:\n");
+	for (size_t i = 0; i < watches->len; i++) {
+		const struct watch_count *watch = &g_array_index(watches, struct watch_count, i);
+		g_autofree char *function = describe_watched_function(watch);
+		g_autofree char *size = describe_watch_size(watch);
+
+		g_string_append_printf(out, "  %s: %s%s%s\n", function, size,
+				       watch->caps ? ". " : "", watch->caps ?: "");
+	}
+}
+
+static void list_strategies(const GArray *strategies, GString *out)
+{
+	if (strategies && strategies->len)
+		g_string_append(out, "\nEdges that this run first saw:\n");
+	for (size_t i = 0; strategies && i < strategies->len; i++) {
+		const struct strategy_count *count =
+			&g_array_index(strategies, struct strategy_count, i);
+
+		g_string_append_printf(out, "  %-10s %9s in %2.0f%% of the time\n", count->name,
+				       figure_count(count->found).text, 100 * count->time_share);
+	}
+}
+
+void report_text(const struct summary *summary, GString *out)
+{
+	const struct run_stats *run = &summary->run;
+
+	if (*summary->kernel)
+		g_string_append_printf(out, "Linux %s, %s, coverage: %s\n", summary->kernel,
+				       summary->accel, summary->coverage);
+	g_string_append_printf(out,
+			       "last run  %s programs in %s (%s a second)\n"
+			       "calls     %s, of which %.0f%% succeeded, in %s system calls\n"
+			       "coverage  %s blocks, %s edges\n",
+			       figure_count(run->programs).text, figure_duration(run->seconds).text,
+			       figure_count(figure_rate(run)).text, figure_count(run->calls).text,
+			       figure_success(run), figure_count(run->syscalls_succeeded).text,
+			       figure_count(summary->blocks).text,
+			       figure_count(summary->edges).text);
+	if (summary->focus.functions->len) {
+		g_autofree char *covered = describe_focus(&summary->focus);
+
+		g_string_append_printf(out, "focus     %s\n", covered);
+	}
+	if (summary->watches->len)
+		g_string_append_printf(out, "states    %s\n", figure_count(summary->states).text);
+	g_string_append_printf(out,
+			       "corpus    %s programs\n"
+			       "restarts  %s\n"
+			       "crashes   %u\n",
+			       figure_count(summary->corpus).text,
+			       figure_count(run->guest_restarts).text, summary->crashes->len);
+	list_strategies(summary->strategies, out);
+	/* Crashes come last, where a terminal still shows them. */
+	list_unreached(&summary->focus, out);
+	list_watches(summary->watches, out);
+	for (size_t i = 0; i < summary->crashes->len; i++) {
+		const struct crash_count *crash =
+			&g_array_index(summary->crashes, struct crash_count, i);
+
+		g_string_append_printf(
+			out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
+			figure_count(crash->count).text, plural(crash->count), crash->dir,
+			g_file_test(crash->dir, G_FILE_TEST_IS_DIR) ? figure_state(crash->state)
+								    : "its folder is gone");
+	}
+}
+
+bool report_write_text(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
+{
+	report_text(job->summary, out);
+	return true;
+}
