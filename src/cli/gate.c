@@ -5,6 +5,7 @@
 #include "cli/watching.h"
 #include "gate/output/formats.h"
 #include "gate/policy/allowances.h"
+#include "gate/rules/rules.h"
 
 #include <stdio.h>
 
@@ -64,9 +65,9 @@ static policy_adder *const adders[LIST_COUNT] = {
 	[ALLOW_WRITES] = policy_allow_write,
 	[ALLOW_CHANGES] = allowances_add_change,
 	[ALLOW_SOCKETS] = allowances_add_socket,
-	[UNCHANGED] = policy_watch_path,
-	[UNCHANGED_UNITS] = policy_watch_unit,
-	[OPTIONAL_UNITS] = policy_watch_optional_unit,
+	[UNCHANGED] = policy_add_unchanged,
+	[UNCHANGED_UNITS] = policy_add_unit,
+	[OPTIONAL_UNITS] = policy_add_optional_unit,
 };
 
 struct request {
@@ -208,15 +209,14 @@ static bool check_rules(const struct request *request, const struct policy *poli
 	g_autofree char *files =
 		request->lists[POLICIES] ? g_strjoinv(", ", request->lists[POLICIES]) : NULL;
 
-	if (policy_can_fail(policy) || (!files && !policy_has_rules(policy)))
+	if (rules_can_fail(policy) || (!files && !rules_any(policy)))
 		return true;
 	return fail(err, FAILURE_INPUT,
 		    "%s%s%s, so any program would pass; add a rule, such as `allow`, `deny` or "
 		    "`extends: dry-run`",
 		    files ? files : "", files ? ": " : "",
-		    policy_has_rules(policy)
-			    ? "the rules allow everything, or their exceptions undo them"
-			    : "the policy has no rule");
+		    rules_any(policy) ? "the rules allow everything, or their exceptions undo them"
+				      : "the policy has no rule");
 }
 
 /* An option that excepts something from a rule that is not there, or NULL. */

@@ -1,127 +1,126 @@
 #include "gate/gate.h"
 
 #include "arch/arch.h"
-#include "gate/changes/changes.h"
-#include "gate/changes/writes.h"
-#include "gate/probes/state.h"
-#include "gate/rules/arguments.h"
-#include "gate/rules/commands.h"
-#include "gate/rules/paths.h"
+#include "gate/live_run.h"
+#include "gate/load/took_part.h"
 #include "gate/rules/rules.h"
-#include "gate/rules/run.h"
-#include "trace/proc.h"
+#include "trace/strace/strace.h"
 
 #include <unistd.h>
 
-/* In the order of the verdict. */
-static const struct event_rule_ops *const event_rules[] = {
-	&arguments_rule, &paths_rule, &commands_rule, &writes_rule, &changes_rule,
+/* All that is told of the run's events. */
+struct listeners {
+	struct rules *rules;
+	struct server *server;
+	struct samples *samples;
 };
-
-struct judges {
-	struct event_scope scope;
-	void *rules[G_N_ELEMENTS(event_rules)]; /* NULL for those that the policy lacks */
-	bool escalated;
-};
-typedef struct judges Judges;
-
-static void judges_clear(struct judges *judges)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
-		if (judges->rules[i])
-			event_rules[i]->close(judges->rules[i]);
-	g_clear_pointer(&judges->scope.standings, g_hash_table_unref);
-	inherited_free(judges->scope.inherited);
-	mounts_free(judges->scope.mounts);
-	owned_free(judges->scope.owned);
-	links_free(judges->scope.links);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judges, judges_clear)
-
-static bool judge_event(struct judges *judges, const struct event *event, bool after)
-{
-	bool forbidden = false;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
-		forbidden |=
-			judges->rules[i] && event_rules[i]->judge(judges->rules[i], event, after);
-	return forbidden;
-}
 
 static void notice(void *data, const struct event *event)
 {
-	struct judges *judges = data;
-	const struct event_scope *scope = &judges->scope;
+	struct listeners *listeners = data;
 
-	if (scope->owned) {
-		owned_learn(scope->owned, event);
-		mounts_follow_caller(scope->mounts, event);
-		commands_follow(scope, event);
-	}
-	judge_event(judges, event, true);
-	if (scope->mounts)
-		mounts_learn(scope->mounts, event);
-	links_learn(scope->links, event);
-	if (event->shape->action == ACTION_EXEC && event->reached && geteuid())
-		judges->escalated |= proc_program_is_privileged(event->reached);
+	samples_add(listeners->samples, event);
+	server_notice(listeners->server, event);
+	rules_notice(listeners->rules, event);
 }
 
-static bool refuses(void *data, const char *call, const struct event *event)
+static void ended(void *listeners, const struct process *process, int status)
 {
-	struct judges *judges = data;
-	const struct policy *policy = judges->scope.policy;
-
-	return (call && (policy_omits(policy, call) || policy_denies(policy, call))) ||
-	       (event && judge_event(judges, event, false));
+	server_notice_end(((struct listeners *)listeners)->server, process, status);
 }
 
-static void prepare_sink(struct judges *judges, struct sink *sink)
+static bool refuses(void *listeners, const char *call, const struct event *event)
 {
-	struct event_scope *scope = &judges->scope;
-	const struct policy *policy = scope->policy;
+	return rules_refuses(((struct listeners *)listeners)->rules, call, event);
+}
 
-	*sink = (struct sink){ .notice = notice,
-			       .refuses = policy->block ? refuses : NULL,
-			       .data = judges };
+/* Adds what is needed beyond what the rules ask for. A call with no name is always counted. */
+static void want_for_session(const struct tracing *tracing, struct sink *sink)
+{
+	bool count_all = tracing->subject->recording || !rules_any(tracing->policy);
+
+	if (tracing->session->loaded)
+		sink_want_actions(sink, 1U << ACTION_ACCEPT);
+	if (tracing->expects_arrival)
+		took_part_want(sink, tracing->subject->logs);
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-		sink->wants[slot] = rules_want(policy, abi_name(slot));
-	if (policy->unchanged_nftables)
-		sink_want_actions(sink, 1U << ACTION_EXEC);
-	if (policy->deny_writes || policy->deny_changes || policy->paths[LIST_DENY]->len) {
-		scope->owned = owned_new(scope->owner, sink);
-		scope->mounts = mounts_new(scope->owner, scope->links, scope->owned, sink);
-		scope->standings = g_hash_table_new(NULL, NULL);
-		scope->inherited = inherited_new(scope->owner, sink);
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
-		judges->rules[i] = event_rules[i]->open(scope, sink);
+		if (count_all || !abi_name(slot))
+			sink->wants[slot] |= WANT_COUNT;
+}
+
+static bool saw_any_call(const struct trace *trace)
+{
+	g_autoptr(GPtrArray) counts = counts_sorted(trace->counts);
+
+	return counts->len > 1 ||
+	       (counts->len && !counts_is_kernels_own(((struct count *)counts->pdata[0])->call));
+}
+
+/* A log, or a command with no load beside it, is one round from its start to its end. */
+static void add_whole_round(const struct tracing *tracing, int64_t us)
+{
+	struct session *session = tracing->session;
+	struct round round = { .counts = counts_since(session->trace->counts, NULL), .us = us };
+	enum arrival arrival = server_arrival(tracing->server);
+
+	round_fill_from_policy(tracing->policy, &round);
+	g_array_append_val(session->rounds, round);
+	session->took_no_part =
+		tracing->expects_arrival &&
+		!(tracing->subject->logs ? took_part_in_log(session->trace, arrival, round.served)
+					 : took_part_in_command(session->trace, arrival));
+	if (tracing->subject->logs && round.served)
+		server_list_crashes(tracing->server, false, session->crashes);
+}
+
+static bool fill_session(struct tracing *tracing, const struct sink *sink, GError **err)
+{
+	const struct subject *subject = tracing->subject;
+	struct session *session = tracing->session;
+	int64_t start = g_get_monotonic_time();
+
+	if (!subject->logs)
+		live_run(tracing, sink);
+	else if (strace_read(subject->logs, sink, session->trace, err))
+		session->has_status = session->trace->exit_status != EXIT_UNKNOWN;
+	else
+		return false;
+	if (!saw_any_call(session->trace) && !trace_gap(session->trace, SIGHT_CALLS))
+		trace_add_gap(session->trace, SIGHT_EVENTS, "no call was captured");
+	if (!session->rounds->len)
+		add_whole_round(tracing, subject->logs ? 0 : g_get_monotonic_time() - start);
+	session->shared_accepts = server_is_shared(tracing->server);
+	/* What it did for reasons of its own must not be held against a budget. */
+	if (session->took_no_part && !subject->logs && !session->had_io_uring)
+		g_array_index(session->rounds, struct round, session->rounds->len - 1).served = 0;
+	return true;
 }
 
 struct verdict *gate_run(const struct policy *policy, const struct subject *subject,
-			 struct session **session, GError **err)
+			 struct session **result, GError **err)
 {
 	int owner = subject->logs ? 0 : subject->attach ? (int)subject->attach : getpid();
-	g_auto(Judges) judges = {
-		.scope = { .policy = policy, .links = links_new(owner), .owner = owner }
-	};
-	g_autoptr(State) state = state_read(policy, owner);
-	struct sink sink;
+	g_autoptr(Session) session = session_new(policy, subject);
+	g_autoptr(Server) server = server_new(subject->attach);
+	struct listeners listeners = { .server = server, .samples = session->samples };
+	struct sink sink = { .notice = notice,
+			     .refuses = policy->block ? refuses : NULL,
+			     .ended = ended,
+			     .data = &listeners,
+			     .witness = subject->witness };
+	g_autoptr(Rules) rules = listeners.rules = rules_new(policy, owner, &sink);
+	struct tracing tracing = { .policy = policy,
+				   .subject = subject,
+				   .session = session,
+				   .server = server,
+				   .plan = policy->load,
+				   .expects_arrival = !session->loaded &&
+						      !policy->load.no_sockets &&
+						      (session->commanded || policy->served > 0) };
 
-	prepare_sink(&judges, &sink);
-	sink.witness = subject->witness;
-	if (!(*session = session_run(policy, subject, &sink, err)))
+	want_for_session(&tracing, &sink);
+	if (!fill_session(&tracing, &sink, err))
 		return NULL;
-
-	struct verdict *verdict = verdict_new((*session)->trace);
-	verdict->only_counts = !policy_has_rules(policy);
-	rules_judge_run(policy, subject, *session, verdict);
-	rules_judge_calls(policy, *session, verdict);
-	for (size_t i = 0; i < G_N_ELEMENTS(event_rules); i++)
-		if (judges.rules[i])
-			event_rules[i]->report(judges.rules[i], *session, verdict);
-	state_judge(state, judges.escalated, verdict);
-	for (unsigned i = 0; i < policy->sources->len; i++)
-		source_judge(policy->sources->pdata[i], verdict);
-	return verdict;
+	*result = g_steal_pointer(&session);
+	return rules_report(rules, *result);
 }

@@ -3,6 +3,10 @@
 #include "gate/load/session.h"
 #include "gate/output/verdict.h"
 
-/* Fails only for a bad log. The verdict borrows from @session, and the caller frees both. */
+/*
+ * Fails only for a bad log; whatever else goes wrong is a gap in the trace. The verdict borrows
+ * from @result, which borrows @policy and @subject, and the caller frees the first two. For a
+ * live subject, SIGINT and SIGTERM end the run, and stay blocked afterwards.
+ */
 struct verdict *gate_run(const struct policy *policy, const struct subject *subject,
-			 struct session **session, GError **err);
+			 struct session **result, GError **err);

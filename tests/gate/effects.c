@@ -132,7 +132,7 @@ static void test_netlink_batches(void)
 {
 	g_autoptr(Policy) policy = policy_new();
 	struct sink sink = { 0 };
-	struct event_scope scope = { policy, .owned = owned_new(0, &sink) };
+	struct scope scope = { policy, .owned = owned_new(0, &sink) };
 	struct rng rng = { 1 };
 
 	for (int round = 0; round < 5000; round++) {

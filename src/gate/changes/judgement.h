@@ -3,10 +3,10 @@
 #include "gate/calls/effects.h"
 #include "gate/output/offences.h"
 #include "gate/policy/allowances.h"
-#include "gate/rules/event_rule.h"
+#include "gate/scope/scope.h"
 
 struct judgement {
-	const struct event_scope *scope;
+	const struct scope *scope;
 	const struct event *event;
 	const struct effect *effect;
 	struct offences *offences; /* NULL before the call, when nothing may be kept */

@@ -1,2 +1,2 @@
-gate_files += files('changes.c', 'inherited.c', 'judgement.c', 'links.c', 'mounts.c', 'netlink.c',
-  'objects.c', 'opened.c', 'owned.c', 'processes.c', 'scratch.c', 'sockets.c', 'writes.c')
+gate_files += files('judgement.c', 'netlink.c', 'objects.c', 'opened.c', 'processes.c', 'scratch.c',
+  'sockets.c')

@@ -1,7 +1,7 @@
 #include "gate/changes/scratch.h"
 
 #include "gate/calls/effects.h"
-#include "gate/changes/links.h"
+#include "gate/scope/links.h"
 
 #include <dirent.h>
 #include <stdlib.h>

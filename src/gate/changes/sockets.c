@@ -134,7 +134,7 @@ static char *unix_name(const struct address *address)
 static char *unix_whereabouts(const struct judgement *judgement, const char *name)
 {
 	const struct event *event = judgement->event;
-	const struct event_scope *scope = judgement->scope;
+	const struct scope *scope = judgement->scope;
 
 	if (*name == '@')
 		return owned_network(scope->owned, event) ? NULL : g_strdup(name);

@@ -21,7 +21,7 @@ static void note_other_rules(struct profile *profile)
 		{ "commands", policy_judges_execs(policy) },
 		{ "writes", policy->deny_writes },
 		{ "changes", policy->deny_changes },
-		{ "state", policy_watches_state(policy) },
+		{ "state", policy_compares_state(policy) || policy->sources->len },
 	};
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 
@@ -35,11 +35,7 @@ static void note_other_rules(struct profile *profile)
 GPtrArray *export_write(const struct export_format *format, const struct policy *policy,
 			GString *out, GError **err)
 {
-	bool any = policy_forbids_a_call(policy);
-
-	for (int kind = 0; kind < VALUE_KINDS; kind++)
-		any |= values_can_fail(&policy->values[kind]);
-	if (!any)
+	if (!policy_forbids_a_call(policy) && !policy_forbids_a_value(policy))
 		return fail_null(err, FAILURE_INPUT,
 				 "it forbids no call, socket family, ioctl or clone flag, so there "
 				 "is nothing to export");

@@ -1,9 +1,9 @@
 /* Watches a server after its load, for the work that it does by the clock. */
 #pragma once
-#include "gate/load/watch.h"
+#include "gate/load/tracing.h"
 
 /* Notes how long @pids are to sleep. An attach by ptrace hides that, so call it before one too. */
-void idle_note_sleepers(struct watch *watch, const GArray *pids);
+void idle_note_sleepers(struct tracing *tracing, const GArray *pids);
 
 /* Fills in the session's idle round. A signal or the timeout only ends it early. */
-void idle_watch(struct watch *watch);
+void idle_run(struct tracing *tracing);

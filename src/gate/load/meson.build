@@ -1,2 +1,2 @@
-gate_files += files('idle.c', 'load.c', 'part.c', 'round.c', 'rounds.c', 'server.c', 'session.c',
-  'sockets.c', 'threads.c', 'watch.c')
+gate_files += files('http.c', 'idle.c', 'round.c', 'rounds.c', 'server.c', 'session.c', 'sockets.c',
+  'threads.c', 'took_part.c', 'tracing.c')

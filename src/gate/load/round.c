@@ -1,9 +1,9 @@
 #include "gate/load/round.h"
 
 #include "base/autoclose.h"
-#include "gate/load/load.h"
-#include "gate/load/part.h"
+#include "gate/load/http.h"
 #include "gate/load/sockets.h"
+#include "gate/load/took_part.h"
 #include "trace/launch.h"
 #include "trace/proc.h"
 
@@ -11,7 +11,7 @@
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 
-#define START_PATIENCE_S 30
+#define START_TIMEOUT_S 30
 #define LOAD_COMMAND_POLL_MS 100
 #define MOST_TIMEOUTS 3
 
@@ -22,85 +22,85 @@ struct connection {
 
 static int64_t start_deadline(void)
 {
-	return g_get_monotonic_time() + START_PATIENCE_S * G_TIME_SPAN_SECOND;
+	return g_get_monotonic_time() + START_TIMEOUT_S * G_TIME_SPAN_SECOND;
 }
 
-static bool may_yet_listen(struct watch *watch, int64_t end)
+static bool may_yet_listen(struct tracing *tracing, int64_t end)
 {
-	return !watch->subject->attach && !live_wait(watch->live, 0) &&
-	       g_get_monotonic_time() < end && !watch_must_stop(watch);
+	return !tracing->subject->attach && !live_wait(tracing->live, 0) &&
+	       g_get_monotonic_time() < end && !tracing_must_stop(tracing);
 }
 
 /* A launched server is tried until it listens. What it does before that is no part of the round. */
-static struct reply send_first(struct watch *watch, struct load *load, struct round *round)
+static struct reply send_first(struct tracing *tracing, struct http *http, struct round *round)
 {
-	bool starting = !watch->begun;
+	bool starting = !tracing->begun;
 
 	for (int64_t end = start_deadline();; counts_free(round->counts)) {
 		if (starting) {
-			watch_until_ready(watch);
-			watch->begun = false;
+			tracing_until_ready(tracing);
+			tracing->begun = false;
 		}
-		*round = watch_open_round(watch);
+		*round = tracing_open_round(tracing);
 
-		struct reply reply = load_request(load, 0);
-		if (reply.connected || !starting || !may_yet_listen(watch, end))
+		struct reply reply = http_request(http, 0);
+		if (reply.connected || !starting || !may_yet_listen(tracing, end))
 			return reply;
 	}
 }
 
-static void note_reply(struct watch *watch, const struct reply *reply, GArray *connections)
+static void note_reply(struct tracing *tracing, const struct reply *reply, GArray *connections)
 {
-	struct tally *tally = &watch->session->tally;
+	struct tally *tally = &tracing->session->tally;
 
 	if (reply->client && (reply->new_connection || !connections->len))
 		g_array_append_vals(connections, &(struct connection){ reply->client, 0 }, 1);
 	/* We broke it off ourselves. */
-	if (!reply->served && watch->stopped)
+	if (!reply->served && tracing->stopped)
 		return;
 	tally->sent++;
 	tally->answered += reply->served;
-	tally->taken |= reply->timed_out && watch->listened;
+	tally->taken |= reply->timed_out && tracing->listened;
 	if (reply->served && connections->len)
 		g_array_index(connections, struct connection, connections->len - 1).answered++;
 	if (!reply->served && !tally->fault)
 		tally->fault = g_strdup(reply->fault);
 }
 
-static GArray *send_all(struct watch *watch, struct round *round)
+static GArray *send_all(struct tracing *tracing, struct round *round)
 {
-	const struct load_plan *plan = &watch->plan;
-	g_autoptr(Load) load = load_new(plan, watch_must_stop, watch);
+	const struct load_plan *plan = &tracing->plan;
+	g_autoptr(Http) http = http_new(plan, tracing_must_stop, tracing);
 	GArray *connections = g_array_new(false, true, sizeof(struct connection));
 
-	for (int64_t i = 0, timeouts = 0; !i || (i < plan->requests && !watch_must_stop(watch));
+	for (int64_t i = 0, timeouts = 0; !i || (i < plan->requests && !tracing_must_stop(tracing));
 	     i++) {
-		struct reply reply = i ? load_request(load, i) : send_first(watch, load, round);
+		struct reply reply = i ? http_request(http, i) : send_first(tracing, http, round);
 
-		note_reply(watch, &reply, connections);
+		note_reply(tracing, &reply, connections);
 		timeouts = reply.timed_out ? timeouts + 1 : 0;
 		if (timeouts == MOST_TIMEOUTS) {
-			watch->session->tally.sent += plan->requests - i - 1;
+			tracing->session->tally.sent += plan->requests - i - 1;
 			break;
 		}
 	}
 	return connections;
 }
 
-static struct round run_http(struct watch *watch)
+static struct round run_http(struct tracing *tracing)
 {
-	struct tally *tally = &watch->session->tally;
+	struct tally *tally = &tracing->session->tally;
 	struct round round;
-	g_autoptr(GArray) connections = send_all(watch, &round);
+	g_autoptr(GArray) connections = send_all(tracing, &round);
 
-	watch->sending_us = g_get_monotonic_time() - round.us;
-	watch_settle(watch, watch->policy->settle);
-	watch_close_round(watch, &round);
+	tracing->sending_us = g_get_monotonic_time() - round.us;
+	tracing_settle(tracing, tracing->policy->settle);
+	tracing_close_round(tracing, &round);
 	for (unsigned i = 0; i < connections->len; i++) {
 		const struct connection *connection =
 			&g_array_index(connections, struct connection, i);
 
-		if (!server_claim(watch->server, connection->client))
+		if (!server_claim(tracing->server, connection->client))
 			continue;
 		tally->taken = true;
 		round.served += connection->answered;
@@ -112,28 +112,29 @@ static struct round run_http(struct watch *watch)
 }
 
 /* Its descriptors may be closed to us, but its calls are not. */
-static bool listens(struct watch *watch)
+static bool listens(struct tracing *tracing)
 {
-	g_autoptr(Counts) counts = watch_counts(watch);
+	g_autoptr(Counts) counts = tracing_counts(tracing);
 	const struct count *count = counts_find(counts, "listen");
 
-	return (count && count->made > count->failed) || server_listens(watch->server, watch->live);
+	return (count && count->made > count->failed) ||
+	       server_listens(tracing->server, tracing->live);
 }
 
-static bool wait_for_listener(struct watch *watch)
+static bool wait_for_listener(struct tracing *tracing)
 {
-	if (watch->subject->attach || watch->policy->load.no_sockets)
+	if (tracing->subject->attach || tracing->policy->load.no_sockets)
 		return true;
-	for (int64_t end = start_deadline(); may_yet_listen(watch, end); watch_pause(watch))
-		if (listens(watch))
+	for (int64_t end = start_deadline(); may_yet_listen(tracing, end); tracing_pause(tracing))
+		if (listens(tracing))
 			return true;
-	watch->session->load_fault =
-		live_wait(watch->live, 0) || watch->stopped
+	tracing->session->load_fault =
+		live_wait(tracing->live, 0) || tracing->stopped
 			? g_strdup("the server never listened, so the load command was not run")
 			: g_strdup_printf(
 				  "the server did not listen within %d seconds, so the load "
 				  "command was not run",
-				  START_PATIENCE_S);
+				  START_TIMEOUT_S);
 	return false;
 }
 
@@ -145,10 +146,10 @@ static void kill_family(int pid)
 		kill(g_array_index(family, int, i), SIGKILL);
 }
 
-static int wait_for_load_command(struct watch *watch, GError **err)
+static int wait_for_load_command(struct tracing *tracing, GError **err)
 {
-	const struct subject *subject = watch->subject;
-	char *shell[] = { "/bin/sh", "-c", watch->policy->load.command, NULL };
+	const struct subject *subject = tracing->subject;
+	char *shell[] = { "/bin/sh", "-c", tracing->policy->load.command, NULL };
 	g_autoptr(Launch) child =
 		launch_prepare(shell[2] ? shell : subject->command, NULL, subject->divert, err);
 	int status = 0;
@@ -159,59 +160,60 @@ static int wait_for_load_command(struct watch *watch, GError **err)
 	bool started = launch_release(child, err);
 	autoclose int ended = pidfd_open(launch_pid(child), 0);
 	while (!waitpid(launch_pid(child), &status, WNOHANG)) {
-		if (watch_must_stop(watch))
+		if (tracing_must_stop(tracing))
 			kill_family(launch_pid(child));
-		watch_keep_sampling(watch);
+		tracing_keep_sampling(tracing);
 		poll(&(struct pollfd){ ended, POLLIN, 0 }, 1, LOAD_COMMAND_POLL_MS);
 	}
-	return started && !watch->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
+	return started && !tracing->stopped ? trace_exit_status(status) : EXIT_UNKNOWN;
 }
 
 /*
  * With no count stated, the command beside an attach need not be a load at all. It may mark time,
  * or act through a pipe, a signal or a file.
  */
-static bool claims_requests(struct watch *watch, bool traffic)
+static bool claims_requests(struct tracing *tracing, bool traffic)
 {
-	char *const *command = watch->subject->command;
+	char *const *command = tracing->subject->command;
 
-	if (watch->policy->served > 0 || watch->policy->load.command)
+	if (tracing->policy->served > 0 || tracing->policy->load.command)
 		return true;
 	return (traffic || sockets_are_named(command)) && !g_str_equal(command[0], "sleep") &&
-	       server_arrival(watch->server) != ARRIVAL_PIPE &&
-	       !server_count_deliveries(watch->server);
+	       server_arrival(tracing->server) != ARRIVAL_PIPE &&
+	       !server_count_deliveries(tracing->server);
 }
 
-static struct round run_command(struct watch *watch)
+static struct round run_command(struct tracing *tracing)
 {
-	struct session *session = watch->session;
-	bool ready = watch->begun || wait_for_listener(watch);
+	struct session *session = tracing->session;
+	bool ready = tracing->begun || wait_for_listener(tracing);
 	g_autoptr(GError) cause = NULL;
 
-	if (!watch->begun)
-		watch_until_ready(watch);
+	if (!tracing->begun)
+		tracing_until_ready(tracing);
 
-	struct round round = watch_open_round(watch);
+	struct round round = tracing_open_round(tracing);
 	uint64_t traffic = sockets_count_traffic(), incoming = sockets_count_incoming();
-	session->load_status = ready ? wait_for_load_command(watch, &cause) : EXIT_UNKNOWN;
+	session->load_status = ready ? wait_for_load_command(tracing, &cause) : EXIT_UNKNOWN;
 
 	traffic = sockets_count_traffic() - traffic;
-	g_autoptr(Counts) at_end = watch_counts(watch), during = counts_since(at_end, round.counts);
+	g_autoptr(Counts) at_end = tracing_counts(tracing),
+			  during = counts_since(at_end, round.counts);
 	if (cause)
 		session->load_fault = g_strdup(cause->message);
-	watch_settle(watch, watch->policy->settle);
-	watch_close_round(watch, &round);
+	tracing_settle(tracing, tracing->policy->settle);
+	tracing_close_round(tracing, &round);
 	if (ready)
-		watch_state_round(watch->policy, &round);
+		round_fill_from_policy(tracing->policy, &round);
 	/* It may have opened a port since the load began. */
-	server_listens(watch->server, watch->live);
+	server_listens(tracing->server, tracing->live);
 	session->took_no_part |=
-		watch->expects_arrival && claims_requests(watch, traffic) &&
-		!part_is_in_round(watch, &round, during, sockets_count_incoming() - incoming);
+		tracing->expects_arrival && claims_requests(tracing, traffic) &&
+		!took_part_in_round(tracing, &round, during, sockets_count_incoming() - incoming);
 	return round;
 }
 
-struct round round_run(struct watch *watch)
+struct round round_run(struct tracing *tracing)
 {
-	return (watch->session->loaded ? run_http : run_command)(watch);
+	return (tracing->session->loaded ? run_http : run_command)(tracing);
 }

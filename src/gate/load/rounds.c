@@ -12,13 +12,13 @@
 #define LONG_LOAD 1000
 #define LONG_LOAD_US (3 * G_TIME_SPAN_SECOND)
 
-bool rounds_went_well(struct watch *watch)
+bool rounds_went_well(struct tracing *tracing)
 {
-	const struct session *session = watch->session;
-	const struct policy *policy = watch->policy;
-	int expected = watch->subject->attach ? MAX(policy->expect_exit, 0) : 0;
+	const struct session *session = tracing->session;
+	const struct policy *policy = tracing->policy;
+	int expected = tracing->subject->attach ? MAX(policy->expect_exit, 0) : 0;
 
-	if (watch->stopped || live_wait(watch->live, 0))
+	if (tracing->stopped || live_wait(tracing->live, 0))
 		return false;
 	if (session->loaded)
 		return plan_is_enough(&policy->load, session->tally.served, session->tally.sent);
@@ -26,13 +26,13 @@ bool rounds_went_well(struct watch *watch)
 }
 
 /* Up to @requests, if the load is ours to size. Returns whether it grew. */
-static bool lengthen(struct watch *watch, int64_t requests)
+static bool lengthen(struct tracing *tracing, int64_t requests)
 {
-	struct load_plan *plan = &watch->plan;
+	struct load_plan *plan = &tracing->plan;
 	int64_t times = MIN((MIN(requests, LONG_LOAD) + plan->requests - 1) / plan->requests,
-			    LONG_LOAD_US / MAX(watch->sending_us, 1));
+			    LONG_LOAD_US / MAX(tracing->sending_us, 1));
 
-	if (!watch->session->loaded || times < 2)
+	if (!tracing->session->loaded || times < 2)
 		return false;
 	plan->requests *= times;
 	plan->connections *= times;
@@ -54,9 +54,9 @@ static bool differ(const struct budget *budget, const struct round *one, const s
 }
 
 /* Whether the load is to be tried again. @varies stays true once two rounds have differed. */
-static bool prepare_retry(struct watch *watch, const struct round *round, bool *varies)
+static bool prepare_retry(struct tracing *tracing, const struct round *round, bool *varies)
 {
-	const GPtrArray *budgets = watch->policy->budgets;
+	const GPtrArray *budgets = tracing->policy->budgets;
 	bool exceeded = false;
 	uint64_t least = 0;
 
@@ -65,35 +65,36 @@ static bool prepare_retry(struct watch *watch, const struct round *round, bool *
 		if (!budget_is_exceeded(budgets->pdata[i], round))
 			continue;
 		exceeded = true;
-		*varies |= differ(budgets->pdata[i], round, &watch->session->warm_up);
+		*varies |= differ(budgets->pdata[i], round, &tracing->session->warm_up);
 	}
-	if (least > round->served && lengthen(watch, 2 * least))
+	if (least > round->served && lengthen(tracing, 2 * least))
 		return true;
 	if (exceeded && *varies)
-		lengthen(watch, GROWTH * watch->plan.requests);
+		lengthen(tracing, GROWTH * tracing->plan.requests);
 	return exceeded;
 }
 
-static void run_for_gate(struct watch *watch)
+static void run_for_gate(struct tracing *tracing)
 {
-	struct session *session = watch->session;
-	struct round round = round_run(watch);
+	struct session *session = tracing->session;
+	struct round round = round_run(tracing);
 
-	for (bool varies = false; session->warm_ups < watch->plan.retries && round.served &&
-				  rounds_went_well(watch) && prepare_retry(watch, &round, &varies);
-	     round = round_run(watch))
+	for (bool varies = false;
+	     session->warm_ups < tracing->plan.retries && round.served &&
+	     rounds_went_well(tracing) && prepare_retry(tracing, &round, &varies);
+	     round = round_run(tracing))
 		add_warm_up(session, round);
 	g_array_append_val(session->rounds, round);
 }
 
 /* Adds rounds until there are @count. Returns whether more would be of use. */
-static bool repeat(struct watch *watch, unsigned count)
+static bool repeat(struct tracing *tracing, unsigned count)
 {
-	for (GArray *rounds = watch->session->rounds; rounds->len < count;) {
-		struct round round = round_run(watch);
+	for (GArray *rounds = tracing->session->rounds; rounds->len < count;) {
+		struct round round = round_run(tracing);
 
 		g_array_append_val(rounds, round);
-		if (!round.served || !rounds_went_well(watch))
+		if (!round.served || !rounds_went_well(tracing))
 			return false;
 	}
 	return true;
@@ -111,26 +112,26 @@ static bool opens_are_even(const GArray *rounds)
 	return budget_spent(opens, first) % first->served == 0;
 }
 
-static void run_for_record(struct watch *watch)
+static void run_for_record(struct tracing *tracing)
 {
-	struct session *session = watch->session;
+	struct session *session = tracing->session;
 
-	if (!repeat(watch, 1))
+	if (!repeat(tracing, 1))
 		return;
 
 	struct round *first = &g_array_index(session->rounds, struct round, 0);
 	add_warm_up(session, *first);
 	first->counts = NULL;
 	g_array_set_size(session->rounds, 0);
-	if (repeat(watch, RECORDED_ROUNDS) && !opens_are_even(session->rounds) &&
-	    lengthen(watch, LONG_LOAD)) {
+	if (repeat(tracing, RECORDED_ROUNDS) && !opens_are_even(session->rounds) &&
+	    lengthen(tracing, LONG_LOAD)) {
 		session->warm_ups += session->rounds->len;
 		g_array_set_size(session->rounds, 0);
-		repeat(watch, RECORDED_ROUNDS);
+		repeat(tracing, RECORDED_ROUNDS);
 	}
 }
 
-void rounds_run(struct watch *watch)
+void rounds_run(struct tracing *tracing)
 {
-	(watch->subject->recording ? run_for_record : run_for_gate)(watch);
+	(tracing->subject->recording ? run_for_record : run_for_gate)(tracing);
 }

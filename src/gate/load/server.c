@@ -1,6 +1,6 @@
 #include "gate/load/server.h"
 
-#include "gate/load/load.h"
+#include "gate/load/http.h"
 #include "gate/load/sockets.h"
 #include "trace/proc.h"
 
@@ -74,7 +74,7 @@ static void set_accepted(struct server *server, uint32_t client, unsigned count)
 
 static enum arrival note_accept(struct server *server, const struct event *event)
 {
-	uint32_t client = load_client(&event->descriptor.peer);
+	uint32_t client = http_client_id(&event->descriptor.peer);
 
 	set_accepted(server, client, count_accepted(server, client) + 1);
 	g_hash_table_add(server->members, GINT_TO_POINTER(event->process.pid));

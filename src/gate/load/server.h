@@ -25,7 +25,7 @@ GArray *server_processes(const struct server *server, struct live *live);
 bool server_begin(struct server *server, struct live *live);
 bool server_listens(struct server *server, struct live *live);
 
-/* Whether it accepted a connection from @client (see load_client()) that is not yet claimed. */
+/* Whether it accepted a connection from @client (see http_client_id()) that is not yet claimed. */
 bool server_claim(struct server *server, uint32_t client);
 
 /* Whether several processes accepted connections. */

@@ -1,6 +1,7 @@
 /* One watching of a program: the trace, the load, and the wait for the end. It judges nothing. */
 #pragma once
 #include "gate/load/server.h"
+#include "gate/output/samples.h"
 #include "gate/policy/policy.h"
 
 /* What to watch: @logs, or else the process @attach, or else @command. */
@@ -31,6 +32,8 @@ struct tally {
 };
 
 struct session {
+	const struct policy *policy;
+	const struct subject *subject;
 	struct trace *trace;
 	struct samples *samples;
 	GArray *rounds;       /* struct round; at least one, and more only for a recording */
@@ -54,12 +57,8 @@ struct session {
 };
 typedef struct session Session;
 
-/*
- * Fails only for a bad log. What else goes wrong is a gap in the trace. For a live subject,
- * SIGINT and SIGTERM end the watching, and stay blocked afterwards.
- */
-struct session *session_run(const struct policy *policy, const struct subject *subject,
-			    const struct sink *sink, GError **err);
+/* An empty one, which borrows @policy and @subject. */
+struct session *session_new(const struct policy *policy, const struct subject *subject);
 void session_free(struct session *session);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)

@@ -1,1 +1,1 @@
-gate_files += files('formats.c', 'offences.c', 'sample.c', 'sites.c', 'verdict.c')
+gate_files += files('formats.c', 'offences.c', 'sample.c', 'samples.c', 'sites.c', 'verdict.c')

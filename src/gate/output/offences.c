@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define MOST_LISTED 100
 #define MOST_KEPT 100000
 #define LONGEST_SHOWN 1000
 
@@ -144,7 +143,7 @@ GTree *offences_new_pending(void)
 
 void offences_take_at(struct offences *offences, struct offence *offence, const struct event *event)
 {
-	if (offences->kept->len < MOST_LISTED && !g_hash_table_contains(offences->known, offence))
+	if (offences->kept->len < MOST_FINDINGS && !g_hash_table_contains(offences->known, offence))
 		offence->stack = sample_new_stack(event);
 	offences_take(offences, offence);
 }
@@ -210,14 +209,15 @@ static uint64_t list(const struct offences *offences, bool unsure, struct rule *
 			continue;
 		if (!count)
 			*first = offence->what;
-		if (++count <= MOST_LISTED)
+		if (++count <= MOST_FINDINGS)
 			add_finding(offence, rule);
 		else if (offence->fix)
 			g_ptr_array_add(rule->unlisted_fixes, g_strdup(offence->fix));
 	}
 	count += offences->dropped[unsure];
-	if (count > MOST_LISTED)
-		rule_add_finding(rule, NULL, "and %" G_GUINT64_FORMAT " more", count - MOST_LISTED);
+	if (count > MOST_FINDINGS)
+		rule_add_finding(rule, NULL, "and %" G_GUINT64_FORMAT " more",
+				 count - MOST_FINDINGS);
 	return count;
 }
 

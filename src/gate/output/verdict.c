@@ -137,3 +137,12 @@ char *finding_process(const struct process *process)
 	return *process->name ? g_strdup_printf("%s (%s)", who, process->name)
 			      : g_steal_pointer(&who);
 }
+
+char *finding_list_fix(const char *key, const char *item, bool omitted, bool denied)
+{
+	g_autofree char *allow = finding_fix("allow", item);
+	g_autofree char *except = finding_fix("deny_except", item);
+
+	return g_strdup_printf("%s: {%s%s%s}", key, omitted ? allow : "",
+			       omitted && denied ? ", " : "", denied ? except : "");
+}

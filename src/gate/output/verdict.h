@@ -7,6 +7,9 @@
 #include "gate/output/sample.h"
 #include "trace/trace.h"
 
+/* A rule lists so many, and only counts the rest. */
+#define MOST_FINDINGS 100
+
 /* The worst of them stands for the whole. */
 enum outcome {
 	OUTCOME_SKIP,
@@ -73,6 +76,9 @@ void finding_add_samples(struct finding *finding, struct sample *const *samples,
 /* Parts of a finding, for the caller to free: `key: ["text"]`, and `process 12 (sh)`. */
 char *finding_fix(const char *key, const char *text);
 char *finding_process(const struct process *process);
+
+/* The fix for an @item that the lists under @key omit, deny or both. The caller frees it. */
+char *finding_list_fix(const char *key, const char *item, bool omitted, bool denied);
 
 #define PLURAL(count) (uint64_t)(count), plural(count)
 #define COUNTED(noun) "%" G_GUINT64_FORMAT " " noun "%s"

@@ -383,6 +383,14 @@ bool pattern_covers(const char *pattern, const char *path)
 	return false;
 }
 
+bool pattern_any_covers(const GPtrArray *patterns, const char *path)
+{
+	for (unsigned i = 0; i < patterns->len; i++)
+		if (pattern_covers(patterns->pdata[i], path))
+			return true;
+	return false;
+}
+
 bool pattern_is_below(const char *pattern, const char *path)
 {
 	if (g_str_equal(path, "/"))

@@ -37,6 +37,7 @@ bool pattern_find(const char *glob, glob_t *found);
 
 /* Whether @path is @pattern, an absolute path or glob, or lies below it. */
 bool pattern_covers(const char *pattern, const char *path);
+bool pattern_any_covers(const GPtrArray *patterns, const char *path);
 
 /* Whether what @pattern stands for may lie below @path. */
 bool pattern_is_below(const char *pattern, const char *path);

@@ -141,17 +141,17 @@ bool policy_allow_write(struct policy *policy, const char *path, G_GNUC_UNUSED G
 	return true;
 }
 
-bool policy_watch_path(struct policy *policy, const char *path, G_GNUC_UNUSED GError **err)
+bool policy_add_unchanged(struct policy *policy, const char *path, G_GNUC_UNUSED GError **err)
 {
 	return add_once(policy->unchanged, path);
 }
 
-bool policy_watch_unit(struct policy *policy, const char *unit, GError **err)
+bool policy_add_unit(struct policy *policy, const char *unit, GError **err)
 {
 	return add_units(policy->unchanged_units, unit, err);
 }
 
-bool policy_watch_optional_unit(struct policy *policy, const char *unit, GError **err)
+bool policy_add_optional_unit(struct policy *policy, const char *unit, GError **err)
 {
 	return add_units(policy->optional_units, unit, err);
 }
@@ -166,58 +166,16 @@ bool policy_judges_paths(const struct policy *policy)
 	return policy->paths[LIST_ALLOW]->len || policy->paths[LIST_DENY]->len;
 }
 
-static bool any_values(const struct policy *policy, bool (*test)(const struct values *values))
-{
-	for (int kind = 0; kind < VALUE_KINDS; kind++)
-		if (test(&policy->values[kind]))
-			return true;
-	return false;
-}
-
-bool policy_watches_state(const struct policy *policy)
+bool policy_compares_state(const struct policy *policy)
 {
 	return policy->unchanged->len || policy->unchanged_units->len ||
-	       policy->optional_units->len || policy->unchanged_nftables || policy->sources->len;
+	       policy->optional_units->len || policy->unchanged_nftables;
 }
 
-bool policy_has_rules(const struct policy *policy)
+bool policy_forbids_a_value(const struct policy *policy)
 {
-	return policy->allowed || policy->denied || policy->budgets->len ||
-	       policy_judges_execs(policy) || policy->deny_writes || policy->deny_changes ||
-	       policy_watches_state(policy) || policy_judges_paths(policy) ||
-	       any_values(policy, values_are_ruled);
-}
-
-static bool forbids_a_command(const struct policy *policy)
-{
-	for (unsigned i = 0; i < policy->deny_exec->len; i++)
-		if (!exec_rule_is_excused(policy->deny_exec->pdata[i], policy->allow_exec))
-			return true;
-	return policy->deny_tools &&
-	       !exec_rule_is_excused(&(struct exec_rule){ "*", NULL }, policy->allow_exec);
-}
-
-static bool any_covers(const GPtrArray *patterns, const char *path)
-{
-	for (unsigned i = 0; i < patterns->len; i++)
-		if (pattern_covers(patterns->pdata[i], path))
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		if (values_can_fail(&policy->values[kind]))
 			return true;
 	return false;
-}
-
-static bool forbids_a_path(const struct policy *policy)
-{
-	for (unsigned i = 0; i < policy->paths[LIST_DENY]->len; i++)
-		if (!any_covers(policy->paths[LIST_EXCEPT], policy->paths[LIST_DENY]->pdata[i]))
-			return true;
-	return policy->paths[LIST_ALLOW]->len && !any_covers(policy->paths[LIST_ALLOW], "/*");
-}
-
-bool policy_can_fail(const struct policy *policy)
-{
-	return policy_forbids_a_call(policy) || policy->budgets->len || forbids_a_command(policy) ||
-	       (policy->deny_writes && !any_covers(policy->allow_writes, "/*")) ||
-	       forbids_a_path(policy) || any_values(policy, values_can_fail) ||
-	       policy->deny_changes || policy_watches_state(policy) || policy->load.url ||
-	       policy->load.command || policy->expect_exit > 0;
 }

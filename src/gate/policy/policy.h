@@ -61,9 +61,9 @@ bool policy_deny_exec(struct policy *policy, const char *rules, GError **err);
 bool policy_allow_exec(struct policy *policy, const char *rules, GError **err);
 void policy_list_path(struct policy *policy, enum list_kind list, const char *path);
 bool policy_allow_write(struct policy *policy, const char *path, GError **err);
-bool policy_watch_path(struct policy *policy, const char *path, GError **err);
-bool policy_watch_unit(struct policy *policy, const char *unit, GError **err);
-bool policy_watch_optional_unit(struct policy *policy, const char *unit, GError **err);
+bool policy_add_unchanged(struct policy *policy, const char *path, GError **err);
+bool policy_add_unit(struct policy *policy, const char *unit, GError **err);
+bool policy_add_optional_unit(struct policy *policy, const char *unit, GError **err);
 
 /* @call is NULL for numbers that have no name in general. */
 bool policy_omits(const struct policy *policy, const char *call);  /* from its allowlist */
@@ -84,14 +84,11 @@ const char *policy_denial_in_io_uring(const struct policy *policy);
 /* Whether there is any call that the allowlist and the denials forbid. */
 bool policy_forbids_a_call(const struct policy *policy);
 
+/* The same for a socket family, an ioctl or a clone flag. */
+bool policy_forbids_a_value(const struct policy *policy);
+
 bool policy_judges_execs(const struct policy *policy);
 bool policy_judges_paths(const struct policy *policy);
-bool policy_watches_state(const struct policy *policy); /* or source files */
-
-/* Whether it has any rule but that on the exit status. */
-bool policy_has_rules(const struct policy *policy);
-
-/* Whether it states anything that a run could break, once its exceptions are taken away. */
-bool policy_can_fail(const struct policy *policy);
+bool policy_compares_state(const struct policy *policy);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Policy, policy_free)

@@ -101,10 +101,10 @@ TAKE_TEXT(policy_deny)
 TAKE_TEXT(policy_deny_except)
 TAKE_TEXT(policy_deny_exec)
 TAKE_TEXT(policy_allow_exec)
-TAKE_TEXT(policy_watch_unit)
-TAKE_TEXT(policy_watch_optional_unit)
+TAKE_TEXT(policy_add_unit)
+TAKE_TEXT(policy_add_optional_unit)
 TAKE_PATHS(policy_allow_write, PATTERN_EXCUSES)
-TAKE_PATHS(policy_watch_path, PATTERN_FORBIDS)
+TAKE_PATHS(policy_add_unchanged, PATTERN_FORBIDS)
 TAKE_TEXT(allowances_add_change)
 TAKE_PATHS(allowances_add_socket, PATTERN_EXCUSES)
 
@@ -297,9 +297,9 @@ static const struct key keys[] = {
 	{ "deny_changes", read_switch, FIELD(deny_changes) },
 	{ "allow_changes", key_each, .take = take_allowances_add_change },
 	{ "allow_sockets", key_each, .take = take_socket },
-	{ "unchanged", key_each, .take = take_policy_watch_path },
-	{ "unchanged_units", key_each, .take = take_policy_watch_unit },
-	{ "unchanged_optional_units", key_each, .take = take_policy_watch_optional_unit },
+	{ "unchanged", key_each, .take = take_policy_add_unchanged },
+	{ "unchanged_units", key_each, .take = take_policy_add_unit },
+	{ "unchanged_optional_units", key_each, .take = take_policy_add_optional_unit },
 	{ "unchanged_nftables", read_switch, FIELD(unchanged_nftables) },
 	{ "source", .read = read_sources },
 	{ "expect_exit", read_number, FIELD(expect_exit), 0, 255 },

@@ -1,8 +1,8 @@
 #include "gate/record/names.h"
 
 #include "base/order.h"
-#include "gate/changes/links.h"
 #include "gate/policy/pattern.h"
+#include "gate/scope/links.h"
 
 #include <stdlib.h>
 #include <string.h>

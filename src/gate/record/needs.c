@@ -1,7 +1,7 @@
 #include "gate/record/needs.h"
 
-#include "gate/changes/links.h"
 #include "gate/policy/allowances.h"
+#include "gate/scope/links.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,11 @@
-#include "gate/rules/arguments.h"
-
+/*
+ * The rules on socket families, ioctls and clone flags. This also judges the denials that cover
+ * only some uses of a call, as that of fork covers a clone that makes a process.
+ */
 #include "arch/arch.h"
 #include "gate/calls/siblings.h"
-#include "gate/output/offences.h"
-#include "gate/rules/rules.h"
+#include "gate/rules/rule.h"
+#include "gate/rules/unseen.h"
 
 #include <errno.h>
 
@@ -12,15 +14,6 @@ struct arguments_rule {
 	GHashTable *partial; /* by call, its policy_partial_denials() */
 	struct offences *denied, *by_kind[VALUE_KINDS];
 };
-
-char *arguments_fix(const char *key, const char *item, bool omitted, bool denied)
-{
-	g_autofree char *allow = finding_fix("allow", item);
-	g_autofree char *except = finding_fix("deny_except", item);
-
-	return g_strdup_printf("%s: {%s%s%s}", key, omitted ? allow : "",
-			       omitted && denied ? ", " : "", denied ? except : "");
-}
 
 static void close_rule(void *data)
 {
@@ -33,11 +26,10 @@ static void close_rule(void *data)
 	g_free(rule);
 }
 
-static void *open_rule(const struct event_scope *scope, struct sink *sink)
+static void *open_rule(const struct scope *scope, struct sink *sink)
 {
 	const struct policy *policy = scope->policy;
 	struct arguments_rule *rule = g_new(struct arguments_rule, 1);
-	bool any = false;
 
 	*rule = (struct arguments_rule){
 		.policy = policy,
@@ -58,14 +50,10 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 			wanted |= values_call(&policy->values[kind], call) != NULL;
 		if (wanted)
 			sink->wants[slot] |= WANT_EVERY | WANT_COUNT;
-		if (values_are_ruled(&policy->values[VALUE_FAMILY]) ||
-		    values_are_ruled(&policy->values[VALUE_IOCTL]))
-			sink->wants[slot] |=
-				call && g_str_has_prefix(call, "io_uring_") ? WANT_COUNT : 0;
-		any |= wanted;
 	}
-	if (!any)
-		g_clear_pointer(&rule, close_rule);
+	if (values_are_ruled(&policy->values[VALUE_FAMILY]) ||
+	    values_are_ruled(&policy->values[VALUE_IOCTL]))
+		unseen_want_io_uring(sink);
 	return rule;
 }
 
@@ -119,7 +107,7 @@ static bool judge_value(const struct values *values, uint64_t value, const struc
 		g_autofree char *name = values_name(values, value);
 
 		offences_add(offences, name,
-			     arguments_fix(values->type->key, name, omitted, denied), event);
+			     finding_list_fix(values->type->key, name, omitted, denied), event);
 	}
 	return omitted || denied;
 }
@@ -172,7 +160,7 @@ static void need_arguments(const struct trace *trace, bool (*judges)(const void 
 	g_autoptr(GPtrArray) counts = counts_sorted(trace->counts);
 
 	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
-	rules_mind_left_out(trace, judges, data, rule);
+	unseen_check_left_out(trace, judges, data, rule);
 	for (unsigned i = 0; i < counts->len; i++)
 		if (judges(data, ((const struct count *)counts->pdata[i])->call))
 			rule_needs(rule, trace, SIGHT_ARGUMENTS);
@@ -201,9 +189,24 @@ static void report(void *data, const struct session *session, struct verdict *ve
 		offences_report(state->by_kind[kind], "value", rule);
 		need_arguments(session->trace, is_ruled, values, rule);
 		if (siblings_in_io_uring(values->type->calls->name))
-			rules_mind_io_uring(session, rule);
+			unseen_check_io_uring(session, rule);
 		rule_decide(rule, OUTCOME_PASS, "no forbidden %s", values->type->noun);
 	}
 }
 
-const struct event_rule_ops arguments_rule = { open_rule, judge_event, report, close_rule };
+static bool is_set(const struct policy *policy)
+{
+	for (int kind = 0; kind < VALUE_KINDS; kind++)
+		if (values_are_ruled(&policy->values[kind]))
+			return true;
+	return policy->denied;
+}
+
+const struct rule_ops arguments_rule = {
+	.is_set = is_set,
+	.can_fail = policy_forbids_a_value,
+	.open = open_rule,
+	.close = close_rule,
+	.judge = judge_event,
+	.report = report,
+};

@@ -1,14 +1,13 @@
-#include "gate/rules/budgets.h"
-
-#include "gate/rules/rules.h"
-#include "gate/rules/samples.h"
+/* The rules "budget", which hold the calls made during a load to a ceiling for each request. */
+#include "arch/arch.h"
+#include "gate/rules/rule.h"
+#include "gate/rules/unseen.h"
 
 #include <inttypes.h>
 
 static void explain_excess(const struct budget *budget, const struct session *session,
-			   unsigned index, struct rule *rule)
+			   const struct round *round, struct rule *rule)
 {
-	const struct round *round = &g_array_index(session->rounds, struct round, index);
 	g_autoptr(GPtrArray) members = g_ptr_array_new();
 	g_autoptr(GPtrArray) counts = counts_sorted(round->counts);
 	g_autoptr(GString) parts = g_string_new(NULL);
@@ -32,7 +31,7 @@ static void explain_excess(const struct budget *budget, const struct session *se
 	struct finding *finding = rule_add_finding(rule, fix, "%s%s%s", parts->str,
 						   who ? "; first by " : "", who ? who : "");
 	for (unsigned i = 0; i < members->len; i++)
-		samples_explain_round(session->samples, index, members->pdata[i], finding);
+		samples_explain_round(session->samples, members->pdata[i], finding);
 }
 
 static bool is_member(const void *set, const char *call)
@@ -40,8 +39,8 @@ static bool is_member(const void *set, const char *call)
 	return callset_has(set, call);
 }
 
-void budgets_judge(const struct budget *budget, const struct session *session,
-		   struct verdict *verdict)
+static void report_budget(const struct budget *budget, const struct session *session,
+			  struct verdict *verdict)
 {
 	const struct round *round = &g_array_index(session->rounds, struct round, 0);
 	uint64_t spent = budget_spent(budget, round), ceiling = budget_ceiling(budget, round);
@@ -65,16 +64,56 @@ void budgets_judge(const struct budget *budget, const struct session *session,
 		rule_decide(rule, OUTCOME_FAIL,
 			    "%s, which is %" PRIu64 " over the ceiling of %" PRIu64, sum->str,
 			    spent - ceiling, ceiling);
-		explain_excess(budget, session, 0, rule);
+		explain_excess(budget, session, round, rule);
 	}
 	rule_needs(rule, session->trace, SIGHT_CALLS);
-	rules_mind_left_out(session->trace, is_member, budget->set, rule);
+	unseen_check_left_out(session->trace, is_member, budget->set, rule);
 	if (callset_has(budget->set, "epoll_ctl"))
-		rules_mind_any_io_uring(session, rule);
-	rules_mind_io_uring(session, rule);
+		unseen_check_any_io_uring(session, rule);
+	unseen_check_io_uring(session, rule);
 	if (!spent)
 		rule_decide(rule, OUTCOME_INCONCLUSIVE,
 			    "none of these calls was seen, so the work may have moved to others; "
 			    "budget a family such as @open, or `deny` what must never be called");
 	rule_decide(rule, OUTCOME_PASS, "%s, within the ceiling of %" PRIu64, sum->str, ceiling);
 }
+
+static void report(G_GNUC_UNUSED void *state, const struct session *session,
+		   struct verdict *verdict)
+{
+	for (unsigned i = 0; i < session->policy->budgets->len; i++)
+		report_budget(session->policy->budgets->pdata[i], session, verdict);
+}
+
+static bool is_budgeted(const struct policy *policy, const char *call)
+{
+	for (unsigned i = 0; i < policy->budgets->len; i++)
+		if (callset_has(((struct budget *)policy->budgets->pdata[i])->set, call))
+			return true;
+	return false;
+}
+
+static void *open_rule(const struct scope *scope, struct sink *sink)
+{
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		const char *call = abi_name(slot);
+
+		if (is_budgeted(scope->policy, call) && !(call && counts_is_kernels_own(call)))
+			sink->wants[slot] |= WANT_COUNT | WANT_SAMPLE | WANT_STACK;
+		if (shape_find(call)->action == ACTION_ACCEPT)
+			sink->wants[slot] |= WANT_COUNT;
+	}
+	unseen_want_io_uring(sink);
+	return NULL;
+}
+
+static bool is_set(const struct policy *policy)
+{
+	return policy->budgets->len;
+}
+
+const struct rule_ops budgets_rule = {
+	.is_set = is_set,
+	.open = open_rule,
+	.report = report,
+};

@@ -1,6 +1,9 @@
-#include "gate/rules/commands.h"
-
-#include "gate/output/offences.h"
+/*
+ * The rule "exec", on forbidden commands. A program is known by every name that it was reached by.
+ * This also tells the scope what kind of command each process runs, so it is at work whenever the
+ * scope is needed, even if the policy forbids no command.
+ */
+#include "gate/rules/rule.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -9,10 +12,10 @@
 #define MOST_RUNNERS 4 /* in a row, as in ld.so busybox sh SCRIPT */
 
 struct judge {
-	const struct event_scope *scope;
+	const struct scope *scope;
 	const struct event *event;
 	struct offences *offences;
-	enum standing *standing; /* is raised to that of each name that the program goes by */
+	enum command_kind *kind; /* is raised to that of each name that the program goes by */
 };
 
 /* The verbs that @rules have for a program, ending in NULL; or NULL if a rule is on every use. */
@@ -53,13 +56,13 @@ static enum answer is_forbidden(const struct judge *judge, const char *name,
 
 	if (!allowed ||
 	    (allowed->len > 1 && tool_is_excused(tool, (char **)allowed->pdata, arguments))) {
-		*judge->standing = STANDING_ALLOWED;
+		*judge->kind = COMMAND_ALLOWED;
 		return ANSWER_NO;
 	}
 	if (tool)
-		*judge->standing = MAX(*judge->standing, tool_only_reads(tool, arguments)
-								 ? STANDING_READS
-								 : STANDING_MAY_CHANGE);
+		*judge->kind =
+			MAX(*judge->kind,
+			    tool_only_reads(tool, arguments) ? COMMAND_READS : COMMAND_MAY_CHANGE);
 	return MAX(changes, named);
 }
 
@@ -220,51 +223,41 @@ static bool judge_exec(const struct judge *judge)
 	       (event->shebang && judge_shebang(judge, command));
 }
 
-void commands_follow(const struct event_scope *scope, const struct event *event)
-{
-	enum standing standing = STANDING_UNKNOWN;
-
-	if (event->shape->action != ACTION_EXEC || event->error)
-		return;
-	if (judge_exec(&(struct judge){ scope, event, NULL, &standing }))
-		standing = STANDING_UNKNOWN;
-	g_hash_table_insert(scope->standings, GINT_TO_POINTER(event->process.pid),
-			    GINT_TO_POINTER(standing));
-}
-
-enum standing commands_standing(const struct event_scope *scope, const struct event *event)
-{
-	return GPOINTER_TO_INT(
-		g_hash_table_lookup(scope->standings, GINT_TO_POINTER(event->process.pid)));
-}
-
 struct commands {
-	const struct event_scope *scope;
+	const struct scope *scope;
 	struct offences *offences;
 };
 
-static void *open_rule(const struct event_scope *scope, struct sink *sink)
+static void *open_rule(const struct scope *scope, struct sink *sink)
 {
-	if (!policy_judges_execs(scope->policy))
-		return NULL;
-	sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
+	if (policy_judges_execs(scope->policy))
+		sink_want_actions(sink, 1U << ACTION_EXEC | LINKS_ACTIONS);
 	return g_memdup2(&(struct commands){ scope, offences_new() }, sizeof(struct commands));
 }
 
 static bool judge_event(void *rule, const struct event *event, bool after)
 {
 	struct commands *commands = rule;
+	const struct scope *scope = commands->scope;
+	enum command_kind kind = COMMAND_UNKNOWN;
 
-	return event->shape->action == ACTION_EXEC &&
-	       judge_exec(&(struct judge){ commands->scope, event,
-					   after ? commands->offences : NULL,
-					   &(enum standing){ STANDING_UNKNOWN } });
+	if (event->shape->action != ACTION_EXEC)
+		return false;
+
+	bool forbidden = judge_exec(
+		&(struct judge){ scope, event, after ? commands->offences : NULL, &kind });
+	if (after && !event->error && scope->commands)
+		g_hash_table_insert(scope->commands, GINT_TO_POINTER(event->process.pid),
+				    GINT_TO_POINTER(forbidden ? COMMAND_UNKNOWN : kind));
+	return forbidden;
 }
 
 static void report(void *commands, const struct session *session, struct verdict *verdict)
 {
-	struct rule *rule = verdict_add(verdict, "exec");
+	if (!policy_judges_execs(session->policy))
+		return;
 
+	struct rule *rule = verdict_add(verdict, "exec");
 	rule_needs(rule, session->trace, SIGHT_EXECS);
 	offences_report(((struct commands *)commands)->offences, "command", rule);
 	rule_decide(rule, OUTCOME_PASS, "no forbidden command");
@@ -276,4 +269,25 @@ static void close_rule(void *commands)
 	g_free(commands);
 }
 
-const struct event_rule_ops commands_rule = { open_rule, judge_event, report, close_rule };
+static bool is_set(const struct policy *policy)
+{
+	return policy_judges_execs(policy) || scope_is_needed(policy);
+}
+
+static bool can_fail(const struct policy *policy)
+{
+	for (unsigned i = 0; i < policy->deny_exec->len; i++)
+		if (!exec_rule_is_excused(policy->deny_exec->pdata[i], policy->allow_exec))
+			return true;
+	return policy->deny_tools &&
+	       !exec_rule_is_excused(&(struct exec_rule){ "*", NULL }, policy->allow_exec);
+}
+
+const struct rule_ops commands_rule = {
+	.is_set = is_set,
+	.can_fail = can_fail,
+	.open = open_rule,
+	.close = close_rule,
+	.judge = judge_event,
+	.report = report,
+};

@@ -1,8 +1,7 @@
-#include "gate/rules/lists.h"
-
+/* The rules "allow" and "deny", which go by the names of the calls that were made. */
 #include "arch/arch.h"
-#include "gate/rules/rules.h"
-#include "gate/rules/samples.h"
+#include "gate/rules/rule.h"
+#include "gate/rules/unseen.h"
 
 #include <inttypes.h>
 
@@ -36,9 +35,9 @@ static bool is_denied(const void *policy, const char *call)
 	return policy_denies(policy, call);
 }
 
-void lists_judge(const struct policy *policy, const struct session *session, bool denied,
-		 struct verdict *verdict)
+static void report_list(const struct session *session, bool denied, struct verdict *verdict)
 {
+	const struct policy *policy = session->policy;
 	const struct trace *trace = session->trace;
 	struct rule *rule = verdict_add(verdict, denied ? "deny" : "allow");
 	g_autoptr(GPtrArray) counts = counts_sorted(trace->counts);
@@ -57,11 +56,44 @@ void lists_judge(const struct policy *policy, const struct session *session, boo
 	rule_needs(rule, trace, SIGHT_CALLS | SIGHT_KINDS);
 	/* Every allowlist omits some new call, so a table could pass none if this held for them. */
 	if (denied)
-		rules_mind_left_out(trace, is_denied, policy, rule);
+		unseen_check_left_out(trace, is_denied, policy, rule);
 	if (denied && policy_denies(policy, "epoll_ctl"))
-		rules_mind_any_io_uring(session, rule);
+		unseen_check_any_io_uring(session, rule);
 	if (denied && policy_denial_in_io_uring(policy))
-		rules_mind_io_uring(session, rule);
+		unseen_check_io_uring(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "%s",
 		    denied ? "no denied call was made" : "every call is on the allowlist");
 }
+
+static void report(G_GNUC_UNUSED void *state, const struct session *session,
+		   struct verdict *verdict)
+{
+	if (session->policy->allowed)
+		report_list(session, false, verdict);
+	if (session->policy->denied)
+		report_list(session, true, verdict);
+}
+
+static void *open_rule(const struct scope *scope, struct sink *sink)
+{
+	const struct policy *policy = scope->policy;
+
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
+		if (policy_omits(policy, abi_name(slot)) || policy_denies(policy, abi_name(slot)))
+			sink->wants[slot] |= WANT_COUNT | WANT_SAMPLE | WANT_STACK;
+	if (policy_denial_in_io_uring(policy))
+		unseen_want_io_uring(sink);
+	return NULL;
+}
+
+static bool is_set(const struct policy *policy)
+{
+	return policy->allowed || policy->denied;
+}
+
+const struct rule_ops lists_rule = {
+	.is_set = is_set,
+	.can_fail = policy_forbids_a_call,
+	.open = open_rule,
+	.report = report,
+};

@@ -1,10 +1,7 @@
-#include "gate/rules/paths.h"
-
+/* The rule "paths", on the paths that calls may name. A path is judged by where it leads. */
 #include "arch/arch.h"
-#include "gate/changes/mounts.h"
-#include "gate/output/offences.h"
-#include "gate/rules/arguments.h"
-#include "gate/rules/rules.h"
+#include "gate/rules/rule.h"
+#include "gate/rules/unseen.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -17,27 +14,14 @@
 #define LOOKUPS "@stat+@statfs+@access+@readlink+chdir"
 
 struct paths {
-	const struct event_scope *scope;
+	const struct scope *scope;
 	GPtrArray *lists[LIST_KINDS];
 	struct callset *lookups;
 	struct offences *offences;
 };
 
-/* /var/run/x stands for /run/x, and a link both for itself and for what it leads to. */
-static void add_entry(GPtrArray *list, const struct links *links, int owner, char *entry)
-{
-	g_ptr_array_add(list, g_strdup(entry));
-	if (pattern_covers(OWN_FOLDER, entry))
-		return;
-	g_ptr_array_add(list,
-			links_resolve(links, owner, &(struct place){ "/", entry }, false, NULL));
-	g_ptr_array_add(list,
-			links_resolve(links, owner, &(struct place){ "/", entry }, true, NULL));
-}
-
 /* Adds where each link leads that the first @length bytes of @entry match, and then the rest. */
-static void add_links(GPtrArray *list, const struct event_scope *scope, const char *entry,
-		      size_t length)
+static void add_links(GPtrArray *list, const struct scope *scope, const char *entry, size_t length)
 {
 	g_autofree char *start = g_strndup(entry, length), *wild = pattern_as_glob(start);
 	glob_t found = { 0 };
@@ -57,7 +41,7 @@ static void add_links(GPtrArray *list, const struct event_scope *scope, const ch
 }
 
 /* A glob may match links too, as it does in /sys/class. Those of /proc lead anywhere. */
-static void add_links_matched(GPtrArray *list, const struct event_scope *scope, const char *entry)
+static void add_links_matched(GPtrArray *list, const struct scope *scope, const char *entry)
 {
 	for (const char *at = strpbrk(entry, "*?[");
 	     at && *at && !pattern_covers("/proc", entry);) {
@@ -72,11 +56,8 @@ static bool names_a_path(const struct shape *shape)
 	       shape->layout == LAYOUT_MESSAGES;
 }
 
-static void *open_rule(const struct event_scope *scope, struct sink *sink)
+static void *open_rule(const struct scope *scope, struct sink *sink)
 {
-	if (!policy_judges_paths(scope->policy))
-		return NULL;
-
 	struct paths *paths = g_new(struct paths, 1);
 	*paths = (struct paths){ .scope = scope,
 				 .lookups = callset_new(),
@@ -87,23 +68,25 @@ static void *open_rule(const struct event_scope *scope, struct sink *sink)
 
 		paths->lists[list] = g_ptr_array_new_with_free_func(g_free);
 		for (unsigned i = 0; i < entries->len; i++) {
-			add_entry(paths->lists[list], scope->links, scope->owner,
-				  entries->pdata[i]);
+			char *entry = entries->pdata[i];
+
+			g_ptr_array_add(paths->lists[list], g_strdup(entry));
+			if (!pattern_covers(OWN_FOLDER, entry))
+				links_resolve_entry(scope->links, scope->owner, entry,
+						    paths->lists[list]);
 			if (list != LIST_ALLOW)
-				add_links_matched(paths->lists[list], scope, entries->pdata[i]);
+				add_links_matched(paths->lists[list], scope, entry);
 		}
 	}
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
-		const char *call = abi_name(slot);
-		const struct shape *shape = shape_find(call);
+		const struct shape *shape = shape_find(abi_name(slot));
 
 		/* A send has a path only with an address, and then it is an event anyway. */
 		if (names_a_path(shape))
 			sink->wants[slot] |=
 				shape->action == ACTION_WRITE ? WANT_EVENT : WANT_EVERY;
-		else if (!call || g_str_has_prefix(call, "io_uring_"))
-			sink->wants[slot] |= WANT_COUNT;
 	}
+	unseen_want_io_uring(sink);
 	return paths;
 }
 
@@ -139,11 +122,7 @@ static bool is_listed(const struct use *use, enum list_kind list, const char *pa
 	const GPtrArray *entries = use->paths->lists[list];
 	g_autofree char *general = generalise(use, path);
 
-	for (unsigned i = 0; i < entries->len; i++)
-		if (pattern_covers(entries->pdata[i], path) ||
-		    pattern_covers(entries->pdata[i], general))
-			return true;
-	return false;
+	return pattern_any_covers(entries, path) || pattern_any_covers(entries, general);
 }
 
 /* Whether something of @list may lie below @path. */
@@ -189,8 +168,8 @@ static bool judge_path(const struct use *use, const char *path, bool on_the_way)
 		g_autofree char *general = generalise(use, path);
 		g_autofree char *what = g_strdup_printf("\"%s\"", general);
 
-		offences_add(use->offences, what, arguments_fix("paths", general, omitted, denied),
-			     use->event);
+		offences_add(use->offences, what,
+			     finding_list_fix("paths", general, omitted, denied), use->event);
 	}
 	return denied || omitted;
 }
@@ -232,7 +211,7 @@ static void doubt_links(const struct use *use, const char *path)
 
 static bool judge_place(const struct use *use, int which)
 {
-	const struct event_scope *scope = use->paths->scope;
+	const struct scope *scope = use->paths->scope;
 	const struct event *event = use->event;
 	const struct place *place = &event->places[which];
 	const char *reached = !which && event->shape->action == ACTION_OPEN ? event->reached : NULL;
@@ -296,10 +275,27 @@ static void report(void *paths, const struct session *session, struct verdict *v
 
 	offences_report(((struct paths *)paths)->offences, "path", rule);
 	rule_needs(rule, session->trace, SIGHT_CALLS | SIGHT_KINDS | SIGHT_ARGUMENTS);
-	rules_mind_left_out(session->trace, has_a_path, NULL, rule);
-	rules_mind_io_uring(session, rule);
-	rules_mind_unknown_calls(session, rule);
+	unseen_check_left_out(session->trace, has_a_path, NULL, rule);
+	unseen_check_io_uring(session, rule);
+	unseen_check_unknown_calls(session, rule);
 	rule_decide(rule, OUTCOME_PASS, "no forbidden path");
 }
 
-const struct event_rule_ops paths_rule = { open_rule, judge_event, report, close_rule };
+static bool can_fail(const struct policy *policy)
+{
+	for (unsigned i = 0; i < policy->paths[LIST_DENY]->len; i++)
+		if (!pattern_any_covers(policy->paths[LIST_EXCEPT],
+					policy->paths[LIST_DENY]->pdata[i]))
+			return true;
+	return policy->paths[LIST_ALLOW]->len &&
+	       !pattern_any_covers(policy->paths[LIST_ALLOW], "/*");
+}
+
+const struct rule_ops paths_rule = {
+	.is_set = policy_judges_paths,
+	.can_fail = can_fail,
+	.open = open_rule,
+	.close = close_rule,
+	.judge = judge_event,
+	.report = report,
+};

@@ -1,126 +1,120 @@
 #include "gate/rules/rules.h"
 
-#include "arch/arch.h"
-#include "gate/rules/budgets.h"
-#include "gate/rules/lists.h"
+#include "gate/rules/rule.h"
 
-static bool is_io_uring(const char *call)
+extern const struct rule_ops run_rule, lists_rule, budgets_rule, arguments_rule, paths_rule,
+	commands_rule, writes_rule, changes_rule, unchanged_rule, source_rule;
+
+/* In the order of the verdict. Beside each are its keys, which policy/policy_file.c reads. */
+static const struct rule_ops *const table[] = {
+	&run_rule,       /* load, expect_exit */
+	&lists_rule,     /* allow, deny */
+	&budgets_rule,   /* budgets */
+	&arguments_rule, /* socket_families, ioctls, clone_flags; it also adds to "deny" */
+	&paths_rule,     /* paths */
+	&commands_rule,  /* deny_exec, deny_tools; the next two use what it learns */
+	&writes_rule,    /* deny_writes */
+	&changes_rule,   /* deny_changes */
+	&unchanged_rule, /* unchanged, and the keys that begin with that */
+	&source_rule,    /* source */
+};
+#define ROWS G_N_ELEMENTS(table)
+
+struct rules {
+	struct scope scope;
+	bool active[ROWS];
+	void *states[ROWS];
+};
+
+static bool applies(const struct rule_ops *ops, const struct policy *policy)
 {
-	return g_str_has_prefix(call, "io_uring_");
+	return !ops->is_set || ops->is_set(policy);
 }
 
-static bool is_budgeted(const struct policy *policy, const char *call)
+bool rules_any(const struct policy *policy)
 {
-	for (unsigned i = 0; i < policy->budgets->len; i++)
-		if (callset_has(((struct budget *)policy->budgets->pdata[i])->set, call))
+	for (size_t i = 0; i < ROWS; i++)
+		if (table[i]->is_set && table[i]->is_set(policy))
 			return true;
 	return false;
 }
 
-static bool is_judged(const struct policy *policy, const char *call)
+bool rules_can_fail(const struct policy *policy)
 {
-	return policy_omits(policy, call) || policy_denies(policy, call) ||
-	       (is_budgeted(policy, call) && !(call && counts_is_kernels_own(call)));
+	for (size_t i = 0; i < ROWS; i++)
+		if (applies(table[i], policy) &&
+		    (!table[i]->can_fail || table[i]->can_fail(policy)))
+			return true;
+	return false;
 }
 
-static bool needs_count(const struct policy *policy, const char *call)
+static void open_rules(struct rules *rules, bool with_events, struct sink *sink)
 {
-	if (!call || !policy_has_rules(policy) || is_judged(policy, call))
-		return true;
-	if (is_io_uring(call))
-		return policy->budgets->len || policy->deny_writes || policy->deny_changes ||
-		       policy_denial_in_io_uring(policy);
-	return policy->budgets->len && shape_find(call)->action == ACTION_ACCEPT;
-}
+	for (size_t i = 0; i < ROWS; i++) {
+		const struct rule_ops *ops = table[i];
 
-unsigned rules_want(const struct policy *policy, const char *call)
-{
-	if (is_judged(policy, call))
-		return WANT_COUNT | WANT_SAMPLE | WANT_STACK;
-	return needs_count(policy, call) ? WANT_COUNT : 0;
-}
-
-static bool is_unknown(const char *call)
-{
-	return !abi_knows(call);
-}
-
-static const struct count *first_success(const struct session *session,
-					 bool (*wanted)(const char *call))
-{
-	g_autoptr(GPtrArray) counts = counts_sorted(session->trace->counts);
-
-	for (unsigned i = 0; i < counts->len; i++) {
-		const struct count *count = counts->pdata[i];
-
-		if (count->made > count->failed && wanted(count->call))
-			return count;
-	}
-	return NULL;
-}
-
-bool rules_ring_only_polls(const struct session *session)
-{
-	const struct trace *trace = session->trace;
-	const struct count *registered = counts_find(trace->counts, "io_uring_register");
-
-	return trace->ring_epoll_ctl && !trace->ring_other && !session->had_polled_ring &&
-	       !(registered && registered->made > registered->failed);
-}
-
-void rules_mind_io_uring(const struct session *session, struct rule *rule)
-{
-	if (!rules_ring_only_polls(session))
-		rules_mind_any_io_uring(session, rule);
-}
-
-void rules_mind_any_io_uring(const struct session *session, struct rule *rule)
-{
-	const struct count *count = first_success(session, is_io_uring);
-	g_autofree char *who = count ? finding_process(&count->first) : g_strdup("the process");
-
-	if (count || session->had_io_uring)
-		rule_decide(
-			rule, OUTCOME_INCONCLUSIVE,
-			"%s uses io_uring, whose work is done without system calls; turn that off "
-			"for this run",
-			who);
-}
-
-void rules_mind_unknown_calls(const struct session *session, struct rule *rule)
-{
-	const struct count *count = first_success(session, is_unknown);
-
-	if (count)
-		rule_decide(rule, OUTCOME_INCONCLUSIVE,
-			    "%s succeeded, and is newer than this trapline, which cannot tell what "
-			    "it did",
-			    count->call);
-}
-
-void rules_mind_left_out(const struct trace *trace, bool (*turns_on)(const void *, const char *),
-			 const void *data, struct rule *rule)
-{
-	char spare[ABI_NAME_SIZE];
-
-	for (unsigned slot = 0; slot < SLOT_FAR; slot++) {
-		const char *call = abi_spell(slot, abi_number(slot), spare);
-
-		if (trace->left_out[slot] && !counts_is_kernels_own(call) && turns_on(data, call)) {
-			rule_decide(rule, OUTCOME_INCONCLUSIVE, "%s may have gone uncounted: %s",
-				    call, trace->left_out[slot]);
-			return;
-		}
+		if (with_events != (ops->judge != NULL) || !applies(ops, rules->scope.policy))
+			continue;
+		rules->active[i] = true;
+		if (ops->open)
+			rules->states[i] = ops->open(&rules->scope, sink);
 	}
 }
 
-void rules_judge_calls(const struct policy *policy, const struct session *session,
-		       struct verdict *verdict)
+struct rules *rules_new(const struct policy *policy, int owner, struct sink *sink)
 {
-	if (policy->allowed)
-		lists_judge(policy, session, false, verdict);
-	if (policy->denied)
-		lists_judge(policy, session, true, verdict);
-	for (unsigned i = 0; i < policy->budgets->len; i++)
-		budgets_judge(policy->budgets->pdata[i], session, verdict);
+	struct rules *rules = g_new0(struct rules, 1);
+
+	rules->scope = (struct scope){ .policy = policy, .owner = owner };
+	/* Reading the machine's state may be slow, and the scope must be fresh when the run begins.
+	 */
+	open_rules(rules, false, sink);
+	scope_start(&rules->scope, sink);
+	open_rules(rules, true, sink);
+	return rules;
+}
+
+void rules_free(struct rules *rules)
+{
+	for (size_t i = 0; i < ROWS; i++)
+		if (rules->states[i])
+			table[i]->close(rules->states[i]);
+	scope_clear(&rules->scope);
+	g_free(rules);
+}
+
+static bool judge(struct rules *rules, const struct event *event, bool after)
+{
+	bool forbidden = false;
+
+	for (size_t i = 0; i < ROWS; i++)
+		if (rules->active[i] && table[i]->judge)
+			forbidden |= table[i]->judge(rules->states[i], event, after);
+	return forbidden;
+}
+
+void rules_notice(struct rules *rules, const struct event *event)
+{
+	scope_learn_caller(&rules->scope, event);
+	judge(rules, event, true);
+	scope_learn_result(&rules->scope, event);
+}
+
+bool rules_refuses(struct rules *rules, const char *call, const struct event *event)
+{
+	const struct policy *policy = rules->scope.policy;
+
+	return (call && (policy_omits(policy, call) || policy_denies(policy, call))) ||
+	       (event && judge(rules, event, false));
+}
+
+struct verdict *rules_report(struct rules *rules, const struct session *session)
+{
+	struct verdict *verdict = verdict_new(session->trace);
+
+	verdict->only_counts = !rules_any(session->policy);
+	for (size_t i = 0; i < ROWS; i++)
+		if (rules->active[i])
+			table[i]->report(rules->states[i], session, verdict);
+	return verdict;
 }

@@ -1,28 +1,29 @@
-/* The rules that are settled by a session's counts and status alone. */
+/* Holds one run to all the rules of a policy. */
 #pragma once
 #include "gate/load/session.h"
 #include "gate/output/verdict.h"
 
-/* What these rules want of @call: its count, and samples if a failure would say what it was on. */
-unsigned rules_want(const struct policy *policy, const char *call);
+struct rules;
+typedef struct rules Rules;
 
-/* The allowlist, the denied calls and the budgets. */
-void rules_judge_calls(const struct policy *policy, const struct session *session,
-		       struct verdict *verdict);
+/* Whether @policy has any rule, apart from those on the load and the exit status. */
+bool rules_any(const struct policy *policy);
 
-/* Whether all that it did through io_uring was seen, and was epoll_ctl, as with libuv and so Node.
+/* Whether a run could break any of its rules, given their exceptions. */
+bool rules_can_fail(const struct policy *policy);
+
+/*
+ * Call it just before the run. It borrows @policy and @sink, and adds the counts and events that
+ * the rules need to @sink. @owner is as in struct scope.
  */
-bool rules_ring_only_polls(const struct session *session);
+struct rules *rules_new(const struct policy *policy, int owner, struct sink *sink);
+void rules_free(struct rules *rules);
 
-/* Makes @rule inconclusive if the run could have done more than that through io_uring. */
-void rules_mind_io_uring(const struct session *session, struct rule *rule);
+/* These two answer the sink's functions of the same names. */
+void rules_notice(struct rules *rules, const struct event *event);
+bool rules_refuses(struct rules *rules, const char *call, const struct event *event);
 
-/* The same for any use of it, for a rule that is about epoll_ctl too. */
-void rules_mind_any_io_uring(const struct session *session, struct rule *rule);
+/* Call it once, after the run. The verdict borrows from @session, and the caller frees it. */
+struct verdict *rules_report(struct rules *rules, const struct session *session);
 
-/* The same if a call with no name succeeded, which may have done anything. */
-void rules_mind_unknown_calls(const struct session *session, struct rule *rule);
-
-/* The same if strace would not have shown a call for which @turns_on holds, given @data. */
-void rules_mind_left_out(const struct trace *trace, bool (*turns_on)(const void *, const char *),
-			 const void *data, struct rule *rule);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)

@@ -1,6 +1,9 @@
-#include "gate/rules/run.h"
-
-#include "gate/rules/rules.h"
+/*
+ * The rules that every run is held to: the tracer saw it ("trace"), it served its load ("load"),
+ * and it ended well ("exit").
+ */
+#include "gate/rules/rule.h"
+#include "gate/rules/unseen.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,12 +39,12 @@ static void add_crash(const struct crash *crash, struct rule *rule)
 		rule_add_finding(rule, fix, "%s exited with %d", who, WEXITSTATUS(crash->status));
 }
 
-static void judge_life(const struct policy *policy, const struct subject *subject,
-		       const struct session *session, struct rule *rule)
+static void judge_life(const struct session *session, struct rule *rule)
 {
+	const struct policy *policy = session->policy;
 	const struct tally *tally = &session->tally;
 	/* The policy may say that a launched server is to end, and how. */
-	bool as_stated = !subject->attach && session->has_status &&
+	bool as_stated = !session->subject->attach && session->has_status &&
 			 session->trace->exit_status == policy->expect_exit;
 	unsigned crashes = 0;
 
@@ -151,18 +154,20 @@ static bool passes_exit_on(const struct policy *policy, const struct session *se
 	       session->trace->exit_status != EXIT_UNKNOWN;
 }
 
-static void judge_load(const struct policy *policy, const struct subject *subject,
-		       const struct session *session, struct verdict *verdict)
+static void judge_load(const struct session *session, struct verdict *verdict)
 {
+	const struct policy *policy = session->policy;
+	const struct subject *subject = session->subject;
+
 	if (!session->loaded && !session->commanded && !session->took_no_part &&
 	    (!session->crashes->len || policy->load.allow_crashes))
 		return;
 
 	struct rule *rule = verdict_add(verdict, "load");
 	rule_needs(rule, session->trace, session->loaded ? SIGHT_END : SIGHT_EXIT);
-	judge_life(policy, subject, session, rule);
+	judge_life(session, rule);
 	if (session->took_no_part || session->tally.served < session->tally.answered)
-		rules_mind_io_uring(session, rule);
+		unseen_check_io_uring(session, rule);
 	if (session->loaded)
 		judge_requests(&policy->load, &session->tally, session->warm_ups, rule);
 	else if (session->commanded && subject->attach && policy->expect_exit != POLICY_UNSET)
@@ -174,27 +179,37 @@ static void judge_load(const struct policy *policy, const struct subject *subjec
 	rule_decide(rule, OUTCOME_PASS, "the server outlasted the load");
 }
 
-static void judge_exit(const struct policy *policy, const struct subject *subject,
-		       const struct session *session, struct verdict *verdict)
+static void judge_exit(const struct session *session, struct verdict *verdict)
 {
+	const struct policy *policy = session->policy;
 	/* A server that the gate stopped itself has no status of its own. */
 	bool may_lack =
 		policy->expect_exit == POLICY_UNSET || session->loaded || session->commanded;
 
-	if ((subject->attach && session->commanded) || (may_lack && !session->has_status) ||
-	    passes_exit_on(policy, session))
+	if ((session->subject->attach && session->commanded) ||
+	    (may_lack && !session->has_status) || passes_exit_on(policy, session))
 		return;
 	judge_status(session, MAX(policy->expect_exit, 0), verdict_add(verdict, "exit"));
 }
 
-void rules_judge_run(const struct policy *policy, const struct subject *subject,
-		     const struct session *session, struct verdict *verdict)
+static void report(G_GNUC_UNUSED void *state, const struct session *session,
+		   struct verdict *verdict)
 {
 	for (unsigned i = 0; i < session->rounds->len; i++) {
 		verdict->served += g_array_index(session->rounds, struct round, i).served;
 		verdict->connections += g_array_index(session->rounds, struct round, i).connections;
 	}
 	judge_trace(session->trace, verdict);
-	judge_load(policy, subject, session, verdict);
-	judge_exit(policy, subject, session, verdict);
+	judge_load(session, verdict);
+	judge_exit(session, verdict);
 }
+
+static bool can_fail(const struct policy *policy)
+{
+	return policy->load.url || policy->load.command || policy->expect_exit > 0;
+}
+
+const struct rule_ops run_rule = {
+	.can_fail = can_fail,
+	.report = report,
+};

@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "trace/strace/clues.h"
 #include "trace/strace/follow.h"
-#include "trace/strace/value.h"
+#include "trace/strace/parse/value.h"
 
 #include <stdlib.h>
 #include <string.h>

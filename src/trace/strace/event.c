@@ -1,9 +1,9 @@
 #include "trace/strace/event.h"
 
-#include "trace/strace/address.h"
-#include "trace/strace/netlink.h"
+#include "trace/strace/parse/address.h"
+#include "trace/strace/parse/netlink.h"
+#include "trace/strace/parse/value.h"
 #include "trace/strace/program.h"
-#include "trace/strace/value.h"
 
 #include <errno.h>
 #include <fcntl.h>

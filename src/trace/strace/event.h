@@ -1,7 +1,7 @@
 /* Reads events from the arguments that strace printed. */
 #pragma once
 #include "trace/sink.h"
-#include "trace/strace/context.h"
+#include "trace/strace/tasks/context.h"
 
 /* A call that is over, and who made it. */
 struct finished_call {

@@ -2,9 +2,9 @@
 
 #include "trace/stack/stack.h"
 #include "trace/strace/event.h"
-#include "trace/strace/note.h"
+#include "trace/strace/parse/annotation.h"
+#include "trace/strace/parse/value.h"
 #include "trace/strace/seen.h"
-#include "trace/strace/value.h"
 
 #include <errno.h>
 #include <linux/sched.h>
@@ -205,7 +205,7 @@ static void follow_setns(struct follower *follower, struct task *task,
 	if (result_of(finished))
 		return;
 	strace_read_number(arguments[1].start, &flags);
-	flags = flags ? flags : strace_noted_namespace(arguments[0]);
+	flags = flags ? flags : strace_annotated_namespace(arguments[0]);
 	context_enter(&task->context, flags ? flags : ANY_NAMESPACE,
 		      flags ? ++follower->last_namespace : 0);
 	task->guessed = false;

@@ -1,7 +1,7 @@
 /* What becomes of a log's calls once they are read: counts, events, and changes to its threads. */
 #pragma once
-#include "trace/strace/descriptor_calls.h"
-#include "trace/strace/tasks.h"
+#include "trace/strace/tasks/descriptor_calls.h"
+#include "trace/strace/tasks/tasks.h"
 #include "trace/trace.h"
 
 struct follower;

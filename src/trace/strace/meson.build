@@ -1,3 +1,4 @@
-trace_files += files('address.c', 'calls.c', 'clues.c', 'context.c', 'descriptor_calls.c',
-  'descriptors.c', 'event.c', 'follow.c', 'lines.c', 'netlink.c', 'note.c', 'program.c', 'seen.c',
-  'strace.c', 'syntax.c', 'table.c', 'tasks.c', 'value.c')
+trace_files += files('calls.c', 'clues.c', 'event.c', 'follow.c', 'lines.c', 'parse/address.c',
+  'parse/annotation.c', 'parse/netlink.c', 'parse/syntax.c', 'parse/value.c', 'program.c', 'seen.c',
+  'strace.c', 'table.c', 'tasks/context.c', 'tasks/descriptor_calls.c', 'tasks/descriptors.c',
+  'tasks/tasks.c')

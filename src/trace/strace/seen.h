@@ -1,7 +1,7 @@
 /* A logged call, with as much of its memory as a log shows plainly: texts, and lists of numbers. */
 #pragma once
 #include "base/seen.h"
-#include "trace/strace/syntax.h"
+#include "trace/strace/parse/syntax.h"
 
 void strace_tell(const struct witness *witness, const char *name, int task,
 		 const struct strace_call *call);

@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "trace/strace/syntax.h"
+#include "trace/strace/parse/syntax.h"
 
 #include <string.h>
 

@@ -1,0 +1,86 @@
+#include "gate/load/took_part.h"
+
+void took_part_want(struct sink *sink, bool from_log)
+{
+	static const char *const counted[] = { "listen", "connect", "rt_sigreturn",
+					       "rt_sigtimedwait" };
+
+	server_want_arrivals(sink, from_log ? WANT_EVERY : WANT_SAMPLE | WANT_COUNT);
+	for (size_t i = 0; i < G_N_ELEMENTS(counted); i++)
+		sink_want(sink, counted[i], WANT_COUNT);
+}
+
+static uint64_t attempts(const struct counts *counts, const char *call)
+{
+	const struct count *count = counts_find(counts, call);
+
+	return count ? count->made : 0;
+}
+
+static uint64_t successes(const struct counts *all, const char *calls)
+{
+	g_autoptr(GPtrArray) counts = counts_sorted(all);
+	g_autoptr(Callset) set = callset_new();
+	uint64_t sum = 0;
+
+	callset_add(set, calls, NULL);
+	for (unsigned i = 0; i < counts->len; i++) {
+		const struct count *count = counts->pdata[i];
+
+		if (callset_has(set, count->call))
+			sum += count->made - count->failed;
+	}
+	return sum;
+}
+
+/* A handler returns what the interrupted call did, which is often an error. */
+static uint64_t count_signals(const struct counts *counts)
+{
+	return attempts(counts, "rt_sigreturn") + successes(counts, "rt_sigtimedwait");
+}
+
+bool took_part_in_round(struct tracing *tracing, const struct round *round,
+			const struct counts *during, uint64_t incoming)
+{
+	/* It may call other servers itself, such as its database. */
+	bool others_served = incoming > round->connections + attempts(round->counts, "connect");
+
+	/*
+	 * One read may bring many requests. But if another server took connections too, a few reads
+	 * are more likely those of other clients, such as a health check.
+	 */
+	if (server_arrival(tracing->server) == ARRIVAL_REQUEST)
+		return !others_served || successes(during, "@read+@recv") >= round->served;
+	if (!tracing->session->commanded || !round->served)
+		return false;
+	return server_count_deliveries(tracing->server) >= MIN(round->served, MOST_SAMPLES / 2) ||
+	       (!others_served && count_signals(round->counts) == round->served);
+}
+
+/* One that listens is a server. Any other does its own work, and the user counted that. */
+bool took_part_in_command(const struct trace *trace, enum arrival arrival)
+{
+	return arrival == ARRIVAL_REQUEST || !successes(trace->counts, "listen");
+}
+
+bool took_part_in_log(const struct trace *trace, enum arrival arrival, uint64_t served)
+{
+	uint64_t accepts = successes(trace->counts, "@accept"),
+		 reads = successes(trace->counts, "@read+@recv");
+	uint64_t answers = successes(trace->counts, "@write+@send+@sendfile");
+
+	if (arrival == ARRIVAL_REQUEST)
+		return true;
+	/* strace was told to leave them out, so all that can be asked is a call a request. */
+	if (trace_gap(trace, SIGHT_KINDS) && !reads && !answers)
+		return counts_total(trace->counts) >= served;
+	/* A table does not say how it began, but an exec with no fork is a command's start. */
+	if (successes(trace->counts, "@exec") && !successes(trace->counts, "@clone"))
+		return took_part_in_command(trace, arrival);
+	if (trace->launched)
+		return took_part_in_command(trace, arrival) && answers >= served;
+	/* A table, or a log made without -y, does not say what was read. */
+	return arrival == ARRIVAL_UNTOLD && reads &&
+	       (answers >= served || successes(trace->counts, "@recv") >= served ||
+		(accepts && answers));
+}

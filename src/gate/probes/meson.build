@@ -1,1 +1,0 @@
-gate_files += files('files.c', 'kernel_file.c', 'nftables.c', 'state.c', 'unit.c')

@@ -1,0 +1,28 @@
+/* Readings of the machine's state, taken before and after a run and compared. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+/* A probe sets this code if the kernel would refuse the command too, were it to change the state.
+ */
+#define STATE_UNPRIVILEGED 100
+/* And this, if the machine has no such state, and the policy lets it do without. */
+#define STATE_ABSENT 101
+
+/* The process whose view counts: the gate, or the one that it attaches to. */
+struct state_owner {
+	int pid;
+	int network; /* its namespace, held open since it may end first; or -errno */
+};
+
+/*
+ * Fills @facts, which maps a name to a text and frees both. A text is "what=value" items, parted
+ * by tabs.
+ */
+typedef bool state_reader(const char *subject, struct state_owner owner, GHashTable *facts,
+			  GError **err);
+
+state_reader state_read_files;    /* a file, a folder with all that is in it, or a glob */
+state_reader state_read_nftables; /* has no subject */
+state_reader state_read_unit;     /* of systemd */
+state_reader state_read_optional_unit;
