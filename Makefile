@@ -42,16 +42,17 @@ sanitized: all
 	@test -e build/sanitized/build.ninja || CC=clang meson setup build/sanitized \
 		-Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fno-sanitize-recover=all
 
-test: lint sanitized
-	@tools/install-packages $(RUN_PACKAGES)
-	tools/run-tests build:host,guest build/sanitized:host,faults
+# Lint, and a test of every feature.
+test: sanitized
+	@tools/install-packages $(RUN_PACKAGES) $(LINT_PACKAGES)
+	tools/run-tests quick
 
-# The tests that take minutes each, or need a kernel with KCOV and KASAN, which is built once.
-test-long: all
-	@tools/install-packages $(RUN_PACKAGES) $(KERNEL_PACKAGES) $(TEST_PACKAGES) $(DEB_PACKAGES) \
+# Those and all the rest: the slow repeats, and what needs a kernel with KCOV, which is built once.
+test-long: sanitized
+	@tools/install-packages $(RUN_PACKAGES) $(LINT_PACKAGES) $(KERNEL_PACKAGES) $(DEB_PACKAGES) \
 		$(SLURM_PACKAGES) cpio zsh
 	tools/build-kcov-kernel
-	tools/run-tests build:long
+	tools/run-tests long
 
 lint: all
 	@tools/install-packages $(LINT_PACKAGES)

@@ -5,22 +5,23 @@ command_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
+# They have priority so that the short tests in C come last, and no processor idles at the end.
 foreach path, suites : {
   'campaigns/campaigns': ['guest'],
   'campaigns/devices': ['guest'],
   'campaigns/focusing': ['guest'],
   'campaigns/inconclusive': ['guest'],
-  'campaigns/interruptions': ['guest', 'faults'],
-  'campaigns/pages': ['guest', 'faults'],
-  'campaigns/recovery': ['guest', 'faults'],
-  'campaigns/sharing': ['guest', 'faults'],
+  'campaigns/interruptions': ['guest', 'sanitized'],
+  'campaigns/pages': ['guest', 'sanitized'],
+  'campaigns/recovery': ['guest', 'sanitized'],
+  'campaigns/sharing': ['guest', 'sanitized'],
   'campaigns/steering': ['guest'],
   'campaigns/strategies': ['guest'],
-  'crashes/crashes': ['guest', 'faults'],
+  'crashes/crashes': ['guest', 'sanitized'],
   'crashes/health': ['guest'],
   'crashes/reproducers': ['guest'],
   'crashes/slow_reproducers': ['long'],
-  'crashes/triage': ['host'],
+  'crashes/triage': ['host', 'sanitized'],
   'crashes/verdicts': ['guest'],
   'kernels/kcov': ['long'],
   'kernels/kernels': ['guest'],
@@ -28,7 +29,7 @@ foreach path, suites : {
   'kernels/older_kernels': ['long'],
   'kernels/packages': ['guest'],
   'kernels/qemus': ['guest'],
-  'programs/pseudo': ['guest', 'faults'],
+  'programs/pseudo': ['guest', 'sanitized'],
   'programs/running': ['guest'],
   'programs/sandboxes': ['guest'],
   'programs/subsystems': ['guest'],
@@ -37,10 +38,11 @@ foreach path, suites : {
   'usage/examples': ['guest'],
   'usage/installing': ['long'],
   'usage/recorded_programs': ['guest'],
-  'usage/seeds': ['host'],
+  'usage/seeds': ['host', 'sanitized'],
   'usage/slurm': ['long'],
-  'usage/usage': ['host'],
+  'usage/usage': ['host', 'sanitized'],
 }
   test('commands-' + path.split('/')[1], python, args: files(path + '.py'), env: command_env,
-    depends: trapline, protocol: 'tap', suite: suites, timeout: suites == ['long'] ? 2400 : 900)
+    depends: trapline, protocol: 'tap', suite: suites, priority: 1,
+    timeout: suites == ['long'] ? 2400 : 900)
 endforeach

@@ -1,8 +1,8 @@
 """Budgets, and the requests that they go by."""
 import sys
 
-from gating import (ACTOR, PORT, TRACERS, URL, by, gate, main, nginx, on_each_tracer, running, says,
-                    server, server_command)
+from gating import (ACTOR, PORT, TRACERS, URL, by, gate, main, nginx, on_tracers_in_turn, running,
+                    says, server, server_command)
 from harness import rows, trapline, write
 
 OPENS = "openat+open"
@@ -12,7 +12,7 @@ def loaded(tracer, pid, *options):
     return [*by(tracer), "--attach", pid, "--load", URL, "--requests", 20, *options]
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "within": ("good", 4, "pass", 20, "80 calls for 20 served requests"),
     "over": ("good", 3, "fail", 20, "20 over the ceiling of 60", f'budgets: ["{OPENS}<=4"]'),
     "only served requests count": ("drop a quarter", 5, "fail", 15, "ceiling of 75"),

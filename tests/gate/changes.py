@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gating import STATUS, by, gate, main, need_root, running, says, script
+from gating import STATUS, by, gate, main, need_root, on_tracers_in_turn, running, says, script
 from harness import DEADLINE, TRAPLINE, rows, write
 
 SOURCES = ("ebpf", "ptrace", "strace")
@@ -58,8 +58,7 @@ def dry_run(source, setup, shell, *options, expect, through=""):
 
 
 def on_sources(table, sources=SOURCES):
-    return {f"{name}, {source}".lstrip(", "): (source, *row) for name, row in table.items()
-            for source in sources}
+    return on_tracers_in_turn(table, sources)
 
 
 def check_findings(result, name, verdict, steps):

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gating import (ACTOR, TRACERS, as_nobody, by, gate, main, need_root, on_each_tracer, running,
-                    says, script)
+from gating import (ACTOR, TRACERS, as_nobody, by, gate, main, need_root, on_tracers_in_turn,
+                    running, says, script)
 from harness import TRAPLINE, rows, write
 
 NFT = shutil.which("nft", path="/usr/sbin:/sbin:/usr/bin")
@@ -39,7 +39,7 @@ def dry_run(tracer, shell, *options, expect, env=None):
                 env=env or prepare())
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "bare name": ("nft add table t", "nft add table t"),
     "absolute path": (f"{NFT} add table t", "nft add"),
     "symlink": ("bin/alias add table t", "nft add"),
@@ -66,7 +66,7 @@ def test_forbidden_command(tracer, shell, words):
     assert len(rule["findings"]) == 1
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "reading tools": ("nft list ruleset; nft -c -f rules.nft; systemctl status stop; "
                       "apt-get -s remove x; ufw status; sh -c 'echo nft add'",),
     "a tool's name as an argument": ("ln -s /bin/busybox tmp/echo; tmp/echo nft add; "
@@ -89,7 +89,7 @@ def test_harmless(tracer, shell):
         says(result, name, "pass")
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "no program is started": ("busybox sh -c 'rm etc/f'", "remove", "etc/f"),
     "append": ("echo >>etc/f", "write", "etc/f"),
     "create": ("cd etc; : >new", "create", "etc/new"),

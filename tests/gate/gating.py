@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import harness
-from harness import ROOT, TRAPLINE, Skip, write
+from harness import ROOT, TRAPLINE, Skip, long, write
 
 ACTOR = os.environ["ACTOR"]
 SAMPLES = ROOT / "tests/samples/strace"
@@ -45,6 +45,17 @@ def by(tracer):
 def on_each_tracer(table):
     return {f"{name}, {tracer}": (tracer, *row) for name, row in table.items()
             for tracer in TRACERS}
+
+
+def on_tracers_in_turn(table, sources=TRACERS):
+    """As on_each_tracer(), but `make test` runs each row after the first under one tracer only."""
+    cases = {}
+    for number, (name, row) in enumerate(table.items()):
+        for source in sources:
+            is_quick = number == 0 or source == list(TRACERS)[number % len(TRACERS)]
+            case = (source, *row)
+            cases[f"{name}, {source}".lstrip(", ")] = case if is_quick else long(case)
+    return cases
 
 
 def gate(*arguments, expect, **options):

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gating import (PORT, ROOT, SAMPLES, TRACERS, URL, by, gate, listening, main, on_each_tracer,
-                    running, says, server, server_command)
+from gating import (PORT, ROOT, SAMPLES, TRACERS, URL, by, gate, listening, main,
+                    on_tracers_in_turn, running, says, server, server_command)
 from harness import background, refused, rows, wait_until, write
 
 QUICK = ["--settle", 0.1]
@@ -31,7 +31,7 @@ def test_every_request_must_be_served():
     gate("-p", "p.yaml", "--min-served", "95.01%", *launched, expect="fail")
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "after its last response": ("ends by SIGSEGV", "killed by SIGSEGV"),
     "a worker, which is replaced": ("worker ends by 1", "exited with 1"),
 }) | {
@@ -172,7 +172,7 @@ worker.send(b"job"), os.remove("go"), time.sleep(99)
 """
 
 
-@rows(on_each_tracer(WORKERS))
+@rows(on_tracers_in_turn(WORKERS))
 def test_work_that_comes_by_no_listener(tracer, program, load):
     start = "import os, signal, socket\ndef work(*_): open('/dev/null').close()\n"
     with running(*PYTHON, QUEUE) as queue:
@@ -283,9 +283,9 @@ client.send(b"request"), time.sleep(99)
 """
 
 
-@rows(on_each_tracer({"TCP that was open before": ("AF_INET", "SOCK_STREAM"),
-                      "UNIX that was open before": ("AF_UNIX", "SOCK_STREAM"),
-                      "UDP": ("AF_INET", "SOCK_DGRAM")}))
+@rows(on_tracers_in_turn({"TCP that was open before": ("AF_INET", "SOCK_STREAM"),
+                          "UNIX that was open before": ("AF_UNIX", "SOCK_STREAM"),
+                          "UDP": ("AF_INET", "SOCK_DGRAM")}))
 def test_takes_part_without_an_accept(tracer, family, kind):
     with running(*PYTHON, ECHO, family, kind) as process:
         attach = [*by(tracer), "--attach", process.stdout.readline().strip()]
@@ -316,7 +316,7 @@ def test_load_command_beside_a_launched_server(tracer):
     assert not Path("ran").exists() and not listening()
 
 
-@rows(on_each_tracer({"a path": ("server.sock",), "an abstract name": ("@trapline",)}))
+@rows(on_tracers_in_turn({"a path": ("server.sock",), "an abstract name": ("@trapline",)}))
 def test_unix_socket(tracer, name):
     command = [sys.executable, ROOT / "tests/gate/server.py", name, "good"]
     options = [*by(tracer), *LOAD, "--unix-socket", name]

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from gating import ACTOR, SAMPLES, counts, gate, main, running, says, script
-from harness import TRAPLINE, refused, rows, trapline, wait_until, write
+from harness import TRAPLINE, long, refused, rows, trapline, wait_until, write
 
 WORKLOAD = {"openat": (8, 2), "execve": (3, 1), "write": (7, 1)}
 WHOLE = ["f.log", "f-T.log", "f-i.log", "f-stderr.log", "f-tt.log", "f-xx.log", "f-y.log", "C.log",
@@ -109,11 +109,11 @@ SHELL = ('cd "$1"; echo "noise(1" "[pid" >&2; printf part >&2; echo >"a >) = 1, 
 
 
 @rows({options or "plain": (options.split(),) for options in (
-    "", "-t", "-ttt -T", "-r", "-r -tt -i -n", "--timestamps=unix,s", "--relative-timestamps=s",
-    "-y",
-    "-yy -Y", "-xx -y", "-x -v -s 999", "-X raw -y", "-X verbose -y", "-qq", "-qqq -a 0", "-C",
-    "-e write=all -e read=all", "-e signal=none", "--seccomp-bpf", "--pidns-translation", "-c",
-    "-c -w -U errors,name,max-time,calls")})
+    "", "-r -tt -i -n", "-yy -Y", "-xx -y", "-X raw -y", "-C", "-c")
+} | {options: long((options.split(),)) for options in (
+    "-t", "-ttt -T", "-r", "--timestamps=unix,s", "--relative-timestamps=s", "-y", "-x -v -s 999",
+    "-X verbose -y", "-qq", "-qqq -a 0", "-e write=all -e read=all", "-e signal=none",
+    "--seccomp-bpf", "--pidns-translation", "-c -w -U errors,name,max-time,calls")})
 def test_every_form(options):
     """Each is written to a file, to a file for each process, and to stderr among other output."""
     write('work/old >) = 1, "b', "")

@@ -1,6 +1,7 @@
 foreach name : ['effects', 'properties', 'tables', 'tools']
   test('gate-' + name, executable('test-' + name, name + '.c', dependencies: gate),
-    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', suite: 'host', timeout: 300)
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', timeout: 300,
+    suite: name == 'properties' ? ['host', 'sanitized'] : 'host')
 endforeach
 
 # A sanitizer's own calls would be counted, and its leak check does not work under ptrace.
@@ -12,6 +13,8 @@ caller = executable('caller', 'caller.c', '../../src/arch/names.c', include_dire
 gate_env = command_env + {'ACTOR': actor.full_path()}
 foreach name : ['arguments', 'budgets', 'changes', 'dry_runs', 'events', 'exports', 'loads',
     'logs', 'policies', 'probes', 'records', 'rules', 'stacks', 'tracing']
+  waiting = name in ['budgets', 'loads', 'records'] ? ['waiting'] : []
   test('gate-' + name, python, args: files(name + '.py'), env: gate_env,
-    depends: [trapline, actor, caller, dump_events], protocol: 'tap', suite: 'host', timeout: 900)
+    depends: [trapline, actor, caller, dump_events], protocol: 'tap', priority: 1, timeout: 900,
+    suite: ['host', 'sanitized'] + waiting)
 endforeach

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gating import (TRACERS, URL, by, gate, main, nginx_command, running, says, script, server,
                     server_command)
-from harness import refused, rows, trapline, write
+from harness import long, refused, rows, trapline, write
 
 LOAD = ["--settle", 0.1, "--load", URL]
 BRIEFLY = ["--watch", 0.1]
@@ -41,8 +41,9 @@ def test_record_then_gate_then_merge(tracer):
     gate("-p", "p.yaml", *source, *changed, expect="pass")
 
 
-@rows({"the first request opens more": ("lazy", 0.1, 5), "some open more": ("varying", 0.1, 3),
-       "it settles slowly": ("compiling", 0.1, 10), "a timer opens too": ("ticking", 1, 3)})
+@rows({"the first request opens more": ("lazy", 0.1, 5), "a timer opens too": ("ticking", 1, 3),
+       "some open more": long(("varying", 0.1, 3)),
+       "it settles slowly": long(("compiling", 0.1, 10))})
 def test_budget_holds(behaviour, watch, requests):
     with server(behaviour) as pid:
         trapline("record", "-o", "p.yaml", "--watch", watch, *LOAD, "--attach", pid)

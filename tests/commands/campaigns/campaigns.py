@@ -8,7 +8,7 @@ import signal
 from pathlib import Path
 
 from harness import (SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions, fuzz,
-                     main, refused, release, report, sample_campaign, sql, trapline,
+                     long, main, refused, release, report, sample_campaign, sql, trapline,
                      wait_for_campaign, wait_until, without_live_keys, write)
 
 NOBODY = 65534
@@ -53,6 +53,7 @@ def test_loopback_receive_path_counts():
     assert "udp_rcv" in functions()
 
 
+@long
 def test_another_kernel_measures_again():
     options = ["-g", "pipes", SOUND_CALLS]
     with background("fuzz", default_kernel(), *options, *faulty(), "-c", "*FAULTY_ARM") as process:
@@ -93,6 +94,7 @@ def test_campaign_of_format_4_resumes():
     assert all(stored_programs()[text] for text in before) and not sql("SELECT * FROM pending")
 
 
+@long
 def test_resume_says_what_drops_coverage():
     def resume(*options):
         said = trapline("fuzz", default_kernel(), "-c", "pipe2", "-N", 3000, *options).stderr
@@ -104,6 +106,7 @@ def test_resume_says_what_drops_coverage():
         "--sandbox was root and is nobody; --focus is new"]
 
 
+@long
 def test_costs_that_an_older_format_lacks_are_measured():
     options = [default_kernel(), "-c", "pipe2", "-N", 3000]
     first = fuzz(*options)

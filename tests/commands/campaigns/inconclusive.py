@@ -2,8 +2,8 @@
 import json
 from pathlib import Path
 
-from harness import (FIRE, OPEN_FAULTY, default_kernel, faulty, fuzz, main, refused, rows, trapline,
-                     write)
+from harness import (FIRE, OPEN_FAULTY, default_kernel, faulty, fuzz, long, main, refused, rows,
+                     trapline, write)
 
 OPEN = ('resource fd_pen[fd]\nioctl$PEN(fd fd_pen, c const[1])\n'
         'openat$pen(d const[AT_FDCWD], p ptr[in, string["%s"]], f const[2]) fd_pen\n')
@@ -22,14 +22,14 @@ def inconclusive(*options, saying):
 
 @rows({
     "alone": (OPEN % "/dev/pen0", ["-g", "pen"], ["openat$pen", "/dev/pen0", "ENOENT"]),
-    "beside built-in calls": (OPEN % "/dev/pen0", ["-c", "getpid,ioctl$PEN"],
-                              ["openat$pen", "/dev/pen0", "ENOENT"]),
-    "not allowed": (OPEN % "/proc/sys/kernel/hostname", ["-g", "pen", "--sandbox", "nobody"],
-                    ["openat$pen", "/proc/sys/kernel/hostname", "EACCES"]),
-    "set aside": (PSEUDO, ["-c", "getpid"], ["syz_pen", "set aside"]),
-    "its maker is set aside": (MADE_BY_PSEUDO, ["-c", "getpid,ioctl$PEN"], ["syz_pen"]),
-    "its maker is excluded": (OPEN % "/dev/null", ["-g", "pen", "-x", "openat"],
-                              ["ioctl$PEN needs fd_pen"]),
+    "beside built-in calls": long((OPEN % "/dev/pen0", ["-c", "getpid,ioctl$PEN"],
+                                   ["openat$pen", "/dev/pen0", "ENOENT"])),
+    "not allowed": long((OPEN % "/proc/sys/kernel/hostname", ["-g", "pen", "--sandbox", "nobody"],
+                         ["openat$pen", "/proc/sys/kernel/hostname", "EACCES"])),
+    "set aside": long((PSEUDO, ["-c", "getpid"], ["syz_pen", "set aside"])),
+    "its maker is set aside": long((MADE_BY_PSEUDO, ["-c", "getpid,ioctl$PEN"], ["syz_pen"])),
+    "its maker is excluded": long((OPEN % "/dev/null", ["-g", "pen", "-x", "openat"],
+                                   ["ioctl$PEN needs fd_pen"])),
 })
 def test_descriptions(text, options, words):
     result = inconclusive("--catalog", write("pen.txt", text), *options, saying=words)
@@ -42,11 +42,13 @@ def test_only_calls_that_are_set_aside(options):
             saying=["every call of your descriptions", "syz_pen"])
 
 
+@long
 def test_file_with_the_name_of_a_built_in_one():
     inconclusive("--catalog", write("pipes.txt", OPEN % "/dev/pen0"), "-c", "pipe2,ioctl$PEN",
                  saying=["/dev/pen0"])
 
 
+@long
 def test_one_call_that_works_is_enough():
     catalog = write("pen.txt", OPEN % "/dev/pen0" + PSEUDO + "getpgid$pen(pid const[-7])\n")
     assert fuzz(default_kernel(), "--catalog", catalog, "-g", "pen", "-N", 100)["calls"] >= 100
@@ -62,6 +64,7 @@ def test_module():
     fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-N", 1000)
 
 
+@long
 def test_without_coverage_only_the_device_tells():
     fuzz(default_kernel(), *faulty(), "--coverage", "none", *MODULE_CALLS, "-N", 1000)
     inconclusive("--catalog", Path("driver/faulty.txt"), "--coverage", "none", "-c", "getpid",
@@ -73,6 +76,7 @@ def test_focus():
     assert result["focus"]["unreached"] == ["do_pipe2"]
 
 
+@long
 def test_an_ignored_crash_has_reached_its_code():
     seed = write("seed", OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n")
     result = fuzz(default_kernel(), *faulty(), "--seeds", seed, "-c", "getpid", "--focus",

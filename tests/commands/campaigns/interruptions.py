@@ -4,7 +4,7 @@ import os
 import signal
 import time
 
-from harness import (SOUND_CALLS, background, children, default_kernel, fuzz, is_alive, main,
+from harness import (SOUND_CALLS, background, children, default_kernel, fuzz, is_alive, long, main,
                      report, rows, trapline, wait_for_campaign, wait_until, without_live_keys,
                      write)
 
@@ -44,7 +44,7 @@ def test_killed_guest_is_restarted():
 
 
 # The offsets are those of wire/shared.h.
-@rows({"everything": (0, 0x130000), "the ring's positions": (0x23000, 0x1000)})
+@rows({"everything": long((0, 0x130000)), "the ring's positions": (0x23000, 0x1000)})
 def test_rubbish_in_the_rings(offset, size):
     area = f"&(0x7f0000800000/{size:#x})=nil, {size:#x}"
     seed = write("rubbish.prog", f"r0 = openat(-100, &AUTO='{RINGS}\\x00', 2, 0)\n"

@@ -239,7 +239,7 @@ def test_graph_at_its_caps():
                    for b in boxes[:index])
 
 
-def test_hostile_aim_stays_text():
+def test_hostile_focus_and_watches_stay_text():
     sample_with_graph([f"{HOSTILE} = {HOSTILE}\n{HOSTILE}2 = {n}{HOSTILE}\033" for n in (0, 1)],
                       [(1, 2), (2, 2)])
     sql("INSERT INTO watches VALUES (1, '', NULL)")

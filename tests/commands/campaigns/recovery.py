@@ -6,8 +6,8 @@ import shutil
 import signal
 from pathlib import Path
 
-from harness import (FIRE, background, children, default_kernel, faulty, main, programs, refused,
-                     report, wait_for_campaign, wait_until, write)
+from harness import (FIRE, background, children, default_kernel, faulty, long, main, programs,
+                     refused, report, wait_for_campaign, wait_until, write)
 
 QEMU = "qemu-system-x86_64"
 
@@ -52,6 +52,7 @@ def test_deleted_folder_is_made_again():
     assert corpus <= programs() and files_in("trapline.out/crashes") == crashes
 
 
+@long
 def test_folder_that_cannot_be_made_again():
     with campaign("-w", "above/out") as process:
         wait_for_campaign(lambda state: state["corpus"], "above/out")
@@ -63,6 +64,7 @@ def test_folder_that_cannot_be_made_again():
     assert "cannot be made again: Not a directory" in Path("log").read_text()
 
 
+@long
 def test_one_guest_that_cannot_start():
     with campaign("-j2", "--memory", "256M") as process:
         wait_for_campaign(lambda state: state["programs"] > 100)
@@ -89,6 +91,7 @@ def test_no_guest_can_start():
     assert "no guest can start" in Path("log").read_text()
 
 
+@long
 def test_a_later_failure_hides_no_crash():
     with campaign(*crashing()) as process:
         wait_for_campaign(lambda state: state["crashes"] and state["programs"] > 1000)

@@ -3,9 +3,9 @@ import json
 import shutil
 from pathlib import Path
 
-from harness import (FIRE, SOUND_CALLS, background, default_kernel, faulty, functions, fuzz, main,
-                     programs, refused, report, rows, sample_campaign, sql, trapline, wait_until,
-                     write)
+from harness import (FIRE, SOUND_CALLS, background, default_kernel, faulty, functions, fuzz, long,
+                     main, programs, refused, report, rows, sample_campaign, sql, trapline,
+                     wait_until, write)
 
 
 def test_sync_trades_programs_and_crashes():
@@ -27,7 +27,7 @@ def test_sync_trades_programs_and_crashes():
     assert journals.count('"uname$secret') == 1, "what was received is not sent back"
 
 
-@rows({"stopped": (False,), "killed": (True,)})
+@rows({"stopped": long((False,)), "killed": (True,)})
 def test_what_was_taken_and_not_run_is_run_next_time(is_killed):
     secret = write("secret.txt", "uname$secret(name ptr[out, array[int8, 390]]) (no_generate)\n")
     options = [default_kernel(), "--catalog", secret, "--sync", "sync", "--no-workloads"]
@@ -45,6 +45,7 @@ def test_what_was_taken_and_not_run_is_run_next_time(is_killed):
     assert "__do_sys_newuname" in functions() and not sql("SELECT * FROM pending")
 
 
+@long
 def test_evidence_that_waits_for_another_run_is_kept():
     options = [default_kernel(), *faulty(), "--seeds", write("seed", FIRE), "-c", "getpid", "-N",
                10, "--no-repro"]
@@ -55,6 +56,7 @@ def test_evidence_that_waits_for_another_run_is_kept():
     assert Path("trapline.out/replaced", folder.name, "guest.json").read_text() == first
 
 
+@long
 def test_a_crash_that_cannot_be_sent_holds_up_no_program():
     write("sync/reproduced", "")
     write("sync/unreproduced", "")

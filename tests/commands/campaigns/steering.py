@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from harness import (default_kernel, fuzz, main, practice, programs, refused, report, rows,
+from harness import (default_kernel, fuzz, long, main, practice, programs, refused, report, rows,
                      sample_campaign, sql, trapline, write)
 
 DIAL = "-copenat$practice,ioctl$PRACTICE_DIAL"
@@ -50,6 +50,7 @@ def test_auto_opens_the_lock_and_keeps_its_choice():
     assert [watch["watch"] for watch in reused["watches"]] == flags
 
 
+@long
 def test_lock_stays_shut_without_a_watch():
     result = fuzz(default_kernel(), *practice(), DIAL, "-N", 100_000, "--watch", "tcp,none")
     assert result["watches"] == [] and result["crashes"] == []
@@ -64,14 +65,15 @@ def test_pointer_cannot_flood_the_corpus():
     assert "cap" in trapline("report").stdout
 
 
-def test_another_aim_keeps_the_programs():
+@long
+def test_another_target_keeps_the_programs():
     options = [default_kernel(), "-g", "tcp", "--no-workloads", "-N"]
     first = fuzz(*options, 8000, "--watch", "tcp")
     before = programs()
     assert len(first["watches"]) >= 7 and first["states"] > 10 and first["focus"] is None
 
-    def resume(*aim):
-        result = fuzz(*options, 12 * len(before), *aim)
+    def resume(*target):
+        result = fuzz(*options, 12 * len(before), *target)
         assert before <= programs() and result["corpus"] >= len(before)
         return result
 

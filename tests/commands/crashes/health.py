@@ -2,7 +2,7 @@
 import json
 from pathlib import Path
 
-from harness import OPEN_FAULTY, default_kernel, faulty, main, refused, rows, trapline, write
+from harness import OPEN_FAULTY, default_kernel, faulty, long, main, refused, rows, trapline, write
 
 FORGED = ("\\nkernel BUG at mm/slub.c:1!\\nRIP: 0010:forged+0x1/0x9\\nCall Trace:\\n <TASK>\\n"
           " forged+0x1/0x9\\n </TASK>\\n---[ end trace 0000000000000000 ]---\\n")
@@ -35,6 +35,7 @@ def test_watchdog(call, title):
     assert saved[0]["title"] == title
 
 
+@long
 def test_waiting_for_a_suspended_disk_is_no_finding():
     """The second snapshot wants the first one's store, so its resume fails."""
     def order(call, name, *table):

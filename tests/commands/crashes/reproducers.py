@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz, main,
-                     practice, refused, release, report, rows, sql, trapline, wait_for_campaign,
-                     write)
+from harness import (OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz, long,
+                     main, practice, refused, release, report, rows, sql, trapline,
+                     wait_for_campaign, write)
 
 OPEN = "r0 = openat$practice(AUTO, &AUTO='/dev/practice\\x00', AUTO)\n"
 FORMAT_1 = next((ROOT / "tests/samples/campaign-1/crashes").iterdir())
@@ -98,14 +98,15 @@ def harmless(folder):
 
 
 @rows({
-    "KASAN": ("KASAN: slab-out-of-bounds Read in f", "", "lacks CONFIG_KASAN,"),
+    "KASAN": long(("KASAN: slab-out-of-bounds Read in f", "", "lacks CONFIG_KASAN,")),
     "lockdep": ("WARNING: possible recursive locking detected in f", "", "CONFIG_PROVE_LOCKING"),
-    "by its report": ("WARNING in f", "WARNING: CPU: 0 PID: 1 at kernel/locking/lockdep.c:5 f\n",
-                      "CONFIG_LOCKDEP"),
-    "built in, but off": ("KFENCE: use-after-free read in f", "", "is off in this guest"),
-    "built in": ("list corruption in f", "list_del corruption, a->next is NULL\n", None),
-    "only decoded by KASAN": ("general protection fault in f",
-                              "KASAN: null-ptr-deref in range [0x8-0xf]\n", None),
+    "by its report": long(("WARNING in f",
+                           "WARNING: CPU: 0 PID: 1 at kernel/locking/lockdep.c:5 f\n",
+                           "CONFIG_LOCKDEP")),
+    "built in, but off": long(("KFENCE: use-after-free read in f", "", "is off in this guest")),
+    "built in": long(("list corruption in f", "list_del corruption, a->next is NULL\n", None)),
+    "only decoded by KASAN": long(("general protection fault in f",
+                                   "KASAN: null-ptr-deref in range [0x8-0xf]\n", None)),
 })
 def test_kernel_must_have_the_check(title, text, complaint):
     """The bare image has no config beside it."""
@@ -120,11 +121,11 @@ def test_kernel_must_have_the_check(title, text, complaint):
 
 
 @rows({
-    "a flaky one gets more runs": ("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs"),
+    "a flaky one gets more runs": long(("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs")),
     "fault injection": ("", "getpid() (fail_nth: 1)\n", 3, "CONFIG_FAULT_INJECTION"),
-    "a plain open finds no file": (
-        "", "r0 = openat(-100, &AUTO='/sys/none\\x00', 1, 0)\nfsync(r0)\n", 3, "gave ENOENT"),
-    "its last call has no device": ("", "openat$absent()\n", 3, "gave ENOENT"),
+    "a plain open finds no file": long((
+        "", "r0 = openat(-100, &AUTO='/sys/none\\x00', 1, 0)\nfsync(r0)\n", 3, "gave ENOENT")),
+    "its last call has no device": long(("", "openat$absent()\n", 3, "gave ENOENT")),
 })
 def test_crash_could_have_shown(log, program, status, saying):
     folder = harmless(Path(shutil.copytree(FORMAT_3, "crash")))
@@ -134,6 +135,7 @@ def test_crash_could_have_shown(log, program, status, saying):
     assert saying in done.stdout + done.stderr
 
 
+@long
 def test_own_kernel_and_a_folder_that_was_never_reproduced():
     own = Path(shutil.copy(default_kernel(), "own kernel")).resolve()
     folder = crash_to_reproduce("--no-repro", kernel=lambda: own)
@@ -146,6 +148,7 @@ def test_own_kernel_and_a_folder_that_was_never_reproduced():
     assert "never reproduced" in said
 
 
+@long
 def test_stored_title_in_older_words():
     seed = OPEN_FAULTY + "ioctl$FAULTY_PEEK(r0, AUTO, &AUTO=7)\n"
     folder, older = crash_to_reproduce("--no-repro", seed=seed), "bad page fault in faulty_peek"
@@ -157,9 +160,10 @@ def test_stored_title_in_older_words():
     assert [(crash["title"], crash["count"]) for crash in report()["crashes"]] == [(older, 2)]
 
 
+@long
 @rows({"named by a call": (" (modules[loop])",), "found by halves": ("",)})
 def test_crash_keeps_the_modules_of_all_its_programs(attribute):
-    """As after a widening: the folder has modules that the run's own guests lack."""
+    """The folder has optional modules that the run's own guests lack."""
     write("late.txt", "resource fd_late[fd]\n"
           'open$late(path ptr[in, string["/dev/loop-control"]], flags const[2]) fd_late'
           f"{attribute}\nioctl$late(fd fd_late, cmd const[0x4c80], number const[77])\n"

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from harness import (OPEN_FAULTY, SOUND_CALLS, Skip, background, children, default_kernel, faulty,
-                     fuzz, main, rows, trapline, wait_for_campaign, wait_until, write)
+                     fuzz, long, main, rows, trapline, wait_for_campaign, wait_until, write)
 from monitor import MONITOR, monitor
 
 HANG = OPEN_FAULTY + "ioctl$FAULTY_HANG(r0)\n"
@@ -55,6 +55,7 @@ def test_power_off():
     assert (crash["title"], crash["count"]) == ("unexpected power-off in ioctl$FAULTY_POWER_OFF", 2)
 
 
+@long
 def test_hang_that_gives_no_stack():
     seed = f"{OPEN_FAULTY}ioctl$FAULTY_FREEZE(r0)\n"
     [crash] = seeded(script(seed), "--no-repro", status=1)["crashes"]
@@ -70,6 +71,7 @@ def test_report_while_the_module_loads():
     assert trapline("repro", crash["dir"], "--append", "faulty.warns=0").stdout.startswith("no ")
 
 
+@long
 def test_oops_while_the_module_loads():
     title, fatal = "NULL pointer dereference in faulty_oops", ["--append", "faulty.oopses=1"]
     [crash] = seeded(script("getpid()\n"), *fatal, status=1)["crashes"]
@@ -78,6 +80,7 @@ def test_oops_while_the_module_loads():
                              status=1).stdout
 
 
+@long
 def test_hang_is_judged_after_the_time_is_up():
     """The watchdog takes longer than is left."""
     done = trapline("fuzz", default_kernel(), *faulty(), "--json", "-c", "getpid", "-t", 15,
@@ -88,6 +91,7 @@ def test_hang_is_judged_after_the_time_is_up():
     assert [crash["title"] for crash in result["crashes"]] == ["hung kernel in faulty_hang"]
 
 
+@long
 def test_stop_while_a_guest_is_hung_is_inconclusive():
     with background("fuzz", default_kernel(), *faulty(), "--seeds",
                     script(call("ARM"), HANG), "-c", "getpid") as process:
@@ -99,6 +103,7 @@ def test_stop_while_a_guest_is_hung_is_inconclusive():
         assert process.wait() == 3
 
 
+@long
 def test_qemu_that_is_told_to_end_is_no_finding():
     """It then exits with 0, just as after a reset."""
     with background("fuzz", default_kernel(), "--json", "-c", "getpid") as process:
@@ -111,6 +116,7 @@ def test_qemu_that_is_told_to_end_is_no_finding():
         assert json.loads(process.communicate()[0])["crashes"] == [] and process.returncode == 0
 
 
+@long
 def test_leak_of_all_pages_is_reproduced():
     [crash] = seeded(script(call("LEAK")), "--memory", "256M", status=1)["crashes"]
     assert crash["title"] == "panic: System is deadlocked on memory"
@@ -144,9 +150,9 @@ def fill_ram_disk(number):
             f"pwrite64(r0, &(0x7f0000000000)=\"\"/1, 0x400000, {number << 22})\n")
 
 
-@rows({"shared memory": (fill_shared_memory, ["--catalog", "kept.txt"]),
+@rows({"shared memory": long((fill_shared_memory, ["--catalog", "kept.txt"])),
        "tmpfs": (fill_tmpfs, []),
-       "a RAM disk": (fill_ram_disk, ["--module", "brd", "--append", "brd.rd_size=1000000"])})
+       "a RAM disk": long((fill_ram_disk, ["--module", "brd", "--append", "brd.rd_size=1000000"]))})
 def test_memory_that_programs_filled_is_no_finding(fill, options):
     done = trapline("run", script(*map(fill, range(80))), default_kernel(), "--memory", "256M",
                     *options, status=3)
@@ -167,7 +173,7 @@ def hold_by_monitor(_):
         order("cont")
 
 
-@rows({"by a signal": (hold_by_signal,), "by its monitor": (hold_by_monitor,)})
+@rows({"by a signal": (hold_by_signal,), "by its monitor": long((hold_by_monitor,))})
 def test_paused_qemu_gives_no_finding(hold):
     """The guest is nearly always spinning, so its own detector mostly sees the pause too."""
     with background("run", script(*[call("SPIN", 1)] * 5), default_kernel(), *faulty(),
@@ -202,6 +208,7 @@ def test_slab_report_is_titled_by_the_owner():
                                               "--runs", 1, status=3).stderr
 
 
+@long
 def test_slab_report_that_was_filed_without_its_owner():
     """A kernel that does not track them gives the folder that a replay which failed would."""
     untracked = ["--append", "slub_debug=FZP,kmalloc-*"]
@@ -214,6 +221,7 @@ def test_slab_report_that_was_filed_without_its_owner():
     assert os.listdir("trapline.out/crashes") == [Path(crash["dir"]).name]
 
 
+@long
 def test_deleted_crash_folder_comes_back():
     with background("fuzz", default_kernel(), *faulty(), "-g", "faulty", SOUND_CALLS, "--no-repro"):
         [crash] = wait_for_campaign(lambda state: state["crashes"])["crashes"]

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (SOUND_CALLS, TRAPLINE, default_kernel, faulty, fuzz, main, modules, refused,
-                     release, rows, trapline, write)
+from harness import (SOUND_CALLS, TRAPLINE, default_kernel, faulty, fuzz, long, main, modules,
+                     refused, release, rows, trapline, write)
 
 
 def config():
@@ -44,8 +44,9 @@ def test_config_without_what_we_need():
 
 @rows({
     "no PCI": (["--append", "pci=off"], 3, ["CONFIG_PCI"]),
-    "no initramfs": (["--append", "rdinit=/none"], 3, ["CONFIG_BLK_DEV_INITRD"]),
-    "bad parameter": (["--append", "printk.time=perhaps"], 3, ["`perhaps' invalid", "--append"]),
+    "no initramfs": long((["--append", "rdinit=/none"], 3, ["CONFIG_BLK_DEV_INITRD"])),
+    "bad parameter": long((["--append", "printk.time=perhaps"], 3,
+                           ["`perhaps' invalid", "--append"])),
     "no memory": (["--memory", "64M"], 3, ["MiB to start", "--memory"]),
     "no KCOV": (["--coverage", "kcov"], 2, ["no KCOV", "--coverage emulator"]),
     "QEMU's own complaint": (["--qemu-args", "-device nonsense"], 3, ["nonsense"]),
@@ -83,6 +84,7 @@ def test_modules_by_name_come_with_their_dependencies():
     assert "# = 3" in trapline("run", program, default_kernel(), "--module", "vxlan,ext4").stdout
 
 
+@long
 def test_calls_that_the_kernel_lacks_are_left_out():
     said = trapline("fuzz", default_kernel(), *faulty(), "-N", 500, "-c",
                     "*$absent,*$ABSENT,ioctl$FAULTY_ARM")

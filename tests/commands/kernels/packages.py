@@ -10,8 +10,8 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
-from harness import (background, default_kernel, fuzz, main, refused, release, rows, sql, trapline,
-                     wait_for_campaign, wait_until, write)
+from harness import (background, default_kernel, fuzz, long, main, refused, release, rows, sql,
+                     trapline, wait_for_campaign, wait_until, write)
 from packing import GETPID, debug_information, pack, squeezed, tar, tree, tunable, unified
 
 R = release()
@@ -199,7 +199,7 @@ def test_parameters():
 
 @rows({
     "the user's": ("tunable.top_level=high", ["tunable.ko will not load", "in --append"]),
-    "loaded late": ("loop.max_part=many", ["loop.ko", "in --append"]),
+    "loaded late": long(("loop.max_part=many", ["loop.ko", "in --append"])),
 })
 def test_rejected_value(argument, saying):
     refused("fuzz", default_kernel(), "--module", tunable(), "--append", argument, "-N", 10,
@@ -208,8 +208,10 @@ def test_rejected_value(argument, saying):
 
 @rows({
     "by reading the modules": ({}, "tunable"),
-    "by modules.alias": ({"modules.alias": b"alias tunable-helper-* tunable_before\n"}, "tunable"),
-    "as a crash folder names them": ({}, "tunable_before,tunable_picky,tunable,tunable_after"),
+    "by modules.alias": long(({"modules.alias": b"alias tunable-helper-* tunable_before\n"},
+                              "tunable")),
+    "as a crash folder names them":
+        long(({}, "tunable_before,tunable_picky,tunable,tunable_after")),
 })
 def test_soft_dependencies(more, names):
     done = trapline("run", read_lengths("tunable_after/initstate"), with_tunables(more),
@@ -217,6 +219,7 @@ def test_soft_dependencies(more, names):
     assert lengths(done.stdout) == [len("live")]
 
 
+@long
 def test_soft_dependency_that_is_absent():
     (with_tunables() / MODULES / "kernel/tunable_before.ko").unlink()
     refused("run", read_lengths("tunable/initstate"), "root", "--module", "tunable", "--append",
@@ -312,6 +315,7 @@ def test_triage_takes_a_vmlinux():
     assert "pid.c:2" in trapline("triage", log, "--vmlinux", vmlinux, status=1).stdout
 
 
+@long
 def test_rebuild_during_a_run():
     files = {"arch/x86/boot/bzImage": IMAGE,
              "vmlinux": debug_information("whole", kallsyms()).read_bytes()}
@@ -328,6 +332,7 @@ def test_rebuild_during_a_run():
     assert f"FN:2,{GETPID}" in lcov()
 
 
+@long
 def test_cleaned_cache_keeps_the_campaign():
     loop = next(default_kernel().parents[1].rglob("loop.ko*"))
     package = pack("k.tar.zst", under(MODULES, {"vmlinuz": IMAGE, loop.name: loop.read_bytes()}))

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, TRAPLINE, background, default_kernel, faulty, fuzz, main, refused,
-                     rows, trapline, wait_for_campaign, write)
+from harness import (OPEN_FAULTY, TRAPLINE, background, default_kernel, faulty, fuzz, long, main,
+                     refused, rows, trapline, wait_for_campaign, write)
 from monitor import MONITOR, monitor
 
 WARN = OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n"
@@ -17,6 +17,7 @@ def with_program(name, text):
     return {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
 
 
+@long
 def test_bare_use_of_a_user_pointer_faults():
     program = write("peek.prog", OPEN_FAULTY + "ioctl$FAULTY_PEEK(r0, AUTO, &AUTO=7)\n")
     done = trapline("run", program, default_kernel(), *faulty(), status=1)
@@ -40,7 +41,7 @@ def test_processor_and_fallback():
                                  status=1).stderr
 
 
-@rows({"with nopat, as under KVM": ("nopat", False), "without": ("", True)})
+@rows({"with nopat, as under KVM": ("nopat", False), "without": long(("", True))})
 def test_rings_are_cached(argument, uncached):
     with background("fuzz", default_kernel(), "-c", "getpid", "--append", argument, *MONITOR):
         wait_for_campaign(lambda state: state["programs"])
@@ -54,7 +55,7 @@ def test_rings_are_cached(argument, uncached):
     assert {"C" in each for each in flags} == {uncached}
 
 
-@rows({"drive": ("-drive file=disk.img,format=raw,if=virtio",), "bare": ("-hda disk.img",)})
+@rows({"drive": ("-drive file=disk.img,format=raw,if=virtio",), "bare": long(("-hda disk.img",))})
 def test_disk_image_is_never_written(arguments):
     disk = write("disk.img", bytes(1 << 20))
     device, modules = ("vda", "virtio_pci,virtio_blk") if "virtio" in arguments else (
@@ -67,6 +68,7 @@ def test_disk_image_is_never_written(arguments):
     assert "# = 6" in done.stdout and disk.read_bytes() == bytes(1 << 20), done.stdout
 
 
+@long
 def test_guests_share_a_disk_image():
     write("disk.img", bytes(1 << 20))
     done = trapline("doctor", default_kernel(), "--qemu-args",
@@ -84,6 +86,7 @@ def test_writable_image_is_refused(arguments, advice):
     refused("fuzz", default_kernel(), "--qemu-args", arguments, saying=["to write to", advice])
 
 
+@long
 def test_read_only_blockdev_is_taken():
     write("a.img", bytes(4096))
     trapline("run", write("p", "getpid()\n"), default_kernel(), "--qemu-args",
@@ -97,6 +100,7 @@ def test_failed_snapshot_is_said():
     assert re.search("cannot save a guest.*ivshmem", done.stderr), done.stderr
 
 
+@long
 def test_failed_restore_is_said():
     real = shutil.which("qemu-system-x86_64")
     broken = with_program("qemu-system-x86_64", f"""
@@ -122,6 +126,7 @@ def test_red_hats_qemu():
     assert done.returncode == 3 and "built with ivshmem" in done.stdout, done
 
 
+@long
 def test_no_static_libc():
     real = shutil.which("cc")
     shared_only = with_program("cc", f"""

@@ -2,7 +2,7 @@
 import re
 from pathlib import Path
 
-from harness import default_kernel, faulty, fuzz, main, rows, trapline, write
+from harness import default_kernel, faulty, fuzz, long, main, rows, trapline, write
 
 MISSING, BAD, DENIED = "ENOENT", "EFAULT", "EACCES"
 UNMAP = "munmap(&(0x7f0000201000/0x1000)=nil, 0x1000)"
@@ -28,7 +28,8 @@ def results(text, *options):
     return re.findall(r"  # = (?:-1 )?(\w+)", done.stdout)
 
 
-@rows({"root": (True,), "32": (True, "-a", 32), "userns": (False, "--sandbox", "userns")})
+@rows({"root": (True,), "32": long((True, "-a", 32)),
+       "userns": long((False, "--sandbox", "userns"))})
 def test_open_dev(is_root, *options):
     programs = [f"# program 1\n{call}\n" for call, *_ in CALLS]
     programs.append("# program 1\nr0 = syz_open_dev$char(0xc, 1, 7)\nwrite(r0, 'a', 1)\n"
@@ -62,7 +63,7 @@ def test_policy_judges_it_as_openat():
             assert ("syz_open_dev$a" in listed) == (denied == "read")
 
 
-@rows({"64": (), "32": ("-a", 32)})
+@rows({"64": (), "32": long(("-a", 32))})
 def test_fault_is_found_and_reproduced(*options):
     module = faulty()[:2]
     write("d.txt", "resource fd_d[fd]\n"

@@ -1,7 +1,7 @@
 """The executor, seen through `trapline run`."""
 import re
 
-from harness import OPEN_FAULTY, default_kernel, faulty, main, refused, trapline, write
+from harness import OPEN_FAULTY, default_kernel, faulty, long, main, refused, trapline, write
 
 PIPE = "pipe2(&AUTO={<r0=>-1, <r1=>-1}, 0)\n"
 CREATE = "r0 = openat(-100, &AUTO='./file0\\x00', 0xc2, 0x180)\n"  # O_CREAT | O_EXCL | O_RDWR
@@ -89,6 +89,7 @@ def test_log_of_syzkaller():
     assert re.findall(r"  # = (.*)", done.stdout) == ["0", "7"]
 
 
+@long
 def test_log_that_runs_in_part_is_inconclusive():
     log = write("log0", "executing program 0:\nsyz_frob()\nexecuting program 1:\ngetppid()\n")
     done = trapline("run", log, default_kernel(), status=3)

@@ -3,8 +3,8 @@ import json
 import re
 from pathlib import Path
 
-from harness import (FIRE, SOUND_CALLS, default_kernel, faulty, functions, fuzz, main, refused,
-                     rows, trapline, write)
+from harness import (FIRE, SOUND_CALLS, default_kernel, faulty, functions, fuzz, long, main,
+                     refused, rows, trapline, write)
 
 
 def run(text, *options):
@@ -21,7 +21,7 @@ def test_the_32_bit_entry():
     refused("fuzz", "--dry-run", "-c", "socketcall", saying=["socketcall"])
 
 
-@rows({"root": ("root", "0", "0", "3"), "userns": ("userns", "65534", "EPERM", "3"),
+@rows({"root": long(("root", "0", "0", "3")), "userns": ("userns", "65534", "EPERM", "3"),
        "nobody": ("nobody", "65534", "EPERM", "EPERM")})
 def test_sandbox(name, *results):
     catalog = write("node.txt", "mknodat$disk(dir const[AT_FDCWD], file ptr[in, string[\"disk\"]], "

@@ -2,8 +2,8 @@
 import re
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, ROOT, default_kernel, faulty, functions, fuzz, main, trapline,
-                     write)
+from harness import (OPEN_FAULTY, ROOT, default_kernel, faulty, functions, fuzz, long, main,
+                     trapline, write)
 
 READ_ADDRESSES = ("a = open$net_table(&AUTO='/proc/net/if_inet6')\n"
                   "read$proc(a, &AUTO=\"\"/2048, AUTO)\n")
@@ -80,6 +80,7 @@ def test_generated_programs_pass_the_verifier():
     assert functions().get("do_jit"), "no program was compiled"
 
 
+@long
 def test_reproducer_in_c_has_its_own_network():
     # The fault needs 3, which it gets only if no link has an address.
     seed = (LOOPBACK_DOWN + "t = open$net_table(&AUTO='/proc/net/if_inet6')\nn = read$counted(t)\n"

@@ -2,7 +2,7 @@
 import re
 from pathlib import Path
 
-from harness import OPEN_FAULTY, default_kernel, faulty, fuzz, main, trapline, write
+from harness import OPEN_FAULTY, default_kernel, faulty, fuzz, long, main, trapline, write
 
 SYN, ACK, SYN_ACK = 0x2, 0x10, 0x12
 
@@ -64,6 +64,7 @@ def test_handshakes_succeed_and_leave_nothing():
     assert all(result[2] in ("0", "EINPROGRESS") for result in results), done.stdout
 
 
+@long
 def test_reproducer_in_c_has_the_device():
     # The fault needs 3, which it gets only if accept() returns descriptor 5.
     seed = accept(6) + OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, c/5+2)\nioctl$FAULTY_FIRE(r0)\n"
@@ -73,6 +74,7 @@ def test_reproducer_in_c_has_the_device():
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 
+@long
 def test_the_driver_loads_by_itself():
     said = trapline("fuzz", default_kernel(), "-c", "*$tap*,getpid", "-N", 50).stderr
     assert "left out" not in said, said

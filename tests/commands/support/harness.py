@@ -173,15 +173,21 @@ def practice():
 
 
 def main(namespace):
-    """Runs every test_ function, once for each of its rows if it has any, and prints TAP."""
+    """Runs every test_ function, once for each of its rows if it has any, and prints TAP.
+
+    Words on the command line choose cases by name. QUICK_TESTS=1 leaves out the long ones.
+    """
     cases = [(f"{name}{' ' + row if row else ''}", test, arguments)
              for name, test in namespace.items() if name.startswith("test_")
              for row, arguments in getattr(test, "rows", {"": ()}).items()]
     cases = [case for case in cases if all(word in case[0] for word in sys.argv[1:])]
+    if os.environ.get("QUICK_TESTS"):
+        cases = [case for case in cases if not any(hasattr(part, "is_long") for part in case)]
     print(f"1..{len(cases)}")
     for number, (name, test, arguments) in enumerate(cases, 1):
         with tempfile.TemporaryDirectory(prefix="trapline, a test ") as folder:
             os.chdir(folder)
+            start = time.monotonic()
             try:
                 test(*arguments)
                 print(f"ok {number} {name}", flush=True)
@@ -190,6 +196,7 @@ def main(namespace):
             except Exception:
                 print(f"not ok {number} {name}", flush=True)
                 traceback.print_exc()
+            print(f"# {time.monotonic() - start:.1f} s for {name}", flush=True)
             os.chdir("/")
 
 
@@ -198,3 +205,18 @@ def rows(table):
         test.rows = table
         return test
     return attach
+
+
+class LongRow(tuple):
+    is_long = True
+
+
+def long(case):
+    """Leaves a test function, or one row of its table, to `make test-long`.
+
+    It is for a slow case that repeats the kind of thing that a case in `make test` shows.
+    """
+    if isinstance(case, tuple):
+        return LongRow(case)
+    case.is_long = True
+    return case

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import default_kernel, main, refused, rows, trapline, write
+from harness import default_kernel, long, main, refused, rows, trapline, write
 
 TALKER = """
 import os, socket
@@ -20,7 +20,7 @@ listener.accept()[0].recv(77)
 """
 
 
-@rows({"live": (False,), "from a log": (True,)})
+@rows({"live": (False,), "from a log": long((True,))})
 def test_a_recorded_program_works_in_a_guest(from_log):
     command = [sys.executable, "-S", "-c", TALKER]
     if from_log:
