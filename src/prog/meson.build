@@ -12,23 +12,17 @@ workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workload
 
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
-    # The tree
-    'select/unsupported.c', 'core/arg.c', 'core/default.c', 'core/fit.c', 'core/layout.c', 'core/lengths.c', 'core/prog.c', 'core/results.c',
-    'core/squashed.c', 'core/target.c', 'core/walk.c',
-    # Text and wire
-    'encode/encode.c', 'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'encode/render.c', 'text/scanner.c', 'text/script.c',
-    'text/syz_log.c',
-    # Seeds
+    'core/any.c', 'core/arg.c', 'core/default.c', 'core/layout.c', 'core/lengths.c',
+    'core/limits.c', 'core/prog.c', 'core/results.c', 'core/target.c', 'core/walk.c',
+    'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'text/scanner.c', 'text/script.c',
+    'text/syz_log.c', 'check/conformance.c', 'check/expect.c', 'encode/encode.c', 'encode/render.c',
+    'select/domains.c', 'select/paths.c', 'select/selection.c', 'select/unsupported.c',
+    'minimise/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
+    'generate/buffers.c', 'generate/builder.c', 'generate/choice_table.c', 'generate/fill.c',
+    'generate/generate.c', 'generate/insert.c', 'generate/mutate_args.c', 'generate/numbers.c',
+    'generate/value_pool.c',
+    'mutate/extend.c', 'mutate/hints.c', 'mutate/mutate.c', 'mutate/pairs.c', 'mutate/splice.c',
     workloads, 'import/corpus_db.c', 'import/match.c', 'import/seeds.c', 'import/transcript.c',
-    # Generating and mutating
-    'mutate/alter.c', 'generate/buffers.c', 'generate/builder.c', 'generate/choice_table.c', 'select/domains.c', 'generate/fill.c', 'mutate/mutate.c',
-    'mutate/growth.c', 'mutate/hints.c', 'generate/inventory.c', 'generate/numbers.c', 'mutate/pairs.c', 'select/paths.c', 'select/selection.c',
-    'mutate/splice.c',
-    # What the oracles expect
-    'check/expect.c', 'check/terms.c',
-    # Reproducers in C
     source_snippets, 'csource/source.c', 'csource/calls.c', 'csource/checks.c', 'csource/memory.c',
     'csource/needs.c', 'csource/snippets.c', 'csource/quote.c', 'csource/value.c',
-    # Minimising
-    'minimise/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
     dependencies: prog_deps))

@@ -1,8 +1,8 @@
+#include "invariants.h"
 #include "prog/check/expect.h"
 #include "prog/core/tree.h"
 #include "prog/minimise/minimise.h"
 #include "prog/mutate/mutate.h"
-#include "promises.h"
 #include "sample.h"
 
 #include <string.h>
@@ -12,14 +12,14 @@
 struct setup {
 	struct catalog *catalog;
 	enum call_use *uses;
-	struct choice_table *choice_table;
+	struct choice_table *table;
 	struct rng rng;
 };
 typedef struct setup Setup;
 
 static void setup_clear(struct setup *setup)
 {
-	choice_table_free(setup->choice_table);
+	choice_table_free(setup->table);
 	g_free(setup->uses);
 	catalog_free(setup->catalog);
 }
@@ -99,19 +99,18 @@ static char *run_campaign(const struct campaign_case *c, size_t rounds)
 		const struct prog *donor = pool[rng_below(&setup.rng, POOL_SIZE)];
 		struct prog *prog =
 			*slot && !rng_one_in(&setup.rng, 5)
-				? prog_mutate(*slot, donor, setup.choice_table, &setup.rng,
-					      c->length)
-				: prog_generate(setup.choice_table, &setup.rng, c->length);
+				? prog_mutate(*slot, donor, setup.table, &setup.rng, c->length)
+				: prog_generate(setup.table, &setup.rng, c->length);
 		g_autofree char *text = sample_print(prog);
 
 		g_checksum_update(digest, (const uint8_t *)text, -1);
-		promises_assert(prog, setup.uses);
+		invariants_assert(prog, setup.uses);
 		sample_assert_round_trip(setup.catalog, prog);
 		prog_free(*slot);
 		*slot = prog;
 		if (rng_one_in(&setup.rng, 8)) {
 			*slot = shrink(&setup, prog);
-			promises_assert_canaries(*slot);
+			invariants_assert_canaries(*slot);
 			sample_assert_round_trip(setup.catalog, *slot);
 			prog_free(prog);
 		}
@@ -144,10 +143,10 @@ static void test_plain(const void *data)
 	g_autoptr(Catalog) catalog = c->catalog();
 
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
-		g_autoptr(Prog) prog = prog_new_plain(catalog_syscall(catalog, i));
+		g_autoptr(Prog) prog = prog_new_default(catalog_syscall(catalog, i));
 
 		g_assert_cmpuint(prog_length(prog), ==, 1);
-		promises_assert(prog, NULL);
+		invariants_assert(prog, NULL);
 		sample_assert_round_trip(catalog, prog);
 	}
 }
@@ -161,10 +160,10 @@ static void test_one_call(void)
 	unsigned judged = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_generate_call(setup.choice_table, &setup.rng, syscall);
+		g_autoptr(Prog) prog = prog_generate_call(setup.table, &setup.rng, syscall);
 		size_t last = prog_length(prog) - 1;
 
-		promises_assert(prog, setup.uses);
+		invariants_assert(prog, setup.uses);
 		prog_expect(prog, expectations);
 		g_assert_true(prog_syscall(prog, last) == syscall);
 		g_assert_cmpuint(prog->calls[last]->args[0].uses, !=, 0);
@@ -191,9 +190,8 @@ static void test_drop(const void *data)
 	unsigned count = 0;
 
 	for (int i = 0; i < 2000; i++) {
-		g_autoptr(Prog) prog =
-			seed ? prog_mutate(seed, NULL, setup.choice_table, &setup.rng, 10)
-			     : prog_generate(setup.choice_table, &setup.rng, 10);
+		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.table, &setup.rng, 10)
+					    : prog_generate(setup.table, &setup.rng, 10);
 		bool dropped = false, tried = false;
 
 		for (size_t j = 0; j < prog->length; j++) {
@@ -210,10 +208,10 @@ static void test_drop(const void *data)
 #define LISTENER "r0 = socket()\nbind(r0, {2, 1, 5})\nlisten(r0, 1)"
 
 /* How many of 1000 programs, mutated from @seed or else generated, match a regular expression. */
-static const struct habit_case {
+static const struct frequency_case {
 	const char *name, *calls, *seed, *pattern;
 	unsigned fewest, most;
-} habit_cases[] = {
+} frequency_cases[] = {
 	{ "threads-results", "listen", NULL, "listen\\(0x", 1, 150 },
 	{ "supports-only-supply", "listen", NULL, "^socket", 0, 30 },
 	{ "async-is-rare", "", NULL, "async", 5, 40 },
@@ -231,18 +229,17 @@ static const struct habit_case {
 	  "write(?!.*7f00008)", 0, 0 },
 };
 
-static void test_habit(const void *data)
+static void test_frequency(const void *data)
 {
-	const struct habit_case *c = data;
+	const struct frequency_case *c = data;
 	g_auto(Setup) setup = setup_make(sample_catalog(), c->calls);
 	g_autoptr(Prog) seed = c->seed ? sample_parse(setup.catalog, c->seed) : NULL;
 	g_autoptr(GRegex) regex = g_regex_new(c->pattern, G_REGEX_MULTILINE, 0, NULL);
 	unsigned matches = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog =
-			seed ? prog_mutate(seed, NULL, setup.choice_table, &setup.rng, 10)
-			     : prog_generate(setup.choice_table, &setup.rng, 10);
+		g_autoptr(Prog) prog = seed ? prog_mutate(seed, NULL, setup.table, &setup.rng, 10)
+					    : prog_generate(setup.table, &setup.rng, 10);
 		g_autofree char *text = sample_print(prog);
 
 		matches += g_regex_match(regex, text, 0, NULL);
@@ -261,7 +258,7 @@ static void test_any(void)
 	unsigned changed = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.choice_table, &setup.rng, 5);
+		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.table, &setup.rng, 5);
 		g_autofree char *text = sample_print(prog);
 
 		sample_assert_round_trip(setup.catalog, prog);
@@ -280,10 +277,10 @@ static void test_splice(void)
 	unsigned rewired = 0;
 
 	for (int i = 0; i < 1000; i++) {
-		g_autoptr(Prog) prog = prog_mutate(seed, donor, setup.choice_table, &setup.rng, 5);
+		g_autoptr(Prog) prog = prog_mutate(seed, donor, setup.table, &setup.rng, 5);
 		g_autofree char *text = sample_print(prog);
 
-		promises_assert(prog, setup.uses);
+		invariants_assert(prog, setup.uses);
 		rewired += strstr(text, "listen(r0, 0xd0d0)") != NULL;
 	}
 	g_assert_cmpuint(rewired, >, 50);
@@ -300,7 +297,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	SAMPLE_ADD_CASES("/generate/plain", catalogs, test_plain);
 	SAMPLE_ADD_CASES("/generate/campaign", campaign_cases, test_campaign);
-	SAMPLE_ADD_CASES("/generate/habit", habit_cases, test_habit);
+	SAMPLE_ADD_CASES("/generate/frequency", frequency_cases, test_frequency);
 	SAMPLE_ADD_CASES("/generate/drop", drop_cases, test_drop);
 	g_test_add_func("/generate/one-call", test_one_call);
 	g_test_add_func("/generate/deterministic", test_deterministic);

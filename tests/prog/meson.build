@@ -1,6 +1,6 @@
-prog_sample = static_library('prog-sample', 'promises.c', 'sample.c', dependencies: prog)
+prog_sample = static_library('prog-sample', 'invariants.c', 'sample.c', dependencies: prog)
 
-foreach name : ['text', 'encode', 'expect', 'selection', 'minimise', 'generate', 'hinter', 'paths',
+foreach name : ['text', 'encode', 'expect', 'selection', 'minimise', 'generate', 'hints', 'paths',
                 'source', 'logs', 'script']
   test('prog-' + name,
     executable('test-' + name, name + '.c', link_with: prog_sample, dependencies: prog),

@@ -1,7 +1,7 @@
 #include "prog/check/expect.h"
 
 #include "base/order.h"
-#include "prog/check/terms.h"
+#include "prog/check/conformance.h"
 #include "prog/core/arg.h"
 #include "prog/core/walk.h"
 
@@ -47,7 +47,7 @@ static int compare_pointees(const void *a, const void *b)
 	return ORDER(left->start, right->start);
 }
 
-static void survey_memory(struct memory *memory, const struct prog *prog)
+static void scan_memory(struct memory *memory, const struct prog *prog)
 {
 	uint64_t ends[WIRE_MAX_CALLS] = { 0 }, end = 0;
 
@@ -120,13 +120,13 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 {
 	g_autoptr(GArray) pointees = g_array_sized_new(false, false, sizeof(struct pointee), 32);
 	struct memory memory = { .pointees = pointees };
-	struct terms terms = terms_review(prog);
+	struct conformance conformance = conformance_check(prog);
 	uint64_t guarded = 0;
 	bool dropped = false, regained = false, writing = false;
 
-	survey_memory(&memory, prog);
+	scan_memory(&memory, prog);
 
-	uint64_t sure = terms.kept & ~memory.unsure;
+	uint64_t sure = conformance.conforms & ~memory.unsure;
 	for (size_t i = 0; i < prog->length; i++) {
 		const struct call *call = prog->calls[i];
 		const struct syscall *syscall = call->syscall;
@@ -138,16 +138,15 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 			expectations[i] = prog_expect_answer(prog, i);
 			/* To many calls, NULL means that there is nothing to set. */
 			expectations[i].refused = syscall->privileged && dropped && !regained &&
-						  !(terms.bad_pointers & bit);
-			/* The 32-bit entry has output structs of its own, which are not described.
-			 */
+						  !(conformance.bad_pointers & bit);
+			/* The 32-bit entry's own output structs are not described. */
 			guarded |= writing || syscall->loose_sizes || syscall->arch == ARCH_32
 					   ? 0
 					   : bit;
 		}
 		regained |= dropped && may_regain_privileges(syscall);
 
-		/* It writes while later calls run and, unless it keeps to its own, to theirs. */
+		/* It writes while later calls run, and to their memory if it does not conform. */
 		if (memory.users & bit && (call->async || syscall->writes_later)) {
 			writing = true;
 			if (!(sure & bit) || memory.shared)

@@ -1,7 +1,7 @@
 /*
- * What a call must keep to, for the oracles: faults that do not crash. It follows from the catalog
+ * What the oracles expect of a call, to find faults that do not crash. It follows from the catalog
  * and the program's text alone, so the fuzzer and a reproducer in C judge alike. A call whose
- * arguments break its description's terms, such as by a wrong length, is not judged.
+ * arguments do not conform to its description, as with a wrong length, is not judged.
  */
 #pragma once
 #include "prog/core/prog.h"

@@ -11,6 +11,30 @@ bool type_allows(const struct type *type, uint64_t value)
 	       (distance <= type->max - type->min && distance % MAX(type->step, 1) == 0);
 }
 
+/* A set such as open's has a few values that overlap, and is still meant to be combined. */
+bool type_flags_combine(const struct type *type)
+{
+	size_t single_bits = 0;
+
+	if (type->flags.bitmask)
+		return true;
+	for (size_t i = 0; i < type->flags.count; i++)
+		single_bits += !(type->flags.values[i] & (type->flags.values[i] - 1));
+	return type->flags.count >= 6 && single_bits * 4 >= type->flags.count * 3;
+}
+
+bool type_allows_flags(const struct type *type, uint64_t value)
+{
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < type->flags.count; i++) {
+		if (value == type->flags.values[i])
+			return true;
+		bits |= type->flags.values[i];
+	}
+	return !(value & ~bits) && type_flags_combine(type);
+}
+
 uint64_t type_default(const struct type *type)
 {
 	switch (type->kind) {

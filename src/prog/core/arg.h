@@ -23,6 +23,10 @@ static inline bool type_is_terminated(const struct type *type)
 uint64_t type_default(const struct type *type);
 bool type_allows(const struct type *type, uint64_t value);
 
+/* Of flags: whether they are meant to be combined, and whether @value is one or a combination. */
+bool type_flags_combine(const struct type *type);
+bool type_allows_flags(const struct type *type, uint64_t value);
+
 /* The fewest and most elements of an array, bytes of a buffer or pages of a vma. */
 uint64_t type_fewest(const struct type *type);
 uint64_t type_most(const struct type *type);
@@ -55,7 +59,7 @@ void arg_set_bytes(struct prog *prog, struct arg *buffer, const void *data, size
 void arg_set_text(struct prog *prog, struct arg *buffer, const char *text, size_t length);
 
 /*
- * Fills an empty @arg with the plainest value of its type. Lengths are 0, and pointers have an
+ * Fills an empty @arg with the default value of its type. Lengths are 0, and pointers have an
  * automatic address unless they are optional.
  */
 void arg_set_default(struct prog *prog, struct arg *arg);

@@ -1,5 +1,7 @@
-/* The plainest value of each type: what the text form leaves out, and what minimising aims at. */
+/* The default value of each type. The text form leaves it out, and the minimiser tries it. */
 #include "prog/core/arg.h"
+#include "prog/core/layout.h"
+#include "prog/core/lengths.h"
 
 #include <string.h>
 
@@ -100,4 +102,20 @@ bool arg_is_blank(const struct arg *arg)
 			return false;
 	}
 	return true;
+}
+
+struct prog *prog_new_default(const struct syscall *syscall)
+{
+	struct prog *prog = prog_new();
+	struct call *call = call_new(prog, syscall);
+
+	for (size_t i = 0; i < syscall->arg_count; i++) {
+		arg_set_default(prog, &call->args[i]);
+		if (call->args[i].type->kind == TYPE_PROC)
+			arg_set_number(&call->args[i], 0); /* the default is not the worker's own */
+	}
+	lengths_fix(call);
+	prog_insert(prog, 0, call);
+	layout_finish(prog);
+	return prog;
 }

@@ -2,8 +2,8 @@
 
 #include "base/order.h"
 #include "prog/core/arg.h"
-#include "prog/core/fit.h"
 #include "prog/core/lengths.h"
+#include "prog/core/limits.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
 
@@ -148,7 +148,7 @@ static void drop_pointees(struct call *call)
 	lengths_fix(call);
 }
 
-void layout_settle(struct prog *prog)
+void layout_finish(struct prog *prog)
 {
 	for (size_t i = 0; prog->exhausted && i < prog->length; i++) {
 		bool incomplete = false;
@@ -164,7 +164,7 @@ void layout_settle(struct prog *prog)
 
 		results_relink(prog);
 		walk_prog(prog, pack, &layout);
-		if (!layout.overflow && !fit_check(prog))
+		if (!layout.overflow && !limits_check(prog))
 			return;
 		if (prog->length > 1)
 			prog_remove(prog, prog->length - 1);

@@ -13,4 +13,4 @@ const struct call *layout_automatic(struct prog *prog);
  * over a limit, and packs its pointees from offset 0. One that a seed put among the mappings
  * stays there.
  */
-void layout_settle(struct prog *prog);
+void layout_finish(struct prog *prog);

@@ -1,10 +1,10 @@
 #include "prog/core/lengths.h"
 
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
-#include "prog/core/squashed.h"
 #include "prog/core/target.h"
 
-uint64_t lengths_right(const struct place *place)
+uint64_t lengths_expected(const struct place *place)
 {
 	const struct type *type = place->arg->type;
 	struct target target = target_find(place, type->len.path, type->len.depth);
@@ -19,7 +19,7 @@ uint64_t lengths_right(const struct place *place)
 	uint64_t size = arg->type->kind == TYPE_VMA ? arg->size : arg_size(arg);
 	if (type->len.kind == LEN_SIZE)
 		return size * 8 / type->len.unit_bits;
-	return arg->type->kind == TYPE_ARRAY && !arg_is_squashed(arg) ? arg->count : size;
+	return arg->type->kind == TYPE_ARRAY && !arg_is_any(arg) ? arg->count : size;
 }
 
 static bool fix_length(const struct place *place, void *data)
@@ -28,7 +28,7 @@ static bool fix_length(const struct place *place, void *data)
 	struct arg *arg = place->arg;
 
 	if (arg->type->kind == TYPE_LEN && (*all || arg->automatic)) {
-		arg_set_number(arg, arg->dir == DIR_OUT ? 0 : lengths_right(place));
+		arg_set_number(arg, arg->dir == DIR_OUT ? 0 : lengths_expected(place));
 		arg->automatic = false;
 	}
 	return true;

@@ -3,9 +3,9 @@
 #include "prog/core/walk.h"
 
 /* What the length at @place should be. */
-uint64_t lengths_right(const struct place *place);
+uint64_t lengths_expected(const struct place *place);
 
-/* Makes every length right. */
+/* Sets every length to what it should be. */
 void lengths_fix(struct call *call);
 
 /* Only those that are marked automatic. */

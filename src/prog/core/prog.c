@@ -1,8 +1,6 @@
 #include "prog/core/prog.h"
 
 #include "prog/core/arg.h"
-#include "prog/core/layout.h"
-#include "prog/core/lengths.h"
 
 #include <string.h>
 
@@ -125,20 +123,4 @@ struct call *call_copy(struct prog *prog, const struct call *call)
 	for (size_t i = 0; i < call->syscall->arg_count; i++)
 		arg_copy(prog, &copy->args[i], &call->args[i]);
 	return copy;
-}
-
-struct prog *prog_new_plain(const struct syscall *syscall)
-{
-	struct prog *prog = prog_new();
-	struct call *call = call_new(prog, syscall);
-
-	for (size_t i = 0; i < syscall->arg_count; i++) {
-		arg_set_default(prog, &call->args[i]);
-		if (call->args[i].type->kind == TYPE_PROC)
-			arg_set_number(&call->args[i], 0); /* the default is not the worker's own */
-	}
-	lengths_fix(call);
-	prog_insert(prog, 0, call);
-	layout_settle(prog);
-	return prog;
 }

@@ -11,7 +11,7 @@ void prog_free(struct prog *prog); /* accepts NULL */
 size_t prog_length(const struct prog *prog); /* 1 to WIRE_MAX_CALLS */
 const struct syscall *prog_syscall(const struct prog *prog, size_t index);
 
-/* @syscall alone, with the plainest arguments that it takes and no resource from another call. */
-struct prog *prog_new_plain(const struct syscall *syscall);
+/* @syscall alone, with default arguments and no resource from another call. */
+struct prog *prog_new_default(const struct syscall *syscall);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prog, prog_free)

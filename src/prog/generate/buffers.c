@@ -2,14 +2,10 @@
 
 #include "prog/core/arg.h"
 #include "prog/generate/numbers.h"
-#include "prog/generate/random.h"
 #include "prog/select/resources.h"
 
 #include <limits.h>
 #include <string.h>
-
-/* Mutation does not grow a blob past this. */
-#define MAX_BLOB_SIZE (4 * WIRE_PAGE_SIZE)
 
 static uint64_t clamp_size(const struct type *type, uint64_t size)
 {
@@ -56,8 +52,7 @@ static void fill_blob(struct builder *builder, struct arg *arg)
 	if (!arg->data)
 		return;
 
-	/* Only the start: the rest is seldom parsed, and zeros keep the text short. */
-	size_t filled = MIN(arg->size, 96);
+	size_t filled = MIN(arg->size, BLOB_FILLED_BYTES);
 	unsigned style = rng_below(rng, 10);
 	size_t width = style < 4 ? 4 : 8;
 
@@ -89,23 +84,24 @@ static void fill_filename(struct builder *builder, struct arg *arg)
 
 	builder_provide_file(builder);
 
-	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_FILES, NULL);
+	const struct arg *old = value_pool_pick(&builder->pool, rng, POOL_FILES, NULL);
 
-	/* The second name of rename or link should mostly not be the first again. */
-	if (old && random_percent(rng, builder->draft.names++ ? 30 : 80)) {
+	if (old && random_percent(rng, builder->current.names++ ? REUSE_SECOND_FILE_PERCENT
+								: REUSE_FILE_PERCENT)) {
 		repeat_text(builder, arg, old);
-	} else if (!old &&
-		   random_percent(rng, syscall_creates_file(builder->draft.syscall) ? 97 : 60)) {
+	} else if (!old && random_percent(rng, syscall_creates_file(builder->current.syscall)
+						       ? FIRST_NAME_CREATED_PERCENT
+						       : FIRST_NAME_PERCENT)) {
 		set_name(builder, arg, usual[0]);
-	} else if (rng_one_in(rng, 60)) {
+	} else if (rng_one_in(rng, LONG_NAME_ONE_IN)) {
 		char name[sizeof("./") + NAME_MAX + 1] = "./";
 
 		memset(name + strlen(name), 'a', NAME_MAX + rng_below(rng, 2));
 		set_name(builder, arg, name);
 	} else {
 		set_name(builder, arg,
-			 rng_one_in(rng, 15) ? random_element(rng, odd)
-					     : random_element(rng, usual));
+			 rng_one_in(rng, ODD_NAME_ONE_IN) ? random_element(rng, odd)
+							  : random_element(rng, usual));
 	}
 }
 
@@ -116,9 +112,10 @@ static void fill_string(struct builder *builder, struct arg *arg)
 	};
 	const struct type *type = arg->type;
 	struct rng *rng = builder->rng;
-	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_STRINGS, type);
+	const struct arg *old = value_pool_pick(&builder->pool, rng, POOL_STRINGS, type);
 
-	if (old && !random_percent(rng, type->buffer.count ? 65 : 40))
+	if (old && !random_percent(rng, type->buffer.count ? REUSE_LISTED_STRING_PERCENT
+							   : REUSE_STRING_PERCENT))
 		old = NULL;
 	if (type->buffer.count) {
 		struct bytes value = type->buffer.values[rng_below(rng, type->buffer.count)];
@@ -147,7 +144,7 @@ void buffer_fill(struct builder *builder, struct arg *arg)
 
 	if (arg->type->buffer.kind == BUFFER_BLOB || arg->dir == DIR_OUT)
 		fill_blob(builder, arg);
-	else if (glob && (path = chooser_pick_path(builder->choice_table, builder->rng, glob)))
+	else if (glob && (path = choice_table_pick_path(builder->table, builder->rng, glob)))
 		set_name(builder, arg, path);
 	else if (arg->type->buffer.kind == BUFFER_FILENAME)
 		fill_filename(builder, arg);

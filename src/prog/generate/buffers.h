@@ -1,5 +1,4 @@
-/* Generates and mutates blobs, strings and file names. Only a glob leads out of the worker's
- * folder. */
+/* Generates and mutates blobs, strings and file names. Only a glob leaves the worker's folder. */
 #pragma once
 #include "prog/generate/builder.h"
 

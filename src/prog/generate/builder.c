@@ -2,40 +2,34 @@
 
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
-#include "prog/core/walk.h"
 #include "prog/generate/fill.h"
-#include "prog/generate/random.h"
 #include "prog/select/resources.h"
 
-/* For one call, and for its makers in turn. */
-#define MAX_MAKERS 5
-
-void builder_init(struct builder *builder, struct prog *prog,
-		  const struct choice_table *choice_table, struct rng *rng)
+void builder_init(struct builder *builder, struct prog *prog, const struct choice_table *table,
+		  struct rng *rng)
 {
-	*builder = (struct builder){ .prog = prog,
-				     .choice_table = choice_table,
-				     .rng = rng,
-				     .first_new_id = prog->id_limit };
-	inventory_take(&builder->inventory, prog);
+	*builder = (struct builder){
+		.prog = prog, .table = table, .rng = rng, .first_new_id = prog->id_limit
+	};
+	value_pool_rebuild(&builder->pool, prog);
 }
 
 void builder_begin(struct builder *builder, const struct syscall *syscall, size_t position)
 {
 	builder->position = position;
-	builder->draft = (struct draft){ .syscall = syscall };
+	builder->current = (struct call_state){ .syscall = syscall };
 	builder->makers_left = MAX_MAKERS;
 }
 
 void builder_insert(struct builder *builder, struct call *call)
 {
 	prog_insert(builder->prog, builder->position, call);
-	inventory_add(&builder->inventory, builder->prog, builder->position++);
+	value_pool_add_call(&builder->pool, builder->prog, builder->position++);
 }
 
 static struct call *generate_call(struct builder *builder)
 {
-	const struct syscall *syscall = builder->draft.syscall;
+	const struct syscall *syscall = builder->current.syscall;
 	struct call *call = call_new(builder->prog, syscall);
 
 	for (size_t i = 0; i < syscall->arg_count; i++)
@@ -45,59 +39,72 @@ static struct call *generate_call(struct builder *builder)
 }
 
 void builder_add_call(struct builder *builder, const struct syscall *syscall, size_t position,
-		      uint32_t focus)
+		      uint32_t preferred)
 {
 	builder_begin(builder, syscall, position);
-	builder->draft.focus = focus;
+	builder->current.preferred = preferred;
 
 	struct call *call = generate_call(builder);
-	if (!builder->faithful && rng_one_in(builder->rng, 40))
-		builder_skew_length(builder, call);
+	if (!builder->valid_only && rng_one_in(builder->rng, WRONG_LENGTH_ONE_IN))
+		builder_corrupt_length(builder, call);
 	builder_insert(builder, call);
 }
 
 static bool can_add_maker(const struct builder *builder, const struct resource *wanted)
 {
-	for (size_t i = 0; i < builder->makers_deep; i++) {
+	for (size_t i = 0; i < builder->maker_depth; i++) {
 		if (builder->making[i] == wanted)
 			return false;
 	}
 	/* Each call that waits for this one needs room too. */
-	return builder->makers_left && builder->makers_deep < BUILDER_MAX_MAKERS_DEEP &&
-	       builder->prog->length + builder->makers_deep + 2 <= WIRE_MAX_CALLS;
+	return builder->makers_left && builder->maker_depth < MAX_MAKER_DEPTH &&
+	       builder->prog->length + builder->maker_depth + 2 <= WIRE_MAX_CALLS;
 }
 
 static struct call *generate_maker(struct builder *builder, const struct syscall *syscall,
 				   const struct resource *wanted)
 {
-	struct draft waiting = builder->draft;
+	struct call_state waiting = builder->current;
 
 	builder->makers_left--;
-	builder->making[builder->makers_deep++] = wanted;
-	builder->draft = (struct draft){ .syscall = syscall };
+	builder->making[builder->maker_depth++] = wanted;
+	builder->current = (struct call_state){ .syscall = syscall };
 
 	struct call *call = generate_call(builder);
-	builder->draft = waiting;
-	builder->makers_deep--;
+	builder->current = waiting;
+	builder->maker_depth--;
 	return call;
 }
 
-struct search {
+struct pick {
 	struct rng *rng;
-	const struct resource *wanted;
+	arg_weight *weigh;
+	void *data;
 	uint64_t total;
-	uint32_t id;
+	struct place picked;
 };
 
-static bool offer_output(const struct place *place, void *data)
+static bool offer_arg(const struct place *place, void *data)
 {
-	struct search *search = data;
-	const struct arg *arg = place->arg;
+	struct pick *pick = data;
 
-	if (arg->defines && resource_is(arg->type->resource, search->wanted) &&
-	    random_reservoir(search->rng, &search->total, 1))
-		search->id = arg->defines;
+	if (random_reservoir(pick->rng, &pick->total, pick->weigh(place->arg, pick->data)))
+		pick->picked = (struct place){ .arg = place->arg, .depth = place->depth };
 	return true;
+}
+
+struct place builder_pick_arg(struct builder *builder, const struct call *call, arg_weight *weigh,
+			      void *data)
+{
+	struct pick pick = { .rng = builder->rng, .weigh = weigh, .data = data };
+
+	walk_call(call, offer_arg, &pick);
+	return pick.picked;
+}
+
+static unsigned is_wanted_output(const struct arg *arg, void *wanted)
+{
+	return arg->defines && resource_is(arg->type->resource, wanted);
 }
 
 /* Adds a call that makes a @wanted. Returns the result, or 0. */
@@ -106,20 +113,21 @@ static uint32_t make_result(struct builder *builder, const struct resource *want
 	/* A maker's output may lie in an option that was not taken, so try again. */
 	while (can_add_maker(builder, wanted)) {
 		const struct syscall *syscall =
-			chooser_pick_maker(builder->choice_table, builder->rng, wanted);
+			choice_table_pick_maker(builder->table, builder->rng, wanted);
 		if (!syscall)
 			return 0;
 
 		struct call *call = generate_maker(builder, syscall, wanted);
-		struct search search = { .rng = builder->rng, .wanted = wanted };
+		bool returns_it = syscall->ret && resource_is(syscall->ret->resource, wanted);
+		const struct arg *output =
+			returns_it
+				? NULL
+				: builder_pick_arg(builder, call, is_wanted_output, (void *)wanted)
+					  .arg;
 
-		if (syscall->ret && resource_is(syscall->ret->resource, wanted))
-			search.id = call->defines;
-		else
-			walk_call(call, offer_output, &search);
-		if (search.id) {
+		if (returns_it || output) {
 			builder_insert(builder, call);
-			return search.id;
+			return output ? output->defines : call->defines;
 		}
 	}
 	return 0;
@@ -127,37 +135,38 @@ static uint32_t make_result(struct builder *builder, const struct resource *want
 
 void builder_provide_file(struct builder *builder)
 {
-	bool may_create = syscall_creates_file(builder->draft.syscall);
+	bool may_create = syscall_creates_file(builder->current.syscall);
 
-	if (builder->inventory.counts[SHELF_FILES] || !can_add_maker(builder, NULL) || may_create ||
-	    !random_percent(builder->rng, 70))
+	if (builder->pool.counts[POOL_FILES] || !can_add_maker(builder, NULL) || may_create ||
+	    !random_percent(builder->rng, CREATE_FILE_PERCENT))
 		return;
 
 	const struct syscall *syscall =
-		chooser_pick(builder->choice_table, builder->rng, TOPIC_CREATION);
+		choice_table_pick(builder->table, builder->rng, TOPIC_CREATION);
 	if (syscall)
 		builder_insert(builder, generate_maker(builder, syscall, NULL));
 }
 
-unsigned builder_trust(const struct builder *builder, const struct offer *offer)
+unsigned builder_result_weight(const struct builder *builder, const struct pool_result *result)
 {
-	/* A program is in the corpus because it worked, but a new accept() seldom does. */
-	if (offer->id < builder->first_new_id)
-		return 8;
-	return syscall_constructs(prog_syscall(builder->prog, offer->maker), offer->kind) ? 4 : 1;
+	if (result->id < builder->first_new_id)
+		return OLD_RESULT_WEIGHT;
+	return syscall_constructs(prog_syscall(builder->prog, result->maker), result->kind)
+		       ? CONSTRUCTED_RESULT_WEIGHT
+		       : DERIVED_RESULT_WEIGHT;
 }
 
 void builder_note_taken(struct builder *builder, uint32_t id)
 {
-	struct draft *draft = &builder->draft;
+	struct call_state *current = &builder->current;
 
-	draft->taken[draft->taken_count++ % G_N_ELEMENTS(draft->taken)] = id;
+	current->taken[current->taken_count++ % G_N_ELEMENTS(current->taken)] = id;
 }
 
-static bool is_taken(const struct draft *draft, uint32_t id)
+static bool is_taken(const struct call_state *current, uint32_t id)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(draft->taken); i++) {
-		if (draft->taken[i] == id)
+	for (size_t i = 0; i < G_N_ELEMENTS(current->taken); i++) {
+		if (current->taken[i] == id)
 			return true;
 	}
 	return false;
@@ -168,21 +177,22 @@ static uint32_t find_result(struct builder *builder, const struct resource *want
 	uint64_t total = 0;
 	uint32_t id = 0;
 
-	for (size_t i = 0; i < builder->inventory.result_count; i++) {
-		const struct offer *offer = &builder->inventory.results[i];
+	for (size_t i = 0; i < builder->pool.result_count; i++) {
+		const struct pool_result *result = &builder->pool.results[i];
 
-		if (offer->maker >= builder->position ||
-		    !(resource_is(offer->kind, wanted) ||
-		      (loosely && resource_is(wanted, offer->kind))))
+		if (result->maker >= builder->position ||
+		    !(resource_is(result->kind, wanted) ||
+		      (loosely && resource_is(wanted, result->kind))))
 			continue;
 
-		/* Recent results weigh more. */
-		uint64_t weight = (4 + offer->maker) * builder_trust(builder, offer) *
-				  (offer->kind == wanted ? 2 : 1);
-		if (!is_taken(&builder->draft, offer->id))
-			weight *= offer->id == builder->draft.focus ? 512 : 16;
+		uint64_t weight = (RECENCY_BASE + result->maker) *
+				  builder_result_weight(builder, result) *
+				  (result->kind == wanted ? EXACT_KIND_FACTOR : 1);
+		if (!is_taken(&builder->current, result->id))
+			weight *= result->id == builder->current.preferred ? PREFERRED_FACTOR
+									   : UNTAKEN_FACTOR;
 		if (random_reservoir(builder->rng, &total, weight))
-			id = offer->id;
+			id = result->id;
 	}
 	return id;
 }
@@ -193,10 +203,10 @@ uint32_t builder_find_result(struct builder *builder, const struct resource *wan
 }
 
 /* As with AT_FDCWD: a default of the kind's own, beside a file name, is as good as a result. */
-static bool default_serves(const struct builder *builder, const struct resource *kind)
+static bool default_is_useful(const struct builder *builder, const struct resource *kind)
 {
 	return kind->parent && kind->values[0] != kind->parent->values[0] &&
-	       syscall_names_file(builder->draft.syscall);
+	       syscall_names_file(builder->current.syscall);
 }
 
 static uint32_t choose_result(struct builder *builder, const struct type *type)
@@ -204,27 +214,29 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	struct rng *rng = builder->rng;
 	const struct resource *wanted = type->resource;
 
-	if (builder->faithful)
+	if (builder->valid_only)
 		return find_result(builder, wanted, false) ?: make_result(builder, wanted);
-	if (rng_one_in(rng, 150))
+	if (rng_one_in(rng, NO_RESULT_ONE_IN))
 		return 0;
 
-	uint32_t id = find_result(builder, wanted, rng_one_in(rng, 40));
+	uint32_t id = find_result(builder, wanted, rng_one_in(rng, PARENT_KIND_ONE_IN));
 	unsigned percent_new = 100;
 
-	if (id && id == builder->draft.focus && !is_taken(&builder->draft, id))
+	if (id && id == builder->current.preferred && !is_taken(&builder->current, id))
 		return id;
-	if ((type->optional || default_serves(builder, wanted)) &&
-	    random_percent(rng, id ? 40 : 80))
+	if ((type->optional || default_is_useful(builder, wanted)) &&
+	    random_percent(rng, id ? DEFAULT_OVER_RESULT_PERCENT : DEFAULT_PERCENT))
 		return 0;
-	/* A call seldom wants the same object on both sides. */
 	if (id)
-		percent_new = is_taken(&builder->draft, id) ? 60 : 3;
+		percent_new = is_taken(&builder->current, id) ? SECOND_OBJECT_PERCENT
+							      : SPARE_OBJECT_PERCENT;
 
 	uint32_t made = random_percent(rng, percent_new) ? make_result(builder, wanted) : 0;
 	if (made || id)
 		return made ? made : id;
-	return wanted->parent && rng_one_in(rng, 4) ? find_result(builder, wanted, true) : 0;
+	return wanted->parent && rng_one_in(rng, PARENT_FALLBACK_ONE_IN)
+		       ? find_result(builder, wanted, true)
+		       : 0;
 }
 
 void builder_fill_addend(struct builder *builder, struct arg *arg)
@@ -253,47 +265,34 @@ void builder_fill_resource(struct builder *builder, struct arg *arg)
 	builder_fill_addend(builder, arg);
 	if (arg->uses)
 		builder_note_taken(builder, arg->uses);
-	else if (rng_one_in(builder->rng, 16))
+	else if (rng_one_in(builder->rng, OTHER_SPECIAL_ONE_IN))
 		arg->value = kind->values[rng_below(builder->rng, kind->value_count)];
 }
 
-struct skew {
-	struct rng *rng;
-	uint64_t total;
-	struct arg *length;
-	bool has_vma;
-};
-
-static bool offer_length(const struct place *place, void *data)
+static unsigned is_input_length(const struct arg *arg, void *has_vma)
 {
-	struct skew *skew = data;
-	struct arg *arg = place->arg;
-
-	skew->has_vma |= arg->type->kind == TYPE_VMA;
-	if (arg->type->kind == TYPE_LEN && arg->dir != DIR_OUT &&
-	    random_reservoir(skew->rng, &skew->total, 1))
-		skew->length = arg;
-	return true;
+	*(bool *)has_vma |= arg->type->kind == TYPE_VMA;
+	return arg->type->kind == TYPE_LEN && arg->dir != DIR_OUT;
 }
 
-void builder_skew_length(struct builder *builder, struct call *call)
+void builder_corrupt_length(struct builder *builder, struct call *call)
 {
 	struct rng *rng = builder->rng;
-	struct skew skew = { .rng = rng };
+	bool has_vma = false;
+	struct arg *length = builder_pick_arg(builder, call, is_input_length, &has_vma).arg;
 
-	walk_call(call, offer_length, &skew);
-	if (!skew.length)
+	if (!length)
 		return;
 
 	/*
 	 * The length of a vma must not reach past the data area. No other grows by much, since
 	 * the kernel would fill page after page.
 	 */
-	uint64_t right = skew.length->value;
-	if (!skew.has_vma && (!right || rng_one_in(rng, 2)))
-		arg_set_number(skew.length, right + (1u << random_low(rng, 8)));
+	uint64_t right = length->value;
+	if (!has_vma && (!right || rng_one_in(rng, 2)))
+		arg_set_number(length, right + (1u << random_low(rng, 8)));
 	else if (right && rng_one_in(rng, 3))
-		arg_set_number(skew.length, right - 1);
+		arg_set_number(length, right - 1);
 	else
-		arg_set_number(skew.length, rng_below(rng, right));
+		arg_set_number(length, rng_below(rng, right));
 }

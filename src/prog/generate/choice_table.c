@@ -1,338 +1,322 @@
 #include "prog/generate/choice_table.h"
 
 #include "prog/core/arg.h"
+#include "prog/generate/tuning.h"
 #include "prog/select/resources.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A kind with more calls than this is no more interesting for it. */
-#define ENOUGH_USERS 12
-
-/* A file name or vma that is nested deeper than this is seldom generated. */
-#define MAX_MENTION_DEPTH 12
-
 struct entry {
 	const struct syscall *syscall;
-	double share;
-	double end; /* the sum of the shares up to and including this one */
+	double weight;
+	double end; /* the sum of the weights up to and including this one */
 };
 
-/* A pool is a GArray of struct entry. */
+/* A list is a GArray of struct entry. */
 struct choice_table {
 	enum call_use *uses;
 	bool *takes_address;
-	GPtrArray *pools; /* owns all of them */
+	GPtrArray *lists; /* owns all of them */
 	GArray *topics[TOPIC_COUNT];
 	size_t kinds;
 	GArray **users, **makers; /* by resource; a user needs exactly that kind */
-	GHashTable *groups;       /* name -> pool */
+	GHashTable *groups;       /* name -> list */
 	struct paths *paths;      /* or NULL */
 };
 
-static void free_pool(void *pool)
+static GArray *new_list(struct choice_table *table)
 {
-	g_array_unref(pool);
+	GArray *list = g_array_new(false, false, sizeof(struct entry));
+
+	g_ptr_array_add(table->lists, list);
+	return list;
 }
 
-static GArray *new_pool(struct choice_table *choice_table)
+static struct entry *entry_at(const GArray *list, size_t index)
 {
-	GArray *pool = g_array_new(false, false, sizeof(struct entry));
-
-	g_ptr_array_add(choice_table->pools, pool);
-	return pool;
+	return &g_array_index(list, struct entry, index);
 }
 
-static struct entry *entry_at(const GArray *pool, size_t index)
+static void add_entry(GArray *list, const struct syscall *syscall, double weight)
 {
-	return &g_array_index(pool, struct entry, index);
-}
-
-static void add_entry(GArray *pool, const struct syscall *syscall, double share)
-{
-	g_array_append_vals(pool, &(struct entry){ syscall, share, 0 }, 1);
+	g_array_append_vals(list, &(struct entry){ syscall, weight, 0 }, 1);
 }
 
 /* Without this, a hundred socket options would crowd out bind and listen. */
-static void damp_variants(GArray *pool, bool strongly)
+static void damp_variants(GArray *list, bool strongly)
 {
 	/* Calls are sorted by name, so the variants of one are neighbours. */
-	for (size_t start = 0, end = 0; start < pool->len; start = end) {
-		const char *name = entry_at(pool, start)->syscall->call_name;
+	for (size_t start = 0, end = 0; start < list->len; start = end) {
+		const char *name = entry_at(list, start)->syscall->call_name;
 
-		while (end < pool->len &&
-		       strcmp(entry_at(pool, end)->syscall->call_name, name) == 0)
+		while (end < list->len &&
+		       strcmp(entry_at(list, end)->syscall->call_name, name) == 0)
 			end++;
 
 		double root = sqrt(end - start);
 		for (size_t i = start; i < end; i++)
-			entry_at(pool, i)->share /= strongly ? root : sqrt(root);
+			entry_at(list, i)->weight /= strongly ? root : sqrt(root);
 	}
 }
 
-struct mentions {
+struct contents {
 	GHashTable *seen;
 	bool files, vmas, procs;
 };
 
-static void find_mentions(const struct type *type, unsigned depth, struct mentions *mentions)
+static void find_contents(const struct type *type, unsigned depth, struct contents *contents)
 {
-	mentions->files |= type_is_buffer(type, BUFFER_FILENAME);
-	mentions->vmas |= type->kind == TYPE_VMA;
-	mentions->procs |= type->kind == TYPE_PROC;
-	if (depth > MAX_MENTION_DEPTH)
+	contents->files |= type_is_buffer(type, BUFFER_FILENAME);
+	contents->vmas |= type->kind == TYPE_VMA;
+	contents->procs |= type->kind == TYPE_PROC;
+	if (depth > CONTENTS_DEPTH)
 		return;
 	if (type->kind == TYPE_PTR && type->ptr.dir != DIR_OUT) {
-		find_mentions(type->ptr.to, depth + 1, mentions);
+		find_contents(type->ptr.to, depth + 1, contents);
 	} else if (type->kind == TYPE_ARRAY) {
-		find_mentions(type->element, depth + 1, mentions);
-	} else if (type->kind >= TYPE_STRUCT && g_hash_table_add(mentions->seen, (void *)type)) {
+		find_contents(type->element, depth + 1, contents);
+	} else if (type->kind >= TYPE_STRUCT && g_hash_table_add(contents->seen, (void *)type)) {
 		for (size_t i = 0; i < type->record.count; i++)
-			find_mentions(type->record.fields[i].type, depth + 1, mentions);
+			find_contents(type->record.fields[i].type, depth + 1, contents);
 	}
 }
 
-static void add_to_topics(struct choice_table *choice_table, const struct syscall *syscall)
+static void add_to_topics(struct choice_table *table, const struct syscall *syscall)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	struct mentions mentions = { .seen = seen };
+	struct contents contents = { .seen = seen };
 
 	for (size_t i = 0; i < syscall->arg_count; i++)
-		find_mentions(syscall->args[i].type, 0, &mentions);
-	choice_table->takes_address[syscall->index] = mentions.files || mentions.procs;
-	add_entry(choice_table->topics[TOPIC_ANY], syscall, 1);
-	/* A call that needs a socket to get at the file is more about the socket. */
-	if (mentions.files)
-		add_entry(choice_table->topics[TOPIC_FILES], syscall,
-			  syscall_names_file(syscall) ? 1 : 0.25);
+		find_contents(syscall->args[i].type, 0, &contents);
+	table->takes_address[syscall->index] = contents.files || contents.procs;
+	add_entry(table->topics[TOPIC_ANY], syscall, 1);
+	if (contents.files)
+		add_entry(table->topics[TOPIC_FILES], syscall,
+			  syscall_names_file(syscall) ? 1 : NESTED_FILE_FACTOR);
 	if (syscall_creates_file(syscall))
-		add_entry(choice_table->topics[TOPIC_CREATION], syscall,
-			  syscall->need_count ? 0.1 : 1);
-	if (mentions.vmas)
-		add_entry(choice_table->topics[TOPIC_PAGES], syscall, 1);
+		add_entry(table->topics[TOPIC_CREATION], syscall,
+			  syscall->need_count ? NEEDY_CREATOR_FACTOR : 1);
+	if (contents.vmas)
+		add_entry(table->topics[TOPIC_PAGES], syscall, 1);
 }
 
-static void add_user(struct choice_table *choice_table, const struct syscall *syscall,
+static void add_user(struct choice_table *table, const struct syscall *syscall,
 		     const struct resource *kind)
 {
 	/* A call that only carries the resource in a message is seldom about it. */
-	double share = 1.0 / (1 + syscall->need_count);
+	double weight = 1.0 / (1 + syscall->need_count);
 
 	for (size_t i = 0; i < syscall->arg_count; i++) {
 		const struct type *type = syscall->args[i].type;
 
 		if (type->kind == TYPE_RESOURCE && type->resource == kind)
-			share = 1;
+			weight = 1;
 	}
-	add_entry(choice_table->users[kind->index], syscall, share);
+	add_entry(table->users[kind->index], syscall, weight);
 }
 
-static void add_chosen(struct choice_table *choice_table, const struct syscall *syscall)
+static void add_chosen(struct choice_table *table, const struct syscall *syscall)
 {
-	add_to_topics(choice_table, syscall);
+	add_to_topics(table, syscall);
 	for (size_t i = 0; i < syscall->need_count; i++)
-		add_user(choice_table, syscall, syscall->needs[i]);
+		add_user(table, syscall, syscall->needs[i]);
 	for (const char *const *group = syscall->groups; *group; group++) {
-		GArray *pool = g_hash_table_lookup(choice_table->groups, *group);
+		GArray *list = g_hash_table_lookup(table->groups, *group);
 
-		if (!pool) {
-			pool = new_pool(choice_table);
-			g_hash_table_insert(choice_table->groups, (char *)*group, pool);
+		if (!list) {
+			list = new_list(table);
+			g_hash_table_insert(table->groups, (char *)*group, list);
 		}
-		add_entry(pool, syscall, 1);
+		add_entry(list, syscall, 1);
 	}
 }
 
-static void add_maker(struct choice_table *choice_table, const struct syscall *syscall,
+static void add_maker(struct choice_table *table, const struct syscall *syscall,
 		      const struct resource *wanted)
 {
-	/* Each need is another call, and another chance to fail. */
-	double share = 1.0 / (1 + 3 * syscall->need_count);
+	double weight = 1.0 / (1 + MAKER_NEED_COST * syscall->need_count);
 
 	if (syscall_makes_exactly(syscall, wanted))
-		share *= 4;
+		weight *= MAKER_EXACT_FACTOR;
 	if (!syscall_constructs(syscall, wanted))
-		share /= 64;
-	/* One that opens a file needs the right sort of file to be there. */
+		weight *= MAKER_COPY_FACTOR;
 	if (syscall_names_file(syscall) && !syscall_creates_file(syscall))
-		share /= 8;
+		weight *= MAKER_OPEN_FACTOR;
 	if (syscall->leaves & WIRE_LEAVES_PROCESS)
-		share /= 8;
-	add_entry(choice_table->makers[wanted->index], syscall, share);
+		weight *= MAKER_PROCESS_FACTOR;
+	add_entry(table->makers[wanted->index], syscall, weight);
 }
 
-/* @favour may be NULL. */
-static void sum_shares(const GArray *pool, const double *favour)
+/* @factors may be NULL. */
+static void sum_weights(const GArray *list, const double *factors)
 {
 	double sum = 0;
 
-	for (size_t i = 0; i < pool->len; i++) {
-		struct entry *entry = entry_at(pool, i);
+	for (size_t i = 0; i < list->len; i++) {
+		struct entry *entry = entry_at(list, i);
 
-		entry->end = sum += entry->share * (favour ? favour[entry->syscall->index] : 1);
+		entry->end = sum += entry->weight * (factors ? factors[entry->syscall->index] : 1);
 	}
 }
 
 struct choice_table *choice_table_new(const struct catalog *catalog, const enum call_use *uses)
 {
-	struct choice_table *choice_table = g_new0(struct choice_table, 1);
+	struct choice_table *table = g_new0(struct choice_table, 1);
 	size_t count = catalog_syscall_count(catalog), kinds = catalog_resource_count(catalog);
 
-	choice_table->uses = g_memdup2(uses, count * sizeof(*uses));
-	choice_table->takes_address = g_new0(bool, count);
-	choice_table->pools = g_ptr_array_new_with_free_func(free_pool);
-	choice_table->groups = g_hash_table_new(g_str_hash, g_str_equal);
-	choice_table->kinds = kinds;
-	choice_table->users = g_new(GArray *, kinds);
-	choice_table->makers = g_new(GArray *, kinds);
+	table->uses = g_memdup2(uses, count * sizeof(*uses));
+	table->takes_address = g_new0(bool, count);
+	table->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+	table->groups = g_hash_table_new(g_str_hash, g_str_equal);
+	table->kinds = kinds;
+	table->users = g_new(GArray *, kinds);
+	table->makers = g_new(GArray *, kinds);
 	for (size_t i = 0; i < kinds; i++) {
-		choice_table->users[i] = new_pool(choice_table);
-		choice_table->makers[i] = new_pool(choice_table);
+		table->users[i] = new_list(table);
+		table->makers[i] = new_list(table);
 	}
 
-	size_t resource_pools = choice_table->pools->len;
+	size_t resource_lists = table->lists->len;
 	for (size_t i = 0; i < TOPIC_COUNT; i++)
-		choice_table->topics[i] = new_pool(choice_table);
+		table->topics[i] = new_list(table);
 	for (size_t i = 0; i < count; i++) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
 		if (syscall->no_generate)
-			choice_table->uses[i] = CALL_UNUSED;
-		if (choice_table->uses[i] == CALL_CHOSEN)
-			add_chosen(choice_table, syscall);
-		for (size_t j = 0; choice_table->uses[i] != CALL_UNUSED && j < kinds; j++) {
+			table->uses[i] = CALL_UNUSED;
+		if (table->uses[i] == CALL_CHOSEN)
+			add_chosen(table, syscall);
+		for (size_t j = 0; table->uses[i] != CALL_UNUSED && j < kinds; j++) {
 			if (syscall_makes(syscall, catalog_resource(catalog, j)))
-				add_maker(choice_table, syscall, catalog_resource(catalog, j));
+				add_maker(table, syscall, catalog_resource(catalog, j));
 		}
 	}
-	g_assert(choice_table->topics[TOPIC_ANY]->len);
-	for (size_t i = 0; i < choice_table->pools->len; i++) {
-		damp_variants(choice_table->pools->pdata[i], i < resource_pools);
-		sum_shares(choice_table->pools->pdata[i], NULL);
+	g_assert(table->topics[TOPIC_ANY]->len);
+	for (size_t i = 0; i < table->lists->len; i++) {
+		damp_variants(table->lists->pdata[i], i < resource_lists);
+		sum_weights(table->lists->pdata[i], NULL);
 	}
-	return choice_table;
+	return table;
 }
 
 /* A maker is picked for what it makes, so those stay as they are. */
-void choice_table_set_weights(struct choice_table *choice_table, const double *favour)
+void choice_table_set_weights(struct choice_table *table, const double *factors)
 {
-	for (size_t i = 0; i < choice_table->kinds; i++)
-		sum_shares(choice_table->users[i], favour);
-	for (size_t i = 2 * choice_table->kinds; i < choice_table->pools->len; i++)
-		sum_shares(choice_table->pools->pdata[i], favour);
+	for (size_t i = 0; i < table->kinds; i++)
+		sum_weights(table->users[i], factors);
+	for (size_t i = 2 * table->kinds; i < table->lists->len; i++)
+		sum_weights(table->lists->pdata[i], factors);
 }
 
-void choice_table_set_paths(struct choice_table *choice_table, struct paths *paths)
+void choice_table_set_paths(struct choice_table *table, struct paths *paths)
 {
-	choice_table->paths = paths;
+	table->paths = paths;
 }
 
-const char *chooser_pick_path(const struct choice_table *choice_table, struct rng *rng,
-			      const char *glob)
+const char *choice_table_pick_path(const struct choice_table *table, struct rng *rng,
+				   const char *glob)
 {
-	const GPtrArray *found =
-		choice_table->paths ? paths_matching(choice_table->paths, glob) : NULL;
+	const GPtrArray *found = table->paths ? paths_matching(table->paths, glob) : NULL;
 
 	return found && found->len ? found->pdata[rng_below(rng, found->len)] : NULL;
 }
 
-void choice_table_free(struct choice_table *choice_table)
+void choice_table_free(struct choice_table *table)
 {
-	if (!choice_table)
+	if (!table)
 		return;
-	g_hash_table_unref(choice_table->groups);
-	g_ptr_array_unref(choice_table->pools);
-	g_free(choice_table->users);
-	g_free(choice_table->makers);
-	g_free(choice_table->takes_address);
-	g_free(choice_table->uses);
-	g_free(choice_table);
+	g_hash_table_unref(table->groups);
+	g_ptr_array_unref(table->lists);
+	g_free(table->users);
+	g_free(table->makers);
+	g_free(table->takes_address);
+	g_free(table->uses);
+	g_free(table);
 }
 
-enum call_use chooser_use(const struct choice_table *choice_table, const struct syscall *syscall)
+enum call_use choice_table_use(const struct choice_table *table, const struct syscall *syscall)
 {
-	return choice_table->uses[syscall->index];
+	return table->uses[syscall->index];
 }
 
-bool chooser_takes_address(const struct choice_table *choice_table, const struct syscall *syscall)
+bool choice_table_takes_address(const struct choice_table *table, const struct syscall *syscall)
 {
-	return choice_table->takes_address[syscall->index];
+	return table->takes_address[syscall->index];
 }
 
-static const struct syscall *pick(const GArray *pool, struct rng *rng)
+static const struct syscall *pick(const GArray *list, struct rng *rng)
 {
-	if (!pool || !pool->len)
+	if (!list || !list->len)
 		return NULL;
 
-	size_t low = 0, high = pool->len - 1;
-	double point = (double)(rng_next(rng) >> 11) * 0x1p-53 * entry_at(pool, high)->end;
+	size_t low = 0, high = list->len - 1;
+	double point = (double)(rng_next(rng) >> 11) * 0x1p-53 * entry_at(list, high)->end;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (entry_at(pool, middle)->end > point)
+		if (entry_at(list, middle)->end > point)
 			high = middle;
 		else
 			low = middle + 1;
 	}
-	return entry_at(pool, low)->syscall;
+	return entry_at(list, low)->syscall;
 }
 
-const struct syscall *chooser_pick(const struct choice_table *choice_table, struct rng *rng,
-				   enum call_topic topic)
+const struct syscall *choice_table_pick(const struct choice_table *table, struct rng *rng,
+					enum call_topic topic)
 {
-	return pick(choice_table->topics[topic], rng);
+	return pick(table->topics[topic], rng);
 }
 
-/* The worth of the calls that take any @level, to a resource of its descendant @kind. */
-static unsigned level_interest(const struct choice_table *choice_table, const struct resource *kind,
-			       const struct resource *level)
+/* The weight of the calls that take any @level, to a resource of its descendant @kind. */
+static unsigned level_weight(const struct choice_table *table, const struct resource *kind,
+			     const struct resource *level)
 {
-	unsigned users = MIN(choice_table->users[level->index]->len, ENOUGH_USERS);
+	unsigned users = MIN(table->users[level->index]->len, ENOUGH_USERS);
 
 	if (level->parent)
 		return users * (level == kind ? 6 : 4);
 	return users * (level == kind ? 3 : 1);
 }
 
-unsigned chooser_interest(const struct choice_table *choice_table, const struct resource *kind)
+unsigned choice_table_resource_weight(const struct choice_table *table, const struct resource *kind)
 {
 	unsigned sum = 0;
 
 	for (const struct resource *level = kind; level; level = level->parent)
-		sum += level_interest(choice_table, kind, level);
+		sum += level_weight(table, kind, level);
 	return sum;
 }
 
-const struct syscall *chooser_pick_user(const struct choice_table *choice_table, struct rng *rng,
-					const struct resource *kind)
+const struct syscall *choice_table_pick_user(const struct choice_table *table, struct rng *rng,
+					     const struct resource *kind)
 {
-	uint64_t point = rng_below(rng, chooser_interest(choice_table, kind));
+	uint64_t point = rng_below(rng, choice_table_resource_weight(table, kind));
 
 	for (const struct resource *level = kind; level; level = level->parent) {
-		unsigned interest = level_interest(choice_table, kind, level);
+		unsigned weight = level_weight(table, kind, level);
 
-		if (point < interest)
-			return pick(choice_table->users[level->index], rng);
-		point -= interest;
+		if (point < weight)
+			return pick(table->users[level->index], rng);
+		point -= weight;
 	}
 	return NULL;
 }
 
-const struct syscall *chooser_pick_in_group(const struct choice_table *choice_table,
-					    struct rng *rng, const struct syscall *member)
+const struct syscall *choice_table_pick_in_group(const struct choice_table *table, struct rng *rng,
+						 const struct syscall *member)
 {
 	size_t count = g_strv_length((char **)member->groups);
 
 	if (!count)
 		return NULL;
-	return pick(
-		g_hash_table_lookup(choice_table->groups, member->groups[rng_below(rng, count)]),
-		rng);
+	return pick(g_hash_table_lookup(table->groups, member->groups[rng_below(rng, count)]), rng);
 }
 
-const struct syscall *chooser_pick_maker(const struct choice_table *choice_table, struct rng *rng,
-					 const struct resource *wanted)
+const struct syscall *choice_table_pick_maker(const struct choice_table *table, struct rng *rng,
+					      const struct resource *wanted)
 {
-	return pick(choice_table->makers[wanted->index], rng);
+	return pick(table->makers[wanted->index], rng);
 }

@@ -1,6 +1,20 @@
-/* What generation asks of the choice_table. Each pick is weighted, and NULL if no call suits. */
+/* The choice table: the weights by which the next call of a program is picked. */
 #pragma once
-#include "prog/mutate/mutate.h"
+#include "prog/select/paths.h"
+#include "prog/select/selection.h"
+
+struct choice_table;
+typedef struct choice_table ChoiceTable;
+
+struct choice_table *choice_table_new(const struct catalog *catalog, const enum call_use *uses);
+
+/* From now on, multiplies each call's weight by its entry in @factors, which is above 0. */
+void choice_table_set_weights(struct choice_table *table, const double *factors);
+
+/* Borrows @paths, for glob[] arguments. Without them those are any string. */
+void choice_table_set_paths(struct choice_table *table, struct paths *paths);
+
+void choice_table_free(struct choice_table *table); /* accepts NULL */
 
 enum call_topic {
 	TOPIC_ANY,
@@ -10,26 +24,29 @@ enum call_topic {
 	TOPIC_COUNT,
 };
 
-enum call_use chooser_use(const struct choice_table *choice_table, const struct syscall *syscall);
+enum call_use choice_table_use(const struct choice_table *table, const struct syscall *syscall);
 
 /* Whether a chosen call can hold a proc[], such as a port, or a file name. */
-bool chooser_takes_address(const struct choice_table *choice_table, const struct syscall *syscall);
+bool choice_table_takes_address(const struct choice_table *table, const struct syscall *syscall);
 
-/* These pick only chosen calls. */
-const struct syscall *chooser_pick(const struct choice_table *choice_table, struct rng *rng,
-				   enum call_topic topic);
-const struct syscall *chooser_pick_user(const struct choice_table *choice_table, struct rng *rng,
-					const struct resource *kind);
-const struct syscall *chooser_pick_in_group(const struct choice_table *choice_table,
-					    struct rng *rng, const struct syscall *member);
+/* These pick only chosen calls. Each returns NULL if no call suits. */
+const struct syscall *choice_table_pick(const struct choice_table *table, struct rng *rng,
+					enum call_topic topic);
+const struct syscall *choice_table_pick_user(const struct choice_table *table, struct rng *rng,
+					     const struct resource *kind);
+const struct syscall *choice_table_pick_in_group(const struct choice_table *table, struct rng *rng,
+						 const struct syscall *member);
 
 /* This also picks the calls that support them. */
-const struct syscall *chooser_pick_maker(const struct choice_table *choice_table, struct rng *rng,
-					 const struct resource *wanted);
+const struct syscall *choice_table_pick_maker(const struct choice_table *table, struct rng *rng,
+					      const struct resource *wanted);
 
-/* How much there is to do with a @kind, from 0 if no chosen call takes one. */
-unsigned chooser_interest(const struct choice_table *choice_table, const struct resource *kind);
+/* Grows with the number of chosen calls that take a @kind; 0 if none does. */
+unsigned choice_table_resource_weight(const struct choice_table *table,
+				      const struct resource *kind);
 
 /* One of the guest's paths, or NULL if none matches. */
-const char *chooser_pick_path(const struct choice_table *choice_table, struct rng *rng,
-			      const char *glob);
+const char *choice_table_pick_path(const struct choice_table *table, struct rng *rng,
+				   const char *glob);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChoiceTable, choice_table_free)

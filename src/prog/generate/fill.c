@@ -3,18 +3,7 @@
 #include "prog/core/arg.h"
 #include "prog/generate/buffers.h"
 #include "prog/generate/numbers.h"
-#include "prog/generate/random.h"
 
-/* Past either of these, a call gets nothing more that is optional. */
-#define ENOUGH_DEPTH 12
-#define ENOUGH_VALUES 300
-
-/* Ends a type that points to itself. */
-#define MAX_DEPTH 24
-#define MAX_VALUES 4000
-
-/* Where vmas start. Each page that the guest touches for the first time is costly. */
-#define USUAL_PAGES 64
 #define MAPPING_PAGES ((WIRE_DATA_SIZE - WIRE_MAPPING_OFFSET) / WIRE_PAGE_SIZE)
 
 uint64_t fill_bad_address(struct rng *rng)
@@ -26,17 +15,16 @@ uint64_t fill_bad_address(struct rng *rng)
 
 static bool has_enough(const struct builder *builder, unsigned depth)
 {
-	return depth > ENOUGH_DEPTH || builder->draft.values > ENOUGH_VALUES;
+	return depth > ENOUGH_DEPTH || builder->current.values > ENOUGH_VALUES;
 }
 
 static uint64_t pick_proc(struct builder *builder, const struct type *type)
 {
-	const struct arg *old =
-		inventory_pick(&builder->inventory, builder->rng, SHELF_PROCS, type);
+	const struct arg *old = value_pool_pick(&builder->pool, builder->rng, POOL_PROCS, type);
 
-	if (type->optional && rng_one_in(builder->rng, 5))
+	if (type->optional && rng_one_in(builder->rng, NULL_PROC_ONE_IN))
 		return PROC_NONE;
-	if (old && random_percent(builder->rng, 75))
+	if (old && random_percent(builder->rng, REUSE_PROC_PERCENT))
 		return old->value;
 	return random_low(builder->rng, type->proc.per_worker);
 }
@@ -44,16 +32,15 @@ static uint64_t pick_proc(struct builder *builder, const struct type *type)
 static void fill_vma(struct builder *builder, struct arg *arg)
 {
 	struct rng *rng = builder->rng;
-	const struct arg *old = inventory_pick(&builder->inventory, rng, SHELF_VMAS, NULL);
+	const struct arg *old = value_pool_pick(&builder->pool, rng, POOL_VMAS, NULL);
 	uint64_t first = rng_below(rng, USUAL_PAGES);
 	uint64_t pages = 1 + random_low(rng, rng_one_in(rng, 12) ? 32 : 4);
 
-	/* A mapping at the kernel's choice of address costs a new worker. */
-	if (arg->type->optional && rng_one_in(rng, 50)) {
+	if (arg->type->optional && rng_one_in(rng, NULL_VMA_ONE_IN)) {
 		arg_set_special(arg, 0);
 		return;
 	}
-	if (old && random_percent(rng, 85)) {
+	if (old && random_percent(rng, REUSE_VMA_PERCENT)) {
 		uint64_t old_pages = old->size / WIRE_PAGE_SIZE;
 
 		first = (old->value - WIRE_MAPPING_OFFSET) / WIRE_PAGE_SIZE;
@@ -72,13 +59,13 @@ static void fill_vma(struct builder *builder, struct arg *arg)
 static void shape_pointer(struct builder *builder, struct arg *arg, unsigned depth)
 {
 	struct rng *rng = builder->rng;
-	bool is_wanted = builder->makers_deep && arg->type->ptr.dir != DIR_IN;
+	bool is_wanted = builder->maker_depth && arg->type->ptr.dir != DIR_IN;
 
-	if (arg->dir == DIR_OUT || depth > MAX_DEPTH || builder->draft.values > MAX_VALUES ||
+	if (arg->dir == DIR_OUT || depth > MAX_DEPTH || builder->current.values > MAX_VALUES ||
 	    (arg->type->optional && !is_wanted &&
-	     (has_enough(builder, depth) || rng_one_in(rng, 4))))
+	     (has_enough(builder, depth) || rng_one_in(rng, NULL_POINTER_ONE_IN))))
 		arg_set_special(arg, 0);
-	else if (!builder->makers_deep && rng_one_in(rng, 200))
+	else if (!builder->maker_depth && rng_one_in(rng, BAD_POINTER_ONE_IN))
 		arg_set_special(arg, fill_bad_address(rng));
 	else
 		arg_make_pointee(builder->prog, arg);
@@ -91,22 +78,20 @@ static uint64_t pick_count(struct builder *builder, const struct type *type, uns
 
 	if (has_enough(builder, depth))
 		return fewest;
-	/* Past the eight that the kernel often keeps on its stack. */
-	if (rng_one_in(builder->rng, 40))
+	if (rng_one_in(builder->rng, LONG_ARRAY_ONE_IN))
 		count = 5 + rng_below(builder->rng, 8);
 	count += fewest ? fewest - 1 : 0;
 	return CLAMP(count, fewest, type_most(type));
 }
 
-/* bind and connect meet only if they are given the same address. */
 static bool repeat_address(struct builder *builder, struct arg *arg)
 {
 	if (arg->dir != DIR_IN)
 		return false;
 
 	const struct arg *old =
-		inventory_pick(&builder->inventory, builder->rng, SHELF_ADDRESSES, arg->type);
-	if (!old || !random_percent(builder->rng, 70))
+		value_pool_pick(&builder->pool, builder->rng, POOL_ADDRESSES, arg->type);
+	if (!old || !random_percent(builder->rng, REUSE_ADDRESS_PERCENT))
 		return false;
 	arg_copy(builder->prog, arg, old);
 	return true;
@@ -119,7 +104,7 @@ static void fill_number(struct builder *builder, struct arg *arg)
 	arg->value = type_default(type);
 	if (arg->dir == DIR_OUT)
 		return;
-	if (type->kind == TYPE_FLAGS && builder->faithful)
+	if (type->kind == TYPE_FLAGS && builder->valid_only)
 		arg->value = type->flags.values[rng_below(builder->rng, type->flags.count)];
 	else if (type->kind == TYPE_INT || type->kind == TYPE_FLAGS)
 		arg->value = number_generate(builder->rng, type);
@@ -139,7 +124,7 @@ void fill_arg(struct builder *builder, struct arg *arg, unsigned depth)
 {
 	const struct type *type = arg->type;
 
-	builder->draft.values++;
+	builder->current.values++;
 	switch (type->kind) {
 	case TYPE_VMA:
 		if (arg->dir == DIR_OUT)

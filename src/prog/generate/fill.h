@@ -1,4 +1,4 @@
-/* Generates arguments, keeping to the promises that descriptions rely on. */
+/* Generates arguments, always within the consts, ranges and paths of their description. */
 #pragma once
 #include "prog/generate/builder.h"
 

@@ -54,30 +54,6 @@ static uint64_t generate_in_range(struct rng *rng, const struct type *type)
 	return type->min + rng_below(rng, last + (last != UINT64_MAX)) * step;
 }
 
-/* A set such as open's has a few values that overlap, and is still meant to be combined. */
-static bool flags_combine(const struct type *type)
-{
-	size_t single_bits = 0;
-
-	if (type->flags.bitmask)
-		return true;
-	for (size_t i = 0; i < type->flags.count; i++)
-		single_bits += !(type->flags.values[i] & (type->flags.values[i] - 1));
-	return type->flags.count >= 6 && single_bits * 4 >= type->flags.count * 3;
-}
-
-bool number_is_of_flags(const struct type *type, uint64_t value)
-{
-	uint64_t bits = 0;
-
-	for (size_t i = 0; i < type->flags.count; i++) {
-		if (value == type->flags.values[i])
-			return true;
-		bits |= type->flags.values[i];
-	}
-	return !(value & ~bits) && flags_combine(type);
-}
-
 static uint64_t any_flag(struct rng *rng, const struct type *type)
 {
 	return type->flags.values[rng_below(rng, type->flags.count)];
@@ -85,7 +61,7 @@ static uint64_t any_flag(struct rng *rng, const struct type *type)
 
 static uint64_t generate_flags(struct rng *rng, const struct type *type)
 {
-	bool combine = flags_combine(type);
+	bool combine = type_flags_combine(type);
 	unsigned roll = rng_below(rng, 100);
 	uint64_t value = any_flag(rng, type);
 
@@ -111,10 +87,10 @@ uint64_t number_generate(struct rng *rng, const struct type *type)
 	return cut_to_width(type, number_interesting(rng));
 }
 
-static uint64_t nudge(struct rng *rng, const struct type *type, uint64_t value)
+static uint64_t mutate_slightly(struct rng *rng, const struct type *type, uint64_t value)
 {
 	if (type->kind == TYPE_FLAGS)
-		return flags_combine(type) ? value ^ any_flag(rng, type) : any_flag(rng, type);
+		return type_flags_combine(type) ? value ^ any_flag(rng, type) : any_flag(rng, type);
 
 	uint64_t distance = (1 + random_low(rng, 4)) * MAX(type->step, 1);
 	if (rng_one_in(rng, 3))
@@ -131,6 +107,7 @@ uint64_t number_mutate(struct rng *rng, const struct type *type, uint64_t value)
 	uint64_t changed = value;
 
 	for (int tries = 0; tries < 4 && changed == value; tries++)
-		changed = rng_one_in(rng, 2) ? nudge(rng, type, value) : number_generate(rng, type);
+		changed = rng_one_in(rng, 2) ? mutate_slightly(rng, type, value)
+					     : number_generate(rng, type);
 	return changed;
 }

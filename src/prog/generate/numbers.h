@@ -10,6 +10,3 @@ uint64_t number_generate(struct rng *rng, const struct type *type);
 
 /* Often near @value, and different from it if the type allows. */
 uint64_t number_mutate(struct rng *rng, const struct type *type, uint64_t value);
-
-/* Whether @value is one of a set of flags or, if they are meant to be combined, made of them. */
-bool number_is_of_flags(const struct type *type, uint64_t value);

@@ -21,7 +21,7 @@ static inline uint64_t random_low(struct rng *rng, uint64_t bound)
 }
 
 /*
- * A weighted choice in one pass: start with a @total of 0, offer each candidate, and keep the
+ * Weighted reservoir sampling: start with a @total of 0, offer each candidate, and keep the
  * last one for which this is true.
  */
 static inline bool random_reservoir(struct rng *rng, uint64_t *total, uint64_t weight)

@@ -21,10 +21,10 @@ enum score {
 	SCORE_DEFAULT = -2,
 };
 
-struct speller {
+struct matcher {
 	const struct seen_call *call;
-	const struct past *past;
-	struct likeness *likeness;
+	const struct history *history;
+	struct match *match;
 	bool fits, opens_folder;
 };
 
@@ -37,66 +37,67 @@ struct value {
 	unsigned depth;
 };
 
-static void spell_at(struct speller *s, const struct type *type, struct value at);
+static void write_at(struct matcher *m, const struct type *type, struct value at);
 
 static int depth_of(const struct resource *kind)
 {
 	return kind ? 1 + depth_of(kind->parent) : 0;
 }
 
-static void put(struct speller *s, const char *text)
+static void put(struct matcher *m, const char *text)
 {
-	g_string_append(s->likeness->text, text);
+	g_string_append(m->match->text, text);
 }
 
-static void put_number(struct speller *s, const char *before, uint64_t number)
+static void put_number(struct matcher *m, const char *before, uint64_t number)
 {
-	g_string_append_printf(s->likeness->text, "%s%#" PRIx64, before, number);
+	g_string_append_printf(m->match->text, "%s%#" PRIx64, before, number);
 }
 
-static unsigned add_made(struct speller *s, const struct resource *kind, uint64_t value)
+static unsigned add_made(struct matcher *m, const struct resource *kind, uint64_t value)
 {
-	struct handle made = { kind, value, s->past->next_id + s->likeness->makes->len };
+	struct handle made = { kind, value, m->history->next_id + m->match->makes->len };
 
-	g_array_append_val(s->likeness->makes, made);
+	g_array_append_val(m->match->makes, made);
 	return made.id;
 }
 
-static void spell_resource(struct speller *s, const struct resource *wanted, struct value value)
+static void write_resource(struct matcher *m, const struct resource *wanted, struct value value)
 {
-	const struct handle *known = s->past->find(s->past->data, wanted, (uint32_t)value.number);
+	const struct handle *known =
+		m->history->find(m->history->data, wanted, (uint32_t)value.number);
 
 	if (value.dir == DIR_OUT) {
-		g_string_append_printf(s->likeness->text, "<r%u=>-1",
-				       add_made(s, wanted, (uint32_t)value.number));
+		g_string_append_printf(m->match->text, "<r%u=>-1",
+				       add_made(m, wanted, (uint32_t)value.number));
 		return;
 	}
 	for (size_t i = 0; !known && i < wanted->value_count; i++) {
 		if ((uint32_t)wanted->values[i] == (uint32_t)value.number) {
-			put_number(s, "", wanted->values[i]);
+			put_number(m, "", wanted->values[i]);
 			return;
 		}
 	}
 	if (!known && !resource_is_descriptor(wanted)) {
-		s->likeness->score += SCORE_DEFAULT;
-		put(s, "AUTO");
+		m->match->score += SCORE_DEFAULT;
+		put(m, "AUTO");
 	} else if (!known) {
-		s->likeness->score += SCORE_GUESS * depth_of(wanted);
-		g_array_append_vals(s->likeness->uses,
+		m->match->score += SCORE_GUESS * depth_of(wanted);
+		g_array_append_vals(m->match->uses,
 				    &(struct handle){ wanted, (uint32_t)value.number, 0 }, 1);
-		put(s, LIKENESS_UNKNOWN);
+		put(m, MATCH_UNKNOWN);
 	} else {
 		bool is_one = resource_is(known->kind, wanted);
 
-		s->fits &= is_one || resource_is(wanted, known->kind);
-		s->likeness->score += (is_one ? 1 : SCORE_GUESS) * depth_of(wanted);
-		g_array_append_vals(s->likeness->uses, known, 1);
-		g_string_append_printf(s->likeness->text, "r%u", known->id);
+		m->fits &= is_one || resource_is(wanted, known->kind);
+		m->match->score += (is_one ? 1 : SCORE_GUESS) * depth_of(wanted);
+		g_array_append_vals(m->match->uses, known, 1);
+		g_string_append_printf(m->match->text, "r%u", known->id);
 	}
 }
 
 /* A range may be there to keep the guest alive, so a value outside it gives way to the default. */
-static void spell_number(struct speller *s, const struct type *type, struct value value)
+static void write_number(struct matcher *m, const struct type *type, struct value value)
 {
 	int64_t number = type->unit_size == sizeof(int32_t) || value.number == UINT32_MAX
 				 ? (int32_t)value.number
@@ -105,15 +106,15 @@ static void spell_number(struct speller *s, const struct type *type, struct valu
 			  (uint64_t)number - type->min > type->max - type->min;
 
 	if (type->kind == TYPE_RESOURCE && value.is_known) {
-		spell_resource(s, type->resource, value);
+		write_resource(m, type->resource, value);
 	} else if (type->kind == TYPE_PROC) {
-		put(s, "0"); /* the same port everywhere, so that a client finds its server */
+		put(m, "0"); /* the same port everywhere, so that a client finds its server */
 	} else if ((type->kind == TYPE_INT || type->kind == TYPE_FLAGS) && value.is_known &&
 		   value.dir != DIR_OUT && type->format == FORMAT_NATIVE && !is_outside) {
-		put_number(s, "", type->kind == TYPE_FLAGS ? value.number : (uint64_t)number);
+		put_number(m, "", type->kind == TYPE_FLAGS ? value.number : (uint64_t)number);
 	} else {
-		s->likeness->score += is_outside && !value.depth ? SCORE_DEFAULT : 0;
-		put(s, "AUTO");
+		m->match->score += is_outside && !value.depth ? SCORE_DEFAULT : 0;
+		put(m, "AUTO");
 	}
 }
 
@@ -133,94 +134,94 @@ static bool guest_has(const char *path)
 	       g_str_has_prefix(path, "/sys/") || !*path;
 }
 
-static void put_bytes(struct speller *s, const char *bytes, size_t size)
+static void put_bytes(struct matcher *m, const char *bytes, size_t size)
 {
-	put(s, "\"");
+	put(m, "\"");
 	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(s->likeness->text, "%02x", (uint8_t)bytes[i]);
-	put(s, "\"");
+		g_string_append_printf(m->match->text, "%02x", (uint8_t)bytes[i]);
+	put(m, "\"");
 }
 
-static void spell_path(struct speller *s, const char *path)
+static void write_path(struct matcher *m, const char *path)
 {
-	GPtrArray *files = s->past->files;
+	GPtrArray *files = m->history->files;
 	unsigned index = files->len;
 
 	if (guest_has(path)) {
-		put_bytes(s, path, strlen(path) + 1);
+		put_bytes(m, path, strlen(path) + 1);
 		return;
 	}
-	if (s->opens_folder) {
-		put(s, "'.'");
+	if (m->opens_folder) {
+		put(m, "'.'");
 		return;
 	}
 	if (!g_ptr_array_find_with_equal_func(files, path, g_str_equal, &index) &&
 	    files->len < MOST_FILES)
 		g_ptr_array_add(files, g_strdup(path));
-	g_string_append_printf(s->likeness->text, "'./file%u'", MIN(index, MOST_FILES - 1));
+	g_string_append_printf(m->match->text, "'./file%u'", MIN(index, MOST_FILES - 1));
 }
 
-static void spell_text(struct speller *s, const struct type *type, uint64_t address)
+static void write_text(struct matcher *m, const struct type *type, uint64_t address)
 {
-	g_autofree char *text = read_text(s->call, address);
+	g_autofree char *text = read_text(m->call, address);
 	bool is_listed = false;
 
 	for (size_t i = 0; i < type->buffer.count; i++)
 		is_listed |=
 			!strncmp(type->buffer.values[i].data, text, type->buffer.values[i].size);
-	s->fits &= is_listed || !(type->buffer.count || type->buffer.glob);
-	s->likeness->score += is_listed ? SCORE_LISTED_TEXT : 0;
+	m->fits &= is_listed || !(type->buffer.count || type->buffer.glob);
+	m->match->score += is_listed ? SCORE_LISTED_TEXT : 0;
 	if (type->buffer.kind == BUFFER_FILENAME)
-		spell_path(s, text);
+		write_path(m, text);
 	else
-		put_bytes(s, text, strlen(text) + !type->buffer.no_nul);
+		put_bytes(m, text, strlen(text) + !type->buffer.no_nul);
 }
 
-static void spell_buffer(struct speller *s, const struct type *type, struct value at)
+static void write_buffer(struct matcher *m, const struct type *type, struct value at)
 {
 	char bytes[MOST_BYTES];
 	size_t size = MIN(at.following, sizeof(bytes));
 	bool has_any_size = type->varlen && !type->ranged;
 
 	if (type->buffer.kind != BUFFER_BLOB && at.dir == DIR_IN && type->varlen)
-		spell_text(s, type, at.number);
+		write_text(m, type, at.number);
 	else if (has_any_size && at.dir == DIR_OUT)
-		put_number(s, "\"\"/", MIN(at.following, LARGEST_OUTPUT));
-	else if (has_any_size && s->call->read(s->call, at.number, bytes, size))
-		put_bytes(s, bytes, size);
+		put_number(m, "\"\"/", MIN(at.following, LARGEST_OUTPUT));
+	else if (has_any_size && m->call->read(m->call, at.number, bytes, size))
+		put_bytes(m, bytes, size);
 	else
-		put(s, "AUTO");
+		put(m, "AUTO");
 }
 
-static void spell_value(struct speller *s, const struct type *type, struct value value)
+static void write_value(struct matcher *m, const struct type *type, struct value value)
 {
 	if (type->kind != TYPE_PTR) {
-		spell_number(s, type, value);
+		write_number(m, type, value);
 	} else if (value.is_known && !value.number) {
-		s->likeness->score += type->optional ? 0 : SCORE_GUESS;
-		put(s, "nil");
+		m->match->score += type->optional ? 0 : SCORE_GUESS;
+		put(m, "nil");
 	} else if (!value.is_known || value.depth++ == DEEPEST) {
-		put(s, "AUTO");
+		put(m, "AUTO");
 	} else {
 		value.dir = type->ptr.dir;
-		put(s, "&AUTO=");
-		spell_at(s, type->ptr.to, value);
+		put(m, "&AUTO=");
+		write_at(m, type->ptr.to, value);
 	}
 }
 
-static bool read_number(const struct speller *s, const struct type *type, uint64_t address,
+static bool read_number(const struct matcher *m, const struct type *type, uint64_t address,
 			uint64_t *number)
 {
 	*number = 0;
 	return type->size <= sizeof(*number) && !type->bit_length &&
-	       s->call->read(s->call, address, number, type->size);
+	       m->call->read(m->call, address, number, type->size);
 }
 
-static void spell_struct(struct speller *s, const struct type *type, struct value at)
+static void write_struct(struct matcher *m, const struct type *type, struct value at)
 {
 	const char *comma = "";
 
-	put(s, "{");
+	put(m, "{");
 	for (size_t i = 0; i < type->record.count;
 	     at.number += type->record.fields[i++].type->size) {
 		const struct field *field = &type->record.fields[i];
@@ -231,44 +232,44 @@ static void spell_struct(struct speller *s, const struct type *type, struct valu
 		if (field->type->kind == TYPE_CONST && field->type->constant.padding)
 			continue;
 		if (i + 1 < type->record.count)
-			read_number(s, field[1].type, at.number + field->type->size,
+			read_number(m, field[1].type, at.number + field->type->size,
 				    &inner.following);
-		put(s, comma);
-		spell_at(s, field->type, inner);
+		put(m, comma);
+		write_at(m, field->type, inner);
 		comma = ", ";
 	}
-	put(s, "}");
+	put(m, "}");
 }
 
-static void spell_array(struct speller *s, const struct type *type, struct value at)
+static void write_array(struct matcher *m, const struct type *type, struct value at)
 {
 	uint64_t count = MIN(at.following, MOST_ELEMENTS);
 
-	put(s, "[");
+	put(m, "[");
 	for (count = type->ranged ? CLAMP(count, type->min, type->max) : count; count--;) {
-		spell_at(s, type->element, at);
-		put(s, count ? ", " : "");
+		write_at(m, type->element, at);
+		put(m, count ? ", " : "");
 		at.number += type->element->size;
 	}
-	put(s, "]");
+	put(m, "]");
 }
 
 /* Addresses are unions, and keep their defaults: the program's own would mean nothing in a guest.
  */
-static void spell_at(struct speller *s, const struct type *type, struct value at)
+static void write_at(struct matcher *m, const struct type *type, struct value at)
 {
 	if (type->kind == TYPE_BUFFER) {
-		spell_buffer(s, type, at);
+		write_buffer(m, type, at);
 	} else if (type->kind == TYPE_STRUCT && !type->varlen) {
-		spell_struct(s, type, at);
+		write_struct(m, type, at);
 	} else if (type->kind == TYPE_ARRAY && !type->element->varlen &&
 		   type->min <= MOST_ELEMENTS) {
-		spell_array(s, type, at);
+		write_array(m, type, at);
 	} else if (type->kind <= TYPE_PTR) {
-		at.is_known = read_number(s, type, at.number, &at.number);
-		spell_value(s, type, at);
+		at.is_known = read_number(m, type, at.number, &at.number);
+		write_value(m, type, at);
 	} else {
-		put(s, "AUTO");
+		put(m, "AUTO");
 	}
 }
 
@@ -289,71 +290,71 @@ static struct value argument_of(const struct catalog *catalog, const struct seen
 	return value;
 }
 
-static void judge_const(struct speller *s, const struct type *type, struct value value,
+static void score_const(struct matcher *m, const struct type *type, struct value value,
 			size_t index)
 {
 	uint32_t difference = value.number ^ type->constant.value;
 
 	/* Sockets and descriptors take these two along with their kind. */
 	if (value.is_known && !(difference & ~(O_CLOEXEC | O_NONBLOCK)))
-		s->likeness->score += type->constant.value ? SCORE_CONST : 0;
+		m->match->score += type->constant.value ? SCORE_CONST : 0;
 	else if (!type->constant.value && index >= CHOOSING_ARGUMENTS)
-		s->likeness->score += SCORE_GUESS;
+		m->match->score += SCORE_GUESS;
 	else
-		s->fits = false;
+		m->fits = false;
 }
 
 /* The guest has none of the program's files, so opening one makes it. */
-static void make_opens_create(struct speller *s, struct value *values)
+static void make_opens_create(struct matcher *m, struct value *values)
 {
-	const struct seen_call *call = s->call;
+	const struct seen_call *call = m->call;
 	size_t path = g_str_equal(call->name, "openat");
 	g_autofree char *text = path || g_str_equal(call->name, "open")
 					? read_text(call, call->arguments[path])
 					: NULL;
 
-	s->opens_folder = text && values[path + 1].number & O_DIRECTORY;
-	if (!text || s->opens_folder || guest_has(text))
+	m->opens_folder = text && values[path + 1].number & O_DIRECTORY;
+	if (!text || m->opens_folder || guest_has(text))
 		return;
 	values[path + 1].number = (values[path + 1].number & ~O_EXCL) | O_CREAT;
 	values[path + 2].number = S_IRUSR | S_IWUSR;
 	values[path + 1].is_known = true;
 }
 
-struct likeness *likeness_new(const struct catalog *catalog, const struct syscall *variant,
-			      const struct seen_call *call, const struct past *past)
+struct match *match_new(const struct catalog *catalog, const struct syscall *variant,
+			const struct seen_call *call, const struct history *history)
 {
-	g_autoptr(Likeness) likeness = g_new(struct likeness, 1);
-	struct speller s = { call, past, likeness, .fits = true };
+	g_autoptr(Match) match = g_new(struct match, 1);
+	struct matcher m = { call, history, match, .fits = true };
 	struct value values[SEEN_ARGUMENTS + 1] = { 0 };
 
-	*likeness = (struct likeness){ 0, g_string_new(NULL),
-				       g_array_new(false, false, sizeof(struct handle)),
-				       g_array_new(false, false, sizeof(struct handle)) };
+	*match = (struct match){ 0, g_string_new(NULL),
+				 g_array_new(false, false, sizeof(struct handle)),
+				 g_array_new(false, false, sizeof(struct handle)) };
 	for (size_t i = 0; i < SEEN_ARGUMENTS; i++)
 		values[i] = argument_of(catalog, call, i);
-	make_opens_create(&s, values);
+	make_opens_create(&m, values);
 	if (variant->ret && call->result >= 0)
-		g_string_printf(likeness->text,
-				"r%u = ", add_made(&s, variant->ret->resource, call->result));
-	g_string_append_printf(likeness->text, "%s(", variant->name);
-	for (size_t i = 0; s.fits && i < variant->arg_count; i++) {
+		g_string_printf(match->text,
+				"r%u = ", add_made(&m, variant->ret->resource, call->result));
+	g_string_append_printf(match->text, "%s(", variant->name);
+	for (size_t i = 0; m.fits && i < variant->arg_count; i++) {
 		if (variant->args[i].type->kind == TYPE_CONST)
-			judge_const(&s, variant->args[i].type, values[i], i);
+			score_const(&m, variant->args[i].type, values[i], i);
 		values[i].following = values[i + 1].number;
-		put(&s, i ? ", " : "");
-		spell_value(&s, variant->args[i].type, values[i]);
+		put(&m, i ? ", " : "");
+		write_value(&m, variant->args[i].type, values[i]);
 	}
-	put(&s, ")\n");
-	return s.fits ? g_steal_pointer(&likeness) : NULL;
+	put(&m, ")\n");
+	return m.fits ? g_steal_pointer(&match) : NULL;
 }
 
-void likeness_free(struct likeness *likeness)
+void match_free(struct match *match)
 {
-	if (!likeness)
+	if (!match)
 		return;
-	g_string_free(likeness->text, true);
-	g_array_unref(likeness->uses);
-	g_array_unref(likeness->makes);
-	g_free(likeness);
+	g_string_free(match->text, true);
+	g_array_unref(match->uses);
+	g_array_unref(match->makes);
+	g_free(match);
 }

@@ -1,4 +1,4 @@
-/* A real program's call, spelt as one variant of the catalog, and how well that variant fits. */
+/* Writes a real program's call as one variant of the catalog, and scores how well it matches. */
 #pragma once
 #include "base/seen.h"
 #include "catalog/catalog.h"
@@ -10,8 +10,8 @@ struct handle {
 	unsigned id;
 };
 
-/* What the spelling asks of the calls that came before. */
-struct past {
+/* What matching needs to know of the earlier calls. */
+struct history {
 	/* The newest with that value whose kind has the same root as @wanted; or NULL. */
 	const struct handle *(*find)(void *data, const struct resource *wanted, uint64_t value);
 	void *data;
@@ -19,19 +19,19 @@ struct past {
 	unsigned next_id;
 };
 
-struct likeness {
+struct match {
 	int score;
 	GString *text;
 	GArray *uses, *makes; /* of struct handle; a use has id 0 if nothing is known to make it */
 };
-typedef struct likeness Likeness;
+typedef struct match Match;
 
 /* In @text, the name of a use with no maker. */
-#define LIKENESS_UNKNOWN "unknown"
+#define MATCH_UNKNOWN "unknown"
 
 /* NULL if @variant cannot stand for @call. */
-struct likeness *likeness_new(const struct catalog *catalog, const struct syscall *variant,
-			      const struct seen_call *call, const struct past *past);
-void likeness_free(struct likeness *likeness); /* accepts NULL */
+struct match *match_new(const struct catalog *catalog, const struct syscall *variant,
+			const struct seen_call *call, const struct history *history);
+void match_free(struct match *match); /* accepts NULL */
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Likeness, likeness_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)

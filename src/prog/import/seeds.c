@@ -13,7 +13,7 @@
 
 extern const struct embedded_file workload_files[];
 
-struct harvest {
+struct loader {
 	const struct catalog *catalog;
 	GPtrArray *progs;
 	struct skipped *skipped;
@@ -22,11 +22,11 @@ struct harvest {
 };
 
 /* Takes @prog. */
-static bool keep(struct harvest *harvest, struct prog *prog, GError **err)
+static bool keep(struct loader *loader, struct prog *prog, GError **err)
 {
-	g_ptr_array_add(harvest->progs, prog);
-	harvest->memory += sizeof(*prog) + prog->allocated;
-	return harvest->memory <= PROG_MAX_MEMORY_MIB << 20 ||
+	g_ptr_array_add(loader->progs, prog);
+	loader->memory += sizeof(*prog) + prog->allocated;
+	return loader->memory <= PROG_MAX_MEMORY_MIB << 20 ||
 	       fail(err, FAILURE_INPUT, "the programs need over %d MiB of memory",
 		    PROG_MAX_MEMORY_MIB);
 }
@@ -34,39 +34,39 @@ static bool keep(struct harvest *harvest, struct prog *prog, GError **err)
 /* No one edits these, so whatever is wrong with one comes of its being for another catalog. */
 static bool take_record(const char *text, size_t offset, void *data, GError **err)
 {
-	struct harvest *harvest = data;
-	struct skipped *skipped = harvest->skipped;
+	struct loader *loader = data;
+	struct skipped *skipped = loader->skipped;
 	GError **why = skipped->count ? NULL : &skipped->first;
-	struct prog *prog = prog_parse(harvest->catalog, text, why);
+	struct prog *prog = prog_parse(loader->catalog, text, why);
 
 	if (!prog) {
 		skipped->count++;
 		g_prefix_error(why, "the program at byte %zu: ", offset);
 		return true;
 	}
-	if (keep(harvest, prog, err))
+	if (keep(loader, prog, err))
 		return true;
 	g_prefix_error(err, "byte %zu: ", offset);
 	return false;
 }
 
-static bool read_database(struct harvest *harvest, const char *path, GError **err)
+static bool read_database(struct loader *loader, const char *path, GError **err)
 {
 	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC);
 	g_autoptr(GString) file = textfile_read_bytes(path, fd, CORPUS_DB_MAX_MIB << 20, err);
 
 	if (!file)
 		return false;
-	if (corpus_db_read(file, take_record, harvest, err))
+	if (corpus_db_read(file, take_record, loader, err))
 		return true;
 	g_prefix_error(err, "%s: ", path);
 	return false;
 }
 
 /* A folder is often another fuzzer's corpus, so there a file that does not fit is no error. */
-static bool read_text(struct harvest *harvest, const char *path, GError **err)
+static bool read_text(struct loader *loader, const char *path, GError **err)
 {
-	struct skipped *skipped = harvest->skipped;
+	struct skipped *skipped = loader->skipped;
 	bool is_log;
 	g_autofree char *text = syz_log_read(path, &is_log, err);
 	g_autoptr(GError) why = NULL;
@@ -75,29 +75,29 @@ static bool read_text(struct harvest *harvest, const char *path, GError **err)
 		return false;
 
 	g_autoptr(GPtrArray) progs = (is_log ? prog_parse_logged : prog_parse_known)(
-		harvest->catalog, text, skipped, &why);
-	if (!progs && !harvest->in_folder)
+		loader->catalog, text, skipped, &why);
+	if (!progs && !loader->in_folder)
 		return fail(err, FAILURE_INPUT, "%s:%s", path, why->message);
 	if (!progs && !skipped->count++)
 		skipped->first = g_steal_pointer(&why);
 	for (size_t i = 0; progs && i < progs->len; i++)
-		if (!keep(harvest, g_steal_pointer(&progs->pdata[i]), &why))
+		if (!keep(loader, g_steal_pointer(&progs->pdata[i]), &why))
 			return fail(err, FAILURE_INPUT, "%s: %s", path, why->message);
 	return true;
 }
 
-static bool read_file(struct harvest *harvest, const char *path, GError **err)
+static bool read_file(struct loader *loader, const char *path, GError **err)
 {
-	bool is_database = g_str_has_suffix(path, ".db"), is_first = !harvest->skipped->count;
+	bool is_database = g_str_has_suffix(path, ".db"), is_first = !loader->skipped->count;
 
-	if (!(is_database ? read_database : read_text)(harvest, path, err))
+	if (!(is_database ? read_database : read_text)(loader, path, err))
 		return false;
 	if (is_first)
-		g_prefix_error(&harvest->skipped->first, is_database ? "%s: " : "%s:", path);
+		g_prefix_error(&loader->skipped->first, is_database ? "%s: " : "%s:", path);
 	return true;
 }
 
-static bool read_path(struct harvest *harvest, const char *path, GError **err)
+static bool read_path(struct loader *loader, const char *path, GError **err)
 {
 	g_autoptr(GPtrArray) files = textfile_list(path, "", err);
 
@@ -105,9 +105,9 @@ static bool read_path(struct harvest *harvest, const char *path, GError **err)
 		return false;
 	if (!files->len)
 		return fail(err, FAILURE_INPUT, "--seeds: %s holds no files", path);
-	harvest->in_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+	loader->in_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
 	for (size_t i = 0; i < files->len; i++)
-		if (!read_file(harvest, files->pdata[i], err))
+		if (!read_file(loader, files->pdata[i], err))
 			return false;
 	return true;
 }
@@ -116,10 +116,10 @@ GPtrArray *seeds_read(const struct catalog *catalog, const char *const *paths,
 		      struct skipped *skipped, GError **err)
 {
 	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
-	struct harvest harvest = { .catalog = catalog, .progs = progs, .skipped = skipped };
+	struct loader loader = { .catalog = catalog, .progs = progs, .skipped = skipped };
 
 	for (const char *const *path = paths; path && *path; path++)
-		if (!read_path(&harvest, *path, err))
+		if (!read_path(&loader, *path, err))
 			return NULL;
 	if (!progs->len && skipped->count)
 		return fail_null(err, FAILURE_INPUT, "%s", skipped->first->message);

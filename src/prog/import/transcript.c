@@ -31,7 +31,7 @@ struct transcript {
 	GHashTable *handles; /* origins, by "task root value"; task 0 has the newest of any */
 	GHashTable *alike;   /* how many lines there were, by their text without its results */
 	GRegex *result;
-	struct past past;
+	struct history history;
 	int task;
 	size_t seen;
 };
@@ -74,7 +74,7 @@ struct transcript *transcript_new(const struct catalog *catalog)
 		.handles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.alike = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.result = g_regex_new("\\b(r|file)[0-9]+|\"[0-9a-f]*\"", 0, 0, NULL),
-		.past = { find_handle, t, g_ptr_array_new_with_free_func(g_free), 1 },
+		.history = { find_handle, t, g_ptr_array_new_with_free_func(g_free), 1 },
 	};
 	g_ptr_array_add(t->origins, NULL);
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
@@ -101,7 +101,7 @@ void transcript_free(struct transcript *t)
 	g_hash_table_unref(t->handles);
 	g_hash_table_unref(t->alike);
 	g_regex_unref(t->result);
-	g_ptr_array_unref(t->past.files);
+	g_ptr_array_unref(t->history.files);
 	g_free(t);
 }
 
@@ -120,7 +120,7 @@ static struct origin *add_origin(struct transcript *t, struct handle handle, str
 	struct origin *origin = g_memdup2(&(struct origin){ handle, line }, sizeof(*origin));
 
 	g_ptr_array_add(t->origins, origin);
-	t->past.next_id = t->origins->len;
+	t->history.next_id = t->origins->len;
 	g_hash_table_insert(t->handles, handle_key(t->task, handle.kind, handle.value), origin);
 	g_hash_table_insert(t->handles, handle_key(0, handle.kind, handle.value), origin);
 	return origin;
@@ -138,29 +138,28 @@ static bool add_stand_in(struct transcript *t, const struct handle *wanted)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(makers); i++) {
 		const struct syscall *maker = catalog_find(t->catalog, makers[i][0]);
-		g_autofree char *text = g_strdup_printf("r%u = %s(%s)\n", t->past.next_id,
+		g_autofree char *text = g_strdup_printf("r%u = %s(%s)\n", t->history.next_id,
 							makers[i][0], makers[i][1]);
 
 		if (maker && maker->ret && resource_is(maker->ret->resource, wanted->kind))
 			return add_origin(t,
 					  (struct handle){ maker->ret->resource, wanted->value,
-							   t->past.next_id },
+							   t->history.next_id },
 					  add_line(t, text));
 	}
 	return false;
 }
 
-static struct likeness *best_likeness(struct transcript *t, const struct seen_call *call)
+static struct match *best_match(struct transcript *t, const struct seen_call *call)
 {
 	const GPtrArray *variants = g_hash_table_lookup(t->variants, call->name);
-	struct likeness *best = NULL;
+	struct match *best = NULL;
 
 	for (size_t i = 0; variants && i < variants->len; i++) {
-		struct likeness *next =
-			likeness_new(t->catalog, variants->pdata[i], call, &t->past);
+		struct match *next = match_new(t->catalog, variants->pdata[i], call, &t->history);
 		bool is_better = next && (!best || next->score > best->score);
 
-		likeness_free(is_better ? best : next);
+		match_free(is_better ? best : next);
 		best = is_better ? next : best;
 	}
 	for (size_t i = 0; best && i < best->uses->len; i++) {
@@ -168,26 +167,25 @@ static struct likeness *best_likeness(struct transcript *t, const struct seen_ca
 
 		if (use.id)
 			continue;
-		likeness_free(best);
-		return add_stand_in(t, &use) ? best_likeness(t, call) : NULL;
+		match_free(best);
+		return add_stand_in(t, &use) ? best_match(t, call) : NULL;
 	}
 	return best;
 }
 
-static struct line *maker_of(const struct transcript *t, const struct likeness *likeness,
-			     size_t use)
+static struct line *maker_of(const struct transcript *t, const struct match *match, size_t use)
 {
-	unsigned id = g_array_index(likeness->uses, struct handle, use).id;
+	unsigned id = g_array_index(match->uses, struct handle, use).id;
 
 	return ((struct origin *)t->origins->pdata[id])->line;
 }
 
 /* Of calls on no resource, the variant alone tells: the mutator soon finds their other values. */
-static bool is_novel(struct transcript *t, const struct likeness *likeness)
+static bool is_novel(struct transcript *t, const struct match *match)
 {
-	char *key = g_regex_replace_literal(t->result, likeness->text->str, -1, 0, "", 0, NULL);
+	char *key = g_regex_replace_literal(t->result, match->text->str, -1, 0, "", 0, NULL);
 
-	if (!likeness->uses->len)
+	if (!match->uses->len)
 		key[strcspn(key, "(")] = '\0';
 
 	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(t->alike, key));
@@ -204,26 +202,26 @@ void transcript_add(void *transcript, const struct seen_call *call)
 
 	t->seen++;
 	t->task = call->task;
-	g_autoptr(Likeness) likeness =
-		took_effect && t->lines->len < MOST_LINES ? best_likeness(t, call) : NULL;
-	if (!likeness)
+	g_autoptr(Match) match =
+		took_effect && t->lines->len < MOST_LINES ? best_match(t, call) : NULL;
+	if (!match)
 		return;
 
-	struct line *subject = likeness->uses->len ? maker_of(t, likeness, 0) : NULL;
-	bool sets_up = subject && subject->setup->len < SETUP_CALLS && !likeness->makes->len &&
+	struct line *subject = match->uses->len ? maker_of(t, match, 0) : NULL;
+	bool sets_up = subject && subject->setup->len < SETUP_CALLS && !match->makes->len &&
 		       !g_str_equal(call->name, "close");
-	bool is_wanted = is_novel(t, likeness);
-	if (!is_wanted && !sets_up && !likeness->makes->len)
+	bool is_wanted = is_novel(t, match);
+	if (!is_wanted && !sets_up && !match->makes->len)
 		return;
 
-	struct line *line = add_line(t, likeness->text->str);
+	struct line *line = add_line(t, match->text->str);
 	line->is_wanted = is_wanted;
 	if (sets_up)
 		g_ptr_array_add(subject->setup, line);
-	for (size_t i = 0; i < likeness->uses->len; i++)
-		g_ptr_array_add(line->makers, maker_of(t, likeness, i));
-	for (size_t i = 0; i < likeness->makes->len; i++)
-		add_origin(t, g_array_index(likeness->makes, struct handle, i), line);
+	for (size_t i = 0; i < match->uses->len; i++)
+		g_ptr_array_add(line->makers, maker_of(t, match, i));
+	for (size_t i = 0; i < match->makes->len; i++)
+		add_origin(t, g_array_index(match->makes, struct handle, i), line);
 }
 
 static int by_index(const void *left, const void *right)

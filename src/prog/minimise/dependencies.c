@@ -9,7 +9,7 @@ struct footprint {
 	uint64_t files, names, pages;
 };
 
-/* A file is kin to all that is under the same entry of the worker's folder. */
+/* A file is related to everything under the same entry of the worker's folder. */
 static uint64_t text_bit(const struct arg *arg, bool is_file)
 {
 	const uint8_t *at = arg->data, *end = at + arg->size;
@@ -68,8 +68,8 @@ void dependencies_find(struct dependencies *dependencies, const struct prog *pro
 		for (size_t j = 0; j < i; j++) {
 			if (dependencies->makers[i] >> j & 1 || own->files & footprints[j].files ||
 			    own->names & footprints[j].names || own->pages & footprints[j].pages) {
-				dependencies->kin[i] |= 1ull << j;
-				dependencies->kin[j] |= 1ull << i;
+				dependencies->related[i] |= 1ull << j;
+				dependencies->related[j] |= 1ull << i;
 			}
 		}
 	}
@@ -83,7 +83,7 @@ uint64_t dependencies_reach(const struct dependencies *dependencies, size_t inde
 		int next = __builtin_ctzll(reached & ~done);
 
 		done |= 1ull << next;
-		reached |= dependencies->kin[next] & among;
+		reached |= dependencies->related[next] & among;
 	}
 	return reached;
 }

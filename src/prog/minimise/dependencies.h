@@ -1,11 +1,10 @@
-/* Which calls of a program can plainly affect each other. A set of calls has a bit for each. */
+/* Which calls of a program can visibly affect each other. A set of calls has a bit for each. */
 #pragma once
 #include "prog/core/tree.h"
 
 struct dependencies {
-	uint64_t makers[WIRE_MAX_CALLS]; /* the calls whose results it uses */
-	uint64_t
-		kin[WIRE_MAX_CALLS]; /* those, their users, and any with a name or page in common */
+	uint64_t makers[WIRE_MAX_CALLS];  /* the calls whose results it uses */
+	uint64_t related[WIRE_MAX_CALLS]; /* those, its users, and any that share a name or page */
 };
 
 void dependencies_find(struct dependencies *dependencies, const struct prog *prog);

@@ -5,8 +5,8 @@
 #include "prog/minimise/simplify.h"
 
 enum stage {
-	STAGE_KIN,  /* keep only the earlier calls that are connected to the protected one */
-	STAGE_TAIL, /* failing that, drop only the later calls */
+	STAGE_RELATED, /* keep only the earlier calls that are connected to the protected one */
+	STAGE_TAIL,    /* failing that, drop only the later calls */
 	STAGE_EACH_CALL,
 	STAGE_ARGUMENTS,
 	STAGE_DONE,
@@ -40,7 +40,7 @@ struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise
 	minimiser->best = prog_clone(prog);
 	minimiser->keep = keep;
 	minimiser->depth = depth;
-	minimiser->stage = keep < 0 ? STAGE_EACH_CALL : STAGE_KIN;
+	minimiser->stage = keep < 0 ? STAGE_EACH_CALL : STAGE_RELATED;
 	minimiser->best_calls = first_calls(prog->length);
 	minimiser->next_call = prog->length;
 	dependencies_find(&minimiser->dependencies, prog);
@@ -60,8 +60,8 @@ void minimiser_free(struct minimiser *minimiser)
 /* Makes a trial of just these calls, unless its outcome is known. */
 static void try_calls(struct minimiser *minimiser, uint64_t calls)
 {
-	if (!calls || calls == minimiser->best_calls || calls == minimiser->refused[STAGE_KIN] ||
-	    calls == minimiser->refused[STAGE_TAIL])
+	if (!calls || calls == minimiser->best_calls ||
+	    calls == minimiser->refused[STAGE_RELATED] || calls == minimiser->refused[STAGE_TAIL])
 		return;
 
 	minimiser->trial = prog_clone(minimiser->original);
@@ -83,8 +83,8 @@ static void try_without(struct minimiser *minimiser, size_t index)
 	if (minimiser->depth == MINIMISE_CALLS && keep >= 0) {
 		if (minimiser->dependencies.makers[keep] >> index & 1)
 			return;
-		/* Kinship has been right so far, so what only this call tied in goes with it. */
-		if (!minimiser->refused[STAGE_KIN])
+		/* The dependencies have held so far, so also drop what only this call needs. */
+		if (!minimiser->refused[STAGE_RELATED])
 			calls = dependencies_reach(&minimiser->dependencies, keep, calls);
 	}
 	try_calls(minimiser, calls);
@@ -104,7 +104,7 @@ static void step(struct minimiser *minimiser)
 {
 	uint64_t up_to_kept = minimiser->best_calls & first_calls(minimiser->keep + 1);
 
-	if (minimiser->stage == STAGE_KIN)
+	if (minimiser->stage == STAGE_RELATED)
 		try_calls(minimiser, dependencies_reach(&minimiser->dependencies, minimiser->keep,
 							up_to_kept));
 	else if (minimiser->stage == STAGE_TAIL)

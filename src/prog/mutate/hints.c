@@ -4,17 +4,10 @@
 #include "prog/core/layout.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "prog/generate/tuning.h"
 #include "prog/minimise/dependencies.h"
 
 #include <string.h>
-
-#define MOST_CHANGES 96
-#define FEWEST_COPIES 3
-#define LARGEST_SMALL 16
-
-/* Of a blob: how far in a value is tried blindly, and how far one that was seen is sought. */
-#define BLIND_BYTES 32
-#define SOUGHT_BYTES 256
 
 struct change {
 	uint32_t arg;    /* by its place in a walk */
@@ -29,7 +22,7 @@ struct call_hints {
 	size_t next;
 };
 
-struct survey {
+struct search {
 	const struct comparison *comparison;
 	GArray *changes;
 	uint32_t arg;
@@ -46,20 +39,20 @@ unsigned comparison_rarity(const struct comparison *comparison)
 	uint64_t negated = -value & mask;
 
 	/* Small numbers, errors, limits, single bits and the kernel's own addresses. */
-	if (value <= LARGEST_SMALL || negated <= MIN(mask / 16, 4095) || value >> 47 == 0x1ffff ||
-	    !(value & (value + 1)) || !(value & (value - 1)))
+	if (value <= HINT_LARGEST_SMALL || negated <= MIN(mask / 16, 4095) ||
+	    value >> 47 == 0x1ffff || !(value & (value + 1)) || !(value & (value - 1)))
 		return 0;
 	if (value <= UINT8_MAX)
 		return 1;
 	return value <= UINT16_MAX || __builtin_popcountll(value) < 4 ? 2 : 3;
 }
 
-static void add_change(struct survey *survey, size_t offset, uint64_t value)
+static void add_change(struct search *search, size_t offset, uint64_t value)
 {
-	struct change change = { survey->arg, offset, survey->comparison->size,
-				 comparison_rarity(survey->comparison), value };
+	struct change change = { search->arg, offset, search->comparison->size,
+				 comparison_rarity(search->comparison), value };
 
-	g_array_append_val(survey->changes, change);
+	g_array_append_val(search->changes, change);
 }
 
 static uint64_t swap_bytes(uint64_t value, unsigned size)
@@ -67,32 +60,33 @@ static uint64_t swap_bytes(uint64_t value, unsigned size)
 	return GUINT64_SWAP_LE_BE(value) >> (64 - 8 * size);
 }
 
-static void try_number(struct survey *survey, const struct arg *arg, uint64_t seen, uint64_t wanted)
+static void try_number(struct search *search, const struct arg *arg, uint64_t seen, uint64_t wanted)
 {
 	const struct type *type = arg->type;
-	uint64_t mask = mask_of(MIN(type_bits(type), 8u * survey->comparison->size));
+	uint64_t mask = mask_of(MIN(type_bits(type), 8u * search->comparison->size));
 
 	if (wanted <= mask && wanted != arg->value &&
-	    (!survey->comparison->has_seen || (arg->value & mask) == seen) &&
+	    (!search->comparison->has_seen || (arg->value & mask) == seen) &&
 	    (type->kind == TYPE_FLAGS || type_allows(type, wanted)))
-		add_change(survey, 0, wanted);
+		add_change(search, 0, wanted);
 }
 
-static void try_blob(struct survey *survey, const struct arg *arg, uint64_t seen, uint64_t wanted)
+static void try_blob(struct search *search, const struct arg *arg, uint64_t seen, uint64_t wanted)
 {
-	size_t size = survey->comparison->size;
+	size_t size = search->comparison->size;
 	/* Zeros are everywhere, and say nothing of where a value came from. */
-	bool sought = survey->comparison->has_seen && seen;
+	bool sought = search->comparison->has_seen && seen;
 
-	for (size_t at = 0; at + size <= MIN(arg->size, sought ? SOUGHT_BYTES : BLIND_BYTES);
+	for (size_t at = 0;
+	     at + size <= MIN(arg->size, sought ? HINT_SOUGHT_BYTES : HINT_BLIND_BYTES);
 	     at += sought ? 1 : MAX(size, 2)) {
 		uint64_t value = 0;
 
 		memcpy(&value, arg->data + at, size);
-		if (!survey->comparison->has_seen || value == seen)
-			add_change(survey, at, wanted);
+		if (!search->comparison->has_seen || value == seen)
+			add_change(search, at, wanted);
 		else if (sought && value == swap_bytes(seen, size))
-			add_change(survey, at, swap_bytes(wanted, size));
+			add_change(search, at, swap_bytes(wanted, size));
 	}
 }
 
@@ -107,13 +101,13 @@ static bool is_input_blob(const struct arg *arg)
 	return type_is_buffer(arg->type, BUFFER_BLOB) && arg->data && arg->size;
 }
 
-static bool find_room(const struct place *place, void *found)
+static bool find_hintable(const struct place *place, void *found)
 {
 	const struct arg *arg = place->arg;
 
 	*(bool *)found |=
-		is_input_blob(arg) ||
-		(is_free_number(arg) && (!arg->type->ranged || arg->type->max > LARGEST_SMALL));
+		is_input_blob(arg) || (is_free_number(arg) &&
+				       (!arg->type->ranged || arg->type->max > HINT_LARGEST_SMALL));
 	return true;
 }
 
@@ -122,27 +116,27 @@ bool call_takes_hints(const struct prog *prog, size_t index)
 	bool found = false;
 
 	if (!prog_syscall(prog, index)->no_generate)
-		walk_call(prog->calls[index], find_room, &found);
+		walk_call(prog->calls[index], find_hintable, &found);
 	return found;
 }
 
-static bool survey_arg(const struct place *place, void *data)
+static bool search_arg(const struct place *place, void *data)
 {
-	struct survey *survey = data;
+	struct search *search = data;
 	const struct arg *arg = place->arg;
 	const struct type *type = arg->type;
-	unsigned size = survey->comparison->size;
-	uint64_t seen = survey->comparison->seen & mask_of(8 * size);
-	uint64_t wanted = survey->comparison->wanted & mask_of(8 * size);
+	unsigned size = search->comparison->size;
+	uint64_t seen = search->comparison->seen & mask_of(8 * size);
+	uint64_t wanted = search->comparison->wanted & mask_of(8 * size);
 
 	if (is_input_blob(arg)) {
-		try_blob(survey, arg, seen, wanted);
+		try_blob(search, arg, seen, wanted);
 	} else if (is_free_number(arg)) {
-		try_number(survey, arg, seen, wanted);
+		try_number(search, arg, seen, wanted);
 		if (type->format == FORMAT_BIG_ENDIAN && type->unit_size == size)
-			try_number(survey, arg, swap_bytes(seen, size), swap_bytes(wanted, size));
+			try_number(search, arg, swap_bytes(seen, size), swap_bytes(wanted, size));
 	}
-	survey->arg++;
+	search->arg++;
 	return true;
 }
 
@@ -159,7 +153,7 @@ static void keep_best(GArray *changes)
 	size_t kept = 0;
 
 	g_array_sort(changes, compare_changes);
-	for (size_t i = 0; i < changes->len && kept < MOST_CHANGES; i++)
+	for (size_t i = 0; i < changes->len && kept < HINT_MAX_CHANGES; i++)
 		if (!kept || compare_changes(&all[i], &all[kept - 1]))
 			all[kept++] = all[i];
 	g_array_set_size(changes, kept);
@@ -170,27 +164,27 @@ struct call_hints *call_hints_new(const struct prog *prog, size_t index, const G
 	g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
 
 	for (size_t i = 0; i < comparisons->len; i++) {
-		struct survey survey = { &g_array_index(comparisons, struct comparison, i), changes,
+		struct search search = { &g_array_index(comparisons, struct comparison, i), changes,
 					 0 };
 
-		walk_call(prog->calls[index], survey_arg, &survey);
+		walk_call(prog->calls[index], search_arg, &search);
 	}
 	if (!changes->len)
 		return NULL;
 	keep_best(changes);
 
-	struct call_hints *call_hints = g_new(struct call_hints, 1);
-	*call_hints = (struct call_hints){ prog_slice(prog, index), g_steal_pointer(&changes), 0 };
-	return call_hints;
+	struct call_hints *hints = g_new(struct call_hints, 1);
+	*hints = (struct call_hints){ prog_slice(prog, index), g_steal_pointer(&changes), 0 };
+	return hints;
 }
 
-void call_hints_free(struct call_hints *call_hints)
+void call_hints_free(struct call_hints *hints)
 {
-	if (!call_hints)
+	if (!hints)
 		return;
-	prog_free(call_hints->prog);
-	g_array_unref(call_hints->changes);
-	g_free(call_hints);
+	prog_free(hints->prog);
+	g_array_unref(hints->changes);
+	g_free(hints);
 }
 
 static bool apply_change(const struct place *place, void *data)
@@ -207,25 +201,24 @@ static bool apply_change(const struct place *place, void *data)
 	return true;
 }
 
-struct prog *call_hints_next(struct call_hints *call_hints, size_t length)
+struct prog *call_hints_next(struct call_hints *hints, size_t length)
 {
-	if (call_hints->next == call_hints->changes->len)
+	if (hints->next == hints->changes->len)
 		return NULL;
 
-	struct prog *prog = prog_clone(call_hints->prog);
-	const struct call *model = prog->calls[prog->length - 1];
+	struct prog *prog = prog_clone(hints->prog);
+	const struct call *original = prog->calls[prog->length - 1];
 
 	prog_remove(prog, prog->length - 1);
-	length = MIN(MAX(length, prog->length + FEWEST_COPIES), WIRE_MAX_CALLS);
-	while (prog->length < length && call_hints->next < call_hints->changes->len) {
-		struct change change =
-			g_array_index(call_hints->changes, struct change, call_hints->next++);
-		struct call *copy = call_copy(prog, model);
+	length = MIN(MAX(length, prog->length + HINT_MIN_COPIES), WIRE_MAX_CALLS);
+	while (prog->length < length && hints->next < hints->changes->len) {
+		struct change change = g_array_index(hints->changes, struct change, hints->next++);
+		struct call *copy = call_copy(prog, original);
 
 		results_renew(prog, copy);
 		walk_call(copy, apply_change, &change);
 		prog_insert(prog, prog->length, copy);
 	}
-	layout_settle(prog);
+	layout_finish(prog);
 	return prog;
 }

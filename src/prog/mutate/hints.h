@@ -1,4 +1,4 @@
-/* Tries, in a call's arguments, the values that the kernel compared something with. */
+/* Comparison hints: tries in a call's arguments the values that the kernel compared with. */
 #pragma once
 #include "prog/core/prog.h"
 
@@ -22,12 +22,12 @@ typedef struct call_hints CallHints;
  * argument gets a value that its description rules out.
  */
 struct call_hints *call_hints_new(const struct prog *prog, size_t index, const GArray *comparisons);
-void call_hints_free(struct call_hints *call_hints); /* accepts NULL */
+void call_hints_free(struct call_hints *hints); /* accepts NULL */
 
 /*
  * The calls that lead up to it, and then copies of it with one change each, to about @length calls.
  * The rarest values come first. NULL when all are tried.
  */
-struct prog *call_hints_next(struct call_hints *call_hints, size_t length);
+struct prog *call_hints_next(struct call_hints *hints, size_t length);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallHints, call_hints_free)

@@ -2,188 +2,125 @@
 
 #include "prog/core/layout.h"
 #include "prog/core/walk.h"
-#include "prog/generate/random.h"
-#include "prog/mutate/alter.h"
-#include "prog/mutate/growth.h"
+#include "prog/generate/insert.h"
+#include "prog/generate/mutate_args.h"
 #include "prog/mutate/splice.h"
 
-/* How far past its length a splice or an insertion may take a program. */
-#define SLACK 3
+/* What a mutation is given. The program to change is builder->prog. */
+struct mutator {
+	struct builder *builder;
+	const struct prog *donor; /* another program of the corpus, or NULL */
+	size_t room;              /* how many calls the program may still gain */
+};
 
-struct prog *prog_generate(const struct choice_table *choice_table, struct rng *rng, size_t length)
+/* A program is in the corpus for what its last calls do, so those are changed most often. */
+static bool change_arguments(const struct mutator *mutator)
 {
-	struct prog *prog = prog_new();
-	struct builder builder;
+	struct builder *builder = mutator->builder;
+	size_t length = builder->prog->length;
 
-	builder_init(&builder, prog, choice_table, rng);
-	growth_add_unrelated(&builder);
-	while (prog->length < MIN(length, WIRE_MAX_CALLS)) {
-		if (rng_one_in(rng, builder.inventory.result_count ? 25 : 6))
-			growth_add_unrelated(&builder);
-		else
-			growth_add(&builder, false);
-	}
-	growth_maybe_race(&builder);
-	growth_maybe_drop_privileges(&builder);
-	layout_settle(prog);
-	return prog;
+	return mutate_args(builder, length - 1 - random_low(builder->rng, length));
 }
 
-struct prog *prog_generate_call(const struct choice_table *choice_table, struct rng *rng,
-				const struct syscall *syscall)
-{
-	struct prog *prog = prog_new();
-	struct builder builder;
-
-	builder_init(&builder, prog, choice_table, rng);
-	builder.faithful = true;
-	builder_add_call(&builder, syscall, 0, 0);
-	layout_settle(prog);
-	return prog;
-}
-
-struct orphans {
+struct replacement {
 	struct builder *builder;
 	uint32_t lost;
 };
 
-static bool adopt_orphan(const struct place *place, void *data)
+static bool replace_lost_result(const struct place *place, void *data)
 {
-	const struct orphans *orphans = data;
+	const struct replacement *replacement = data;
 	struct arg *arg = place->arg;
 
-	if (arg->uses == orphans->lost && arg->type->kind == TYPE_RESOURCE) {
-		uint32_t id = builder_find_result(orphans->builder, arg->type->resource);
+	if (arg->uses == replacement->lost && arg->type->kind == TYPE_RESOURCE) {
+		uint32_t id = builder_find_result(replacement->builder, arg->type->resource);
 
 		arg->uses = id ? id : arg->uses;
 	}
 	return true;
 }
 
-/* The calls that used what it returned turn to another result, if there is one. */
-static bool remove_call(struct builder *builder)
+/* The calls that used its result get another result, if there is one. */
+static bool remove_call(const struct mutator *mutator)
 {
+	struct builder *builder = mutator->builder;
 	struct prog *prog = builder->prog;
 
 	if (prog->length < 2)
 		return false;
 
-	/* Without its maker, most of a program is lost. */
 	size_t index = rng_below(builder->rng, prog->length);
-	for (int tries = 0; tries < 2 && prog_syscall(prog, index)->make_count; tries++)
+	for (int tries = 0; tries < REMOVE_REDRAWS && prog_syscall(prog, index)->make_count;
+	     tries++)
 		index = rng_below(builder->rng, prog->length);
 
-	struct orphans orphans = { builder, prog->calls[index]->defines };
+	struct replacement replacement = { builder, prog->calls[index]->defines };
 	prog_remove(prog, index);
-	inventory_take(&builder->inventory, prog);
+	value_pool_rebuild(&builder->pool, prog);
 	for (; index < prog->length; index++) {
 		builder_begin(builder, prog_syscall(prog, index), index);
-		walk_call(prog->calls[index], adopt_orphan, &orphans);
+		walk_call(prog->calls[index], replace_lost_result, &replacement);
 	}
 	return true;
 }
 
-/* One step, which adds no calls but makers to a program that has @limit of them. */
+static bool splice(const struct mutator *mutator)
+{
+	return mutator->donor && splice_donor(mutator->builder, mutator->donor, mutator->room);
+}
+
+static bool insert_call(const struct mutator *mutator)
+{
+	insert_related_call(mutator->builder, true);
+	return true;
+}
+
+/* Every mutation. A new one is a function and a row; it returns whether it changed anything. */
+static const struct mutation {
+	bool (*apply)(const struct mutator *mutator);
+	unsigned weight;
+	bool adds_calls; /* if the program has no room, a call is removed instead */
+} mutations[] = {
+	{ change_arguments, 60, false }, /* keeps the state that the program has reached */
+	{ remove_call, 6, false },       /* low, since corpus programs are already minimised */
+	{ splice, 18, true },
+	{ insert_call, 16, true },
+};
+
+/* A program that has @limit calls gains no more, except for makers. */
 static bool mutate_once(struct builder *builder, const struct prog *donor, size_t limit)
 {
-	size_t length = builder->prog->length;
-	unsigned roll = rng_below(builder->rng, 100);
+	struct mutator mutator = { builder, donor, limit - MIN(builder->prog->length, limit) };
+	const struct mutation *row = mutations;
+	unsigned total = 0;
 
-	/* A program is kept for what its last calls do, and the first ones set that up. */
-	if (roll < 60)
-		return alter_call(builder, length - 1 - random_low(builder->rng, length));
-	if (roll < 66 || length >= limit)
-		return remove_call(builder);
-	if (roll < 84)
-		return donor && splice_donor(builder, donor, limit - length);
-	growth_add(builder, true);
-	return true;
+	for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++)
+		total += mutations[i].weight;
+	for (unsigned roll = rng_below(builder->rng, total); roll >= row->weight; row++)
+		roll -= row->weight;
+	return row->adds_calls && !mutator.room ? remove_call(&mutator) : row->apply(&mutator);
 }
 
 struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
-			 const struct choice_table *choice_table, struct rng *rng, size_t length)
+			 const struct choice_table *table, struct rng *rng, size_t length)
 {
 	struct prog *copy = prog_clone(prog);
-	size_t target = MIN(length, WIRE_MAX_CALLS), limit = MIN(target + SLACK, WIRE_MAX_CALLS);
+	size_t target = MIN(length, WIRE_MAX_CALLS),
+	       limit = MIN(target + LENGTH_SLACK, WIRE_MAX_CALLS);
 	struct builder builder;
 
-	builder_init(&builder, copy, choice_table, rng);
-	/* Growth is a change in itself, and does best on a state that is known to be deep. */
-	if (copy->length >= target || random_percent(rng, 65)) {
+	builder_init(&builder, copy, table, rng);
+	if (copy->length >= target || random_percent(rng, MUTATE_SHORT_PERCENT)) {
 		bool changed = false;
 
-		for (int tries = 0; tries < 16 && (!changed || rng_one_in(rng, 3)); tries++)
+		for (int tries = 0;
+		     tries < MUTATE_TRIES && (!changed || rng_one_in(rng, MUTATE_AGAIN_ONE_IN));
+		     tries++)
 			changed |= mutate_once(&builder, donor, limit);
 	}
 	while (prog->length < target && copy->length < target)
-		growth_add(&builder, true);
-	growth_maybe_race(&builder);
-	growth_maybe_drop_privileges(&builder);
-	layout_settle(copy);
-	return copy;
-}
-
-/* Grows by at least one call, whatever @length is. */
-static size_t length_to_reach(const struct prog *prog, size_t length)
-{
-	return MIN(MAX(length, prog->length + 1), WIRE_MAX_CALLS);
-}
-
-struct prog *prog_repeat_call(const struct prog *prog, size_t index,
-			      const struct choice_table *choice_table, struct rng *rng,
-			      size_t length)
-{
-	struct prog *copy = prog_clone(prog);
-	struct builder builder;
-
-	while (copy->length > index + 1)
-		prog_remove(copy, index + 1);
-	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, choice_table, rng);
-	/* A call that works only once must get its first turn with new arguments too. */
-	if (rng_one_in(rng, 2))
-		alter_call(&builder, index);
-	while (copy->length < length)
-		growth_add_variation(&builder,
-				     copy->length - 1 - random_low(rng, copy->length - index));
-	layout_settle(copy);
-	return copy;
-}
-
-struct prog *prog_extend_by_pairs(const struct prog *prog, const struct pairs *pairs,
-				  const struct choice_table *choice_table, struct rng *rng,
-				  size_t length)
-{
-	struct prog *copy = prog_clone(prog);
-	struct builder builder;
-
-	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, choice_table, rng);
-	while (copy->length < length) {
-		size_t index = copy->length - 1 - random_low(rng, copy->length);
-		const struct syscall *next = pairs_pick_next(pairs, rng, prog_syscall(copy, index));
-
-		if (next && chooser_use(choice_table, next) == CALL_CHOSEN)
-			builder_add_call(&builder, next, copy->length, 0);
-		else
-			growth_add(&builder, false);
-	}
-	layout_settle(copy);
-	return copy;
-}
-
-struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth,
-			     const struct choice_table *choice_table, struct rng *rng,
-			     size_t length)
-{
-	struct prog *copy = prog_clone(prog);
-	struct builder builder;
-
-	length = length_to_reach(copy, length);
-	builder_init(&builder, copy, choice_table, rng);
-	copy->calls[index]->fail_nth = nth;
-	while (copy->length < length)
-		growth_add(&builder, false);
-	layout_settle(copy);
+		insert_related_call(&builder, true);
+	generate_call_properties(&builder);
+	layout_finish(copy);
 	return copy;
 }

@@ -1,4 +1,4 @@
-/* Which calls have been seen to prepare the ground for which others. */
+/* Pairs of calls, learned from minimised programs, in which the second needed the first. */
 #pragma once
 #include "base/rng.h"
 #include "prog/core/prog.h"

@@ -1,4 +1,4 @@
-/* Grafts the calls of one program onto another. */
+/* Splices the calls of one program into another. */
 #pragma once
 #include "prog/generate/builder.h"
 

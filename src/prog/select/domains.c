@@ -71,8 +71,8 @@ static bool is_described(const struct catalog *catalog, uint64_t family)
 	return false;
 }
 
-bool domains_bar(const struct catalog *catalog, const char *const *only,
-		 const char *const *excluded, bool *barred, GError **err)
+bool domains_disable(const struct catalog *catalog, const char *const *only,
+		     const char *const *excluded, bool *disabled, GError **err)
 {
 	uint64_t allowed = only && *only ? 0 : UINT64_MAX;
 
@@ -96,6 +96,6 @@ bool domains_bar(const struct catalog *catalog, const char *const *only,
 		allowed &= ~family;
 	}
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		barred[i] |= (domains_of(catalog_syscall(catalog, i)) & ~allowed) != 0;
+		disabled[i] |= (domains_of(catalog_syscall(catalog, i)) & ~allowed) != 0;
 	return true;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A thousand slab caches have the same files, with the same code behind them. */
-#define MOST_NAMESAKES 3
+#define MAX_PER_NAME 3
 
 /* A star here crosses folders. */
 static const char *const forbidden[] = {
@@ -120,7 +120,7 @@ static bool is_one_too_many(GHashTable *counts, const char *path)
 	name[strcspn(name + 1, G_CSET_DIGITS) + 1] = '\0';
 	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + 1;
 	g_hash_table_insert(counts, name, GSIZE_TO_POINTER(count));
-	return count > MOST_NAMESAKES;
+	return count > MAX_PER_NAME;
 }
 
 const GPtrArray *paths_matching(struct paths *paths, const char *glob)

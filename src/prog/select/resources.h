@@ -12,7 +12,7 @@ static inline bool syscall_makes(const struct syscall *syscall, const struct res
 	return false;
 }
 
-/* The same, without needing one first, as dup and accept do. */
+/* Whether it is a constructor: it makes one without needing one first, unlike dup. */
 static inline bool syscall_constructs(const struct syscall *syscall, const struct resource *wanted)
 {
 	for (size_t i = 0; i < syscall->need_count; i++) {

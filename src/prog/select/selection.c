@@ -62,7 +62,7 @@ static bool is_empty(const char *const *list)
 }
 
 static bool apply_filter(const struct catalog *catalog, const struct call_filter *filter,
-			 bool *asked, bool *barred, GError **err)
+			 bool *asked, bool *disabled, GError **err)
 {
 	for (const char *const *glob = filter->calls; !is_empty(glob); glob++) {
 		if (!mark_glob(catalog, *glob, asked, err))
@@ -73,7 +73,7 @@ static bool apply_filter(const struct catalog *catalog, const struct call_filter
 			return false;
 	}
 	for (const char *const *glob = filter->excluded; !is_empty(glob); glob++) {
-		if (!mark_glob(catalog, *glob, barred, err))
+		if (!mark_glob(catalog, *glob, disabled, err))
 			return false;
 	}
 	if (is_empty(filter->calls) && is_empty(filter->groups))
@@ -91,7 +91,7 @@ static bool has_all_needs(const struct syscall *syscall, const bool *available)
 }
 
 /* Adds to @available what the calls that are not @missing (or NULL) can make from it. */
-static void spread(const struct catalog *catalog, const bool *missing, bool *available)
+static void add_makeable(const struct catalog *catalog, const bool *missing, bool *available)
 {
 	for (bool grew = true; grew;) {
 		grew = false;
@@ -112,29 +112,29 @@ static void spread(const struct catalog *catalog, const bool *missing, bool *ava
 	}
 }
 
-void selection_disable_unreachable(const struct catalog *catalog, bool *available, bool *barred)
+void selection_disable_unreachable(const struct catalog *catalog, bool *available, bool *disabled)
 {
-	spread(catalog, barred, available);
+	add_makeable(catalog, disabled, available);
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		barred[i] |= !has_all_needs(catalog_syscall(catalog, i), available);
+		disabled[i] |= !has_all_needs(catalog_syscall(catalog, i), available);
 }
 
-static void bar_missing(const struct catalog *catalog, const bool *missing, bool *barred)
+static void disable_missing(const struct catalog *catalog, const bool *missing, bool *disabled)
 {
 	size_t count = catalog_resource_count(catalog);
 	g_autofree bool *described = g_new0(bool, count + 1);
 	g_autofree bool *available = g_new0(bool, count + 1);
 
-	/* What no kernel could make is not lost: its special values stand in, as ever. */
-	spread(catalog, NULL, described);
+	/* A resource that no described call makes still counts: its special values are used. */
+	add_makeable(catalog, NULL, described);
 	for (size_t i = 0; i < count; i++)
 		available[i] = !described[i];
-	spread(catalog, missing, available);
+	add_makeable(catalog, missing, available);
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		barred[i] |= missing[i] || !has_all_needs(catalog_syscall(catalog, i), available);
+		disabled[i] |= missing[i] || !has_all_needs(catalog_syscall(catalog, i), available);
 }
 
-/* Lower is plainer. */
+/* Lower is simpler. */
 static size_t maker_cost(const struct syscall *syscall, const struct resource *wanted)
 {
 	return 4 * syscall->need_count + (syscall->leaves & WIRE_LEAVES_PROCESS ? 4 : 0) +
@@ -142,8 +142,8 @@ static size_t maker_cost(const struct syscall *syscall, const struct resource *w
 	       (strchr(syscall->name, '$') != NULL);
 }
 
-static const struct syscall *plainest_maker(const struct catalog *catalog,
-					    const struct resource *wanted, const bool *barred,
+static const struct syscall *simplest_maker(const struct catalog *catalog,
+					    const struct resource *wanted, const bool *disabled,
 					    const enum call_use *uses)
 {
 	const struct syscall *best = NULL;
@@ -151,15 +151,15 @@ static const struct syscall *plainest_maker(const struct catalog *catalog,
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
-		if (!barred[i] && uses[i] == CALL_UNUSED && syscall_constructs(syscall, wanted) &&
+		if (!disabled[i] && uses[i] == CALL_UNUSED && syscall_constructs(syscall, wanted) &&
 		    (!best || maker_cost(syscall, wanted) < maker_cost(best, wanted)))
 			best = syscall;
 	}
 	return best;
 }
 
-static bool is_supplied(const struct catalog *catalog, const struct resource *wanted,
-			const enum call_use *uses)
+static bool is_constructed(const struct catalog *catalog, const struct resource *wanted,
+			   const enum call_use *uses)
 {
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		if (uses[i] != CALL_UNUSED &&
@@ -170,7 +170,7 @@ static bool is_supplied(const struct catalog *catalog, const struct resource *wa
 }
 
 static void add_supports(const struct catalog *catalog, const struct syscall *syscall,
-			 const bool *barred, enum call_use *uses, bool *seen)
+			 const bool *disabled, enum call_use *uses, bool *seen)
 {
 	for (size_t i = 0; i < syscall->need_count; i++) {
 		const struct resource *wanted = syscall->needs[i];
@@ -178,24 +178,24 @@ static void add_supports(const struct catalog *catalog, const struct syscall *sy
 		if (seen[wanted->index])
 			continue;
 		seen[wanted->index] = true;
-		if (is_supplied(catalog, wanted, uses))
+		if (is_constructed(catalog, wanted, uses))
 			continue;
 
-		const struct syscall *first = plainest_maker(catalog, wanted, barred, uses);
+		const struct syscall *first = simplest_maker(catalog, wanted, disabled, uses);
 		if (!first)
 			continue;
 		uses[first->index] = CALL_SUPPORTS;
 
-		/* A second one gives variety, but is not worth makers of its own. */
-		const struct syscall *second = plainest_maker(catalog, wanted, barred, uses);
+		/* A second one gives variety, but only if it needs no makers itself. */
+		const struct syscall *second = simplest_maker(catalog, wanted, disabled, uses);
 		if (second && !second->need_count &&
 		    maker_cost(second, wanted) <= maker_cost(first, wanted) + 2)
 			uses[second->index] = CALL_SUPPORTS;
-		add_supports(catalog, first, barred, uses, seen);
+		add_supports(catalog, first, disabled, uses, seen);
 	}
 }
 
-/* Says why a call that was asked for cannot be had. */
+/* Says why a call that was asked for cannot be generated. */
 static void fail_nothing_left(const struct catalog *catalog, const bool *asked,
 			      const bool *excluded, GError **err)
 {
@@ -221,24 +221,24 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 	size_t count = catalog_syscall_count(catalog), chosen = 0;
 	g_autofree bool *asked = g_new0(bool, count + 1);
 	g_autofree bool *excluded = g_new0(bool, count + 1);
-	g_autofree bool *foreign = g_new0(bool, count + 1);
+	g_autofree bool *ruled_out = g_new0(bool, count + 1);
 
 	if (!apply_filter(catalog, filter, asked, excluded, err) ||
-	    !domains_bar(catalog, filter->domains, filter->excluded_domains, foreign, err))
+	    !domains_disable(catalog, filter->domains, filter->excluded_domains, ruled_out, err))
 		return NULL;
 	for (size_t i = 0; filter->forbidden && i < count; i++)
-		foreign[i] |= filter->forbidden[i];
+		ruled_out[i] |= filter->forbidden[i];
 	/* The calls on a family's sockets go with it, as if the kernel lacked it. */
-	if (memchr(foreign, true, count))
-		bar_missing(catalog, foreign, excluded);
+	if (memchr(ruled_out, true, count))
+		disable_missing(catalog, ruled_out, excluded);
 
-	g_autofree bool *barred = g_memdup2(excluded, count + 1);
+	g_autofree bool *disabled = g_memdup2(excluded, count + 1);
 	g_autofree enum call_use *uses = g_new0(enum call_use, count + 1);
 	if (missing)
-		bar_missing(catalog, missing, barred);
+		disable_missing(catalog, missing, disabled);
 	for (size_t i = 0; i < count; i++) {
-		barred[i] |= catalog_syscall(catalog, i)->no_generate;
-		if (asked[i] && !barred[i]) {
+		disabled[i] |= catalog_syscall(catalog, i)->no_generate;
+		if (asked[i] && !disabled[i]) {
 			uses[i] = CALL_CHOSEN;
 			chosen++;
 		}
@@ -251,7 +251,7 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 	g_autofree bool *seen = g_new0(bool, catalog_resource_count(catalog) + 1);
 	for (size_t i = 0; i < count; i++) {
 		if (uses[i] == CALL_CHOSEN)
-			add_supports(catalog, catalog_syscall(catalog, i), barred, uses, seen);
+			add_supports(catalog, catalog_syscall(catalog, i), disabled, uses, seen);
 	}
 	return g_steal_pointer(&uses);
 }

@@ -27,10 +27,10 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 			      const bool *missing, GError **err);
 
 /*
- * Adds to @available, by a resource's index, what the calls that are not @barred can make from it.
- * Then bars the calls that need anything else.
+ * Adds to @available, by a resource's index, what the calls that are not @disabled can make from
+ * it. Then disables the calls that need anything else.
  */
-void selection_disable_unreachable(const struct catalog *catalog, bool *available, bool *barred);
+void selection_disable_unreachable(const struct catalog *catalog, bool *available, bool *disabled);
 
 /* @described has the user's calls, by index. Fails if there is none, as all were set aside. */
 bool selection_check_described(const struct catalog *catalog, const bool *described, GError **err);
@@ -41,7 +41,6 @@ bool selection_allows(const enum call_use *uses, const struct prog *prog);
 /* Takes the calls that are @forbidden out of @prog. Returns how many, which may be all. */
 size_t selection_remove_forbidden(const bool *forbidden, struct prog *prog);
 
-/* The chosen variants of @count system calls that are drawn at random. The caller frees the list.
- */
+/* The chosen variants of @count system calls that are drawn at random. The caller frees it. */
 char **selection_draw(const struct catalog *catalog, const enum call_use *uses, size_t count,
 		      struct rng *rng);

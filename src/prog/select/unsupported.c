@@ -81,10 +81,10 @@ static bool names_held_descriptor(const struct syscall *syscall)
 	return syscall->arg_count == 1 && syscall->args->type->kind == TYPE_PROC;
 }
 
-static const struct absence {
+static const struct unsupported_error {
 	int error;
 	bool (*applies)(const struct syscall *syscall);
-} absences[] = {
+} unsupported_errors[] = {
 	{ ENOENT, names_devices },          { ENODEV, names_devices },
 	{ ENXIO, names_devices },           { EAFNOSUPPORT, names_one_family },
 	{ EPFNOSUPPORT, names_one_family }, { EPROTONOSUPPORT, names_one_protocol },
@@ -93,8 +93,8 @@ static const struct absence {
 
 bool call_is_unsupported(const struct syscall *syscall, int error)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
-		if (error == absences[i].error && absences[i].applies(syscall))
+	for (size_t i = 0; i < G_N_ELEMENTS(unsupported_errors); i++)
+		if (error == unsupported_errors[i].error && unsupported_errors[i].applies(syscall))
 			return true;
 	return false;
 }
@@ -111,7 +111,7 @@ GPtrArray *call_detection_progs(const struct syscall *syscall)
 	struct ids ids = ids_of(syscall);
 
 	for (unsigned id = 0; id < MAX(ids.count, 1); id++) {
-		struct prog *prog = prog_new_plain(syscall);
+		struct prog *prog = prog_new_default(syscall);
 
 		if (ids.count > 1)
 			arg_set_number(&prog->calls[0]->args[ids.arg], id);

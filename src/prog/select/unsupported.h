@@ -3,16 +3,16 @@
 #include "prog/core/prog.h"
 
 /*
- * An error shows that only if no other arguments could have avoided it, but for the id in the
+ * True only if no other arguments could have avoided @error, apart from the id in the
  * name of a device.
  */
 bool call_is_unsupported(const struct syscall *syscall, int error);
 
-/* Whether some error would. */
+/* Whether there is any error for which that is true. */
 bool call_may_be_unsupported(const struct syscall *syscall);
 
 /*
  * Programs of this one call, in an array that frees them: one for each device that it can name. The
- * call is of no use if each of them finds it absent.
+ * call is unsupported if that is true for each of them.
  */
 GPtrArray *call_detection_progs(const struct syscall *syscall);

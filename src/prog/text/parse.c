@@ -3,9 +3,9 @@
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/plural.h"
-#include "prog/core/fit.h"
 #include "prog/core/layout.h"
 #include "prog/core/lengths.h"
+#include "prog/core/limits.h"
 #include "prog/core/results.h"
 #include "prog/text/text.h"
 
@@ -132,7 +132,7 @@ static bool parse_call(struct parser *parser)
 		return scanner_unexpected(scanner, "the end of the line");
 	prog_insert(prog, prog->length, call);
 
-	const char *excess = prog->exhausted ? FIT_TOO_LARGE : fit_check(prog);
+	const char *excess = prog->exhausted ? LIMIT_TOO_LARGE : limits_check(prog);
 	if (excess)
 		return scanner_fail(scanner, start, "%s", excess);
 	lengths_fix_automatic(call);
@@ -207,11 +207,6 @@ struct prog *prog_parse(const struct catalog *catalog, const char *text, GError 
 	return parse_program(catalog, &scanner, false);
 }
 
-static void free_element(void *prog)
-{
-	prog_free(prog);
-}
-
 /* From wherever in a program its error was found. */
 static void skip_program(struct scanner *scanner)
 {
@@ -223,7 +218,7 @@ static GPtrArray *parse_programs(const struct catalog *catalog, const char *text
 				 GArray *first_lines, struct skipped *skipped, bool skips_any,
 				 GError **err)
 {
-	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func(free_element);
+	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
 	struct scanner scanner = scanner_start(text, err);
 	size_t memory = 0;
 

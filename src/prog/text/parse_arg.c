@@ -1,9 +1,9 @@
 #include "prog/text/parser.h"
 
 #include "base/nearest.h"
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
-#include "prog/core/fit.h"
-#include "prog/core/squashed.h"
+#include "prog/core/limits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -167,7 +167,7 @@ static bool parse_buffer(struct parser *parser, struct arg *arg, bool alone)
 static bool parse_pointee(struct parser *parser, struct arg *pointee)
 {
 	if (scanner_accept_word(parser->scanner, "ANY")) {
-		arg_init(parser->prog, pointee, &squashed_type, DIR_IN);
+		arg_init(parser->prog, pointee, &any_type, DIR_IN);
 		return scanner_expect(parser->scanner, '=') && parse_arg(parser, pointee);
 	}
 	if (pointee->type->kind == TYPE_BUFFER && scanner_at_bytes(parser->scanner))
@@ -204,7 +204,7 @@ static bool parse_struct(struct parser *parser, struct arg *arg)
 		return false;
 	arg_make_fields(parser->prog, arg);
 	if (parser->prog->exhausted)
-		return scanner_fail(scanner, scanner->at, FIT_TOO_LARGE);
+		return scanner_fail(scanner, scanner->at, LIMIT_TOO_LARGE);
 	for (size_t i = 0; i < arg->count; i++) {
 		struct arg *field = &arg->children[i];
 
@@ -282,7 +282,7 @@ static bool parse_array(struct parser *parser, struct arg *arg)
 
 		struct arg *element = append_element(parser->prog, arg);
 		if (!element)
-			return scanner_fail(scanner, scanner->at, FIT_TOO_LARGE);
+			return scanner_fail(scanner, scanner->at, LIMIT_TOO_LARGE);
 		if (*scanner->at == ']')
 			arg_set_default(parser->prog, element);
 		else if (!parse_arg(parser, element) || !parse_separator(parser, ']'))
@@ -367,13 +367,14 @@ bool parse_arg(struct parser *parser, struct arg *arg)
 	struct scanner *scanner = parser->scanner;
 	const char *start = scanner->at;
 
-	if (parser->depth > FIT_MAX_DEPTH)
-		return scanner_fail(scanner, start, FIT_TOO_DEEP);
+	if (parser->depth > LIMIT_DEPTH)
+		return scanner_fail(scanner, start, LIMIT_TOO_DEEP);
 	if (scanner_accept(scanner, '<') && !parse_definition(parser, arg))
 		return false;
 
 	parser->depth++;
 	bool parsed = parse_value(parser, arg);
 	parser->depth--;
-	return parsed && (!parser->prog->exhausted || scanner_fail(scanner, start, FIT_TOO_LARGE));
+	return parsed &&
+	       (!parser->prog->exhausted || scanner_fail(scanner, start, LIMIT_TOO_LARGE));
 }

@@ -1,6 +1,6 @@
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
-#include "prog/core/squashed.h"
 #include "prog/text/text.h"
 
 #include <inttypes.h>
@@ -144,7 +144,7 @@ static void print_group(struct printer *printer, const struct arg *arg)
 
 static void print_only_child(struct printer *printer, const struct arg *arg)
 {
-	if (arg_is_squashed(arg->children))
+	if (arg_is_any(arg->children))
 		g_string_append(printer->out, "=ANY");
 	else if (can_leave_out(printer, arg->children))
 		return;

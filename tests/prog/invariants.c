@@ -1,4 +1,4 @@
-#include "promises.h"
+#include "invariants.h"
 
 #include "prog/check/expect.h"
 #include "prog/core/arg.h"
@@ -159,7 +159,7 @@ static bool check_canary(const struct place *place, void *data)
 	return true;
 }
 
-void promises_assert_canaries(const struct prog *prog)
+void invariants_assert_canaries(const struct prog *prog)
 {
 	struct expectation expectations[WIRE_MAX_CALLS];
 
@@ -177,7 +177,7 @@ void promises_assert_canaries(const struct prog *prog)
 	}
 }
 
-void promises_assert(const struct prog *prog, const enum call_use *uses)
+void invariants_assert(const struct prog *prog, const enum call_use *uses)
 {
 	g_autofree struct result *results = results_list(prog);
 	struct audit audit = { .prog = prog, .results = results };
@@ -188,5 +188,5 @@ void promises_assert(const struct prog *prog, const enum call_use *uses)
 		walk_call(prog->calls[audit.index], check_arg, &audit);
 	}
 	check_wire(prog);
-	promises_assert_canaries(prog);
+	invariants_assert_canaries(prog);
 }

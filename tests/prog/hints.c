@@ -57,6 +57,6 @@ static void test_hint(const void *data)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	SAMPLE_ADD_CASES("/call_hints", cases, test_hint);
+	SAMPLE_ADD_CASES("/hints", cases, test_hint);
 	return g_test_run();
 }

@@ -1,4 +1,4 @@
-#include "prog/core/fit.h"
+#include "prog/core/limits.h"
 
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
@@ -36,7 +36,7 @@ static bool measure_arg(const struct place *place, void *data)
 	return true;
 }
 
-const char *fit_check(const struct prog *prog)
+const char *limits_check(const struct prog *prog)
 {
 	g_autofree struct result *results = results_list(prog);
 	struct measure measure = { .wire_size = sizeof(struct wire_program) };
@@ -55,11 +55,11 @@ const char *fit_check(const struct prog *prog)
 	}
 
 	if (measure.wire_size > WIRE_MAX_PROGRAM_SIZE)
-		return FIT_TOO_LARGE;
-	if (measure.values > FIT_MAX_VALUES)
-		return "the program has more than " G_STRINGIFY(FIT_MAX_VALUES) " values";
-	if (measure.depth > FIT_MAX_DEPTH)
-		return FIT_TOO_DEEP;
+		return LIMIT_TOO_LARGE;
+	if (measure.values > LIMIT_VALUES)
+		return "the program has more than " G_STRINGIFY(LIMIT_VALUES) " values";
+	if (measure.depth > LIMIT_DEPTH)
+		return LIMIT_TOO_DEEP;
 	if (slots >= WIRE_MAX_SLOTS)
 		return "the program keeps more than 255 results";
 	return NULL;

@@ -1,4 +1,4 @@
-/* Mutates the arguments of a call. */
+/* Mutates the arguments of a call. Generation does that too, to the calls that it repeats. */
 #pragma once
 #include "prog/generate/builder.h"
 
@@ -6,4 +6,4 @@
  * Changes one argument, or a few, of the call at @index, which may add makers before it. Returns
  * false if the call has nothing that may change.
  */
-bool alter_call(struct builder *builder, size_t index);
+bool mutate_args(struct builder *builder, size_t index);

@@ -5,9 +5,9 @@
 #pragma once
 #include "prog/core/tree.h"
 
-extern const struct type squashed_type;
+extern const struct type any_type;
 
-static inline bool arg_is_squashed(const struct arg *arg)
+static inline bool arg_is_any(const struct arg *arg)
 {
-	return arg->type == &squashed_type;
+	return arg->type == &any_type;
 }

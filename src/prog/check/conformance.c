@@ -1,20 +1,19 @@
-#include "prog/check/terms.h"
+#include "prog/check/conformance.h"
 
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
-#include "prog/core/squashed.h"
-#include "prog/generate/numbers.h"
 
 #include <string.h>
 
-struct review {
+struct checker {
 	/* By result id: its kind, or NULL if its number may name anything. */
 	const struct resource **kinds;
 	size_t id_limit;
 	bool racing; /* an async call may free any number at any time */
 
 	/* Of the call at hand. */
-	bool kept, bad_pointer;
+	bool conforms, bad_pointer;
 };
 
 static bool is_special_value(const struct arg *arg)
@@ -30,12 +29,12 @@ static bool is_special_value(const struct arg *arg)
 }
 
 /* The kind of the result that @arg passes on unchanged, or NULL. */
-static const struct resource *known_kind(const struct review *review, const struct arg *arg)
+static const struct resource *known_kind(const struct checker *checker, const struct arg *arg)
 {
-	return arg->addend || arg->divisor > 1 ? NULL : review->kinds[arg->uses];
+	return arg->addend || arg->divisor > 1 ? NULL : checker->kinds[arg->uses];
 }
 
-static bool number_keeps(const struct review *review, const struct place *place)
+static bool number_conforms(const struct checker *checker, const struct place *place)
 {
 	const struct arg *arg = place->arg;
 	const struct type *type = arg->type;
@@ -44,16 +43,16 @@ static bool number_keeps(const struct review *review, const struct place *place)
 		return true;
 	if (arg->uses)
 		return type->kind == TYPE_RESOURCE &&
-		       resource_is(known_kind(review, arg), type->resource);
+		       resource_is(known_kind(checker, arg), type->resource);
 	switch (type->kind) {
 	case TYPE_INT:
 		return type_allows(type, arg->value);
 	case TYPE_CONST:
 		return arg->value == type->constant.value;
 	case TYPE_FLAGS:
-		return number_is_of_flags(type, arg->value);
+		return type_allows_flags(type, arg->value);
 	case TYPE_LEN:
-		return arg->value == lengths_right(place);
+		return arg->value == lengths_expected(place);
 	case TYPE_RESOURCE:
 		return is_special_value(arg);
 	default:
@@ -61,17 +60,17 @@ static bool number_keeps(const struct review *review, const struct place *place)
 	}
 }
 
-static bool count_keeps(const struct type *type, uint64_t count)
+static bool count_conforms(const struct type *type, uint64_t count)
 {
 	return count >= type_fewest(type) && count <= type_most(type);
 }
 
-static bool buffer_keeps(const struct arg *arg)
+static bool buffer_conforms(const struct arg *arg)
 {
 	const struct type *type = arg->type;
 
 	if (!arg->data || !type->buffer.count)
-		return count_keeps(type, arg->size);
+		return count_conforms(type, arg->size);
 	for (size_t i = 0; i < type->buffer.count; i++) {
 		const struct bytes *value = &type->buffer.values[i];
 
@@ -81,42 +80,42 @@ static bool buffer_keeps(const struct arg *arg)
 	return false;
 }
 
-static bool review_arg(const struct place *place, void *data)
+static bool check_arg(const struct place *place, void *data)
 {
-	struct review *review = data;
+	struct checker *checker = data;
 	const struct arg *arg = place->arg;
 	const struct type *type = arg->type;
 
 	if (type_is_number(type))
-		review->kept &= number_keeps(review, place);
+		checker->conforms &= number_conforms(checker, place);
 	else if (arg->special)
-		review->bad_pointer |= arg->dir != DIR_OUT && (arg->value || !type->optional);
+		checker->bad_pointer |= arg->dir != DIR_OUT && (arg->value || !type->optional);
 	else if (type->kind == TYPE_VMA)
-		review->kept &= count_keeps(type, arg->size / WIRE_PAGE_SIZE);
+		checker->conforms &= count_conforms(type, arg->size / WIRE_PAGE_SIZE);
 	else if (type->kind == TYPE_BUFFER)
-		review->kept &= buffer_keeps(arg);
+		checker->conforms &= buffer_conforms(arg);
 	else if (type->kind == TYPE_ARRAY)
-		review->kept &= !arg_is_squashed(arg) && count_keeps(type, arg->count);
-	return review->kept;
+		checker->conforms &= !arg_is_any(arg) && count_conforms(type, arg->count);
+	return checker->conforms;
 }
 
 static bool note_result(const struct place *place, void *data)
 {
-	struct review *review = data;
+	struct checker *checker = data;
 
 	if (place->arg->defines)
-		review->kinds[place->arg->defines] = place->arg->type->resource;
+		checker->kinds[place->arg->defines] = place->arg->type->resource;
 	return true;
 }
 
-static void note_results(struct review *review, const struct call *call)
+static void note_results(struct checker *checker, const struct call *call)
 {
 	if (call->syscall->ret)
-		review->kinds[call->defines] = call->syscall->ret->resource;
-	walk_call(call, note_result, review);
+		checker->kinds[call->defines] = call->syscall->ret->resource;
+	walk_call(call, note_result, checker);
 }
 
-static void note_releases(struct review *review, const struct call *call)
+static void note_releases(struct checker *checker, const struct call *call)
 {
 	unsigned releases = call->syscall->releases;
 	bool any = releases & RELEASES_ANY;
@@ -128,34 +127,35 @@ static void note_releases(struct review *review, const struct call *call)
 			continue;
 		/* A number that was freed before may by now be that of any other result. */
 		if (arg->uses)
-			any |= !known_kind(review, arg);
+			any |= !known_kind(checker, arg);
 		else
 			any |= arg->type->kind != TYPE_RESOURCE || !is_special_value(arg);
-		review->kinds[arg->uses] = NULL;
+		checker->kinds[arg->uses] = NULL;
 	}
 	if (any)
-		memset(review->kinds, 0, review->id_limit * sizeof(const struct resource *));
-	review->racing |= any && call->async;
+		memset(checker->kinds, 0, checker->id_limit * sizeof(const struct resource *));
+	checker->racing |= any && call->async;
 }
 
-struct terms terms_review(const struct prog *prog)
+struct conformance conformance_check(const struct prog *prog)
 {
 	g_autofree const struct resource **kinds = g_new0(const struct resource *, prog->id_limit);
-	struct review review = { .kinds = kinds, .id_limit = prog->id_limit };
-	struct terms terms = { 0 };
+	struct checker checker = { .kinds = kinds, .id_limit = prog->id_limit };
+	struct conformance conformance = { 0 };
 
 	for (size_t i = 0; i < prog->length; i++) {
 		const struct call *call = prog->calls[i];
 
-		review.kept = true;
-		review.bad_pointer = false;
-		walk_call(call, review_arg, &review);
-		terms.kept |= (uint64_t)review.kept << i;
-		terms.bad_pointers |= (uint64_t)review.bad_pointer << i;
+		checker.conforms = true;
+		checker.bad_pointer = false;
+		walk_call(call, check_arg, &checker);
+		conformance.conforms |= (uint64_t)checker.conforms << i;
+		conformance.bad_pointers |= (uint64_t)checker.bad_pointer << i;
 		if (call->syscall->releases)
-			note_releases(&review, call);
-		if (call->syscall->make_count && review.kept && !call->async && !review.racing)
-			note_results(&review, call);
+			note_releases(&checker, call);
+		if (call->syscall->make_count && checker.conforms && !call->async &&
+		    !checker.racing)
+			note_results(&checker, call);
 	}
-	return terms;
+	return conformance;
 }

@@ -1,4 +1,4 @@
-#include "prog/core/squashed.h"
+#include "prog/core/any.h"
 
 /* Any number can take a result. Without one, it is -1. */
 #define RESULT(bytes, how, unit)                                                                   \
@@ -29,6 +29,6 @@ static const struct type piece = { .kind = TYPE_UNION,
 				   .align = 1,
 				   .record = { options, G_N_ELEMENTS(options) } };
 
-const struct type squashed_type = {
+const struct type any_type = {
 	.kind = TYPE_ARRAY, .name = "array", .varlen = true, .align = 1, .element = &piece
 };

@@ -1,36 +1,24 @@
-#include "prog/mutate/alter.h"
+#include "prog/generate/mutate_args.h"
 
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
-#include "prog/core/walk.h"
 #include "prog/generate/buffers.h"
 #include "prog/generate/fill.h"
 #include "prog/generate/numbers.h"
-#include "prog/generate/random.h"
 
-/* Mutation does not grow an array past this. */
-#define MAX_ELEMENTS 32
-
-struct victim {
-	struct rng *rng;
-	uint64_t total;
-	struct arg *arg;
-	unsigned depth;
-};
-
-static unsigned buffer_worth(const struct arg *arg)
+static unsigned buffer_weight(const struct arg *arg)
 {
 	const struct type *type = arg->type;
 
 	if (arg->dir == DIR_OUT)
-		return type->varlen ? 4 : 0;
+		return type->varlen ? OUTPUT_WEIGHT : 0;
 	if (type->buffer.kind == BUFFER_BLOB)
-		return type->varlen || type->size ? 10 : 0;
-	return type->buffer.count == 1 ? 0 : 6;
+		return type->varlen || type->size ? BLOB_WEIGHT : 0;
+	return type->buffer.count == 1 ? 0 : STRING_WEIGHT;
 }
 
 /* How likely a change to @arg is to lead somewhere new. */
-static unsigned worth(const struct arg *arg)
+static unsigned mutation_weight(const struct arg *arg, void *data G_GNUC_UNUSED)
 {
 	const struct type *type = arg->type;
 
@@ -38,41 +26,30 @@ static unsigned worth(const struct arg *arg)
 		return 0;
 	switch (type->kind) {
 	case TYPE_INT:
-		return type->ranged && type->min == type->max ? 0 : 8;
+		return type->ranged && type->min == type->max ? 0 : VALUE_WEIGHT;
 	case TYPE_FLAGS:
-		return 12;
+		return SELECTOR_WEIGHT;
 	case TYPE_LEN:
 	case TYPE_PROC:
-		return 2;
+		return LINK_WEIGHT;
 	case TYPE_RESOURCE:
-		return type->min < type->max ? 8 : 2;
+		return type->min < type->max ? VALUE_WEIGHT : LINK_WEIGHT;
 	case TYPE_VMA:
-		return 8;
+		return VALUE_WEIGHT;
 	case TYPE_PTR:
-		return arg->special ? 8 : 1;
+		return arg->special ? VALUE_WEIGHT : POINTER_WEIGHT;
 	case TYPE_BUFFER:
-		return buffer_worth(arg);
+		return buffer_weight(arg);
 	case TYPE_ARRAY:
-		return type_fewest(type) == type_most(type) ? 0 : 8;
+		return type_fewest(type) == type_most(type) ? 0 : VALUE_WEIGHT;
 	case TYPE_UNION:
-		return type->record.count > 1 && arg->dir != DIR_OUT ? 12 : 0;
+		return type->record.count > 1 && arg->dir != DIR_OUT ? SELECTOR_WEIGHT : 0;
 	default:
 		return 0;
 	}
 }
 
-static bool offer_arg(const struct place *place, void *data)
-{
-	struct victim *victim = data;
-
-	if (random_reservoir(victim->rng, &victim->total, worth(place->arg))) {
-		victim->arg = place->arg;
-		victim->depth = place->depth;
-	}
-	return true;
-}
-
-static void alter_array(struct builder *builder, struct arg *array, unsigned depth)
+static void mutate_array(struct builder *builder, struct arg *array, unsigned depth)
 {
 	struct rng *rng = builder->rng;
 	struct arg *old = array->children;
@@ -92,8 +69,8 @@ static void alter_array(struct builder *builder, struct arg *array, unsigned dep
 	}
 }
 
-/* Works on a copy, since the inventory may point to @arg and must not see it half made. */
-static void alter_arg(struct builder *builder, struct arg *arg, unsigned depth)
+/* Works on a copy, since the pool may point to @arg and must not see it half made. */
+static void mutate_arg(struct builder *builder, struct arg *arg, unsigned depth)
 {
 	const struct type *type = arg->type;
 	struct rng *rng = builder->rng;
@@ -119,7 +96,7 @@ static void alter_arg(struct builder *builder, struct arg *arg, unsigned depth)
 		buffer_mutate(builder, &copy);
 		break;
 	case TYPE_ARRAY:
-		alter_array(builder, &copy, depth);
+		mutate_array(builder, &copy, depth);
 		break;
 	case TYPE_UNION:
 		arg_make_option(builder->prog, &copy,
@@ -137,37 +114,36 @@ static void alter_arg(struct builder *builder, struct arg *arg, unsigned depth)
 	*arg = copy;
 }
 
-bool alter_call(struct builder *builder, size_t index)
+bool mutate_args(struct builder *builder, size_t index)
 {
 	struct call *call = builder->prog->calls[index];
-	bool found = false, skew = false, reshaped = false;
+	bool found = false, corrupt = false, reshaped = false;
 
-	if (chooser_use(builder->choice_table, call->syscall) == CALL_UNUSED)
+	if (choice_table_use(builder->table, call->syscall) == CALL_UNUSED)
 		return false;
 	builder_begin(builder, call->syscall, index);
 	do {
-		struct victim victim = { .rng = builder->rng };
+		struct place picked = builder_pick_arg(builder, call, mutation_weight, NULL);
 
-		walk_call(call, offer_arg, &victim);
-		if (!victim.arg)
+		if (!picked.arg)
 			break;
 		found = true;
 
-		enum type_kind kind = victim.arg->type->kind;
+		enum type_kind kind = picked.arg->type->kind;
 		if (kind == TYPE_LEN)
-			skew = true;
+			corrupt = true;
 		else
-			alter_arg(builder, victim.arg, victim.depth);
+			mutate_arg(builder, picked.arg, picked.depth);
 		if (kind >= TYPE_VMA) {
 			reshaped = true;
-			inventory_take(&builder->inventory, builder->prog);
+			value_pool_rebuild(&builder->pool, builder->prog);
 		}
-	} while (rng_one_in(builder->rng, 3));
+	} while (rng_one_in(builder->rng, MUTATE_AGAIN_ONE_IN));
 
 	/* A wrong length may be why the program was kept, so it stays until a size changes. */
-	if (reshaped || skew)
+	if (reshaped || corrupt)
 		lengths_fix(call);
-	if (skew)
-		builder_skew_length(builder, call);
+	if (corrupt)
+		builder_corrupt_length(builder, call);
 	return found;
 }
