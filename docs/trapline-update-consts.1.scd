@@ -2,7 +2,7 @@ trapline-update-consts(1)
 
 # NAME
 
-trapline-update-consts - write the constants of a description, from its C headers
+trapline-update-consts - take the constants of a description from C headers
 
 # SYNOPSIS
 
@@ -10,11 +10,9 @@ trapline-update-consts - write the constants of a description, from its C header
 
 # DESCRIPTION
 
-Each _FILE_ is a description for *trapline --catalog*, or a folder of them. This
-writes _FILE_.const beside it, with the value of each constant and system call
-that it names. The values come from its *include* and *define* lines, by way of the
-C compiler. Nothing that is compiled is run. A constant that the built-in catalog
-has, such as AT_FDCWD, needs no header.
+A description for *trapline --catalog* can use constants from C headers, such as
+the numbers of a driver's ioctls. This command looks up their values, and writes
+them to a file that trapline reads along with the description.
 
 ```
 $ head -1 frob.txt
@@ -23,32 +21,48 @@ $ trapline-update-consts -I ~/frob/include frob.txt
 wrote frob.txt.const
 ```
 
+Each _FILE_ is a description, or a folder of descriptions. The command writes
+_FILE_.const beside each one, with the value of every constant and system call that
+the description names.
+
+It finds the values by passing the description's *include* and *define* lines to the
+C compiler. It never runs what it compiles. You do not need a header for a constant
+that the built-in catalog already has, such as AT_FDCWD.
+
 # OPTIONS
 
 *-I* _DIR_
-	Look for headers here too. The folder of _FILE_ is always searched.
+	Also look for headers in _DIR_. The folder that holds _FILE_ is always searched.
 
 *--headers* _DIR_
-	Use this output of *make headers_install*, and not the system's headers.
+	Use the kernel headers in _DIR_ instead of the system's. _DIR_ is the output of
+	*make headers_install*.
 
 *--kernel* _SOURCE_DIR_
-	Take the headers from this kernel tree. It needs make and rsync.
+	Use the headers of this kernel source tree. This needs make and rsync.
 
 *--with-32*
-	Add the values for *trapline -a 32*. It needs the 32-bit libc headers.
+	Also write the 32-bit values, which *trapline fuzz -a 32* uses. This needs the
+	32-bit libc headers.
 
 *--check*
-	Write nothing, and say which files are out of date.
+	Write nothing, and only say which .const files are out of date.
 
 # EXIT STATUS
 
-0 if all is well, 1 if *--check* finds a file out of date, and 2 for wrong usage or
-a description that does not compile. After a 2, no file has changed.
+*0*
+	The files were written, or are up to date.
+
+*1*
+	*--check* found a file that is out of date.
+
+*2*
+	The usage was wrong, or a description did not compile. No file has been changed.
 
 # ENVIRONMENT
 
 *CC*
-	The C compiler, which must target x86-64. The default is cc.
+	The C compiler to use, which must target x86-64. The default is cc.
 
 # SEE ALSO
 

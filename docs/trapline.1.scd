@@ -2,7 +2,7 @@ trapline(1)
 
 # NAME
 
-trapline - fuzz a Linux kernel's system calls, and gate a program's
+trapline - fuzz a Linux kernel's system calls, and check those that a program makes
 
 # SYNOPSIS
 
@@ -21,457 +21,541 @@ trapline - fuzz a Linux kernel's system calls, and gate a program's
 
 # DESCRIPTION
 
+trapline has two halves. *trapline fuzz* boots a kernel in QEMU guests, runs generated
+system calls in them, and turns each crash into a report and a reproducer.
+*trapline gate* traces an ordinary program, and fails if the program's system calls
+break the rules that you give.
+
+```
+trapline fuzz ~/linux -t 10m
+trapline repro trapline.out/crashes/NAME ~/linux
+trapline gate --preset dry-run -- ./install.sh --dry-run
+```
+
+The fuzzer keeps its corpus, coverage and crashes in a folder, which is called a
+_campaign_. The system calls that it knows are described in its _catalog_. A _worker_
+is a process in a guest that makes the calls.
+
 _KERNEL_ is an x86-64 bzImage or vmlinuz, a unified kernel image, a kernel build
-folder, a kernel package (.deb, .rpm or Arch's), or a folder of packages, packed
-or not. The other packages of a split kernel are found beside the one that you
-give. Left out, it is the build folder that you are in, else for *repro* the
-crash's own kernel, else Debian's cloud kernel, which is fetched on first use.
-See docs/kernels.md.
+folder, a kernel package (.deb, .rpm or Arch's), or a folder of packed or unpacked
+packages. If a kernel is split into several packages, give any one of them, and
+trapline finds the others beside it. See docs/kernels.md.
 
-_SUBJECT_ is *--* _COMMAND_..., or *--attach* _PID_ [*--* _LOAD_COMMAND_...], or
-*--from* _STRACE_LOG_...
+If you leave _KERNEL_ out, trapline uses the kernel build folder that you are in.
+Outside a build folder, *repro* uses the kernel that the crash was found on. Otherwise
+the default is Debian's cloud kernel, which is downloaded on first use.
 
-Results go to stdout, and progress to stderr. Durations read 90, 90s, 10m or 2h.
-Options that take a list can be repeated, or take commas. A comma in the name of
-a file that exists is part of the name. Every command takes *-h* and *--help*,
-and *trapline --version* prints the version.
+_SUBJECT_ is the program to judge, in one of three forms:
+
+- *--* _COMMAND_... launches a command.
+- *--attach* _PID_ [*--* _LOAD_COMMAND_...] attaches to a running process, and can run a
+  command that puts load on it.
+- *--from* _STRACE_LOG_... reads what strace recorded earlier.
+
+Results go to stdout, and progress goes to stderr. Write a duration as 90, 90s, 10m or
+2h. To give an option a list, repeat the option or separate the items with commas. If
+a file with a comma in its name exists, the comma is taken as part of that name. Every
+command takes *-h* and *--help*, and *trapline --version* prints the version.
 
 # COMMANDS
 
 *fuzz*
-	Runs a campaign until the time is up, or Ctrl-C, SIGTERM or SIGHUP. The
-	campaign is saved every second. Each distinct crash gets a folder, and one
-	more guest makes its reproducer meanwhile.
+	Fuzzes a kernel until the time is up, or until it gets Ctrl-C, SIGTERM or SIGHUP.
+	It saves the campaign every second. Each distinct crash gets a folder, and an
+	extra guest makes the reproducer while fuzzing goes on. See docs/crashes.md.
 
 *run*
-	Runs each program of a file once in a new guest, and prints it with each
-	call's result as a comment. A blocked call gets 1.2 seconds. With
-	*--coverage*, it also counts each call's edges. With *--watch*, it shows what
-	each watch read during the call. The file may be a log of syzkaller's; it
-	exits 3 if only part of that could run.
+	Runs each program in a file once, in a new guest, and prints the program with each
+	call's result as a comment. A call that blocks is interrupted after 1.2 seconds.
+	With *--coverage*, it also counts the edges that each call covered. With *--watch*,
+	it shows the values that each watch read during each call.
+
+	The file may also be a log from syzkaller. If only some of the log's programs
+	could run, the exit status is 3. See docs/programs.md.
 
 *repro*
-	Runs a crash folder's reproducer, or if it has none its recent programs, with
-	the folder's guest options, modules and descriptions. It exits 1 at the first
-	report, and 3 if it saw none but none could have shown. An option replaces the
-	folder's; a module or description replaces the one of its name.
+	Checks whether a crash still happens. It runs the reproducer in a crash folder, or
+	the folder's recent programs if there is no reproducer. It exits with 1 at the
+	first kernel report. It exits with 3 if it saw no report but the test proves
+	nothing, for example because this kernel lacks the check that found the bug.
+
+	The guest options, modules and descriptions come from the folder. An option that
+	you give overrides the folder's. A module or description that you give replaces
+	the one with the same name.
 
 *triage*
-	Prints each report in a saved log, under its title, and exits 1 if there is
-	one. The log may be a console's, or from dmesg, journalctl, syslog,
-	netconsole, pstore or a mail; - is stdin. It may have up to 64 MiB. Of more
-	than 1,000 reports, the first of each title is printed.
-	_KERNEL_, *--vmlinux* and *--module* add source lines. It fetches and boots
-	nothing. With *--json* it prints a list of objects with title, kind and
-	report.
+	Prints each kernel report in a saved log under its title, and exits with 1 if it
+	finds any. The log may come from a console, dmesg, journalctl, syslog, netconsole,
+	pstore or a mail. Give - to read stdin. A log may be up to 64 MiB. If it holds
+	more than 1,000 reports, only the first with each title is printed.
+
+	Give _KERNEL_, *--vmlinux* or *--module* to add source lines to the reports.
+	*triage* never downloads or boots a kernel. With *--json*, it prints a list of
+	objects with the keys title, kind and report. See docs/titles.md.
 
 *report*
-	Prints a campaign, which may be running. _DIR_ is trapline.out if left out.
+	Prints the figures, crashes and coverage of the campaign in _DIR_, which is
+	trapline.out by default. The campaign may still be running.
 
 *merge*
-	Adds the programs and crashes of each _FROM_DIR_, which may be running, to
-	_INTO_DIR_, which is made if there is none. Coverage comes along if they had
-	the same kernel, and no focus or watch. Merging again changes nothing.
+	Adds the programs and crashes of each _FROM_DIR_ to the campaign _INTO_DIR_, which
+	it creates if necessary. A _FROM_DIR_ may still be running. Coverage is merged too
+	if the campaigns had the same kernel and used no focus or watch. Merging the same
+	campaigns again changes nothing.
 
 *list*
-	Prints the catalog's calls, ioctls or groups, or the workloads, one name a
-	line.
+	Prints the catalog's calls, ioctls or groups, or the built-in seed programs
+	(workloads), with one name on each line.
 
 *kernel fetch*
-	Downloads Debian's cloud kernel with apt into the cache, unless it is there,
-	and prints its path. It needs no root and installs nothing. With *--update*
-	it gets the newest one.
+	Prints the path of Debian's cloud kernel. If the kernel is not in the cache yet,
+	it downloads it with apt first. This needs no root, and installs nothing. With
+	*--update*, it downloads the newest version.
 
 *kernel config*
-	Prints a fragment of kernel options for a build with KCOV, KASAN, lockdep and
-	fault injection.
+	Prints a config fragment for building a kernel with KCOV, KASAN, lockdep and fault
+	injection.
 
 *doctor*
-	Tries QEMU, KVM, the coverage plugin, the cache, a boot of _KERNEL_, its
-	snapshot, the C compiler and the gate's tracers, and says how to mend what
-	fails. It exits 3 if fuzzing would not work.
+	Checks what works on this machine, and says how to fix what does not. It tries
+	QEMU, KVM, the coverage plugin, the cache, booting _KERNEL_ and taking a snapshot
+	of it, the C compiler, and the gate's tracers. It exits with 3 if fuzzing would
+	not work.
 
 *gate*
-	Watches _SUBJECT_, with its threads, children and daemons, and judges it by
-	the rules that are given. With no rule and no policy, it counts the calls. Rules
-	that could not fail are refused.
+	Traces _SUBJECT_, including its threads, children and daemons, and judges it by
+	the rules that you give. With no rule and no policy, it only counts the calls. It
+	refuses a set of rules that no run could fail. See docs/gating.md.
 
-	A failed allowlist, denial or budget says what the first calls were on, and
-	gives their user stacks. Symbols are read from the program's files and from
-	/usr/lib/debug, never from the network.
+	When an allowlist, a denial or a budget fails, the report shows what the first
+	offending calls operated on, and their user-space stacks. Symbols come from the
+	program's own files and from /usr/lib/debug, and never from the network.
 
 *record*
-	Writes a commented policy that allows what a good run did, with budgets for the
-	open and accept families.
+	Traces a good run of _SUBJECT_, and writes a commented policy that allows what the
+	run did. The policy includes budgets for the open and accept families of calls.
 
-	A load is run once to warm the server up, and then three times for the budgets.
-	An HTTP load whose opens are uneven is measured again, with about 1,000 requests.
-	The idle server is then watched for periodic work: until no new kind of call has
-	come for 11 seconds and each thread that sleeps for up to 30 seconds has woken, or
-	if it was launched, 2 and 10 seconds. *--watch* _DURATION_ sets that time instead.
+	If there is a load, *record* runs it once to warm the server up, and three more
+	times to measure the budgets. If the number of opens under an HTTP load is uneven,
+	it measures again with about 1,000 requests.
 
-	With *--preset dry-run* it writes what the run must be allowed to write, talk to
-	and change, and no allowlist. If the run wrote files and changed nothing else, it
-	is run a second time, to see which names change.
+	It then goes on tracing the idle server, to catch periodic work. For an attached
+	server, it waits until no new kind of call has appeared for 11 seconds, and until
+	every thread that sleeps for up to 30 seconds has woken. For a launched server,
+	these times are 2 and 10 seconds. To set the length of this wait yourself, give
+	*--watch* _DURATION_.
 
-	With *--merge* it adds what the run needs to the policy that *-o* names, budgets
-	included, says what it added, and leaves the other lines as they are.
+	With *--preset dry-run*, it writes no allowlist. It records instead what the run
+	must be allowed to write, talk to and change. If the run wrote files and changed
+	nothing else, *record* runs it a second time, to see which parts of the file names
+	vary.
 
-	*--diff* _POLICY_ writes no policy, and prints a line for each difference: + for
-	what the policy lacks, - for what the run did not use, and ~ for a budget that
-	moved. It exits with 1 if the run needs more than the policy allows.
+	With *--merge*, it adds whatever the run needs, including budgets, to the policy
+	that *-o* names. It says what it added, and leaves the other lines alone.
 
-	*--program* _FILE_ also writes the run's calls there, as seeds for *fuzz*. It
-	uses ptrace, or the log. The file holds up to 256 bytes of each write.
+	With *--diff* _POLICY_, it writes no policy, and prints how the run differs from
+	_POLICY_. A line starts with + for something that the policy lacks, with - for
+	something that the run did not use, and with ~ for a budget that has changed. It
+	exits with 1 if the run needs more than the policy allows.
+
+	With *--program* _FILE_, it also writes the run's calls to _FILE_, as seeds for
+	*fuzz*. It gets the calls through ptrace, or from the strace log. The file contains
+	up to 256 bytes of the data of each write. See docs/services.md.
 
 *export*
-	Writes a policy's rules on calls and their arguments as the seccomp profile of an
-	OCI runtime, a systemd drop-in, or a compiled filter such as *bwrap --seccomp*
-	takes. See EXPORTS in *trapline-policy*(5).
+	Converts a policy's rules on calls and their arguments into a seccomp filter. The
+	output is a profile for an OCI runtime, a systemd drop-in, or a compiled filter
+	such as *bwrap --seccomp* takes. See EXPORTS in *trapline-policy*(5).
 
 # OPTIONS OF FUZZ
 
 *-w*, *--workdir* _DIR_
-	The campaign; trapline.out by default. The same one resumes. A second
-	process on it is refused.
+	Keep the campaign in _DIR_. The default is trapline.out. If _DIR_ already holds a
+	campaign, it is resumed. Only one process at a time can fuzz in a campaign.
 
 *--sync* _DIR_
-	Trade programs and crashes, every 3 seconds, with every campaign that uses
-	this folder. It may be on NFS. A crash from there does not change the exit
-	status. See docs/scaling.md.
+	Every 3 seconds, exchange programs and crashes with the other campaigns that use
+	_DIR_. The folder may be on NFS. A crash that comes from another campaign does not
+	affect the exit status. See docs/scaling.md.
 
 *-t*, *--time* _DURATION_
-	Wall time from the command's start. A guest that hangs or dies just before
-	the end gets up to a minute more, to be judged.
+	Stop after this much wall time, counted from the start of the command. If a guest
+	hangs or dies just before the end, trapline may take up to a minute more to decide
+	whether that is a bug.
 
 *-N*, *--max-calls* _N_
-	Stop fuzzing after the program that makes call number _N_. Reproducers are
-	still made.
+	Stop fuzzing after the program that makes call number _N_. Any reproducers are
+	still finished.
 
 *--stop-on-crash*
-	Stop at the first crash, once its reproducer is made.
+	Stop at the first crash, once its reproducer has been made.
 
 *--ignore* _PATTERN_
-	Leave out crashes whose title holds a match for _PATTERN_, as a glob or as a
-	regular expression.
+	Leave out any crash whose title contains a match for _PATTERN_. The pattern is
+	tried both as a glob and as a regular expression.
 
 *--no-repro*
-	File crashes, and leave their reproducers to a later run.
+	Save crashes, but leave their reproducers for a later run to make.
 
 *--http* [_ADDR_:]_PORT_
-	Serve a live dashboard, on loopback unless _ADDR_ is given. Port 0 picks one.
+	Serve a live dashboard. It listens on loopback unless you give _ADDR_. Port 0 picks
+	a free port. See docs/pages.md.
 
 *-j*, *--guests* _N_
-	Guests to run at once; 1 by default. Each keeps one core busy for each of
-	its processors.
+	Run _N_ guests at once. The default is 1. Each processor of each guest keeps one
+	host core busy.
 
 *-s*, *--seed* _N_
-	Seed of the random choices. It fixes what *--dry-run* prints. A real run
-	also depends on timing.
+	Seed the random choices with _N_. The same seed always gives the same *--dry-run*
+	output. A real run also depends on timing, so it does not repeat exactly.
 
 *--seeds* _FILE_|_DIR_
-	Programs to run first, whatever calls are chosen. Those that reach new code
-	join the corpus. A file whose name ends in .db is read as syzkaller's
-	corpus.db, and its logs are read too. Programs with a call that the catalog
-	lacks are counted and passed over; it is an error if none is left.
+	Run these programs first, even if their calls are not among the chosen ones. Those
+	that reach new code join the corpus. A file whose name ends in .db is read as a
+	syzkaller corpus.db, and syzkaller's logs are accepted too. A program that uses a
+	call which the catalog lacks is skipped and counted. It is an error if all of them
+	are skipped.
 
 *--no-workloads*
-	Start from no built-in programs. Otherwise those run first whose calls are
-	all chosen.
+	Do not run the built-in seed programs. By default, each of them runs at the start
+	if all of its calls are chosen.
 
 *-r*, *--random* _N_
-	Only _N_ of the chosen system calls, each with its variants. *--seed* fixes
-	which, and they are printed.
+	Pick _N_ of the chosen system calls at random, and fuzz only those, with their
+	variants. trapline prints the ones that it picked. The same *--seed* picks the same
+	calls.
 
 *-V*, *--victims* _PATH_
-	Of the guest's /dev, /proc and /sys, open only this device or file, or those
-	in this folder, and write to them too. Files that would only stop the guest
-	are left out. If a module makes the device, give *--module* too.
+	Of all the files in the guest's /dev, /proc and /sys, open only _PATH_, or the
+	files under it if it is a folder. Programs then write to these files as well as
+	reading them. Files that would merely stop the guest are left out. If a module
+	creates the device, give *--module* too.
 
 *--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
-	Steer to some functions: those that match a glob, those of a source file, or
-	those that a patch changes. With no weight, only their coverage is signal.
-	With one, from 1 to 1000, it counts so many times as much as the rest of the
-	kernel. Files and patches need DWARF. See docs/steering.md.
+	Concentrate on the functions that match a glob, that are in a source file, or that
+	a patch changes. Without a weight, only coverage in these functions counts. With a
+	weight, from 1 to 1000, it counts that many times as much as coverage in the rest
+	of the kernel. A file or a patch needs DWARF. See docs/steering.md.
 
 *--watch* _FUNCTION_:_EXPR_[,_EXPR_...]|_SET_|auto|none
-	Steer by kernel state too: values read through the function's arguments, as
-	in 'tcp_sendmsg_locked:sk->sk_state'. The sets are tcp, udp and unix. *auto*
-	chooses the fields, and prints its choice; *none* cancels the watches before
-	it. The kernel needs BTF and kprobes. See docs/steering.md.
+	Also keep the programs that put the kernel in a new state. The state is read
+	through a function's arguments, as in 'tcp_sendmsg_locked:sk->sk_state'. _SET_ is a
+	ready-made set of watches: tcp, udp or unix. *auto* lets trapline choose the fields
+	and print its choice. *none* cancels the watches given before it. The kernel needs
+	BTF and kprobes. See docs/steering.md.
 
 *--dry-run*
-	Print 100 generated programs, or *-N* calls, and start no guest.
+	Print generated programs, and start no guest. It prints 100 programs, or enough to
+	make the number of calls given with *-N*.
 
 *--json*
-	Print the result as one JSON object. Beyond the keys of *report*, it has this
-	run's *strategies* and *restart_seconds*.
+	Print the result as one JSON object. It has the keys of *report --format json*,
+	plus *strategies* and *restart_seconds* for this run.
 
 # CHOOSING CALLS
 
-These apply to *fuzz* and *list*; the last three also to *run* and *repro*.
+These options apply to *fuzz* and *list*. The last three also apply to *run* and *repro*.
 
 *-c*, *--call* _GLOB_
-	Only these calls. A glob matches whole names, with their letter case, as in
-	'ioctl$TUN\*'. A bare name takes all its variants. If the chosen calls need
-	a resource that none of them makes, a call that makes it is added, and named.
+	Use only the matching calls. The glob must match the whole name, in the same letter
+	case, as in 'ioctl$TUN\*'. A name without a $ matches all the variants of that
+	system call. If the chosen calls need a resource, such as a socket, that none of
+	them makes, trapline adds a call that makes it and tells you which.
 
 *-g*, *--group* _NAME_
-	Only this group's calls, and those of *-c*.
+	Use only the calls in this group, plus any that *-c* matches. *trapline list groups*
+	prints the groups.
 
 *-x*, *--exclude* _GLOB_
-	Never these calls.
+	Never use the matching calls.
 
 *-P*, *--domain* _NAME_; *-E*, *--exclude-domain* _NAME_
-	Make sockets only of this family, or none of it. _NAME_ is as in PF_INET6,
-	AF_INET6 or inet6. Calls that are not about sockets stay chosen.
+	With *-P*, make sockets of this family only. With *-E*, make no sockets of this
+	family. Write _NAME_ as PF_INET6, AF_INET6 or inet6. Calls that have nothing to do
+	with sockets are not affected.
 
 *--policy* _FILE_
-	Only the system calls that this policy of *gate* allows and does not deny.
-	A description that fixes a forbidden socket family or ioctl is left out.
-	Such calls are taken out of the seeds too. Calls on descriptors that only those
-	could make are left out.
+	Use only the system calls that this *gate* policy allows and does not deny. A
+	variant that is tied to a forbidden socket family or ioctl is left out too, and so
+	is a call that needs a descriptor which only forbidden calls can make. Forbidden
+	calls are also removed from the seeds. See docs/services.md.
 
 *--catalog* _FILE_|_DIR_
-	More descriptions, in syzlang. Each file is a group of its own name.
+	Add descriptions of calls, written in syzlang. The calls of each file form a group
+	with the file's name. See docs/descriptions.md.
 
 *--no-builtin-catalog*
-	Use only those.
+	Use only the descriptions given with *--catalog*.
 
 *-a*, *--arch* 32|64
-	The kernel's entry to call through; 64 by default. 32 has the numbers and the
-	layouts of i386, and its own calls, such as socketcall and ipc. It needs
-	CONFIG_IA32_EMULATION.
+	Make the calls through the kernel's 32-bit or 64-bit entry. The default is 64. With
+	32, calls have the numbers and struct layouts of i386, and its extra calls, such as
+	socketcall and ipc, are included. The kernel then needs CONFIG_IA32_EMULATION.
 
 # GUEST OPTIONS
 
-These apply to *fuzz*, *run*, *repro* and *doctor*.
+These options apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--vmlinux* _FILE_
-	The kernel's symbols and debug information, if they are kept apart from the
-	image: a vmlinux, which may be compressed, or the debug package that holds
-	it. One of another build is refused.
+	Read the kernel's symbols and debug information from _FILE_, if they are kept apart
+	from the image. _FILE_ is a vmlinux, which may be compressed, or a debug package.
+	A file from a different build is refused.
 
 *--module* _FILE_|_NAME_
-	Load it in the guest, with its hard and soft dependencies, and cover its
-	code. A name is looked up in the kernel's own modules. A file's dependencies
-	are looked for beside it first. The modules that the catalog's calls need
-	load unasked.
+	Load this module in the guest, along with its hard and soft dependencies, and
+	collect coverage from it. A _NAME_ is looked up among the kernel's own modules. The
+	dependencies of a _FILE_ are looked for beside it first. You need not name the
+	modules that the catalog's calls need, because trapline loads those by itself.
 
 *--coverage* auto|emulator|kcov|none
-	auto is kcov if the kernel has it, else emulator. With none, programs are
-	only generated, and the corpus is neither used nor added to.
+	Choose where coverage comes from. auto uses KCOV if the kernel has it, and otherwise
+	QEMU's emulator. With none, trapline only generates new programs, and neither uses
+	the corpus nor adds to it.
 
 *--accel* auto|kvm|tcg
-	auto is kvm if a trial start works and the coverage does not need the
-	emulator. Otherwise it is tcg, and says why.
+	Choose between KVM and QEMU's emulator, TCG. auto uses KVM if a trial start works
+	and the coverage does not come from the emulator. Otherwise it uses TCG, and says
+	why.
 
 *--checks* default|all|none
-	The debug checks that a kernel can turn on at boot. default is red zones and
-	poison for kmalloc, and full preemption. all adds every other cache, KFENCE
-	and the checks of pages, and is much slower.
+	Choose which of the kernel's debug checks to turn on at boot. default gives kmalloc
+	memory red zones and poison, and turns on full preemption. all extends the checks
+	to every slab cache, and adds KFENCE and the checks on pages. It is much slower.
 
 *--sandbox* root|userns|nobody
-	Who makes the calls; root by default. nobody is user 65534 with no
-	capability. userns is that user with every capability in user, network, IPC
-	and UTS namespaces of its own.
+	Choose who makes the calls. The default is root. nobody is user 65534 with no
+	capabilities. userns is the same user, with all capabilities inside its own user,
+	network, IPC and UTS namespaces.
 
 *-T*, *--taint* _FLAGS_
-	The taint flags that are a finding if they come up with no report: the
-	kernel's names or letters, all or none. The default is
-	MACHINE_CHECK,BAD_PAGE,DIE,WARN,SOFTLOCKUP.
+	Count it as a crash if the kernel sets one of these taint flags without printing a
+	report. Give the kernel's names or letters for the flags, or all, or none. The
+	default is MACHINE_CHECK,BAD_PAGE,DIE,WARN,SOFTLOCKUP.
 
 *-C*, *--children* _N_
-	Workers in each guest, from 1 (the default) to 64.
+	Run _N_ workers in each guest, from 1 to 64. The default is 1.
 
 *--cpus* _N_
-	Processors in each guest; 1 by default.
+	Give each guest _N_ processors. The default is 1.
 
 *--memory* _SIZE_
-	Memory of each guest, such as 512M; 1G by default.
+	Give each guest this much memory, such as 512M. The default is 1G.
 
 *--append* _ARGS_
-	More kernel arguments, split as a shell would. They follow trapline's own.
-	_MODULE_._NAME_=_VALUE_ sets a module's parameter, as it does for modprobe.
+	Add arguments to the kernel's command line, after trapline's own. _ARGS_ is split
+	into words as a shell would split it. _MODULE_._NAME_=_VALUE_ sets a module's
+	parameter, as it does for modprobe.
 
 *--qemu-args* _ARGS_
-	More QEMU arguments, split as a shell would. Those that would give the guest
-	a network, a host folder or a host device are refused. What the guest writes
-	to a disk image goes to a temporary file. A -cpu replaces trapline's own; a
-	KVM guest has VMX or SVM only if that names it, as in host,+vmx.
+	Add arguments to QEMU's command line, split in the same way. Arguments that would
+	give the guest a network, a host folder or a host device are refused. A disk image
+	is never changed, because the guest's writes go to a temporary file.
+
+	A -cpu argument replaces trapline's own. A KVM guest has VMX or SVM only if you ask
+	for it there, as in -cpu host,+vmx.
 
 # OPTIONS OF REPRO
 
 *--bisect*
-	For *git bisect run*: exit 125 in place of 2 and 3.
+	Exit with 125 instead of 2 or 3, so that *git bisect run* skips a commit that cannot
+	be tested.
 
 *--runs* _N_
-	Clean guests to try before it says that there is no crash. The default
-	is 3, or more if the reproducer seldom crashes.
+	Try _N_ clean guests before saying that there is no crash. The default is 3, or
+	more if the reproducer crashes only now and then.
 
 *--c*
-	Build repro.c with cc, and run that in the guest. If it does not crash,
-	repro.prog runs once, since only that shows what the kernel lacks.
+	Build repro.c with cc, and run that in the guest instead of repro.prog. If it does
+	not crash, repro.prog is run once as well, because only repro.prog can show that the
+	kernel lacks something the reproducer needs.
 
 # OPTIONS OF REPORT
 
 *--format* text|json|functions|pcs|html|lcov
-	functions prints NAME<tab>BLOCKS. pcs prints the address of each covered
-	block, in hex. html is the dashboard as one file. lcov is for genhtml, and
-	needs DWARF.
+	Choose the output. functions prints NAME<tab>BLOCKS for each covered function. pcs
+	prints the address of each covered block, in hex. html writes the dashboard as one
+	file. lcov writes a tracefile for genhtml, and needs DWARF. See docs/pages.md.
 
-*--kernel* _KERNEL_; *--vmlinux* _FILE_; *--source* _DIR_
-	For html and lcov: the campaign's kernel, if it has moved; its debug
-	information, if *fuzz* did not have it; and the source of the kernel or a
-	module, as it was built.
+*--kernel* _KERNEL_
+	For html and lcov, find the campaign's kernel here, if it has moved.
+
+*--vmlinux* _FILE_
+	For html and lcov, read debug information from here, if *fuzz* did not have it.
+
+*--source* _DIR_
+	For html and lcov, look here for the source of the kernel or a module. It must be
+	the source that was built.
 
 *-o*, *--output* _FILE_
-	Write there, and not to stdout.
+	Write to _FILE_ instead of stdout.
 
-# CHOOSING WHAT TO WATCH
+# CHOOSING WHAT TO TRACE
 
-These apply to *gate* and *record*.
+These options apply to *gate* and *record*.
 
 *--attach* _PID_
-	A running process and its descendants. It is watched until the load is over,
-	or with none, until it ends, Ctrl-C or *--timeout*. It runs on afterwards,
-	even if the gate is killed.
+	Trace a running process and its descendants until the load is over. If there is no
+	load, trace until the process ends, you press Ctrl-C, or *--timeout* expires. The
+	process keeps running afterwards, even if the gate is killed.
 
 *--from* _STRACE_LOG_...
-	Logs or tables of strace, which are added up. A folder stands for its files,
-	and - for stdin. A line may have up to 4 MiB.
+	Read strace's logs or summary tables, and add them up. A folder stands for the files
+	in it, and - stands for stdin. A line may be up to 4 MiB long.
 
 *--tracer* auto|ebpf|ptrace
-	auto is ebpf where that is permitted, else ptrace.
+	Choose how to trace. auto uses eBPF if that is permitted, and otherwise ptrace.
 
 *--load* _URL_, *--requests* _N_, *--connections* _N_
-	Send _N_ requests, 20 by default, once the attach is confirmed. Each has its
-	own connection, unless *--connections* keeps so many alive. A launched command
-	is then taken for the server: it gets 30 seconds to listen, and SIGTERM after
-	the load. Budgets count only the calls that are made during the load.
+	Send HTTP requests to _URL_, once tracing has started. *--requests* sets how many,
+	and the default is 20. Each request has its own connection, unless *--connections*
+	gives a number of connections to keep alive. Budgets count only the calls that are
+	made during the load.
+
+	With *--load*, a launched command is taken to be the server. It gets 30 seconds to
+	start listening, and is sent SIGTERM after the load.
 
 *--method* _NAME_; *--header* '_NAME_: _VALUE_'; *--body* _TEXT_; *--body-file* _FILE_
-	What each request of *--load* is. The method is GET, or POST if there is a body.
-	Headers repeat, and replace the policy's of the same name.
+	Set the method, headers and body of each request of *--load*. The default method is
+	GET, or POST if there is a body. You can repeat *--header*. A header replaces one of
+	the same name in the policy.
 
 *--ca-file* _FILE_
-	The certificates to trust for https.
+	Trust the certificates in _FILE_ for https.
 
 *--unix-socket* _PATH_
-	Connect there, or to @ and an abstract name, and not to the URL's host.
+	Connect to this UNIX socket instead of the URL's host. For an abstract socket, write
+	@ and its name.
 
 *--min-served* _PERCENT_
-	The share of the requests that must be served, such as 95%; all by default.
+	Require only this share of the requests to be served, such as 95%. By default, all
+	of them must be.
 
 *--load-command* '_COMMAND_'
-	A load of your own, for the shell. Beside a launched server it runs once that
-	listens, and the server is stopped afterwards. Budgets need *--served*.
-
-*--no-sockets*
-	The requests of your own load come by no socket, so take *--served* on trust.
-
-*--retries* _N_
-	Repeat a load that goes over a budget up to _N_ times, and judge the last.
+	Run this shell command as the load. If the gate launched the server, it runs the
+	command once the server listens, and stops the server afterwards. To use budgets
+	with such a load, give *--served* too.
 
 *--served* _N_
-	For any other load: how many requests were served.
+	Say how many requests were served, for any load other than *--load*.
+
+*--no-sockets*
+	Trust the count of *--served* without seeing the requests arrive. Use this if your
+	load does not reach the server through a socket.
+
+*--retries* _N_
+	If a load goes over a budget, repeat it up to _N_ times, and judge only the last
+	round.
 
 *--settle* _DURATION_
-	How long the server must be quiet for a load to be over; 0.5s by default.
+	Consider a load to be over once the server has made no call for this long. The
+	default is 0.5s.
 
 *--expect-exit* _N_
-	The command's right status; 0 by default. A signal counts as 128 plus its
-	number. A load command that fails makes the run inconclusive.
+	Expect the command to exit with status _N_. The default is 0. Death by a signal
+	counts as 128 plus the signal's number. If a load command fails, the run is
+	inconclusive.
 
 *--timeout* _DURATION_
-	After so long, what was launched is killed, and the run is inconclusive. With
-	none, what a command leaves running gets 60 seconds.
+	After this long, kill whatever was launched, and call the run inconclusive. Without
+	this option, processes that the command leaves running get 60 seconds to end.
 
 # OPTIONS OF GATE
 
-*trapline-policy*(5) explains each rule.
+*trapline-policy*(5) explains each rule in full.
 
 *-p*, *--policy* _FILE_; *--preset* _NAME_
-	Rules from a file, or a built-in set: dry-run.
+	Take the rules from a policy file, or from a built-in set. The only preset is
+	dry-run.
 
 *--allow* _CALLS_; *--allow-file* _FILE_
-	The only calls that may be made.
+	Allow only these calls, or only the calls that _FILE_ lists.
 
 *--deny* _CALLS_; *--deny-except* _CALLS_
-	Calls that may not be made, with their siblings that do the same, and exceptions.
+	Forbid these calls, and the other calls that do the same job. *--deny-except* makes
+	exceptions.
 
 *--allow-socket-family* _NAMES_; *--deny-socket-family* _NAMES_
-	The only families that a socket may have, and those that it may not.
+	Allow only sockets of these families, or forbid sockets of these families.
 
 *--allow-ioctl* _NAMES_; *--deny-ioctl* _NAMES_
-	The same for the commands of ioctl.
+	Allow only these ioctl commands, or forbid these commands.
 
 *--allow-clone-flag* _NAMES_; *--deny-clone-flag* _NAMES_
-	The same for the flags of clone, clone3 and unshare.
+	Allow only these flags in clone, clone3 and unshare, or forbid these flags.
 
 *--allow-path* _PATH_; *--deny-path* _PATH_
-	The same for the files and folders that a call's path may lead to or into.
+	Allow only the paths that lead to this file or into this folder, or forbid such
+	paths.
 
 *--budget* '_CALLS_<=_N_[+_N_/connection]'
-	At most so many for each served request, and for each connection.
+	Allow at most _N_ of these calls for each request that was served. The second _N_
+	adds an allowance for each connection.
 
 *--deny-exec* _RULE_; *--allow-exec* _RULE_
-	Forbidden commands, as '_PROGRAM_ [_VERB_|_VERB_...]', and exceptions.
+	Forbid the commands that match _RULE_, which has the form
+	'_PROGRAM_ [_VERB_|_VERB_...]'. *--allow-exec* makes exceptions.
 
 *--allow-write* _PATH_
-	A dry run may change this file or folder.
+	Let a dry run change this file or folder.
 
 *--allow-change* _CHANGE_; *--allow-socket* _SOCKET_
-	A dry run may make this call, or talk to this local daemon.
+	Let a dry run make this call, or talk to this local daemon.
 
 *--unchanged* _PATH_; *--unchanged-unit* _UNIT_; *--unchanged-optional-unit* _UNIT_
-	These must be the same afterwards. The last is skipped on a machine without
-	systemd.
+	Require this file, folder or systemd unit to be the same after the run as before.
+	An optional unit is skipped on a machine without systemd.
 
 *--block*
-	A forbidden call fails with EPERM, and is reported too. It needs a launched
-	command, and uses ptrace. It guards against mistakes, and is no sandbox.
+	Make a forbidden call fail with EPERM, as well as reporting it. This needs a
+	launched command, and uses ptrace. It guards against mistakes, and is not a sandbox.
 
 *--pass-exit*
-	If every rule holds, exit as the command did. Any status will then do, unless
-	*--expect-exit* is given.
+	If every rule holds, exit with the command's own status. Any status is then
+	accepted, unless you also give *--expect-exit*.
 
 *--format* text|tap|junit|json|github
-	When any but text goes to stdout, the command's stdout goes to stderr.
+	Choose the format of the verdict. When a format other than text goes to stdout, the
+	command's own stdout is sent to stderr, so that the two do not mix.
 
 *-o*, *--output* _FILE_
-	Write there, and the text to stderr.
+	Write the verdict to _FILE_, and print its text form on stderr.
 
 # EXIT STATUS
 
 *0*
-	It ran, and found nothing wrong.
+	The command ran, and found nothing wrong.
 
 *1*
-	The kernel crashed in this run, the log holds a report, or a rule failed.
+	The kernel crashed during this run, the log holds a report, or a rule failed.
 
 *2*
-	Wrong usage, or a bad input file.
+	The usage was wrong, or an input file was bad.
 
 *3*
-	Inconclusive: it could not run, stopped before the first program, or could
-	not see enough to judge. *fuzz* gives it, after its result, if it found no
-	crash and no program reached any of your module files or any of the focus; if
-	every call of your descriptions was set aside or never got its device; or if
-	its folder vanished and could not be made again.
+	The result is inconclusive. The command could not run, stopped before its first
+	program, or could not see enough to judge.
+
+	*fuzz* also exits with 3, after printing its result, if it found no crash and one of
+	these is true:
+
+	- No program reached any of the module files that you gave.
+	- No program reached any function of the focus.
+	- Every call in your descriptions was set aside, or never managed to open its
+	  device.
+	- The campaign's folder vanished, and could not be created again.
 
 *125*
-	Either of the last two, from *repro --bisect*.
+	*repro --bisect* uses this instead of 2 and 3.
 
 # ENVIRONMENT
 
 *XDG_CACHE_HOME*
-	Unpacked kernel packages, kernel symbols and the vmlinux of the last four
-	builds are kept in its folder trapline; ~/.cache by default. It is safe to
-	delete, even during a run.
+	trapline keeps its cache in the folder trapline under this path, which is ~/.cache
+	by default. The cache holds unpacked kernel packages, kernel symbols, and the
+	vmlinux of the last four builds. You can delete it at any time, even during a run.
 
 *NO_COLOR*
-	If set, the status screen has no colour.
+	If this is set, the status screen uses no colour.
 
 # SEE ALSO
 
