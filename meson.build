@@ -20,7 +20,7 @@ embed = find_program('tools/embed')
 
 # From the bottom up. tools/check-includes holds each folder to those before it.
 subdir('src/base')
-subdir('src/arch/x86')
+subdir('src/arch')
 subdir('src/guest/pseudo')
 subdir('src/catalog')
 subdir('src/prog')

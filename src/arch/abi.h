@@ -1,54 +1,43 @@
 /*
- * One index for the calls of all three x86 entries, so that tables can be arrays. eBPF programs
- * include this too.
+ * The architecture's system call ABIs and user registers, for the host and for eBPF programs.
+ *
+ * A slot is one index for the calls of all ABIs, so that tables can be arrays. Call N of an ABI has
+ * the slot abi * ABI_NUMBERS + N. From SLOT_CARRIED on come the calls that socketcall carries, and
+ * then those that ipc carries. SLOT_FAR stands for every number past the tables.
  */
 #pragma once
 #include <linux/types.h>
 #include <stdbool.h>
 
-enum abi {
-	ABI_NATIVE,
-	ABI_COMPAT,
-	ABI_X32,
-	ABI_COUNT
-};
+#define ABI_NUMBERS 1024 /* slots for each ABI */
+#define ABI_CARRIED 32   /* slots for socketcall, and as many for ipc */
 
-#define ABI_X32_BIT 0x40000000U
-#define ABI_NUMBERS 1024 /* slots for each entry */
-
-/* On i386, these two carry other calls, chosen by the first argument. Each has its own slot. */
-#define I386_SOCKETCALL 102
-#define I386_IPC 117
-#define ABI_CARRIED 32
-#define SLOT_SOCKETCALL (ABI_COUNT * ABI_NUMBERS)
-#define SLOT_IPC (SLOT_SOCKETCALL + ABI_CARRIED)
-
-#define SLOT_FAR (SLOT_IPC + ABI_CARRIED) /* every number past the tables */
+#define SLOT_CARRIED (ABI_COUNT * ABI_NUMBERS)
+#define SLOT_SOCKETCALL SLOT_CARRIED
+#define SLOT_IPC (SLOT_CARRIED + ABI_CARRIED)
+#define SLOT_FAR (SLOT_IPC + ABI_CARRIED)
 #define SLOT_COUNT (SLOT_FAR + 1)
 
-static inline __u32 slot_of(bool i386, __u32 number, __u32 first_argument)
-{
-	if (!i386 && number - ABI_X32_BIT < ABI_NUMBERS)
-		return ABI_X32 * ABI_NUMBERS + number - ABI_X32_BIT;
-	if (number >= ABI_NUMBERS)
-		return SLOT_FAR;
-	if (!i386)
-		return number;
-	if (number == I386_SOCKETCALL && first_argument < ABI_CARRIED)
-		return SLOT_SOCKETCALL + first_argument;
-	/* The upper half is a version. */
-	if (number == I386_IPC && (__u16)first_argument < ABI_CARRIED)
-		return SLOT_IPC + (__u16)first_argument;
-	return ABI_COMPAT * ABI_NUMBERS + number;
-}
+#include "arch/x86/abi.h"
 
 static inline bool slot_has_short_pointers(__u32 slot)
 {
 	return slot >= ABI_NUMBERS;
 }
 
+static inline __u32 slot_word_size(__u32 slot)
+{
+	return slot_has_short_pointers(slot) ? 4 : 8;
+}
+
 /* Its arguments lie in memory, where socketcall's second one points. */
 static inline bool slot_is_socketcall(__u32 slot)
 {
-	return slot - SLOT_SOCKETCALL < ABI_CARRIED;
+	return slot - SLOT_CARRIED < ABI_CARRIED;
+}
+
+/* Its arguments follow the one that chooses the call. */
+static inline bool slot_is_ipc(__u32 slot)
+{
+	return slot - SLOT_IPC < ABI_CARRIED;
 }

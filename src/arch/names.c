@@ -1,4 +1,4 @@
-#include "arch/arch.h"
+#include "arch/names.h"
 
 #include <ctype.h>
 #include <linux/ipc.h>
@@ -18,6 +18,7 @@ static const struct call {
 #include "arch/x86/calls.inc"
 };
 
+/* What socketcall and ipc carry, where an ABI has them. */
 static const char *const carried[2 * ABI_CARRIED] = {
 	[SYS_SOCKET] = "socket",
 	[SYS_BIND] = "bind",
@@ -63,9 +64,9 @@ static void fill_names(void)
 			if (calls[i].numbers[abi] >= 0)
 				names[abi * ABI_NUMBERS + calls[i].numbers[abi]] = calls[i].name;
 	for (int i = 0; i < 2 * ABI_CARRIED; i++)
-		names[SLOT_SOCKETCALL + i] = carried[i]        ? carried[i]
-					     : i < ABI_CARRIED ? "socketcall"
-							       : "ipc";
+		names[SLOT_CARRIED + i] = carried[i]        ? carried[i]
+					  : i < ABI_CARRIED ? "socketcall"
+							    : "ipc";
 }
 
 const char *abi_name(unsigned slot)
@@ -84,21 +85,14 @@ const char *abi_spell(unsigned slot, uint32_t number, char spare[ABI_NAME_SIZE])
 	return spare;
 }
 
-uint32_t abi_number(unsigned slot)
-{
-	if (slot >= SLOT_SOCKETCALL)
-		return slot < SLOT_IPC ? I386_SOCKETCALL : I386_IPC;
-	return slot % ABI_NUMBERS + (slot / ABI_NUMBERS == ABI_X32 ? ABI_X32_BIT : 0);
-}
-
-static int compare_name(const void *name, const void *call)
+static int compare_call(const void *name, const void *call)
 {
 	return strcmp(name, ((const struct call *)call)->name);
 }
 
 static const struct call *find_call(const char *name)
 {
-	return bsearch(name, calls, sizeof(calls) / sizeof(*calls), sizeof(*calls), compare_name);
+	return bsearch(name, calls, sizeof(calls) / sizeof(*calls), sizeof(*calls), compare_call);
 }
 
 int abi_find(enum abi abi, const char *name)
@@ -139,4 +133,29 @@ int abi_errno(const char *name)
 		if (strerrorname_np(error) && !strcmp(strerrorname_np(error), name))
 			return error;
 	return 0;
+}
+
+const struct abi_constant abi_constants[] = {
+#include "arch/x86/constants.inc"
+};
+
+const size_t abi_constant_count = sizeof(abi_constants) / sizeof(*abi_constants);
+
+static int compare_constant(const void *name, const void *constant)
+{
+	return strcmp(name, ((const struct abi_constant *)constant)->name);
+}
+
+const struct abi_constant *abi_constant(const char *name)
+{
+	return bsearch(name, abi_constants, abi_constant_count, sizeof(*abi_constants),
+		       compare_constant);
+}
+
+const char *abi_constant_name(const char *kind, uint64_t value)
+{
+	for (size_t i = 0; i < abi_constant_count; i++)
+		if (abi_constants[i].value == value && !strcmp(abi_constants[i].kind, kind))
+			return abi_constants[i].name;
+	return NULL;
 }

@@ -1,7 +1,7 @@
 #include "focus/calls.h"
 
+#include "arch/arch.h"
 #include "focus/focus.h"
-#include "kernel/text/x86.h"
 
 #include <string.h>
 
@@ -24,16 +24,6 @@ struct graph {
 	GHashTable *relocated; /* the location of an instruction's end to that of its target */
 };
 
-/* The last 4 bytes, where an instruction that takes a function's address has that. */
-static uint32_t last_operand(const uint8_t *end, unsigned size)
-{
-	uint32_t operand = 0;
-
-	if (size > sizeof(operand))
-		memcpy(&operand, end - sizeof(operand), sizeof(operand));
-	return operand;
-}
-
 /* To pass a function on as a callback counts as a call of it. */
 static void read_function(struct graph *graph, struct code_function *function, const uint8_t *bytes)
 {
@@ -44,10 +34,9 @@ static void read_function(struct graph *graph, struct code_function *function, c
 		bool goes = step.flow == FLOW_CALL || step.flow == FLOW_JUMP ||
 			    step.flow == FLOW_BRANCH;
 		uint32_t end = function->location + at;
-		uint32_t target = goes ? end + step.distance
-				  : function->module
-					  ? TO_NOWHERE
-					  : last_operand(bytes + at, step.size) - graph->origin;
+		uint32_t target = goes               ? end + step.distance
+				  : function->module ? TO_NOWHERE
+						     : step.low_address - graph->origin;
 		void *value;
 
 		if (function->module &&
@@ -117,10 +106,9 @@ static uint32_t target_of(const struct graph *graph, const struct code_binary *b
 		const struct code_section *section =
 			&g_array_index(binary->sections, struct code_section, i);
 
-		/* A distance's addend counts from its first byte, not from its end. */
 		if (g_str_equal(section->name, home.name))
-			return section->location + symbol.value + entry->r_addend +
-			       (ELF64_R_TYPE(entry->r_info) == R_X86_64_32S ? 0 : sizeof(int32_t));
+			return section->location + symbol.value +
+			       arch_read_relocation(entry).addend;
 	}
 	return TO_NOWHERE;
 }
@@ -139,7 +127,7 @@ static void read_module_section(struct graph *graph, const struct code_binary *b
 		memcpy(&entry, relocations.data + at, sizeof(entry));
 		g_hash_table_insert(
 			graph->relocated,
-			GUINT_TO_POINTER(section->location + entry.r_offset + sizeof(int32_t)),
+			GUINT_TO_POINTER(section->location + arch_read_relocation(&entry).end),
 			GUINT_TO_POINTER(target_of(graph, binary, &entry)));
 	}
 	if (object_find_section(binary->object, section->name, &text))

@@ -1,5 +1,6 @@
 #include "kernel/fetch.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/tool.h"
@@ -11,10 +12,13 @@
 
 #define DEFAULT_LINK "default-kernel"
 
-/* Each depends on the newest image. Debian 12 has 6.12 under the first, Debian 13 the second. */
+/*
+ * Each, with the architecture's name added, depends on the newest image. Debian 12 has 6.12 under
+ * the first, and Debian 13 under the second.
+ */
 static const char *const meta_packages[] = {
-	"linux-image-6.12-cloud-amd64",
-	"linux-image-cloud-amd64",
+	"linux-image-6.12-cloud-",
+	"linux-image-cloud-",
 };
 
 char *fetch_cached(void)
@@ -45,17 +49,17 @@ static char *find_image_package(const char *folder, GError **err)
 	/* One dead source fails the update, yet the one that we need may have answered. */
 	g_free(run_apt(folder, "apt-get", "update", NULL, &cause));
 	for (size_t i = 0; i < G_N_ELEMENTS(meta_packages); i++) {
-		g_autofree char *depends =
-			run_apt(folder, "apt-cache", "depends", meta_packages[i], NULL);
+		g_autofree char *name = g_strconcat(meta_packages[i], arch_info.debian_name, NULL);
+		g_autofree char *depends = run_apt(folder, "apt-cache", "depends", name, NULL);
 		g_autoptr(GMatchInfo) match = NULL;
 
 		if (depends && g_regex_match(image, depends, 0, &match))
 			return g_match_info_fetch(match, 0);
 	}
 	return fail_null(err, FAILURE_CANNOT_RUN,
-			 "cannot fetch %s: %s. On any system, download that package yourself and "
+			 "cannot fetch %s%s: %s. On any system, download that package yourself and "
 			 "give its .deb as KERNEL",
-			 meta_packages[0],
+			 meta_packages[0], arch_info.debian_name,
 			 cause ? cause->message
 			       : "apt's sources do not offer it, or did not answer");
 }

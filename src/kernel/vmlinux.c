@@ -1,5 +1,6 @@
 #include "kernel/vmlinux.h"
 
+#include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
@@ -73,8 +74,8 @@ static struct object *copy(int from, const char *path, int fd, GError **err)
 
 	if (!vmlinux)
 		return fail_null(err, FAILURE_INPUT,
-				 "%s: not a whole ELF file for x86-64; give the kernel's vmlinux",
-				 path);
+				 "%s: not a whole ELF file for %s; give the kernel's vmlinux", path,
+				 arch_info.name);
 	if (!has_symbol(vmlinux, "_stext"))
 		return fail_null(
 			err, FAILURE_INPUT,

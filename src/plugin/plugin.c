@@ -2,8 +2,9 @@
  * A QEMU plugin that records the kernel edges of each call that the executor makes.
  *
  * It cannot read registers, so it follows the guest by three instructions: the executor's note
- * (a call starts or ends), the stack switch (another task runs) and iretq (an interrupt ends).
+ * (a call starts or ends), the stack switch (another task runs) and the return from an interrupt.
  */
+#include "arch/plugin.h"
 #include "plugin/qemu.h"
 #include "wire/edges.h"
 
@@ -13,7 +14,6 @@
 #include <sys/mman.h>
 
 #define MAX_CPUS 256
-#define LONGEST_INSN 15
 #define TRAIL_SIZE 1024
 
 /* One of the executor's threads. */
@@ -22,7 +22,7 @@ struct thread {
 	uint32_t previous;
 	uint32_t interrupt_depth;
 	union wire_note note;                     /* of the call being traced, or zeros */
-	uint32_t trail_length, trail[TRAIL_SIZE]; /* locations that sift() has not seen */
+	uint32_t trail_length, trail[TRAIL_SIZE]; /* locations that filter_trail() has not seen */
 	struct wire_edge_list list;
 };
 
@@ -50,7 +50,7 @@ static struct {
 int qemu_plugin_version = PLUGIN_API;
 
 /* In one tight loop the filter's cache misses overlap; one at a time they cost twice as much. */
-static __attribute__((noinline)) void sift(struct thread *thread)
+static __attribute__((noinline)) void filter_trail(struct thread *thread)
 {
 	const void *filter = thread->filter;
 	uint64_t edge = thread->previous;
@@ -73,7 +73,7 @@ static void on_block(unsigned cpu, void *location)
 		return;
 	thread->trail[thread->trail_length++] = (uintptr_t)location;
 	if (thread->trail_length == TRAIL_SIZE)
-		sift(thread);
+		filter_trail(thread);
 }
 
 static void follow(struct cpu *cpu, struct thread *thread)
@@ -82,7 +82,7 @@ static void follow(struct cpu *cpu, struct thread *thread)
 	cpu->recording = thread && !thread->interrupt_depth ? thread : NULL;
 }
 
-/* An exception is part of the call. Inside an interrupt it counts only to pair up the iretqs. */
+/* An exception is part of the call. Inside an interrupt it counts only to pair up the returns. */
 static void on_entry(unsigned cpu, void *is_interrupt)
 {
 	struct thread *thread = plugin.cpus[cpu].thread;
@@ -93,7 +93,7 @@ static void on_entry(unsigned cpu, void *is_interrupt)
 	}
 }
 
-static void on_iretq(unsigned cpu, void *data __attribute__((unused)))
+static void on_interrupt_return(unsigned cpu, void *data __attribute__((unused)))
 {
 	struct thread *thread = plugin.cpus[cpu].thread;
 
@@ -154,7 +154,7 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 	struct thread *thread = &plugin.threads[index];
 
 	if (!note.word && thread->note.word) {
-		sift(thread);
+		filter_trail(thread);
 		if (thread->list.count)
 			send_edges(thread);
 	}
@@ -173,7 +173,7 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 
 static bool insn_is(const struct qemu_insn *insn, size_t size, const char *start)
 {
-	char bytes[LONGEST_INSN];
+	char bytes[ARCH_LONGEST_INSN];
 
 	if (!insn || qemu_plugin_insn_size(insn) != size)
 		return false;
@@ -181,7 +181,7 @@ static bool insn_is(const struct qemu_insn *insn, size_t size, const char *start
 	return !memcmp(bytes, start, strlen(start));
 }
 
-static void watch_instructions(const struct qemu_block *block, bool in_kernel)
+static void hook_instructions(const struct qemu_block *block, bool in_kernel)
 {
 	struct qemu_insn *before = NULL;
 
@@ -189,14 +189,14 @@ static void watch_instructions(const struct qemu_block *block, bool in_kernel)
 		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
 
 		if (!in_kernel) {
-			if (insn_is(insn, 7, WIRE_NOTE_CODE))
+			if (insn_is(insn, ARCH_INSN_NOTE))
 				qemu_plugin_register_vcpu_mem_cb(insn, on_note, QEMU_NO_REGISTERS,
 								 QEMU_READS_AND_WRITES, NULL);
-		} else if (insn_is(insn, 2, "\x48\xcf")) {
-			qemu_plugin_register_vcpu_insn_exec_cb(insn, on_iretq, QEMU_NO_REGISTERS,
-							       NULL);
-		} else if (insn_is(insn, 7, "\x48\x8b\xa6") && insn_is(before, 7, "\x48\x89\xa7")) {
-			/* __switch_to_asm: mov %rsp, sp(%rdi); mov sp(%rsi), %rsp */
+		} else if (insn_is(insn, ARCH_INSN_INTERRUPT_RETURN)) {
+			qemu_plugin_register_vcpu_insn_exec_cb(insn, on_interrupt_return,
+							       QEMU_NO_REGISTERS, NULL);
+		} else if (insn_is(insn, ARCH_INSN_LOAD_STACK) &&
+			   insn_is(before, ARCH_INSN_SAVE_STACK)) {
 			qemu_plugin_register_vcpu_mem_cb(insn, on_switch, QEMU_NO_REGISTERS,
 							 QEMU_READS_AND_WRITES, NULL);
 		}
@@ -210,7 +210,7 @@ static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 	const struct wire_zone *zone =
 		wire_zone_find(plugin.host->zones, plugin.host->zone_count, address);
 
-	watch_instructions(block, address >> 63);
+	hook_instructions(block, address >= ARCH_KERNEL_START);
 	if (!zone)
 		return;
 	if (zone->kind == WIRE_ZONE_COUNTED)

@@ -3,7 +3,7 @@ prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', requ
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
     meson.current_source_dir() / 'csource/snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
-    files('../arch/x86/entry.h', '../guest/runtime/inject.h', '../guest/runtime/isolate.h', '../guest/runtime/limits.h',
+    arch_snippets, files('../guest/runtime/inject.h', '../guest/runtime/isolate.h', '../guest/runtime/limits.h',
       '../guest/runtime/lockers.h', '../guest/runtime/network.h', '../guest/runtime/tap.h')])
 
 workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',

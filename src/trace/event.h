@@ -66,7 +66,7 @@ struct event {
 	bool refused;                         /* by the tracer, as the sink asked */
 	bool sample;                          /* it is one of those that WANT_SAMPLE asks for */
 
-	/* For i386's socketcall and ipc, they are those of the call that is carried. */
+	/* For socketcall and ipc, they are those of the call that is carried. */
 	uint64_t arguments[EVENT_ARGUMENTS];
 	uint8_t unread; /* bit 0 for the first: it is in unreadable memory, or a log gave an unknown
 			   name */

@@ -1,6 +1,7 @@
 #include "trace/filter.h"
 
-#include <linux/audit.h>
+#include "arch/arch.h"
+
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
@@ -133,39 +134,51 @@ static void emit_runs(GArray *code, const struct table *table, unsigned first, u
 	}
 }
 
-static void emit_carrier(GArray *code, const struct table *table, uint32_t number,
-			 unsigned first_slot, uint32_t mask)
+/* Settles the number of socketcall or ipc, whose first argument chooses the call. */
+static void emit_carrier(GArray *code, const struct table *table, unsigned first_slot)
 {
+	uint32_t number = abi_number(first_slot);
 	unsigned start = begin_below(code, number + 1);
 
-	emit_masked_load(code, argument_offset(1), mask);
+	/* The upper half of ipc's is a version. */
+	emit_masked_load(code, argument_offset(1),
+			 slot_is_ipc(first_slot) ? UINT16_MAX : UINT32_MAX);
 	emit_runs(code, table, first_slot, 0, ABI_CARRIED, 0);
 	emit_rule(code, &table->rules[ABI_COMPAT * ABI_NUMBERS + number]);
 	end_block(code, start);
 }
 
-static void emit_i386(GArray *code, const struct table *table)
+static void emit_abi(GArray *code, const struct table *table, enum abi abi)
 {
-	const unsigned own = ABI_COMPAT * ABI_NUMBERS;
+	const unsigned first = abi * ABI_NUMBERS;
+	const uint32_t bias = abi_number(first);
+	uint32_t from = 0;
 
-	emit_load(code, offsetof(struct seccomp_data, nr));
-	emit_runs(code, table, own, 0, I386_SOCKETCALL, 0);
-	emit_carrier(code, table, I386_SOCKETCALL, SLOT_SOCKETCALL, UINT32_MAX);
-	emit_runs(code, table, own, I386_SOCKETCALL + 1, I386_IPC, 0);
-	emit_carrier(code, table, I386_IPC, SLOT_IPC, UINT16_MAX);
-	emit_runs(code, table, own, I386_IPC + 1, ABI_NUMBERS, 0);
-	emit_rule(code, &table->rules[SLOT_FAR]);
+	if (bias) {
+		unsigned start = begin_below(code, bias);
+
+		emit_rule(code, &table->rules[SLOT_FAR]);
+		end_block(code, start);
+	}
+	for (uint32_t number = 0; number < ABI_NUMBERS; number++) {
+		unsigned slot = slot_of(abi == ABI_COMPAT, bias + number, 0);
+
+		if (slot < SLOT_CARRIED)
+			continue;
+		emit_runs(code, table, first, from, number, bias);
+		emit_carrier(code, table, slot);
+		from = number + 1;
+	}
+	emit_runs(code, table, first, from, ABI_NUMBERS, bias);
 }
 
-static void emit_x86_64(GArray *code, const struct table *table)
+/* Settles every call of the ABIs that seccomp knows as @audit_arch. */
+static void emit_audit_arch(GArray *code, const struct table *table, uint32_t audit_arch)
 {
 	emit_load(code, offsetof(struct seccomp_data, nr));
-	emit_runs(code, table, 0, 0, ABI_NUMBERS, 0);
-
-	unsigned start = begin_below(code, ABI_X32_BIT);
-	emit_rule(code, &table->rules[SLOT_FAR]);
-	end_block(code, start);
-	emit_runs(code, table, ABI_X32 * ABI_NUMBERS, 0, ABI_NUMBERS, ABI_X32_BIT);
+	for (enum abi abi = 0; abi < ABI_COUNT; abi++)
+		if (arch_info.abis[abi].audit_arch == audit_arch)
+			emit_abi(code, table, abi);
 	emit_rule(code, &table->rules[SLOT_FAR]);
 }
 
@@ -173,16 +186,18 @@ GArray *filter_compile_with(const struct filter_rule rules[SLOT_COUNT],
 			    const struct filter_choice *choices)
 {
 	const struct table table = { rules, choices };
+	const uint32_t native = arch_info.abis[ABI_NATIVE].audit_arch;
+	const uint32_t compat = arch_info.abis[ABI_COMPAT].audit_arch;
 	GArray *code = g_array_new(false, false, sizeof(struct sock_filter));
 
 	emit_load(code, offsetof(struct seccomp_data, arch));
 
-	unsigned start = begin_long(code, BPF_JEQ, AUDIT_ARCH_X86_64, true);
-	emit_x86_64(code, &table);
+	unsigned start = begin_long(code, BPF_JEQ, native, true);
+	emit_audit_arch(code, &table, native);
 	end_long(code, start);
-	emit(code, BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_I386, 1, 0);
+	emit(code, BPF_JMP | BPF_JEQ | BPF_K, compat, 1, 0);
 	emit_return(code, SECCOMP_RET_KILL_PROCESS);
-	emit_i386(code, &table);
+	emit_audit_arch(code, &table, compat);
 	return code;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Seccomp filters for all three x86 entries. libseccomp cannot be used: on i386 and x32 it takes
- * no call that is newer than itself, and those would slip past.
+ * Compiles seccomp filters that cover every ABI. libseccomp cannot be used: in the 32-bit ABIs it
+ * takes no call that is newer than itself, and those would slip past.
  */
 #pragma once
 #include "arch/abi.h"
@@ -13,7 +13,7 @@ struct filter_rule {
 	uint32_t verdict; /* SECCOMP_RET_... */
 	/*
 	 * If set, a call is let through if its flags show that it cannot matter, or if it is an
-	 * ACTION_WRITE to a standard stream. Not for a call that i386 carries in another.
+	 * ACTION_WRITE to a standard stream. Not for a call that socketcall or ipc carries.
 	 */
 	const struct shape *only_as;
 };
@@ -27,7 +27,7 @@ struct filter_case {
 /* Cases that come before a slot's rule. The first that fits decides. */
 struct filter_choice {
 	unsigned argument; /* from 1 */
-	GArray *cases;     /* or NULL; not for a call that i386 carries in another */
+	GArray *cases;     /* or NULL; not for a call that socketcall or ipc carries */
 };
 
 /* An array of struct sock_filter; the caller unrefs it. */

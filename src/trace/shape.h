@@ -78,17 +78,6 @@ enum message_word {
 	MESSAGE_WORDS = 8
 };
 
-static inline __u32 slot_word_size(__u32 slot)
-{
-	return slot_has_short_pointers(slot) ? 4 : 8;
-}
-
-/* Its arguments follow the one that chooses the call. */
-static inline bool slot_is_ipc(__u32 slot)
-{
-	return slot - SLOT_IPC < ABI_CARRIED;
-}
-
 static inline bool shape_is_error(__s64 result)
 {
 	return result < 0 && result >= -SHAPE_MOST_ERRNO;

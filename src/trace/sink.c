@@ -21,7 +21,7 @@ unsigned sink_wants(const struct sink *sink, const char *call)
 	for (int abi = 0; abi < ABI_COUNT; abi++)
 		if (abi_find(abi, call) >= 0)
 			return sink->wants[abi * ABI_NUMBERS + abi_find(abi, call)];
-	for (unsigned slot = SLOT_SOCKETCALL; slot < SLOT_FAR; slot++)
+	for (unsigned slot = SLOT_CARRIED; slot < SLOT_FAR; slot++)
 		if (g_str_equal(abi_name(slot), call))
 			return sink->wants[slot];
 	return sink->wants[SLOT_FAR];

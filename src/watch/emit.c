@@ -1,9 +1,9 @@
 #include "watch/emit.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/order.h"
 
-#include <asm/ptrace.h>
 #include <linux/bpf.h>
 #include <stdlib.h>
 
@@ -25,11 +25,6 @@ enum reg {
 	SIGHTING,
 	CONTEXT,          /* the function's registers */
 	ABSENT = CONTEXT, /* once the arguments are saved */
-};
-
-static const int argument_registers[WATCH_REGISTER_ARGUMENTS] = {
-	offsetof(struct pt_regs, rdi), offsetof(struct pt_regs, rsi), offsetof(struct pt_regs, rdx),
-	offsetof(struct pt_regs, rcx), offsetof(struct pt_regs, r8),  offsetof(struct pt_regs, r9),
 };
 
 /* A field, with its place in the watch. */
@@ -150,11 +145,11 @@ static void find_saved(struct emitter *e, bool at_return)
 	with_register(e, BPF_MOV, frame, level);
 	with_number(e, BPF_MUL, frame, sizeof(uint64_t));
 	with_register(e, BPF_ADD, frame, SLOT);
-	load(e, BPF_DW, stack, CONTEXT, offsetof(struct pt_regs, rsp));
+	load(e, BPF_DW, stack, CONTEXT, arch_info.kprobe.stack_pointer_offset);
 	if (at_return) {
 		load(e, BPF_DW, R0, frame, frames);
 		with_register(e, BPF_SUB, stack, R0);
-		leave_unless(e, stack, BPF_JEQ, sizeof(uint64_t)); /* the return address is gone */
+		leave_unless(e, stack, BPF_JEQ, arch_info.kprobe.return_address_size);
 	} else {
 		store(e, BPF_DW, frame, frames, stack);
 	}
@@ -194,15 +189,17 @@ static void save_arguments(struct emitter *e)
 	for (unsigned i = 0; i < e->argument_count; i++) {
 		unsigned argument = e->arguments[i];
 
-		if (argument < WATCH_REGISTER_ARGUMENTS) {
-			load(e, BPF_DW, R1, CONTEXT, argument_registers[argument]);
+		if (argument < arch_info.kprobe.argument_count) {
+			load(e, BPF_DW, R1, CONTEXT, arch_info.kprobe.argument_offsets[argument]);
 			store(e, BPF_DW, SAVED, i * sizeof(uint64_t), R1);
 			continue;
 		}
 		/* They lie above the return address. */
-		load(e, BPF_DW, R3, CONTEXT, offsetof(struct pt_regs, rsp));
+		load(e, BPF_DW, R3, CONTEXT, arch_info.kprobe.stack_pointer_offset);
 		with_number(e, BPF_ADD, R3,
-			    (1 + argument - WATCH_REGISTER_ARGUMENTS) * sizeof(uint64_t));
+			    arch_info.kprobe.return_address_size +
+				    (argument - arch_info.kprobe.argument_count) *
+					    sizeof(uint64_t));
 		read_kernel(e, SAVED, i * sizeof(uint64_t), sizeof(uint64_t));
 	}
 }

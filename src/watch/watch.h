@@ -6,7 +6,6 @@
 #include <stdbool.h>
 
 #define WATCH_MAX_HOPS 8
-#define WATCH_REGISTER_ARGUMENTS 6 /* later ones are on the stack, a word each */
 
 /*
  * One expression. Start with the argument; each hop adds its offset and loads from there: a

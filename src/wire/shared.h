@@ -101,7 +101,7 @@ static inline unsigned wire_comparison_size(const struct wire_comparison *compar
 	return 1u << (comparison->kind >> 1 & 3);
 }
 
-/* The call that a thread is making, or all zeros. Always stored whole, by wire_note_store(). */
+/* The call that a thread is making, or all zeros. Always stored whole, by arch_store_note(). */
 union wire_note {
 	struct {
 		uint32_t job;
@@ -121,19 +121,6 @@ struct wire_shared {
 	_Alignas(WIRE_PAGE_SIZE) union wire_note notes[WIRE_MAX_THREADS];
 	_Alignas(WIRE_PAGE_SIZE) struct wire_mailbox mailbox;
 };
-
-/* The plugin knows this instruction by its bytes: it marks where a call starts and ends. */
-#define WIRE_NOTE_CODE "\x48\x89\xb7TRAP"
-#define WIRE_NOTE_DISPLACEMENT 0x50415254
-
-static inline void wire_note_store(union wire_note *place, union wire_note note)
-{
-	__asm__ volatile("movq %%rsi, %c2(%%rdi)"
-			 :
-			 : "D"((uintptr_t)place - WIRE_NOTE_DISPLACEMENT), "S"(note.word),
-			   "i"(WIRE_NOTE_DISPLACEMENT)
-			 : "memory");
-}
 
 struct wire_lane {
 	_Alignas(WIRE_PAGE_SIZE) struct wire_ring jobs;

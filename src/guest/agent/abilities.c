@@ -1,14 +1,12 @@
 #include "guest/agent/abilities.h"
 
-#include "arch/x86/entry.h"
+#include "arch/guest.h"
 #include "guest/executor/kcov.h"
 #include "guest/runtime/inject.h"
 #include "wire/shared.h"
 
 #include <setjmp.h>
 #include <signal.h>
-
-#define I386_GETPID 20
 
 static sigjmp_buf after_fault; /* a handler has no other way to its caller */
 
@@ -23,7 +21,7 @@ static bool has_entry_32(void)
 
 	signal(SIGSEGV, on_fault);
 	if (!sigsetjmp(after_fault, true))
-		answered = syscall32(I386_GETPID, 0) == 1;
+		answered = syscall32(ARCH_COMPAT_GETPID, 0) == 1;
 	signal(SIGSEGV, SIG_DFL);
 	return answered;
 }

@@ -1,12 +1,11 @@
 #include "guest/executor/call.h"
 
-#include "arch/x86/entry.h"
+#include "arch/guest.h"
 #include "guest/executor/kcov.h"
 #include "guest/pseudo/pseudo.h"
 #include "guest/runtime/inject.h"
 
 #include <linux/kcov.h>
-#include <x86intrin.h>
 
 /* Of the buffer, as much as the addresses take in a result. */
 #define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
@@ -23,7 +22,7 @@ static pseudo_function *const pseudo_calls[] = {
 int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
 	*caller = (struct caller){ .plan = *plan, .note = &plan->shared->notes[plan->index] };
-	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+	arch_store_note(caller->note, 0);
 	if (plan->board) {
 		caller->slot = &plan->board->slots[plan->index];
 		caller->thread = gettid();
@@ -66,7 +65,7 @@ static long enter(const struct call *call)
 
 void caller_call(const struct caller *caller, struct call *call)
 {
-	uint64_t started = __rdtsc();
+	uint64_t started = arch_ticks();
 	bool watched = call->watched && caller->slot;
 	bool compares = caller->kcov && call->note.trace == WIRE_TRACE_COMPARISONS;
 	uint64_t most = compares ? MOST_COMPARISONS : WIRE_KCOV_ENTRIES - 1;
@@ -78,12 +77,12 @@ void caller_call(const struct caller *caller, struct call *call)
 	if (watched)
 		arm(caller);
 	/* Note first: if this call panics the kernel, nothing after it runs. */
-	wire_note_store(caller->note, call->note);
+	arch_store_note(caller->note, call->note.word);
 	if (caller->kcov)
 		wire_store(caller->kcov, 0);
 	call->value = enter(call);
 	uint64_t count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
-	wire_note_store(caller->note, (union wire_note){ .word = 0 });
+	arch_store_note(caller->note, 0);
 
 	call->log_size = watched ? disarm(caller) : 0;
 	call->kcov_count = count < most ? count : most;
@@ -94,5 +93,5 @@ void caller_call(const struct caller *caller, struct call *call)
 		wire_store(caller->kcov, WIRE_KCOV_ENTRIES);
 		kcov_switch(caller->plan.index, KCOV_TRACE_PC);
 	}
-	call->ticks = __rdtsc() - started;
+	call->ticks = arch_ticks() - started;
 }

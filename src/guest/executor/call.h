@@ -9,7 +9,7 @@ struct call {
 	union wire_note note; /* zeros for a call of our own */
 	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
 	bool watched, is_32, is_pseudo;
-	long child_ms; /* as in arch/x86/entry.h */
+	long child_ms; /* as enter_64() takes it */
 	unsigned fail_nth;
 
 	int64_t value;         /* -errno on failure */

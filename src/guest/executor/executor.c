@@ -1,6 +1,6 @@
 #include "guest/executor/executor.h"
 
-#include "arch/x86/entry.h"
+#include "arch/guest.h"
 #include "guest/executor/thread.h"
 #include "guest/runtime/isolate.h"
 
@@ -8,53 +8,19 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #define FULL_RING_POLL_US 500
 
-/*
- * Copies to or from memory that the program may have unmapped, and returns 0 if that faulted.
- * The fault handler resumes at the label, which costs a copy nothing, unlike sigsetjmp. An
- * emulator runs `rep movsb` a byte at a time, so whole words go first.
- */
-int guarded_copy(void *to, const void *from, size_t size);
-extern const char guarded_copy_fault[];
-__asm__(".text\n"
-	".globl guarded_copy, guarded_copy_fault\n"
-	"guarded_copy: jmp 2f\n"
-	"1: movq (%rsi), %rax; movq %rax, (%rdi); addq $8, %rsi; addq $8, %rdi; subq $8, %rdx\n"
-	"2: cmpq $8, %rdx; jae 1b\n"
-	"   movq %rdx, %rcx; rep movsb\n"
-	"   movl $1, %eax; ret\n"
-	"guarded_copy_fault: xorl %eax, %eax; ret\n");
-
-/* The kernel starts some calls again after any signal, such as a wait for a PI futex. */
-static void cancel_restart(greg_t *registers)
-{
-	const char *code = (const char *)registers[REG_RIP];
-
-	/* A syscall instruction that has run leaves its own end in rcx; int 0x80 leaves no sign. */
-	if ((registers[REG_RCX] == registers[REG_RIP] + 2 && !memcmp(code, "\x0f\x05", 2)) ||
-	    !memcmp(code, "\xcd\x80", 2)) {
-		registers[REG_RIP] += 2;
-		registers[REG_RAX] = -EINTR;
-	}
-}
-
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
-	greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs, *pc = &registers[REG_RIP];
 	bool is_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
 			signal == SIGFPE || signal == SIGTRAP;
 
 	if (signal == THREAD_INTERRUPT)
-		cancel_restart(registers);
-	if (!is_fault || info->si_code <= 0)
-		return;
-	if (*pc < (greg_t)guarded_copy || *pc >= (greg_t)guarded_copy_fault)
+		cancel_restart(context);
+	if (is_fault && info->si_code > 0 && !guarded_copy_recover(context))
 		_exit(1);
-	*pc = (greg_t)guarded_copy_fault;
 }
 
 void executor_catch_signals(void)

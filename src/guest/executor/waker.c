@@ -1,10 +1,10 @@
 #include "guest/executor/waker.h"
 
+#include "arch/guest.h"
 #include "guest/executor/thread.h"
 #include "wire/ring.h"
 
 #include <sched.h>
-#include <x86intrin.h>
 
 /* A signal that comes just before the call starts is lost, so it is sent again. */
 #define RETRY_US 2000
@@ -47,7 +47,7 @@ static void *watch(void *data)
 			park(waker, step, 0);
 			continue;
 		}
-		waker->blocked_since = __rdtsc();
+		waker->blocked_since = arch_ticks();
 		if (waker->patience_us && !park(waker, step, waker->patience_us))
 			continue;
 		wire_store(&waker->interrupted_step, step);
@@ -82,7 +82,7 @@ bool waker_leave(struct waker *waker)
 	wire_store(&waker->step, step + 1);
 	uint64_t since = wire_load(&waker->blocked_since);
 	if (since)
-		waker->blocked_ticks += __rdtsc() - since;
+		waker->blocked_ticks += arch_ticks() - since;
 	return wire_load(&waker->interrupted_step) == step;
 }
 

@@ -1,5 +1,6 @@
 #include "guest/executor/worker.h"
 
+#include "arch/guest.h"
 #include "guest/agent/setup.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
@@ -12,7 +13,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
-#include <x86intrin.h>
 
 /* Bounds what piles up unseen, such as mappings that the kernel placed itself. */
 #define PROGRAMS_PER_WORKER 2000
@@ -68,7 +68,7 @@ static void report_done(struct wire_end *results, struct wire_done done)
 void worker_report_death(struct wire_lane_ends *ends)
 {
 	struct wire_lane *lane = ends->lane;
-	uint64_t now = __rdtsc(), ticks = now - lane->ended_at;
+	uint64_t now = arch_ticks(), ticks = now - lane->ended_at;
 
 	if (!lane->started_job)
 		return;
@@ -94,9 +94,9 @@ static const struct wire_job *next_job(struct wire_lane_ends *ends, uint64_t *id
 		if (got > 0 && head.kind == WIRE_JOB && head.size >= sizeof(struct wire_job))
 			return record;
 		/* If the ring is damaged, so are we: the host sees no results, and restarts us. */
-		uint64_t since = __rdtsc();
+		uint64_t since = arch_ticks();
 		usleep(IDLE_POLL_US);
-		*idle_ticks += __rdtsc() - since;
+		*idle_ticks += arch_ticks() - since;
 		ends->lane->progress++;
 	}
 }
@@ -113,7 +113,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	ends.jobs.position = ends.lane->jobs.read;
 	ends.results.position = ends.lane->results.written;
 	if (!ends.lane->ended_at)
-		ends.lane->ended_at = __rdtsc();
+		ends.lane->ended_at = arch_ticks();
 	CPU_ZERO(&cpu);
 	CPU_SET(lane % plan->cpu_count, &cpu);
 	sched_setaffinity(0, sizeof(cpu), &cpu);
@@ -139,7 +139,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 		bool usable = tidy_up(&tidy, leaves) == 0;
 		waker_leave(&executor.waker);
 
-		uint64_t now = __rdtsc();
+		uint64_t now = arch_ticks();
 		done.ticks = now - ends.lane->ended_at;
 		done.blocked_ticks = waker_take_blocked_ticks(&executor.waker);
 		ends.lane->ended_at = now;

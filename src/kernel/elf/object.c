@@ -1,5 +1,7 @@
 #include "kernel/elf/object.h"
 
+#include "arch/arch.h"
+
 #include <string.h>
 
 struct object {
@@ -18,7 +20,7 @@ struct object *object_new(GBytes *bytes)
 	elf_version(EV_CURRENT);
 	object->bytes = g_bytes_ref(bytes);
 	object->elf = elf_memory((char *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-	if (!gelf_getehdr(object->elf, &file) || file.e_machine != EM_X86_64 ||
+	if (!gelf_getehdr(object->elf, &file) || file.e_machine != arch_info.elf_machine ||
 	    elf_getshdrstrndx(object->elf, &object->section_names))
 		return NULL;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {

@@ -29,7 +29,7 @@ struct object_symbol {
 	size_t section;
 };
 
-/* NULL unless @bytes is an ELF file for x86-64. Strings and data below live as long as it. */
+/* NULL unless @bytes is an ELF file of our architecture. Strings and data below live as long. */
 struct object *object_new(GBytes *bytes);
 struct object *object_map(int fd);       /* the same for a file, which may then be closed */
 void object_free(struct object *object); /* accepts NULL */

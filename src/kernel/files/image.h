@@ -1,12 +1,10 @@
-/* The header of an x86 boot image (Documentation/arch/x86/boot.rst in the kernel's source). */
+/* A kernel's boot image. */
 #pragma once
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "kernel/elf/object.h"
 
 /*
  * The image's version line, such as "6.12.0 (me@here) #1 SMP ..."; the caller frees it. If it is
- * no whole x86-64 boot image, sets FAILURE_INPUT and says what it is instead.
+ * no whole boot image for our architecture, sets FAILURE_INPUT and says what it is instead.
  */
 char *image_version(GBytes *image, GError **err);
 
@@ -15,3 +13,6 @@ bool image_unpack(GBytes *image, int fd);
 
 /* How much memory such an image says that it takes to start at all. */
 uint64_t image_least_mib(GBytes *image);
+
+/* Whether QEMU can start that ELF file, which spares an emulated guest the decompressor. */
+bool image_has_direct_entry(const struct object *elf);

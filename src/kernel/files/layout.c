@@ -1,5 +1,6 @@
 #include "kernel/files/layout.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/folder.h"
 
@@ -9,13 +10,7 @@
 /* What lies between the root of a system and its boot images, as in /efi/EFI/Linux. */
 #define BELOW_ROOT "((/usr)?/lib/modules/[^/]+|/boot|(/boot/efi|/boot|/efi)/[^/]+/[^/]+)$"
 
-/* In each of these lists, the first is the best. */
-static const char *const images[] = {
-	"vmlinuz",        "vmlinuz-*", "usr/lib/modules/*/vmlinuz", "lib/modules/*/vmlinuz",
-	"boot/vmlinuz-*", "bzImage",
-};
-
-/* $HERE is the image's folder. */
+/* In each list of places, the first is the best. $HERE is the image's folder. */
 static const char *const modules[] = {
 	"$ROOT/lib/modules/$RELEASE",    "$ROOT/usr/lib/modules/$RELEASE",
 	"$HERE/../lib/modules/$RELEASE", "$HERE/../usr/lib/modules/$RELEASE",
@@ -96,7 +91,7 @@ struct layout layout_find(const char *image, const char *release)
 	g_autofree char *here = g_path_get_dirname(image), *root = root_of(here);
 	struct layout layout;
 
-	if (g_str_has_suffix(image, LAYOUT_IMAGE_IN_BUILD)) {
+	if (g_str_has_suffix(image, arch_info.boot.image_in_build)) {
 		layout.modules = g_canonicalize_filename("../../..", here);
 		const struct variable top[] = { { "$TOP/", layout.modules }, { 0 } };
 
@@ -122,16 +117,23 @@ void layout_clear(struct layout *layout)
 
 bool layout_is_build_folder(const char *folder)
 {
-	return has_file(folder, LAYOUT_IMAGE_IN_BUILD) ||
-	       has_file(folder, "include/config/auto.conf") || has_file(folder, "arch/x86/Kconfig");
+	return has_file(folder, arch_info.boot.image_in_build) ||
+	       has_file(folder, "include/config/auto.conf") ||
+	       has_file(folder, arch_info.boot.source_kconfig);
 }
 
 char *layout_find_image(const char *folder, GError **err)
 {
+	const char *const images[] = { "vmlinuz",
+				       "vmlinuz-*",
+				       "usr/lib/modules/*/vmlinuz",
+				       "lib/modules/*/vmlinuz",
+				       "boot/vmlinuz-*",
+				       arch_info.boot.image_name };
 	g_autofree char *escaped = folder_as_glob(folder);
 
-	if (has_file(folder, LAYOUT_IMAGE_IN_BUILD))
-		return g_build_filename(folder, LAYOUT_IMAGE_IN_BUILD, NULL);
+	if (has_file(folder, arch_info.boot.image_in_build))
+		return g_build_filename(folder, arch_info.boot.image_in_build, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(images); i++) {
 		g_autofree char *pattern = g_strconcat(escaped, "/", images[i], NULL);
 		__attribute__((cleanup(globfree))) glob_t found = { 0 };
@@ -145,10 +147,10 @@ char *layout_find_image(const char *folder, GError **err)
 				 "that you want",
 				 folder, found.gl_pathv[0], found.gl_pathv[1]);
 	}
-	return fail_null(
-		err, FAILURE_INPUT,
-		"%s has no %s%s; run `make bzImage` in an x86-64 kernel's build folder, or "
-		"give the image itself",
-		folder, &LAYOUT_IMAGE_IN_BUILD[1],
-		layout_is_build_folder(folder) ? "" : ", no vmlinuz and no package");
+	return fail_null(err, FAILURE_INPUT,
+			 "%s has no %s%s; run `make %s` in an %s kernel's build folder, or "
+			 "give the image itself",
+			 folder, arch_info.boot.image_in_build + 1, arch_info.boot.image_name,
+			 arch_info.name,
+			 layout_is_build_folder(folder) ? "" : ", no vmlinuz and no package");
 }

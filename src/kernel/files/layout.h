@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define LAYOUT_IMAGE_IN_BUILD "/arch/x86/boot/bzImage"
-
 struct layout {
 	char *config, *modules; /* each may be NULL */
 	GPtrArray *vmlinuxes;   /* paths that exist, of which any may be of another build */

@@ -1,5 +1,6 @@
 #include "kernel/modules/module.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/textfile.h"
@@ -88,8 +89,8 @@ static struct module *module_open(const char *path, struct module_tree *tree, GE
 
 	g_autofree char *release = module_release(module);
 	if (!module->name || !release)
-		return fail_null(err, FAILURE_INPUT,
-				 "%s: not an x86-64 kernel module; give a .ko file", path);
+		return fail_null(err, FAILURE_INPUT, "%s: not an %s kernel module; give a .ko file",
+				 path, arch_info.name);
 	return g_steal_pointer(&module);
 }
 

@@ -1,7 +1,7 @@
 #include "kernel/text/operands.h"
 
+#include "arch/arch.h"
 #include "base/order.h"
-#include "kernel/text/x86.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 #include "kernel/text/textmap.h"
 
+#include "arch/abi.h"
 #include "base/failure.h"
 
 #include <string.h>
@@ -83,7 +84,8 @@ static struct textmap *finish_kernel(struct textmap *unfinished, GError **err)
 	struct function *functions = (struct function *)map->functions->data;
 	size_t kept = 0;
 
-	if (!(map->start >> 63) || map->end <= map->start || map->end - map->start > KERNEL_SPAN)
+	if (map->start < ARCH_KERNEL_START || map->end <= map->start ||
+	    map->end - map->start > KERNEL_SPAN)
 		return fail_null(err, FAILURE_INPUT,
 				 "the kernel's symbols do not say where its text is; build it with "
 				 "CONFIG_KALLSYMS=y, or give the build folder with its vmlinux");

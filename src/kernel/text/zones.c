@@ -1,64 +1,41 @@
 #include "kernel/text/zones.h"
 
+#include "arch/arch.h"
+
 #define NOT_CODE (-1)
 
-/* Code that is not simply counted. The first row that matches decides. */
-static const struct special {
-	const char *prefix;
-	int kind;
-} specials[] = {
-	{ "asm_sysvec_", WIRE_ZONE_INTERRUPT },
-	{ "asm_common_interrupt", WIRE_ZONE_INTERRUPT },
-	{ "asm_spurious_interrupt", WIRE_ZONE_INTERRUPT },
-	{ "asm_exc_nmi", WIRE_ZONE_INTERRUPT },
-	{ "asm_exc_", WIRE_ZONE_EXCEPTION },
-	/* These run before an interrupt's entry point does. */
-	{ "irq_entries_start", NOT_CODE },
-	{ "spurious_entries_start", NOT_CODE },
+/* Prefixes of the functions that are not counted, on any architecture. */
+/* clang-format off */
+static const char *const uncounted[] = {
 	/* Everything passes through these, so they would hide the edge from caller to callee. */
-	{ "__x86_indirect_", NOT_CODE },
-	{ "__x86_return_thunk", NOT_CODE },
-	{ "__sanitizer_cov_", NOT_CODE },
-	{ "__asan_", NOT_CODE },
+	"__sanitizer_cov_", "__asan_",
 	/* Leaves that run all the time and tell nothing. */
-	{ "__rcu_read_", NOT_CODE },
-	{ "_raw_spin_", NOT_CODE },
-	{ "__cond_resched", NOT_CODE },
-	{ "clear_page_", NOT_CODE },
-	{ "memcpy_orig", NOT_CODE },
-	{ "memset_orig", NOT_CODE },
-	{ "rep_movs_alternative", NOT_CODE },
-	/* What a probe runs when it is hit, so that a watch adds no coverage. */
-	{ "optimized_callback", NOT_CODE },
-	{ "opt_pre_handler", NOT_CODE },
-	{ "aggr_pre_handler", NOT_CODE },
-	{ "pre_handler_kretprobe", NOT_CODE },
-	{ "get_kprobe", NOT_CODE },
-	{ "kprobe_ftrace_handler", NOT_CODE },
-	{ "kprobe_int3_handler", NOT_CODE },
-	{ "kprobe_dispatcher", NOT_CODE },
-	{ "kprobe_perf_func", NOT_CODE },
-	{ "kretprobe_dispatcher", NOT_CODE },
-	{ "kretprobe_perf_func", NOT_CODE },
-	{ "kretprobe_rethook_handler", NOT_CODE },
-	{ "rethook_", NOT_CODE },
-	{ "__rethook_", NOT_CODE },
-	{ "arch_rethook_", NOT_CODE },
-	{ "objpool_push", NOT_CODE },
-	{ "objpool_pop", NOT_CODE },
-	{ "trace_call_bpf", NOT_CODE },
-	{ "migrate_disable", NOT_CODE },
-	{ "migrate_enable", NOT_CODE },
-	{ "bpf_get_current_pid_tgid", NOT_CODE },
-	{ "bpf_probe_read_kernel", NOT_CODE },
-	{ "copy_from_kernel_nofault", NOT_CODE },
+	"__rcu_read_", "_raw_spin_", "__cond_resched",
+	/* What a kprobe runs when it is hit, so that a watch adds no coverage. */
+	"opt_pre_handler", "aggr_pre_handler", "pre_handler_kretprobe", "get_kprobe",
+	"kprobe_ftrace_handler", "kprobe_dispatcher", "kprobe_perf_func", "kretprobe_dispatcher",
+	"kretprobe_perf_func", "kretprobe_rethook_handler", "rethook_", "__rethook_",
+	"arch_rethook_", "objpool_push", "objpool_pop", "trace_call_bpf", "migrate_disable",
+	"migrate_enable", "bpf_get_current_pid_tgid", "bpf_probe_read_kernel",
+	"copy_from_kernel_nofault", NULL,
 };
+/* clang-format on */
+
+static bool starts_with_any(const char *name, const char *const *prefixes)
+{
+	while (*prefixes && !g_str_has_prefix(name, *prefixes))
+		prefixes++;
+	return *prefixes;
+}
 
 static int kind_of(const char *name)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
-		if (g_str_has_prefix(name, specials[i].prefix))
-			return specials[i].kind;
+	if (starts_with_any(name, arch_info.symbols.interrupt_entries))
+		return WIRE_ZONE_INTERRUPT;
+	if (starts_with_any(name, arch_info.symbols.exception_entries))
+		return WIRE_ZONE_EXCEPTION;
+	if (starts_with_any(name, arch_info.symbols.uncounted) || starts_with_any(name, uncounted))
+		return NOT_CODE;
 	return WIRE_ZONE_COUNTED;
 }
 

@@ -10,7 +10,6 @@
 
 #include <string.h>
 
-#define FIRST_RECENT_CALL 335 /* a C library's headers may lack it, and later ones */
 #define ASYNC_THREADS (WIRE_LANE_THREADS - 1)
 #define LINE_COLUMNS 84 /* after the indent of a line that goes on */
 
@@ -35,7 +34,7 @@ static void append_call_number(struct writer *writer, const struct syscall *sysc
 
 	g_autofree char *define = g_strdup_printf("#ifndef SYS_%s\n#define SYS_%s %u\n#endif\n",
 						  name, name, syscall->number);
-	if (syscall->number >= FIRST_RECENT_CALL && !strstr(writer->defines->str, define))
+	if (syscall->number >= arch_info.first_recent_call && !strstr(writer->defines->str, define))
 		g_string_append(writer->defines, define);
 	g_string_append_printf(out, "SYS_%s", name);
 }

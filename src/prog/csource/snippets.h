@@ -1,4 +1,7 @@
-/* The helpers that a reproducer in C may have. Their text is in snippets/. */
+/*
+ * The helpers that a reproducer in C may have. Their text is in snippets/, or, if the agent has
+ * them too, in guest/runtime, guest/pseudo or the folder of the architecture.
+ */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
@@ -26,6 +29,7 @@ enum snippet {
 	SNIPPET_THREADS,
 	SNIPPET_PSEUDO,
 	SNIPPET_ASYNC,
+	SNIPPET_RESTART,
 	SNIPPET_WAKER,
 	SNIPPET_STOP_ASYNC,
 	SNIPPET_SPAWN,

@@ -1,4 +1,5 @@
 /* The frame of a reproducer: its head comment, its workers and main(). */
+#include "arch/arch.h"
 #include "prog/csource/writer.h"
 
 #include "prog/core/arg.h"
@@ -50,7 +51,7 @@ static void write_head(const struct writer *writer, const struct script *script,
 
 	g_string_append(out, "/*\n * ");
 	source_append_comment(out, spec->title);
-	g_string_append(out, "\n *\n * Found by trapline on x86-64 Linux");
+	g_string_append_printf(out, "\n *\n * Found by trapline on %s Linux", arch_info.name);
 	if (spec->kernel) {
 		g_string_append_c(out, ' ');
 		source_append_comment(out, spec->kernel);
@@ -312,6 +313,7 @@ void source_write(const struct script *script, const struct source_spec *spec, G
 	}
 	if (spec->blocks) {
 		writer_use(&writer, SNIPPET_THREADS);
+		writer_use(&writer, SNIPPET_RESTART);
 		writer_use(&writer, SNIPPET_WAKER);
 		g_string_append_printf(defines,
 				       "#define PATIENCE_US %u /* with a blocked call */\n",

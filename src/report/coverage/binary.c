@@ -1,8 +1,8 @@
 #include "report/coverage/binary.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/printable.h"
-#include "kernel/files/layout.h"
 #include "kernel/files/unpack.h"
 #include "kernel/vmlinux.h"
 
@@ -35,7 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 static bool open_kept(struct binary *binary, const struct store_binary *stored, const char *path)
 {
 	g_autoptr(Object) vmlinux = vmlinux_kept(stored->digest);
-	g_autofree char *in_build = g_build_filename(path, LAYOUT_IMAGE_IN_BUILD, NULL);
+	g_autofree char *in_build = g_build_filename(path, arch_info.boot.image_in_build, NULL);
 
 	if (!(binary->info = debuginfo_open(vmlinux)))
 		return false;
@@ -120,7 +120,7 @@ static void note_probes(struct binary *binary, const struct object_section *relo
 		    g_str_equal(symbol.name, OBJECT_KCOV_PROBE))
 			g_hash_table_add(
 				binary->probe_returns,
-				GSIZE_TO_POINTER(start + entry.r_offset + sizeof(int32_t)));
+				GSIZE_TO_POINTER(start + arch_read_relocation(&entry).end));
 	}
 }
 

@@ -1,12 +1,11 @@
 #include "report/coverage/reach.h"
 
-#include "kernel/text/x86.h"
+#include "arch/arch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define NOWHERE (-1)
-#define LONGEST_CALL 5
 
 /* An instruction. Its successors are indices, or NOWHERE. */
 struct step {
@@ -58,7 +57,7 @@ static struct graph decode(const struct reach_function *function)
 		step.is_probe = in.flow == FLOW_CALL && function->is_probe &&
 				function->is_probe(at + in.size, step.target, function->data);
 		/* In a module, a target in another section is left for the loader to fill in. */
-		if (!in.distance && in.size >= LONGEST_CALL)
+		if (in.is_unrelocated)
 			step.target = NOWHERE;
 		/* At the start it is the place of ftrace's call. */
 		if (in.flow == FLOW_PATCHABLE && steps->len < 2)

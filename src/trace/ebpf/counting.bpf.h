@@ -95,10 +95,10 @@ static __noinline void count_early(struct task_struct *task, __u32 *state, __u32
 		return;
 
 	struct pt_regs *regs = registers_of(task);
-	bool is_open = regs->ax == (__u64)-ENOSYS;
+	bool is_open = arch_call_result(regs) == (__u64)-ENOSYS;
 	barrier();
 
-	__u32 number = regs->orig_ax, slot = slot_in(task, regs, number);
+	__u32 number = arch_call_number(regs), slot = slot_in(task, regs, number);
 	if (!is_open || number == -1U || (old & GOT_ENOSYS && old >> STATE_SLOT_SHIFT == slot)) {
 		__sync_val_compare_and_swap(state, examined, old);
 		return;

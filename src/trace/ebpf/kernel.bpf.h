@@ -4,9 +4,8 @@
  * search of all the kernel's types for each structure, which takes about a millisecond.
  */
 #pragma once
-#include <linux/types.h>
+#include "arch/bpf.h"
 
-#define TS_COMPAT 0x2 /* the thread is in an i386 call */
 #define FMODE_CREATED (1 << 20)
 #define AT_FDCWD (-100)
 #define IORING_OP_EPOLL_CTL 29
@@ -26,16 +25,8 @@
 #define PID_FS_MAGIC 0x50494446
 #define SOCKFS_MAGIC 0x534F434B
 #define PID_MAX_LIMIT (1 << 22)
-#define NR_EXECVE 59
-#define NR_RT_SIGRETURN 15
-#define NR_I386_SIGRETURN 119
-#define NR_I386_RT_SIGRETURN 173
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-
-struct pt_regs {
-	unsigned long ax, bx, cx, dx, si, di, bp, r8, r9, r10, orig_ax;
-};
 
 struct qstr {
 	const unsigned char *name;
@@ -232,10 +223,6 @@ struct sigaction {
 
 struct k_sigaction {
 	struct sigaction sa;
-};
-
-struct thread_info {
-	__u32 status;
 };
 
 struct task_struct {

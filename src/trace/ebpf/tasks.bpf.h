@@ -54,37 +54,22 @@ static __always_inline struct pt_regs *registers_of(struct task_struct *task)
 	return (void *)bpf_task_pt_regs(task);
 }
 
-static __always_inline bool in_i386_call(struct task_struct *task)
+static __always_inline bool in_compat_call(struct task_struct *task)
 {
-	return task->thread_info.status & TS_COMPAT;
+	return arch_in_compat_call(&task->thread_info);
 }
 
 static __always_inline __u32 slot_in(struct task_struct *task, struct pt_regs *regs, __u32 number)
 {
-	return in_i386_call(task) ? slot_of(true, number, regs->bx) : slot_of(false, number, 0);
+	return in_compat_call(task) ? slot_of(true, number, arch_first_compat_argument(regs))
+				    : slot_of(false, number, 0);
 }
 
 static __always_inline void copy_arguments(__u64 *arguments, struct task_struct *task)
 {
 	struct pt_regs *regs = registers_of(task);
 
-	if (in_i386_call(task)) {
-		arguments[0] = (__u32)regs->bx;
-		arguments[1] = (__u32)regs->cx;
-		arguments[2] = (__u32)regs->dx;
-		arguments[3] = (__u32)regs->si;
-		arguments[4] = (__u32)regs->di;
-		arguments[5] = (__u32)regs->bp;
-		/* Else clang merges the branches' loads, and the verifier cannot follow them. */
-		barrier();
-	} else {
-		arguments[0] = regs->di;
-		arguments[1] = regs->si;
-		arguments[2] = regs->dx;
-		arguments[3] = regs->r10;
-		arguments[4] = regs->r8;
-		arguments[5] = regs->r9;
-	}
+	arch_copy_arguments(arguments, regs, in_compat_call(task));
 }
 
 static __noinline void announce(enum piece_kind kind, struct task_struct *task, __u32 slot,

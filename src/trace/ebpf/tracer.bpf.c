@@ -70,7 +70,7 @@ static __always_inline void tell_of_unfinished(struct task_struct *task, __u32 s
 
 	barrier_var(slot);
 	if ((state & (COUNTED | EARLIER)) == COUNTED && slot < SLOT_COUNT && control.wants[slot])
-		announce(PIECE_UNFINISHED, task, slot, registers_of(task)->orig_ax, 0);
+		announce(PIECE_UNFINISHED, task, slot, arch_call_number(registers_of(task)), 0);
 }
 
 SEC("iter/task")
@@ -140,7 +140,7 @@ int before_exec(void *context __attribute__((unused)))
 	struct pt_regs *regs = registers_of(task);
 
 	if (is_traced(task->pid))
-		send_stack_ahead(regs, slot_in(task, regs, regs->orig_ax));
+		send_stack_ahead(regs, slot_in(task, regs, arch_call_number(regs)));
 	return 0;
 }
 
@@ -155,7 +155,7 @@ int on_rename(void *context __attribute__((unused)))
 		return 0;
 
 	struct pt_regs *regs = registers_of(task);
-	struct notice call = { .number = regs->orig_ax };
+	struct notice call = { .number = arch_call_number(regs) };
 	call.slot = slot_in(task, regs, call.number);
 	if (!is_exec(call.slot))
 		return 0;
@@ -177,7 +177,7 @@ int on_exec(struct bpf_raw_tracepoint_args *context)
 		return 0;
 
 	const struct notice *entered = bpf_map_lookup_elem(&execs, &tid);
-	struct notice call = { .slot = NR_EXECVE };
+	struct notice call = { .slot = ARCH_EXECVE };
 	if (entered)
 		call = *entered;
 	bpf_map_delete_elem(&execs, &tid);
@@ -227,9 +227,7 @@ __noinline __u32 number_of_sigreturn(long result)
 		return -1U;
 	if (all && (*all >>= 1) == 1)
 		bpf_map_delete_elem(&handlers, &tid);
-	if (!in_i386_call(bpf_get_current_task_btf()))
-		return NR_RT_SIGRETURN;
-	return has_info ? NR_I386_RT_SIGRETURN : NR_I386_SIGRETURN;
+	return arch_sigreturn_number(in_compat_call(bpf_get_current_task_btf()), has_info);
 }
 
 /* SECCOMP_RET_TRAP and SECCOMP_RET_KILL put the number back where the result would be. */
@@ -266,11 +264,11 @@ int on_return(__u64 *context)
 		return 0;
 
 	struct pt_regs *regs = (void *)context[0];
-	/* An i386 call may leave the upper half clear. */
-	long result = in_i386_call(task) && (__u32)context[1] >= (__u32)-SHAPE_MOST_ERRNO
+	/* A 32-bit call may leave the upper half clear. */
+	long result = in_compat_call(task) && (__u32)context[1] >= (__u32)-SHAPE_MOST_ERRNO
 			      ? (int)context[1]
 			      : (long)context[1];
-	__u32 number = regs->orig_ax;
+	__u32 number = arch_call_number(regs);
 	/* The result of a return from a handler is that of the code that it interrupted. */
 	if (number == -1U && (number = number_of_sigreturn(result)) != -1U)
 		result = 0;

@@ -15,7 +15,6 @@
 #include "trace/tracer.h"
 
 #include <errno.h>
-#include <linux/audit.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -157,10 +156,10 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 {
 	struct tracing *tracing = tracer->tracing;
 	struct pending *pending = &thread->pending;
-	bool i386 = info->arch == AUDIT_ARCH_I386, ours = !tracer->started;
+	bool compat = info->arch == arch_info.abis[ABI_COMPAT].audit_arch, ours = !tracer->started;
 	/* A seccomp stop has these two in the same place. */
 	struct held_call call = { &thread->caller,
-				  slot_of(i386, info->entry.nr, info->entry.args[0]),
+				  slot_of(compat, info->entry.nr, info->entry.args[0]),
 				  .number = info->entry.nr };
 	const char *name = event_call_name(call.slot, call.number);
 
@@ -169,7 +168,7 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 	tracer->started = true;
 	abandon_call(tracer, thread);
 	for (size_t i = 0; i < G_N_ELEMENTS(call.arguments); i++)
-		call.arguments[i] = i386 ? (uint32_t)info->entry.args[i] : info->entry.args[i];
+		call.arguments[i] = compat ? (uint32_t)info->entry.args[i] : info->entry.args[i];
 	pending->call = call;
 	pending->again = thread->interrupted >= 0 && thread->interrupted == (int64_t)info->entry.nr;
 	thread->interrupted = -1;
@@ -228,7 +227,7 @@ static void leave_call(struct tracer *tracer, struct thread *thread, int64_t res
 
 	/* Another filter may have answered the skipped call in its own way. */
 	if (pending->refused)
-		tracee_set_result(tid, result = -EPERM);
+		arch_set_result(tid, result = -EPERM);
 	/* SECCOMP_RET_TRAP and SECCOMP_RET_KILL put the number back where the result would be. */
 	if (result && result == pending->call.number && tracee_is_trapped(tid))
 		result = -ENOSYS;

@@ -6,7 +6,6 @@
 #include "trace/ptrace/hazard.h"
 
 #include <fcntl.h>
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <string.h>
@@ -47,7 +46,7 @@ static bool is_for(const struct alteration *alteration, unsigned slot)
 
 static void stop_at_low_duplicates(GArray *filter, unsigned slot)
 {
-	uint32_t entry = slot / ABI_NUMBERS == ABI_COMPAT ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
+	uint32_t entry = arch_info.abis[slot / ABI_NUMBERS].audit_arch;
 	const struct sock_filter code[] = {
 		LOAD(arch),
 		JUMP(BPF_JEQ, entry, 0, 8),
@@ -79,7 +78,7 @@ static struct filter_rule rule_for_events(const struct sink *sink, unsigned slot
 		return (struct filter_rule){ .verdict = STOP };
 	if (!(sink->wants[slot] & WANT_EVENT))
 		return (struct filter_rule){ .verdict = SECCOMP_RET_ALLOW };
-	if (slot >= SLOT_SOCKETCALL ||
+	if (slot >= SLOT_CARRIED ||
 	    (shape->action == ACTION_WRITE && (any_followed || shape_has_address(shape))))
 		return (struct filter_rule){ .verdict = STOP };
 	return (struct filter_rule){ .verdict = STOP, .only_as = shape };

@@ -9,8 +9,5 @@ int64_t tracee_interrupted_call(int tid);
 /* At a call's entry: it is skipped, and fails with @error. */
 bool tracee_refuse(int tid, int error);
 
-/* At a call's exit. */
-bool tracee_set_result(int tid, int64_t result);
-
 /* At a call's exit: whether a seccomp filter has answered it with SIGSYS. */
 bool tracee_is_trapped(int tid);

@@ -9,7 +9,6 @@
 
 #define MOST_MAPPINGS 32 /* a power of two */
 #define LOWEST_MAPPING 0x10000
-#define HIGHEST_MAPPING (1UL << 47)
 #define VM_EXEC 0x4
 #define FIND_VMA_BUSY (-16)
 
@@ -79,7 +78,7 @@ static long scan_word(__u32 index __attribute__((unused)), struct scanning *scan
 		word = *(__u64 *)&scanning->draft->text[offset & (SNAPSHOT_PAGE - sizeof(__u64))];
 	else
 		word = *(__u32 *)&scanning->draft->text[offset & (SNAPSHOT_PAGE - sizeof(__u32))];
-	if (word < LOWEST_MAPPING || word >= HIGHEST_MAPPING ||
+	if (word < LOWEST_MAPPING || word >= ARCH_USER_END ||
 	    (word >= scan->seen_start && word < scan->seen_end) ||
 	    look_up(scanning, word) != FIND_VMA_BUSY)
 		scan->offset += scan->word_size;
@@ -150,7 +149,7 @@ __noinline int send_stack(__u32 sender, __u64 registers, int pid, int parent)
 	scan->count = scan->seen_start = scan->seen_end = 0;
 	scan->word_size = registers_word_size(copy);
 	scan->at = copy->sp;
-	scan->end = look_up(&scanning, copy->sp) ? HIGHEST_MAPPING : scan->seen_end;
+	scan->end = look_up(&scanning, copy->sp) ? ARCH_USER_END : scan->seen_end;
 	look_up(&scanning, copy->ip);
 	bpf_loop(SNAPSHOT_PAGES, send_stack_page, &scanning, 0);
 	bpf_loop(scan->count, send_mapping, &scanning, 0);

@@ -1,13 +1,12 @@
 #include "trace/stack/stopped.h"
 
+#include "arch/arch.h"
 #include "trace/proc.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ptrace.h>
 #include <sys/sysmacros.h>
 #include <sys/uio.h>
-#include <sys/user.h>
 
 #define DELETED " (deleted)"
 
@@ -16,16 +15,6 @@ struct copy {
 	size_t size;
 	char memory[SNAPSHOT_PAGES * SNAPSHOT_PAGE];
 };
-
-static bool read_registers(int tid, struct registers *registers)
-{
-	struct user_regs_struct all;
-
-	if (ptrace(PTRACE_GETREGS, tid, 0, &all))
-		return false;
-	memcpy(registers, &all, sizeof(*registers));
-	return true;
-}
 
 /* The read stops short at the first page that is not mapped. */
 static void read_memory(int tid, struct copy *copy)
@@ -74,7 +63,7 @@ struct stack *stack_of_stopped(int tid, struct modules *modules)
 	g_autofree char *maps = proc_text(tid, "maps");
 	g_autofree struct copy *copy = g_new(struct copy, 1);
 
-	if (!read_registers(tid, &copy->registers) || !maps)
+	if (!arch_get_registers(tid, &copy->registers) || !maps)
 		return NULL;
 	read_memory(tid, copy);
 

@@ -1,5 +1,6 @@
 #include "trace/stack/unwind.h"
 
+#include "arch/arch.h"
 #include "trace/stack/symbols.h"
 
 #include <stdlib.h>
@@ -7,9 +8,6 @@
 
 #define MOST_FRAMES 64
 #define ANY_THREAD 1
-
-/* An i386 call is made in the vDSO, which is no file and first saves this many registers. */
-#define SAVED_BY_VDSO 3
 
 struct unwinding {
 	const struct snapshot *snapshot;
@@ -70,16 +68,10 @@ static pid_t next_thread(G_GNUC_UNUSED Dwfl *session, void *data, void **thread_
 
 static bool set_registers(Dwfl_Thread *thread, void *data)
 {
-	const struct registers *r = &((struct unwinding *)data)->first;
-	/* In DWARF's order. */
-	const Dwarf_Word i386[] = { r->ax, r->cx, r->dx, r->bx, r->sp, r->bp, r->si, r->di, r->ip };
-	const Dwarf_Word x86_64[] = { r->ax,  r->dx,  r->cx,  r->bx,  r->si,  r->di,
-				      r->bp,  r->sp,  r->r8,  r->r9,  r->r10, r->r11,
-				      r->r12, r->r13, r->r14, r->r15, r->ip };
+	uint64_t ordered[ARCH_DWARF_REGISTERS];
+	unsigned count = arch_dwarf_registers(&((struct unwinding *)data)->first, ordered);
 
-	return registers_word_size(r) < sizeof(Dwarf_Word)
-		       ? dwfl_thread_state_registers(thread, 0, G_N_ELEMENTS(i386), i386)
-		       : dwfl_thread_state_registers(thread, 0, G_N_ELEMENTS(x86_64), x86_64);
+	return dwfl_thread_state_registers(thread, 0, count, ordered);
 }
 
 static int visit_frame(Dwfl_Frame *frame, void *data)
@@ -109,8 +101,9 @@ static void leave_stub(struct unwinding *unwinding)
 	struct registers *first = &unwinding->first;
 	const struct mapping *mapping = mapping_at(unwinding->snapshot, first->ip);
 	uint64_t size = registers_word_size(first), caller;
+	/* A 32-bit program makes its calls in the vDSO, which is no file. */
 	bool in_vdso = size < sizeof(caller) && mapping && !mapping->module;
-	uint64_t top = first->sp + (in_vdso ? SAVED_BY_VDSO * size : 0);
+	uint64_t top = first->sp + (in_vdso ? arch_info.compat_vdso_saved_words * size : 0);
 
 	if (!read_word(NULL, top, &caller, unwinding) || !mapping_at(unwinding->snapshot, caller))
 		return;

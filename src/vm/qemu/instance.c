@@ -1,5 +1,6 @@
 #include "vm/qemu/instance.h"
 
+#include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/printable.h"
@@ -10,22 +11,6 @@
 #define POLL_US 500
 #define LONGEST_SILENCE_S 45
 #define LONGEST_WAIT_S 600
-
-/*
- * With SMEP and SMAP, a bare use of a user pointer faults. XSAVE is what real processors save
- * their state with, and QEMU's emulator needs xsaveopt beside it.
- */
-#define EMULATED_PROCESSOR "qemu64,+smep,+smap,+xsave,+xsaveopt"
-
-/* Some distributions build all code for a later x86-64, and so the agent and its libc too. */
-#define X86_64_V2 ",+ssse3,+sse4.1,+sse4.2,+popcnt"
-#if defined(__AVX2__)
-#define BASELINE_FEATURES X86_64_V2 ",+avx,+avx2,+bmi1,+bmi2,+f16c,+fma,+abm,+movbe"
-#elif defined(__SSE4_2__)
-#define BASELINE_FEATURES X86_64_V2
-#else
-#define BASELINE_FEATURES ""
-#endif
 
 /* What a console says of a failed start. The first row that matches decides. */
 static const struct symptom {
@@ -43,8 +28,6 @@ static const struct symptom {
 	  "the kernel cannot run the agent; it needs CONFIG_BINFMT_ELF=y" },
 	{ "(?s)((BUG|Oops|Kernel panic)[^\\n]*)(.*?RIP: \\w+(:\\S+))?", "\\1\\4" },
 	{ "(\\S.*)\\s*\\z", "its last line was \"\\1\"" },
-	{ "", "the kernel printed nothing; it needs CONFIG_SERIAL_8250_CONSOLE=y and "
-	      "CONFIG_PRINTK=y (see `trapline kernel config`), and enough --memory" },
 };
 
 /* A PCI window is a power of two. Whether the kernel has KCOV is not known yet. */
@@ -55,55 +38,46 @@ static size_t shared_size(unsigned workers)
 	return (size_t)1 << g_bit_storage(wire_lane_offset(&largest, workers) - 1);
 }
 
-/* A -cpu among the user's arguments comes later, and so replaces ours. */
-static void add_processor(struct qemu *qemu, enum accel accel)
+static void add_words(struct qemu *qemu, const char *const *words)
 {
-	if (accel == ACCEL_TCG) {
-		qemu_add(qemu, "-cpu", EMULATED_PROCESSOR BASELINE_FEATURES);
-		return;
-	}
-	/*
-	 * With either, programs would reach the nested virtualisation of the host's own kernel. Set
-	 * like this, they stay off under any -cpu that does not name them.
-	 */
-	qemu_add(qemu, "-cpu", "host");
-	qemu_add(qemu, "-global", "x86_64-cpu.vmx=off");
-	qemu_add(qemu, "-global", "x86_64-cpu.svm=off");
+	for (; words && *words; words++)
+		qemu_add(qemu, *words, NULL);
 }
 
-static void add_machine(struct instance *instance, const struct instance_spec *instance_spec)
+static void add_machine(struct instance *instance, const struct instance_spec *spec)
 {
-	const struct guest_options *options = instance_spec->options;
-	g_autofree char *command_line = guest_options_command_line(options, instance_spec->accel);
+	const struct guest_options *options = spec->options;
+	g_autofree char *command_line = guest_options_command_line(options, spec->accel);
 	struct qemu *qemu = instance->qemu;
 	int shared = qemu_pass(qemu, instance->shared_region->fd);
 
-	qemu_add(qemu, "-accel", "%s", accel_names[instance_spec->accel]);
-	add_processor(qemu, instance_spec->accel);
+	qemu_add(qemu, "-accel", "%s", accel_names[spec->accel]);
+	add_words(qemu, spec->accel == ACCEL_TCG ? arch_info.qemu.tcg_arguments
+						 : arch_info.qemu.kvm_arguments);
 	qemu_add(qemu, "-smp", "%u", options->cpus);
 	qemu_add(qemu, "-m", "%u", options->memory_mib);
 	qemu_add(qemu, "-serial", "stdio");
-	qemu_add(qemu, "-kernel", REGION_PATH, qemu_pass(qemu, instance_spec->kernel->fd));
-	qemu_add(qemu, "-initrd", REGION_PATH, qemu_pass(qemu, instance_spec->initramfs->fd));
+	qemu_add(qemu, "-kernel", REGION_PATH, qemu_pass(qemu, spec->kernel->fd));
+	qemu_add(qemu, "-initrd", REGION_PATH, qemu_pass(qemu, spec->initramfs->fd));
 	qemu_add(qemu, "-append", "%s", command_line);
 	qemu_add(qemu, "-object",
 		 "memory-backend-file,id=rings,share=on,size=%zu,mem-path=" REGION_PATH,
 		 instance->shared_region->size, shared);
 	/* Only a master's memory goes into a snapshot. */
 	qemu_add(qemu, "-device", "ivshmem-plain,memdev=rings,master=on");
-	if (instance_spec->plugin)
+	if (spec->plugin)
 		qemu_add(qemu, "-plugin", REGION_PATH ",guest=%d,host=%d,filter=%d",
-			 qemu_pass(qemu, instance_spec->plugin->fd), shared,
+			 qemu_pass(qemu, spec->plugin->fd), shared,
 			 qemu_pass(qemu, instance->plugin_region->fd),
-			 qemu_pass(qemu, instance_spec->filter->fd));
+			 qemu_pass(qemu, spec->filter->fd));
 	/* What a guest writes to a disk goes to a temporary file, and not to the user's image. */
 	qemu_add(qemu, "-snapshot", NULL);
-	for (char **word = options->qemu_args; word && *word; word++)
-		qemu_add(qemu, *word, NULL);
+	/* Last, so that a -cpu of the user's replaces ours. */
+	add_words(qemu, (const char *const *)options->qemu_args);
 }
 
-struct instance *instance_start(const struct instance_spec *instance_spec,
-				const struct incoming *incoming, GError **err)
+struct instance *instance_start(const struct instance_spec *spec, const struct incoming *incoming,
+				GError **err)
 {
 	g_autoptr(Instance) instance = g_new0(struct instance, 1);
 	int sockets[2] = { -1, -1 };
@@ -112,10 +86,9 @@ struct instance *instance_start(const struct instance_spec *instance_spec,
 	autoclose int their_monitor = sockets[1];
 	if (paired)
 		return fail_null(err, FAILURE_CANNOT_RUN, "socketpair: %s", g_strerror(errno));
-	instance->monitor = monitor_new(sockets[0], instance_spec->stop);
-	instance->stop = instance_spec->stop;
-	if (!(instance->shared_region =
-		      region_new(shared_size(instance_spec->options->workers), err)) ||
+	instance->monitor = monitor_new(sockets[0], spec->stop);
+	instance->stop = spec->stop;
+	if (!(instance->shared_region = region_new(shared_size(spec->options->workers), err)) ||
 	    !(instance->plugin_region = region_new(sizeof(struct wire_plugin), err)))
 		return NULL;
 	instance->plugin = instance->plugin_region->memory;
@@ -123,7 +96,7 @@ struct instance *instance_start(const struct instance_spec *instance_spec,
 	instance->shared->magic = WIRE_MAGIC;
 
 	struct qemu *qemu = instance->qemu = qemu_new();
-	add_machine(instance, instance_spec);
+	add_machine(instance, spec);
 	qemu_add(qemu, "-chardev", "socket,id=trapline,fd=%d", qemu_pass(qemu, their_monitor));
 	qemu_add(qemu, "-mon", "chardev=trapline,mode=control");
 	if (incoming) {
@@ -154,14 +127,19 @@ static char *likely_cause(struct instance *instance)
 	g_autofree char *console = printable_new(output->str, output->len);
 	char *cause = qemu_complaint(instance->qemu);
 
-	for (const struct symptom *row = symptoms; !cause; row++) {
+	for (size_t i = 0; !cause && i < G_N_ELEMENTS(symptoms); i++) {
+		const struct symptom *row = &symptoms[i];
 		g_autoptr(GRegex) regex = g_regex_new(row->pattern, 0, 0, NULL);
 		g_autoptr(GMatchInfo) match = NULL;
 
 		if (g_regex_match(regex, console, 0, &match))
 			cause = g_match_info_expand_references(match, row->cause, NULL);
 	}
-	return cause;
+	return cause
+		       ?: g_strdup_printf(
+				  "the kernel printed nothing; it needs %s and CONFIG_PRINTK=y "
+				  "(see `trapline kernel config`), and enough --memory",
+				  arch_info.boot.console_needs);
 }
 
 bool instance_await(struct instance *instance, const uint32_t *word, uint32_t value,

@@ -35,8 +35,8 @@ struct incoming {
 };
 
 /* Starts QEMU: a boot or, with @incoming, a restore that stays paused. */
-struct instance *instance_start(const struct instance_spec *instance_spec,
-				const struct incoming *incoming, GError **err);
+struct instance *instance_start(const struct instance_spec *spec, const struct incoming *incoming,
+				GError **err);
 void instance_free(struct instance *instance); /* accepts NULL */
 
 /*

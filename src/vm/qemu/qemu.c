@@ -1,5 +1,6 @@
 #include "vm/qemu/qemu.h"
 
+#include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/printable.h"
@@ -10,7 +11,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#define QEMU_PROGRAM "qemu-system-x86_64"
 #define OUTPUT_LIMIT (1 << 20)
 #define KVM_GAVE_UP "KVM internal error" /* QEMU then pauses the guest for good */
 
@@ -32,10 +32,10 @@ struct qemu {
 /* The second and third are Red Hat's names for it. */
 static char *find_program(void)
 {
-	return g_find_program_in_path(QEMU_PROGRAM)
+	return g_find_program_in_path(arch_info.qemu.program)
 		       ?: g_find_program_in_path("qemu-kvm")
 		       ?: g_find_program_in_path("/usr/libexec/qemu-kvm")
-		       ?: g_strdup(QEMU_PROGRAM);
+		       ?: g_strdup(arch_info.qemu.program);
 }
 
 struct qemu *qemu_new(void)
@@ -134,8 +134,8 @@ bool qemu_start(struct qemu *qemu, GError **err)
 	qemu->pid = 0;
 	if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
 		return fail(err, FAILURE_CANNOT_RUN,
-			    QEMU_PROGRAM " is not on PATH; install QEMU (on Debian: apt install "
-					 "qemu-system-x86)");
+			    "%s is not on PATH; install QEMU (on Debian: apt install %s)",
+			    arch_info.qemu.program, arch_info.qemu.debian_package);
 	return fail(err, FAILURE_CANNOT_RUN, "%s", cause->message);
 }
 

@@ -106,8 +106,8 @@ static void take_complaint(struct instance *instance, GError **err)
 		g_prefix_error(err, "%s; ", complaint);
 }
 
-struct instance *snapshot_restore(const struct instance_spec *instance_spec,
-				  const struct snapshot *snapshot, GError **err)
+struct instance *snapshot_restore(const struct instance_spec *spec, const struct snapshot *snapshot,
+				  GError **err)
 {
 	/* Opened anew, since guests that restore together cannot share a file offset. */
 	g_autofree char *path = g_strdup_printf(REGION_PATH, snapshot->region->fd);
@@ -117,8 +117,7 @@ struct instance *snapshot_restore(const struct instance_spec *instance_spec,
 		return fail_null(err, FAILURE_CANNOT_RUN, "%s: %s", path, g_strerror(errno));
 	g_autofree char *uri = g_strdup_printf(
 		snapshot->transport == TRANSPORT_FILE ? "file:" REGION_PATH : "fd:%d", fd);
-	g_autoptr(Instance) instance =
-		instance_start(instance_spec, &(struct incoming){ uri, fd }, err);
+	g_autoptr(Instance) instance = instance_start(spec, &(struct incoming){ uri, fd }, err);
 	if (!instance)
 		return NULL;
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_WAIT_US };

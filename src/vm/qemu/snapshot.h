@@ -7,5 +7,5 @@ struct snapshot *snapshot_save(struct instance *instance, GError **err);
 void snapshot_free(struct snapshot *snapshot); /* accepts NULL */
 
 /* A running copy of the saved guest. */
-struct instance *snapshot_restore(const struct instance_spec *instance_spec,
-				  const struct snapshot *snapshot, GError **err);
+struct instance *snapshot_restore(const struct instance_spec *spec, const struct snapshot *snapshot,
+				  GError **err);

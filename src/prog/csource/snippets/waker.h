@@ -1,22 +1,13 @@
 #include <sched.h>
 #include <time.h>
-#include <ucontext.h>
 
 static long watched_thread;
 static clockid_t watched_clock;
 
-/* The kernel starts some calls again after any signal. Make those fail too. */
 static void on_interrupt(int number, siginfo_t *info, void *context)
 {
-	greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-
 	(void)number, (void)info;
-	if ((registers[REG_RCX] == registers[REG_RIP] + 2 &&
-	     !memcmp((void *)registers[REG_RIP], "\x0f\x05", 2)) ||
-	    !memcmp((void *)registers[REG_RIP], "\xcd\x80", 2)) {
-		registers[REG_RIP] += 2;
-		registers[REG_RAX] = -EINTR;
-	}
+	cancel_restart(context);
 }
 
 static void interrupt_async(void)

@@ -1,8 +1,10 @@
-#include "kernel/text/x86.h"
+/* Decodes all of x86-64 but AVX, which compiled kernel code does without. */
+#include "arch/arch.h"
 
 #include <string.h>
 
 #define LONGEST 15
+#define LONG_JUMP 5   /* the size of a call or jump with 32 bits of distance */
 #define ESCAPED 0x100 /* added to an opcode that follows 0x0f */
 
 /*
@@ -98,6 +100,7 @@ static enum arch_flow flow_of(const uint8_t *code, unsigned opcode, unsigned ext
 	return FLOW_NEXT;
 }
 
+/* Compilers also compare by a sub or an xor with a value. */
 static enum arch_role role_of(unsigned opcode, unsigned extension)
 {
 	if (opcode >= 0xb8 && opcode <= 0xbf)
@@ -152,5 +155,21 @@ bool arch_decode(const uint8_t *code, size_t size, struct arch_instruction *inst
 		memcpy(&instruction->distance, bytes + at, sizeof(int32_t));
 	else if (form == 'b')
 		instruction->distance = bytes[at] - (bytes[at] & 0x80) * 2;
-	return form != 'x' && instruction->size <= size;
+	if (form == 'x' || instruction->size > size)
+		return false;
+	instruction->is_unrelocated = !instruction->distance && instruction->size >= LONG_JUMP;
+	/* An address is the last operand. */
+	if (instruction->size > sizeof(uint32_t))
+		memcpy(&instruction->low_address, bytes + instruction->size - sizeof(uint32_t),
+		       sizeof(uint32_t));
+	return true;
+}
+
+struct arch_relocation arch_read_relocation(const Elf64_Rela *entry)
+{
+	/* The addend of a distance counts from its first byte, not from its end. */
+	int64_t bias = ELF64_R_TYPE(entry->r_info) == R_X86_64_32S ? 0 : sizeof(int32_t);
+
+	return (struct arch_relocation){ entry->r_offset + sizeof(int32_t),
+					 (uint64_t)entry->r_addend + bias };
 }
