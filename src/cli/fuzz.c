@@ -2,7 +2,7 @@
 #include "base/signals.h"
 #include "cli/common/calls.h"
 #include "cli/common/target.h"
-#include "fuzz/campaign.h"
+#include "fuzz/campaign/campaign.h"
 #include "prog/import/seeds.h"
 #include "prog/mutate/mutate.h"
 #include "report/dashboard/dashboard.h"
@@ -31,8 +31,8 @@ struct request {
 	struct watch_request *watches;
 	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
 	bool takes_paths, takes_paths_now; /* as in struct campaign_spec */
-	bool *described;                   /* as in struct search_spec */
-	struct spares *spares;
+	bool *described;                   /* as in struct call_choice */
+	struct optional_modules *modules;
 	struct calls calls;
 	struct target target;
 };
@@ -47,7 +47,7 @@ static void request_clear(struct request *request)
 	g_strfreev(request->ignored);
 	g_strfreev(request->victims);
 	g_free(request->described);
-	spares_free(request->spares);
+	optional_modules_free(request->modules);
 	g_strfreev(request->focus_options);
 	g_strfreev(request->watch_options);
 	focus_free(request->focus);
@@ -102,7 +102,7 @@ static void print_programs(const struct request *request, const enum call_use *u
 	for (uint64_t count = 0, calls = 0;
 	     !ferror(stdout) &&
 	     (request->max_calls ? calls < request->max_calls : count < DRY_RUN_PROGRAMS);) {
-		g_autoptr(Prog) prog = prog_generate(choice_table, &rng, STRATEGY_PROGRAM_LENGTH);
+		g_autoptr(Prog) prog = prog_generate(choice_table, &rng, PROGRAM_LENGTH);
 		g_autoptr(GString) text = g_string_new(NULL);
 
 		prog_print(prog, text);
@@ -158,7 +158,7 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
 		bool takes_path = uses[i] != CALL_UNUSED && catalog_syscall(catalog, i)->glob;
 
-		/* A short run must not end while the user's own calls wait for the widening. */
+		/* A short run must not end while the user's own calls wait for the late set-up. */
 		asked[i] |= uses[i] != CALL_UNUSED && request->described && request->described[i];
 		request->takes_paths |= takes_path;
 		request->takes_paths_now |= takes_path && (asked[i] || request->victims);
@@ -168,8 +168,8 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 			    "-V: none of the chosen calls takes a path of the guest; add -g paths");
 	if (!target_open_kernel(&request->target, err))
 		return false;
-	request->spares = spares_plan(request->target.kernel, catalog, uses, asked);
-	request->target.optional_modules = (const char *const *)request->spares->now->pdata;
+	request->modules = optional_modules_plan(request->target.kernel, catalog, uses, asked);
+	request->target.optional_modules = (const char *const *)request->modules->now->pdata;
 	return target_open(&request->target, err);
 }
 
@@ -262,15 +262,12 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		    request->target.kernel->release, request->workdir, request->seed);
 	g_autoptr(Status) status = status_new(stderr, request->seconds);
 	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
-		.search = { request->calls.catalog,
-			    &request->calls.filter,
-			    request->spares,
-			    seeds,
-			    !request->no_workloads,
-			    request->seed,
-			    store,
-			    { say_on_status, &status },
-			    request->described },
+		.run = { request->calls.catalog, store, request->started_at, &request->target.stop,
+			 say_on_status, .say_data = &status },
+		.calls = { &request->calls.filter, request->modules, request->described },
+		.seeds = seeds,
+		.uses_workloads = !request->no_workloads,
+		.random_seed = request->seed,
 		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
 		.exchange = exchange,
@@ -279,12 +276,10 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.takes_paths_now = request->takes_paths_now,
 		.guests = request->guests,
 		.attachments = attachments,
-		.started_at = request->started_at,
 		.max_calls = request->max_calls,
 		.ignored = (const char *const *)request->ignored,
 		.stop_on_crash = request->stop_on_crash,
 		.reproduces = !request->no_repro,
-		.stop = &request->target.stop,
 	});
 	g_autoptr(Summary) summary = NULL;
 

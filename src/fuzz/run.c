@@ -2,21 +2,29 @@
 
 #include "base/failure.h"
 
-#define IDLE_US (50 * G_TIME_SPAN_MILLISECOND)
-
-void run_wait(const struct campaign *campaign, double seconds)
+void run_wait(const struct run *run, double seconds)
 {
-	double due = run_seconds(campaign) + seconds;
+	double due = run_seconds(run) + seconds;
 
-	while (!run_is_over(campaign) && run_seconds(campaign) < due)
-		g_usleep(IDLE_US);
+	while (run_is_fuzzing(run) && run_seconds(run) < due)
+		g_usleep(RUN_IDLE_US);
 }
 
-void run_give_up(struct campaign *campaign, GError *error)
+void run_say(const struct run *run, const char *format, ...)
 {
-	if (campaign->failure || g_error_matches(error, FAILURE, FAILURE_CANCELLED))
+	va_list values;
+
+	va_start(values, format);
+	g_autofree char *message = g_strdup_vprintf(format, values);
+	va_end(values);
+	run->say(message, run->say_data);
+}
+
+void run_fail(struct run *run, GError *error)
+{
+	if (run->failure || g_error_matches(error, FAILURE, FAILURE_CANCELLED))
 		g_error_free(error);
 	else
-		campaign->failure = error;
-	g_atomic_int_set(campaign->spec.stop, 1);
+		run->failure = error;
+	g_atomic_int_set(run->stop, 1);
 }

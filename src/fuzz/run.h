@@ -1,59 +1,56 @@
-/* What the threads of a campaign share. Nothing outside this folder sees it. */
+/* What all parts of one run share: its clock, its lock, its messages and its end. */
 #pragma once
-#include "fuzz/campaign.h"
-#include "fuzz/casebook.h"
-#include "fuzz/reaching.h"
-#include "fuzz/tally.h"
+#include "fuzz/tuning.h"
 
-struct campaign {
-	struct campaign_spec spec;
-	GPtrArray *threads;
-	bool wants_paths; /* and has left them to the widening */
-	int has_recorded_load;
-	int guests_at_work; /* or being judged */
-	int enough;         /* the fuzzing is over, and only reproduction goes on */
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
-	GMutex lock;               /* guards the rest, and the store */
-	struct machine *machine;   /* of new guests: the spec's, and then @wider */
-	struct machine *wider;     /* NULL until the spare modules are in */
-	struct steering *steering; /* NULL until the machine has settled */
-	struct search *search;     /* NULL until the first guest is up */
-	struct reaching *reaching; /* likewise */
-	struct hazards *hazards;
-	struct casebook *casebook;
-	struct losses *losses;
-	struct owners *owners; /* needs no lock */
-	struct tally tally;
-	uint64_t calls_in_guests, crashes;
-	unsigned fuzzers, barren_guests;
-	unsigned stalled;  /* fuzzers that cannot start a guest */
-	double stalled_at; /* when the last of them first failed */
+struct run {
+	/* Borrowed from the command. */
+	const struct catalog *catalog;
+	struct store *store;
+	int64_t started_at; /* of the command, on GLib's monotonic clock */
+	int *stop;          /* the machine's; set by the command, or by us when the run is over */
+	void (*say)(const char *message, void *data); /* called by one thread at a time */
+	void *say_data;
+
+	/* These start as zeros. */
+	int fuzzing_over; /* only reproduction goes on */
+	GMutex lock; /* guards the store, what follows, and each part that is not thread-safe */
 	GError *failure;
 	const char *doubt; /* why the kernel cannot be said to have held; or NULL */
 };
 
-#define RUN_LOCKED(campaign)                                                                       \
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(campaign)->lock)
+#define RUN_LOCKED(run)                                                                            \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(run)->lock)
 
-static inline double run_seconds(const struct campaign *campaign)
+/* How long a thread with nothing to do sleeps before it looks again. */
+#define RUN_IDLE_US (20 * G_TIME_SPAN_MILLISECOND)
+
+static inline double run_seconds(const struct run *run)
 {
-	return (double)(g_get_monotonic_time() - campaign->spec.started_at) / G_TIME_SPAN_SECOND;
+	return (double)(g_get_monotonic_time() - run->started_at) / G_TIME_SPAN_SECOND;
 }
 
-static inline bool run_is_stopping(const struct campaign *campaign)
+static inline bool run_is_stopping(const struct run *run)
 {
-	return g_atomic_int_get(campaign->spec.stop);
+	return g_atomic_int_get(run->stop);
 }
 
-/* Whether the fuzzing is. */
-static inline bool run_is_over(const struct campaign *campaign)
+static inline bool run_is_fuzzing(const struct run *run)
 {
-	return run_is_stopping(campaign) || g_atomic_int_get(&campaign->enough);
+	return !run_is_stopping(run) && !g_atomic_int_get(&run->fuzzing_over);
+}
+
+static inline void run_end_fuzzing(struct run *run)
+{
+	g_atomic_int_set(&run->fuzzing_over, 1);
 }
 
 /* Sleeps for @seconds, or until the fuzzing is over. */
-void run_wait(const struct campaign *campaign, double seconds);
+void run_wait(const struct run *run, double seconds);
 
-/* These need the lock. The second takes @error, and stops the run. */
-#define run_say(campaign, ...) voice_say((campaign)->spec.search.voice, __VA_ARGS__)
-void run_give_up(struct campaign *campaign, GError *error);
+/* These need the lock. The first tells the user; the second takes @error, and stops the run. */
+void run_say(const struct run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void run_fail(struct run *run, GError *error);

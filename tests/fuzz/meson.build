@@ -1,5 +1,7 @@
-foreach name : ['hazards', 'states', 'triage', 'yields']
-  test('fuzz-' + name, executable('test-' + name, name + '.c', dependencies: fuzz),
-    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap',
-    suite: 'host', timeout: 120)
+fuzz_fixture = static_library('fuzz-fixture', 'fixture.c', 'fake_guest.c', dependencies: fuzz)
+
+foreach name : ['avoided_calls', 'call_weights', 'scheduler', 'states', 'triage']
+  test('fuzz-' + name,
+    executable('test-' + name, name + '.c', link_with: fuzz_fixture, dependencies: fuzz),
+    protocol: 'tap', suite: 'host', timeout: 120)
 endforeach

@@ -1,8 +1,8 @@
 /* Sightings to signal: what is new, which call gets the credit, and the caps. */
-#include "fuzz/states.h"
+#include "fuzz/steer/states.h"
 
-#include "base/folder.h"
-#include "fuzz/edges.h"
+#include "fixture.h"
+#include "fuzz/signal_set.h"
 #include "prog/text/text.h"
 
 #include <string.h>
@@ -10,32 +10,21 @@
 #define FIELDS 2
 
 struct bench {
-	FolderDraft *folder;
-	struct store *store;
-	struct catalog *catalog;
+	struct fixture *fixture;
 	struct watch *watch;
 	struct states *states;
-	GString *said;
 };
-
-static void hear(const char *message, void *said)
-{
-	g_string_append_printf(said, "%s\n", message);
-}
 
 static void resume(struct bench *bench)
 {
 	states_free(bench->states);
-	bench->states = states_new(bench->store, (struct voice){ hear, bench->said });
+	bench->states = states_new(&bench->fixture->run);
 	states_follow(bench->states, bench->watch);
 }
 
 static void set_up(struct bench *bench, G_GNUC_UNUSED const void *data)
 {
-	bench->folder = folder_draft_new(g_get_tmp_dir(), NULL);
-	bench->store = store_open(bench->folder, NULL);
-	bench->catalog = catalog_load(true, NULL, NULL);
-	bench->said = g_string_new(NULL);
+	bench->fixture = fixture_new("define __NR_getpid 1\ngetpid()\n");
 	bench->watch = watch_new("f", NULL);
 	for (int i = 0; i < FIELDS; i++)
 		watch_add(bench->watch, &(struct watch_field){ .text = i ? "s->b" : "s->a",
@@ -48,10 +37,7 @@ static void tear_down(struct bench *bench, G_GNUC_UNUSED const void *data)
 {
 	states_free(bench->states);
 	watch_free(bench->watch);
-	g_string_free(bench->said, true);
-	catalog_free(bench->catalog);
-	store_free(bench->store);
-	folder_draft_free(bench->folder);
+	fixture_free(bench->fixture);
 }
 
 /* One call for each word, "SUBJECT:A,B", in which "-" stands for a NULL in the chain. */
@@ -62,10 +48,11 @@ static struct job *job_seeing(const struct bench *bench, const char *script)
 
 	for (size_t i = 0; words[i]; i++)
 		g_string_append(text, "getpid()\n");
-	struct job *job = job_new(prog_parse(bench->catalog, text->str, NULL), WIRE_TRACE_NEW);
+	struct job *job =
+		job_new(prog_parse(bench->fixture->catalog, text->str, NULL), WIRE_TRACE_NEW);
 
 	job->sightings = g_array_new(false, false, sizeof(struct sighting));
-	job->raw_values = edges_new();
+	job->raw_values = signal_set_new();
 	for (size_t i = 0; words[i]; i++) {
 		g_auto(GStrv) parts = g_strsplit_set(words[i], ":,", -1);
 		struct sighting sighting = { .call = i,
@@ -87,26 +74,26 @@ static struct job *job_seeing(const struct bench *bench, const char *script)
 static char *run(const struct bench *bench, const char *script)
 {
 	g_autoptr(Job) job = job_seeing(bench, script);
-	GString *news = g_string_new(NULL);
+	GString *finds = g_string_new(NULL);
 
-	store_add_program(bench->store, script, 1);
+	store_add_program(bench->fixture->run.store, script, 1);
 	states_credit(bench->states, job);
 	for (size_t call = 0; call < prog_length(job->prog); call++) {
-		g_autoptr(GArray) signals = edges_of(job, call);
+		g_autoptr(GArray) signals = signal_set_of(job, call);
 		unsigned count = 0;
 
 		for (size_t i = 0; i < signals->len; i++) {
-			g_assert_true(signal_is_state(edges_at(signals, i)));
-			count += states_worth(bench->states, edges_at(signals, i)) > 0;
-			states_keep(bench->states, edges_at(signals, i), script);
+			g_assert_true(signal_is_state(signal_set_at(signals, i)));
+			count += states_gain(bench->states, signal_set_at(signals, i)) > 0;
+			states_keep(bench->states, signal_set_at(signals, i), script);
 		}
-		g_string_append_printf(news, "%s%u", call ? " " : "", count);
+		g_string_append_printf(finds, "%s%u", call ? " " : "", count);
 	}
-	return g_string_free(news, false);
+	return g_string_free(finds, false);
 }
 
-static const struct news_case {
-	const char *name, *before, *script, *news;
+static const struct finds_case {
+	const char *name, *before, *script, *finds;
 } cases[] = {
 	{ "/states/two-values-and-a-tuple", NULL, "x:0,0", "3" },
 	{ "/states/the-same-again", "x:0,0", "y:0,0 y:0,0", "0 0" },
@@ -120,16 +107,16 @@ static const struct news_case {
 	{ "/states/null-is-not-zero", "x:0,0", "x:-,0", "2" },
 };
 
-static void test_news(struct bench *bench, const void *data)
+static void test_finds(struct bench *bench, const void *data)
 {
-	const struct news_case *c = data;
+	const struct finds_case *c = data;
 
 	if (c->before)
 		g_free(run(bench, c->before));
 	resume(bench);
-	g_autofree char *news = run(bench, c->script);
-	g_assert_cmpstr(news, ==, c->news);
-	g_assert_cmpstr(bench->said->str, ==, "");
+	g_autofree char *finds = run(bench, c->script);
+	g_assert_cmpstr(finds, ==, c->finds);
+	g_assert_cmpstr(bench->fixture->said->str, ==, "");
 }
 
 static void append_tuple(const struct store_state *state, void *text)
@@ -143,7 +130,7 @@ static void test_stored_with_a_program(struct bench *bench, G_GNUC_UNUSED const 
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_free(run(bench, "x:7,-"));
-	store_each_state(bench->store, append_tuple, text);
+	store_each_state(bench->fixture->run.store, append_tuple, text);
 	g_assert_cmpstr(text->str, ==, "s->a = 7\ns->b = absent <- x:7,-;");
 }
 
@@ -164,11 +151,11 @@ static const struct cap_case {
 	unsigned most;
 	const char *words;
 } caps[] = {
-	{ "/states/cap/counter", 100000, STATE_VALUE, FIELDS *STATES_MOST_VALUES,
+	{ "/states/cap/counter", 100000, STATE_VALUE, FIELDS *STATES_MAX_VALUES,
 	  "64 values of s->a" },
-	{ "/states/cap/tuples", 40, STATE_TUPLE, STATES_MOST_TUPLES, "256 states" },
-	{ "/states/cap/steps", 10, STATE_STEP, STATES_MOST_STEPS, "512 steps" },
-	{ "/states/cap/trails", 3, STATE_TRAIL, STATES_MOST_TRAILS, "128 pairs of steps" },
+	{ "/states/cap/tuples", 40, STATE_TUPLE, STATES_MAX_TUPLES, "256 states" },
+	{ "/states/cap/steps", 10, STATE_STEP, STATES_MAX_STEPS, "512 steps" },
+	{ "/states/cap/trails", 3, STATE_TRAIL, STATES_MAX_TRAILS, "128 pairs of steps" },
 };
 
 static void test_cap(struct bench *bench, const void *data)
@@ -189,15 +176,15 @@ static void test_cap(struct bench *bench, const void *data)
 		}
 		g_free(run(bench, script->str));
 	}
-	store_each_state(bench->store, count_state, counts);
+	store_each_state(bench->fixture->run.store, count_state, counts);
 	g_assert_cmpuint(counts[c->kind], ==, c->most);
-	const char *said = strstr(bench->said->str, c->words);
+	const char *said = strstr(bench->fixture->said->str, c->words);
 	g_assert_nonnull(said);
 	g_assert_null(strstr(said + 1, c->words));
 
 	/* A later run may never meet the cap, but the graph is still not whole. */
 	resume(bench);
-	store_each_watch(bench->store, append_caps, stored);
+	store_each_watch(bench->fixture->run.store, append_caps, stored);
 	g_assert_nonnull(strstr(stored->str, c->words));
 }
 
@@ -205,7 +192,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-		g_test_add(cases[i].name, struct bench, &cases[i], set_up, test_news, tear_down);
+		g_test_add(cases[i].name, struct bench, &cases[i], set_up, test_finds, tear_down);
 	for (size_t i = 0; i < G_N_ELEMENTS(caps); i++)
 		g_test_add(caps[i].name, struct bench, &caps[i], set_up, test_cap, tear_down);
 	g_test_add("/states/stored-with-a-program", struct bench, NULL, set_up,

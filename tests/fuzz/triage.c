@@ -1,8 +1,8 @@
 /* Confirming and minimising, against a kernel played by the test. */
-#include "fuzz/triage.h"
+#include "fuzz/corpus/triage.h"
 
-#include "base/folder.h"
-#include "fuzz/edges.h"
+#include "fixture.h"
+#include "fuzz/signal_set.h"
 #include "prog/text/text.h"
 
 #include <string.h>
@@ -45,30 +45,14 @@ static void execute(const struct triage_case *c, struct job *job, unsigned run)
 	}
 }
 
-static void name_block(struct store_block *block, G_GNUC_UNUSED const void *data)
-{
-	block->address = block->location;
-}
-
-static void append_text(const struct store_program *program, void *text)
-{
-	g_string_append(text, program->text);
-}
-
 static void test_triage(const void *data)
 {
 	const struct triage_case *c = data;
-	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
-	g_autoptr(Store) store = store_open(folder, NULL);
-	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
-	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
-	g_autoptr(GString) kept = g_string_new(NULL);
-	struct aim *aim = aim_new(NULL, NULL);
-	struct corpus *corpus =
-		corpus_new(store, filter, (struct block_namer){ name_block, NULL }, aim);
-	struct costs *costs = costs_new(catalog);
-	struct triage *triage = triage_new(corpus, filter, costs);
-	struct job *job = job_new(prog_parse(catalog, PROGRAM, NULL), WIRE_TRACE_NEW);
+	g_autoptr(Fixture) fixture = fixture_new(NULL);
+	struct corpus *corpus = fixture_new_corpus(fixture);
+	struct costs *costs = costs_new(fixture->catalog);
+	struct triage *triage = triage_new(corpus, costs);
+	struct job *job = job_new(fixture_parse(fixture, PROGRAM), WIRE_TRACE_NEW);
 
 	for (unsigned run = 0; job; run++, job = triage_next(triage)) {
 		g_assert_cmpuint(run, <, 12);
@@ -79,15 +63,15 @@ static void test_triage(const void *data)
 			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
 		job_free(job);
 	}
-	store_each_program(store, append_text, kept);
-	g_assert_cmpstr(kept->str, ==, c->kept);
-	g_assert_cmpint(!corpus_worth(corpus, DEEP), ==, c->covers_deep);
+
+	g_autofree char *kept = fixture_stored(fixture, "");
+	g_assert_cmpstr(kept, ==, c->kept);
+	g_assert_cmpint(!corpus_gain(corpus, DEEP), ==, c->covers_deep);
 	/* An edge that did not repeat may be reported again. */
-	g_assert_cmpint(wire_filter_has(filter, DEEP), ==, c->covers_deep);
+	g_assert_cmpint(wire_filter_has(fixture->filter, DEEP), ==, c->covers_deep);
 	triage_free(triage);
 	costs_free(costs);
 	corpus_free(corpus);
-	aim_free(aim);
 }
 
 static void adopt(const struct store_program *stored, void *data)
@@ -101,32 +85,27 @@ static void adopt(const struct store_program *stored, void *data)
 /* Of two programs that found as much, a resumed run still prefers the quick one. */
 static void test_cost_is_kept(void)
 {
-	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
-	g_autoptr(Store) store = store_open(folder, NULL);
-	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
-	g_autofree uint8_t *filter = g_malloc0(WIRE_FILTER_SIZE);
-	struct aim *aim = aim_new(NULL, NULL);
-	struct block_namer namer = { name_block, NULL };
-	struct corpus *corpus = corpus_new(store, filter, namer, aim);
+	g_autoptr(Fixture) fixture = fixture_new(NULL);
+	struct corpus *corpus = fixture_new_corpus(fixture);
 	struct rng rng = { 1 };
 	unsigned slow_picks = 0;
 
 	for (uint64_t is_slow = 0; is_slow <= 1; is_slow++) {
-		g_autoptr(Prog) prog = prog_parse(catalog, is_slow ? PROGRAM : "getuid()\n", NULL);
-		g_autoptr(GArray) edges = edges_new();
+		g_autoptr(Prog) prog =
+			prog_parse(fixture->catalog, is_slow ? PROGRAM : "getuid()\n", NULL);
+		g_autoptr(GArray) edges = signal_set_new();
 
 		g_array_append_vals(edges, &(uint64_t){ is_slow ? DEEP : PLAIN }, 1);
 		corpus_add(corpus, prog, 0, edges,
 			   (struct run_time){ is_slow ? 50000 : 1000, 1000 });
 	}
 	corpus_free(corpus);
-	corpus = corpus_new(store, filter, namer, aim);
-	store_each_program(store, adopt, (void *[]){ corpus, catalog });
+	corpus = fixture_new_corpus(fixture);
+	store_each_program(fixture->run.store, adopt, (void *[]){ corpus, fixture->catalog });
 	for (int i = 0; i < 1000; i++)
 		slow_picks += prog_length(corpus_pick(corpus, &rng, 70).prog) > 1;
 	g_assert_cmpuint(slow_picks, <, 200);
 	corpus_free(corpus);
-	aim_free(aim);
 }
 
 int main(int argc, char **argv)

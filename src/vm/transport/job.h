@@ -28,7 +28,9 @@ struct job {
 	enum wire_trace trace;
 	int traced_call; /* or WIRE_EVERY_CALL */
 	uint32_t patience_us;
-	int purpose, origin; /* these and @owner are for whoever made the job */
+
+	/* For whoever made the job: what gets its result, and anything that this needs. */
+	const struct job_source *source;
 	void *owner;
 
 	bool finished, worker_died;

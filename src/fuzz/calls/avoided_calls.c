@@ -1,0 +1,93 @@
+#include "fuzz/calls/avoided_calls.h"
+
+#include "fuzz/calls/call_pattern.h"
+#include "fuzz/tuning.h"
+
+struct entry {
+	struct call_pattern *pattern;
+	bool known;
+	unsigned doublings;
+	double hit_at, avoided_until; /* 0 before the first hit */
+};
+
+struct avoided_calls {
+	GHashTable *by_title;
+};
+
+static void entry_free(void *entry)
+{
+	call_pattern_free(((struct entry *)entry)->pattern);
+	g_free(entry);
+}
+
+struct avoided_calls *avoided_calls_new(void)
+{
+	struct avoided_calls *avoided = g_new0(struct avoided_calls, 1);
+
+	avoided->by_title = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
+	return avoided;
+}
+
+void avoided_calls_free(struct avoided_calls *avoided)
+{
+	if (!avoided)
+		return;
+	g_hash_table_unref(avoided->by_title);
+	g_free(avoided);
+}
+
+static struct entry *entry_for(struct avoided_calls *avoided, const char *title)
+{
+	if (!g_hash_table_contains(avoided->by_title, title))
+		g_hash_table_insert(avoided->by_title, g_strdup(title), g_new0(struct entry, 1));
+	return g_hash_table_lookup(avoided->by_title, title);
+}
+
+void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const struct prog *prog,
+		       const struct syscall *suspect, double now)
+{
+	struct entry *entry = entry_for(avoided, title);
+	bool was_avoided = now < entry->avoided_until;
+	double free_since = was_avoided ? entry->hit_at : entry->avoided_until;
+	bool is_frequent = entry->avoided_until && now - free_since < AVOID_FREQUENT_S;
+
+	if (!entry->known) {
+		call_pattern_free(entry->pattern);
+		entry->pattern = call_pattern_of_call(suspect);
+	} else if (was_avoided && is_frequent) {
+		call_pattern_generalise(entry->pattern, prog);
+	}
+	entry->hit_at = now;
+	if (was_avoided)
+		return;
+	entry->doublings = is_frequent ? MIN(entry->doublings + 1, AVOID_MAX_DOUBLINGS) : 0;
+	entry->avoided_until =
+		now + ((entry->known ? AVOID_KNOWN_S : AVOID_GUESS_S) << entry->doublings);
+}
+
+void avoided_calls_learn(struct avoided_calls *avoided, const char *title,
+			 const struct script *reproducer, double now)
+{
+	struct entry *entry = entry_for(avoided, title);
+
+	call_pattern_free(entry->pattern);
+	entry->pattern = call_pattern_of_reproducer(reproducer);
+	entry->known = true;
+	entry->doublings = 0;
+	/* A crash of an earlier run may happen once, to show that it is still there. */
+	if (entry->avoided_until)
+		entry->avoided_until = now + AVOID_KNOWN_S;
+}
+
+void avoided_calls_remove(const struct avoided_calls *avoided, struct prog *prog, double now)
+{
+	GHashTableIter iter;
+
+	g_hash_table_iter_init(&iter, avoided->by_title);
+	for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
+		const struct entry *entry = value;
+
+		if (now < entry->avoided_until)
+			call_pattern_break(entry->pattern, prog);
+	}
+}

@@ -1,0 +1,382 @@
+#include "fuzz/campaign/campaign.h"
+
+#include "base/failure.h"
+#include "fuzz/campaign/binaries.h"
+#include "fuzz/campaign/late_setup.h"
+#include "fuzz/campaign/resume.h"
+#include "fuzz/campaign/runner.h"
+#include "fuzz/campaign/sync.h"
+#include "fuzz/crashes/reproducers.h"
+
+struct campaign {
+	struct campaign_spec spec;
+	struct run *run; /* the spec's */
+	GPtrArray *threads;
+	int guest_threads, guests_at_work;
+
+	struct counters counters;
+	struct imports *imports;
+	struct crashes_spec crash_parts;
+	struct crashes *crashes;
+	struct sync sync;
+	struct launcher launcher;
+	struct steering *steering; /* NULL until the machine has settled */
+
+	/* These are NULL until the first guest is up. */
+	struct enabled_calls *calls;
+	struct corpus *corpus;
+	struct hints *hints;
+	struct runner runner;
+};
+
+static void name_block(struct store_block *block, const void *launcher)
+{
+	const struct machine *machine = ((const struct launcher *)launcher)->machine;
+
+	block->address = machine_address(machine, block->location);
+	block->function =
+		textmap_function(machine_facts(machine)->textmap, block->location, &block->module);
+}
+
+static struct scheduler *new_scheduler(struct campaign *campaign, struct weights *weights)
+{
+	const struct campaign_spec *spec = &campaign->spec;
+	const struct machine_facts *facts = machine_facts(spec->machine);
+
+	if (facts->coverage != COVERAGE_NONE)
+		campaign->corpus = corpus_new(
+			campaign->run->store, machine_filter(spec->machine),
+			(struct block_namer){ name_block, &campaign->launcher }, weights);
+	if (campaign->corpus && (facts->operands || facts->features & WIRE_HAS_COMPARISONS)) {
+		campaign->hints = hints_new();
+		hints_read_from(campaign->hints, facts->operands);
+	}
+	return scheduler_new(&(struct scheduler_spec){
+		.run = campaign->run,
+		.calls = campaign->calls,
+		.avoided = campaign->crash_parts.avoided,
+		.imports = campaign->imports,
+		.seeds = spec->seeds,
+		.uses_workloads = spec->uses_workloads,
+		.random_seed = spec->random_seed,
+		.corpus = campaign->corpus,
+		.hints = campaign->hints,
+		.is_steered = weights_are_steered(weights),
+		.is_watched = weights_states(weights),
+		.injects_faults = facts->features & WIRE_HAS_FAULTS,
+	});
+}
+
+/* The store is not touched until a guest has shown that this run can work. */
+static bool on_first_guest(void *data, GError **err)
+{
+	struct campaign *campaign = data;
+	const struct campaign_spec *spec = &campaign->spec;
+	struct run *run = campaign->run;
+	struct paths *paths = NULL;
+	GError *fatal = NULL;
+
+	if (spec->takes_paths_now && !(paths = guest_paths_list(spec->machine, spec->victims, err)))
+		return false;
+	resume_begin_run(run, spec->machine, spec->calls.modules->stamp, campaign->steering);
+	binaries_record(spec->machine, run->store);
+
+	struct weights *weights = steering_begin(campaign->steering);
+	if (!(campaign->calls = enabled_calls_new(run, &spec->calls, paths, &fatal))) {
+		run_fail(run, fatal);
+		return true;
+	}
+	campaign->runner = (struct runner){
+		.run = run,
+		.launcher = &campaign->launcher,
+		.scheduler = new_scheduler(campaign, weights),
+		.steering = campaign->steering,
+		.reach = reach_check_new(spec->machine, spec->steering.focus),
+		.counters = &campaign->counters,
+		.max_calls = spec->max_calls,
+	};
+	return true;
+}
+
+/* The first boot. What is wrong with the focus or the watches shows here. */
+static void settle(struct campaign *campaign)
+{
+	GError *error = NULL;
+	bool settled = machine_settle(campaign->spec.machine, &error);
+	RUN_LOCKED(campaign->run);
+
+	if (settled && !campaign->steering && !campaign->run->failure)
+		campaign->launcher.steering = campaign->steering = steering_new(
+			&campaign->spec.steering, campaign->spec.machine, campaign->run, &error);
+	if (error)
+		run_fail(campaign->run, error);
+}
+
+/* The life of one guest: it runs jobs until it ends, and then its crash is filed. */
+static void use_guest(struct campaign *campaign, struct guest *guest, const struct launch *launch,
+		      double *last_work, GError **err)
+{
+	struct guest_end end = { guest, launch->machine, GUEST_RUNNING, .ran_nothing = true };
+
+	g_atomic_int_inc(&campaign->guests_at_work);
+	runner_drive(&campaign->runner, launch, &end, last_work);
+	if (end.state != GUEST_RUNNING && crashes_record(campaign->crashes, &end, err)) {
+		RUN_LOCKED(campaign->run);
+		reach_check_see_console(campaign->runner.reach, guest_console_since_boot(guest));
+		campaign->counters.stats.guest_restarts += run_is_fuzzing(campaign->run);
+	}
+	history_clear(&end.history);
+	g_atomic_int_add(&campaign->guests_at_work, -1);
+}
+
+static void *guest_thread(void *data)
+{
+	struct campaign *campaign = data;
+	GError *error = NULL;
+	double last_work = 0;
+
+	if (run_is_fuzzing(campaign->run))
+		settle(campaign);
+	while (!error) {
+		struct launch launch = { 0 };
+		g_autoptr(Guest) guest = launcher_start(&campaign->launcher, &launch);
+
+		if (!crashes_record_load(campaign->crashes, &error) || !guest)
+			break;
+		use_guest(campaign, guest, &launch, &last_work, &error);
+	}
+	RUN_LOCKED(campaign->run);
+	if (error)
+		run_fail(campaign->run, error);
+	g_atomic_int_add(&campaign->guest_threads, -1);
+	return NULL;
+}
+
+static bool has_had_guest(struct campaign *campaign)
+{
+	RUN_LOCKED(campaign->run);
+
+	return campaign_has_begun(campaign);
+}
+
+/* It also ends the run, once the fuzzing is over and no crash waits. */
+static void *reproducer_thread(void *data)
+{
+	struct campaign *campaign = data;
+
+	while (!run_is_stopping(campaign->run)) {
+		bool more_may_come = g_atomic_int_get(&campaign->guest_threads);
+
+		if (campaign->spec.reproduces && has_had_guest(campaign) &&
+		    reproducers_attempt_next(&campaign->crash_parts))
+			continue;
+		if (more_may_come)
+			g_usleep(RUN_IDLE_US);
+		else
+			g_atomic_int_set(campaign->run->stop, 1);
+	}
+	return NULL;
+}
+
+/* Whether the kernel's calls are known, and the first program ran @seconds ago. */
+static bool has_searched_for(struct campaign *campaign, double seconds)
+{
+	RUN_LOCKED(campaign->run);
+
+	return campaign->calls && enabled_calls_uses(campaign->calls) &&
+	       run_seconds(campaign->run) >=
+		       campaign->counters.stats.seconds_to_first_program + seconds;
+}
+
+static void *late_setup_thread(void *data)
+{
+	struct campaign *campaign = data;
+	const struct campaign_spec *spec = &campaign->spec;
+	struct run *run = campaign->run;
+	struct late_setup setup = { spec->machine, spec->calls.modules->later,
+				    spec->takes_paths && !spec->takes_paths_now,
+				    .victims = spec->victims };
+
+	if (!setup.modules->len && !setup.lists_paths)
+		return NULL;
+	while (run_is_fuzzing(run) && !has_searched_for(campaign, LATE_SETUP_AFTER_S))
+		g_usleep(RUN_IDLE_US);
+	if (!late_setup_prepare(&setup, run))
+		return NULL;
+
+	RUN_LOCKED(run);
+	if (setup.machine) {
+		run_say(run, "going on with %u of the kernel's modules",
+			machine_spec(setup.machine)->modules->len);
+		campaign->launcher.machine = setup.machine;
+		binaries_record(setup.machine, run->store);
+		if (campaign->hints)
+			hints_read_from(campaign->hints, machine_facts(setup.machine)->operands);
+	}
+	enabled_calls_add_postponed(campaign->calls, setup.paths);
+	return NULL;
+}
+
+static void *sync_thread(void *data)
+{
+	struct campaign *campaign = data;
+
+	sync_begin(&campaign->sync);
+	while (!run_is_stopping(campaign->run) && !has_searched_for(campaign, 0))
+		g_usleep(RUN_IDLE_US);
+	sync_run(&campaign->sync);
+	return NULL;
+}
+
+static void start_thread(struct campaign *campaign, const char *name, GThreadFunc function)
+{
+	g_ptr_array_add(campaign->threads, g_thread_new(name, function, campaign));
+}
+
+struct campaign *campaign_start(const struct campaign_spec *spec)
+{
+	struct campaign *campaign = g_new0(struct campaign, 1);
+
+	campaign->spec = *spec;
+
+	struct run *run = campaign->run = &campaign->spec.run;
+	struct avoided_calls *avoided = avoided_calls_new();
+	struct known_crashes *known = known_crashes_new(&(struct known_crashes_spec){
+		run->store, spec->machine, run->catalog, avoided, spec->ignored });
+
+	g_mutex_init(&run->lock);
+	if (known_crashes_unsuited(known))
+		run_say(run,
+			"crashes that wait for a run with their own kernel, modules and guest "
+			"options to reproduce them: %u",
+			known_crashes_unsuited(known));
+	campaign->crash_parts = (struct crashes_spec){
+		run,          spec->machine,      known, avoided, spec->attachments,
+		spec->guests, spec->stop_on_crash
+	};
+	campaign->crashes = crashes_new(&campaign->crash_parts);
+	campaign->imports = imports_new(run->store, run->catalog);
+	campaign->sync =
+		(struct sync){ run, spec->exchange, campaign->imports, known, spec->reproduces };
+	campaign->launcher =
+		(struct launcher){ run, spec->guests, spec->machine,
+				   .on_first_guest = on_first_guest, .data = campaign };
+	campaign->guest_threads = spec->guests;
+	campaign->threads = g_ptr_array_new();
+	start_thread(campaign, "reproduce", reproducer_thread);
+	start_thread(campaign, "late set-up", late_setup_thread);
+	if (spec->exchange)
+		start_thread(campaign, "sync", sync_thread);
+	for (unsigned i = 0; i < spec->guests; i++)
+		start_thread(campaign, "guest", guest_thread);
+	return campaign;
+}
+
+bool campaign_wind_down(struct campaign *campaign)
+{
+	run_end_fuzzing(campaign->run);
+	return !g_atomic_int_get(&campaign->guests_at_work);
+}
+
+void campaign_stop(struct campaign *campaign)
+{
+	if (!campaign->threads->len)
+		return;
+	g_atomic_int_set(campaign->run->stop, 1);
+	while (campaign->threads->len)
+		g_thread_join(g_ptr_array_steal_index_fast(campaign->threads, 0));
+	if (campaign->spec.exchange)
+		sync_finish(&campaign->sync);
+}
+
+void campaign_free(struct campaign *campaign)
+{
+	if (!campaign)
+		return;
+	campaign_stop(campaign);
+	g_ptr_array_unref(campaign->threads);
+	scheduler_free(campaign->runner.scheduler);
+	reach_check_free(campaign->runner.reach);
+	hints_free(campaign->hints);
+	corpus_free(campaign->corpus);
+	enabled_calls_free(campaign->calls);
+	imports_free(campaign->imports);
+	steering_free(campaign->steering);
+	crashes_free(campaign->crashes);
+	if (campaign->launcher.machine != campaign->spec.machine)
+		machine_free(campaign->launcher.machine);
+	known_crashes_free(campaign->crash_parts.known);
+	avoided_calls_free(campaign->crash_parts.avoided);
+	counters_clear(&campaign->counters);
+	g_clear_error(&campaign->run->failure);
+	g_mutex_clear(&campaign->run->lock);
+	g_free(campaign);
+}
+
+struct summary *campaign_save(struct campaign *campaign)
+{
+	struct run *run = campaign->run;
+	GError *error = NULL;
+	RUN_LOCKED(run);
+
+	counters_save(&campaign->counters, run);
+	if (!store_commit(run->store, &error))
+		run_fail(run, g_steal_pointer(&error));
+
+	g_autofree char *restored = store_take_restored(run->store);
+	if (restored)
+		run_say(run, "%s was deleted or moved during the run, and is now made again",
+			restored);
+	/* That also leaves a link to the vmlinux in the folder. */
+	if (restored && campaign_has_begun(campaign))
+		binaries_record(campaign->launcher.machine, run->store);
+
+	struct summary *summary = store_summary(run->store, &error);
+	if (!summary) {
+		run_fail(run, error);
+	} else if (!campaign_has_begun(campaign)) {
+		summary->run = campaign->counters.stats;
+	} else {
+		summary->strategies = g_array_new(false, false, sizeof(struct strategy_count));
+		scheduler_count_strategies(campaign->runner.scheduler, summary->strategies);
+		summary->restart_seconds = campaign->counters.restart_seconds;
+	}
+	return summary;
+}
+
+bool campaign_has_begun(const struct campaign *campaign)
+{
+	return campaign->calls;
+}
+
+bool campaign_check(struct campaign *campaign, GError **err)
+{
+	struct run *run = campaign->run;
+
+	if (run->failure) {
+		g_propagate_error(err, g_error_copy(run->failure));
+		return false;
+	}
+	/* A call that crashes gives no coverage, so the checks below would mislead. */
+	if (campaign_crashes(campaign))
+		return true;
+	if (run->doubt)
+		return fail(err, FAILURE_CANNOT_RUN, "no crash, but %s", run->doubt);
+	if (!campaign->counters.stats.programs)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "stopped before the first program ran; give it more time");
+	if (scheduler_has_all_stored(campaign->runner.scheduler))
+		reach_check_see_stored(campaign->runner.reach, run->store);
+	return enabled_calls_check_described(campaign->calls, err) &&
+	       reach_check_judge(campaign->runner.reach, run, err);
+}
+
+uint64_t campaign_crashes(const struct campaign *campaign)
+{
+	return crashes_count(campaign->crashes);
+}
+
+unsigned campaign_unreproduced(const struct campaign *campaign)
+{
+	return known_crashes_unfinished(campaign->crash_parts.known);
+}

@@ -1,0 +1,80 @@
+#include "fuzz/corpus/costs.h"
+
+struct call_cost {
+	uint64_t runs;
+	double own;
+	double after; /* its part in the rest of a job's time: mostly undoing what it made */
+};
+
+struct costs {
+	uint64_t jobs;
+	double usual;
+	struct call_cost calls[]; /* by index */
+};
+
+struct costs *costs_new(const struct catalog *catalog)
+{
+	return g_malloc0(sizeof(struct costs) +
+			 catalog_syscall_count(catalog) * sizeof(struct call_cost));
+}
+
+void costs_free(struct costs *costs)
+{
+	g_free(costs);
+}
+
+double costs_of_job(const struct job *job)
+{
+	return job->ticks - job->idle_ticks + 1;
+}
+
+static struct call_cost *cost_of(struct costs *costs, const struct job *job, size_t call)
+{
+	return &costs->calls[prog_syscall(job->prog, call)->index];
+}
+
+/*
+ * The time that no call accounts for is shared out among the job's calls. Over many jobs it
+ * settles on those that cause it: this is least mean squares.
+ */
+void costs_learn(struct costs *costs, const struct job *job)
+{
+	size_t length = prog_length(job->prog);
+	double unexplained = costs_of_job(job);
+
+	costs->jobs++;
+	costs->usual += (costs_of_job(job) - costs->usual) / MIN(costs->jobs, COST_JOB_WINDOW);
+	for (size_t i = 0; i < length; i++)
+		unexplained -= job->results[i].ticks + cost_of(costs, job, i)->after;
+
+	for (size_t i = 0; i < length; i++) {
+		struct call_cost *cost = cost_of(costs, job, i);
+
+		if (!job->results[i].returned || ++cost->runs <= COST_COLD_RUNS)
+			continue;
+		double window = MIN(cost->runs - COST_COLD_RUNS, COST_CALL_WINDOW);
+		cost->own += (job->results[i].ticks - cost->own) / window;
+		cost->after = MAX(0, cost->after + unexplained / MAX(window / 2, 2) / length);
+	}
+}
+
+double costs_usual(const struct costs *costs)
+{
+	return costs->usual;
+}
+
+double costs_predict(const struct costs *costs, const struct prog *prog)
+{
+	double ticks = 0;
+	unsigned leaves = 0;
+
+	for (size_t i = 0; i < prog_length(prog); i++) {
+		const struct syscall *syscall = prog_syscall(prog, i);
+
+		ticks += costs->calls[syscall->index].own + costs->calls[syscall->index].after;
+		leaves |= syscall->leaves;
+	}
+	return ticks / (costs->usual + 1) + (leaves & WIRE_LEAVES_PROCESS ? COST_NEW_WORKER : 0) +
+	       (leaves & WIRE_LEAVES_NETWORK ? COST_NETWORK : 0) +
+	       (leaves & WIRE_LEAVES_PINS ? COST_IO_URING : 0);
+}

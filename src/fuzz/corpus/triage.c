@@ -1,0 +1,337 @@
+#include "fuzz/corpus/triage.h"
+
+#include "fuzz/signal_set.h"
+#include "prog/minimise/minimise.h"
+
+struct candidate {
+	struct prog *prog;
+	int call;                    /* WIRE_EVERY_CALL for a stored program */
+	struct store_program stored; /* its text is ours, and NULL unless it is one */
+	struct import *import;       /* held; or NULL */
+	uint32_t patience_us;
+
+	GArray *new_signal; /* what it would add to the corpus */
+	GArray *stable;     /* the call's edges in every run so far; NULL before the first */
+	unsigned confirmations;
+	struct minimiser *minimiser;
+	bool on_trial; /* its job is a trial of the minimiser's, and no plain confirmation */
+	struct run_time time;
+};
+
+struct triage {
+	struct corpus *corpus;
+	uint8_t *filter;
+	const struct costs *costs;
+	GHashTable *flakes;
+	GHashTable *candidates; /* owns them, wherever they are */
+	size_t unmeasured;      /* stored programs, waiting or under way */
+	GQueue stored, under_way;
+	GQueue waiting[TRIAGE_BUCKETS]; /* by the logarithm of their gain for their cost */
+	double credit;                  /* the guest time that it may yet use, in ticks */
+};
+
+static void candidate_free(void *data)
+{
+	struct candidate *candidate = data;
+
+	prog_free(candidate->prog);
+	g_free((char *)candidate->stored.text);
+	g_array_unref(candidate->new_signal);
+	g_clear_pointer(&candidate->stable, g_array_unref);
+	minimiser_free(candidate->minimiser);
+	g_free(candidate);
+}
+
+struct triage *triage_new(struct corpus *corpus, const struct costs *costs)
+{
+	struct triage *triage = g_new0(struct triage, 1);
+
+	triage->corpus = corpus;
+	triage->filter = corpus_filter(corpus);
+	triage->costs = costs;
+	triage->flakes = g_hash_table_new(signal_hash, NULL);
+	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
+	return triage;
+}
+
+void triage_free(struct triage *triage)
+{
+	if (!triage)
+		return;
+	g_queue_clear(&triage->stored);
+	g_queue_clear(&triage->under_way);
+	for (int i = 0; i < TRIAGE_BUCKETS; i++)
+		g_queue_clear(&triage->waiting[i]);
+	g_hash_table_unref(triage->candidates);
+	g_hash_table_unref(triage->flakes);
+	g_free(triage);
+}
+
+static struct candidate *candidate_new(struct triage *triage, struct prog *prog, int call,
+				       GArray *new_signal)
+{
+	struct candidate *candidate = g_new0(struct candidate, 1);
+
+	candidate->prog = prog;
+	candidate->call = call;
+	candidate->new_signal = new_signal;
+	g_hash_table_add(triage->candidates, candidate);
+	return candidate;
+}
+
+/* Lets guests report @edges again: another program may reach them reliably. */
+static void note_flaky(struct triage *triage, const GArray *edges)
+{
+	for (size_t i = 0; i < edges->len; i++) {
+		uint64_t edge = signal_set_at(edges, i);
+		void *key = GSIZE_TO_POINTER(edge);
+		unsigned flakes = GPOINTER_TO_UINT(g_hash_table_lookup(triage->flakes, key)) + 1;
+
+		if (!corpus_gain(triage->corpus, edge))
+			continue;
+		g_hash_table_insert(triage->flakes, key, GUINT_TO_POINTER(flakes));
+		if (flakes < TRIAGE_MAX_FLAKES)
+			wire_filter_remove(triage->filter, edge);
+		else
+			wire_filter_add(triage->filter, edge);
+	}
+}
+
+/*
+ * Hides @edges from the jobs that follow, and keeps those that are signal and were not yet hidden.
+ * Returns their gain.
+ */
+static unsigned claim(struct triage *triage, GArray *edges)
+{
+	unsigned total = 0;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < edges->len; i++) {
+		uint64_t edge = signal_set_at(edges, i);
+
+		if (wire_filter_has(triage->filter, edge))
+			continue;
+		unsigned gain = corpus_gain(triage->corpus, edge);
+		wire_filter_add(triage->filter, edge);
+		total += gain;
+		if (gain)
+			g_array_index(edges, uint64_t, kept++) = edge;
+	}
+	g_array_set_size(edges, kept);
+	return total;
+}
+
+static GQueue *bucket_for(struct triage *triage, const struct prog *prog, unsigned gain)
+{
+	size_t for_its_cost = gain / MAX(1, costs_predict(triage->costs, prog));
+
+	return &triage->waiting[MIN(g_bit_storage(for_its_cost), TRIAGE_BUCKETS) - 1];
+}
+
+void triage_offer(struct triage *triage, const struct job *job, struct import *import,
+		  unsigned *gains)
+{
+	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
+		if (!job->results[call].edge_count)
+			continue;
+		g_autoptr(GArray) new_signal = signal_set_of(job, call);
+		unsigned gain = claim(triage, new_signal);
+
+		if (!gain)
+			continue;
+		GQueue *bucket = bucket_for(triage, job->prog, gain);
+
+		if (bucket->length >= TRIAGE_BUCKET_SIZE) {
+			import_hold(import); /* for good, so that the next run tries it */
+			for (size_t i = 0; i < new_signal->len; i++)
+				wire_filter_remove(triage->filter, signal_set_at(new_signal, i));
+		} else {
+			gains[call] = gain;
+			struct candidate *candidate = candidate_new(
+				triage, prog_clone(job->prog), call, g_steal_pointer(&new_signal));
+
+			candidate->import = import_hold(import);
+			candidate->patience_us = job->patience_us;
+			g_queue_push_tail(bucket, candidate);
+		}
+	}
+}
+
+void triage_add_stored(struct triage *triage, struct prog *prog, const struct store_program *stored)
+{
+	struct candidate *candidate =
+		candidate_new(triage, prog, WIRE_EVERY_CALL, signal_set_new());
+
+	candidate->stored = *stored;
+	candidate->stored.text = g_strdup(stored->text);
+	g_queue_push_tail(&triage->stored, candidate);
+	triage->unmeasured++;
+}
+
+bool triage_has_stored(const struct triage *triage)
+{
+	return triage->unmeasured;
+}
+
+void triage_account(struct triage *triage, const struct job *job, bool is_ours, double fresh_share)
+{
+	double usual = costs_usual(triage->costs), ticks = costs_of_job(job);
+	double limit = TRIAGE_MAX_CREDIT * (usual + ticks);
+	double fresh = corpus_size(triage->corpus) < TRIAGE_YOUNG_CORPUS ? 0 : fresh_share;
+	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTATED;
+
+	triage->credit += is_ours ? usual - ticks : ticks * share / (1 - share);
+	/* Measuring stored programs runs up no debt. */
+	triage->credit = triage->unmeasured ? 0 : CLAMP(triage->credit, -limit, limit);
+}
+
+/* Until the stored programs are measured, all that the search found would look new. */
+bool triage_is_due(const struct triage *triage)
+{
+	return triage->credit > 0 || triage->unmeasured;
+}
+
+static void drop(struct triage *triage, const struct candidate *candidate)
+{
+	triage->unmeasured -= candidate->stored.text != NULL;
+	import_release(candidate->import);
+	g_hash_table_remove(triage->candidates, candidate);
+}
+
+/* Other candidates may have brought some of its new signal meanwhile. Returns whether any is left.
+ */
+static bool refresh_new_signal(const struct triage *triage, struct candidate *candidate)
+{
+	GArray *new_signal = candidate->new_signal;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < new_signal->len; i++)
+		if (corpus_gain(triage->corpus, signal_set_at(new_signal, i)))
+			g_array_index(new_signal, uint64_t, kept++) = signal_set_at(new_signal, i);
+	return g_array_set_size(new_signal, kept)->len || candidate->stored.text;
+}
+
+static struct candidate *pop(struct triage *triage)
+{
+	struct candidate *candidate = g_queue_pop_head(&triage->under_way);
+
+	if (!candidate)
+		candidate = g_queue_pop_head(&triage->stored);
+	for (int i = TRIAGE_BUCKETS - 1; !candidate && i >= 0; i--)
+		candidate = g_queue_pop_head(&triage->waiting[i]);
+	return candidate;
+}
+
+/*
+ * The program to run next, or NULL if it is all done. The minimiser's first trial, which is often
+ * the final program, goes before any confirmation: the rest may be slow, and is seldom needed.
+ */
+static const struct prog *next_run(struct candidate *candidate, int *call)
+{
+	bool confirmed = candidate->confirmations >= TRIAGE_CONFIRMATIONS;
+
+	*call = candidate->call;
+	if (candidate->stored.text)
+		return confirmed ? NULL : candidate->prog;
+	bool first = !candidate->minimiser;
+	if (first)
+		candidate->minimiser = minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
+	candidate->on_trial = (first || confirmed) && minimiser_trial(candidate->minimiser, call);
+	if (candidate->on_trial)
+		return minimiser_trial(candidate->minimiser, call);
+	return confirmed ? NULL : minimiser_best(candidate->minimiser, call);
+}
+
+struct job *triage_next(struct triage *triage)
+{
+	struct candidate *candidate;
+	int call;
+
+	while ((candidate = pop(triage)) && !refresh_new_signal(triage, candidate))
+		drop(triage, candidate);
+	if (!candidate)
+		return NULL;
+
+	struct job *job = job_new(prog_clone(next_run(candidate, &call)), WIRE_TRACE_FULL);
+	job->traced_call = call;
+	job->patience_us = candidate->patience_us;
+	job->owner = candidate;
+	/* Paid in advance, or the ring would fill with triage before any came back. */
+	triage->credit -= costs_usual(triage->costs);
+	return job;
+}
+
+static void confirm(struct triage *triage, struct candidate *candidate, GArray *edges)
+{
+	g_autoptr(GArray) lost = signal_set_new();
+
+	signal_set_intersect(candidate->new_signal, edges, lost);
+	note_flaky(triage, lost);
+	if (candidate->stable)
+		signal_set_intersect(candidate->stable, edges, NULL);
+	else
+		candidate->stable = g_array_ref(edges);
+	candidate->confirmations++;
+}
+
+/*
+ * Before any confirmation some of the new signal is noise, so half of it will do. But what weighs
+ * more than an edge is too rare to risk: the call that the trial lacks may be just what it needs.
+ */
+static bool trial_holds(const struct triage *triage, const struct candidate *candidate,
+			const GArray *edges)
+{
+	g_autoptr(GArray) repeated = g_array_copy(candidate->new_signal);
+	g_autoptr(GArray) lost = signal_set_new();
+
+	signal_set_intersect(repeated, edges, lost);
+	for (size_t i = 0; i < lost->len; i++)
+		if (candidate->confirmations ||
+		    corpus_gain(triage->corpus, signal_set_at(lost, i)) > 1)
+			return false;
+	return repeated->len >= lost->len;
+}
+
+/* Returns whether the candidate needs another run. */
+static bool advance(struct triage *triage, struct candidate *candidate, const struct job *job)
+{
+	g_autoptr(GArray) edges = signal_set_of(job, job->traced_call);
+	bool holds = !candidate->on_trial || trial_holds(triage, candidate, edges);
+	int call;
+
+	if (holds) {
+		confirm(triage, candidate, edges);
+		candidate->time =
+			(struct run_time){ costs_of_job(job), costs_usual(triage->costs) };
+	}
+	if (candidate->on_trial)
+		minimiser_tell(candidate->minimiser, holds);
+	if (!refresh_new_signal(triage, candidate))
+		return false;
+	if (next_run(candidate, &call))
+		return true;
+	if (candidate->stored.text) {
+		corpus_restore(triage->corpus, candidate->prog, &candidate->stored,
+			       candidate->stable, candidate->time);
+		return false;
+	}
+	const struct prog *best = minimiser_best(candidate->minimiser, &call);
+	corpus_add(triage->corpus, best, call, candidate->stable, candidate->time);
+	return false;
+}
+
+void triage_finish(struct triage *triage, const struct job *job)
+{
+	if (advance(triage, job->owner, job))
+		g_queue_push_tail(&triage->under_way, job->owner);
+	else
+		drop(triage, job->owner);
+}
+
+void triage_abandon(struct triage *triage, const struct job *job)
+{
+	const struct candidate *candidate = job->owner;
+
+	note_flaky(triage, candidate->new_signal);
+	drop(triage, candidate);
+}

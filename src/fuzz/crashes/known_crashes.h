@@ -1,0 +1,67 @@
+/* A campaign's crashes: which are known, and which wait for a reproducer. Not thread-safe. */
+#pragma once
+#include "fuzz/calls/avoided_calls.h"
+#include "fuzz/tuning.h"
+#include "store/store.h"
+#include "vm/machine.h"
+
+struct known_crashes;
+
+enum known_state {
+	KNOWN_OPEN,   /* it has no evidence that this run can use: the next hit gives that */
+	KNOWN_FILING, /* a guest's thread is writing its folder */
+	KNOWN_WAITING,
+	KNOWN_REPRODUCING,
+	KNOWN_CLOSED,
+	KNOWN_IGNORED,
+};
+
+/* Lasts as long as the list. The first two never change. */
+struct known_crash {
+	char *title, *folder;
+	char *title_today; /* of a stored report, whose hits then count here; or NULL */
+	enum known_state state;
+	uint64_t hits; /* in this run */
+	unsigned attempts;
+	bool is_slow; /* the program that was running does not give it alone */
+};
+
+/* All of it is borrowed. */
+struct known_crashes_spec {
+	struct store *store;
+	const struct machine *machine;
+	const struct catalog *catalog;
+	struct avoided_calls *avoided;
+	const char *const *ignored; /* patterns, ending with NULL; or NULL */
+};
+
+/* Takes up the folders of earlier runs, and so the reproductions that they left undone. */
+struct known_crashes *known_crashes_new(const struct known_crashes_spec *spec);
+void known_crashes_free(struct known_crashes *known); /* accepts NULL */
+
+/* The same for one that has just been put among them. */
+void known_crashes_load(struct known_crashes *known, const char *folder);
+
+/* The crash with @title, which is new if there was none. */
+struct known_crash *known_crashes_find(struct known_crashes *known, const char *title);
+
+/* The same for a new report, which may be of a crash that was stored under an older wording. */
+struct known_crash *known_crashes_match(struct known_crashes *known, const char *title);
+
+/* Of the quickest waiting crashes, the one that happens most and so costs the run most; or NULL. */
+struct known_crash *known_crashes_next(const struct known_crashes *known);
+
+/* How many of earlier runs are left undone, as they had another kernel or other guest options. */
+unsigned known_crashes_unsuited(const struct known_crashes *known);
+
+/* How many crashes still lack the attempt that is due to them. */
+unsigned known_crashes_unfinished(const struct known_crashes *known);
+
+static inline bool known_crash_is_unfinished(const struct known_crash *crash)
+{
+	return crash->state == KNOWN_FILING || crash->state == KNOWN_WAITING ||
+	       crash->state == KNOWN_REPRODUCING;
+}
+
+/* Ends an attempt. If it failed, a later hit may bring better evidence, and another. */
+void known_crash_attempted(struct known_crash *crash, bool reproduced);

@@ -1,0 +1,124 @@
+#include "fuzz/crashes/reproducers.h"
+
+#include "base/failure.h"
+#include "base/folder.h"
+#include "base/plural.h"
+#include "crash/folder/folder.h"
+#include "crash/symbolise.h"
+#include "repro/reproduce.h"
+#include "store/merging.h"
+
+#include <stdio.h>
+
+/* By way of a draft, so that a kill leaves no half of it. */
+static void remove_folder(const char *folder)
+{
+	g_autofree char *parent = g_path_get_dirname(folder);
+	g_autoptr(FolderDraft) draft = folder_draft_new(parent, NULL);
+	g_autofree char *inside = draft ? g_build_filename(draft, "crash", NULL) : NULL;
+
+	if (inside)
+		rename(folder, inside);
+}
+
+/* The evidence goes to @owned, unless that has its own. */
+static bool move_evidence(const struct crashes_spec *spec, const struct known_crash *crash,
+			  struct known_crash *owned, const char *report, GError **err)
+{
+	if (owned->state != KNOWN_OPEN && crash_folder_has(owned->folder, CRASH_FILE_TITLE)) {
+		remove_folder(crash->folder);
+		return true;
+	}
+	store_shelve_crash(spec->run->store, owned->folder);
+	if (rename(crash->folder, owned->folder))
+		return fail(err, FAILURE_CANNOT_RUN, "%s: %s", owned->folder, g_strerror(errno));
+	if (owned->state != KNOWN_IGNORED)
+		owned->state = KNOWN_WAITING;
+	owned->is_slow = crash->is_slow;
+	return crash_folder_rewrite(&(struct evidence){ owned->title, .report = report },
+				    owned->folder, err);
+}
+
+/*
+ * For a slab report whose owner one replay did not give. The title of @crash only stood in, and
+ * stays open, since another bug may get it next.
+ */
+static bool retitle(const struct crashes_spec *spec, struct known_crash *crash, const char *title,
+		    const char *report, GError **err)
+{
+	struct store *store = spec->run->store;
+	struct known_crash *owned = known_crashes_match(spec->known, title);
+
+	if (owned == crash) {
+		crash->state = KNOWN_WAITING;
+		return crash_folder_rewrite(&(struct evidence){ .report = report }, crash->folder,
+					    err);
+	}
+	run_say(spec->run, "\"%s\" is: %s", crash->title, title);
+	if (!move_evidence(spec, crash, owned, report, err))
+		return false;
+	store_rename_crash(store, crash->title, owned->title);
+	avoided_calls_hit(spec->avoided, owned->title, NULL, NULL, run_seconds(spec->run));
+	owned->hits += crash->hits;
+	crash->state = KNOWN_OPEN;
+	crash->hits = 0;
+	crash->is_slow = false;
+	return store_commit(store, err);
+}
+
+static void attempt(const struct crashes_spec *spec, struct known_crash *crash)
+{
+	const struct machine_spec *machine = machine_spec(spec->machine);
+	g_auto(Reproduction) found = { 0 };
+	g_autoptr(GError) error = NULL;
+	bool done = reproduce(spec->machine, spec->run->catalog, crash->folder, !crash->is_slow,
+			      &found, &error);
+	g_autofree char *owned_report =
+		found.owned ? symbolise_report(found.owned->text, machine->kernel, machine->modules)
+			    : NULL;
+	RUN_LOCKED(spec->run);
+
+	if (g_error_matches(error, FAILURE, FAILURE_CANCELLED) ||
+	    (found.owned && retitle(spec, crash, found.owned->title, owned_report, &error)))
+		return;
+	if (done && !error && !found.script && !crash->is_slow) {
+		crash->is_slow = true;
+		crash->state = KNOWN_WAITING;
+		return;
+	}
+	/* A guest that cannot start for this crash does not end the campaign. */
+	known_crash_attempted(crash, found.script);
+	if (error) {
+		run_say(spec->run, "left \"%s\" to a later run: %s", crash->title, error->message);
+	} else if (!found.script) {
+		run_say(spec->run, "not reproduced: %s", crash->title);
+	} else {
+		size_t calls = script_call_count(found.script);
+
+		avoided_calls_learn(spec->avoided, crash->title, found.script,
+				    run_seconds(spec->run));
+		run_say(spec->run, "reproduced with %zu call%s: %s", calls, plural(calls),
+			crash->title);
+	}
+}
+
+static struct known_crash *take_next(const struct crashes_spec *spec)
+{
+	RUN_LOCKED(spec->run);
+	struct known_crash *crash = known_crashes_next(spec->known);
+
+	if (crash && !crash->is_slow)
+		run_say(spec->run, "reproducing: %s", crash->title);
+	if (crash)
+		crash->state = KNOWN_REPRODUCING;
+	return crash;
+}
+
+bool reproducers_attempt_next(const struct crashes_spec *spec)
+{
+	struct known_crash *crash = take_next(spec);
+
+	if (crash)
+		attempt(spec, crash);
+	return crash;
+}

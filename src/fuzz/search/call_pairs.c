@@ -1,0 +1,16 @@
+/* Extends a corpus program with calls that have needed its calls in other minimised programs. */
+#include "fuzz/search/strategy.h"
+
+static bool is_ready(const struct strategy_input *in)
+{
+	return !in->is_steered && pairs_are_known(corpus_pairs(in->corpus));
+}
+
+static struct prog *make(const struct strategy_input *in)
+{
+	return prog_extend_by_pairs(in->parent.prog, corpus_pairs(in->corpus), in->choice_table,
+				    in->rng, PROGRAM_LENGTH);
+}
+
+const struct strategy strategy_call_pairs = { "call pairs", SEARCH_MIN_SHARE, is_ready, corpus_pick,
+					      .make_program = make };

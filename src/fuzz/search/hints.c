@@ -1,0 +1,15 @@
+/* Puts a value that the kernel compared with into each argument that may have fed the comparison.
+ */
+#include "fuzz/search/strategy.h"
+
+static bool is_ready(const struct strategy_input *in)
+{
+	return in->hints && hints_are_waiting(in->hints);
+}
+
+static struct job *make(const struct strategy_input *in)
+{
+	return hints_next(in->hints, PROGRAM_LENGTH);
+}
+
+const struct strategy strategy_hints = { "hints", SEARCH_MIN_SHARE, is_ready, .make_job = make };

@@ -1,0 +1,178 @@
+#include "fuzz/search/search.h"
+
+#include "fuzz/search/average.h"
+#include "fuzz/search/call_weights.h"
+#include "prog/generate/random.h"
+
+#include <math.h>
+
+enum {
+	FRESH,
+	MUTATION
+};
+
+static const struct strategy *const strategies[] = {
+	[FRESH] = &strategy_fresh, [MUTATION] = &strategy_mutation,
+	&strategy_rare_edges,      &strategy_hints,
+	&strategy_call_pairs,      &strategy_faults,
+};
+#define STRATEGY_COUNT G_N_ELEMENTS(strategies)
+
+/* What one strategy has found, and the guest time that it took. A job's owner is one of these. */
+struct yield {
+	struct average finds, ticks;
+	uint64_t total_gain;
+	double total_ticks;
+};
+
+struct search {
+	struct strategy_input input;
+	bool is_watched;
+	struct call_weights *call_weights;
+	struct yield yields[STRATEGY_COUNT];
+	uint64_t jobs;
+	double total_ticks;
+	size_t current;      /* the strategy of this batch, */
+	unsigned batch_left; /* and the programs that it has yet to make */
+};
+
+struct search *search_new(const struct catalog *catalog, const struct strategy_input *input,
+			  bool is_watched)
+{
+	struct search *search = g_new0(struct search, 1);
+
+	search->input = *input;
+	search->is_watched = is_watched;
+	search->call_weights = call_weights_new(catalog);
+	return search;
+}
+
+void search_free(struct search *search)
+{
+	if (!search)
+		return;
+	call_weights_free(search->call_weights);
+	g_free(search);
+}
+
+static bool is_ready(const struct strategy *strategy, const struct strategy_input *in)
+{
+	return (!strategy->pick_parent || corpus_size(in->corpus)) &&
+	       (!strategy->is_ready || strategy->is_ready(in));
+}
+
+static void normalise(double *shares)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+		sum += shares[i];
+	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+		shares[i] /= sum;
+}
+
+/* Each rate is squared, so that the best strategy gets most. Needs a corpus. */
+static void find_shares(const struct search *search, double shares[STRATEGY_COUNT])
+{
+	for (size_t i = 0; i < STRATEGY_COUNT; i++) {
+		double rate = search->yields[i].finds.value / (search->yields[i].ticks.value + 1);
+
+		shares[i] = is_ready(strategies[i], &search->input) ? rate * rate + G_MINFLOAT : 0;
+	}
+	normalise(shares);
+	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+		shares[i] = shares[i] ? MAX(shares[i], strategies[i]->min_share) : 0;
+	normalise(shares);
+	if (corpus_has_favoured(search->input.corpus) && shares[FRESH] > STEERED_FRESH_SHARE) {
+		shares[MUTATION] += shares[FRESH] - STEERED_FRESH_SHARE;
+		shares[FRESH] = STEERED_FRESH_SHARE;
+	}
+}
+
+double search_fresh_share(const struct search *search)
+{
+	double shares[STRATEGY_COUNT];
+
+	find_shares(search, shares);
+	return shares[FRESH];
+}
+
+static void begin_batch(struct search *search)
+{
+	struct strategy_input *in = &search->input;
+	double shares[STRATEGY_COUNT];
+	uint64_t total = 0;
+
+	find_shares(search, shares);
+	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+		if (random_reservoir(in->rng, &total, 1000 * shares[i]))
+			search->current = i;
+	if (strategies[search->current]->pick_parent)
+		in->parent = strategies[search->current]->pick_parent(in->corpus, in->rng,
+								      costs_usual(in->costs));
+	search->batch_left = SEARCH_BATCH;
+}
+
+/* NULL if the program would take too long: one of N times the usual cost runs one time in N. */
+static struct job *propose(struct search *search, bool at_any_cost)
+{
+	const struct strategy_input *in = &search->input;
+
+	if (in->corpus && !search->batch_left)
+		begin_batch(search);
+	search->batch_left -= search->batch_left > 0;
+
+	const struct strategy *strategy = strategies[search->current];
+	if (strategy->make_job)
+		return strategy->make_job(in);
+
+	g_autoptr(Prog) prog = strategy->make_program(in);
+	if (!at_any_cost && rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000)
+		return NULL;
+	return job_new(g_steal_pointer(&prog), in->corpus ? WIRE_TRACE_NEW : WIRE_TRACE_NONE);
+}
+
+struct job *search_next(struct search *search, const struct choice_table *choice_table)
+{
+	struct job *job = NULL;
+
+	search->input.choice_table = choice_table;
+	for (int tries = 0; !job; tries++)
+		job = propose(search, tries >= SEARCH_MAX_PROPOSALS);
+	job->owner = &search->yields[search->current];
+	return job;
+}
+
+void search_learn(struct search *search, const struct job *job, const unsigned *gains,
+		  struct choice_table *choice_table)
+{
+	struct yield *yield = job->owner;
+	double finds[WIRE_MAX_CALLS], sum = 0;
+
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		/* Damped, or one large find would outweigh many small ones for a long time. */
+		sum += finds[i] = sqrt(gains[i]);
+		yield->total_gain += gains[i];
+	}
+	average_add(&yield->finds, sum, SEARCH_YIELD_WINDOW);
+	average_add(&yield->ticks, costs_of_job(job), SEARCH_YIELD_WINDOW);
+	yield->total_ticks += costs_of_job(job);
+	search->total_ticks += costs_of_job(job);
+	call_weights_learn(search->call_weights, job, finds);
+	if (++search->jobs % CALL_UPDATE_EVERY == 0)
+		call_weights_apply(search->call_weights,
+				   search->input.is_steered ? search->input.corpus : NULL,
+				   search->is_watched, choice_table);
+}
+
+void search_count_strategies(const struct search *search, GArray *counts)
+{
+	for (size_t i = 0; i < STRATEGY_COUNT; i++) {
+		const struct yield *yield = &search->yields[i];
+		struct strategy_count count = { strategies[i]->name, yield->total_gain,
+						yield->total_ticks / (search->total_ticks + 1) };
+
+		if (count.time_share)
+			g_array_append_val(counts, count);
+	}
+}

@@ -1,0 +1,23 @@
+/* Makes new programs in batches. Each strategy gets batches by what it has lately found. */
+#pragma once
+#include "fuzz/search/strategy.h"
+
+struct search;
+
+/* Copies @input, whose choice_table and parent it sets by itself. */
+struct search *search_new(const struct catalog *catalog, const struct strategy_input *input,
+			  bool is_watched);
+void search_free(struct search *search); /* accepts NULL */
+
+struct job *search_next(struct search *search, const struct choice_table *choice_table);
+
+/* For a finished job of search_next(). @gains is from triage_offer(). It reweights @choice_table.
+ */
+void search_learn(struct search *search, const struct job *job, const unsigned *gains,
+		  struct choice_table *choice_table);
+
+/* The share of batches that goes to fresh programs now. */
+double search_fresh_share(const struct search *search);
+
+/* Appends a struct strategy_count for each strategy that has run. */
+void search_count_strategies(const struct search *search, GArray *counts);

@@ -1,0 +1,74 @@
+#include "fuzz/calls/avoided_calls.h"
+
+#include "prog/text/text.h"
+
+#define REPRODUCER "getuid()\numask(0x4)\n"
+#define MIXED "umask(0x4)\ngetuid()\numask(0x1)\numask(0x4)\ngetpid()\n"
+
+#define BY_VALUE "umask(0x4)\ngetuid()\numask(0x1)\ngetpid()\n"
+#define ANY_VALUE "umask(0x4)\ngetuid()\ngetpid()\n"
+#define NO_UMASK "getuid()\ngetpid()\n"
+
+/* The crash happens at second 0, and then in @culprit at each of @hits that is not 0. */
+static const struct avoid_case {
+	const char *name, *reproducer, *culprit;
+	double hits[2], now;
+	const char *prog, *left;
+} cases[] = {
+	{ "guess", NULL, NULL, { 0 }, 5, MIXED, NO_UMASK },
+	{ "guess-runs-out", NULL, NULL, { 0 }, 15, MIXED, MIXED },
+	{ "longer-each-time", NULL, NULL, { 15 }, 30, MIXED, NO_UMASK },
+	{ "rare-stays-short", NULL, NULL, { 15, 100 }, 115, MIXED, MIXED },
+	{ "never-empty", NULL, NULL, { 0 }, 5, "umask(0x1)\n", "umask(0x1)\n" },
+	{ "order-and-values", REPRODUCER, NULL, { 0 }, 30, MIXED, BY_VALUE },
+	{ "known-runs-out", REPRODUCER, NULL, { 0 }, 70, MIXED, MIXED },
+	{ "rare-stays-narrow", REPRODUCER, NULL, { 40 }, 50, MIXED, BY_VALUE },
+	{ "any-value", REPRODUCER, NULL, { 1 }, 30, MIXED, ANY_VALUE },
+	{ "last-call-alone", REPRODUCER, NULL, { 1, 2 }, 30, MIXED, NO_UMASK },
+	{ "same-way-again", REPRODUCER, MIXED, { 1, 2 }, 30, MIXED, BY_VALUE },
+	{ "other-value", REPRODUCER, "getuid()\numask(2)", { 1, 2 }, 30, MIXED, ANY_VALUE },
+	{ "without-a-call",
+	  REPRODUCER,
+	  "umask(4)",
+	  { 1 },
+	  30,
+	  MIXED,
+	  "getuid()\numask(0x1)\ngetpid()\n" },
+};
+
+static void test_avoid(const void *data)
+{
+	const struct avoid_case *c = data;
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autoptr(Prog) prog = prog_parse(catalog, c->prog, NULL);
+	g_autoptr(Prog) culprit = c->culprit ? prog_parse(catalog, c->culprit, NULL) : NULL;
+	g_autoptr(GString) left = g_string_new(NULL);
+	const struct syscall *suspect = catalog_find(catalog, "umask");
+	struct avoided_calls *avoided = avoided_calls_new();
+
+	avoided_calls_hit(avoided, "title", culprit, suspect, 0);
+	if (c->reproducer) {
+		g_autoptr(Script) script = script_new((struct timing){ 0 });
+		g_autoptr(Prog) reproducer = prog_parse(catalog, c->reproducer, NULL);
+
+		script_add(script, &(struct step){ reproducer, 0 });
+		avoided_calls_learn(avoided, "title", script, 0);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(c->hits) && c->hits[i] > 0; i++)
+		avoided_calls_hit(avoided, "title", culprit, suspect, c->hits[i]);
+	avoided_calls_remove(avoided, prog, c->now);
+	prog_print(prog, left);
+	g_assert_cmpstr(left->str, ==, c->left);
+	avoided_calls_free(avoided);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *name = g_strconcat("/avoided/", cases[i].name, NULL);
+
+		g_test_add_data_func(name, &cases[i], test_avoid);
+	}
+	return g_test_run();
+}
