@@ -14,9 +14,7 @@ struct store_run {
 	bool measures; /* false if the run has no source of coverage */
 
 	/* A digest of the focus and the watches; NULL for none. */
-	union {
-		const char *steering, *aim;
-	};
+	const char *steering;
 	const struct store_condition *conditions; /* what the two digests stand for */
 	size_t condition_count;
 };

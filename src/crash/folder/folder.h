@@ -11,7 +11,6 @@ struct crash_files {
 	const char *console, *recent_programs, *post_mortem;
 	GHashTable *attachments; /* GBytes by relative path */
 };
-#define evidence crash_files /* its old name, which src/fuzz still uses */
 
 /* Makes @folder, whole or not at all. One that exists is left as it is. */
 bool crash_folder_write(const struct crash_files *files, const char *folder, GError **err);

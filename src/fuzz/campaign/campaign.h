@@ -28,7 +28,7 @@ struct campaign_spec {
 	struct steering_spec steering;
 	struct exchange *exchange; /* or NULL */
 
-	GHashTable *attachments;    /* for crash folders, as in struct evidence */
+	GHashTable *attachments;    /* for crash folders, as in struct crash_files */
 	const char *const *ignored; /* as in struct known_crashes_spec */
 	bool stop_on_crash, reproduces;
 };

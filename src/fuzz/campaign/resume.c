@@ -103,7 +103,7 @@ void resume_begin_run(struct run *run, const struct machine *machine, const char
 		.accel = accel_names[facts->accel],
 		.coverage = coverage_names[facts->coverage],
 		.measures = facts->coverage != COVERAGE_NONE,
-		.aim = steering_digest(steering),
+		.steering = steering_digest(steering),
 		.conditions = (struct store_condition *)conditions->data,
 		.condition_count = conditions->len,
 	};

@@ -67,9 +67,9 @@ static GHashTable *attach(const struct crashes_spec *spec, const struct guest_en
 }
 
 /* Slow, with a long history or DWARF to read, so other guests must not wait for it. */
-static bool write_evidence(const struct crashes *crashes, const struct guest_end *end,
-			   const struct report *report, const char *title, const char *folder,
-			   GError **err)
+static bool write_folder(const struct crashes *crashes, const struct guest_end *end,
+			 const struct report *report, const char *title, const char *folder,
+			 GError **err)
 {
 	const struct machine_spec *machine = machine_spec(end->machine);
 	g_autoptr(GHashTable) attachments = report ? attach(&crashes->spec, end, report) : NULL;
@@ -78,7 +78,7 @@ static bool write_evidence(const struct crashes *crashes, const struct guest_end
 		end->guest ? history_post_mortem(&end->history, machine->options->workers) : NULL;
 	g_autofree char *text =
 		report ? symbolise_report(report->text, machine->kernel, machine->modules) : NULL;
-	struct evidence evidence = {
+	struct crash_files files = {
 		.title = title,
 		.report = text,
 		.console = end->guest ? guest_console(end->guest)
@@ -88,9 +88,8 @@ static bool write_evidence(const struct crashes *crashes, const struct guest_end
 		.attachments = attachments,
 	};
 
-	return g_file_test(folder, G_FILE_TEST_IS_DIR)
-		       ? crash_folder_rewrite(&evidence, folder, err)
-		       : crash_folder_write(&evidence, folder, err);
+	return g_file_test(folder, G_FILE_TEST_IS_DIR) ? crash_folder_rewrite(&files, folder, err)
+						       : crash_folder_write(&files, folder, err);
 }
 
 /* Returns NULL if it is ignored. @to_file says if the caller is to write the folder. */
@@ -135,7 +134,7 @@ static bool record_crash(struct crashes *crashes, const struct guest_end *end,
 
 	if (!crash)
 		return true;
-	if (to_file && !write_evidence(crashes, end, report, crash->title, crash->folder, err))
+	if (to_file && !write_folder(crashes, end, report, crash->title, crash->folder, err))
 		return false;
 	if (to_file && !end->guest &&
 	    !folder_write(crash->folder, CRASH_FILE_REPRO_LOG, AT_LOAD, strlen(AT_LOAD), err))
@@ -160,7 +159,7 @@ static bool record_loss(struct crashes *crashes, const struct guest_end *end, GE
 				guest_state_text(end->state), folder);
 
 	crashes->idle_deaths = end->ran_nothing ? crashes->idle_deaths + 1 : 0;
-	if (!write_evidence(crashes, end, NULL, NULL, folder, err))
+	if (!write_folder(crashes, end, NULL, NULL, folder, err))
 		return false;
 	if (crashes->idle_deaths >= CRASH_MAX_IDLE_DEATHS * crashes->spec.guests)
 		return fail(err, FAILURE_CANNOT_RUN, "guest after guest ran no program: %s",

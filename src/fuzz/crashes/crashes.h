@@ -12,7 +12,7 @@ struct crashes_spec {
 	struct machine *machine; /* that of every guest is this one, or extends it */
 	struct known_crashes *known;
 	struct avoided_calls *avoided;
-	GHashTable *attachments; /* for crash folders, as in struct evidence */
+	GHashTable *attachments; /* for crash folders, as in struct crash_files */
 	unsigned guests;
 	bool stops_fuzzing; /* at the first crash */
 };

@@ -8,7 +8,7 @@
 struct known_crashes;
 
 enum known_state {
-	KNOWN_OPEN,   /* it has no evidence that this run can use: the next hit gives that */
+	KNOWN_OPEN,   /* it has no folder that this run can use: the next hit gives that */
 	KNOWN_FILING, /* a guest's thread is writing its folder */
 	KNOWN_WAITING,
 	KNOWN_REPRODUCING,
@@ -63,5 +63,5 @@ static inline bool known_crash_is_unfinished(const struct known_crash *crash)
 	       crash->state == KNOWN_REPRODUCING;
 }
 
-/* Ends an attempt. If it failed, a later hit may bring better evidence, and another. */
+/* Ends an attempt. If it failed, a later hit may bring better programs, and another. */
 void known_crash_attempted(struct known_crash *crash, bool reproduced);

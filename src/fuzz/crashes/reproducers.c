@@ -21,9 +21,9 @@ static void remove_folder(const char *folder)
 		rename(folder, inside);
 }
 
-/* The evidence goes to @owned, unless that has its own. */
-static bool move_evidence(const struct crashes_spec *spec, const struct known_crash *crash,
-			  struct known_crash *owned, const char *report, GError **err)
+/* The folder goes to @owned, unless that has its own. */
+static bool move_folder(const struct crashes_spec *spec, const struct known_crash *crash,
+			struct known_crash *owned, const char *report, GError **err)
 {
 	if (owned->state != KNOWN_OPEN && crash_folder_has(owned->folder, CRASH_FILE_TITLE)) {
 		remove_folder(crash->folder);
@@ -35,7 +35,7 @@ static bool move_evidence(const struct crashes_spec *spec, const struct known_cr
 	if (owned->state != KNOWN_IGNORED)
 		owned->state = KNOWN_WAITING;
 	owned->is_slow = crash->is_slow;
-	return crash_folder_rewrite(&(struct evidence){ owned->title, .report = report },
+	return crash_folder_rewrite(&(struct crash_files){ owned->title, .report = report },
 				    owned->folder, err);
 }
 
@@ -51,11 +51,11 @@ static bool retitle(const struct crashes_spec *spec, struct known_crash *crash, 
 
 	if (owned == crash) {
 		crash->state = KNOWN_WAITING;
-		return crash_folder_rewrite(&(struct evidence){ .report = report }, crash->folder,
-					    err);
+		return crash_folder_rewrite(&(struct crash_files){ .report = report },
+					    crash->folder, err);
 	}
 	run_say(spec->run, "\"%s\" is: %s", crash->title, title);
-	if (!move_evidence(spec, crash, owned, report, err))
+	if (!move_folder(spec, crash, owned, report, err))
 		return false;
 	store_rename_crash(store, crash->title, owned->title);
 	avoided_calls_hit(spec->avoided, owned->title, NULL, NULL, run_seconds(spec->run));

@@ -1,8 +1,5 @@
 #include "repro/setup/modules.h"
 
-#include "repro/setup/guest_json.h"
-#include "vm/options/words.h"
-
 #include <string.h>
 
 GHashTable *modules_of_report(const char *report)
@@ -74,14 +71,4 @@ char **modules_replace_added(char *const *listed, const struct machine *base,
 	}
 	g_strv_builder_addv(all, (const char **)names);
 	return g_strv_builder_end(all);
-}
-
-GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
-			      const char *const *names)
-{
-	g_auto(GStrv) listed = words_from_json(setup, "modules", NULL);
-	g_auto(GStrv) modules = modules_replace_added(listed, base, names);
-
-	return guest_json_print_with_modules(&(struct guest_json){ .object = (json_t *)setup },
-					     modules);
 }

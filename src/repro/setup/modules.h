@@ -8,8 +8,6 @@
 #include "prog/core/prog.h"
 #include "vm/machine.h"
 
-#include <jansson.h>
-
 /* As in "f.cold+0x1/0x9 [module]". One after a question mark may be left from another call. */
 #define MODULES_FRAME "(?<![\\w.]|\\? )(\\w+)[\\w.]*\\+0x\\w+/0x\\w+(?: \\[(\\w+))?"
 
@@ -29,7 +27,3 @@ char **modules_added(char *const *listed, const struct machine *base, GHashTable
 /* @listed, with @names in place of those that it adds to @base. */
 char **modules_replace_added(char *const *listed, const struct machine *base,
 			     const char *const *names);
-
-/* Superseded by attachments_with_modules(). */
-GBytes *modules_rewrite_setup(const json_t *setup, const struct machine *base,
-			      const char *const *names);

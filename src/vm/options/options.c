@@ -10,7 +10,6 @@
 
 const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
 const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
-const char *const sandbox_names[] = { "root", "userns", "nobody", NULL };
 
 /*
  * What a distribution's kernel has built in but off. A kernel passes over those that it lacks.

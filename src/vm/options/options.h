@@ -30,7 +30,7 @@ enum checks {
 };
 
 /* In the order of their enums, and ending with NULL. */
-extern const char *const coverage_names[], *const accel_names[], *const sandbox_names[];
+extern const char *const coverage_names[], *const accel_names[];
 
 struct guest_options {
 	enum coverage coverage;

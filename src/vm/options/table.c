@@ -5,6 +5,7 @@
 #include "vm/options/words.h"
 
 static const char *const checks_names[] = { "default", "all", "none", NULL };
+static const char *const sandbox_names[] = { "root", "userns", "nobody", NULL };
 static const char *const arch_names[] = { "64", "32", NULL };
 
 static json_t *choice_to_json(const struct flag *flag)
