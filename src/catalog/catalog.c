@@ -88,19 +88,16 @@ static void add_source(GArray *sources, const char *name, const char *text, bool
 
 struct catalog *catalog_compile(const struct catalog_source *sources, size_t count, GError **err)
 {
-	return catalog_compile_over(NULL, 0, sources, count, err);
+	return catalog_compile_over(sources, count, 0, err);
 }
 
-struct catalog *catalog_compile_over(const struct catalog_source *base, size_t base_count,
-				     const struct catalog_source *sources, size_t count,
-				     GError **err)
+struct catalog *catalog_compile_over(const struct catalog_source *sources, size_t count,
+				     size_t builtin_count, GError **err)
 {
 	g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct source));
 
-	for (size_t i = 0; i < base_count; i++)
-		add_source(all, base[i].name, base[i].text, true);
 	for (size_t i = 0; i < count; i++)
-		add_source(all, sources[i].name, sources[i].text, false);
+		add_source(all, sources[i].name, sources[i].text, i < builtin_count);
 	return build(ARCH_64, all, err);
 }
 

@@ -19,10 +19,9 @@ struct catalog_source {
  */
 struct catalog *catalog_compile(const struct catalog_source *sources, size_t count, GError **err);
 
-/* The same, with @base in the part of the built-in descriptions, which @sources may redefine. */
-struct catalog *catalog_compile_over(const struct catalog_source *base, size_t base_count,
-				     const struct catalog_source *sources, size_t count,
-				     GError **err);
+/* The same, but the first @builtin_count count as built in, so the others may redefine them. */
+struct catalog *catalog_compile_over(const struct catalog_source *sources, size_t count,
+				     size_t builtin_count, GError **err);
 
 /*
  * Compiles the built-in descriptions, if @builtin, with @paths (NULL, or ending with NULL). A

@@ -154,10 +154,11 @@ static char *describe(const struct syscall *call)
 static void test_call(const void *data)
 {
 	const struct call_case *c = data;
-	const struct catalog_source base[] = { { "b.txt", c->builtin }, fixture_constants };
-	const struct catalog_source user = { "some.dir/t.txt", c->text };
+	const struct catalog_source sources[] = { { "b.txt", c->builtin },
+						  fixture_constants,
+						  { "some.dir/t.txt", c->text } };
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Catalog) catalog = catalog_compile_over(base, G_N_ELEMENTS(base), &user, 1, &err);
+	g_autoptr(Catalog) catalog = catalog_compile_over(sources, G_N_ELEMENTS(sources), 2, &err);
 
 	g_assert_no_error(err);
 
@@ -189,23 +190,23 @@ static void test_listing(void)
 /* Only the built-in calls that a user's file breaks are forgiven, not the user's own. */
 static void test_user_reaches_broken_builtin(void)
 {
-	const struct catalog_source base[] = {
+	const struct catalog_source sources[] = {
 		{ "b.txt", "type t int8\ns {\na t\nb int8\n}" },
 		fixture_constants,
+		{ "t.txt", "type t string\nf(a ptr[in, s])" },
 	};
-	const struct catalog_source user = { "t.txt", "type t string\nf(a ptr[in, s])" };
 	g_autoptr(GError) err = NULL;
 
-	g_assert_null(catalog_compile_over(base, G_N_ELEMENTS(base), &user, 1, &err));
+	g_assert_null(catalog_compile_over(sources, G_N_ELEMENTS(sources), 2, &err));
 	fixture_assert_error(err, "b.txt:3:1: ", "varies in size");
 }
 
 static void test_builtin_duplicate(void)
 {
-	const struct catalog_source base[] = { { "a.txt", "x = 1" }, { "b.txt", "\nx = 2" } };
+	const struct catalog_source sources[] = { { "a.txt", "x = 1" }, { "b.txt", "\nx = 2" } };
 	g_autoptr(GError) err = NULL;
 
-	g_assert_null(catalog_compile_over(base, G_N_ELEMENTS(base), NULL, 0, &err));
+	g_assert_null(catalog_compile_over(sources, G_N_ELEMENTS(sources), 2, &err));
 	fixture_assert_error(err, "b.txt:2:1: ", "already declared at a.txt:1:1");
 }
 

@@ -3,7 +3,7 @@
  * in the headers that its file includes, for each entry. One that is not meant to needs a row in
  * exceptions[], under either name.
  */
-#include "catalog/catalog.h"
+#include "fixture.h"
 #include "twin.h"
 
 #include <linux/version.h>
@@ -320,11 +320,7 @@ int main(int argc, char **argv)
 						  g_build_filename(CATALOG_FOLDER, file, NULL),
 						  test_file, g_free);
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
-		g_autofree char *name = g_strconcat("/headers/mistake/", mistakes[i].name, NULL);
-
-		g_test_add_data_func(name, &mistakes[i], test_mistake);
-	}
+	fixture_add_rows("/headers/mistake/", mistakes, test_mistake);
 	g_test_add_func("/headers/exceptions-are-needed", test_exceptions_are_needed);
 	return g_test_run();
 }

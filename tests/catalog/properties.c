@@ -149,10 +149,11 @@ static void test_damage(const void *data)
 			c->damage(text, &rng);
 		while (rng_one_in(&rng, 3));
 
-		const struct catalog_source base[] = { fixture_constants, { "b.txt", text->str } };
-		const struct catalog_source user = { "t.txt", c->as_builtin ? "" : text->str };
-		g_autoptr(Catalog) catalog =
-			catalog_compile_over(base, c->as_builtin ? 2 : 1, &user, 1, &err);
+		const struct catalog_source sources[] = { fixture_constants,
+							  { "t.txt", text->str },
+							  { "empty.txt", "" } };
+		g_autoptr(Catalog) catalog = catalog_compile_over(sources, G_N_ELEMENTS(sources),
+								  c->as_builtin ? 2 : 1, &err);
 		if (catalog)
 			check_catalog(catalog);
 		else

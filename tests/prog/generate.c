@@ -29,22 +29,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)
 /* Calls whose plainest arguments are near a limit, or over it. */
 static struct catalog *oversized_catalog(void)
 {
-	static const struct catalog_source sources[] = {
-		{ "big.txt.const", "arches = amd64\n__NR_ioctl = 16\n" },
-		{ "big.txt", "resource id[int32]\n"
-			     "ioctl$free(id id) (cleanup)\n"
-			     "ioctl$ids(ids ptr[out, array[id, 200]])\n"
-			     "ioctl$input(data ptr[in, array[int8, 100000]], size len[data])\n"
-			     "ioctl$output(data ptr[out, array[int8, 600000]])\n"
-			     "ioctl$table(rows ptr[in, array[ptr[in, array[int16, 1000]], 1000]])\n"
-			     "ioctl$tree(root ptr[in, tree])\n"
-			     "tree {\n branches array[ptr[in, tree, opt], 8]\n}\n" },
-	};
-	g_autoptr(GError) err = NULL;
-	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);
-
-	g_assert_no_error(err);
-	return catalog;
+	return sample_compile(
+		"resource id[int32]\n"
+		"ioctl$free(id id) (cleanup)\n"
+		"ioctl$ids(ids ptr[out, array[id, 200]])\n"
+		"ioctl$input(data ptr[in, array[int8, 100000]], size len[data])\n"
+		"ioctl$output(data ptr[out, array[int8, 600000]])\n"
+		"ioctl$table(rows ptr[in, array[ptr[in, array[int16, 1000]], 1000]])\n"
+		"ioctl$tree(root ptr[in, tree])\n"
+		"tree {\n branches array[ptr[in, tree, opt], 8]\n}\n");
 }
 
 /* @calls is split at spaces. */

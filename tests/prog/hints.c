@@ -1,7 +1,6 @@
 /* Where the value that the kernel compared with is tried. */
 #include "prog/mutate/hints.h"
 
-#include "catalog/catalog.h"
 #include "sample.h"
 
 #include <string.h>
@@ -31,19 +30,14 @@ static const struct hint_case {
 static void test_hint(const void *data)
 {
 	const struct hint_case *row = data;
-	const struct catalog_source sources[] = {
-		{ "a.txt", descriptions },
-		{ "a.txt.const", "arches = amd64\n__NR_ioctl = 16\n" },
-	};
-	g_autoptr(Catalog) catalog = catalog_compile(sources, G_N_ELEMENTS(sources), NULL);
+	g_autoptr(Catalog) catalog = sample_compile(descriptions);
 	g_autoptr(Prog) prog = sample_parse(catalog, program);
 	g_autoptr(GArray) comparisons = g_array_new(false, false, sizeof(struct comparison));
 	g_autoptr(GString) all = g_string_new(NULL);
 
 	g_array_append_val(comparisons, row->comparison);
-	g_autoptr(CallHints) call_hints = call_hints_new(prog, 0, comparisons);
-	for (struct prog *next; call_hints && (next = call_hints_next(call_hints, 8));
-	     prog_free(next)) {
+	g_autoptr(CallHints) hints = call_hints_new(prog, 0, comparisons);
+	for (struct prog *next; hints && (next = call_hints_next(hints, 8)); prog_free(next)) {
 		g_autofree char *text = sample_print(next);
 
 		g_string_append(all, text);

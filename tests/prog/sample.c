@@ -88,18 +88,22 @@ static const char types[] =
 	"texts {\n name array[int8, 4]\n word string[devices, 16]\n bare stringnoz\n"
 	" file filename\n} [packed]\n";
 
-struct catalog *sample_catalog(void)
+struct catalog *sample_compile(const char *text)
 {
-	const struct catalog_source sources[] = {
-		{ "calls.txt", calls },
-		{ "calls.txt.const", constants },
-		{ "types.txt", types },
-	};
+	const struct catalog_source sources[] = { { "calls.txt", text },
+						  { "calls.txt.const", constants } };
 	g_autoptr(GError) err = NULL;
 	struct catalog *catalog = catalog_compile(sources, G_N_ELEMENTS(sources), &err);
 
 	g_assert_no_error(err);
 	return catalog;
+}
+
+struct catalog *sample_catalog(void)
+{
+	g_autofree char *text = g_strconcat(calls, types, NULL);
+
+	return sample_compile(text);
 }
 
 struct catalog *sample_builtin_catalog(void)

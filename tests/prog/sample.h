@@ -3,6 +3,7 @@
 #include "prog/core/prog.h"
 
 /* These abort the test on failure. The caller frees each result. */
+struct catalog *sample_compile(const char *text); /* which may describe the sample's calls */
 struct catalog *sample_catalog(void);
 struct catalog *sample_builtin_catalog(void);
 struct prog *sample_parse(const struct catalog *catalog, const char *text);

@@ -1,7 +1,7 @@
 #include "prog/text/script.h"
 
 #include "base/rng.h"
-#include "prog/text/text.h"
+#include "sample.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -71,11 +71,7 @@ static void test_mangled(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autofree char *name = g_strconcat("/script/", cases[i].name, NULL);
-
-		g_test_add_data_func(name, &cases[i], test_read);
-	}
+	SAMPLE_ADD_CASES("/script", cases, test_read);
 	g_test_add_func("/script/mangled", test_mangled);
 	return g_test_run();
 }

@@ -1,5 +1,6 @@
 #include "catalog/core/compiler.h"
 
+#include "base/failure.h"
 #include "catalog/core/limits.h"
 
 #include <string.h>
@@ -11,8 +12,11 @@ void compiler_fail(struct compiler *c, struct position position, const char *for
 	va_start(args, format);
 	g_autofree char *what = g_strdup_vprintf(format, args);
 	va_end(args);
-	if (!c->error)
-		c->error = position_error(position, what);
+	if (c->error)
+		return;
+	c->error = g_error_new(FAILURE, FAILURE_INPUT, POSITION_FORMAT ": %s",
+			       POSITION_ARGS(position), what);
+	error_make_printable(c->error);
 }
 
 bool compiler_spend(struct compiler *c, struct position position, uint64_t steps)

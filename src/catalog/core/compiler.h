@@ -48,7 +48,7 @@ static inline unsigned compiler_word(const struct compiler *c)
 	return c->arch == ARCH_32 ? 4 : 8;
 }
 
-/* Keeps the first error. */
+/* Sets a FAILURE_INPUT that starts "file:line:column: ", unless there is an error already. */
 void compiler_fail(struct compiler *c, struct position position, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 

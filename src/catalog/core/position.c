@@ -1,16 +1,5 @@
 #include "catalog/core/position.h"
 
-#include "base/failure.h"
-
-GError *position_error(struct position position, const char *what)
-{
-	GError *error = g_error_new(FAILURE, FAILURE_INPUT, POSITION_FORMAT ": %s",
-				    POSITION_ARGS(position), what);
-
-	error_make_printable(error);
-	return error;
-}
-
 void error_make_printable(GError *error)
 {
 	GString *message = g_string_new(NULL);

@@ -22,8 +22,5 @@ struct position {
 #define POSITION_FORMAT "%s:%u:%u"
 #define POSITION_ARGS(position) (position).source->name, (position).line, (position).column
 
-/* A FAILURE_INPUT that reads "file:line:column: @what", and is safe to print. */
-GError *position_error(struct position position, const char *what);
-
 /* Rewrites control characters and broken UTF-8 in the message as \xNN. */
 void error_make_printable(GError *error);

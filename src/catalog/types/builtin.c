@@ -23,9 +23,10 @@ struct builtin {
 	{                                                                                          \
 		name, number_bool, size, SHAPE_INTEGER, 0, 0, ""                                   \
 	}
-#define LENGTH(name, compile, bits)                                                                \
+#define LENGTH(name, kind, bits)                                                                   \
 	{                                                                                          \
-		name, compile, bits, SHAPE_BASED, 1, 1, "[FIELD, int32]"                           \
+		name, number_len, (kind)*NUMBER_LEN_KIND + (bits), SHAPE_BASED, 1, 1,              \
+			"[FIELD, int32]"                                                           \
 	}
 
 static const struct builtin builtins[] = {
@@ -42,14 +43,14 @@ static const struct builtin builtins[] = {
 	BOOLEAN("bool32", 4),
 	BOOLEAN("bool64", 8),
 	BOOLEAN("boolptr", POINTER_SIZE),
-	LENGTH("len", number_len, 8),
-	LENGTH("bitsize", number_size, 1),
-	LENGTH("bytesize", number_size, 8),
-	LENGTH("bytesize1", number_size, 8),
-	LENGTH("bytesize2", number_size, 16),
-	LENGTH("bytesize4", number_size, 32),
-	LENGTH("bytesize8", number_size, 64),
-	LENGTH("offsetof", number_offset, 8),
+	LENGTH("len", LEN_ELEMENTS, 8),
+	LENGTH("bitsize", LEN_SIZE, 1),
+	LENGTH("bytesize", LEN_SIZE, 8),
+	LENGTH("bytesize1", LEN_SIZE, 8),
+	LENGTH("bytesize2", LEN_SIZE, 16),
+	LENGTH("bytesize4", LEN_SIZE, 32),
+	LENGTH("bytesize8", LEN_SIZE, 64),
+	LENGTH("offsetof", LEN_OFFSET, 8),
 	{ "const", number_const, 0, SHAPE_BASED, 1, 1, "[VALUE, int32]" },
 	{ "flags", number_flags, 0, SHAPE_BASED, 1, 1, "[SET, int32]" },
 	{ "proc", number_proc, 0, SHAPE_BASED, 2, 2, "[START, COUNT, int32]" },

@@ -21,6 +21,8 @@ struct type *builtin_compile(struct compiler *c, struct site site, const struct 
 
 /* Each fills in @type. In number.c: */
 #define NUMBER_BIG_ENDIAN 0x100 /* added to the size, in the variant of an integer */
+#define NUMBER_LEN_KIND 0x100   /* a length's variant is its kind times this, plus its unit's bits \
+				 */
 bool number_int(const struct use *use, struct type *type);
 bool number_bool(const struct use *use, struct type *type);
 bool number_fileoff(const struct use *use, struct type *type);
@@ -28,8 +30,6 @@ bool number_const(const struct use *use, struct type *type);
 bool number_flags(const struct use *use, struct type *type);
 bool number_proc(const struct use *use, struct type *type);
 bool number_len(const struct use *use, struct type *type);
-bool number_size(const struct use *use, struct type *type); /* variant: bits in a unit */
-bool number_offset(const struct use *use, struct type *type);
 bool number_csum(const struct use *use, struct type *type);
 bool number_fmt(const struct use *use, struct type *type);
 bool number_plus(const struct use *use, struct type *type);

@@ -175,29 +175,14 @@ static const char *const *add_reference(const struct use *use, bool needs_field)
 	return names;
 }
 
-static bool set_length(const struct use *use, struct type *type, enum len_kind kind)
-{
-	type->kind = TYPE_LEN;
-	type->len.kind = kind;
-	type->len.unit_bits = use->variant;
-	type->len.depth = use->args[0]->atom_count;
-	type->len.path = add_reference(use, kind == LEN_OFFSET);
-	return type->len.path;
-}
-
 bool number_len(const struct use *use, struct type *type)
 {
-	return set_length(use, type, LEN_ELEMENTS);
-}
-
-bool number_size(const struct use *use, struct type *type)
-{
-	return set_length(use, type, LEN_SIZE);
-}
-
-bool number_offset(const struct use *use, struct type *type)
-{
-	return set_length(use, type, LEN_OFFSET);
+	type->kind = TYPE_LEN;
+	type->len.kind = use->variant / NUMBER_LEN_KIND;
+	type->len.unit_bits = use->variant % NUMBER_LEN_KIND;
+	type->len.depth = use->args[0]->atom_count;
+	type->len.path = add_reference(use, type->len.kind == LEN_OFFSET);
+	return type->len.path;
 }
 
 bool number_csum(const struct use *use, struct type *type)

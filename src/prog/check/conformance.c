@@ -65,21 +65,6 @@ static bool count_conforms(const struct type *type, uint64_t count)
 	return count >= type_fewest(type) && count <= type_most(type);
 }
 
-static bool buffer_conforms(const struct arg *arg)
-{
-	const struct type *type = arg->type;
-
-	if (!arg->data || !type->buffer.count)
-		return count_conforms(type, arg->size);
-	for (size_t i = 0; i < type->buffer.count; i++) {
-		const struct bytes *value = &type->buffer.values[i];
-
-		if (value->size == arg->size && !memcmp(value->data, arg->data, arg->size))
-			return true;
-	}
-	return false;
-}
-
 static bool check_arg(const struct place *place, void *data)
 {
 	struct checker *checker = data;
@@ -92,8 +77,10 @@ static bool check_arg(const struct place *place, void *data)
 		checker->bad_pointer |= arg->dir != DIR_OUT && (arg->value || !type->optional);
 	else if (type->kind == TYPE_VMA)
 		checker->conforms &= count_conforms(type, arg->size / WIRE_PAGE_SIZE);
+	else if (type->kind == TYPE_BUFFER && arg->data && type->buffer.count)
+		checker->conforms &= type_lists_bytes(type, arg);
 	else if (type->kind == TYPE_BUFFER)
-		checker->conforms &= buffer_conforms(arg);
+		checker->conforms &= count_conforms(type, arg->size);
 	else if (type->kind == TYPE_ARRAY)
 		checker->conforms &= !arg_is_any(arg) && count_conforms(type, arg->count);
 	return checker->conforms;

@@ -35,6 +35,17 @@ bool type_allows_flags(const struct type *type, uint64_t value)
 	return !(value & ~bits) && type_flags_combine(type);
 }
 
+bool type_lists_bytes(const struct type *type, const struct arg *buffer)
+{
+	for (size_t i = 0; i < type->buffer.count; i++) {
+		const struct bytes *value = &type->buffer.values[i];
+
+		if (value->size == buffer->size && !memcmp(value->data, buffer->data, buffer->size))
+			return true;
+	}
+	return false;
+}
+
 uint64_t type_default(const struct type *type)
 {
 	switch (type->kind) {

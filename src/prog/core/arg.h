@@ -27,6 +27,9 @@ bool type_allows(const struct type *type, uint64_t value);
 bool type_flags_combine(const struct type *type);
 bool type_allows_flags(const struct type *type, uint64_t value);
 
+/* Whether @buffer, which has data, is one of the strings of @type. */
+bool type_lists_bytes(const struct type *type, const struct arg *buffer);
+
 /* The fewest and most elements of an array, bytes of a buffer or pages of a vma. */
 uint64_t type_fewest(const struct type *type);
 uint64_t type_most(const struct type *type);

@@ -7,11 +7,6 @@
 #include <limits.h>
 #include <string.h>
 
-static uint64_t clamp_size(const struct type *type, uint64_t size)
-{
-	return CLAMP(size, type_fewest(type), type_most(type));
-}
-
 static uint64_t pick_size(struct rng *rng, const struct arg *arg)
 {
 	static const uint16_t usual[] = { 1, 2, 4, 4, 8, 8, 8, 16, 16, 32, 48 };
@@ -161,7 +156,8 @@ static void resize_blob(struct builder *builder, struct arg *arg)
 		size = arg->size + change;
 	else if (rng_one_in(rng, 2) && change <= arg->size)
 		size = arg->size - change;
-	arg_set_bytes(builder->prog, arg, arg->data, arg->size, clamp_size(arg->type, size));
+	size = CLAMP(size, type_fewest(arg->type), type_most(arg->type));
+	arg_set_bytes(builder->prog, arg, arg->data, arg->size, size);
 }
 
 static void edit_blob(struct rng *rng, struct arg *arg)

@@ -172,7 +172,7 @@ static bool is_taken(const struct call_state *current, uint32_t id)
 	return false;
 }
 
-static uint32_t find_result(struct builder *builder, const struct resource *wanted, bool loosely)
+uint32_t builder_find_result(struct builder *builder, const struct resource *wanted, bool or_parent)
 {
 	uint64_t total = 0;
 	uint32_t id = 0;
@@ -182,7 +182,7 @@ static uint32_t find_result(struct builder *builder, const struct resource *want
 
 		if (result->maker >= builder->position ||
 		    !(resource_is(result->kind, wanted) ||
-		      (loosely && resource_is(wanted, result->kind))))
+		      (or_parent && resource_is(wanted, result->kind))))
 			continue;
 
 		uint64_t weight = (RECENCY_BASE + result->maker) *
@@ -195,11 +195,6 @@ static uint32_t find_result(struct builder *builder, const struct resource *want
 			id = result->id;
 	}
 	return id;
-}
-
-uint32_t builder_find_result(struct builder *builder, const struct resource *wanted)
-{
-	return find_result(builder, wanted, false);
 }
 
 /* As with AT_FDCWD: a default of the kind's own, beside a file name, is as good as a result. */
@@ -215,11 +210,11 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	const struct resource *wanted = type->resource;
 
 	if (builder->valid_only)
-		return find_result(builder, wanted, false) ?: make_result(builder, wanted);
+		return builder_find_result(builder, wanted, false) ?: make_result(builder, wanted);
 	if (rng_one_in(rng, NO_RESULT_ONE_IN))
 		return 0;
 
-	uint32_t id = find_result(builder, wanted, rng_one_in(rng, PARENT_KIND_ONE_IN));
+	uint32_t id = builder_find_result(builder, wanted, rng_one_in(rng, PARENT_KIND_ONE_IN));
 	unsigned percent_new = 100;
 
 	if (id && id == builder->current.preferred && !is_taken(&builder->current, id))
@@ -229,13 +224,13 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 		return 0;
 	if (id)
 		percent_new = is_taken(&builder->current, id) ? SECOND_OBJECT_PERCENT
-							      : SPARE_OBJECT_PERCENT;
+							      : EXTRA_OBJECT_PERCENT;
 
 	uint32_t made = random_percent(rng, percent_new) ? make_result(builder, wanted) : 0;
 	if (made || id)
 		return made ? made : id;
 	return wanted->parent && rng_one_in(rng, PARENT_FALLBACK_ONE_IN)
-		       ? find_result(builder, wanted, true)
+		       ? builder_find_result(builder, wanted, true)
 		       : 0;
 }
 

@@ -50,8 +50,9 @@ void builder_add_call(struct builder *builder, const struct syscall *syscall, si
 /* Grows with the chance that the call which is to make the result succeeds. */
 unsigned builder_result_weight(const struct builder *builder, const struct pool_result *result);
 
-/* An earlier result that is a @wanted, or 0. */
-uint32_t builder_find_result(struct builder *builder, const struct resource *wanted);
+/* An earlier result that is a @wanted or, with @or_parent, of a more general kind; or 0. */
+uint32_t builder_find_result(struct builder *builder, const struct resource *wanted,
+			     bool or_parent);
 
 /* Makes the current call less likely to take this result again. */
 void builder_note_taken(struct builder *builder, uint32_t id);

@@ -3,11 +3,6 @@
 #include "prog/core/arg.h"
 #include "prog/generate/random.h"
 
-static uint64_t cut_to_width(const struct type *type, uint64_t value)
-{
-	return value & type_mask(type);
-}
-
 uint64_t number_interesting(struct rng *rng)
 {
 	static const uint64_t edges[] = {
@@ -66,7 +61,7 @@ static uint64_t generate_flags(struct rng *rng, const struct type *type)
 	uint64_t value = any_flag(rng, type);
 
 	if (roll < 1)
-		return cut_to_width(type, number_interesting(rng));
+		return number_interesting(rng) & type_mask(type);
 	if (roll < 2)
 		return value | 1ull << rng_below(rng, type_bits(type));
 	if (roll < (combine ? 22 : 4))
@@ -84,7 +79,7 @@ uint64_t number_generate(struct rng *rng, const struct type *type)
 		return generate_flags(rng, type);
 	if (type->ranged)
 		return generate_in_range(rng, type);
-	return cut_to_width(type, number_interesting(rng));
+	return number_interesting(rng) & type_mask(type);
 }
 
 static uint64_t mutate_slightly(struct rng *rng, const struct type *type, uint64_t value)
@@ -98,7 +93,7 @@ static uint64_t mutate_slightly(struct rng *rng, const struct type *type, uint64
 	else
 		value += rng_one_in(rng, 2) ? distance : -distance;
 	if (!type->ranged)
-		return cut_to_width(type, value);
+		return value & type_mask(type);
 	return type_allows(type, value) ? value : generate_in_range(rng, type);
 }
 

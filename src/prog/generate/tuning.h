@@ -60,7 +60,7 @@
 #define DEFAULT_PERCENT 80             /* a useful default, such as AT_FDCWD, saves a maker */
 #define DEFAULT_OVER_RESULT_PERCENT 40 /* the same when there is a result to use */
 #define SECOND_OBJECT_PERCENT 60       /* a new maker, as the call has taken the one result */
-#define SPARE_OBJECT_PERCENT 3         /* otherwise a new object lacks the old one's state */
+#define EXTRA_OBJECT_PERCENT 3         /* otherwise a new object lacks the old one's state */
 #define OTHER_SPECIAL_ONE_IN 16        /* a special value other than the default */
 
 /* Invalid arguments are rare, since the kernel mostly refuses them in its first lines. */

@@ -112,13 +112,7 @@ static bool can_stand_for(const struct arg *arg, const struct type *type)
 		       arg->value < type->proc.per_worker;
 	if (type->kind != TYPE_BUFFER)
 		return arg->type == type;
-	for (size_t i = 0; i < type->buffer.count; i++) {
-		const struct bytes *value = &type->buffer.values[i];
-
-		if (value->size == arg->size && memcmp(value->data, arg->data, arg->size) == 0)
-			return true;
-	}
-	return !type->buffer.count;
+	return !type->buffer.count || type_lists_bytes(type, arg);
 }
 
 const struct arg *value_pool_pick(const struct value_pool *pool, struct rng *rng,

@@ -74,8 +74,8 @@ static bool read_text(struct loader *loader, const char *path, GError **err)
 	if (!text)
 		return false;
 
-	g_autoptr(GPtrArray) progs = (is_log ? prog_parse_logged : prog_parse_known)(
-		loader->catalog, text, skipped, &why);
+	g_autoptr(GPtrArray) progs =
+		prog_parse_all(loader->catalog, text, NULL, skipped, is_log, &why);
 	if (!progs && !loader->in_folder)
 		return fail(err, FAILURE_INPUT, "%s:%s", path, why->message);
 	if (!progs && !skipped->count++)

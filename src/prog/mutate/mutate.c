@@ -32,11 +32,9 @@ static bool replace_lost_result(const struct place *place, void *data)
 	const struct replacement *replacement = data;
 	struct arg *arg = place->arg;
 
-	if (arg->uses == replacement->lost && arg->type->kind == TYPE_RESOURCE) {
-		uint32_t id = builder_find_result(replacement->builder, arg->type->resource);
-
-		arg->uses = id ? id : arg->uses;
-	}
+	if (arg->uses == replacement->lost && arg->type->kind == TYPE_RESOURCE)
+		arg->uses = builder_find_result(replacement->builder, arg->type->resource, false)
+				    ?: arg->uses;
 	return true;
 }
 
@@ -105,8 +103,8 @@ struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
 			 const struct choice_table *table, struct rng *rng, size_t length)
 {
 	struct prog *copy = prog_clone(prog);
-	size_t target = MIN(length, WIRE_MAX_CALLS),
-	       limit = MIN(target + LENGTH_SLACK, WIRE_MAX_CALLS);
+	size_t target = MIN(length, WIRE_MAX_CALLS);
+	size_t limit = MIN(target + LENGTH_SLACK, WIRE_MAX_CALLS);
 	struct builder builder;
 
 	builder_init(&builder, copy, table, rng);

@@ -23,7 +23,7 @@ static uint32_t rewire(struct splice *splice, struct mapping *mapping, const str
 
 	if (!mapping->decided && type->kind == TYPE_RESOURCE &&
 	    (!mapping->copy || random_percent(builder->rng, SPLICE_REWIRE_PERCENT))) {
-		mapping->own = builder_find_result(builder, type->resource);
+		mapping->own = builder_find_result(builder, type->resource, false);
 		mapping->own_kind = type->resource;
 	}
 	mapping->decided = true;

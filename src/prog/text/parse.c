@@ -214,26 +214,25 @@ static void skip_program(struct scanner *scanner)
 		scanner_next_line(scanner);
 }
 
-static GPtrArray *parse_programs(const struct catalog *catalog, const char *text,
-				 GArray *first_lines, struct skipped *skipped, bool skips_any,
-				 GError **err)
+GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
+			  struct skipped *skipped, bool is_log, GError **err)
 {
 	g_autoptr(GPtrArray) progs = g_ptr_array_new_with_free_func((GDestroyNotify)prog_free);
 	struct scanner scanner = scanner_start(text, err);
 	size_t memory = 0;
 
-	scanner.skipped = skips_any ? NULL : skipped;
-	if (!skip_to_call(&scanner, false) && skips_any)
+	scanner.skipped = is_log ? NULL : skipped;
+	if (!skip_to_call(&scanner, false) && is_log)
 		return fail_null(err, FAILURE_INPUT, "1:1: the log holds no calls");
 	do {
 		unsigned line = scanner.line;
 		size_t skipped_before = skipped ? skipped->count : 0;
 
-		if (skipped && skips_any)
+		if (skipped && is_log)
 			scanner.err = skipped->count ? NULL : &skipped->first;
 		struct prog *prog = parse_program(catalog, &scanner, true);
 		scanner.err = err;
-		if (!prog && skipped && skips_any)
+		if (!prog && skipped && is_log)
 			skipped->count++;
 		if (skipped && skipped->count > skipped_before) {
 			skip_program(&scanner);
@@ -251,22 +250,4 @@ static GPtrArray *parse_programs(const struct catalog *catalog, const char *text
 					 scanner.line, PROG_MAX_MEMORY_MIB);
 	} while (skip_to_call(&scanner, false));
 	return g_steal_pointer(&progs);
-}
-
-GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
-			  GError **err)
-{
-	return parse_programs(catalog, text, first_lines, NULL, false, err);
-}
-
-GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
-			    struct skipped *skipped, GError **err)
-{
-	return parse_programs(catalog, text, NULL, skipped, false, err);
-}
-
-GPtrArray *prog_parse_logged(const struct catalog *catalog, const char *text,
-			     struct skipped *skipped, GError **err)
-{
-	return parse_programs(catalog, text, NULL, skipped, true, err);
 }

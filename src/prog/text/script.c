@@ -169,8 +169,8 @@ struct script *script_read(const struct catalog *catalog, const char *path, GErr
 	if (!text)
 		return NULL;
 	g_autoptr(GPtrArray) progs =
-		is_log ? prog_parse_logged(catalog, text, &script->skipped, err)
-		       : prog_parse_all(catalog, text, first_lines, err);
+		is_log ? prog_parse_all(catalog, text, NULL, &script->skipped, true, err)
+		       : prog_parse_all(catalog, text, first_lines, NULL, false, err);
 	g_prefix_error(&script->skipped.first, "%s:", path);
 	if (progs && !progs->len)
 		return fail_null(err, FAILURE_INPUT, "%s", script->skipped.first->message);

@@ -25,16 +25,9 @@ struct prog *prog_parse(const struct catalog *catalog, const char *text, GError 
 /*
  * The programs of a text, at least one, in an array that frees them. The line of each one's first
  * call is appended to @first_lines, as an unsigned, unless that is NULL.
+ *
+ * With @skipped, a program with a call that the catalog lacks is counted there and is no error, so
+ * none may be left. If the text @is_log, which nobody typed, so is a program with any other fault.
  */
 GPtrArray *prog_parse_all(const struct catalog *catalog, const char *text, GArray *first_lines,
-			  GError **err);
-
-/* The same, but a program with a call that the catalog lacks goes to @skipped. None may be left. */
-GPtrArray *prog_parse_known(const struct catalog *catalog, const char *text,
-			    struct skipped *skipped, GError **err);
-
-/*
- * For the text of a log, which nobody typed: a program goes to @skipped whatever is wrong with it.
- */
-GPtrArray *prog_parse_logged(const struct catalog *catalog, const char *text,
-			     struct skipped *skipped, GError **err);
+			  struct skipped *skipped, bool is_log, GError **err);
