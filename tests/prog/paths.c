@@ -4,6 +4,7 @@
 #include "sample.h"
 
 static const char listing[] = "/dev/null\n/dev/net/\n/dev/net/tun\n/dev/watchdog\n/dev/mem\n"
+			      "/dev/ttyS0\n"
 			      "/proc/stat\n/proc/sysrq-trigger\n/proc/sys/\n/proc/sys/fs/nr_open\n";
 
 static const struct glob_case {

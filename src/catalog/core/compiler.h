@@ -6,6 +6,7 @@
  * it are set aside.
  */
 #pragma once
+#include "arch/arch.h"
 #include "catalog/core/arena.h"
 #include "catalog/core/position.h"
 #include "catalog/core/symbol.h"
@@ -39,7 +40,7 @@ struct compiler {
 /* As descriptions and .const files spell it. */
 static inline const char *arch_name(enum arch arch)
 {
-	return arch == ARCH_32 ? "386" : "amd64";
+	return arch_info.abis[arch == ARCH_32 ? ABI_COMPAT : ABI_NATIVE].catalog_name;
 }
 
 /* The size of a pointer, which is also the most that a number is aligned to. */

@@ -1,4 +1,4 @@
-/* Evaluates the integer C expression of a `define`, as a compiler for x86-64 would. */
+/* Evaluates the integer C expression of a `define`, as a compiler for Linux would. */
 #pragma once
 #include "catalog/parse/lexer.h"
 

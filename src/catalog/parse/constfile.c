@@ -19,11 +19,12 @@ struct choice {
 static bool take_arch(struct lexer *lexer, bool *ours)
 {
 	const struct token *token = &lexer->token;
-	enum arch arch = lexer->compiler->arch;
+	const char *name = arch_name(lexer->compiler->arch);
 
-	/* The name 386 reads as a number. */
-	*ours |= token->kind == TOKEN_NAME ? !strcmp(token->symbol->text, arch_name(arch))
-					   : token->number == 386 && arch == ARCH_32;
+	/* A name such as 386 reads as a number. */
+	*ours |= token->kind == TOKEN_NAME
+			 ? !strcmp(token->symbol->text, name)
+			 : token->number && token->number == g_ascii_strtoull(name, NULL, 10);
 	return lexer_accept(lexer, TOKEN_NUMBER) ||
 	       lexer_expect(lexer, TOKEN_NAME, "an architecture");
 }

@@ -1,4 +1,4 @@
-/* C's integers on x86. The type matters: ~0U and ~0 are different arguments to a call. */
+/* C's integers on Linux. The type matters: ~0U and ~0 are different arguments to a call. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-/* Places the fields of structs and unions as gcc does on x86-64. */
+/* Places the fields of structs and unions as gcc does on a little-endian Linux target. */
 #pragma once
 #include "catalog/core/compiler.h"
 

@@ -1,5 +1,7 @@
 #include "prog/select/paths.h"
 
+#include "arch/arch.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -23,7 +25,6 @@ static const char *const forbidden[] = {
 	"/proc/kmsg",
 	"/dev/kmsg",
 	"/dev/console",
-	"/dev/ttyS0",
 	"/dev/ttyprintk",
 	/* These reach the kernel's memory, the processor, the rings or the executor. */
 	"/dev/mem",
@@ -59,7 +60,7 @@ static bool is_usable(const char *path)
 	for (size_t i = 0; i < G_N_ELEMENTS(forbidden); i++)
 		if (!fnmatch(forbidden[i], path, 0))
 			return false;
-	return *path == '/';
+	return *path == '/' && !g_str_equal(path, arch_info.boot.console_path);
 }
 
 struct paths *paths_new(const char *listing, bool are_victims)
