@@ -130,7 +130,7 @@ static bool check_format(struct database *db, bool writable, GError **err)
 		return fail(err, FAILURE_INPUT,
 			    "%s: has format %" G_GINT64_FORMAT ", from a newer trapline; upgrade",
 			    db->path, version);
-	/* Or damage would show only after we had written more. */
+	/* Check now, or damage would show only after we had written more. */
 	if (writable &&
 	    database_number(db,
 			    "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'"))
@@ -171,7 +171,7 @@ struct database *database_open(const char *path, bool writable, GError **err)
 	db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
 	if (note(db, sqlite3_open_v2(uri, &db->sqlite, flags, NULL))) {
 		sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
-		/* We make neither. In a file from someone else, they could run for ever. */
+		/* We make no views or triggers, and a stranger's could run for ever. */
 		sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
 		sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
 	}

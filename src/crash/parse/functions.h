@@ -8,7 +8,7 @@ enum role {
 	ROLE_ROOT,       /* a stack begins here; nothing further out says what went wrong */
 	ROLE_CALL_ENTRY, /* the root of a system call */
 	ROLE_INTRUDER,   /* what runs above it has only borrowed the task's stack */
-	ROLE_WATCHDOG,   /* part of an interrupt that only came to look */
+	ROLE_WATCHDOG,   /* part of a watchdog's interrupt */
 	ROLE_INTERRUPT_ENTRY, /* the next frame was interrupted, though no registers say so */
 	ROLE_OBJECT_CHECK,    /* debugobjects' */
 	ROLE_OBJECT_USE,      /* it has debugobjects check the timer or work of its caller */

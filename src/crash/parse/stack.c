@@ -12,7 +12,7 @@ static const char *function_at(const GArray *frames, size_t index)
 	return frame_at(frames, index)->function;
 }
 
-/* Drops the frames of each interrupt that only came to look. */
+/* Drops the frames of each watchdog interrupt. */
 static void drop_watchdog(GArray *frames)
 {
 	bool watching = false;

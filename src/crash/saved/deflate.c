@@ -7,7 +7,7 @@
 #define RAW (-MAX_WBITS)
 #define START 4096
 
-/* NULs count for nothing: UTF-16 has them, and so has a log that was being written at a crash. */
+/* NULs are ignored: UTF-16 has them, and so has a log that was being written at a crash. */
 static bool is_text(const char *at, size_t size)
 {
 	size_t good = 0, bad = 0;

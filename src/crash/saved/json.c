@@ -95,7 +95,7 @@ static bool put_others(GArray *others, const struct record *record, const char *
 	for (size_t i = 0; i < others->len && !record->is_of_program; i++) {
 		const struct other *other = &g_array_index(others, struct other, i);
 
-		/* Beside a message, only a whole log is worth a look. */
+		/* If the record has a message, another key counts only if it holds a whole log. */
 		if (record->message &&
 		    !memmem(other->value, string_end(other->value) - other->value, "\\n", 2))
 			continue;

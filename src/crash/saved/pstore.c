@@ -1,4 +1,4 @@
-/* A dump is written from its end: its first part has the last lines. */
+/* pstore writes a dump backwards: its first part has the last lines. */
 #include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 

@@ -108,7 +108,7 @@ static void add_functions(json_t *rows, GTree *functions, int file)
 }
 
 /* The order in which files get their share of the page. */
-static int compare_claims(const void *a, const void *b)
+static int compare_priority(const void *a, const void *b)
 {
 	const struct linemap_file *x = *(void *const *)a, *y = *(void *const *)b;
 
@@ -142,7 +142,7 @@ json_t *tables_coverage(const struct report_job *job)
 
 	for (size_t i = 0; i < map->notes->len; i++)
 		json_array_append_new(notes, json_string(map->notes->pdata[i]));
-	g_ptr_array_sort(map->files, compare_claims);
+	g_ptr_array_sort(map->files, compare_priority);
 	for (size_t i = 0; i < map->files->len && !(job->stop && g_atomic_int_get(job->stop));
 	     i++) {
 		const struct linemap_file *file = map->files->pdata[i];

@@ -138,7 +138,7 @@ static void add_chart(struct status *status, uint64_t top)
 	}
 }
 
-static void add_aim(struct status *status, const struct summary *summary)
+static void add_steering(struct status *status, const struct summary *summary)
 {
 	g_autofree char *covered = describe_focus(&summary->focus);
 	g_autofree char *unreached = describe_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
@@ -189,7 +189,7 @@ static void compose_screen(struct status *status, const struct summary *summary)
 	if (summary->blocks)
 		add_chart(status, summary->blocks);
 	add_strategies(status, summary->strategies);
-	add_aim(status, summary);
+	add_steering(status, summary);
 	add_line(status, crashes->len ? 31 : 0, "  crashes   %u, and %s guest restarts",
 		 crashes->len, figure_count(run->guest_restarts).text);
 	for (unsigned i = crashes->len - MIN(crashes->len, CRASHES_SHOWN); i < crashes->len; i++) {
@@ -200,7 +200,7 @@ static void compose_screen(struct status *status, const struct summary *summary)
 	}
 }
 
-static void print_aim(FILE *stream, const struct summary *summary)
+static void print_steering(FILE *stream, const struct summary *summary)
 {
 	g_autofree char *covered = describe_focus(&summary->focus);
 	g_autofree char *unreached = describe_unreached(&summary->focus, UNREACHED_SHOWN, ", ");
@@ -227,7 +227,7 @@ static void print_line(const struct status *status, const struct summary *summar
 	if (status->limit)
 		fprintf(status->stream, ", %s left",
 			figure_duration(status->limit - run->seconds).text);
-	print_aim(status->stream, summary);
+	print_steering(status->stream, summary);
 	fputc('\n', status->stream);
 }
 

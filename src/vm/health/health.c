@@ -18,7 +18,7 @@ static bool is_complete(const struct console *console)
 }
 
 /* Until the report is complete, the console falls silent, or QEMU ends. */
-static void hear_out(struct instance *instance, struct console *console)
+static void read_until_complete(struct instance *instance, struct console *console)
 {
 	int64_t started = instance_now(instance), now = started, heard_at = started;
 	GString *output = qemu_output(instance->qemu);
@@ -61,7 +61,7 @@ static bool kernel_denies_report(struct instance *instance)
 
 void health_await_report(struct instance *instance, struct console *console)
 {
-	hear_out(instance, console);
+	read_until_complete(instance, console);
 	if (kernel_denies_report(instance))
 		console_dismiss(console);
 	else
@@ -82,7 +82,7 @@ static bool send_nmi(struct instance *instance, struct console *console)
 	bool sent = talk_order(&talk, "inject-nmi", "", NULL);
 
 	if (sent)
-		hear_out(instance, console);
+		read_until_complete(instance, console);
 	console_take(console, qemu_output(instance->qemu), true);
 	return sent;
 }
@@ -105,10 +105,10 @@ bool health_ask_stacks(struct instance *instance, struct console *console)
 	if (stacks && !*stacks)
 		await_detectors(instance, console);
 
-	/* The kernel's own account is the better one. */
+	/* If the kernel has reported the hang itself, its report says more than ours. */
 	console_take(console, qemu_output(instance->qemu), true);
 	if (console->reporting) {
-		hear_out(instance, console);
+		read_until_complete(instance, console);
 	} else if (stacks && *stacks) {
 		console_report(console, "a worker cannot be killed\n%s", stacks);
 	} else if (stacks || !answered) {

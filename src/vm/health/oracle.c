@@ -54,7 +54,7 @@ static char *judge_canaries(struct oracle *oracle G_GNUC_UNUSED, const struct ou
 {
 	const struct call_result *result = outcome->result;
 
-	/* The number is the guest's word. */
+	/* The number comes from the guest, and so may be wrong. */
 	if (!result->broken_canary || result->broken_canary > outcome->expected->canary_count)
 		return NULL;
 
@@ -127,7 +127,7 @@ static const struct check {
 	{ EXPECT_SENTINEL, judge_sentinel },
 };
 
-/* Most jobs are plainly sound, and need not have their terms reviewed a second time. */
+/* Most jobs are plainly sound, so their expectations need not be worked out again. */
 static bool needs_judging(struct oracle *oracle, const struct job *job)
 {
 	for (size_t i = 0; i < prog_length(job->prog); i++) {

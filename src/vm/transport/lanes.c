@@ -10,7 +10,7 @@
 struct lane {
 	struct wire_lane_ends ends;
 	GQueue jobs;
-	uint64_t released; /* the end of the last finished job; the guest's word does not count */
+	uint64_t released; /* the end of the last finished job; the guest's count is not trusted */
 	int64_t heard_at;
 };
 

@@ -27,8 +27,7 @@ static const struct obstacle {
 	{ WIRE_PROBE_PLACE, EADDRNOTAVAIL, "several functions have that name" ELSEWHERE },
 	{ WIRE_PROBE_PLACE, ANY,
 	  "the kernel allows no probe there, as in code that is notrace, noinstr, only for the "
-	  "boot "
-	  "or on the kprobe blacklist" ELSEWHERE },
+	  "boot or on the kprobe blacklist" ELSEWHERE },
 	{ WIRE_PROBE_ATTACH, ENOENT, "the kernel lacks CONFIG_BPF_EVENTS" REBUILD },
 };
 
