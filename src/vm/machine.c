@@ -1,10 +1,10 @@
 #include "vm/machine.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/printable.h"
 #include "crash/saved/saved.h"
 #include "kernel/files/image.h"
-#include "kernel/files/pvh.h"
 #include "vm/qemu/detect.h"
 #include "vm/qemu/payload.h"
 #include "vm/qemu/snapshot.h"
@@ -169,9 +169,8 @@ static bool check_features(struct machine *machine, struct instance *instance, G
 	if (!agent_features(instance, features, err))
 		return false;
 	if (options->arch == ARCH_32 && !(*features & WIRE_HAS_ENTRY_32))
-		return fail(err, FAILURE_INPUT,
-			    "the kernel has no 32-bit entry; it needs "
-			    "CONFIG_IA32_EMULATION=y, and perhaps --append ia32_emulation=on");
+		return fail(err, FAILURE_INPUT, "the kernel has no 32-bit entry; it needs %s",
+			    arch_info.boot.compat_needs);
 	if (options->sandbox == WIRE_SANDBOX_USERNS && !(*features & WIRE_HAS_USER_NAMESPACES))
 		return fail(err, FAILURE_INPUT,
 			    "--sandbox userns needs a kernel with CONFIG_USER_NS=y");
@@ -202,11 +201,10 @@ static bool choose_coverage(struct machine *machine, GError **err)
 	return true;
 }
 
-/* Whatever fails through the PVH entry is tried again the usual way, which then has the last word.
- */
+/* If the direct entry fails, the image boots the usual way, and that result counts. */
 static struct instance *boot_quickly(struct machine *machine, GError **err)
 {
-	if (machine->elf && pvh_has_entry(machine->elf)) {
+	if (machine->elf && image_has_direct_entry(machine->elf)) {
 		machine->instance_spec.kernel = machine->unpacked;
 		struct instance *instance = boot(machine, NULL);
 

@@ -1,7 +1,7 @@
 /* Instruction sizes, and what follows from a few recorded addresses. */
 #include "report/coverage/reach.h"
 
-#include "kernel/text/x86.h"
+#include "arch/arch.h"
 
 #include <string.h>
 

@@ -1,12 +1,11 @@
 #include "vm/options/options.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "vm/options/qemu_args.h"
 #include "vm/options/taint.h"
 
 #include <string.h>
-
-#define LONGEST_COMMAND_LINE 2047 /* COMMAND_LINE_SIZE on x86 */
 
 const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
 const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
@@ -25,22 +24,16 @@ static const char *const check_arguments[] = {
 };
 
 static const char *const kernel_arguments[] = {
-	"console=ttyS0",
 	/* Symbols are read once, and must hold for every boot. */
 	"nokaslr",
 	/* A report ends the guest, and with -no-reboot, QEMU. */
 	"oops=panic",
 	"panic=-1",
-	/* The watchdog's way to get a stack from a hung kernel. */
-	"unknown_nmi_panic",
 	/* Else one report during the boot would be KASAN's last. */
 	"kasan_multi_shot",
 	"mitigations=off",
 	/* Without this, closing some sockets waits out a grace period. */
 	"rcupdate.rcu_expedited=1",
-	/* The emulator's counter is sound, and any other clock is a slow device. */
-	"tsc=reliable",
-	"no_timer_check",
 	/* The waker must rank below its own worker, whatever session a program starts. */
 	"noautogroup",
 	/* Else the first touch of any mapping clears 2 MiB. Programs can still ask for them. */
@@ -57,10 +50,10 @@ bool guest_options_check(const struct guest_options *options, GError **err)
 	if (options->accel == ACCEL_KVM && options->coverage == COVERAGE_EMULATOR)
 		return fail(err, FAILURE_INPUT,
 			    "--coverage emulator needs the emulator; use --accel tcg with it");
-	if (strlen(line) > LONGEST_COMMAND_LINE)
+	if (strlen(line) > arch_info.boot.longest_command_line)
 		return fail(err, FAILURE_INPUT,
-			    "--append: the kernel's command line would be over %d characters",
-			    LONGEST_COMMAND_LINE);
+			    "--append: the kernel's command line would be over %u characters",
+			    arch_info.boot.longest_command_line);
 	return qemu_args_check(options->qemu_args, err);
 }
 
@@ -81,11 +74,11 @@ char *guest_options_command_line(const struct guest_options *options, enum accel
 	GString *line = g_string_new(NULL);
 	g_autofree char *chosen = guest_options_chosen_arguments(options);
 
+	g_string_append_printf(line, "%s ", arch_info.boot.arguments);
 	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
 		g_string_append_printf(line, "%s ", kernel_arguments[i]);
-	/* Else the kernel maps the rings uncached, and KVM on AMD does as it says. */
 	if (accel == ACCEL_KVM)
-		g_string_append(line, "nopat ");
+		g_string_append_printf(line, "%s ", arch_info.boot.kvm_arguments);
 	g_string_append_printf(line, "%s-- " WIRE_AGENT_ARGUMENT, chosen);
 	return g_string_free(line, false);
 }

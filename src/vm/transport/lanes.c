@@ -1,11 +1,11 @@
 #include "vm/transport/lanes.h"
 
+#include "arch/arch.h"
 #include "prog/encode/encode.h"
 
 #include <string.h>
 
 #define LARGEST_JOB (sizeof(struct wire_job) + WIRE_MAX_PROGRAM_SIZE)
-#define KERNEL_HALF 0xffffffff00000000
 
 struct lane {
 	struct wire_lane_ends ends;
@@ -125,7 +125,7 @@ static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const u
 
 	list->count = 0;
 	for (size_t i = 0; i < count; i++) {
-		uint64_t address = KERNEL_HALF | __atomic_load_n(&pcs[i], __ATOMIC_RELAXED);
+		uint64_t address = ARCH_TEXT_HIGH_HALF | __atomic_load_n(&pcs[i], __ATOMIC_RELAXED);
 
 		if (!zone || address - zone->address >= zone->size)
 			zone = wire_zone_find(plugin->zones, plugin->zone_count, address);

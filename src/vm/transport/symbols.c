@@ -1,5 +1,6 @@
 #include "vm/transport/symbols.h"
 
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/folder.h"
 #include "base/order.h"
@@ -68,7 +69,7 @@ GArray *symbols_find_zones(struct instance *instance, const struct textmap *map,
 			return NULL;
 		struct wire_zone zone = { g_ascii_strtoull(address, NULL, 16), section->size,
 					  section->location, WIRE_ZONE_COUNTED };
-		if (zone.address >> 63)
+		if (zone.address >= ARCH_KERNEL_START)
 			g_array_append_val(zones, zone);
 		else if (g_str_equal(section->name, ".text") &&
 			 !module_find(modules, section->module)->is_spare)
