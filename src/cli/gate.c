@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "cli/common/output.h"
-#include "cli/watching.h"
+#include "cli/common/subject.h"
 #include "gate/output/formats.h"
 #include "gate/policy/allowances.h"
 #include "gate/rules/rules.h"
@@ -71,7 +71,7 @@ static policy_adder *const adders[LIST_COUNT] = {
 };
 
 struct request {
-	struct watching watching;
+	struct subject_options options;
 	char **lists[LIST_COUNT];
 	char **values[VALUE_KINDS][LIST_KINDS], **paths[LIST_KINDS];
 	bool block, pass_exit;
@@ -82,7 +82,7 @@ typedef struct request Request;
 
 static void request_clear(struct request *request)
 {
-	watching_clear(&request->watching);
+	subject_options_clear(&request->options);
 	for (int i = 0; i < LIST_COUNT; i++)
 		g_strfreev(request->lists[i]);
 	for (int list = 0; list < LIST_KINDS; list++) {
@@ -177,7 +177,7 @@ static bool parse(struct request *request, const struct command *command, int ar
 		  .place = &request->block },
 		{ "pass-exit", 0, NULL, "if every rule holds, exit as the command did", flag_switch,
 		  .place = &request->pass_exit },
-		WATCHING_FLAGS(request->watching),
+		SUBJECT_FLAGS(request->options),
 		{ "format", 0, "NAME", formats, flag_choice, .place = &request->format,
 		  .choices = (const char *const *)names->pdata },
 		{ "output", 'o', "FILE", "write there, and the text to stderr", flag_text,
@@ -185,8 +185,8 @@ static bool parse(struct request *request, const struct command *command, int ar
 		{ 0 },
 	};
 
-	return watching_parse(&request->watching, command, flags, argc, argv, err) &&
-	       output_check_not_input(request->output, request->watching.subject.logs, err) &&
+	return subject_options_parse(&request->options, command, flags, argc, argv, err) &&
+	       output_check_not_input(request->output, request->options.subject.logs, err) &&
 	       output_check_not_input(request->output, lists[POLICIES], err) &&
 	       output_check_not_input(request->output, lists[ALLOW_FILES], err);
 }
@@ -257,7 +257,8 @@ static struct policy *make_policy(const struct request *request, GError **err)
 				 idle_exception(request, policy));
 	policy->block |= request->block;
 	policy->pass_exit |= request->pass_exit;
-	return watching_apply(&request->watching, policy, err) && check_rules(request, policy, err)
+	return subject_options_apply(&request->options, policy, err) &&
+			       check_rules(request, policy, err)
 		       ? g_steal_pointer(&policy)
 		       : NULL;
 }
@@ -284,7 +285,7 @@ static void tell_log(const struct request *request, const struct verdict *verdic
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_auto(Request) request = { .watching = WATCHING_INIT };
+	g_auto(Request) request = { .options = SUBJECT_OPTIONS_INIT };
 	g_autoptr(Policy) policy =
 		parse(&request, command, argc, argv, err) ? make_policy(&request, err) : NULL;
 	/* Now, so that a bad path costs no run, and an old pass is gone if this run is killed. */
@@ -294,9 +295,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 
 	if (!output)
 		return EXIT_CLEAN;
-	request.watching.subject.divert = request.format && output_is_stdout(request.output);
+	request.options.subject.divert = request.format && output_is_stdout(request.output);
 
-	g_autoptr(Verdict) verdict = gate_run(policy, &request.watching.subject, &session, err);
+	g_autoptr(Verdict) verdict = gate_run(policy, &request.options.subject, &session, err);
 	if (!verdict)
 		return EXIT_USAGE;
 	verdict_formats[request.format].write(verdict, text);

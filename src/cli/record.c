@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "cli/common/output.h"
-#include "cli/watching.h"
+#include "cli/common/subject.h"
 #include "gate/gate.h"
 #include "gate/output/formats.h"
 #include "prog/import/transcript.h"
@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 struct request {
-	struct watching watching;
+	struct subject_options options;
 	const char *output, *seed_path, *diff;
 	char **presets;
 	bool merge;
@@ -27,7 +27,7 @@ typedef struct request Request;
 
 static void request_clear(struct request *request)
 {
-	watching_clear(&request->watching);
+	subject_options_clear(&request->options);
 	g_strfreev(request->presets);
 	g_free(request->old);
 	policy_free(request->stored);
@@ -101,14 +101,14 @@ static bool parse(struct request *request, const struct command *command, int ar
 		{ "preset", 0, "NAME", "dry-run: record what it must be allowed to change",
 		  flag_list, .place = &request->presets },
 		{ "watch", 0, "DURATION", "how long to watch the idle server after its load",
-		  flag_duration, .place = &request->watching.subject.idle },
+		  flag_duration, .place = &request->options.subject.idle },
 		{ "program", 0, "FILE", "also write its calls there, as seeds for fuzz", flag_text,
 		  .place = &request->seed_path },
-		WATCHING_FLAGS(request->watching),
+		SUBJECT_FLAGS(request->options),
 		{ 0 },
 	};
 
-	if (!watching_parse(&request->watching, command, flags, argc, argv, err))
+	if (!subject_options_parse(&request->options, command, flags, argc, argv, err))
 		return false;
 	if (request->diff && (request->output || request->merge))
 		return fail(err, FAILURE_INPUT,
@@ -120,7 +120,7 @@ static bool parse(struct request *request, const struct command *command, int ar
 	    !g_strcmp0(request->seed_path, request->output ?: "-"))
 		return fail(err, FAILURE_INPUT, "--program and the policy need a file each");
 
-	char **logs = request->watching.subject.logs;
+	char **logs = request->options.subject.logs;
 	return output_check_not_input(request->output, logs, err) &&
 	       can_save(request->output, err) &&
 	       output_check_not_input(request->seed_path, logs, err) &&
@@ -156,7 +156,7 @@ static bool read_stored(struct request *request, GError **err)
 /* The run is made as the policy says, less the rules that are recorded and those on state. */
 static bool prepare_run(struct request *request, GError **err)
 {
-	struct subject *subject = &request->watching.subject;
+	struct subject *subject = &request->options.subject;
 	struct policy *asked = request->asked;
 	GPtrArray *lists[] = { asked->budgets, asked->unchanged, asked->unchanged_units,
 			       asked->optional_units, asked->sources };
@@ -174,7 +174,7 @@ static bool prepare_run(struct request *request, GError **err)
 	subject->recording = true;
 	subject->divert = output_is_stdout(request->output) ||
 			  (request->seed_path && output_is_stdout(request->seed_path));
-	if (!watching_apply(&request->watching, asked, err))
+	if (!subject_options_apply(&request->options, asked, err))
 		return false;
 	return !subject->idle || asked->load.url || asked->load.command ||
 	       (subject->attach && subject->command) ||
@@ -225,7 +225,7 @@ static enum exit_status refuse(const struct request *request, struct verdict *ve
 static struct needs *run_again(const struct request *request, const struct needs *needs)
 {
 	g_autoptr(GPtrArray) unmet = needs_unmet(needs, NEED_WRITE, request->stored);
-	struct subject subject = request->watching.subject;
+	struct subject subject = request->options.subject;
 	g_autoptr(Session) session = NULL;
 
 	if (!unmet->len || needs->texts[NEED_CHANGE]->len || subject.logs || subject.attach)
@@ -300,8 +300,9 @@ static enum exit_status deliver(const struct request *request, const struct reco
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_auto(Request) request = { WATCHING_INIT, .stored = policy_new(), .asked = policy_new() };
-	struct subject *subject = &request.watching.subject;
+	g_auto(Request) request = { SUBJECT_OPTIONS_INIT, .stored = policy_new(),
+				    .asked = policy_new() };
+	struct subject *subject = &request.options.subject;
 	g_autoptr(Session) session = NULL;
 
 	if (!parse(&request, command, argc, argv, err) || !read_stored(&request, err) ||
@@ -327,8 +328,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 
 	g_autoptr(Needs) again = run_again(&request, needs);
 	return deliver(&request,
-		       &(struct recording){ request.asked, subject, session, needs, again,
-					    request.path, request.presets },
+		       &(struct recording){ session, needs, again, request.path, request.presets },
 		       err);
 }
 

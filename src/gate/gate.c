@@ -39,7 +39,7 @@ static void want_for_session(const struct tracing *tracing, struct sink *sink)
 {
 	bool count_all = tracing->subject->recording || !rules_any(tracing->policy);
 
-	if (tracing->session->loaded)
+	if (tracing->session->http_load)
 		sink_want_actions(sink, 1U << ACTION_ACCEPT);
 	if (tracing->expects_arrival)
 		took_part_want(sink, tracing->subject->logs);
@@ -92,7 +92,7 @@ static bool fill_session(struct tracing *tracing, const struct sink *sink, GErro
 	session->shared_accepts = server_is_shared(tracing->server);
 	/* What it did for reasons of its own must not be held against a budget. */
 	if (session->took_no_part && !subject->logs && !session->had_io_uring)
-		g_array_index(session->rounds, struct round, session->rounds->len - 1).served = 0;
+		session_round(session, session->rounds->len - 1)->served = 0;
 	return true;
 }
 
@@ -114,9 +114,9 @@ struct verdict *gate_run(const struct policy *policy, const struct subject *subj
 				   .session = session,
 				   .server = server,
 				   .plan = policy->load,
-				   .expects_arrival = !session->loaded &&
-						      !policy->load.no_sockets &&
-						      (session->commanded || policy->served > 0) };
+				   .expects_arrival =
+					   !session->http_load && !policy->load.no_sockets &&
+					   (session->command_load || policy->served > 0) };
 
 	want_for_session(&tracing, &sink);
 	if (!fill_session(&tracing, &sink, err))

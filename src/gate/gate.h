@@ -1,4 +1,4 @@
-/* Holds a program to a policy. */
+/* Runs a program, or reads its log, and judges it by a policy. */
 #pragma once
 #include "gate/load/session.h"
 #include "gate/output/verdict.h"

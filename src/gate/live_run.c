@@ -74,7 +74,7 @@ static void run_load(struct tracing *tracing)
 		listens = server_listens(tracing->server, tracing->live);
 	}
 	/* Beside --attach, a command may only be setting off a job that is meant to end. */
-	bool serves = session->loaded || tracing->listened || tracing->policy->served > 0;
+	bool serves = session->http_load || tracing->listened || tracing->policy->served > 0;
 	session->server_ended = reached && serves &&
 				(live_wait(tracing->live, 0) || (tracing->listened && !listens));
 }
@@ -83,7 +83,7 @@ static void run_to_end(struct tracing *tracing)
 {
 	const struct subject *subject = tracing->subject;
 	struct session *session = tracing->session;
-	bool has_load = session->loaded || session->commanded;
+	bool has_load = session->http_load || session->command_load;
 
 	if (has_load) {
 		run_load(tracing);
@@ -96,7 +96,7 @@ static void run_to_end(struct tracing *tracing)
 	if (has_load || tracing->policy->served > 0)
 		server_list_crashes(tracing->server, has_load || subject->attach, session->crashes);
 	session->has_status =
-		subject->attach ? session->commanded : live_command_ended(tracing->live);
+		subject->attach ? session->command_load : live_command_ended(tracing->live);
 	if (has_load && !subject->attach && !tracing->stopped)
 		stop_server(tracing);
 }
@@ -116,7 +116,7 @@ static void look_before_attach(struct tracing *tracing)
 static void note_stop(const struct tracing *tracing)
 {
 	struct session *session = tracing->session;
-	bool has_load = tracing->subject->attach || session->loaded || session->commanded;
+	bool has_load = tracing->subject->attach || session->http_load || session->command_load;
 
 	if (session->has_status && !has_load)
 		trace_add_gap(

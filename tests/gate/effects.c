@@ -155,8 +155,8 @@ static void test_netlink_batches(void)
 		event->data = g_byte_array_free_to_bytes(bytes);
 		event->namespaces[NAMESPACE_NET] = round && own ? 2 : 1;
 		owned_learn(scope.owned, event);
-		g_assert_cmpint(netlink_judge(&(struct judgement){ &scope, .event = event }), ==,
-				changes && event->namespaces[NAMESPACE_NET] == 1);
+		g_assert_cmpint(netlink_judge(&(struct judgement){ &scope, .event = event }, NULL),
+				==, changes && event->namespaces[NAMESPACE_NET] == 1);
 	}
 	owned_free(scope.owned);
 }

@@ -155,9 +155,7 @@ static void test_mangled_policy(void)
 	g_assert_nonnull(verdict);
 
 	g_autoptr(Needs) needs = needs_take(verdict);
-	const struct recording recording = { counting,
-					     &(struct subject){ .logs = (char *[]){ "log", NULL } },
-					     session, needs, .path = path };
+	const struct recording recording = { session, needs, .path = path };
 	for (int i = 0; i < 1000; i++) {
 		g_autoptr(GString) mangled = mangle(&rng, text);
 		g_autoptr(Policy) policy = policy_new();

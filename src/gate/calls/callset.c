@@ -136,14 +136,37 @@ GPtrArray *callset_names(const struct callset *set)
 	return names;
 }
 
+struct count callset_sum(const struct callset *set, const struct counts *counts)
+{
+	g_autoptr(GPtrArray) all = counts_sorted(counts);
+	struct count sum = { 0 };
+
+	for (unsigned i = 0; i < all->len; i++) {
+		const struct count *count = all->pdata[i];
+
+		if (callset_has(set, count->call)) {
+			sum.made += count->made;
+			sum.failed += count->failed;
+		}
+	}
+	return sum;
+}
+
+struct count callset_sum_entry(const char *entry, const struct counts *counts)
+{
+	g_autoptr(Callset) set = callset_new();
+
+	callset_add(set, entry, NULL);
+	return callset_sum(set, counts);
+}
+
 const char *callset_family_of(const char *call)
 {
 	const GPtrArray *families = section("families")->items;
 
 	for (unsigned i = 0; i < families->len; i += 2)
-		for (unsigned j = 0; j < node_length(families->pdata[i + 1]); j++)
-			if (!strcmp(node_item(families->pdata[i + 1], j)->text, call))
-				return ((const struct node *)families->pdata[i])->text;
+		if (node_has(families->pdata[i + 1], call))
+			return ((const struct node *)families->pdata[i])->text;
 	return NULL;
 }
 

@@ -1,7 +1,6 @@
 /* A set of calls, as users write it: names, numbers and families. */
 #pragma once
-#include <glib.h>
-#include <stdbool.h>
+#include "trace/counts.h"
 
 struct callset;
 typedef struct callset Callset;
@@ -23,6 +22,12 @@ bool callset_has(const struct callset *set, const char *call);
 
 /* Its names, sorted; the caller unrefs the array. */
 GPtrArray *callset_names(const struct callset *set);
+
+/* How many of its calls were made, and how many of those failed. */
+struct count callset_sum(const struct callset *set, const struct counts *counts);
+
+/* The same for a valid entry, such as "@read+@recv". */
+struct count callset_sum_entry(const char *entry, const struct counts *counts);
 
 /* The family of calls that do the job of @call, without its '@'; or NULL. */
 const char *callset_family_of(const char *call);

@@ -1,4 +1,4 @@
-/* What one argument of a call must meet, in a form that rules and seccomp filters can both test. */
+/* A condition on one argument of a call, in a form that both rules and filters can test. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>

@@ -21,19 +21,13 @@ static const char *const kind_names[EFFECT_COUNT + 1] = {
 };
 static const char *const object_names[OBJECT_COUNT + 1] = { "shm", "sem", "msg", "queue", "key" };
 
-enum comparison {
-	COMPARE_IS,
-	COMPARE_ANY,
-	COMPARE_ALL
-};
-
 struct range {
 	uint32_t least, most;
 	const struct abi_constant *constant; /* if it was given by name */
 };
 
+/* It passes if the value @at, under @mask, lies in one of the ranges. */
 struct test {
-	enum comparison comparison;
 	unsigned at;
 	uint32_t mask;
 	GArray *ranges;
@@ -85,8 +79,18 @@ static void add_ranges(GArray *ranges, const char *text)
 			g_error("effects.yaml: %s takes constants of two kinds", text);
 }
 
-static void add_tests(struct row *row, const struct node *map, const char *key,
-		      enum comparison comparison)
+/* Turns a list of bits into a mask, and the one range that has any of them, or all. */
+static void fold_bits(struct test *test, bool any)
+{
+	test->mask = 0;
+	for (unsigned i = 0; i < test->ranges->len; i++)
+		test->mask |= g_array_index(test->ranges, struct range, i).least;
+	g_array_set_size(test->ranges, 1);
+	g_array_index(test->ranges, struct range, 0) =
+		(struct range){ any ? 1 : test->mask, test->mask, NULL };
+}
+
+static void add_tests(struct row *row, const struct node *map, const char *key)
 {
 	const struct node *tests = node_get(map, key), *mask = node_get(map, "mask");
 
@@ -94,7 +98,6 @@ static void add_tests(struct row *row, const struct node *map, const char *key,
 		const struct node *argument = tests->items->pdata[i];
 		const struct node *values = tests->items->pdata[i + 1];
 		struct test test = {
-			comparison,
 			g_str_equal(argument->text, "data") ? DATA_AT : *argument->text - '1',
 			mask ? strtoul(mask->text, NULL, 0) : UINT32_MAX,
 			g_array_new(false, false, sizeof(struct range)),
@@ -102,6 +105,8 @@ static void add_tests(struct row *row, const struct node *map, const char *key,
 
 		for (unsigned j = 0; j < node_length(values); j++)
 			add_ranges(test.ranges, node_item(values, j)->text);
+		if (!g_str_equal(key, "is"))
+			fold_bits(&test, g_str_equal(key, "any"));
 		g_array_append_val(row->tests, test);
 	}
 }
@@ -115,9 +120,9 @@ static void add_row(struct table *table, const struct node *map)
 			       index_of(object_names, node_get(map, "object")),
 			       target ? *target->text - '0' : 0 },
 			     g_array_new(false, false, sizeof(struct test)) };
-	add_tests(row, map, "is", COMPARE_IS);
-	add_tests(row, map, "any", COMPARE_ANY);
-	add_tests(row, map, "all", COMPARE_ALL);
+	add_tests(row, map, "is");
+	add_tests(row, map, "any");
+	add_tests(row, map, "all");
 	for (unsigned i = 0; i < node_length(calls); i++) {
 		char *name = node_item(calls, i)->text;
 
@@ -195,17 +200,6 @@ static const struct range *find_range(const struct test *test, uint32_t value)
 	return NULL;
 }
 
-static bool passes(const struct test *test, uint32_t value)
-{
-	uint32_t bits = 0;
-
-	if (test->comparison == COMPARE_IS)
-		return find_range(test, value);
-	for (unsigned i = 0; i < test->ranges->len; i++)
-		bits |= g_array_index(test->ranges, struct range, i).least;
-	return test->comparison == COMPARE_ANY ? value & bits : (value & bits) == bits;
-}
-
 /* NULL if none fits, or if that turns on an argument that was not read. */
 static const struct row *find_row(const struct operation *operation)
 {
@@ -221,7 +215,7 @@ static const struct row *find_row(const struct operation *operation)
 			if (operation->unread & 1U << test->at)
 				unsure = true;
 			else
-				fits &= passes(test, operation->values[test->at]);
+				fits &= find_range(test, operation->values[test->at]) != NULL;
 		}
 		if (fits)
 			return unsure ? NULL : row;
@@ -286,7 +280,7 @@ static const char *kind_at(const GPtrArray *rows, unsigned at)
 			const struct test *test = &g_array_index(tests, struct test, j);
 			const struct range *first = (const void *)test->ranges->data;
 
-			if (test->at == at && test->comparison == COMPARE_IS && first->constant)
+			if (test->at == at && first->constant)
 				kind = !kind || g_str_equal(kind, first->constant->kind)
 					       ? first->constant->kind
 					       : "";

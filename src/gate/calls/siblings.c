@@ -95,10 +95,5 @@ const GArray *siblings_of(const char *call)
 
 bool siblings_in_io_uring(const char *call)
 {
-	const struct node *calls = node_get(the_table()->root, "io_uring");
-
-	for (unsigned i = 0; i < node_length(calls); i++)
-		if (!g_strcmp0(node_item(calls, i)->text, call))
-			return true;
-	return false;
+	return node_has(node_get(the_table()->root, "io_uring"), call);
 }

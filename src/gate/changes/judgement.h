@@ -1,4 +1,4 @@
-/* One event, as the parts of the rule on changes are given it. */
+/* An event with its effect, as rules/changes.c hands it to the files of this folder. */
 #pragma once
 #include "gate/calls/effects.h"
 #include "gate/output/offences.h"

@@ -49,7 +49,7 @@ static struct cursor find_attribute(struct cursor in, size_t skip, unsigned type
 }
 
 /* The name of a family of generic netlink on this machine, or NULL; the caller frees it. */
-static char *family_name(uint16_t id)
+static char *ask_family_name(uint16_t id)
 {
 	uint32_t buffer[4096] = { 0 };
 	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer), header;
@@ -70,6 +70,15 @@ static char *family_name(uint16_t id)
 
 	struct cursor name = find_attribute(payload, GENL_HDRLEN, CTRL_ATTR_FAMILY_NAME);
 	return g_strndup(name.at, name.left);
+}
+
+static const char *family_name(GHashTable *families, uint16_t id)
+{
+	void *key = GUINT_TO_POINTER(id);
+
+	if (!g_hash_table_lookup(families, key))
+		g_hash_table_insert(families, key, ask_family_name(id));
+	return g_hash_table_lookup(families, key);
 }
 
 static char *protocol_name(int protocol)
@@ -119,12 +128,14 @@ static bool is_empty_link(const struct nlmsghdr *header, struct cursor payload)
 	return !link.ifi_index;
 }
 
-static bool judge_message(const struct judgement *judgement, const char *protocol,
-			  const struct nlmsghdr *header, struct cursor payload)
+static bool judge_message(const struct judgement *judgement, GHashTable *families,
+			  const char *protocol, const struct nlmsghdr *header,
+			  struct cursor payload)
 {
 	const struct event *event = judgement->event;
 	struct operation operation = { protocol, { header->nlmsg_type, header->nlmsg_flags }, 0 };
-	g_autofree char *family = NULL, *name = NULL;
+	g_autofree char *name = NULL;
+	const char *family = NULL;
 
 	if ((header->nlmsg_type < NLMSG_MIN_TYPE && effects_possible(protocol)) ||
 	    (event->descriptor.protocol == NETLINK_ROUTE && is_empty_link(header, payload)))
@@ -132,8 +143,8 @@ static bool judge_message(const struct judgement *judgement, const char *protoco
 	/* A log's numbers are not those of this machine's families. */
 	if (event->descriptor.protocol == NETLINK_GENERIC && !effect_of(&operation)->kind &&
 	    payload.left)
-		family = judgement->scope->owner ? family_name(header->nlmsg_type)
-						 : g_strdup(event->generic_family);
+		family = judgement->scope->owner ? family_name(families, header->nlmsg_type)
+						 : event->generic_family;
 	if (family && *family) {
 		operation.name = name = g_strconcat("netlink ", family, NULL);
 		operation.values[0] = (uint8_t)*payload.at;
@@ -162,7 +173,7 @@ static bool is_open_batch(struct cursor all)
 	return open;
 }
 
-bool netlink_judge(const struct judgement *judgement)
+bool netlink_judge(const struct judgement *judgement, GHashTable *families)
 {
 	const struct event *event = judgement->event;
 	g_autofree char *protocol = protocol_name(event->descriptor.protocol);
@@ -174,7 +185,7 @@ bool netlink_judge(const struct judgement *judgement)
 	if (event->descriptor.protocol == NETLINK_NETFILTER && is_open_batch(all))
 		all.left = 0;
 	for (; next_message(&all, &header, &payload); any = true)
-		forbidden |= judge_message(judgement, protocol, &header, payload);
+		forbidden |= judge_message(judgement, families, protocol, &header, payload);
 
 	/* More messages may follow only one that ended within what was kept, or was longer. */
 	bool hidden = !event->data || (event->more_data &&

@@ -1,6 +1,9 @@
-/* Messages that the run sends to the kernel by netlink. */
+/* Judges the messages that the run sends to the kernel by netlink. */
 #pragma once
 #include "gate/changes/judgement.h"
 
-/* Whether any of those in the event's data is forbidden. */
-bool netlink_judge(const struct judgement *judgement);
+/*
+ * Whether any message in the event's data is forbidden. @families keeps the names of generic
+ * netlink families by id, so that the kernel is asked for each once; it must free its values.
+ */
+bool netlink_judge(const struct judgement *judgement, GHashTable *families);

@@ -1,4 +1,4 @@
-/* System V objects, message queues and keys, which outlive the process that made them. */
+/* Judges calls on System V objects, message queues and keys, which outlive their maker. */
 #pragma once
 #include "gate/changes/judgement.h"
 

@@ -1,4 +1,7 @@
-/* Files that the run opened for writing, which counts only if they have changed by its end. */
+/*
+ * Files that the run opened for writing. Such an open counts only if the file has changed by the
+ * end of the run.
+ */
 #pragma once
 #include "gate/output/offences.h"
 

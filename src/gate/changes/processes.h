@@ -1,4 +1,4 @@
-/* Signals, limits and tracing: what the run does to processes that it did not start. */
+/* Judges signals, limits and tracing that reach processes which the run did not start. */
 #pragma once
 #include "gate/changes/judgement.h"
 

@@ -1,4 +1,7 @@
-/* What the run has made in $TMPDIR, /tmp, /var/tmp and /dev/shm, and must remove again. */
+/*
+ * The temporary files that the run makes in $TMPDIR, /tmp, /var/tmp and /dev/shm. It must remove
+ * them again.
+ */
 #pragma once
 #include "gate/output/offences.h"
 

@@ -14,8 +14,9 @@
 #define MOST_REMOTE_LISTED 20
 
 struct sockets {
-	GHashTable *hosts; /* this machine's addresses */
-	GHashTable *own;   /* what the run has bound */
+	GHashTable *hosts;    /* this machine's addresses */
+	GHashTable *own;      /* what the run has bound */
+	GHashTable *families; /* for netlink_judge() */
 	GTree *remote;
 	GTree *datagrams; /* by port: the offence, unless the run turns out to send from there */
 	int64_t untaken; /* connections to its UNIX sockets that it made, less those that it took */
@@ -87,10 +88,9 @@ struct sockets *sockets_new(void)
 
 	*sockets = (struct sockets){ g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+				     g_hash_table_new_full(NULL, NULL, NULL, g_free),
 				     g_tree_new_full(order_keys, NULL, g_free, NULL),
-				     offences_new_pending(),
-				     0,
-				     NULL };
+				     .datagrams = offences_new_pending() };
 	if (getifaddrs(&all))
 		return sockets;
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next) {
@@ -106,6 +106,7 @@ void sockets_free(struct sockets *sockets)
 {
 	g_hash_table_unref(sockets->hosts);
 	g_hash_table_unref(sockets->own);
+	g_hash_table_unref(sockets->families);
 	g_tree_unref(sockets->remote);
 	g_tree_unref(sockets->datagrams);
 	offence_free(sockets->taken);
@@ -131,7 +132,7 @@ static char *unix_name(const struct address *address)
 }
 
 /* The same with a path resolved, or NULL if that lies in the run's own namespaces. */
-static char *unix_whereabouts(const struct judgement *judgement, const char *name)
+static char *resolve_unix_name(const struct judgement *judgement, const char *name)
 {
 	const struct event *event = judgement->event;
 	const struct scope *scope = judgement->scope;
@@ -189,7 +190,7 @@ static void learn_listener(struct sockets *sockets, const struct judgement *judg
 		learn_port(sockets, event, address);
 	} else if (address->bytes.ss_family == AF_UNIX) {
 		g_autofree char *name = unix_name(address) ?: unix_name(&event->descriptor.local);
-		char *where = name ? unix_whereabouts(judgement, name) : NULL;
+		char *where = name ? resolve_unix_name(judgement, name) : NULL;
 
 		if (where)
 			g_hash_table_add(sockets->own, where);
@@ -235,7 +236,7 @@ static void judge_unix(struct sockets *sockets, const struct judgement *judgemen
 		       const struct address *address)
 {
 	g_autofree char *name = unix_name(address);
-	g_autofree char *where = name ? unix_whereabouts(judgement, name) : NULL;
+	g_autofree char *where = name ? resolve_unix_name(judgement, name) : NULL;
 
 	if (where && !g_hash_table_contains(sockets->own, where))
 		note_daemon(judgement, talk_to(judgement, where, name));
@@ -345,7 +346,7 @@ bool sockets_judge(struct sockets *sockets, const struct judgement *judgement)
 		event->address.size || kind != EFFECT_SEND ? &event->address : &socket->peer;
 
 	if (kind == EFFECT_SEND && socket->family == AF_NETLINK)
-		return netlink_judge(judgement);
+		return netlink_judge(judgement, sockets->families);
 	if (!judgement->offences || !went_out(event->error))
 		return false;
 	if (kind == EFFECT_LISTEN)

@@ -1,4 +1,7 @@
-/* Whom the run talks to: itself, another machine, or a local daemon, which may change anything. */
+/*
+ * Judges who the run talks to. It may talk to itself and to other machines, but a local daemon
+ * could change anything for it.
+ */
 #pragma once
 #include "gate/changes/judgement.h"
 

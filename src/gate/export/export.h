@@ -1,4 +1,4 @@
-/* A policy's rules on calls and their arguments, for something that enforces them with seccomp. */
+/* Writes a policy's rules on calls and their arguments as a seccomp filter, in several formats. */
 #pragma once
 #include "gate/export/profile.h"
 

@@ -88,7 +88,7 @@ static void add_comparison(const struct comparisons *all, json_t *comparison, bo
  * Of the matches that can hold for the values in @part: whether there is any, whether one holds for
  * them all, and else in @open the bits that one still looks at.
  */
-static bool survey(const GArray *matches, struct match part, bool *sure, uint64_t *open)
+static bool classify(const GArray *matches, struct match part, bool *sure, uint64_t *open)
 {
 	bool any = false;
 
@@ -113,9 +113,9 @@ static void divide(const struct comparisons *all, struct match part)
 	const struct condition *condition = all->condition;
 	bool refused = false, listed = !condition->only->len;
 	uint64_t open = 0;
-	bool doubted = survey(condition->refused, part, &refused, &open);
+	bool doubted = classify(condition->refused, part, &refused, &open);
 
-	refused |= !survey(condition->only, part, &listed, &open) && !listed;
+	refused |= !classify(condition->only, part, &listed, &open) && !listed;
 	if (refused || (listed && !doubted)) {
 		add_comparison(all,
 			       json_pack("{ss sI sI}", "op", "SCMP_CMP_MASKED_EQ", "value",

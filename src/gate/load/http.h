@@ -18,7 +18,7 @@ typedef struct http Http;
 /* Borrows @plan. A request is given up when @must_stop says so. */
 struct http *http_new(const struct load_plan *plan, bool (*must_stop)(void *data), void *data);
 
-/* Closes what is still open. */
+/* Closes the connections that are still open. */
 void http_free(struct http *http);
 
 /* Request number @index, from 0. */

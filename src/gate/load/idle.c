@@ -38,14 +38,14 @@ static bool was_noted(const struct tracing *tracing, const struct sleeper *sleep
 void idle_note_sleepers(struct tracing *tracing, const GArray *pids)
 {
 	int64_t limit = (tracing->subject->idle ?: limits_of(tracing)->timers) * G_TIME_SPAN_SECOND;
-	int64_t *unawaited = &tracing->session->unawaited;
+	int64_t *long_sleep_us = &tracing->session->long_sleep_us;
 	GArray *sleepers = threads_list_sleepers(pids);
 
 	for (unsigned i = 0; i < sleepers->len; i++) {
 		const struct sleeper *sleeper = &g_array_index(sleepers, struct sleeper, i);
 
 		if (sleeper->us > limit && tracing->subject->attach)
-			*unawaited = MAX(*unawaited, sleeper->us);
+			*long_sleep_us = MAX(*long_sleep_us, sleeper->us);
 		else if (sleeper->us <= limit && !was_noted(tracing, sleeper))
 			tracing->last_timer =
 				MAX(tracing->last_timer, g_get_monotonic_time() + sleeper->us);

@@ -1,4 +1,4 @@
-/* Watches a server after its load, for the work that it does by the clock. */
+/* Keeps tracing a server after its load, to record the work that its timers start. */
 #pragma once
 #include "gate/load/tracing.h"
 

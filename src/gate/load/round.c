@@ -15,6 +15,9 @@
 #define LOAD_COMMAND_POLL_MS 100
 #define MOST_TIMEOUTS 3
 
+/* Beside an attach, these commands only mark time, whatever traffic there is meanwhile. */
+static const char *const waiting_commands[] = { "sleep", NULL };
+
 struct connection {
 	uint32_t client;
 	uint64_t answered;
@@ -178,7 +181,8 @@ static bool claims_requests(struct tracing *tracing, bool traffic)
 
 	if (tracing->policy->served > 0 || tracing->policy->load.command)
 		return true;
-	return (traffic || sockets_are_named(command)) && !g_str_equal(command[0], "sleep") &&
+	return (traffic || sockets_are_named(command)) &&
+	       !g_strv_contains(waiting_commands, command[0]) &&
 	       server_arrival(tracing->server) != ARRIVAL_PIPE &&
 	       !server_count_deliveries(tracing->server);
 }
@@ -215,5 +219,5 @@ static struct round run_command(struct tracing *tracing)
 
 struct round round_run(struct tracing *tracing)
 {
-	return (tracing->session->loaded ? run_http : run_command)(tracing);
+	return (tracing->session->http_load ? run_http : run_command)(tracing);
 }

@@ -20,7 +20,7 @@ bool rounds_went_well(struct tracing *tracing)
 
 	if (tracing->stopped || live_wait(tracing->live, 0))
 		return false;
-	if (session->loaded)
+	if (session->http_load)
 		return plan_is_enough(&policy->load, session->tally.served, session->tally.sent);
 	return session->load_status == expected && !session->took_no_part;
 }
@@ -32,7 +32,7 @@ static bool lengthen(struct tracing *tracing, int64_t requests)
 	int64_t times = MIN((MIN(requests, LONG_LOAD) + plan->requests - 1) / plan->requests,
 			    LONG_LOAD_US / MAX(tracing->sending_us, 1));
 
-	if (!tracing->session->loaded || times < 2)
+	if (!tracing->session->http_load || times < 2)
 		return false;
 	plan->requests *= times;
 	plan->connections *= times;
@@ -119,7 +119,7 @@ static void run_for_record(struct tracing *tracing)
 	if (!repeat(tracing, 1))
 		return;
 
-	struct round *first = &g_array_index(session->rounds, struct round, 0);
+	struct round *first = session_round(session, 0);
 	add_warm_up(session, *first);
 	first->counts = NULL;
 	g_array_set_size(session->rounds, 0);

@@ -1,8 +1,8 @@
-/* Runs the load, as often as it is needed, and adds its rounds to the session. */
+/* Repeats the load as often as retries or a recording need, and keeps its rounds. */
 #pragma once
 #include "gate/load/tracing.h"
 
 void rounds_run(struct tracing *tracing);
 
-/* If not, the verdict is settled, and more watching would tell nothing. */
+/* Whether the load was served. If it was not, more tracing cannot change the verdict. */
 bool rounds_went_well(struct tracing *tracing);

@@ -1,6 +1,6 @@
 /*
- * What the traced processes are seen to do as a server: take connections, receive requests, and
- * die. The tracer's thread may tell it things while another asks.
+ * Follows the traced processes as a server: the connections that they accept, the requests that
+ * they receive, and their crashes. The tracer's thread may add to it while another thread reads.
  */
 #pragma once
 #include "trace/live.h"

@@ -16,8 +16,8 @@ struct session *session_new(const struct policy *policy, const struct subject *s
 	session->rounds = g_array_new(false, false, sizeof(struct round));
 	g_array_set_clear_func(session->rounds, clear_round);
 	session->crashes = g_array_new(false, false, sizeof(struct crash));
-	session->loaded = policy->load.url;
-	session->commanded = policy->load.command || (subject->attach && subject->command);
+	session->http_load = policy->load.url;
+	session->command_load = policy->load.command || (subject->attach && subject->command);
 	return session;
 }
 

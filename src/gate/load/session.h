@@ -1,10 +1,10 @@
-/* One watching of a program: the trace, the load, and the wait for the end. It judges nothing. */
+/* What one run gave: its trace, its rounds of load, and how it ended. It holds no verdict. */
 #pragma once
 #include "gate/load/server.h"
 #include "gate/output/samples.h"
 #include "gate/policy/policy.h"
 
-/* What to watch: @logs, or else the process @attach, or else @command. */
+/* What to trace: @logs, or else the process @attach, or else @command. */
 struct subject {
 	char **logs;
 	unsigned attach;
@@ -13,7 +13,7 @@ struct subject {
 	bool divert; /* the command's stdout goes to stderr */
 	/*
 	 * Every call is counted. A load that counts its requests is run once to warm up and then
-	 * several times, and after any load the server is watched while it is idle.
+	 * several times, and after any load the server is traced while it is idle.
 	 */
 	bool recording;
 	double idle; /* for so many seconds; 0 for as long as seems needed */
@@ -36,17 +36,17 @@ struct session {
 	const struct subject *subject;
 	struct trace *trace;
 	struct samples *samples;
-	GArray *rounds;       /* struct round; at least one, and more only for a recording */
-	unsigned warm_ups;    /* rounds before those */
-	struct round warm_up; /* one of them; its counts are NULL if there was none */
-	struct round idle;    /* of a recording; its counts are NULL if there was no load */
-	int64_t unawaited; /* how long a thread was to sleep, in us, if that was too long to wait */
-	bool has_status;   /* there was a command, and it was left to end by itself */
-	bool loaded;       /* by the policy's HTTP load */
+	GArray *rounds;        /* struct round; at least one, and more only for a recording */
+	unsigned warm_ups;     /* rounds before those */
+	struct round warm_up;  /* one of them; its counts are NULL if there was none */
+	struct round idle;     /* of a recording; its counts are NULL if there was no load */
+	int64_t long_sleep_us; /* the longest sleep of a thread that was not waited out */
+	bool has_status;       /* there was a command, and it was left to end by itself */
+	bool http_load;        /* the gate sent the requests itself */
 	struct tally tally;
-	bool commanded;   /* there was a load command */
-	int load_status;  /* its first that is not 0 */
-	char *load_fault; /* why it did not run */
+	bool command_load; /* there was a load command */
+	int load_status;   /* its first that is not 0 */
+	char *load_fault;  /* why it did not run */
 
 	GArray *crashes;      /* struct crash */
 	bool server_ended;    /* or it stopped listening, before the load was over */
@@ -60,5 +60,10 @@ typedef struct session Session;
 /* An empty one, which borrows @policy and @subject. */
 struct session *session_new(const struct policy *policy, const struct subject *subject);
 void session_free(struct session *session);
+
+static inline struct round *session_round(const struct session *session, unsigned index)
+{
+	return &g_array_index(session->rounds, struct round, index);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)

@@ -1,4 +1,4 @@
-/* What can be told of the sockets of a server and its clients without tracing them. */
+/* What /proc tells about the sockets of a server and its clients, with no tracing. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>

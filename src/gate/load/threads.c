@@ -37,6 +37,12 @@ static const struct sleep {
 	{ SYS_futex, 4, FORM_TIMESPEC, FUTEX_CMD_MASK, FUTEX_WAIT_BITSET },
 };
 
+/* The names of threads that wake only to sleep again. */
+static const char *const idle_threads[] = {
+	"Common-Cleaner", /* in every JVM, once a minute */
+	NULL,
+};
+
 static GArray *list_threads(const GArray *pids)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -104,12 +110,11 @@ static double read_timeout(int tid)
 	return 0;
 }
 
-/* Every JVM has this one, which wakes each minute only to sleep again. */
 static bool has_no_work(int tid)
 {
 	g_autofree char *name = proc_status(tid, "Name");
 
-	return !g_strcmp0(name, "Common-Cleaner");
+	return name && g_strv_contains(idle_threads, name);
 }
 
 GArray *threads_list_sleepers(const GArray *pids)

@@ -10,40 +10,26 @@ void took_part_want(struct sink *sink, bool from_log)
 		sink_want(sink, counted[i], WANT_COUNT);
 }
 
-static uint64_t attempts(const struct counts *counts, const char *call)
+static uint64_t successes(const struct counts *counts, const char *calls)
 {
-	const struct count *count = counts_find(counts, call);
+	struct count sum = callset_sum_entry(calls, counts);
 
-	return count ? count->made : 0;
-}
-
-static uint64_t successes(const struct counts *all, const char *calls)
-{
-	g_autoptr(GPtrArray) counts = counts_sorted(all);
-	g_autoptr(Callset) set = callset_new();
-	uint64_t sum = 0;
-
-	callset_add(set, calls, NULL);
-	for (unsigned i = 0; i < counts->len; i++) {
-		const struct count *count = counts->pdata[i];
-
-		if (callset_has(set, count->call))
-			sum += count->made - count->failed;
-	}
-	return sum;
+	return sum.made - sum.failed;
 }
 
 /* A handler returns what the interrupted call did, which is often an error. */
 static uint64_t count_signals(const struct counts *counts)
 {
-	return attempts(counts, "rt_sigreturn") + successes(counts, "rt_sigtimedwait");
+	return callset_sum_entry("rt_sigreturn", counts).made +
+	       successes(counts, "rt_sigtimedwait");
 }
 
 bool took_part_in_round(struct tracing *tracing, const struct round *round,
 			const struct counts *during, uint64_t incoming)
 {
 	/* It may call other servers itself, such as its database. */
-	bool others_served = incoming > round->connections + attempts(round->counts, "connect");
+	bool others_served =
+		incoming > round->connections + callset_sum_entry("connect", round->counts).made;
 
 	/*
 	 * One read may bring many requests. But if another server took connections too, a few reads
@@ -51,7 +37,7 @@ bool took_part_in_round(struct tracing *tracing, const struct round *round,
 	 */
 	if (server_arrival(tracing->server) == ARRIVAL_REQUEST)
 		return !others_served || successes(during, "@read+@recv") >= round->served;
-	if (!tracing->session->commanded || !round->served)
+	if (!tracing->session->command_load || !round->served)
 		return false;
 	return server_count_deliveries(tracing->server) >= MIN(round->served, MOST_SAMPLES / 2) ||
 	       (!others_served && count_signals(round->counts) == round->served);

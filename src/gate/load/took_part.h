@@ -1,4 +1,7 @@
-/* Tells whether what was traced took part in a load that the user made. */
+/*
+ * Tells whether the traced processes received the requests of a load that the user ran. If they did
+ * not, the gate traced the wrong process, and must not pass it.
+ */
 #pragma once
 #include "gate/load/tracing.h"
 

@@ -1,4 +1,7 @@
-/* The steps of a live session. Each ends early once the time is up, or a signal has come. */
+/*
+ * A run that is being traced, and the steps that wait for it and count its calls. Each step ends
+ * early at the timeout, or when a signal comes.
+ */
 #pragma once
 #include "gate/load/session.h"
 #include "gate/load/threads.h"
@@ -13,16 +16,16 @@ struct tracing {
 	struct live *live;
 	sigset_t signals;
 	int64_t deadline;
-	const char *stopped; /* why, once it is */
+	const char *stopped; /* why the gate stopped early, or NULL */
 
 	struct load_plan plan; /* it borrows the policy's, but may have more requests */
 	int64_t sending_us;    /* how long those took last time */
-	bool begun;            /* the load has */
-	bool listened;         /* the server did, at that time */
+	bool begun;            /* whether the load has begun */
+	bool listened;         /* whether the server listened then */
 	bool expects_arrival;  /* the load is the user's own, so samples must show that it comes */
 
-	unsigned kinds;     /* of call so far */
-	int64_t new_kind;   /* when the latest came */
+	unsigned kinds;     /* how many different calls were made so far */
+	int64_t new_kind;   /* when the latest of those first came */
 	GArray *sleepers;   /* as they were before the attach, or NULL */
 	int64_t last_timer; /* when all that are waited for will have woken */
 };
@@ -35,7 +38,7 @@ struct counts *tracing_counts(struct tracing *tracing);
 /* Call it now and then, since other reads may use up the samples before a request comes. */
 void tracing_keep_sampling(struct tracing *tracing);
 
-/* Lets a moment pass. Returns false if the watching is over. */
+/* Lets a moment pass. Returns false if the run is over. */
 bool tracing_pause(struct tracing *tracing);
 
 /* Waits until the server has been quiet for @seconds, or a few times as long. */

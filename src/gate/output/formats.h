@@ -1,5 +1,4 @@
-/* A verdict, for people and for CI systems. In none of them does an inconclusive rule look green.
- */
+/* Writes a verdict for people or for CI. No format shows an inconclusive rule as a pass. */
 #pragma once
 #include "gate/output/verdict.h"
 

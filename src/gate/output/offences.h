@@ -1,4 +1,4 @@
-/* The forbidden things that a rule saw happen, each told once. */
+/* The forbidden things that a rule saw happen. Repeats of one are reported once. */
 #pragma once
 #include "gate/output/verdict.h"
 

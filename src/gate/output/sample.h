@@ -1,4 +1,4 @@
-/* What a report tells of one call: what it was on, how it ended, and where it was made. */
+/* One call as a report shows it: what it acted on, its error, and its stack. */
 #pragma once
 #include "trace/event.h"
 #include "trace/stack/stack.h"

@@ -1,6 +1,7 @@
 #include "gate/output/verdict.h"
 
 #include "base/printable.h"
+#include "gate/yaml/node.h"
 
 const char *const outcome_names[] = { "skip", "pass", "inconclusive", "fail" };
 
@@ -122,11 +123,9 @@ void finding_add_samples(struct finding *finding, struct sample *const *samples,
 
 char *finding_fix(const char *key, const char *text)
 {
-	g_autoptr(GString) quoted = g_string_new(text);
+	g_autofree char *quoted = node_quote(text);
 
-	g_string_replace(quoted, "\\", "\\\\", 0);
-	g_string_replace(quoted, "\"", "\\\"", 0);
-	return g_strdup_printf("%s: [\"%s\"]", key, quoted->str);
+	return g_strdup_printf("%s: [%s]", key, quoted);
 }
 
 char *finding_process(const struct process *process)

@@ -1,6 +1,6 @@
 /*
- * What each rule came to. Every text here is one printable line of UTF-8, whatever bytes went
- * into it, so a format only has its own marks to escape.
+ * The outcome of each rule, with its findings. Every text here is one printable line of UTF-8,
+ * whatever bytes went into it, so a format has only its own special characters to escape.
  */
 #pragma once
 #include "base/plural.h"

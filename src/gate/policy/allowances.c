@@ -67,20 +67,20 @@ bool allowances_has_change(const struct policy *policy, const char *change)
 }
 
 /* A port alone, or a URL. */
-static bool is_slip(const char *socket)
+static bool is_mistaken(const char *socket)
 {
 	return !socket[strspn(socket, G_CSET_DIGITS ":")] || strstr(socket, "://");
 }
 
 bool allowances_is_path(const char *socket)
 {
-	return *socket != '@' && !is_slip(socket) &&
+	return *socket != '@' && !is_mistaken(socket) &&
 	       !g_regex_match_simple(HOST_AND_PORT, socket, G_REGEX_RAW, 0);
 }
 
 bool allowances_add_socket(struct policy *policy, const char *entry, GError **err)
 {
-	if (is_slip(entry))
+	if (is_mistaken(entry))
 		return fail(err, FAILURE_INPUT,
 			    "\"%s\" is not a socket such as /run/x.sock, @name or localhost:5432",
 			    entry);

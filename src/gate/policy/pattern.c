@@ -19,13 +19,13 @@
 #define BARE(regex) "(?:\\\\[[:punct:]]|\\[(?:\\[:\\w+:]|[^]|])+])(*SKIP)(*F)|" regex
 
 /* Something that was not written as a glob. */
-struct sign {
+struct mistake {
 	const char *regex;
 	const char *glob; /* what to put in its place, or NULL if nothing will do */
 	const char *why;
 };
 
-static const struct sign word_signs[] = {
+static const struct mistake word_mistakes[] = {
 	{ "^/([^/]*)/[gi]?$", "\\1", "it is no regular expression" },
 	{ "(?:\\\\s|\\[\\[:space:]])[+*]?|\xc2\xa0", " ", "words are parted by a space" },
 	{ "(?:\\\\[wS]|\\.|\\[\\^ ])[+]|\\\\[wS][*]?", "*", "any text is *" },
@@ -45,7 +45,7 @@ static const struct sign word_signs[] = {
 };
 
 /* As in nft.*add. A program's folder is not matched, and after a digit it is part of a version. */
-static const struct sign forbidding_word_signs[] = {
+static const struct mistake forbidding_word_mistakes[] = {
 	{ "^\\S*/(*SKIP)(*F)|" BARE("(?<=[^\\d,])[.][*+](?=[\\w/-])"), NULL,
 	  "a pattern stays within one word; write each word, as in 'systemctl * nginx', or [.] for "
 	  "a dot" },
@@ -53,7 +53,7 @@ static const struct sign forbidding_word_signs[] = {
 };
 
 /* A file may have any name, so these are only what is hardly ever meant as one. */
-static const struct sign path_signs[] = {
+static const struct mistake path_mistakes[] = {
 	{ "^" QUOTE "(.*)" QUOTE "$", "\\1", "quotes would be part of the name" },
 	{ "^\\s+|\\s+$|(?<=,) +(?=/)", "", "the space would be part of the name" },
 	{ "^\\^|" BARE("[$]$"), "", "it is for whole paths, with no anchor" },
@@ -69,14 +69,14 @@ static const struct sign path_signs[] = {
 	{ 0 },
 };
 
-static const struct sign forbidding_path_signs[] = {
+static const struct mistake forbidding_path_mistakes[] = {
 	{ "[.][*].*\\\\[.]", NULL,
 	  "a pattern stays within one name; write a glob such as *.conf, or a folder for all that "
 	  "is in it" },
 	{ 0 },
 };
 
-static const struct sign unit_signs[] = {
+static const struct mistake unit_mistakes[] = {
 	{ BARE("[$^]|" QUOTE), "", "it is a name or a glob, with no anchor or quote" },
 	{ "\\\\[.]", ".", "a dot is plain" },
 	{ "[.][+]", "*", "any text is *" },
@@ -85,37 +85,37 @@ static const struct sign unit_signs[] = {
 	{ 0 },
 };
 
-static GRegex *compile(const struct sign *sign)
+static GRegex *compile(const struct mistake *mistake)
 {
-	return g_regex_new(sign->regex, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+	return g_regex_new(mistake->regex, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
 }
 
-static char *mend(const struct sign *signs, const char *text)
+static char *mend(const struct mistake *mistakes, const char *text)
 {
 	char *mended = g_strdup(text);
 
-	for (; signs->glob; signs++) {
-		g_autoptr(GRegex) regex = compile(signs);
+	for (; mistakes->glob; mistakes++) {
+		g_autoptr(GRegex) regex = compile(mistakes);
 		g_autofree char *before = mended;
 
-		mended = g_regex_replace(regex, before, -1, 0, signs->glob, 0, NULL);
+		mended = g_regex_replace(regex, before, -1, 0, mistakes->glob, 0, NULL);
 	}
 	return mended;
 }
 
-static bool check(const struct sign *signs, const char *glob, const char *text, GError **err)
+static bool check(const struct mistake *mistakes, const char *glob, const char *text, GError **err)
 {
-	for (const struct sign *sign = signs; sign->regex; sign++) {
-		g_autoptr(GRegex) regex = compile(sign);
+	for (const struct mistake *mistake = mistakes; mistake->regex; mistake++) {
+		g_autoptr(GRegex) regex = compile(mistake);
 
 		if (!g_regex_match(regex, glob, 0, NULL))
 			continue;
 
-		g_autofree char *mended = mend(signs, text);
-		if (sign->glob && *mended && !g_str_equal(mended, text))
+		g_autofree char *mended = mend(mistakes, text);
+		if (mistake->glob && *mended && !g_str_equal(mended, text))
 			return fail(err, FAILURE_INPUT, "\"%s\" would not match: %s; write '%s'",
-				    text, sign->why, mended);
-		return fail(err, FAILURE_INPUT, "\"%s\" would not match: %s", text, sign->why);
+				    text, mistake->why, mended);
+		return fail(err, FAILURE_INPUT, "\"%s\" would not match: %s", text, mistake->why);
 	}
 	return true;
 }
@@ -226,8 +226,9 @@ GStrv pattern_commands(const char *text, enum pattern_use use, GError **err)
 	g_auto(GStrv) globs = expand_from(text, 0, use, true, err);
 
 	for (char **glob = globs; globs && *glob; glob++)
-		if ((use == PATTERN_FORBIDS && !check(forbidding_word_signs, *glob, text, err)) ||
-		    !check(word_signs, *glob, text, err))
+		if ((use == PATTERN_FORBIDS &&
+		     !check(forbidding_word_mistakes, *glob, text, err)) ||
+		    !check(word_mistakes, *glob, text, err))
 			return NULL;
 	return g_steal_pointer(&globs);
 }
@@ -254,7 +255,7 @@ GStrv pattern_units(const char *text, GError **err)
 	g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
 
 	for (char **unit = units; units && *unit; unit++) {
-		if (!check(unit_signs, g_strstrip(*unit), text, err))
+		if (!check(unit_mistakes, g_strstrip(*unit), text, err))
 			return NULL;
 		if (**unit)
 			g_strv_builder_add(kept, *unit);
@@ -339,8 +340,8 @@ GStrv pattern_paths(const char *text, const char *file, enum pattern_use use, GE
 		if (!**glob)
 			return fail_null(err, FAILURE_INPUT, "\"%s\" has an empty choice", text);
 		if (*rest &&
-		    (!check(path_signs, rest, text, err) ||
-		     (use == PATTERN_FORBIDS && !check(forbidding_path_signs, rest, text, err))))
+		    (!check(path_mistakes, rest, text, err) ||
+		     (use == PATTERN_FORBIDS && !check(forbidding_path_mistakes, rest, text, err))))
 			return NULL;
 
 		g_autofree char *relative = *glob;

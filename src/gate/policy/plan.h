@@ -1,4 +1,4 @@
-/* What load a policy asks for. Every failure here is a FAILURE_INPUT. */
+/* The load that a policy asks for. Every failure here is a FAILURE_INPUT. */
 #pragma once
 #include "gate/yaml/node.h"
 

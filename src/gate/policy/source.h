@@ -1,4 +1,4 @@
-/* Patterns that may not stand in source files, whether or not the run gets there. */
+/* An entry of the key `source`: files, and patterns that none of their lines may match. */
 #pragma once
 #include "gate/yaml/node.h"
 

@@ -110,7 +110,7 @@ static void add_loose_budget(const struct session *session, const struct budget 
 {
 	g_autoptr(Budget) fitted = fit_new(session, budget->calls, budget_is_by_connection(budget));
 	g_autofree char *text = budget_text(budget);
-	const struct round *round = fit_round(session, 0);
+	const struct round *round = session_round(session, 0);
 
 	if (!budget_spent(budget, round))
 		add_line(out, "- budgets: \"%s\"  # none of these calls was seen", text);
@@ -130,7 +130,7 @@ char *record_surplus(const struct policy *policy, const struct recording *record
 		add_unused_calls(policy, session, out);
 	for (int kind = 0; kind < NEED_KINDS; kind++)
 		add_unused_allowances(policy, recording, kind, out);
-	for (unsigned i = 0; fit_round(session, 0)->served && i < policy->budgets->len; i++)
+	for (unsigned i = 0; session_round(session, 0)->served && i < policy->budgets->len; i++)
 		add_loose_budget(session, policy->budgets->pdata[i], out);
 	return g_string_free(out, false);
 }

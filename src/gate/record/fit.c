@@ -23,10 +23,10 @@ static uint64_t round_up(uint64_t rate, uint64_t step)
 
 bool fit_is_steady(const struct session *session, const struct budget *budget)
 {
-	const struct round *first = fit_round(session, 0);
+	const struct round *first = session_round(session, 0);
 
 	for (unsigned i = 1; i < session->rounds->len; i++) {
-		const struct round *round = fit_round(session, i);
+		const struct round *round = session_round(session, i);
 
 		if (budget_spent(budget, round) != budget_spent(budget, first) ||
 		    round->served != first->served || round->connections != first->connections)
@@ -40,7 +40,7 @@ bool fit_is_exceeded(const struct session *session, const struct budget *budget)
 	unsigned over = 0;
 
 	for (unsigned i = 0; i < session->rounds->len; i++)
-		over += budget_is_exceeded(budget, fit_round(session, i));
+		over += budget_is_exceeded(budget, session_round(session, i));
 	return 2 * over > session->rounds->len;
 }
 
@@ -72,7 +72,7 @@ static struct spread spread_of(const struct session *session, const struct budge
 		struct budget copy = *budget;
 
 		copy.per_second = per_second;
-		budget_widen(&copy, fit_round(session, i));
+		budget_widen(&copy, session_round(session, i));
 		rates[i] = budget_is_by_connection(&copy) ? copy.per_connection : copy.per_request;
 	}
 	qsort(rates, count, sizeof(*rates), compare_rates);
@@ -99,7 +99,7 @@ void fit_raise(const struct session *session, struct budget *budget)
 	uint64_t idle = idle_rate(session, budget);
 
 	if (session->rounds->len == 1) {
-		budget_widen(budget, fit_round(session, 0));
+		budget_widen(budget, session_round(session, 0));
 		return;
 	}
 	budget->per_second =
@@ -117,19 +117,6 @@ void fit_raise(const struct session *session, struct budget *budget)
 	budget->per_request = spread.most <= nearest ? nearest : MAX(choose_rate(spread), nearest);
 }
 
-static bool any_failed(const struct session *session, const struct budget *budget)
-{
-	g_autoptr(GPtrArray) counts = counts_sorted(session->trace->counts);
-
-	for (unsigned i = 0; i < counts->len; i++) {
-		const struct count *count = counts->pdata[i];
-
-		if (count->failed && callset_has(budget->set, count->call))
-			return true;
-	}
-	return false;
-}
-
 struct budget *fit_new(const struct session *session, const char *calls, bool by_connection)
 {
 	g_autofree char *text =
@@ -140,7 +127,7 @@ struct budget *fit_new(const struct session *session, const char *calls, bool by
 		return NULL;
 	fit_raise(session, budget);
 	/* A loop that accepts until none is left fails up to once for each, as timing has it. */
-	if (by_connection && any_failed(session, budget))
+	if (by_connection && callset_sum(budget->set, session->trace->counts).failed)
 		budget->per_connection = MAX(budget->per_connection, 2 * RATE_UNIT);
 	return budget;
 }
@@ -150,7 +137,7 @@ bool fit_is_dependable(const struct session *session, const struct budget *budge
 	uint64_t least = UINT64_MAX, most = 0;
 
 	for (unsigned i = 0; i < session->rounds->len; i++) {
-		const struct round *round = fit_round(session, i);
+		const struct round *round = session_round(session, i);
 
 		if (budget_is_by_connection(budget) && !round->connections)
 			return false;
@@ -159,7 +146,7 @@ bool fit_is_dependable(const struct session *session, const struct budget *budge
 	}
 	if (!least)
 		return false;
-	return budget_is_by_connection(budget) || 2 * least >= fit_round(session, 0)->served ||
+	return budget_is_by_connection(budget) || 2 * least >= session_round(session, 0)->served ||
 	       (least >= FEW_CALLS && most <= with_slack(least, MOST_SLACK)) ||
 	       (least == most && !budget->per_second);
 }

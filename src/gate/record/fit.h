@@ -2,11 +2,6 @@
 #pragma once
 #include "gate/load/session.h"
 
-static inline const struct round *fit_round(const struct session *session, unsigned index)
-{
-	return &g_array_index(session->rounds, struct round, index);
-}
-
 /* Whether every round spent as much on @budget as the first, for as many requests. */
 bool fit_is_steady(const struct session *session, const struct budget *budget);
 

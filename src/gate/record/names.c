@@ -22,13 +22,31 @@
 	"(?=[[:alnum:]]*(?:[a-z\\d][A-Z]|\\d[a-z]|[A-Z]{2}[a-z\\d]))[[:alnum:]]{6,}|\\d{3,})"      \
 	"(?![[:alnum:]])"
 /* What a pattern would read as more than itself, or refuse. */
-#define SIGNS "[][*\\\\{}()|$^'\"`]|(?<=[.])[+]|[\\s:;](?=/)|^\\s|\\s$|^~"
+#define SIGN "[][*\\\\{}()|$^'\"`]|(?<=[.])[+]|[\\s:;](?=/)|^\\s|\\s$|^~"
 
-static char *replace(const char *text, const char *pattern, const char *with)
+enum pattern {
+	WILDCARDS,
+	SIGNS,
+	DATES,
+	RANDOM_WORDS,
+	PATTERN_COUNT
+};
+
+/* The real paths that a policy's own can start from. */
+struct roots {
+	char *folder, *checkout, *home, *scratch;
+};
+typedef struct roots Roots;
+
+static char *replace(const char *text, enum pattern which, const char *with)
 {
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	static const char *const patterns[] = { "[?*]+", SIGN, DATE, LOOKS_RANDOM };
+	static GRegex *compiled[PATTERN_COUNT];
 
-	return g_regex_replace_literal(regex, text, -1, 0, with, 0, NULL);
+	if (g_once_init_enter(&compiled[which]))
+		g_once_init_leave(&compiled[which],
+				  g_regex_new(patterns[which], G_REGEX_RAW, 0, NULL));
+	return g_regex_replace_literal(compiled[which], text, -1, 0, with, 0, NULL);
 }
 
 static char *real_folder(const char *folder)
@@ -50,6 +68,25 @@ static char *find_checkout(const char *folder)
 	return g_strdup(links_is_within(folder, here) && !g_str_equal(here, "/") ? here : folder);
 }
 
+static struct roots find_roots(const char *policy)
+{
+	g_autofree char *given = g_path_get_dirname(policy);
+	char *folder = real_folder(given);
+
+	return (struct roots){ folder, find_checkout(folder), real_folder(g_get_home_dir()),
+			       real_folder(g_get_tmp_dir()) };
+}
+
+static void clear_roots(struct roots *roots)
+{
+	g_free(roots->folder);
+	g_free(roots->checkout);
+	g_free(roots->home);
+	g_free(roots->scratch);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Roots, clear_roots)
+
 static char *relative_to(const char *path, const char *folder)
 {
 	g_autofree char *above = g_strdup(folder);
@@ -64,20 +101,18 @@ static char *relative_to(const char *path, const char *folder)
 /* A '?' stands in a finding for what cannot be printed, which may have been several bytes. */
 static char *as_glob(const char *path)
 {
-	g_autofree char *loose = replace(path, "[?*]+", "\n"), *safe = replace(loose, SIGNS, "?");
+	g_autofree char *loose = replace(path, WILDCARDS, "\n"), *safe = replace(loose, SIGNS, "?");
 
 	return g_strdelimit(g_steal_pointer(&safe), "\n", '*');
 }
 
-static char *relate(const char *path, const char *policy, char *(*spell)(const char *rest))
+static char *relate(const char *path, const struct roots *from, char *(*spell)(const char *rest))
 {
-	g_autofree char *given = g_path_get_dirname(policy), *folder = real_folder(given);
-	g_autofree char *checkout = find_checkout(folder), *home = real_folder(g_get_home_dir());
-	g_autofree char *scratch = real_folder(g_get_tmp_dir());
 	/* The deepest of them says most, and the first of two that are alike. */
-	const char *const roots[][2] = {
-		{ "/tmp", "/tmp" }, { home, "~" }, { scratch, "$TMPDIR" }, { checkout, NULL }
-	};
+	const char *const roots[][2] = { { "/tmp", "/tmp" },
+					 { from->home, "~" },
+					 { from->scratch, "$TMPDIR" },
+					 { from->checkout, NULL } };
 	const char *const *best = NULL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
@@ -85,7 +120,7 @@ static char *relate(const char *path, const char *policy, char *(*spell)(const c
 		    (!best || strlen(roots[i][0]) > strlen(best[0])))
 			best = roots[i];
 
-	g_autofree char *rest = best && !best[1] ? relative_to(path, folder)
+	g_autofree char *rest = best && !best[1] ? relative_to(path, from->folder)
 						 : g_strdup(path + (best ? strlen(best[0]) : 0));
 	g_autofree char *spelt = spell(rest);
 	return g_strconcat(best && best[1] ? best[1] : "", spelt, NULL);
@@ -93,7 +128,9 @@ static char *relate(const char *path, const char *policy, char *(*spell)(const c
 
 char *names_relate(const char *path, const char *policy)
 {
-	return relate(path, policy, g_strdup);
+	g_auto(Roots) roots = find_roots(policy);
+
+	return relate(path, &roots, g_strdup);
 }
 
 static bool has_ancestor(GHashTable *paths, const char *path)
@@ -108,9 +145,9 @@ static bool has_ancestor(GHashTable *paths, const char *path)
 	return false;
 }
 
-static bool is_filled(GHashTable *paths, const char *folder, const char *policy)
+static bool is_filled(GHashTable *paths, const char *folder, const struct roots *roots)
 {
-	g_autofree char *name = names_relate(folder, policy);
+	g_autofree char *name = relate(folder, roots, g_strdup);
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
 	unsigned count = 0;
 
@@ -132,7 +169,8 @@ static GHashTable *set_new(void)
 }
 
 /* The paths of both runs, and the folders that those fill. */
-static GHashTable *gather(const GPtrArray *first, const GPtrArray *second, const char *policy)
+static GHashTable *gather(const GPtrArray *first, const GPtrArray *second,
+			  const struct roots *roots)
 {
 	g_autoptr(GHashTable) folders = set_new();
 	GHashTable *paths = set_new();
@@ -144,7 +182,7 @@ static GHashTable *gather(const GPtrArray *first, const GPtrArray *second, const
 	for (unsigned i = 0; i < first->len; i++) {
 		char *folder = g_path_get_dirname(first->pdata[i]);
 
-		if (g_hash_table_add(folders, folder) && is_filled(paths, folder, policy))
+		if (g_hash_table_add(folders, folder) && is_filled(paths, folder, roots))
 			g_hash_table_add(paths, g_strdup(folder));
 	}
 	return paths;
@@ -154,11 +192,11 @@ static char *without_dates(const char *path)
 {
 	g_autofree char *glob = as_glob(path);
 
-	return replace(glob, DATE, "*");
+	return replace(glob, DATES, "*");
 }
 
 /* The topmost of @all that stand for the paths of one run, as the policy would name them. */
-static GPtrArray *list_tops(const GPtrArray *run, GHashTable *all, const char *policy)
+static GPtrArray *list_tops(const GPtrArray *run, GHashTable *all, const struct roots *roots)
 {
 	g_autoptr(GHashTable) seen = set_new();
 	GPtrArray *tops = g_ptr_array_new_with_free_func(g_free);
@@ -169,7 +207,7 @@ static GPtrArray *list_tops(const GPtrArray *run, GHashTable *all, const char *p
 		while (has_ancestor(all, top))
 			*strrchr(top, '/') = '\0';
 		if (g_hash_table_add(seen, top))
-			g_ptr_array_add(tops, relate(top, policy, without_dates));
+			g_ptr_array_add(tops, relate(top, roots, without_dates));
 	}
 	return tops;
 }
@@ -238,7 +276,7 @@ static bool has_text(const GPtrArray *list, const char *text)
 static char *guess(const char *path)
 {
 	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-	g_autofree char *glob = replace(name, LOOKS_RANDOM, "*");
+	g_autofree char *glob = replace(name, RANDOM_WORDS, "*");
 
 	return g_strdup_printf("%.*s%s", (int)(name - path), path, glob);
 }
@@ -277,31 +315,24 @@ static char *generalise(const char *path, const GPtrArray *own, const GPtrArray 
 	return narrow(best, path);
 }
 
-static bool is_covered(const GPtrArray *globs, const char *path)
-{
-	for (unsigned i = 0; i < globs->len; i++)
-		if (pattern_covers(globs->pdata[i], path))
-			return true;
-	return false;
-}
-
 GPtrArray *names_generalise(const GPtrArray *first, const GPtrArray *second, const char *policy)
 {
-	g_autoptr(GHashTable) all = gather(first, second, policy);
-	g_autoptr(GPtrArray) one = list_tops(first, all, policy);
-	g_autoptr(GPtrArray) two = list_tops(second, all, policy);
+	g_auto(Roots) roots = find_roots(policy);
+	g_autoptr(GHashTable) all = gather(first, second, &roots);
+	g_autoptr(GPtrArray) one = list_tops(first, all, &roots);
+	g_autoptr(GPtrArray) two = list_tops(second, all, &roots);
 	const GPtrArray *runs[] = { one, two };
 	GPtrArray *globs = g_ptr_array_new_with_free_func(g_free);
 
 	for (int run = 0; run < 2; run++)
 		for (unsigned i = 0; i < runs[run]->len; i++)
-			if (!is_covered(globs, runs[run]->pdata[i]))
+			if (!pattern_any_covers(globs, runs[run]->pdata[i]))
 				g_ptr_array_add(globs, generalise(runs[run]->pdata[i], runs[run],
 								  runs[!run]));
 	for (unsigned i = globs->len; i--;) {
 		char *glob = g_ptr_array_steal_index(globs, i);
 
-		if (is_covered(globs, glob))
+		if (pattern_any_covers(globs, glob))
 			g_free(glob);
 		else
 			g_ptr_array_add(globs, glob);

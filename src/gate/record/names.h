@@ -1,4 +1,4 @@
-/* Turns the paths that a run changed into those that a person would put in its policy. */
+/* Turns the paths that a run changed into the paths and globs that a policy should list. */
 #pragma once
 #include <glib.h>
 

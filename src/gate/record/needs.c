@@ -78,11 +78,9 @@ static GPtrArray *resolve(const GPtrArray *entries, enum need_kind kind)
 	struct links *links = links_new(true);
 
 	for (unsigned i = 0; i < entries->len; i++) {
-		struct place place = { "/", entries->pdata[i] };
-
 		g_ptr_array_add(all, g_strdup(entries->pdata[i]));
-		for (int follow = 0; kind == NEED_WRITE && follow < 2; follow++)
-			g_ptr_array_add(all, links_resolve(links, getpid(), &place, follow, NULL));
+		if (kind == NEED_WRITE)
+			links_resolve_entry(links, getpid(), entries->pdata[i], all);
 	}
 	links_free(links);
 	return all;
@@ -92,13 +90,9 @@ static bool allow(GPtrArray *entries, enum need_kind kind, const char *need)
 {
 	const struct policy policy = { .allow_sockets = entries, .allow_changes = entries };
 
-	if (kind != NEED_WRITE)
-		return (kind == NEED_SOCKET ? allowances_has_socket
-					    : allowances_has_change)(&policy, need);
-	for (unsigned i = 0; i < entries->len; i++)
-		if (entries->pdata[i] && pattern_covers(entries->pdata[i], need))
-			return true;
-	return false;
+	if (kind == NEED_WRITE)
+		return pattern_any_covers(entries, need);
+	return (kind == NEED_SOCKET ? allowances_has_socket : allowances_has_change)(&policy, need);
 }
 
 GPtrArray *needs_unmet(const struct needs *needs, enum need_kind kind, const struct policy *policy)

@@ -1,4 +1,4 @@
-/* What a dry run needs a policy to allow, as the findings of its verdict say. */
+/* The exceptions that a dry run needs in its policy, taken from the fixes in its verdict. */
 #pragma once
 #include "gate/output/verdict.h"
 #include "gate/policy/policy.h"

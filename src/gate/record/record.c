@@ -26,7 +26,7 @@ static void append_budget(const struct budget *budget, GString *out)
 
 static void append_steady_counts(const struct session *session, GString *out)
 {
-	g_autoptr(GPtrArray) counts = counts_sorted(fit_round(session, 0)->counts);
+	g_autoptr(GPtrArray) counts = counts_sorted(session_round(session, 0)->counts);
 	bool any = false;
 
 	for (unsigned i = 0; i < counts->len; i++) {
@@ -36,7 +36,7 @@ static void append_steady_counts(const struct session *session, GString *out)
 		g_autoptr(Budget) budget = budget_parse(zero, NULL);
 
 		if (budget)
-			budget_widen(budget, fit_round(session, 0));
+			budget_widen(budget, session_round(session, 0));
 		if (!budget || !budget->per_request || !fit_is_steady(session, budget) ||
 		    !g_strcmp0(family, "open") || !g_strcmp0(family, "accept"))
 			continue;
@@ -59,7 +59,7 @@ static void append_budgets(const struct session *session, const struct revision 
 			out,
 			"\n# From %u rounds of %" PRIu64
 			" requests to a warm server, with slack where they varied.\nbudgets:\n",
-			session->rounds->len, fit_round(session, 0)->served);
+			session->rounds->len, session_round(session, 0)->served);
 	for (unsigned i = 0; i < revision->budgets->len; i++)
 		append_budget(revision->budgets->pdata[i], out);
 	append_steady_counts(session, out);
@@ -102,7 +102,7 @@ char *record_policy(const struct recording *recording, const struct revision *re
 	};
 	GString *out = g_string_new(NULL);
 
-	append_origin(recording->subject, out);
+	append_origin(recording->session->subject, out);
 	g_string_append(out, "# Check a run with `trapline gate -p FILE`; widen it with `trapline "
 			     "record --merge -o FILE`.\n");
 	if (recording->presets) {
@@ -121,8 +121,8 @@ char *record_policy(const struct recording *recording, const struct revision *re
 	for (unsigned i = 0; i < revision->notes->len; i++)
 		g_string_append_printf(out, "%s# %s\n", i ? "" : "\n",
 				       (const char *)revision->notes->pdata[i]);
-	if (recording->asked->expect_exit > 0)
+	if (recording->session->policy->expect_exit > 0)
 		g_string_append_printf(out, "\nexpect_exit: %" PRId64 "\n",
-				       recording->asked->expect_exit);
+				       recording->session->policy->expect_exit);
 	return g_string_free(out, false);
 }

@@ -20,25 +20,13 @@ static bool ends(const struct session *session)
 	return session->trace->launched || trace_gap(session->trace, SIGHT_ARGUMENTS);
 }
 
-static bool has_any(const struct counts *counts, const char *calls)
-{
-	g_autoptr(Callset) set = callset_new();
-	g_autoptr(GPtrArray) all = counts_sorted(counts);
-
-	callset_add(set, calls, NULL);
-	for (unsigned i = 0; i < all->len; i++)
-		if (callset_has(set, ((const struct count *)all->pdata[i])->call))
-			return true;
-	return false;
-}
-
 /* Whether it made any of @calls once it had started, and before it was stopped. */
 static bool serves_with(const struct session *session, const char *calls)
 {
-	bool made = serves(session) && has_any(session->idle.counts, calls);
+	bool made = serves(session) && callset_sum_entry(calls, session->idle.counts).made;
 
 	for (unsigned i = 0; serves(session) && i < session->rounds->len; i++)
-		made |= has_any(fit_round(session, i)->counts, calls);
+		made |= callset_sum_entry(calls, session_round(session, i)->counts).made > 0;
 	return made;
 }
 
@@ -50,7 +38,8 @@ static bool stores(const struct session *session)
 /* One that touches files only to answer a request has shown what it does with them. */
 static bool rotates(const struct session *session)
 {
-	return stores(session) && (session->unawaited || has_any(session->idle.counts, "@open"));
+	return stores(session) &&
+	       (session->long_sleep_us || callset_sum_entry("@open", session->idle.counts).made);
 }
 
 /* Calls that come at moments which no recording is sure to have. Each stands for its family. */
@@ -87,13 +76,9 @@ GTree *revision_items_new(void)
 
 char *revision_quote(const char *text)
 {
-	g_autoptr(GString) inner = g_string_new(text);
+	bool plain = g_regex_match_simple("^(?:[\\w./]|~/)[\\w./-]*$", text, G_REGEX_RAW, 0);
 
-	if (g_regex_match_simple("^(?:[\\w./]|~/)[\\w./-]*$", text, G_REGEX_RAW, 0))
-		return g_strdup(text);
-	g_string_replace(inner, "\\", "\\\\", 0);
-	g_string_replace(inner, "\"", "\\\"", 0);
-	return g_strdup_printf("\"%s\"", inner->str);
+	return plain ? g_strdup(text) : node_quote(text);
 }
 
 bool revision_lists_calls(const struct policy *policy)
@@ -194,7 +179,7 @@ static const char *find_obstacle(const struct session *session, const struct bud
 static void add_budget(const struct policy *policy, const struct session *session,
 		       const char *family, bool by_connection, struct revision *revision)
 {
-	const struct round *first = fit_round(session, 0);
+	const struct round *first = session_round(session, 0);
 	g_autoptr(Budget) budget = fit_new(session, family, by_connection);
 	g_autofree char *text = budget_text(budget);
 	const char *obstacle = find_obstacle(session, budget);
@@ -224,7 +209,7 @@ static bool raise_budget(const struct session *session, const struct budget *bud
 		fit_raise(session, raised);
 	g_ptr_array_add(revision->raised, raised);
 	for (unsigned i = 0; i < session->rounds->len; i++)
-		retried |= budget_is_exceeded(raised ?: budget, fit_round(session, i));
+		retried |= budget_is_exceeded(raised ?: budget, session_round(session, i));
 	return retried || budget_is_exceeded(raised ?: budget, &session->warm_up);
 }
 
@@ -237,9 +222,9 @@ static void set_load(struct revision *revision, const char *key, char *value)
 static void ask_for_requests(const struct session *session, const struct budget *budget,
 			     struct revision *revision)
 {
-	uint64_t least = budget_least_requests(budget, fit_round(session, 0));
+	uint64_t least = budget_least_requests(budget, session_round(session, 0));
 
-	if (!session->loaded && least > fit_round(session, 0)->served)
+	if (!session->http_load && least > session_round(session, 0)->served)
 		g_ptr_array_add(revision->notes,
 				g_strdup_printf("Periodic calls could hide a rise in %s; a load of "
 						"%" PRIu64 " requests would show it.",
@@ -265,7 +250,7 @@ static void revise_budgets(const struct policy *policy, const struct session *se
 
 	for (unsigned i = 0; i < policy->budgets->len; i++)
 		retried |= raise_budget(session, policy->budgets->pdata[i], revision);
-	if (!fit_round(session, 0)->served)
+	if (!session_round(session, 0)->served)
 		return;
 	add_budget(policy, session, "@open", false, revision);
 	add_budget(policy, session, "@accept", true, revision);
@@ -307,13 +292,13 @@ struct revision *revision_new(const struct policy *policy, const struct recordin
 		add_allowances(policy, recording, kind,
 			       revision->allowances[kind] = revision_items_new());
 	revise_budgets(policy, session, revision);
-	keep_options(&policy->load, &recording->asked->load, revision);
+	keep_options(&policy->load, &recording->session->policy->load, revision);
 	if (g_tree_nnodes(revision->allowances[NEED_CHANGE]))
 		g_ptr_array_add(revision->notes,
 				g_strdup("The run changed more than files. Check that "
 					 "allow_changes has only what a dry run should do."));
-	if (session->unawaited) {
-		int64_t minutes = session->unawaited / G_TIME_SPAN_MINUTE + 1;
+	if (session->long_sleep_us) {
+		int64_t minutes = session->long_sleep_us / G_TIME_SPAN_MINUTE + 1;
 
 		g_ptr_array_add(revision->notes,
 				g_strdup_printf("A thread slept for longer than it was watched. To "

@@ -4,8 +4,6 @@
 #include "gate/record/needs.h"
 
 struct recording {
-	const struct policy *asked; /* the options of the run */
-	const struct subject *subject;
 	const struct session *session;
 	const struct needs *needs;
 	const struct needs *again; /* those of a second run, or NULL */

@@ -42,7 +42,7 @@ static bool is_member(const void *set, const char *call)
 static void report_budget(const struct budget *budget, const struct session *session,
 			  struct verdict *verdict)
 {
-	const struct round *round = &g_array_index(session->rounds, struct round, 0);
+	const struct round *round = session_round(session, 0);
 	uint64_t spent = budget_spent(budget, round), ceiling = budget_ceiling(budget, round);
 	g_autofree char *text = budget_text(budget);
 	struct rule *rule = verdict_add(verdict, "budget %s", text);
@@ -54,7 +54,7 @@ static void report_budget(const struct budget *budget, const struct session *ses
 		g_string_append_printf(sum, " on " COUNTED("connection"),
 				       PLURAL(round->connections));
 	/* Lost events may have been accepts, which would make the ceiling too low. */
-	if (session->loaded || budget->per_connection)
+	if (session->http_load || budget->per_connection)
 		rule_needs(rule, session->trace, SIGHT_CALLS);
 	if (!round->served)
 		rule_decide(rule, OUTCOME_INCONCLUSIVE, "no request was served");

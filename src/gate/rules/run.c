@@ -159,20 +159,20 @@ static void judge_load(const struct session *session, struct verdict *verdict)
 	const struct policy *policy = session->policy;
 	const struct subject *subject = session->subject;
 
-	if (!session->loaded && !session->commanded && !session->took_no_part &&
+	if (!session->http_load && !session->command_load && !session->took_no_part &&
 	    (!session->crashes->len || policy->load.allow_crashes))
 		return;
 
 	struct rule *rule = verdict_add(verdict, "load");
-	rule_needs(rule, session->trace, session->loaded ? SIGHT_END : SIGHT_EXIT);
+	rule_needs(rule, session->trace, session->http_load ? SIGHT_END : SIGHT_EXIT);
 	judge_life(session, rule);
 	if (session->took_no_part || session->tally.served < session->tally.answered)
 		unseen_check_io_uring(session, rule);
-	if (session->loaded)
+	if (session->http_load)
 		judge_requests(&policy->load, &session->tally, session->warm_ups, rule);
-	else if (session->commanded && subject->attach && policy->expect_exit != POLICY_UNSET)
+	else if (session->command_load && subject->attach && policy->expect_exit != POLICY_UNSET)
 		judge_status(session, policy->expect_exit, rule);
-	else if (session->commanded && !(subject->attach && passes_exit_on(policy, session)))
+	else if (session->command_load && !(subject->attach && passes_exit_on(policy, session)))
 		judge_load_command(session, rule);
 	if (session->took_no_part && rule->outcome < OUTCOME_INCONCLUSIVE)
 		judge_part(subject, rule);
@@ -184,9 +184,9 @@ static void judge_exit(const struct session *session, struct verdict *verdict)
 	const struct policy *policy = session->policy;
 	/* A server that the gate stopped itself has no status of its own. */
 	bool may_lack =
-		policy->expect_exit == POLICY_UNSET || session->loaded || session->commanded;
+		policy->expect_exit == POLICY_UNSET || session->http_load || session->command_load;
 
-	if ((session->subject->attach && session->commanded) ||
+	if ((session->subject->attach && session->command_load) ||
 	    (may_lack && !session->has_status) || passes_exit_on(policy, session))
 		return;
 	judge_status(session, MAX(policy->expect_exit, 0), verdict_add(verdict, "exit"));
@@ -196,8 +196,8 @@ static void report(G_GNUC_UNUSED void *state, const struct session *session,
 		   struct verdict *verdict)
 {
 	for (unsigned i = 0; i < session->rounds->len; i++) {
-		verdict->served += g_array_index(session->rounds, struct round, i).served;
-		verdict->connections += g_array_index(session->rounds, struct round, i).connections;
+		verdict->served += session_round(session, i)->served;
+		verdict->connections += session_round(session, i)->connections;
 	}
 	judge_trace(session->trace, verdict);
 	judge_load(session, verdict);

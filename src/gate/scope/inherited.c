@@ -15,11 +15,11 @@ struct inherited {
 	GArray *identities; /* a struct stat of each file, which holds if it is moved */
 };
 
-static uint64_t info_number(const char *info, const char *label, unsigned base)
+static uint64_t info_number(const char *info, const char *field, unsigned base)
 {
-	const char *at = info ? strstr(info, label) : NULL;
+	g_autofree char *text = proc_field(info, field);
 
-	return at ? g_ascii_strtoull(at + strlen(label), NULL, base) : 0;
+	return text ? g_ascii_strtoull(text, NULL, base) : 0;
 }
 
 static void add_descriptor(struct inherited *inherited, int pid, int fd)
@@ -32,7 +32,7 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 	if (!path || stat(where, &file) || !info)
 		return;
 
-	uint64_t flags = info_number(info, "\nflags:", 8);
+	uint64_t flags = info_number(info, "flags", 8);
 	if (flags & O_CLOEXEC && pid == getpid())
 		return;
 
@@ -49,7 +49,7 @@ static void add_descriptor(struct inherited *inherited, int pid, int fd)
 	/* On a stacked file system the kernel's own number is not the one that stat() gives. */
 	g_hash_table_add(inherited->inodes, GSIZE_TO_POINTER(file.st_ino));
 	g_hash_table_add(inherited->inodes,
-			 GSIZE_TO_POINTER(info_number(info, "\nino:", 10) ?: file.st_ino));
+			 GSIZE_TO_POINTER(info_number(info, "ino", 10) ?: file.st_ino));
 	if (!*path)
 		return;
 	g_hash_table_add(inherited->files, g_steal_pointer(&path));

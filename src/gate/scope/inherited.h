@@ -1,4 +1,4 @@
-/* What the run has open for writing as it begins. */
+/* The files, sockets and terminals that the run already has open when it begins. */
 #pragma once
 #include "trace/sink.h"
 

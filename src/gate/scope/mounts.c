@@ -212,13 +212,11 @@ char *mounts_target(const struct mounts *mounts, const struct event *event)
 static struct mount *mount_of_type(const struct mounts *mounts, const struct event *event)
 {
 	const struct node *known = effects_section("file_systems");
-	const struct node *privates = node_get(known, "private");
 	g_autofree char *type = event_text(event);
 	const struct node *view = node_get(node_get(known, "views"), type);
 
-	for (unsigned i = 0; i < node_length(privates); i++)
-		if (g_str_equal(node_item(privates, i)->text, type))
-			return mount_new(MOUNT_PRIVATE, NULL, NULL);
+	if (node_has(node_get(known, "private"), type))
+		return mount_new(MOUNT_PRIVATE, NULL, NULL);
 	if (!view)
 		return mount_new(MOUNT_OPAQUE, NULL, NULL);
 

@@ -1,4 +1,7 @@
-/* What the run has mounted in namespaces of its own, and so where its paths there lead. */
+/*
+ * Follows the mounts that the run makes in its own namespaces, to tell where a path in one of them
+ * leads on the machine.
+ */
 #pragma once
 #include "gate/calls/effects.h"
 #include "gate/scope/links.h"

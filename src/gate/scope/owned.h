@@ -1,4 +1,4 @@
-/* The processes and namespaces that the run made itself, and may change as it likes. */
+/* The processes and namespaces that the run made itself. It may change those as it likes. */
 #pragma once
 #include "trace/sink.h"
 

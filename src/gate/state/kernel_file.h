@@ -17,7 +17,7 @@ const struct kernel_fs *kernel_fs_of(const char *path);
 bool kernel_file_moves(const struct kernel_fs *fs, const char *path);
 
 /*
- * A fact, as in probe.h, for the caller to free. It never waits, and reads nothing that a read
+ * A fact, as in state.h, for the caller to free. It never waits, and reads nothing that a read
  * would alter. @named, if the user asked for this very file.
  */
 char *kernel_file_describe(const struct kernel_fs *fs, const char *path, const struct stat *file,

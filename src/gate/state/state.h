@@ -1,10 +1,9 @@
-/* Readings of the machine's state, taken before and after a run and compared. */
+/* Reads parts of the machine's state, which rules/unchanged.c compares across a run. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
 
-/* A probe sets this code if the kernel would refuse the command too, were it to change the state.
- */
+/* A reader fails with this code if the command lacks the privilege to change the state too. */
 #define STATE_UNPRIVILEGED 100
 /* And this, if the machine has no such state, and the policy lets it do without. */
 #define STATE_ABSENT 101

@@ -45,14 +45,6 @@ bool key_duration(const struct key *key, const struct node *value, void *record,
 	       (quantity_read_duration(text, place_of(key, record), err) || node_blame(value, err));
 }
 
-bool key_text(const struct key *key, const struct node *value, void *record, GError **err)
-{
-	char **place = place_of(key, record);
-
-	g_free(*place);
-	return (*place = g_strdup(node_text(value, err)));
-}
-
 /* An item may be "", though a lone value may not. */
 bool key_texts(const struct key *key, const struct node *value, void *record, GError **err)
 {

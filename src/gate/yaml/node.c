@@ -156,6 +156,23 @@ const struct node *node_item(const struct node *list, unsigned index)
 	return list->kind == NODE_LIST ? list->items->pdata[index] : list;
 }
 
+bool node_has(const struct node *list, const char *text)
+{
+	for (unsigned i = 0; i < node_length(list); i++)
+		if (!g_strcmp0(node_item(list, i)->text, text))
+			return true;
+	return false;
+}
+
+char *node_quote(const char *text)
+{
+	GString *quoted = g_string_new(text);
+
+	g_string_replace(quoted, "\\", "\\\\", 0);
+	g_string_replace(quoted, "\"", "\\\"", 0);
+	return g_string_free(g_string_append_c(g_string_prepend_c(quoted, '"'), '"'), false);
+}
+
 const char *node_text(const struct node *node, GError **err)
 {
 	if (node->kind == NODE_TEXT && *node->text)

@@ -41,6 +41,12 @@ const struct node *node_get(const struct node *map, const char *key);
 unsigned node_length(const struct node *list);
 const struct node *node_item(const struct node *list, unsigned index);
 
+/* Whether @text is an item of @list. */
+bool node_has(const struct node *list, const char *text);
+
+/* @text as YAML, in double quotes. The caller frees it. */
+char *node_quote(const char *text);
+
 struct key;
 
 /* Stores @value in @record, as @key says. */
@@ -61,8 +67,7 @@ struct key {
 key_reader key_switch;   /* bool */
 key_reader key_number;   /* int64_t */
 key_reader key_duration; /* double, in seconds */
-key_reader key_text;     /* char *, which the record owns */
-key_reader key_texts;    /* char **, likewise */
+key_reader key_texts;    /* char **, which the record owns */
 key_reader key_each;
 
 /* Reads a map in the order of @keys, which end with a NULL name. An unknown key is an error. */

@@ -1,4 +1,7 @@
-/* strace does not say what it was told to leave out. These are the signs of it. */
+/*
+ * A log does not say which options strace had. This looks for signs that it left calls or children
+ * out, and turns them into gaps in the trace.
+ */
 #pragma once
 #include "trace/trace.h"
 

@@ -1,4 +1,4 @@
-/* What becomes of a log's calls once they are read: counts, events, and changes to its threads. */
+/* Applies each call of a log: counts it, sends its event, and updates its thread's state. */
 #pragma once
 #include "trace/strace/tasks/descriptor_calls.h"
 #include "trace/strace/tasks/tasks.h"

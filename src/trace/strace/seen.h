@@ -1,4 +1,4 @@
-/* A logged call, with as much of its memory as a log shows plainly: texts, and lists of numbers. */
+/* Passes a logged call on to `record --program`, with its texts and lists of numbers. */
 #pragma once
 #include "base/seen.h"
 #include "trace/strace/parse/syntax.h"

@@ -1,4 +1,4 @@
-/* How strace spells a line, under any of its output options. Nothing here keeps state. */
+/* Splits a line of strace, under any of its output options. Nothing here keeps state. */
 #pragma once
 #include "arch/arch.h"
 #include "trace/event.h"

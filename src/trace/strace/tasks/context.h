@@ -1,4 +1,4 @@
-/* What a thread of a log inherits from its parent, and what its calls are read against. */
+/* A logged thread's folders, namespaces and descriptors, which its children inherit. */
 #pragma once
 #include "trace/strace/tasks/descriptors.h"
 

@@ -1,4 +1,4 @@
-/* The threads of strace logs: whose each line is, and whether every one was seen to its end. */
+/* The threads of strace logs: which one a line belongs to, and whether all were seen to end. */
 #pragma once
 #include "trace/strace/tasks/context.h"
 
