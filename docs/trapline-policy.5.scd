@@ -2,20 +2,12 @@ trapline-policy(5)
 
 # NAME
 
-trapline-policy - the rules that *trapline gate* holds a program to
+trapline-policy - the rules that *trapline gate* checks a program against
 
 # DESCRIPTION
 
-A policy is one YAML map, in UTF-8, of at most 1 MiB and 8 levels. With those that
-it extends, there may be 32 files. Wherever a list may stand, so may one item.
-Relative paths start from the policy's folder, ~/ from your home, ~USER/ from that
-user's, and $TMPDIR/ from
-that folder or /tmp. YAML aliases are not read.
-
-An unknown key is an error. So is a policy that no run could fail, once all files
-and options are put together: one that has only settings, that allows everything,
-or whose exceptions undo its rules. A *load* counts as a rule, and so does an
-*expect_exit* other than 0.
+A policy is a YAML file that says what a program may do. Give it to the gate with
+*trapline gate -p* _FILE_. This one lets a dry run write its log, and nothing else:
 
 ```
 extends: dry-run
@@ -23,56 +15,83 @@ allow_writes: [/var/log/installer.log]
 unchanged: [/etc/installer]
 ```
 
+The file holds one map, in UTF-8. It may have up to 1 MiB, and be nested up to 8
+levels deep. Wherever a key takes a list, you may write a single item instead. YAML
+aliases are not supported.
+
+A relative path starts from the policy's folder. A path may also start with ~/ for
+your home, ~USER/ for another user's, or $TMPDIR/ for that folder, which is /tmp if
+the variable is not set.
+
+An unknown key is an error. So is a policy that no run could fail, once all files and
+options are put together: one that has only settings, allows everything, or has
+exceptions that undo its rules. For this check a *load* counts as a rule, and so does
+an *expect_exit* other than 0.
+
 *extends*
-	Presets, or other policies, to read first. A name with a . or / in it is a
-	file. Lists add up, and a later setting replaces an earlier one. Options on
-	the command line come last.
+	Presets or other policies to read first. A name that contains . or / is a file,
+	and any other is a preset. There may be 32 files in all. Their lists are joined,
+	except the *headers* of a load, and a later setting replaces an earlier one.
+	Options on the command line are applied last.
 
 ## Patterns
 
-Commands, paths and units are matched by globs, and may have choices, which read
-{a,b}, (a|b) or (a)?. In a rule that forbids, .\* and a letter followed by ? also
-mean what they do in a regular expression; write [.]\* for the glob alone. Anchors,
-quotes, variables and other signs that would never match are refused, with what to
-write in their place. A backslash makes a sign plain. A path that exists is taken
-as it stands.
+Commands, paths and units are matched by globs. A glob may also have choices, which
+you write as {a,b}, (a|b) or (a)?. A pattern matches within one word of a command, or
+one name of a path. The exception is \*\*/, which stands for any number of folders.
 
-A pattern stays within one word of a command or one name of a path, but \*\*/ stands
-for any number of folders.
+A rule that could never match would always pass, so the gate guards against patterns
+that were meant as something else:
+
+- In a rule that forbids, .\* and a letter followed by ? match both as a glob and as a
+  regular expression. For the glob alone, write [.]\*.
+- Anchors, quotes, variables and other characters that would never match are refused.
+  The error says what to write instead.
+
+A backslash takes away a character's special meaning. A path that exists is taken
+literally.
 
 # CALLS
 
-A call is a name such as openat, a family such as "@open", or a number with no
-name, such as syscall_1000 or syscall_0x3e8. Letter case does not matter. A name
-holds for the x86-64, i386 and x32 entries alike. i386's socketcall and ipc count
-as the calls that they carry, as in strace. No rule judges restart_syscall.
+Write a call by its name, such as openat, or write a family, such as "@open". A call
+that has no name goes by its number, as in syscall_1000 or syscall_0x3e8. Letter case
+does not matter.
+
+A name covers the x86-64, i386 and x32 forms of the call. As in strace, i386's
+socketcall and ipc count as the calls that they carry. No rule applies to
+restart_syscall, which the kernel makes by itself.
 
 *allow*
-	The only calls that may be made. Unused entries are fine. A launched command
-	needs execve, which starts it.
+	The only calls that the program may make. It need not use them all. A command
+	that the gate launches needs execve, since that call starts it.
 
 *allow_file*
-	More of them, from a file with one a line and # comments.
+	A file with more calls to allow, one on each line. A # starts a comment.
 
 *deny*
-	Calls that may not be made. A denial also covers the siblings that do the same:
-	chmod takes fchmodat, kill takes tgkill, and mount takes fsmount. Some siblings
-	are covered by their arguments: fork takes a clone that makes a process, but not
-	one that makes a thread. A call that programs try first and can do without, such
-	as clone3, openat2 or statx, covers only itself. The siblings are in
-	policies/siblings.yaml of the source.
+	Calls that the program may not make. A denial also covers the call's _siblings_,
+	which are the other calls that do the same thing. So chmod covers fchmodat, kill
+	covers tgkill, and mount covers fsmount. policies/siblings.yaml in the source
+	lists them.
 
-	A sibling that *allow* lists by its own name is spared, unless a later file or
-	option brings the denial. If the program uses io_uring, a denial of what that can
-	do is inconclusive.
+	Some siblings are covered only with certain arguments. Denying fork forbids a
+	clone that makes a process, but not one that makes a thread. Denying a call that
+	programs try first and can do without, such as clone3, openat2 or statx, covers
+	only that call.
+
+	A sibling is not covered if *allow* lists it by its own name, unless the denial
+	comes from a later file or option. If the program uses io_uring, and io_uring can
+	do the work of a denied call, the rule is inconclusive.
 
 *deny_except*
-	Calls that are neither denied nor covered as siblings.
+	Exceptions to *deny*. These calls are neither denied nor covered as siblings.
 
 ## Families
 
-Quote a family, since YAML reserves the @. These hold the calls that do one job,
-so that a newer libc or a 32-bit build breaks no policy:
+A family is a named set of calls. Put it in quotes, because YAML reserves the @.
+
+Each of these families holds the calls that do one job. Use them, and your policy will
+still hold with a newer libc or a 32-bit build:
 
 @accept, @access, @chmod, @chown, @clone, @dup, @epoll_create, @epoll_wait,
 @eventfd, @exec, @exit, @fcntl, @futex, @getdents, @getid, @link, @memory, @mkdir,
@@ -80,9 +99,11 @@ so that a newer libc or a 32-bit build breaks no policy:
 @send, @sendfile, @sigaction, @sleep, @start, @stat, @statfs, @symlink, @time,
 @truncate, @unlink, @utime, @wait, @write.
 
-These hold the calls on one subject: @clock, @hostname, @io_uring, @module, @mount,
-@reboot, @swap. @all is every call. The members are in policies/families.yaml of
-the source, and *trapline export oci* spells out those of a policy.
+Each of these holds the calls on one subject: @clock, @hostname, @io_uring, @module,
+@mount, @reboot, @swap. @all is every call.
+
+policies/families.yaml in the source lists the members. To see which calls a policy's
+families stand for, run *trapline export oci* on it.
 
 # ARGUMENTS
 
@@ -93,41 +114,47 @@ clone_flags: {deny: ["CLONE_NEW*"]}
 paths: {deny: [/etc/ssl], deny_except: [/etc/ssl/certs]}
 ```
 
-Each of these rules has up to three lists: *allow*, the only ones that may be used;
-*deny*, those that may not; and *deny_except*, exceptions to those. An attempt that
-fails counts. An argument that cannot be read is inconclusive, and so is a program
-that uses io_uring, but for *clone_flags*.
+Each of these four rules takes up to three lists. *allow* gives the only values that
+the program may use, *deny* gives values that it may not use, and *deny_except* gives
+exceptions to *deny*.
 
-A value is one of the kernel's names, in any letter case, a glob of such names, or
-a number. AF\_ and CLONE\_ may be left out.
+A call breaks the rule even if it fails. The rule is inconclusive if the gate cannot
+read the argument. All but *clone_flags* are also inconclusive if the program uses
+io_uring.
+
+Write a value as the kernel's name for it, in any letter case, as a glob of such names,
+or as a number. You may leave out the prefixes AF\_ and CLONE\_.
 
 *socket_families*
-	The family of socket and socketpair.
+	The family that is passed to socket and socketpair.
 
 *ioctls*
-	The command of ioctl. A denial holds whatever size the number gives for the
-	argument, since that may differ in a 32-bit program.
+	The command that is passed to ioctl. A command's number includes the size of its
+	argument, which may differ in a 32-bit program, so a denial ignores that size.
 
 *clone_flags*
-	Each flag of clone and clone3, the namespaces of unshare, and the CLONE_VM and
-	CLONE_VFORK that vfork stands for.
+	Each flag of clone and clone3, and the namespace flags of unshare. A vfork counts
+	as CLONE_VM and CLONE_VFORK.
 
 *paths*
-	Files, folders with all that is in them, and globs. The rule is on every path
-	that a call names, whether to open, look up, run, change or connect to it, so an
-	allowlist needs the program and its libraries too. A descriptor that the program
-	inherits is not judged.
+	Files, folders and globs. A folder includes everything in it. The rule applies to
+	every path that a call names, whether it opens, looks up, runs, changes or
+	connects to it. An allowlist must therefore include the program and its
+	libraries. The program may look up the folders on the way to an allowed path.
+	Descriptors that it inherits are not checked.
 
-	A path is judged by where it leads. A denial also forbids a link that lies in a
-	denied folder, and moving a folder that holds something denied. The folders on
-	the way to what is allowed may be looked up. A denial follows the bind mounts
-	that the run makes, and is inconclusive where it cannot.
+	A path is judged by where it leads. A denial also forbids using a link that lies
+	in a denied folder, and moving a folder that holds something denied. It follows
+	the bind mounts that the run makes, and is inconclusive where it cannot.
 
-	A log needs *strace -y*, which shows where each open led. The links in its other
-	paths are read from this machine, and a call that changes a file by name is
-	inconclusive unless it fails the rule.
+	A log must be recorded with *strace -y*, which shows where each open led. For
+	other calls, the gate reads the links from the machine that it runs on. Those may
+	have changed, so a logged call that changes a file by name is inconclusive,
+	unless it breaks the rule.
 
 # BUDGETS
+
+A budget limits how many calls a server may make for the requests that it serves.
 
 ```
 budgets:
@@ -138,244 +165,295 @@ budgets:
 ```
 
 *budgets*
-	Each is a ceiling on the sum of its *calls*, failed ones included:
-	*per_request* times the served requests, plus *per_connection* times the
-	connections, plus *per_second* times the seconds that the load took. The last
-	is for periodic work, and is nothing for a log. A rate may have three decimals.
+	Write each budget as a text or as a map. The gate adds up its *calls*, including
+	those that failed, and compares the sum with a ceiling. The ceiling is
+	*per_request* times the requests served, plus *per_connection* times the
+	connections, plus *per_second* times the seconds that the load took. The last is
+	meant for periodic work, and adds nothing for a log. A rate may have up to three
+	decimals.
 
-	Every budget must hold, so one cannot loosen another. It is inconclusive if
-	none of its calls was seen, if nothing was served, or if the program uses io_uring.
-	For this and every other rule, a use that is seen to be only epoll_ctl does not count,
-	unless the rule is about that call.
+	Every budget must hold, so adding one never loosens another. A budget is
+	inconclusive if none of its calls was seen, if no request was served, or if the
+	program uses io_uring.
+
+	If the gate can see that a program uses io_uring only for epoll_ctl, that use
+	affects only the rules that cover epoll_ctl. This holds for every kind of rule.
 
 *load*
-	HTTP requests to send, one after another, or a command that makes the load.
+	The HTTP requests that the gate sends, one after another, or a command that makes
+	the load. It is a map with these keys:
 
-	- *url*; *requests*, 20 by default; *connections*, to keep so many alive and share
-	  the requests among them, where by default each has its own.
-	- *method*, *headers*, and *body* or *body_file*, of up to 64 MiB.
-	- *ca_file*, for https; *unix_socket*, a path or @ and an abstract name.
-	- *command*: in place of *url*, a command for the shell. It runs in the gate's
-	  folder, once a launched server listens.
-	- *min_served*: the share of the requests that must be served; 100% by default.
+	- *url*: where to send the requests.
+	- *requests*: how many to send. The default is 20.
+	- *connections*: keep this many connections alive, and share the requests among
+	  them. By default, each request has its own.
+	- *method*, *headers*, and *body* or *body_file*: what to send. The file may have
+	  up to 64 MiB.
+	- *ca_file*: the certificates to trust for https.
+	- *unix_socket*: connect to this path, or to @ and an abstract name.
+	- *command*: a shell command to run in place of *url*. It runs in the gate's
+	  working folder. If the gate launched the server, it first waits for the server
+	  to listen.
+	- *min_served*: the share of the requests that must be served. The default is 100%.
 	- *allow_crashes*: true if the server may crash or end during the load.
-	- *retries*: how often a load that goes over a budget is repeated; 0 by default.
-	  Only the last is held to the budgets, so the others warm the server up.
-	  A retry of an HTTP load has more requests, up to about 1,000, if the rounds have
-	  varied, or if *per_second* could hide a rise.
-	- *no_sockets*: true to take the count of your own load on trust, if its requests
-	  come in a way that the gate cannot see, such as files or shared memory.
+	- *retries*: how many times to repeat a load that goes over a budget. The default
+	  is 0. Only the last try is held to the budgets, so the earlier ones warm the
+	  server up. A retry of an HTTP load sends more requests, up to about 1,000, if
+	  the tries have varied or if *per_second* could hide a rise.
+	- *no_sockets*: true if the requests of your own load arrive in a way that the gate
+	  cannot see, such as files or shared memory. It then trusts your count.
 
-	A request is served if a traced process accepted its connection, and the response
-	is complete, with a 2xx status. One that the server reads and drops is not, even
-	if it succeeds on a new connection. A request gets 10 seconds, and after three
-	timeouts in a row the rest count as failed. No proxy is used.
+	A request counts as served if a traced process accepted its connection, and the
+	response is complete and has a 2xx status. If the server reads a request and drops
+	it, it is not served, even if it then succeeds on a new connection. Each request
+	gets 10 seconds. After three timeouts in a row, the remaining requests count as
+	failed. The gate never uses a proxy.
 
-	The load fails if a request does, if the server ends or stops listening, if any
-	of its processes faults or aborts, or if one that was there as the load began, or
-	took a connection, is killed or exits with an error. SIGTERM, SIGINT, SIGQUIT and
-	SIGHUP only retire a worker.
+	The load fails if a request fails, if the server ends or stops listening,
+	or if any of its processes faults or aborts. It also fails if a worker is killed
+	or exits with an error. A worker is a process that was running when the load
+	began, or that accepted a connection. SIGTERM, SIGINT, SIGQUIT and SIGHUP are the
+	usual ways to retire a worker, so they do not count.
 
 *served*
-	For a load of your own: how many requests were served. The connections are then
-	the accepts that succeeded. It is inconclusive unless a traced process accepts a
-	connection, or receives data on a socket, a FIFO or its standard input, or handles a
-	signal for each request.
-	A launched command that never listens is taken to do its own work.
+	How many requests were served, if you make the load yourself. The gate then counts
+	each successful accept as a connection.
+
+	The run is inconclusive unless the load is seen to reach a traced process. That
+	process must accept a connection, receive data on a socket, a FIFO or its standard
+	input, or handle one signal for each request. If the gate launches a command that
+	never listens, it assumes that the command does the counted work by itself.
 
 *settle*
-	A load is over once no call has come for so long, or after six times as
-	long; 0.5s by default.
+	How long the server must make no call before the load counts as over. The gate
+	waits six times this long at most. The default is 0.5s.
 
 # COMMANDS
 
-A program goes by the name that it was run by, the names that its links lead to,
-and its argv[0]. A script that an interpreter, a #! line or the loader runs counts
-too, and so does an attempt that fails.
+These rules limit which programs the run may start. A program matches by the name that
+it was run by, by the names that its links lead to, and by its argv[0]. It also matches
+if an interpreter, a #! line or the dynamic loader runs it. An attempt that fails
+counts too.
 
 *deny_exec*, *allow_exec*
-	Forbidden commands, and exceptions to them and to *deny_tools*. Each reads
-	'PROGRAM [VERB|VERB...]', and a program alone means every use of it. A verb is
-	the first word that is no option, several words, an option, or words and one
-	option, as in 'dpkg -r|--remove' and 'git push --force'. For a program that
-	*tools* does not describe, a word after an option may be its value, so the next
-	is tried too.
+	*deny_exec* lists forbidden commands. *allow_exec* lists exceptions to those, and
+	to *deny_tools*. Write each as 'PROGRAM [VERB|VERB...]'. A program with no verb
+	means every use of it.
+
+	A verb is usually the first word that is not an option. It may also be several
+	words, an option, or words with one option, as in 'dpkg -r|--remove' and
+	'git push --force'. If *tools* does not describe the program, the gate cannot know
+	whether a word after an option is that option's value, so it tries the next word
+	as the verb too.
 
 *deny_tools*
-	If true, every use of a described tool is forbidden but those that only read.
+	If true, the tools that the gate has a description of may be used only to read.
 
 *tools*
-	Describes more tools, or replaces a built-in one. Those are nft, the iptables
-	family, ipset, ip, ufw, firewall-cmd, csf, systemctl, service, shutdown and
-	its like, apt, dpkg, dnf, yum, rpm, and the tools for users and groups. Clients
-	of daemons, such as hostnamectl, journalctl, busctl, nmcli, docker and
-	redis-cli, are described in part. See policies/tools.yaml in the source. The
-	lists of a tool hold globs:
+	Describes more tools, or replaces a built-in description. The built-in ones cover
+	nft, the iptables family, ipset, ip, ufw, firewall-cmd, csf, systemctl, service,
+	shutdown and similar commands, apt, dpkg, dnf, yum, rpm, and the tools for users
+	and groups. Clients of daemons, such as hostnamectl, journalctl, busctl, nmcli,
+	docker and redis-cli, are described in part. See policies/tools.yaml in the source.
 
-	- *programs*: its names.
-	- *values*: options that take the next word as their value.
-	- *changes*: options and verbs that always change something.
-	- *rehearsals*: otherwise, options and verbs with which it changes nothing.
-	- *reads*: otherwise, the verbs and options that only read. "" is no verb,
-	  and a space at the end means that no word follows.
-	- *forbidden*: for a tool that is described only in part. *deny_tools* then
-	  forbids just these verbs and options, and what is in neither these nor
-	  *reads* may not talk to a daemon.
-	- *abbreviations*: words and options that may be cut short, in the order in
-	  which the tool tries them. "link set" holds for the word after link.
-	- *options_first*: true if its options end at its first word.
-	- *network*: true if all that it changes lies in its network namespace. With
-	  *deny_changes*, it may then be used in one that the run made.
-	- *whole_options*: true if -ab is one option, and not two.
-	- *script*: true if its words are joined, and split into commands at ; and
-	  newline.
+	Each tool is a map with these keys. Its lists hold globs.
 
-	An option may be listed with its value, as "-o=debug", or with the words that
-	must go with it, as "--dry-run reboot".
+	- *programs*: the tool's names.
+	- *values*: the options that take the next word as their value.
+	- *changes*: the options and verbs that always change something.
+	- *rehearsals*: the options and verbs that make it change nothing, unless one from
+	  *changes* is there too.
+	- *reads*: the verbs and options that only read, with the same exception. ""
+	  stands for no verb. A space at the end means that no word may follow.
+	- *forbidden*: use this to describe a tool in part. *deny_tools* then forbids only
+	  these verbs and options. A use that is in neither this list nor *reads* may run,
+	  but may not talk to a daemon.
+	- *abbreviations*: the words and options that the tool accepts in shortened form,
+	  in the order in which it tries them. "link set" applies to the word after link.
+	- *options_first*: true if the tool reads no option after its first word.
+	- *network*: true if everything that it changes lies in its network namespace.
+	  Under *deny_changes*, it may then be used freely in a namespace that the run made.
+	- *whole_options*: true if -ab is one option, and not -a and -b.
+	- *script*: true if the tool joins its words, and splits them into commands at ;
+	  and at newlines.
+
+	You may list an option with its value, as in "-o=debug", or with the words that
+	must come with it, as in "--dry-run reboot".
 
 *runners*
-	Describes more interpreters. Each has *programs*, *values*, and *inline*: the
-	options, such as -c, with which it runs no file. *multicall* is true for one
-	like busybox, which is a runner only when it is called by its own name.
+	Describes more interpreters, so that the gate can find the script that one runs.
+	Each has *programs* and *values*, as a tool does. *inline* lists the options, such
+	as -c, with which it runs no file. Set *multicall* to true for a program like
+	busybox, which runs another only when it is called by its own name.
 
 # WRITES
 
 *deny_writes*
-	If true, no file may be made, written, removed, moved, linked or altered. An
-	attempt that fails counts, unless the name was taken already. So does a write
-	through a descriptor that the command inherited, other than 0 to 2.
+	If true, the run may not make, write, remove, move, link or alter any file. An
+	attempt that fails counts too, since it could work on another machine, unless it
+	failed because the name was already taken. A write through an inherited descriptor
+	counts, except for descriptors 0 to 2.
 
-	These stay allowed:
+	The run may still do the following:
 
-	- Writing to /dev/null, /dev/zero, /dev/full, a terminal and the standard streams,
-	  and opening /dev/net/tun and /dev/mapper/control, whose ioctls are judged.
-	- Files that the run makes in $TMPDIR, /tmp, /var/tmp or /dev/shm, and removes again,
-	  and likewise SQLite's -wal and -shm files. Java's /tmp/hsperfdata\_USER may stay.
-	- The locks, caches and logs of apt, dpkg, ufw and iptables, as those only read.
-	- The folders in /proc of the run's own processes, the settings of its own
-	  namespaces, and a tmpfs that it mounted in one.
-	- Opening a regular file for writing, if the file is the same at the end. This
-	  needs a local file system. *block* refuses the open, and a log cannot pass it.
+	- Write to /dev/null, /dev/zero, /dev/full, a terminal and the standard streams.
+	- Open /dev/net/tun and /dev/mapper/control. *deny_changes* judges their ioctls.
+	- Make files in $TMPDIR, /tmp, /var/tmp or /dev/shm, if it removes them again. The
+	  same goes for SQLite's -wal and -shm files. Java's /tmp/hsperfdata\_USER may stay.
+	- Update the locks, caches and logs of apt, dpkg, ufw and iptables, while those
+	  tools only read.
+	- Write to its own processes' folders in /proc, to the settings of its own
+	  namespaces, and to a tmpfs that it mounted in one of those.
+	- Open a regular file for writing, if the file is unchanged at the end. The gate
+	  can tell that only on a local file system, and never from a log. *block* refuses
+	  such an open.
 
-	A device counts wherever its node lies. A writable shared mapping is inconclusive
-	if its file is on tmpfs or overlayfs, or if it is from before an attach. So is
-	asynchronous I/O while the command has inherited a file for writing.
+	Opening a device for writing counts wherever its node lies, even in /tmp.
+
+	Some writes need no system call that the gate can read, and make the rule
+	inconclusive. One is a writable shared mapping, if its file is on tmpfs or
+	overlayfs, or if it was mapped before the gate attached. The other is asynchronous
+	I/O by a command that inherited a file open for writing.
 
 *allow_writes*
-	More files, folders and globs that may be changed.
+	Files, folders and globs that the run may change after all.
 
 # OTHER CHANGES
 
 *deny_changes*
-	If true, a call passes only if the gate knows that it changes nothing, or only
-	the processes and namespaces that the run made itself. It knows each call, and
-	ioctl, setsockopt, prctl and netlink messages by their arguments; see
-	policies/effects.yaml in the source. What it does not know is inconclusive.
+	If true, a call passes only if the gate knows that it changes nothing, or changes
+	only processes and namespaces that the run made itself. The gate has a table of
+	what each call does. For ioctl, setsockopt, prctl and netlink messages, the table
+	goes by the arguments. Anything that it lacks is inconclusive. See
+	policies/effects.yaml in the source.
 
-	These fail, even as attempts: a signal other than 0 to another process, or a change
-	to its limits or priority, or tracing it; a change to the network, the mounts or the
-	host name outside the run's own namespaces; a mount that propagates out of them, a
-	remount, or a device that is mounted for writing; a change to the clock, a device
-	or another session's terminal;
-	and a System V object, message queue or key that is altered, removed or left behind.
+	The following fail the rule, even if the attempt does not succeed:
 
-	Talk with a local daemon is inconclusive, since the daemon may change anything. So
-	are a broadcast, and a message from outside the run on a UNIX socket, which may carry a descriptor.
-	Look-ups of names and users pass, and so do the system log, a described tool in a
-	form that only reads, and sockets that the run itself listens on. Connections to
-	other machines pass, and are listed. A command that *allow_exec* names is not judged.
+	- Sending a signal other than 0 to a process outside the run, changing its limits
+	  or priority, or tracing it.
+	- Changing the network, the mounts or the host name outside the run's own
+	  namespaces.
+	- A mount that propagates out of those namespaces, a remount, or mounting a device
+	  for writing.
+	- Changing the clock, a device, or another session's terminal.
+	- Altering or removing a System V object, a message queue or a key. Leaving a new
+	  one behind fails too.
+
+	Talking to a local daemon is inconclusive, because the daemon may change anything.
+	So is sending a broadcast. So is receiving a message on a UNIX socket from outside
+	the run, because it may carry a descriptor.
+
+	The run may look up host names and users, write to the system log, use a described
+	tool in a form that only reads, and connect to sockets that it listens on itself.
+	It may also connect to other machines, and the report lists those. This rule does
+	not judge a command that *allow_exec* names.
 
 *allow_changes*
-	Calls or families that may change the machine. Words after a call narrow it to
-	the arguments that a finding names, and may be globs: "kill", "@mount",
-	"ioctl SIOCSIFMTU", "netlink route RTM_\*ADDR".
+	Calls or families that may change the machine. To allow only some uses of a call,
+	add the arguments that the finding names. Those may be globs. Examples are "kill",
+	"@mount", "ioctl SIOCSIFMTU" and "netlink route RTM_\*ADDR".
 
 *allow_sockets*
-	Local daemons that the run may talk to. Each is a path, @ and an abstract name,
-	or HOST:PORT, and may be a glob. The host localhost is any loopback address.
+	Local daemons that the run may talk to. Write each as a path, as @ and an abstract
+	name, or as HOST:PORT. Each may be a glob. The host localhost stands for any
+	loopback address.
 
 # STATE
 
-Each is read before and after the run, so it also sees what another process did
-meanwhile. A probe that cannot run is inconclusive, as every one is for a log.
+The *unchanged* rules read some state before and after the run, and compare the two.
+They therefore also see what other processes did meanwhile. If the gate cannot read the
+state, the rule is inconclusive. That is always so for a log.
 
 *unchanged*
-	Files, globs, and folders with all that is in them, compared by inode, mode,
-	owner, size and ctime, so a change that was undone still shows. One that is
-	absent must stay so. Links are followed, except those within a device's folder
-	in /sys, such as subsystem and driver, unless one is named.
+	Files, folders and globs that must stay the same. A folder includes everything in
+	it, and a path that does not exist must not appear. Files are compared by inode,
+	mode, owner, size and ctime, so a change shows even if it was undone.
 
-	The kernel's own files, as in /proc, /sys and cgroups, are compared by mode,
-	owner and contents. Known counters and clocks are passed over unless they are
-	named, and so are files that a read would drain. A file that nobody can read
-	is judged by its mode and owner; one that only the gate's user cannot read is
-	inconclusive. Files of debugfs must be named one by one.
+	Links are followed. The exception is a link inside a device's folder in /sys, such
+	as subsystem or driver, which is followed only if you name it.
+
+	The kernel's own files, as in /proc, /sys and cgroups, are compared by mode, owner
+	and contents. Known counters and clocks are skipped unless you name them. Files
+	that a read would drain are skipped too, and naming one is inconclusive. A file
+	that nobody can read is compared by its mode and owner. One that only the gate's
+	user cannot read is inconclusive. Files in debugfs must be named one by one,
+	because reading one may change it.
 
 *unchanged_units*
-	systemd units, by their state and invocation in *systemctl show*. One that is
-	absent must stay so.
+	systemd units that must stay the same, by the state and invocation that
+	*systemctl show* gives. A unit that does not exist must not appear.
 
 *unchanged_optional_units*
-	The same as *unchanged_units*, but skipped on a machine that has no systemctl,
-	or where systemd is not running.
+	The same as *unchanged_units*, but skipped on a machine that has no systemctl, or
+	where systemd is not running.
 
 *unchanged_nftables*
-	If true, the generation of nftables, which every change raises and no packet
-	does. It is skipped if neither the gate nor the command may change nftables.
+	If true, the generation number of nftables must stay the same. Every change to the
+	ruleset raises that number, and traffic does not. The rule is skipped if neither
+	the gate nor the command has the privilege to change nftables.
 
 *source*
-	Each has *files* (paths, folders or globs), *patterns* that no line may match,
-	and *except*, patterns for lines to pass over. They are PCRE. A line that ends
-	in a backslash goes on in the next. Within a folder, .git and its like are left
-	out, and so are hidden files that are not text. Any other file that is not text,
-	or is over 16 MiB, is inconclusive, and so is an entry of *files* that matches
-	none.
+	Searches source files for forbidden text, which finds it even in code that the run
+	did not reach. Each entry has three keys. *files* lists paths, folders or globs.
+	*patterns* lists regular expressions (PCRE) that no line may match. *except* lists
+	regular expressions for lines to skip. A line that ends in a backslash is joined
+	with the next.
+
+	Inside a folder, the gate skips .git and similar folders, and hidden files that are
+	not text. The rule is inconclusive if any other file is not text or is over 16 MiB,
+	or if an entry of *files* matches nothing.
 
 # THE RUN
 
 *expect_exit*, *pass_exit*, *block*, *timeout*
-	As the options of those names in *trapline*(1).
+	These do the same as the options of those names in *trapline*(1).
 
 # PRESETS
 
 *dry-run*
-	Sets *deny_tools*, *deny_writes*, *deny_changes* and *unchanged_nftables*, and
-	denies @clock, @module, @reboot and @swap.
+	For a command that must change nothing. It sets *deny_tools*, *deny_writes*,
+	*deny_changes* and *unchanged_nftables*, and denies @clock, @module, @reboot and
+	@swap.
 
 # EXPORTS
 
-*trapline export* writes the rules on calls, socket families, ioctls and clone flags
-as a seccomp filter. It says on stderr what it added, and what it had to leave out.
+*trapline export* turns the rules on calls, socket families, ioctls and clone flags into
+a seccomp filter. It says on stderr what it added, and what it had to leave out.
 
-A forbidden call fails with EPERM, and a forbidden family with EAFNOSUPPORT. These
-fail with ENOSYS instead, so that programs fall back to an older call:
+Under the filter, a forbidden call fails with EPERM, and a forbidden socket family with
+EAFNOSUPPORT. The following fail with ENOSYS instead, so that programs fall back to an
+older call:
 
-- A forbidden call that is newer than Linux 3.2, or has an older sibling that the
-  allowlist has.
+- A forbidden call that is newer than Linux 3.2, or that has an older sibling on the
+  allowlist.
 - A call that trapline does not know, even if the policy has only denials.
-- clone3 and openat2, if a rule is on their flags, which a filter cannot read.
-- io_uring, if it could do what is denied, unless *allow* or *deny_except* has it.
+- clone3 and openat2, if a rule depends on their flags. A filter cannot read those.
+- io_uring, if it could do something that is denied, unless *allow* or *deny_except*
+  lists it.
 
 A program may always exit, and return from a signal handler.
 
 *oci*
-	The seccomp profile of crun, runc and the engines that use them. It also allows
-	what those two call before they start the program, with or without
-	noNewPrivileges. A denial of such a call stands, and *export* says what it costs.
-	With a rule on socket families, no 32-bit program runs.
+	A seccomp profile for crun, runc and the container engines that use them. It also
+	allows the calls that those two make before they start the program, with or without
+	noNewPrivileges. If the policy denies one of those calls, the denial stays, and
+	*export* warns that the container may not start. If the policy has a rule on socket
+	families, no 32-bit program can run.
 
 *systemd*
-	A drop-in that replaces the unit's SystemCallFilter=, and if there are such
-	rules, its RestrictAddressFamilies= and RestrictNamespaces=. systemd always adds
-	its @default group, less the calls that are denied. Every call that is only
-	missing from the allowlist gets ENOSYS. With no allowlist, so do the calls that
-	are newer than Linux 5.17. There is no setting for ioctls, for other clone flags,
-	or for a sibling that is covered by its arguments. With a rule on socket
-	families, no 32-bit program runs.
+	A drop-in that replaces the unit's SystemCallFilter=. If the policy has rules for
+	them, it also replaces RestrictAddressFamilies= and RestrictNamespaces=. systemd
+	always allows its own @default group as well, except for the calls that are denied.
+
+	A call that is merely missing from the allowlist fails with ENOSYS. If there is no
+	allowlist, so does every call that is newer than Linux 5.17. systemd has no setting
+	for ioctls, for other clone flags, or for a sibling that is covered only with certain
+	arguments, so those rules are left out. If the policy has a rule on socket families,
+	no 32-bit program can run.
 
 *bpf*
-	A compiled filter, such as *bwrap --seccomp* takes. With a rule on socket
-	families, i386's socketcall makes no socket.
+	A compiled filter, such as *bwrap --seccomp* takes. If the policy has a rule on
+	socket families, a 32-bit program cannot make a socket through socketcall.
 
 # SEE ALSO
 
