@@ -13,6 +13,12 @@
 static const char *const logs[] = { "f.log",   "f-stderr.log", "f-y.log",         "f-xx.log",
 				    "f-i.log", "C.log",        "exec-thread.log", "c.txt" };
 
+/* `make test` has time for only a share of the rounds. */
+static int thinning(void)
+{
+	return *(g_getenv("QUICK_TESTS") ?: "") ? 5 : 1;
+}
+
 static char *read_sample(const char *folder, const char *name)
 {
 	char *text = NULL;
@@ -50,11 +56,12 @@ static void test_cut_log(const void *name)
 {
 	g_autofree char *text = read_sample("strace", name);
 	g_autoptr(Policy) policy = policy_new();
+	size_t step = 7 * (size_t)thinning();
 	uint64_t whole = 0;
 
 	for (size_t size = strlen(text) + 1; size--;) {
 		g_autoptr(Session) session = NULL;
-		g_autoptr(Verdict) verdict = size % 7 && text[size] && text[size - 1] != '\n'
+		g_autoptr(Verdict) verdict = size % step && text[size] && text[size - 1] != '\n'
 						     ? NULL
 						     : judge_log(policy, text, size, &session);
 
@@ -94,7 +101,7 @@ static void test_mangled_log(const void *name)
 
 	g_assert_true(policy_add_preset(policy, "dry-run", NULL));
 	g_assert_true(policy_deny_exec(policy, "workload child", NULL));
-	for (int i = 0; i < 300; i++) {
+	for (int i = 0; i < 300 / thinning(); i++) {
 		g_autoptr(GString) log = mangle(&rng, text), out = g_string_new(NULL);
 		g_autoptr(Session) session = NULL;
 		g_autoptr(Verdict) verdict = judge_log(policy, log->str, log->len, &session);
@@ -125,7 +132,7 @@ static void test_mangled_arguments(void)
 	struct sink sink = { .notice = check_event, .data = &events };
 
 	memset(sink.wants, WANT_EVERY, sizeof(sink.wants));
-	for (int i = 0; i < 1000; i++) {
+	for (int i = 0; i < 1000 / thinning(); i++) {
 		g_autoptr(GString) log = mangle(&rng, text);
 		g_autoptr(Trace) trace = trace_new();
 		g_autoptr(GError) err = NULL;
@@ -156,7 +163,7 @@ static void test_mangled_policy(void)
 
 	g_autoptr(Needs) needs = needs_take(verdict);
 	const struct recording recording = { session, needs, .path = path };
-	for (int i = 0; i < 1000; i++) {
+	for (int i = 0; i < 1000 / thinning(); i++) {
 		g_autoptr(GString) mangled = mangle(&rng, text);
 		g_autoptr(Policy) policy = policy_new();
 		g_autoptr(GError) err = NULL;

@@ -183,7 +183,5 @@ const char *callset_sibling(const struct callset *set, const char *call)
 
 bool callset_is_carrier(const char *call)
 {
-	int number = abi_find(ABI_COMPAT, call);
-
-	return number == I386_SOCKETCALL || number == I386_IPC;
+	return g_str_equal(call, "socketcall") || g_str_equal(call, "ipc");
 }

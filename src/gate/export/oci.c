@@ -2,6 +2,7 @@
  * The seccomp profile of an OCI runtime. It always lists what is allowed, since a runtime passes
  * over a name that its libseccomp does not know, and a denied call would then get through.
  */
+#include "arch/arch.h"
 #include "base/failure.h"
 #include "base/order.h"
 #include "gate/export/export.h"
@@ -176,19 +177,22 @@ static bool add_rules(const struct profile *profile, json_t *rules, GError **err
 bool oci_write(struct profile *profile, GString *out, GError **err)
 {
 	json_auto_t *rules = json_array();
-	json_auto_t *entries =
-		json_pack("[sss]", "SCMP_ARCH_X86_64", "SCMP_ARCH_X86", "SCMP_ARCH_X32");
+	json_auto_t *entries = json_array();
 
 	if (!profile_check_for_launcher(profile, err))
 		return false;
 	add_runtimes(profile);
 	if (!add_rules(profile, rules, err))
 		return false;
+	for (int abi = 0; abi < ABI_COUNT; abi++)
+		json_array_append_new(entries, json_string(arch_info.abis[abi].oci_name));
 	/* libseccomp would apply the rule to socketcall too, without its comparison. */
 	if (values_can_fail(&profile->policy->values[VALUE_FAMILY])) {
-		json_array_remove(entries, 1);
-		profile_note(profile, "left out SCMP_ARCH_X86, so no 32-bit program runs: a filter "
-				      "cannot read the family of a socket in its socketcall");
+		json_array_remove(entries, ABI_COMPAT);
+		profile_note(profile,
+			     "left out %s, so no 32-bit program runs: a filter cannot read the "
+			     "family of a socket in its socketcall",
+			     arch_info.abis[ABI_COMPAT].oci_name);
 	}
 
 	json_auto_t *whole =

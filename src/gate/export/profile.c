@@ -7,9 +7,7 @@
 
 #include <errno.h>
 
-/* glibc runs on Linux 3.2, so it and most programs can do without any later call. */
-#define LAST_OF_LINUX_3_2 311
-#define FIRST_I386_TIME64 403
+#define FIRST_TIME64 403 /* on every 32-bit ABI */
 
 static const char *const to_end[] = { "exit", "exit_group", "rt_sigreturn", "sigreturn", NULL };
 static const char *const io_uring[] = { "io_uring_setup", "io_uring_enter", "io_uring_register",
@@ -146,12 +144,13 @@ bool profile_check_for_launcher(const struct profile *profile, GError **err)
 		    "that extends it with `deny_except: [execve]`");
 }
 
+/* glibc runs on Linux 3.2, so it and most programs can do without any later call. */
 static bool is_newer(const char *call)
 {
 	int number = abi_find(ABI_NATIVE, call);
 
-	return number < 0 ? abi_find(ABI_COMPAT, call) >= FIRST_I386_TIME64
-			  : number > LAST_OF_LINUX_3_2;
+	return number < 0 ? abi_find(ABI_COMPAT, call) >= FIRST_TIME64
+			  : number > (int)arch_info.last_call_of_linux_3_2;
 }
 
 /* Such as pipe2, where the allowlist has only pipe. */

@@ -16,7 +16,6 @@
 
 /* libseccomp 2.5.4 knows the calls of Linux 5.17. Later ones also fill the gap in the numbers. */
 #define LAST_OF_LINUX_5_17 450
-#define FIRST_OF_GAP 335
 #define LAST_OF_GAP 423
 
 /* Under the filter, systemd tells the manager that the program is about to start. */
@@ -57,7 +56,8 @@ static bool is_established(const char *call)
 {
 	int number = abi_find(ABI_NATIVE, call);
 
-	return number < FIRST_OF_GAP || (number > LAST_OF_GAP && number <= LAST_OF_LINUX_5_17);
+	return number < (int)arch_info.first_recent_call ||
+	       (number > LAST_OF_GAP && number <= LAST_OF_LINUX_5_17);
 }
 
 static void append_calls(const struct profile *profile, GString *out)

@@ -26,7 +26,7 @@ struct strace_calls {
 	struct {
 		const char *path;
 		size_t line;
-		bool any, launched, detached, i386;
+		bool any, launched, detached, compat;
 		bool own;    /* it has pids as -o writes them, so no program's output is in it */
 		bool broken; /* the last line was broken off by other output, and goes on */
 		int broken_pid, lowest_pid;
@@ -53,7 +53,7 @@ static void abandon(void *data, struct task *task)
 		return;
 	strace_split_call(task->text->str, &call);
 	call.result = NULL;
-	follower_complete(calls->follower, task, task->call, &call, calls->file.i386);
+	follower_complete(calls->follower, task, task->call, &call, calls->file.compat);
 	release_text(calls, task);
 }
 
@@ -100,7 +100,7 @@ static void go_on(struct strace_calls *calls, struct task *task, struct call_kin
 	if (!marked &&
 	    (calls->file.own ? strace_split_call(task->text ? task->text->str : part, &call)
 			     : split_leniently(task->text ? task->text->str : part, part, &call))) {
-		follower_complete(calls->follower, task, kind, &call, calls->file.i386);
+		follower_complete(calls->follower, task, kind, &call, calls->file.compat);
 		if (task->text)
 			release_text(calls, task);
 		return;
@@ -143,7 +143,7 @@ static void begin_call(struct strace_calls *calls, const struct process *told, c
 		       char *rest)
 {
 	char spare[ABI_NAME_SIZE];
-	const char *name = strace_settle_name(logged, calls->file.i386, spare);
+	const char *name = strace_settle_name(logged, calls->file.compat, spare);
 	struct task *task = find_task(calls, told, true);
 	struct call_kind *kind = follower_add(calls->follower, name);
 
@@ -225,7 +225,7 @@ static bool cut_notice(struct strace_calls *calls, char *line)
 	calls->file.attached +=
 		g_str_has_suffix(notice, " attached") + 2 * g_str_has_suffix(notice, " threads");
 	if (strstr(notice, " runs in "))
-		calls->file.i386 = strstr(notice, "32 bit");
+		calls->file.compat = strstr(notice, "32 bit");
 	/* It is named by the path that it was run by. */
 	*(*line == '/' && !memchr(line, ' ', notice - line) ? line : notice) = '\0';
 	return true;
@@ -301,7 +301,7 @@ static bool read_record(struct strace_calls *calls, char *line)
 	} else if ((rest = after(body, "--- SIGCHLD ")) && *rest == '{') {
 		read_child_signal(calls, &told, rest);
 	} else if ((rest = after(body, "[ Process "))) {
-		calls->file.i386 = strstr(rest, "32 bit");
+		calls->file.compat = strstr(rest, "32 bit");
 	} else {
 		/* A signal, or a call of a thread that was killed before strace could read it. */
 		return g_str_has_prefix(body, "--- SIG") || g_str_has_prefix(body, "--- stopped") ||

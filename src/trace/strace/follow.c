@@ -367,7 +367,7 @@ static void rename_task(struct task *task, const struct strace_call *exec)
 }
 
 void follower_complete(struct follower *follower, struct task *task, struct call_kind *kind,
-		       const struct strace_call *call, bool i386)
+		       const struct strace_call *call, bool compat)
 {
 	struct context *context = &task->context;
 	struct finished_call finished = {
@@ -379,7 +379,7 @@ void follower_complete(struct follower *follower, struct task *task, struct call
 
 	follower_end_stack(follower);
 	kind->count->failed += finished.error != 0;
-	if (!i386 && follower->sink->witness.see)
+	if (!compat && follower->sink->witness.see)
 		strace_tell(&follower->sink->witness, finished.name, task->process.pid, call);
 	if (follower->any_events && !context->cwd_is_real && kind->shape->fd[0] == 1)
 		learn_cwd(context, call->arguments[0]);

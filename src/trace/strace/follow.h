@@ -32,9 +32,9 @@ struct call_kind *follower_add(struct follower *follower, const char *name);
 void follower_begin(struct follower *follower, struct task *task, struct call_kind *kind,
 		    const char *text);
 
-/* @call's result is NULL if it never returned. The sink's witness is told unless it is @i386's. */
+/* @call's result is NULL if it never returned. A 32-bit call is kept from the witness. */
 void follower_complete(struct follower *follower, struct task *task, struct call_kind *kind,
-		       const struct strace_call *call, bool i386);
+		       const struct strace_call *call, bool compat);
 
 /* The log says that @task has ended, with a status as wait() gives it. */
 void follower_end(struct follower *follower, struct task *task, int wait_status);

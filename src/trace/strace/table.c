@@ -15,7 +15,7 @@
 #define LAST_OF_5_6 438      /* which added -U, and the time per call in the total */
 #define LAST_OF_7_1 G_MAXINT /* which added the wall- columns, and rows for calls with no name */
 #define FIRST_SHARED 424     /* from here on, a call has one number on every entry */
-#define FIRST_TIME64 403     /* of i386's own, which came with the first of those */
+#define FIRST_TIME64 403     /* of the 32-bit ABI's own, which came with the first of those */
 
 static const char *const headings[] = { "time",       "seconds",  "usecs/call", "shortest",
 					"longest",    "calls",    "errors",     "syscall",

@@ -262,11 +262,11 @@ char *strace_read_fd_path(struct span descriptor)
 	return g_string_free(path, false);
 }
 
-const char *strace_settle_name(const char *name, bool i386, char *spare)
+const char *strace_settle_name(const char *name, bool compat, char *spare)
 {
 	uint32_t number;
 
 	if (!abi_read_number(name, &number))
 		return name;
-	return abi_spell(slot_of(i386, number, ABI_CARRIED), number, spare);
+	return abi_spell(slot_of(compat, number, ABI_CARRIED), number, spare);
 }

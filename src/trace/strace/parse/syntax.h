@@ -55,4 +55,4 @@ void strace_unescape(struct span text, char *buffer, size_t size);
 char *strace_read_fd_path(struct span descriptor);
 
 /* Spells a logged name as the live tracers do: strace may have known only its number. */
-const char *strace_settle_name(const char *name, bool i386, char *spare);
+const char *strace_settle_name(const char *name, bool compat, char *spare);
