@@ -1,7 +1,6 @@
 #include "focus/calls.h"
 
 #include "arch/arch.h"
-#include "focus/focus.h"
 
 #include <string.h>
 
@@ -9,7 +8,7 @@
 
 /* Where a relocation leads, if not to a location. */
 #define TO_NOWHERE G_MAXUINT32
-#define TO_PROBE (G_MAXUINT32 - 1)
+#define TO_KCOV_HOOK (G_MAXUINT32 - 1)
 
 struct call {
 	struct code_function *caller, *callee;
@@ -18,7 +17,7 @@ struct call {
 struct graph {
 	struct code *code;
 	GArray *calls;
-	uint32_t probe;        /* its location in the kernel */
+	uint32_t kcov_hook;    /* the location of the function that KCOV's points call */
 	uint32_t origin;       /* the low half of the address of location 0 */
 	GHashTable *by_name;   /* for modules: a function's name to its location */
 	GHashTable *relocated; /* the location of an instruction's end to that of its target */
@@ -43,7 +42,7 @@ static void read_function(struct graph *graph, struct code_function *function, c
 		    g_hash_table_lookup_extended(graph->relocated, GUINT_TO_POINTER(end), NULL,
 						 &value))
 			target = GPOINTER_TO_UINT(value);
-		if (target == TO_PROBE || target == graph->probe) {
+		if (target == TO_KCOV_HOOK || target == graph->kcov_hook) {
 			function->points += step.flow == FLOW_CALL;
 		} else if (target - function->location >= function->size) {
 			struct call call = { function, code_at(graph->code, target) };
@@ -94,8 +93,8 @@ static uint32_t target_of(const struct graph *graph, const struct code_binary *b
 
 	if (!object_symbol(binary->object, ELF64_R_SYM(entry->r_info), &symbol))
 		return TO_NOWHERE;
-	if (g_str_equal(symbol.name, OBJECT_KCOV_PROBE))
-		return TO_PROBE;
+	if (g_str_equal(symbol.name, OBJECT_KCOV_HOOK))
+		return TO_KCOV_HOOK;
 	if (symbol.section == SHN_UNDEF)
 		return g_hash_table_lookup_extended(graph->by_name, symbol.name, NULL, &location)
 			       ? GPOINTER_TO_UINT(location)
@@ -152,8 +151,8 @@ static void spread(const GArray *calls)
 	}
 }
 
-/* KCOV_INSTRUMENT := n and noinstr leave code without probes. */
-static void check_probes(struct code *code)
+/* KCOV_INSTRUMENT := n and noinstr leave code without points. */
+static void check_points(struct code *code)
 {
 	for (size_t i = 0; i < code->function_count; i++)
 		if (code->functions[i].weight && code->functions[i].points)
@@ -163,20 +162,20 @@ static void check_probes(struct code *code)
 		  "see it");
 }
 
-void calls_measure(struct code *code)
+void calls_measure(struct code *code, unsigned farthest)
 {
 	g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) relocated = g_hash_table_new(NULL, NULL);
-	struct graph graph = { code, calls, TO_PROBE, 0, by_name, relocated };
+	struct graph graph = { code, calls, TO_KCOV_HOOK, 0, by_name, relocated };
 	bool is_in_kernel = false;
 
 	/* Backwards, so that of two functions with one name the kernel's is found. */
 	for (size_t i = textmap_function_count(code->map); i--;) {
 		struct textmap_function function = textmap_function_by_index(code->map, i);
 
-		if (g_str_equal(function.name, OBJECT_KCOV_PROBE))
-			graph.probe = function.location;
+		if (g_str_equal(function.name, OBJECT_KCOV_HOOK))
+			graph.kcov_hook = function.location;
 		if (code->binary_count > 1)
 			g_hash_table_insert(by_name, (char *)function.name,
 					    GUINT_TO_POINTER(function.location));
@@ -184,7 +183,7 @@ void calls_measure(struct code *code)
 	for (size_t i = 0; i < code->function_count; i++) {
 		struct code_function *function = &code->functions[i];
 
-		function->distance = function->weight ? 0 : FOCUS_FARTHEST + 1;
+		function->distance = function->weight ? 0 : farthest + 1;
 		is_in_kernel |= function->weight && !function->module;
 	}
 	/* The kernel calls a module only through pointers. */
@@ -196,6 +195,6 @@ void calls_measure(struct code *code)
 				&graph, &code->binaries[i],
 				&g_array_index(code->binaries[i].sections, struct code_section, j));
 	spread(calls);
-	if (graph.probe != TO_PROBE)
-		check_probes(code);
+	if (graph.kcov_hook != TO_KCOV_HOOK)
+		check_points(code);
 }

@@ -61,9 +61,9 @@ static void add_function(struct code *code, GHashTable *by_name,
 					    .module = from->module,
 					    .location = from->location,
 					    .size = from->size,
-					    .namesake = first ? first->namesake : function };
+					    .same_name = first ? first->same_name : function };
 	if (first)
-		first->namesake = function;
+		first->same_name = function;
 	else
 		g_hash_table_insert(by_name, name, function);
 }
@@ -183,6 +183,6 @@ void code_choose(struct code_function *function, const struct code_binary *binar
 		if (part->weight < weight && part->module == function->module &&
 		    (!binary || unit_of(binary, part) == unit_of(binary, function)))
 			part->weight = weight;
-		part = part->namesake;
+		part = part->same_name;
 	} while (part != function);
 }

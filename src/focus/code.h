@@ -8,8 +8,8 @@ struct code_function {
 	const char *name; /* without the compiler's suffix; equal names are one pointer */
 	const char *module;
 	uint32_t location, size;
-	struct code_function *namesake; /* the next in a ring of all that have this name */
-	unsigned weight;                /* 0 outside the focus */
+	struct code_function *same_name; /* the next in a ring of all that have this name */
+	unsigned weight;                 /* 0 outside the focus */
 	unsigned points;
 	unsigned distance; /* over FOCUS_FARTHEST if there is none */
 };
@@ -58,8 +58,8 @@ struct code_function *code_at_address(const struct code *code, const struct code
 				      uint64_t address);
 
 /*
- * Raises the weight of @function and of its other parts. Those are its namesakes in its module or,
- * if @binary is given, in its compile unit there.
+ * Raises the weight of @function and of its other parts. Those have its name, and are in its module
+ * or, if @binary is given, in its compile unit there.
  */
 void code_choose(struct code_function *function, const struct code_binary *binary, unsigned weight);
 

@@ -1,4 +1,4 @@
-/* Where a hunk is in a source file, and which lines it concerns. */
+/* Finds where a hunk of a patch is in a source file, and which lines it changes. */
 #pragma once
 #include "focus/patch.h"
 

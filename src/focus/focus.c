@@ -156,7 +156,7 @@ bool focus_resolve(struct focus *focus, const struct kernel *kernel, const GPtrA
 	for (size_t i = 0; i < focus->options->len; i++)
 		if (!choose(code, &g_array_index(focus->options, struct option, i), err))
 			return false;
-	calls_measure(code);
+	calls_measure(code, FOCUS_FARTHEST);
 	for (size_t i = 0; i < code->function_count; i++)
 		if (code->functions[i].distance <= FOCUS_FARTHEST)
 			keep(focus, &code->functions[i]);

@@ -14,7 +14,7 @@ struct focus_part {
 	const char *function, *module; /* @module is NULL in the kernel itself */
 	uint32_t location, size;
 	unsigned weight;
-	unsigned points; /* KCOV's probes in it; 0 in a kernel without them */
+	unsigned points; /* KCOV's points in it; 0 in a kernel without them */
 };
 
 /* @options ends with NULL, and is not empty. Checks the syntax, and reads patches. */

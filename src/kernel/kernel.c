@@ -1,6 +1,5 @@
 #include "kernel/kernel.h"
 
-#include "base/autoclose.h"
 #include "base/failure.h"
 #include "kernel/files/cache.h"
 #include "kernel/files/config.h"
@@ -16,7 +15,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 bool kernel_is_build_folder(const char *path)
@@ -24,14 +22,15 @@ bool kernel_is_build_folder(const char *path)
 	return layout_is_build_folder(path);
 }
 
-static char *find_image(struct kernel *kernel, const char *path, kernel_teller *tell, GError **err)
+static char *find_image(struct kernel *kernel, const char *path, progress_printer *progress,
+			GError **err)
 {
 	bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
 
 	kernel->is_unpacked = is_folder ? !layout_is_build_folder(path) && packages_are_in(path)
 					: package_is(path);
 	if (kernel->is_unpacked)
-		return packages_unpack(path, tell, err);
+		return packages_unpack(path, progress, err);
 	return is_folder ? layout_find_image(path, err) : g_strdup(path);
 }
 
@@ -57,9 +56,11 @@ static bool read_image(struct kernel *kernel, const char *path, GError **err)
 	return true;
 }
 
-static bool open_companions(struct kernel *kernel, const char *vmlinux, kernel_teller *tell,
+static bool open_companions(struct kernel *kernel, const char *vmlinux, progress_printer *progress,
 			    GError **err)
 {
+	const struct vmlinux_build build = { kernel->image, kernel->digest, kernel->release,
+					     kernel->given };
 	g_auto(Layout) layout = layout_find(kernel->path, kernel->release);
 
 	kernel->modules = module_tree_new(layout.modules);
@@ -67,23 +68,23 @@ static bool open_companions(struct kernel *kernel, const char *vmlinux, kernel_t
 		return false;
 	if (vmlinux) {
 		kernel->vmlinux_path = g_canonicalize_filename(vmlinux, NULL);
-		return (kernel->vmlinux = vmlinux_open(vmlinux, kernel, tell, err));
+		return (kernel->vmlinux = vmlinux_open(vmlinux, &build, progress, err));
 	}
 	for (size_t i = 0; i < layout.vmlinuxes->len && !kernel->vmlinux; i++)
-		kernel->vmlinux = vmlinux_open(layout.vmlinuxes->pdata[i], kernel, NULL, NULL);
+		kernel->vmlinux = vmlinux_open(layout.vmlinuxes->pdata[i], &build, NULL, NULL);
 	return true;
 }
 
-struct kernel *kernel_open_with(const char *path, const char *vmlinux, kernel_teller *tell,
+struct kernel *kernel_open_with(const char *path, const char *vmlinux, progress_printer *progress,
 				GError **err)
 {
 	g_autoptr(Kernel) kernel = g_new0(struct kernel, 1);
 
 	cache_sweep();
 	kernel->given = g_canonicalize_filename(path, NULL);
-	g_autofree char *image = find_image(kernel, path, tell, err);
+	g_autofree char *image = find_image(kernel, path, progress, err);
 	return image && read_image(kernel, image, err) &&
-			       open_companions(kernel, vmlinux, tell, err)
+			       open_companions(kernel, vmlinux, progress, err)
 		       ? g_steal_pointer(&kernel)
 		       : NULL;
 }
@@ -134,8 +135,7 @@ struct object *kernel_elf(const struct kernel *kernel, GError **err)
 	if (kernel->vmlinux)
 		return object_new(object_bytes(kernel->vmlinux));
 
-	autoclose int fd = memfd_create("vmlinux", MFD_CLOEXEC);
-	struct object *elf = fd >= 0 && image_unpack(kernel->image, fd) ? object_map(fd) : NULL;
+	struct object *elf = image_elf(kernel->image);
 	if (!elf)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: cannot unpack the kernel in it; give its vmlinux with "

@@ -1,6 +1,7 @@
 /* A kernel to boot, and the files that belong to it. */
 #pragma once
 #include "kernel/elf/object.h"
+#include "kernel/files/cache.h"
 
 /* Nothing in it changes if the kernel is rebuilt, or the cache is cleaned. */
 struct kernel {
@@ -28,11 +29,8 @@ bool kernel_is_build_folder(const char *path);
  */
 struct kernel *kernel_open(const char *path, GError **err);
 
-/* Tells the user, before the minute that it takes to unpack a debug package. */
-typedef void kernel_teller(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* The same, with the file of --vmlinux, or NULL to look beside the image. @tell may be NULL. */
-struct kernel *kernel_open_with(const char *path, const char *vmlinux, kernel_teller *tell,
+/* The same, with the file of --vmlinux, or NULL to look beside the image. @progress may be NULL. */
+struct kernel *kernel_open_with(const char *path, const char *vmlinux, progress_printer *progress,
 				GError **err);
 
 /* A kernel that has only its vmlinux, release and paths: it gives source lines, and cannot boot. */

@@ -257,7 +257,7 @@ static void *lacks_image(const GPtrArray *packages, const char *path, GError **e
 }
 
 static bool unpack_all(const GPtrArray *packages, const char *path, const char *folder,
-		       kernel_teller *tell, GError **err)
+		       progress_printer *progress, GError **err)
 {
 	g_autoptr(CacheDraft) draft = cache_draft_new(err);
 
@@ -268,8 +268,8 @@ static bool unpack_all(const GPtrArray *packages, const char *path, const char *
 		const struct package *package = packages->pdata[i];
 		struct stat status;
 
-		if (tell && is_large(package->path, &status))
-			tell("unpacking %s into the cache, once", package->path);
+		if (progress && is_large(package->path, &status))
+			progress("unpacking %s into the cache, once", package->path);
 		if (!package_extract(package->path, root, err))
 			return false;
 	}
@@ -283,13 +283,13 @@ static bool unpack_all(const GPtrArray *packages, const char *path, const char *
 	return cache_draft_publish(draft, DRAFT, folder, err);
 }
 
-char *packages_unpack(const char *path, kernel_teller *tell, GError **err)
+char *packages_unpack(const char *path, progress_printer *progress, GError **err)
 {
 	g_autoptr(GPtrArray) packages = choose(path, err);
 	g_autofree char *folder = packages ? folder_for(packages, err) : NULL;
 	char *image = folder ? find_image(folder) : NULL;
 
-	if (image || !folder || !unpack_all(packages, path, folder, tell, err))
+	if (image || !folder || !unpack_all(packages, path, folder, progress, err))
 		return image;
 	return find_image(folder)
 		       ?: fail_null(err, FAILURE_CANNOT_RUN, "%s was removed as it was made",

@@ -6,7 +6,6 @@
 #include "base/folder.h"
 #include "base/order.h"
 #include "base/textfile.h"
-#include "kernel/files/cache.h"
 #include "kernel/files/image.h"
 #include "kernel/files/package.h"
 #include "kernel/files/unpack.h"
@@ -43,16 +42,16 @@ static const char *build_id(const struct object *elf)
 }
 
 /* The banner has the release, and then the build's number and time. */
-static bool has_banner(const struct object *vmlinux, const struct kernel *kernel)
+static bool has_banner(const struct object *vmlinux, const struct vmlinux_build *build)
 {
-	g_autofree char *version = image_version(kernel->image, NULL);
-	g_autofree char *start = g_strconcat(BANNER, kernel->release, " ", NULL);
-	const char *build = strchr(version, '#');
+	g_autofree char *version = image_version(build->image, NULL);
+	g_autofree char *start = g_strconcat(BANNER, build->release, " ", NULL);
+	const char *number = strchr(version, '#');
 	struct object_section section;
 
-	return build && object_find_section(vmlinux, ".rodata", &section) &&
+	return number && object_find_section(vmlinux, ".rodata", &section) &&
 	       memmem(section.data, section.size, start, strlen(start)) &&
-	       memmem(section.data, section.size, build, strlen(build));
+	       memmem(section.data, section.size, number, strlen(number));
 }
 
 static bool has_symbol(const struct object *vmlinux, const char *name)
@@ -86,17 +85,17 @@ static struct object *copy(int from, const char *path, int fd, GError **err)
 }
 
 /* Reproducible builds share their banner, so that serves only where there is no build id. */
-static bool check(const struct object *vmlinux, const char *path, const struct kernel *kernel,
+static bool check(const struct object *vmlinux, const char *path, const struct vmlinux_build *build,
 		  const struct object *booted, GError **err)
 {
 	const char *id = build_id(vmlinux), *booted_id = build_id(booted);
 
 	if (id && booted_id ? memcmp(id, booted_id, BUILD_ID_SIZE) != 0
-			    : !has_banner(vmlinux, kernel))
+			    : !has_banner(vmlinux, build))
 		return fail(err, FAILURE_INPUT,
 			    "%s is not of the same build as %s (Linux %s): their %s differ; give "
 			    "the vmlinux that the image was made from",
-			    path, kernel->given, kernel->release,
+			    path, build->given, build->release,
 			    id && booted_id ? "build ids" : "banners");
 	return true;
 }
@@ -128,13 +127,13 @@ static bool restore_sections(int fd, const struct object *vmlinux, const struct 
 	return true;
 }
 
-static struct object *copy_checked(int from, const char *path, int fd, const struct kernel *kernel,
-				   GError **err)
+static struct object *copy_checked(int from, const char *path, int fd,
+				   const struct vmlinux_build *build, GError **err)
 {
 	g_autoptr(Object) vmlinux = copy(from, path, fd, err);
-	g_autoptr(Object) booted = vmlinux ? kernel_elf(kernel, NULL) : NULL;
+	g_autoptr(Object) booted = vmlinux ? image_elf(build->image) : NULL;
 
-	if (!vmlinux || !check(vmlinux, path, kernel, booted, err))
+	if (!vmlinux || !check(vmlinux, path, build, booted, err))
 		return NULL;
 	struct object *whole = restore_sections(fd, vmlinux, booted) ? object_map(fd) : NULL;
 	return whole
@@ -182,18 +181,18 @@ static struct object *open_kept(const char *path)
 }
 
 /* DIGEST-STAMP, where the stamp changes with the file that it is a copy of. */
-static char *kept_path(const struct kernel *kernel, int from)
+static char *kept_path(const struct vmlinux_build *build, int from)
 {
 	struct stat status = { 0 };
 
 	fstat(from, &status);
 	g_autofree char *name =
-		g_strdup_printf(FOLDER "/%s-%lx-%lx-%lx.%lx", kernel->digest, status.st_ino,
+		g_strdup_printf(FOLDER "/%s-%lx-%lx-%lx.%lx", build->digest, status.st_ino,
 				status.st_size, status.st_mtime, status.st_mtim.tv_nsec);
 	return folder_in_cache(name);
 }
 
-static struct object *keep(int from, const char *path, const struct kernel *kernel,
+static struct object *keep(int from, const char *path, const struct vmlinux_build *build,
 			   const char *kept, GError **err)
 {
 	g_autoptr(CacheDraft) draft = cache_draft_new(err);
@@ -202,7 +201,7 @@ static struct object *keep(int from, const char *path, const struct kernel *kern
 		return NULL;
 	g_autofree char *inside = cache_draft_path(draft, FOLDER);
 	autoclose int fd = open(inside, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	struct object *vmlinux = copy_checked(from, path, fd, kernel, err);
+	struct object *vmlinux = copy_checked(from, path, fd, build, err);
 
 	if (vmlinux && cache_draft_publish(draft, FOLDER, kept, NULL)) {
 		g_autoptr(GPtrArray) all = list_kept();
@@ -213,19 +212,19 @@ static struct object *keep(int from, const char *path, const struct kernel *kern
 	return vmlinux;
 }
 
-struct object *vmlinux_open(const char *path, const struct kernel *kernel, kernel_teller *tell,
-			    GError **err)
+struct object *vmlinux_open(const char *path, const struct vmlinux_build *build,
+			    progress_printer *progress, GError **err)
 {
 	autoclose int from = unpack_open(path, err);
 	g_autoptr(GError) cause = NULL;
 
 	if (from < 0)
 		return NULL;
-	g_autofree char *kept = kept_path(kernel, from);
+	g_autofree char *kept = kept_path(build, from);
 	struct object *vmlinux = open_kept(kept);
-	if (!vmlinux && tell && package_is(path))
-		tell("unpacking the vmlinux of %s into the cache", path);
-	if (vmlinux || (vmlinux = keep(from, path, kernel, kept, &cause)))
+	if (!vmlinux && progress && package_is(path))
+		progress("unpacking the vmlinux of %s into the cache", path);
+	if (vmlinux || (vmlinux = keep(from, path, build, kept, &cause)))
 		return vmlinux;
 	if (cause->code == FAILURE_INPUT) {
 		g_propagate_error(err, g_steal_pointer(&cause));
@@ -233,7 +232,7 @@ struct object *vmlinux_open(const char *path, const struct kernel *kernel, kerne
 	}
 	/* The cache is full, or is not ours to write in. */
 	autoclose int memory = memfd_create("vmlinux", MFD_CLOEXEC);
-	return copy_checked(from, path, memory, kernel, err);
+	return copy_checked(from, path, memory, build, err);
 }
 
 static char *release_of(const struct object *vmlinux)

@@ -251,7 +251,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 	if (info->api > PLUGIN_LAST_API)
 		return -ENOTSUP;
 	if (!argc)
-		return 0; /* a trial load */
+		return 0; /* the host only tests whether QEMU loads it */
 	if (argc != 3 || info->most_cpus > MAX_CPUS)
 		return -EINVAL;
 	plugin.id = id;

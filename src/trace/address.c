@@ -36,7 +36,5 @@ uint16_t address_port(const struct address *address)
 	struct sockaddr_in start; /* IPv6 has its port in the same place */
 
 	memcpy(&start, &address->bytes, sizeof(start));
-	return address->size && (start.sin_family == AF_INET || start.sin_family == AF_INET6)
-		       ? ntohs(start.sin_port)
-		       : 0;
+	return address->size && address_family_is_ip(start.sin_family) ? ntohs(start.sin_port) : 0;
 }

@@ -11,6 +11,11 @@ struct address {
 	socklen_t size;
 };
 
+static inline bool address_family_is_ip(int family)
+{
+	return family == AF_INET || family == AF_INET6;
+}
+
 /* From as many of @size bytes as fit. */
 struct address address_of(const void *bytes, size_t size);
 

@@ -71,6 +71,14 @@ void event_set_shebang(struct event *event, const char *words, size_t size, cons
 	}
 }
 
+char *event_text(const struct event *event)
+{
+	size_t size = 0;
+	const char *text = event->data ? g_bytes_get_data(event->data, &size) : NULL;
+
+	return g_strndup(text ?: "", size);
+}
+
 struct stack *event_stack(const struct event *event)
 {
 	if (!event->stack && event->stopped)

@@ -110,6 +110,9 @@ void event_add_word(struct event *event, char *text, bool cut);
 /* From the new program's arguments, each ending in NUL, among which is the name @script. */
 void event_set_shebang(struct event *event, const char *words, size_t size, const char *script);
 
+/* The event's data as a string, or "". The caller frees it. */
+char *event_text(const struct event *event);
+
 /*
  * The caller's user stack, which the caller of this unrefs; or NULL. A live tracer has that of a
  * sample. ptrace takes that of most other events when it is asked, so ask only for a finding.

@@ -1,5 +1,6 @@
-/* The bounds of an event, and its kinds of descriptor and namespace. eBPF programs include this. */
+/* The bounds of an event, and its kinds of descriptor. eBPF programs include this too. */
 #pragma once
+#include "trace/process/namespace.h"
 
 #define EVENT_ARGUMENTS 6
 #define EVENT_MOST_DATA (16 << 10)
@@ -33,15 +34,3 @@ static inline enum descriptor_kind descriptor_kind_of(unsigned mode)
 		return DESCRIPTOR_OTHER;
 	}
 }
-
-/* Each is told by a number that no other has at the time, or by 0 if the source could not tell. */
-enum namespace_kind {
-	NAMESPACE_MOUNT,
-	NAMESPACE_NET,
-	NAMESPACE_UTS,
-	NAMESPACE_IPC,
-	NAMESPACE_USER,
-	NAMESPACE_PID,
-	NAMESPACE_CHILD_PID, /* 0 may also mean a new one, that has no process yet */
-	NAMESPACE_COUNT,
-};

@@ -8,6 +8,14 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+/* The first fields of a line of mountinfo. */
+enum {
+	MOUNT_DEVICE = 2,
+	MOUNT_ROOT,
+	MOUNT_POINT,
+	MOUNT_FIELDS
+};
+
 bool proc_is_ours(GError **err)
 {
 	g_autofree char *self = g_file_read_link("/proc/self", NULL);
@@ -20,7 +28,8 @@ bool proc_is_ours(GError **err)
 
 char *proc_text(int pid, const char *file)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, file);
+	g_autofree char *path = pid == PROC_SELF ? g_strconcat("/proc/self/", file, NULL)
+						 : g_strdup_printf("/proc/%d/%s", pid, file);
 	char *text = NULL;
 
 	g_file_get_contents(path, &text, NULL, NULL);
@@ -178,6 +187,38 @@ bool proc_has_io_uring(int pid, bool *polled)
 		any = true;
 	}
 	return any;
+}
+
+static void clear_mount(void *data)
+{
+	struct proc_mount *mount = data;
+
+	g_free(mount->device);
+	g_free(mount->root);
+	g_free(mount->point);
+}
+
+GArray *proc_mounts(int pid)
+{
+	g_autofree char *text = proc_text(pid, "mountinfo");
+
+	if (!text)
+		return NULL;
+
+	GArray *mounts = g_array_new(false, false, sizeof(struct proc_mount));
+	g_array_set_clear_func(mounts, clear_mount);
+	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+		g_auto(GStrv) fields = g_strsplit(line, " ", MOUNT_FIELDS + 1);
+
+		if (g_strv_length(fields) <= MOUNT_FIELDS)
+			continue;
+		struct proc_mount mount = { g_strdup(fields[MOUNT_DEVICE]),
+					    g_strcompress(fields[MOUNT_ROOT]),
+					    g_strcompress(fields[MOUNT_POINT]),
+					    strstr(fields[MOUNT_FIELDS], " shared:") };
+		g_array_append_val(mounts, mount);
+	}
+	return mounts;
 }
 
 bool proc_program_is_privileged(const char *program)

@@ -1,15 +1,18 @@
 /* What /proc tells of a process or thread. Whatever is returned is the caller's to free. */
 #pragma once
-#include "trace/kinds.h"
+#include "trace/process/namespace.h"
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Unlike getpid(), this holds where /proc shows an outer pid namespace. */
+#define PROC_SELF (-1)
+
 /* Fails if /proc is missing, or shows another pid namespace than ours. */
 bool proc_is_ours(GError **err);
 
-/* One of its files, such as "status"; NULL if it cannot be read. */
+/* A file of @pid or of PROC_SELF, such as "status"; NULL if it cannot be read. */
 char *proc_text(int pid, const char *file);
 
 /* What follows "@field:" at the start of a line; NULL if there is none, or @text is NULL. */
@@ -41,11 +44,17 @@ char *proc_path(int pid, const char *link);
 /* Such as /proc/1/fd/3. */
 char *proc_descriptor_link(int pid, int fd);
 
-/* Unlike getpid(), this holds where /proc shows an outer pid namespace. */
-#define PROC_SELF (-1)
-
 /* The number of the namespace of @pid, or of PROC_SELF; 0 if that cannot be read. */
 uint32_t proc_namespace(int pid, enum namespace_kind kind);
+
+struct proc_mount {
+	char *device; /* MAJOR:MINOR */
+	char *root, *point;
+	bool shared;
+};
+
+/* The mounts that @pid or PROC_SELF sees, as struct proc_mount; NULL if they cannot be read. */
+GArray *proc_mounts(int pid);
 
 /* Sets @polled if the kernel takes work from one of its rings with no call. */
 bool proc_has_io_uring(int pid, bool *polled);

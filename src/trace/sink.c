@@ -30,10 +30,9 @@ unsigned sink_wants(const struct sink *sink, const char *call)
 bool sink_follows(const struct sink *sink, const struct event *event)
 {
 	const struct descriptor *to = &event->descriptor;
-	bool is_ip = to->family == AF_INET || to->family == AF_INET6;
 
 	return event->address.size || to->kind == DESCRIPTOR_UNKNOWN || to->family == AF_NETLINK ||
-	       (is_ip && to->type == SOCK_DGRAM) ||
+	       (address_family_is_ip(to->family) && to->type == SOCK_DGRAM) ||
 	       (sink->followed &&
 		g_hash_table_contains(sink->followed, GSIZE_TO_POINTER(to->inode)));
 }

@@ -1,4 +1,4 @@
-/* What every source hands back. */
+/* The result of a trace, from any source: the counts, and the gaps in what it could see. */
 #pragma once
 #include "trace/counts.h"
 #include "trace/sink.h"

@@ -1,4 +1,4 @@
-/* What a sink can ask a source for, call by call. eBPF programs include this too. */
+/* What a rule can ask a tracer to report of each call. eBPF programs include this too. */
 #pragma once
 
 enum want {

@@ -31,8 +31,8 @@ static inline uint64_t wire_edge_hash(uint64_t edge)
  */
 #define WIRE_FILTER_BITS 20
 #define WIRE_FILTER_SLOTS (1u << WIRE_FILTER_BITS)
-#define WIRE_FILTER_PROBES 64
-#define WIRE_FILTER_SIZE ((WIRE_FILTER_SLOTS + WIRE_FILTER_PROBES) * sizeof(uint16_t))
+#define WIRE_FILTER_WINDOW 64
+#define WIRE_FILTER_SIZE ((WIRE_FILTER_SLOTS + WIRE_FILTER_WINDOW) * sizeof(uint16_t))
 #define WIRE_FILTER_REMOVED 2 /* a fingerprint is odd, and a slot that was never used is 0 */
 
 static inline uint16_t wire_filter_fingerprint(uint64_t edge)
@@ -58,7 +58,7 @@ static inline void wire_filter_store(void *filter, size_t slot, uint16_t value)
 /* How many slots past its home the fingerprint of @edge is, or -1. */
 static inline int wire_filter_find(const void *filter, uint64_t edge)
 {
-	for (int i = 0; i < WIRE_FILTER_PROBES; i++) {
+	for (int i = 0; i < WIRE_FILTER_WINDOW; i++) {
 		uint16_t seen = wire_filter_load(filter, wire_filter_home(edge) + i);
 
 		if (seen == wire_filter_fingerprint(edge))
@@ -84,7 +84,7 @@ static inline void wire_filter_add(void *filter, uint64_t edge)
 
 	if (wire_filter_has(filter, edge))
 		return;
-	for (size_t slot = home; slot < home + WIRE_FILTER_PROBES; slot++) {
+	for (size_t slot = home; slot < home + WIRE_FILTER_WINDOW; slot++) {
 		if (wire_filter_load(filter, slot) % 2 == 0) {
 			wire_filter_store(filter, slot, wire_filter_fingerprint(edge));
 			return;

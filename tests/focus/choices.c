@@ -91,7 +91,7 @@ static const struct choice_case {
 	  .wanted = "pen/pen_fill pen/pen_ioctl",
 	  .vmlinux = "vmlinux-bare",
 	  .module = "pen-bare.ko" },
-	{ "module-without-probes",
+	{ "module-without-points",
 	  { "pen_fill" },
 	  .wanted = "pen/pen_fill | *--coverage emulator*",
 	  .module = "pen-bare.ko" },
@@ -319,7 +319,7 @@ static void test_distance(const void *data)
 		c->distance);
 }
 
-/* Compilers differ in how many probes a branch gets. */
+/* Compilers differ in how many points a branch gets. */
 static const struct points_case {
 	const char *name, *vmlinux, *function;
 	unsigned least, most;

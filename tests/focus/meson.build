@@ -4,19 +4,19 @@ compile_sample = meson.get_compiler('c').cmd_array() + ['-O1', '-fno-pic', '-mcm
   '-fno-stack-protector', '-I' + tree / 'include', '-o', '@OUTPUT@', '@INPUT@']
 link_kernel = ['-nostdlib', '-static', '-Wl,--build-id=none,-e,_stext,-T,' + tree / 'vmlinux.lds']
 kernel_sources = [tree / 'start.S', tree / 'net/tcp.c', tree / 'net/util.c', tree / 'mm/util.c']
-probes = ['-DCONFIG_KCOV', '-fsanitize-coverage=trace-pc']
+kcov = ['-DCONFIG_KCOV', '-fsanitize-coverage=trace-pc']
 if meson.get_compiler('c').get_id() == 'clang'
-  probes += '-fno-sanitize-link-runtime'
+  kcov += '-fno-sanitize-link-runtime'
 endif
 
 focus_samples = []
 foreach name, flags : {
-  'vmlinux': link_kernel + probes + ['-gdwarf-5'],
+  'vmlinux': link_kernel + kcov + ['-gdwarf-5'],
   'vmlinux-dwarf4': link_kernel + ['-gdwarf-4'],
   'vmlinux-bare': link_kernel,
-  'pen.ko': probes + ['-c', '-g'],
+  'pen.ko': kcov + ['-c', '-g'],
   'pen-bare.ko': ['-c'],
-  'pen-moved.ko': probes + ['-c', '-gdwarf-4', '-fdebug-prefix-map=@0@=/nowhere'.format(tree)],
+  'pen-moved.ko': kcov + ['-c', '-gdwarf-4', '-fdebug-prefix-map=@0@=/nowhere'.format(tree)],
 }
   focus_samples += custom_target(name, output: name, command: compile_sample + flags,
     input: name.endswith('.ko') ? tree / 'drivers/pen.c' : kernel_sources,

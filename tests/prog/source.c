@@ -96,7 +96,7 @@ static const struct source_case {
 	{ "blocks", { "getpid()" }, .has = "\tstart_waker();", "async_calls", .blocks = true },
 	{ "blocks in a child",
 	  { "getpid() (async, unprivileged)", "getpid()" },
-	  .has = "\tstop_async();|in_child(watched_program_1)",
+	  .has = "\tstop_async();|in_child(interruptible_program_1)",
 	  .blocks = true },
 	{ "unprivileged",
 	  { "getpid() (unprivileged)" },

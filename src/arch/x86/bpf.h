@@ -20,10 +20,8 @@ struct thread_info {
 	__u32 status;
 } __attribute__((preserve_access_index));
 
-static __always_inline bool arch_in_compat_call(const struct thread_info *thread)
-{
-	return thread->status & TS_COMPAT;
-}
+/* A macro, since struct task_struct comes later. */
+#define arch_in_compat_call(task) (!!((task)->thread_info.status & TS_COMPAT))
 
 static __always_inline __u64 arch_call_number(const struct pt_regs *regs)
 {

@@ -260,14 +260,6 @@ void effects_want(struct sink *sink, uint64_t kinds)
 			sink->wants[slot] |= WANT_EVENT;
 }
 
-char *event_text(const struct event *event)
-{
-	size_t size = 0;
-	const char *text = event->data ? g_bytes_get_data(event->data, &size) : NULL;
-
-	return g_strndup(text ?: "", size);
-}
-
 /* The kind of constant that the rows name at an argument: NULL if none, and "" if several. */
 static const char *kind_at(const GPtrArray *rows, unsigned at)
 {

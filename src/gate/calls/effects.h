@@ -86,9 +86,6 @@ uint64_t effects_possible(const char *name);
 /* Asks for the events of every call that may have one of @kinds. */
 void effects_want(struct sink *sink, uint64_t kinds);
 
-/* The text that an event has as its data, or ""; the caller frees it. */
-char *event_text(const struct event *event);
-
 /* A key at the top of the file. */
 const struct node *effects_section(const char *name);
 

@@ -18,7 +18,7 @@
 /* As parts of the memory that was free at the start. */
 #define LOW_PART 2   /* below this, the RAM disks are worth counting */
 #define ALARM_PART 8 /* well above the kernel's reserve */
-#define TRIAL_PART 16
+#define TAKEN_PART 16
 #define STEP_PART 64
 
 static uint64_t free_bytes(void)
@@ -105,9 +105,9 @@ void memory_look(struct memory *memory)
 
 	/* The kernel will not kill process 1. It finds this much, or kills all others and panics.
 	 */
-	void *trial = mmap(NULL, all / TRIAL_PART, PROT_READ | PROT_WRITE,
+	void *taken = mmap(NULL, all / TAKEN_PART, PROT_READ | PROT_WRITE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-	munmap(trial, all / TRIAL_PART);
+	munmap(taken, all / TAKEN_PART);
 	free = free_bytes();
 	if (free < memory->alarm)
 		memory->alarm = free - all / STEP_PART;

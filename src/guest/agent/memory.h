@@ -1,6 +1,7 @@
 /*
- * Settles whether a kernel that is short of memory has run out of it. One that has would limp on,
- * killing each new worker, so it is made to panic, and the host judges the account that it prints.
+ * Decides whether a kernel that is short of memory has run out of it. Such a kernel would keep
+ * running but kill each new worker, so it is made to panic. The host then reads the account of its
+ * memory that it prints.
  */
 #pragma once
 #include "wire/shared.h"

@@ -1,7 +1,7 @@
 #include "guest/agent/requests.h"
 
 #include "base/autoclose.h"
-#include "guest/agent/abilities.h"
+#include "guest/agent/features.h"
 #include "guest/agent/listing.h"
 #include "guest/agent/setup.h"
 #include "guest/agent/watches.h"
@@ -42,11 +42,11 @@ static int64_t load_module(int *fd, const char *parameters)
 }
 
 /* Returns -1 and sets errno on failure. */
-static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct probes *probes)
+static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct kprobes *kprobes)
 {
 	switch (mailbox->request) {
 	case WIRE_FEATURES:
-		return abilities_find();
+		return features_detect();
 	case WIRE_LIST:
 		listing_write(reopen(fd, REQUESTS_SCRATCH_FILE, O_RDWR | O_CREAT | O_TRUNC),
 			      (const char *)mailbox->data);
@@ -65,7 +65,7 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct probes *probe
 		setup_for_programs();
 		return 0;
 	case WIRE_ATTACH:
-		errno = -probes_attach(probes, (void *)mailbox->data);
+		errno = -kprobes_attach(kprobes, (void *)mailbox->data);
 		return errno ? -1 : 0;
 	case WIRE_START:
 		return 0;
@@ -79,7 +79,7 @@ struct wire_start requests_serve(struct wire_mailbox *mailbox, struct wire_board
 {
 	autoclose int fd = -1;
 	struct wire_start start = { 0 };
-	struct probes probes = { .map = -1 };
+	struct kprobes kprobes = { .map = -1 };
 
 	while (!start.lane_count) {
 		uint32_t asked = wire_load(&mailbox->asked);
@@ -90,11 +90,11 @@ struct wire_start requests_serve(struct wire_mailbox *mailbox, struct wire_board
 		}
 		if (mailbox->request == WIRE_START)
 			memcpy(&start, mailbox->data, sizeof(start));
-		int64_t answer = serve(mailbox, &fd, &probes);
+		int64_t answer = serve(mailbox, &fd, &kprobes);
 		mailbox->answer = answer < 0 ? -errno : answer;
 		wire_store(&mailbox->answered, asked);
 	}
-	close_fd(&probes.map);
-	*board = probes.board;
+	close_fd(&kprobes.map);
+	*board = kprobes.board;
 	return start;
 }

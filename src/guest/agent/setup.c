@@ -1,6 +1,7 @@
 #include "guest/agent/setup.h"
 
 #include "base/autoclose.h"
+#include "guest/executor/cleanup.h"
 #include "guest/runtime/inject.h"
 #include "guest/runtime/isolate.h"
 #include "guest/runtime/network.h"
@@ -31,8 +32,8 @@ static const struct file_system {
 	{ "devpts", "/dev/pts", NULL, NULL },
 	{ "debugfs", "/sys/kernel/debug", NULL, NULL },
 	{ "cgroup2", "/sys/fs/cgroup", NULL, NULL },
-	{ "tmpfs", SETUP_WORK_FOLDER, "size=64m,nr_inodes=16k", NULL },
-	{ "mqueue", SETUP_QUEUE_FOLDER, NULL, NULL },
+	{ "tmpfs", CLEANUP_WORK_FOLDER, "size=64m,nr_inodes=16k", NULL },
+	{ "mqueue", CLEANUP_QUEUE_FOLDER, NULL, NULL },
 };
 
 static const struct setting {

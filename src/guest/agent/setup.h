@@ -2,9 +2,6 @@
 #pragma once
 #include "wire/shared.h"
 
-#define SETUP_WORK_FOLDER "/work"
-#define SETUP_QUEUE_FOLDER "/queues"
-
 /* Says why on the console, where the host looks for it, and ends the process. */
 _Noreturn void setup_give_up(const char *why);
 

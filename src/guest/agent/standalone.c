@@ -2,6 +2,7 @@
 
 #include "guest/agent/requests.h"
 #include "guest/agent/setup.h"
+#include "guest/executor/cleanup.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -22,7 +23,7 @@ static pid_t spawn(int output)
 	dup2(output, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
 	setpgid(0, 0);
-	if (!chdir(SETUP_WORK_FOLDER))
+	if (!chdir(CLEANUP_WORK_FOLDER))
 		execl(REQUESTS_SCRATCH_FILE, "repro", NULL);
 	_exit(WIRE_FILE_NOT_RUN);
 }

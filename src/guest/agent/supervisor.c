@@ -63,7 +63,9 @@ void supervisor_run(struct health *health, const struct wire_start *start, struc
 	int64_t looked_at = 0;
 	sigset_t child_ended;
 
-	worker_prepare(&plan);
+	const char *failure = worker_prepare(&plan);
+	if (failure)
+		setup_give_up(failure);
 	sigemptyset(&child_ended);
 	sigaddset(&child_ended, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &child_ended, NULL);

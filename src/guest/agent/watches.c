@@ -35,7 +35,7 @@ static int bpf(enum bpf_cmd command, union bpf_attr *attributes)
 	return fd < 0 ? -errno : fd;
 }
 
-static int make_board(struct probes *probes, unsigned slot_count)
+static int make_board(struct kprobes *kprobes, unsigned slot_count)
 {
 	size_t size = sizeof(struct wire_board) + slot_count * sizeof(struct wire_slot);
 	union bpf_attr attributes;
@@ -47,26 +47,26 @@ static int make_board(struct probes *probes, unsigned slot_count)
 	attributes.value_size = size;
 	attributes.max_entries = 1;
 	attributes.map_flags = BPF_F_MMAPABLE;
-	close_fd(&probes->map);
+	close_fd(&kprobes->map);
 	allow_locked_memory();
-	if ((probes->map = bpf(BPF_MAP_CREATE, &attributes)) < 0)
-		return probes->map;
+	if ((kprobes->map = bpf(BPF_MAP_CREATE, &attributes)) < 0)
+		return kprobes->map;
 
-	void *board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, probes->map, 0);
+	void *board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, kprobes->map, 0);
 	if (board == MAP_FAILED)
 		return -errno;
-	probes->board = board;
+	kprobes->board = board;
 	setup_write("/proc/sys/net/core/bpf_jit_enable", "1");
 	return 0;
 }
 
-static int load(const struct probes *probes, struct bpf_insn *code, unsigned length)
+static int load(const struct kprobes *kprobes, struct bpf_insn *code, unsigned length)
 {
 	union bpf_attr attributes;
 
 	for (unsigned i = 0; i < length; i++)
 		if (code[i].code == (BPF_DW | BPF_IMM) && code[i].src_reg == BPF_PSEUDO_MAP_VALUE)
-			code[i].imm = probes->map;
+			code[i].imm = kprobes->map;
 	memset(&attributes, 0, sizeof(attributes));
 	attributes.prog_type = BPF_PROG_TYPE_KPROBE;
 	attributes.insns = (uintptr_t)code;
@@ -89,12 +89,13 @@ static int place(int source, const char *symbol, bool at_return)
 }
 
 /* Returns the event. */
-static int attach(const struct probes *probes, struct wire_probe *probe, int source, bool at_return)
+static int attach(const struct kprobes *kprobes, struct wire_probe *probe, int source,
+		  bool at_return)
 {
 	void *code = probe->instructions + (at_return ? probe->lengths[0] : 0);
 
 	probe->step = WIRE_PROBE_LOAD;
-	autoclose int program = load(probes, code, probe->lengths[at_return]);
+	autoclose int program = load(kprobes, code, probe->lengths[at_return]);
 	if (program < 0)
 		return program;
 
@@ -117,7 +118,7 @@ static void *hold(int event)
 	return mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, event, 0);
 }
 
-int probes_attach(struct probes *probes, struct wire_probe *probe)
+int kprobes_attach(struct kprobes *kprobes, struct wire_probe *probe)
 {
 	probe->step = WIRE_PROBE_FIND;
 	int source = find_source();
@@ -125,12 +126,12 @@ int probes_attach(struct probes *probes, struct wire_probe *probe)
 		return source;
 
 	probe->step = WIRE_PROBE_MAP;
-	int error = probes->board ? 0 : make_board(probes, probe->slot_count);
+	int error = kprobes->board ? 0 : make_board(kprobes, probe->slot_count);
 	if (error)
 		return error;
 
-	autoclose int start = attach(probes, probe, source, false);
-	autoclose int end = start < 0 ? start : attach(probes, probe, source, true);
+	autoclose int start = attach(kprobes, probe, source, false);
+	autoclose int end = start < 0 ? start : attach(kprobes, probe, source, true);
 	if (end < 0)
 		return end;
 

@@ -1,4 +1,4 @@
-/* Makes one system call or pseudo-call on the current thread, noted for the host and the plugin. */
+/* Makes one call on the current thread, and tells the host and the plugin which one it is. */
 #pragma once
 #include "wire/shared.h"
 

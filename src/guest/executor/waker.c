@@ -35,7 +35,7 @@ static void interrupt(struct waker *waker, uint32_t step)
 	_exit(1);
 }
 
-static void *watch(void *data)
+static void *run_waker(void *data)
 {
 	struct waker *waker = data;
 
@@ -59,7 +59,7 @@ static void *watch(void *data)
 int waker_start(struct waker *waker, const struct helper *helpers)
 {
 	*waker = (struct waker){ .worker = gettid(), .helpers = helpers };
-	return thread_start(watch, waker);
+	return thread_start(run_waker, waker);
 }
 
 void waker_enter(struct waker *waker, uint32_t patience_us)

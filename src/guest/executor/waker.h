@@ -16,7 +16,7 @@ struct waker {
 	uint64_t blocked_since, blocked_ticks;
 };
 
-/* Watches the calling thread, which is pinned already. Returns 0 or -errno. */
+/* Starts a waker for the calling thread, which is pinned already. Returns 0 or -errno. */
 int waker_start(struct waker *waker, const struct helper *helpers);
 
 /* Put these around a call. It may block for @patience_us; leaving says if it was cut short. */

@@ -1,10 +1,9 @@
 #include "guest/executor/worker.h"
 
 #include "arch/guest.h"
-#include "guest/agent/setup.h"
+#include "guest/executor/cleanup.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
-#include "guest/executor/tidy.h"
 #include "guest/runtime/isolate.h"
 #include "guest/runtime/limits.h"
 #include "guest/runtime/lockers.h"
@@ -24,36 +23,37 @@ static int enter_sandbox(enum wire_sandbox sandbox)
 	if (sandbox == WIRE_SANDBOX_USERNS) {
 		if (sandbox_userns())
 			return -1;
-		tidy_keep_network(); /* above the limit on descriptors */
+		cleanup_keep_network(); /* above the limit on descriptors */
 	}
 	set_limits();
 	return sandbox == WIRE_SANDBOX_NOBODY ? sandbox_nobody() : 0;
 }
 
-void worker_prepare(struct worker_plan *plan)
+const char *worker_prepare(struct worker_plan *plan)
 {
 	int null = open("/dev/null", O_RDWR);
 	cpu_set_t cpus;
 
 	plan->cpu_count = sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : CPU_COUNT(&cpus);
-	if (tidy_map_data())
-		setup_give_up("cannot map the data area");
+	if (cleanup_map_data())
+		return "cannot map the data area";
 	executor_catch_signals();
 	for (unsigned lane = 0; lane < plan->start.lane_count; lane++)
 		tap_create(lane);
 	for (unsigned i = 0; plan->start.use_kcov && i < plan->start.lane_count * WIRE_LANE_THREADS;
 	     i++)
 		if (kcov_prepare(i, &plan->kcov_buffers[i]))
-			setup_give_up("cannot make KCOV's buffers: give more --memory, or fewer "
-				      "--children");
+			return "cannot make KCOV's buffers: give more --memory, or fewer "
+			       "--children";
 	lockers_create();
-	tidy_keep_network();
+	cleanup_keep_network();
 	allow_locked_memory(); /* a worker in a user namespace cannot raise it */
 
 	/* From here on nothing reaches the console, so no program can print a false report. */
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
 	close(null);
+	return NULL;
 }
 
 static void report_done(struct wire_end *results, struct wire_done done)
@@ -107,7 +107,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	const struct caller_plan caller = { plan->shared, plan->board, lane * WIRE_LANE_THREADS,
 					    plan->start.use_kcov, plan->kcov_buffers };
 	struct executor executor;
-	struct tidy tidy;
+	struct cleanup cleanup;
 	cpu_set_t cpu;
 
 	ends.jobs.position = ends.lane->jobs.read;
@@ -121,7 +121,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	for (unsigned i = 0; i < plan->start.lane_count * WIRE_LANE_THREADS; i++)
 		if (i / WIRE_LANE_THREADS != lane)
 			kcov_disown(plan->kcov_buffers[i]);
-	tidy_start(&tidy, lane);
+	cleanup_start(&cleanup, lane);
 	if (enter_sandbox(plan->start.sandbox) ||
 	    executor_start(&executor, &ends, &caller, plan->cpu_count))
 		_exit(1);
@@ -136,7 +136,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 
 		/* Closing a lingering socket blocks like any call. */
 		waker_enter(&executor.waker, 0);
-		bool usable = tidy_up(&tidy, leaves) == 0;
+		bool usable = cleanup_run(&cleanup, leaves) == 0;
 		waker_leave(&executor.waker);
 
 		uint64_t now = arch_ticks();

@@ -12,8 +12,8 @@ struct worker_plan {
 	uint64_t *kcov_buffers[WIRE_MAX_THREADS];
 };
 
-/* Does once, in the supervisor, the part of a worker's set-up that a fork inherits. */
-void worker_prepare(struct worker_plan *plan);
+/* Does once the part of a worker's set-up that a fork inherits. Returns NULL, or what failed. */
+const char *worker_prepare(struct worker_plan *plan);
 
 /* Ends the process when a program has changed it for good, or after enough programs. */
 _Noreturn void worker_run(const struct worker_plan *plan, unsigned lane);

@@ -1,4 +1,4 @@
-/* An ELF object of the kernel's: vmlinux or a module. */
+/* Reads the sections and symbols of a vmlinux or a module. */
 #pragma once
 #include <gelf.h>
 #include <glib.h>
@@ -8,7 +8,7 @@ struct object;
 typedef struct object Object;
 
 /* What the compiler calls at each of KCOV's points. */
-#define OBJECT_KCOV_PROBE "__sanitizer_cov_trace_pc"
+#define OBJECT_KCOV_HOOK "__sanitizer_cov_trace_pc"
 
 /* Whether a symbol only marks the padding before a function. */
 static inline bool object_names_padding(const char *name)

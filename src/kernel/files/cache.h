@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Tells the user that something slow begins, such as unpacking a debug package into the cache. */
+typedef void progress_printer(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 struct cache_draft;
 typedef struct cache_draft CacheDraft;
 

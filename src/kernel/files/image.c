@@ -1,11 +1,13 @@
 #include "kernel/files/image.h"
 
 #include "arch/arch.h"
+#include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/printable.h"
 #include "kernel/files/unpack.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 static bool read_header(GBytes *image, struct arch_image *header, GError **err)
 {
@@ -34,6 +36,13 @@ bool image_unpack(GBytes *image, int fd)
 	g_autoptr(GBytes) packed =
 		g_bytes_new_from_bytes(image, header.kernel_offset, header.kernel_size);
 	return unpack_into(packed, fd);
+}
+
+struct object *image_elf(GBytes *image)
+{
+	autoclose int fd = memfd_create("vmlinux", MFD_CLOEXEC);
+
+	return fd >= 0 && image_unpack(image, fd) ? object_map(fd) : NULL;
 }
 
 uint64_t image_least_mib(GBytes *image)

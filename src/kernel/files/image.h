@@ -11,6 +11,9 @@ char *image_version(GBytes *image, GError **err);
 /* Writes the kernel of such an image, an ELF file with no symbols, to the empty file @fd. */
 bool image_unpack(GBytes *image, int fd);
 
+/* The same as an object, which the caller frees; NULL if it cannot be unpacked. */
+struct object *image_elf(GBytes *image);
+
 /* How much memory such an image says that it takes to start at all. */
 uint64_t image_least_mib(GBytes *image);
 

@@ -1,4 +1,4 @@
-/* What a module's file says of it: by its name, and in its section .modinfo. */
+/* Reads the name of a module's file, and the keys in its section .modinfo. */
 #pragma once
 #include "kernel/elf/object.h"
 

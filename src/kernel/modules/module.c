@@ -17,9 +17,8 @@ struct resolver {
 	GHashTable *user_paths; /* by name */
 	GHashTable *visited;
 	GPtrArray *modules;
-	GPtrArray *followers; /* soft dependencies that load after their module, and are not yet
-				 added */
-	bool adds_spares;
+	GPtrArray *followers; /* soft dependencies to add after their module */
+	bool adds_optional;
 };
 
 typedef struct module Module;
@@ -114,13 +113,13 @@ static bool add_named(struct resolver *resolver, const char *typed, GError **err
 static void add_optional(struct resolver *resolver, const char *name)
 {
 	struct module *known = (struct module *)module_find(resolver->modules, name);
-	bool adds_spares = resolver->adds_spares;
+	bool adds_optional = resolver->adds_optional;
 
-	if (known && !known->from_user && !adds_spares)
+	if (known && !known->from_user && !adds_optional)
 		known->is_spare = true;
-	resolver->adds_spares = true;
+	resolver->adds_optional = true;
 	add_named(resolver, name, NULL);
-	resolver->adds_spares = adds_spares;
+	resolver->adds_optional = adds_optional;
 }
 
 /* As for modprobe, @name is a module or an alias of any number, and they need not exist or load. */
@@ -134,7 +133,7 @@ static void add_soft(struct resolver *resolver, const char *name)
 		return;
 	}
 	g_autoptr(GPtrArray) names =
-		module_tree_find_alias(resolver->kernel->modules, name, !resolver->adds_spares);
+		module_tree_find_alias(resolver->kernel->modules, name, !resolver->adds_optional);
 	for (size_t i = 0; i < names->len; i++)
 		add_optional(resolver, names->pdata[i]);
 }
@@ -191,7 +190,7 @@ static bool add_file(struct resolver *resolver, const char *path, bool from_user
 		}
 	}
 	add_soft_dependencies(resolver, module);
-	module->is_spare = resolver->adds_spares && !from_user;
+	module->is_spare = resolver->adds_optional && !from_user;
 	g_ptr_array_add(resolver->modules, g_steal_pointer(&module));
 	return true;
 }
@@ -313,7 +312,7 @@ GPtrArray *module_add_spares(const struct kernel *kernel, const GPtrArray *modul
 		return all;
 
 	g_auto(Resolver) resolver = resolver_start(kernel, all);
-	resolver.adds_spares = true;
+	resolver.adds_optional = true;
 	for (size_t i = 0; i < all->len; i++)
 		g_hash_table_add(resolver.visited,
 				 g_strdup(((struct module *)all->pdata[i])->name));

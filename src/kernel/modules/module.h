@@ -23,7 +23,7 @@ struct module {
  */
 GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted, GError **err);
 
-/* @modules, which it shares, and then as spares those of @names that the kernel has as files. */
+/* @modules, which it shares, and then those of @names that the kernel has, as optional modules. */
 GPtrArray *module_add_spares(const struct kernel *kernel, const GPtrArray *modules,
 			     const char *const *names);
 

@@ -1,4 +1,4 @@
-/* Which parts of a guest's set-up a program can tell are there, so that its C leaves out the rest.
+/* Finds the parts of a guest's set-up that a program depends on, so that repro.c has only those.
  */
 #pragma once
 #include "prog/core/prog.h"

@@ -84,7 +84,7 @@ static struct plan plan_step(struct writer *writer, const struct script *script,
 		g_snprintf(plan.name, sizeof(plan.name), "program_%zu", index + 1);
 	for (size_t i = index + 1; i < script->steps->len && !plan.followed; i++)
 		plan.followed = script_step(script, i)->worker == step->worker;
-	/* What it did to its process may also hinder tidying, or be fatal. */
+	/* What it did to its process may also hinder the clean-up, or be fatal. */
 	plan.in_child = plan.leaves & WIRE_LEAVES_PROCESS &&
 			(plan.followed || plan.leaves != WIRE_LEAVES_PROCESS);
 	return plan;
@@ -103,7 +103,7 @@ static void write_program(struct writer *writer, const struct plan *plan)
 	if (plan->in_child && writer->spec->blocks)
 		g_string_append_printf(
 			writer->out,
-			"\nstatic void watched_%s(void)\n{\n\tstart_waker();\n\t%s();\n}\n",
+			"\nstatic void interruptible_%s(void)\n{\n\tstart_waker();\n\t%s();\n}\n",
 			plan->name, plan->name);
 }
 
@@ -154,14 +154,14 @@ static void write_queue_removals(GString *out, const char *indent, const struct 
 	}
 }
 
-/* It tidies in the order of the guest's tidy_up(). */
+/* It cleans up in the order of the guest's cleanup_run(). */
 static void write_step(struct writer *writer, const char *indent, const struct plan *plan)
 {
 	bool keeps_process = !plan->in_child && plan->followed;
 
 	if (plan->in_child) {
 		g_string_append_printf(writer->out, "%sin_child(%s%s);\n", indent,
-				       writer->spec->blocks ? "watched_" : "", plan->name);
+				       writer->spec->blocks ? "interruptible_" : "", plan->name);
 		write_helper_call(writer, indent, SNIPPET_SPAWN, "wait_for_children");
 	} else {
 		g_string_append_printf(writer->out, "%s%s();\n", indent, plan->name);

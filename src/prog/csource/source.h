@@ -3,8 +3,7 @@
 #include "prog/text/script.h"
 #include "wire/shared.h"
 
-/* A check of prog/check/expect.h that fails prints this and the title as one line, and exits
- * with 1. */
+/* When an oracle's check fails, the program prints this and the title, and exits with 1. */
 #define SOURCE_FOUND_PREFIX "found: "
 
 struct source_spec {

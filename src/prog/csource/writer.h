@@ -34,7 +34,7 @@ static inline void writer_use(struct writer *writer, enum snippet snippet)
 	writer->snippets.used[snippet] = true;
 }
 
-/* source_value.c */
+/* value.c */
 
 /* Fills writer->variables, which the caller frees, and declares them. */
 void source_declare_results(struct writer *writer, const struct prog *prog);
@@ -45,7 +45,7 @@ void source_append_number(GString *out, const struct type *type, uint64_t value)
 /* An expression for an argument that uses a result. */
 void source_append_use(const struct writer *writer, const struct place *place, GString *out);
 
-/* source_memory.c */
+/* memory.c */
 
 /* Statements that write what the call's pointers lead to. */
 void source_write_inputs(struct writer *writer, const struct call *call);
@@ -53,12 +53,12 @@ void source_write_inputs(struct writer *writer, const struct call *call);
 /* Statements that read the results which the call left in memory, for an inner block. */
 void source_write_fetches(struct writer *writer, const struct call *call, GString *out);
 
-/* source_calls.c */
+/* calls.c */
 
 /* The statements of the program's function, up to its cleanup calls. */
 void source_write_calls(struct writer *writer, const struct prog *prog);
 
-/* source_checks.c */
+/* checks.c */
 
 /*
  * If the title names an oracle and this call, appends the statements that go before and after the

@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include "base/printable.h"
 #include "kernel/files/unpack.h"
+#include "kernel/kernel.h"
 #include "kernel/vmlinux.h"
 
 #include <stdlib.h>
@@ -25,8 +26,8 @@ struct binary {
 	GArray *stretches;
 
 	bool by_kcov;
-	uint64_t probe;            /* in the kernel, the function that KCOV's probes call */
-	GHashTable *probe_returns; /* in a module, the set of addresses that they return to */
+	uint64_t kcov_hook;        /* in the kernel, the function that KCOV's points call */
+	GHashTable *point_returns; /* in a module, the set of addresses that they return to */
 };
 typedef struct binary Binary;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
@@ -99,8 +100,8 @@ static void note_symbol(struct binary *binary, const struct object *object,
 	if (binary->image && g_str_equal(symbol->name, "_stext"))
 		g_array_append_val(binary->stretches,
 				   ((struct stretch){ 0, G_MAXUINT32, function.address }));
-	if (g_str_equal(symbol->name, OBJECT_KCOV_PROBE))
-		binary->probe = function.address;
+	if (g_str_equal(symbol->name, OBJECT_KCOV_HOOK))
+		binary->kcov_hook = function.address;
 	if (!function.size || offset > section.size || symbol->size > section.size - offset ||
 	    object_names_padding(symbol->name))
 		return;
@@ -108,7 +109,7 @@ static void note_symbol(struct binary *binary, const struct object *object,
 	g_array_append_val(binary->functions, function);
 }
 
-static void note_probes(struct binary *binary, const struct object_section *relocations)
+static void note_points(struct binary *binary, const struct object_section *relocations)
 {
 	uint64_t start = debuginfo_section(binary->info, relocations->name + strlen(RELOCATIONS));
 	struct object_symbol symbol;
@@ -117,9 +118,9 @@ static void note_probes(struct binary *binary, const struct object_section *relo
 	for (size_t at = 0; start && at + sizeof(entry) <= relocations->size; at += sizeof(entry)) {
 		memcpy(&entry, relocations->data + at, sizeof(entry));
 		if (object_symbol(binary->object, ELF64_R_SYM(entry.r_info), &symbol) &&
-		    g_str_equal(symbol.name, OBJECT_KCOV_PROBE))
+		    g_str_equal(symbol.name, OBJECT_KCOV_HOOK))
 			g_hash_table_add(
-				binary->probe_returns,
+				binary->point_returns,
 				GSIZE_TO_POINTER(start + arch_read_relocation(&entry).end));
 	}
 }
@@ -154,7 +155,7 @@ static void read_functions(struct binary *binary, const struct object *object)
 
 		g_array_append_val(starts, start);
 		if (!binary->image && section.data && g_str_has_prefix(section.name, RELOCATIONS))
-			note_probes(binary, &section);
+			note_points(binary, &section);
 	}
 	for (size_t i = 0; object_symbol(object, i, &symbol); i++)
 		if (symbol.section < starts->len && g_array_index(starts, uint64_t, symbol.section))
@@ -188,7 +189,7 @@ struct binary *binary_open(const struct store_binary *stored, const char *path, 
 	binary->functions = g_array_new(false, false, sizeof(struct binary_function));
 	g_array_set_clear_func(binary->functions, clear_function);
 	binary->stretches = g_array_new(false, false, sizeof(struct stretch));
-	binary->probe_returns = g_hash_table_new(NULL, NULL);
+	binary->point_returns = g_hash_table_new(NULL, NULL);
 	if (!(stored->module ? open_module : open_kernel)(binary, stored, path ?: stored->path,
 							  err))
 		return NULL;
@@ -202,7 +203,7 @@ void binary_free(struct binary *binary)
 		return;
 	g_array_unref(binary->functions);
 	g_array_unref(binary->stretches);
-	g_hash_table_unref(binary->probe_returns);
+	g_hash_table_unref(binary->point_returns);
 	debuginfo_free(binary->info);
 	object_free(binary->object);
 	g_free(binary->image);
@@ -261,17 +262,17 @@ struct binary_function *binary_add_block(struct binary *binary, uint32_t locatio
 	return NULL;
 }
 
-struct probe_search {
+struct point_search {
 	const struct binary *binary;
 	uint64_t start;
 };
 
 static bool is_probe(uint32_t end, int64_t target, const void *data)
 {
-	const struct probe_search *search = data;
+	const struct point_search *search = data;
 
-	return search->start + target == search->binary->probe ||
-	       g_hash_table_contains(search->binary->probe_returns,
+	return search->start + target == search->binary->kcov_hook ||
+	       g_hash_table_contains(search->binary->point_returns,
 				     GSIZE_TO_POINTER(search->start + end));
 }
 
@@ -285,7 +286,7 @@ enum reach binary_reach(const struct binary *binary, struct binary_function *fun
 			.blocks = function->blocks,
 			.has_entry = !strstr(function->name, ".cold"),
 			.is_probe = binary->by_kcov ? is_probe : NULL,
-			.data = &(struct probe_search){ binary, function->address },
+			.data = &(struct point_search){ binary, function->address },
 		});
 	return function->reach[address - function->address];
 }

@@ -15,7 +15,7 @@ struct step {
 	int next[2];
 	bool leaves; /* the function, or may */
 	bool is_probe, is_recorded;
-	bool is_open; /* a run can go from here to a recorded probe, or out, past no other probe */
+	bool is_open; /* a run can go from here to a recorded point, or out, past no other point */
 	enum reach reach;
 	int seen_from; /* the start of the last search that came by, plus one */
 	int place;     /* on that search's way, or NOWHERE */
@@ -139,7 +139,7 @@ static bool can_end(const struct graph *graph, const struct step *step)
 	return step->leaves;
 }
 
-/* The step on @side of @from, unless it is impossible or a probe. */
+/* The step on @side of @from, unless it is impossible or a point. */
 static struct step *onward(const struct graph *graph, const struct step *from, int side)
 {
 	struct step *step =
@@ -205,10 +205,10 @@ static int furthest_detour(const struct graph *graph, struct step *from, int sta
 }
 
 /*
- * Branches lie between two probes too: those of sanitizers, and those to blocks too small to get a
- * probe. What ran for sure is what no possible run from @start can get around.
+ * Branches lie between two points too: those of sanitizers, and those to blocks too small to get a
+ * point. What ran for sure is what no possible run from @start can get around.
  */
-static void run_to_next_probe(struct graph *graph, int start)
+static void run_to_next_point(struct graph *graph, int start)
 {
 	g_autoptr(GPtrArray) way = find_way(graph, start);
 	int furthest = 0;
@@ -240,20 +240,20 @@ uint8_t *reach_find(const struct reach_function *function)
 {
 	struct graph graph = decode(function);
 	G_GNUC_UNUSED g_autofree struct step *steps = graph.steps;
-	bool by_probes = function->is_probe, has_probe = false, entered = false;
+	bool by_points = function->is_probe, has_point = false, entered = false;
 
 	for (size_t i = 0; function->blocks && i < function->blocks->len; i++) {
 		int64_t offset = g_array_index(function->blocks, uint32_t, i);
-		struct step *step = step_at(&graph, offset - by_probes);
+		struct step *step = step_at(&graph, offset - by_points);
 
 		if (step)
 			entered = step->is_recorded = true;
 	}
 	for (int i = 0; i < graph.count; i++)
-		has_probe |= graph.steps[i].is_probe;
-	if (by_probes && !has_probe && !entered)
+		has_point |= graph.steps[i].is_probe;
+	if (by_points && !has_point && !entered)
 		return g_malloc0(function->size);
-	if (by_probes && entered) {
+	if (by_points && entered) {
 		link_steps(&graph);
 		find_open_steps(&graph);
 	}
@@ -264,8 +264,8 @@ uint8_t *reach_find(const struct reach_function *function)
 		    !(i == 0 && entered && function->has_entry && !step->is_probe))
 			continue;
 		run_straight(&graph, i);
-		if (by_probes)
-			run_to_next_probe(&graph, i);
+		if (by_points)
+			run_to_next_point(&graph, i);
 	}
 	return mark_bytes(&graph, function->size);
 }

@@ -94,7 +94,7 @@ static struct descriptor descriptor_of(const struct draft *draft,
 					 .peer = address_in(draft->fields[FIELD_PEER]),
 					 .pid = sent->pid };
 
-	if (sent->family != AF_INET && sent->family != AF_INET6)
+	if (!address_family_is_ip(sent->family))
 		return descriptor;
 	descriptor.refused = sent->protocol == IPPROTO_TCP && sent->closed;
 	descriptor.local = address_of_ip(sent->family, sent->local.host, sent->local.port);

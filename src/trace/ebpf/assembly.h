@@ -1,4 +1,4 @@
-/* Puts events together from the pieces that the eBPF programs send. */
+/* Assembles events from the pieces that the eBPF programs send. */
 #pragma once
 #include "trace/ebpf/pieces.h"
 #include "trace/event.h"

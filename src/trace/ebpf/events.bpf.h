@@ -2,7 +2,7 @@
 /* Decides whether a call that has returned is an event, and sends it. */
 #pragma once
 #include "trace/ebpf/operands.bpf.h"
-#include "trace/stack/stack.bpf.h"
+#include "trace/ebpf/stack.bpf.h"
 
 /* The inodes of sink->followed. The host sets the size. */
 struct {

@@ -54,22 +54,17 @@ static __always_inline struct pt_regs *registers_of(struct task_struct *task)
 	return (void *)bpf_task_pt_regs(task);
 }
 
-static __always_inline bool in_compat_call(struct task_struct *task)
-{
-	return arch_in_compat_call(&task->thread_info);
-}
-
 static __always_inline __u32 slot_in(struct task_struct *task, struct pt_regs *regs, __u32 number)
 {
-	return in_compat_call(task) ? slot_of(true, number, arch_first_compat_argument(regs))
-				    : slot_of(false, number, 0);
+	return arch_in_compat_call(task) ? slot_of(true, number, arch_first_compat_argument(regs))
+					 : slot_of(false, number, 0);
 }
 
 static __always_inline void copy_arguments(__u64 *arguments, struct task_struct *task)
 {
 	struct pt_regs *regs = registers_of(task);
 
-	arch_copy_arguments(arguments, regs, in_compat_call(task));
+	arch_copy_arguments(arguments, regs, arch_in_compat_call(task));
 }
 
 static __noinline void announce(enum piece_kind kind, struct task_struct *task, __u32 slot,

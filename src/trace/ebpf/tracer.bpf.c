@@ -227,7 +227,7 @@ __noinline __u32 number_of_sigreturn(long result)
 		return -1U;
 	if (all && (*all >>= 1) == 1)
 		bpf_map_delete_elem(&handlers, &tid);
-	return arch_sigreturn_number(in_compat_call(bpf_get_current_task_btf()), has_info);
+	return arch_sigreturn_number(arch_in_compat_call(bpf_get_current_task_btf()), has_info);
 }
 
 /* SECCOMP_RET_TRAP and SECCOMP_RET_KILL put the number back where the result would be. */
@@ -265,7 +265,7 @@ int on_return(__u64 *context)
 
 	struct pt_regs *regs = (void *)context[0];
 	/* A 32-bit call may leave the upper half clear. */
-	long result = in_compat_call(task) && (__u32)context[1] >= (__u32)-SHAPE_MOST_ERRNO
+	long result = arch_in_compat_call(task) && (__u32)context[1] >= (__u32)-SHAPE_MOST_ERRNO
 			      ? (int)context[1]
 			      : (long)context[1];
 	__u32 number = arch_call_number(regs);

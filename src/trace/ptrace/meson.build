@@ -1,1 +1,1 @@
-trace_files += files('hazard.c', 'ptrace.c', 'seize.c', 'stops.c', 'tracee.c', 'uring.c')
+trace_files += files('interference.c', 'ptrace.c', 'seize.c', 'stops.c', 'tracee.c', 'uring.c')

@@ -5,7 +5,7 @@
  */
 #include "arch/arch.h"
 #include "trace/proc.h"
-#include "trace/ptrace/hazard.h"
+#include "trace/ptrace/interference.h"
 #include "trace/ptrace/seize.h"
 #include "trace/ptrace/stops.h"
 #include "trace/ptrace/tracee.h"
@@ -177,7 +177,7 @@ static void enter_call(struct tracer *tracer, struct thread *thread,
 		if (!pending->count->made++)
 			pending->count->first = *caller_process(&thread->caller);
 	}
-	hazard_check_call(&call, tracing->trace);
+	interference_check_call(&call, tracing->trace);
 	uring_check_call(&call, tracing->trace);
 	pending->events = reader_enter(tracer->reader, &call);
 	/* Now, since it may never return. */
@@ -294,7 +294,7 @@ static void stop_at_exec(struct tracer *tracer, struct thread *leader, int pid)
 		forget(tracer, former);
 	}
 	leader->caller.process.pid = 0; /* it has a new name */
-	hazard_check_program(&leader->caller, tracer->tracing->trace);
+	interference_check_program(&leader->caller, tracer->tracing->trace);
 }
 
 static void handle_stop(struct tracer *tracer, int tid, int status)

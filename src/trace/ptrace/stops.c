@@ -3,7 +3,7 @@
 #include "arch/arch.h"
 #include "trace/filter.h"
 #include "trace/proc.h"
-#include "trace/ptrace/hazard.h"
+#include "trace/ptrace/interference.h"
 
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -65,7 +65,7 @@ static void stop_at_low_duplicates(GArray *filter, unsigned slot)
 
 static bool is_counted(const struct sink *sink, unsigned slot)
 {
-	return sink->wants[slot] & WANT_COUNT || hazard_watches(abi_name(slot)) ||
+	return sink->wants[slot] & WANT_COUNT || interference_concerns(abi_name(slot)) ||
 	       shape_find(abi_name(slot))->action == ACTION_EXEC;
 }
 

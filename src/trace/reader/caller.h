@@ -10,6 +10,14 @@ struct caller {
 	uint32_t namespaces[NAMESPACE_COUNT];
 };
 
+/* The call that ptrace has stopped a thread in. */
+struct held_call {
+	struct caller *caller;
+	unsigned slot;
+	uint32_t number;
+	uint64_t arguments[EVENT_ARGUMENTS]; /* as they are in the registers */
+};
+
 const struct process *caller_process(struct caller *caller);
 uint32_t caller_namespace(struct caller *caller, enum namespace_kind kind);
 

@@ -1,6 +1,6 @@
 /* Reads what the arguments of a held call point to, as its shape says. */
 #pragma once
-#include "trace/reader/reader.h"
+#include "trace/reader/caller.h"
 
 /* Sets the arguments and the flags of @event, which has its shape. */
 void operands_read_arguments(const struct held_call *call, struct event *event);

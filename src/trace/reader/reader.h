@@ -3,13 +3,6 @@
 #include "trace/reader/caller.h"
 #include "trace/sink.h"
 
-struct held_call {
-	struct caller *caller;
-	unsigned slot;
-	uint32_t number;
-	uint64_t arguments[EVENT_ARGUMENTS]; /* as they are in the registers */
-};
-
 struct reader;
 
 struct reader *reader_new(const struct sink *sink);
@@ -31,7 +24,7 @@ void reader_describe(struct reader *reader, const struct held_call *call, GPtrAr
 void reader_leave(struct reader *reader, const struct held_call *call, GPtrArray *events,
 		  int64_t result);
 
-/* In place of that, if it never returns, or not while we watch. It may have had its effect. */
+/* In place of that, if it never returns, or not while we trace. It may have had its effect. */
 void reader_abandon(struct reader *reader, GPtrArray *events);
 
 /* Whether a write to descriptor @fd of @caller would be an event. */

@@ -141,7 +141,7 @@ void socket_info_describe(struct socket_info *sockets, struct caller *caller, in
 			  struct descriptor *socket)
 {
 	autoclose int copy = copy_socket(sockets, caller, fd, socket->inode);
-	bool is_ip = socket->family == AF_INET || socket->family == AF_INET6;
+	bool is_ip = address_family_is_ip(socket->family);
 	bool is_tcp = is_ip && socket->protocol == IPPROTO_TCP;
 
 	if (copy >= 0) {
@@ -165,7 +165,7 @@ void socket_info_describe(struct socket_info *sockets, struct caller *caller, in
 /* What the kernel picks when it is given none. */
 static int default_protocol(int family, int type)
 {
-	if (family != AF_INET && family != AF_INET6)
+	if (!address_family_is_ip(family))
 		return 0;
 	return type == SOCK_STREAM ? IPPROTO_TCP : type == SOCK_DGRAM ? IPPROTO_UDP : 0;
 }

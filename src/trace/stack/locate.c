@@ -1,6 +1,7 @@
 #include "trace/stack/locate.h"
 
 #include "base/autoclose.h"
+#include "trace/proc.h"
 
 #include <fcntl.h>
 #include <glib.h>
@@ -11,14 +12,6 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
-
-/* The first fields of a line of mountinfo. */
-enum {
-	MOUNT_DEVICE = 2,
-	MOUNT_ROOT,
-	MOUNT_POINT,
-	MOUNT_FIELDS
-};
 
 int locate_regular_file(const char *path)
 {
@@ -73,25 +66,15 @@ static int try_our_mounts(const struct mapped_file *file)
 {
 	g_autofree char *device =
 		g_strdup_printf("%u:%u", major(file->device), minor(file->device));
-	g_autofree char *text = NULL;
+	g_autoptr(GArray) mounts = proc_mounts(PROC_SELF);
 	int fd = -1;
 
-	if (!g_file_get_contents("/proc/self/mountinfo", &text, NULL, NULL))
-		return -1;
+	for (unsigned i = 0; mounts && i < mounts->len && fd < 0; i++) {
+		const struct proc_mount *mount = &g_array_index(mounts, struct proc_mount, i);
+		const char *rest = below(file->inner_path, mount->root);
 
-	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-	for (char **line = lines; *line && fd < 0; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, " ", MOUNT_FIELDS + 1);
-
-		if (g_strv_length(fields) < MOUNT_FIELDS ||
-		    !g_str_equal(fields[MOUNT_DEVICE], device))
-			continue;
-
-		g_autofree char *root = g_strcompress(fields[MOUNT_ROOT]);
-		g_autofree char *point = g_strcompress(fields[MOUNT_POINT]);
-		const char *rest = below(file->inner_path, root);
-		if (rest)
-			fd = try_path(file, "%s%s", point, rest);
+		if (rest && g_str_equal(mount->device, device))
+			fd = try_path(file, "%s%s", mount->point, rest);
 	}
 	return fd;
 }

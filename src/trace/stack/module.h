@@ -10,6 +10,12 @@
 
 struct module;
 
+/* Code in a process's memory. */
+struct mapping {
+	uint64_t start, end, offset;
+	struct module *module; /* NULL if it is no file's, as a JIT compiler's code is */
+};
+
 /* Those that a tracer has seen. */
 struct modules;
 

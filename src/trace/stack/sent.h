@@ -1,4 +1,4 @@
-/* Puts together a stack that trace/stack/stack.bpf.h sent. */
+/* Puts together a stack that trace/ebpf/stack.bpf.h sent. */
 #pragma once
 #include "trace/stack/stack.h"
 

@@ -10,12 +10,6 @@
 struct stack;
 typedef struct stack Stack;
 
-/* Code in a process's memory. */
-struct mapping {
-	uint64_t start, end, offset;
-	struct module *module; /* NULL if it is no file's, as a JIT compiler's code is */
-};
-
 struct stack *stack_new(void);
 struct stack *stack_ref(struct stack *stack); /* these two accept NULL */
 void stack_unref(struct stack *stack);

@@ -1,6 +1,7 @@
 /* Finds the return addresses in a copy of a stack, by call frame information or frame pointers. */
 #pragma once
-#include "trace/stack/stack.h"
+#include "trace/stack/module.h"
+#include "trace/stack/snapshot.h"
 
 struct snapshot {
 	struct registers registers;

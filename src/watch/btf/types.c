@@ -1,7 +1,5 @@
 #include "watch/btf/types.h"
 
-#include "watch/syntax.h"
-
 #include <string.h>
 
 /* Only BTF with a loop in it comes near these. */
@@ -21,7 +19,8 @@ const char *type_string(struct type from, uint32_t offset)
 {
 	const char *name = btf__name_by_offset(from.types->btf, offset);
 
-	return name && !name[strspn(name, SYNTAX_NAME_CHARACTERS " ")] ? name : "?";
+	return name && !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_ ")] ? name
+											 : "?";
 }
 
 static struct type type_as_is(const struct types *types, uint32_t id)

@@ -1,8 +1,8 @@
 #include <sched.h>
 #include <time.h>
 
-static long watched_thread;
-static clockid_t watched_clock;
+static long calling_thread;
+static clockid_t calling_clock;
 
 static void on_interrupt(int number, siginfo_t *info, void *context)
 {
@@ -17,18 +17,18 @@ static void interrupt_async(void)
 }
 
 /* A thread that has used no CPU time since the last look is blocked. */
-static void *watch(void *data)
+static void *run_waker(void *data)
 {
 	struct timespec before = { 0 }, now;
 
 	syscall(SYS_sched_setscheduler, 0L, SCHED_IDLE, &(struct sched_param){ 0 });
 	for (int tries = 0;; before = now) {
 		usleep(PATIENCE_US);
-		clock_gettime(watched_clock, &now);
+		clock_gettime(calling_clock, &now);
 		tries = now.tv_sec == before.tv_sec && now.tv_nsec == before.tv_nsec ? tries + 1
 										     : 0;
 		if (tries)
-			syscall(SYS_tkill, watched_thread, INTERRUPT);
+			syscall(SYS_tkill, calling_thread, INTERRUPT);
 		if (tries > 1) /* it may want a lock that an async call holds */
 			interrupt_async();
 	}
@@ -41,7 +41,7 @@ static void start_waker(void)
 	struct sigaction action = { .sa_sigaction = on_interrupt, .sa_flags = SA_SIGINFO };
 
 	sigaction(INTERRUPT, &action, NULL);
-	watched_thread = syscall(SYS_gettid);
-	pthread_getcpuclockid(pthread_self(), &watched_clock);
-	start_thread(watch, NULL);
+	calling_thread = syscall(SYS_gettid);
+	pthread_getcpuclockid(pthread_self(), &calling_clock);
+	start_thread(run_waker, NULL);
 }

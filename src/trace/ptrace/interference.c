@@ -1,4 +1,4 @@
-#include "trace/ptrace/hazard.h"
+#include "trace/ptrace/interference.h"
 
 #include "arch/arch.h"
 #include "trace/proc.h"
@@ -12,27 +12,27 @@
 	"started a task that ptrace may not follow, as ASan's leak check does, and so runs "       \
 	"differently under ptrace; set ASAN_OPTIONS=detect_leaks=0 or"
 
-static const struct hazard {
+static const struct interference {
 	const char *call;
 	unsigned argument; /* from 0 */
 	bool in_memory;
 	uint64_t flag; /* 0 for any use of the call */
 	const char *cause;
-} hazards[] = {
+} interferences[] = {
 	{ "clone", 0, false, CLONE_UNTRACED, UNTRACED_CHILD },
 	{ "clone3", 0, true, CLONE_UNTRACED, UNTRACED_CHILD },
 	{ "ptrace", 0, false, 0, "uses ptrace itself, and so runs differently under it;" },
 };
 
-static const struct hazard *find(const char *call)
+static const struct interference *find(const char *call)
 {
-	for (size_t i = 0; call && i < G_N_ELEMENTS(hazards); i++)
-		if (!strcmp(hazards[i].call, call))
-			return &hazards[i];
+	for (size_t i = 0; call && i < G_N_ELEMENTS(interferences); i++)
+		if (!strcmp(interferences[i].call, call))
+			return &interferences[i];
 	return NULL;
 }
 
-bool hazard_watches(const char *call)
+bool interference_concerns(const char *call)
 {
 	return find(call);
 }
@@ -45,21 +45,21 @@ static void add_gap(struct trace *trace, struct caller *caller, const char *caus
 		      process->pid, process->name, cause);
 }
 
-void hazard_check_call(const struct held_call *call, struct trace *trace)
+void interference_check_call(const struct held_call *call, struct trace *trace)
 {
-	const struct hazard *hazard = find(abi_name(call->slot));
+	const struct interference *row = find(abi_name(call->slot));
 
-	if (!hazard)
+	if (!row)
 		return;
 
-	uint64_t flags = call->arguments[hazard->argument];
-	if (hazard->in_memory && !peek_bytes(call->caller->tid, flags, &flags, sizeof(flags)))
+	uint64_t flags = call->arguments[row->argument];
+	if (row->in_memory && !peek_bytes(call->caller->tid, flags, &flags, sizeof(flags)))
 		return;
-	if (!hazard->flag || flags & hazard->flag)
-		add_gap(trace, call->caller, hazard->cause);
+	if (!row->flag || flags & row->flag)
+		add_gap(trace, call->caller, row->cause);
 }
 
-void hazard_check_program(struct caller *caller, struct trace *trace)
+void interference_check_program(struct caller *caller, struct trace *trace)
 {
 	g_autofree char *program = g_strdup_printf("/proc/%d/exe", caller->tid);
 

@@ -1,4 +1,4 @@
-#include "guest/agent/abilities.h"
+#include "guest/agent/features.h"
 
 #include "arch/guest.h"
 #include "guest/executor/kcov.h"
@@ -26,7 +26,7 @@ static bool has_entry_32(void)
 	return answered;
 }
 
-unsigned abilities_find(void)
+unsigned features_detect(void)
 {
 	return (access(KCOV_PATH, F_OK) ? 0 : WIRE_HAS_KCOV) |
 	       (kcov_has_comparisons() ? WIRE_HAS_COMPARISONS : 0) |

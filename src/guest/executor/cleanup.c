@@ -1,9 +1,9 @@
-#include "guest/executor/tidy.h"
+#include "guest/executor/cleanup.h"
 
 #include "base/autoclose.h"
-#include "guest/agent/setup.h"
 #include "guest/runtime/lockers.h"
 #include "guest/runtime/tap.h"
+#include "wire/shared.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -32,7 +32,7 @@ static int map_data(size_t offset)
 		       : -errno;
 }
 
-int tidy_map_data(void)
+int cleanup_map_data(void)
 {
 	return map_data(0);
 }
@@ -67,9 +67,9 @@ static int empty_folder(int parent, const char *name, int depth)
 	return 0;
 }
 
-static int reset_files(const struct tidy *tidy)
+static int reset_files(const struct cleanup *cleanup)
 {
-	return chdir(tidy->folder) ? -errno : empty_folder(AT_FDCWD, ".", 0);
+	return chdir(cleanup->folder) ? -errno : empty_folder(AT_FDCWD, ".", 0);
 }
 
 static void unblock_signals(void)
@@ -87,7 +87,7 @@ static void reset_signals(void)
 	unblock_signals();
 }
 
-void tidy_keep_network(void)
+void cleanup_keep_network(void)
 {
 	autoclose int network = open("/proc/self/ns/net", O_RDONLY);
 
@@ -100,33 +100,33 @@ static int rejoin_network(void)
 	return setns(HOME_NETWORK_DESCRIPTOR, CLONE_NEWNET) && errno != EPERM ? -errno : 0;
 }
 
-static void age_lockers(struct tidy *tidy, unsigned leaves)
+static void age_lockers(struct cleanup *cleanup, unsigned leaves)
 {
-	if (leaves & WIRE_LEAVES_LOCKERS && !tidy->locker_life)
-		tidy->locker_life = 1 + LOCKER_LIFE;
-	if (leaves & WIRE_LEAVES_PROCESS && tidy->locker_life)
-		tidy->locker_life = 1;
-	if (tidy->locker_life && !--tidy->locker_life)
+	if (leaves & WIRE_LEAVES_LOCKERS && !cleanup->locker_life)
+		cleanup->locker_life = 1 + LOCKER_LIFE;
+	if (leaves & WIRE_LEAVES_PROCESS && cleanup->locker_life)
+		cleanup->locker_life = 1;
+	if (cleanup->locker_life && !--cleanup->locker_life)
 		lockers_empty();
 }
 
-void tidy_start(struct tidy *tidy, unsigned lane)
+void cleanup_start(struct cleanup *cleanup, unsigned lane)
 {
-	*tidy = (struct tidy){ .lane = lane };
+	*cleanup = (struct cleanup){ .lane = lane };
 	tap_close_others();
 	tap_reset(lane); /* the last worker may have died in a program */
 	unblock_signals();
 	/* A program can make its folder impossible to empty. Then take the next one. */
 	for (unsigned attempt = 0; attempt < 1000; attempt++) {
-		snprintf(tidy->folder, sizeof(tidy->folder), SETUP_WORK_FOLDER "/%u.%u", lane,
-			 attempt);
-		mkdir(tidy->folder, 0777);
-		if (reset_files(tidy) == 0)
+		snprintf(cleanup->folder, sizeof(cleanup->folder), CLEANUP_WORK_FOLDER "/%u.%u",
+			 lane, attempt);
+		mkdir(cleanup->folder, 0777);
+		if (reset_files(cleanup) == 0)
 			return;
 	}
 }
 
-int tidy_up(struct tidy *tidy, unsigned leaves)
+int cleanup_run(struct cleanup *cleanup, unsigned leaves)
 {
 	int error = 0;
 
@@ -134,10 +134,10 @@ int tidy_up(struct tidy *tidy, unsigned leaves)
 		reset_signals();
 	tap_close_others();
 	if (leaves & WIRE_LEAVES_TAP)
-		tap_reset(tidy->lane);
-	age_lockers(tidy, leaves);
+		tap_reset(cleanup->lane);
+	age_lockers(cleanup, leaves);
 	if (leaves & WIRE_LEAVES_QUEUES)
-		empty_folder(AT_FDCWD, SETUP_QUEUE_FOLDER, 0);
+		empty_folder(AT_FDCWD, CLEANUP_QUEUE_FOLDER, 0);
 	if (leaves & WIRE_LEAVES_PROCESS)
 		return -ESTALE;
 	if (leaves & (WIRE_LEAVES_MAPPINGS | WIRE_LEAVES_PINS))
@@ -145,6 +145,6 @@ int tidy_up(struct tidy *tidy, unsigned leaves)
 	if (leaves & WIRE_LEAVES_NETWORK && !error)
 		error = rejoin_network();
 	if (leaves & WIRE_LEAVES_FILES && !error)
-		error = reset_files(tidy);
+		error = reset_files(cleanup);
 	return error;
 }
