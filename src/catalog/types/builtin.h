@@ -21,8 +21,7 @@ struct type *builtin_compile(struct compiler *c, struct site site, const struct 
 
 /* Each fills in @type. In number.c: */
 #define NUMBER_BIG_ENDIAN 0x100 /* added to the size, in the variant of an integer */
-#define NUMBER_LEN_KIND 0x100   /* a length's variant is its kind times this, plus its unit's bits \
-				 */
+#define NUMBER_LEN_KIND 0x100   /* a length's variant is kind * this + the bits of its unit */
 bool number_int(const struct use *use, struct type *type);
 bool number_bool(const struct use *use, struct type *type);
 bool number_fileoff(const struct use *use, struct type *type);
