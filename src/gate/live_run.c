@@ -5,7 +5,7 @@
 #include "gate/load/rounds.h"
 #include "gate/load/sockets.h"
 #include "gate/load/took_part.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 /* With no timeout: how long what a command leaves behind is waited for, and when that is said. */
 #define LEFTOVER_TIMEOUT_US (60 * G_TIME_SPAN_SECOND)

@@ -5,10 +5,10 @@
 #include "kernel/files/config.h"
 #include "kernel/files/image.h"
 #include "kernel/files/layout.h"
+#include "kernel/files/module_tree.h"
 #include "kernel/files/package.h"
 #include "kernel/files/uki.h"
 #include "kernel/files/unpack.h"
-#include "kernel/modules/module_tree.h"
 #include "kernel/packages.h"
 #include "kernel/vmlinux.h"
 

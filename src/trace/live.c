@@ -1,8 +1,8 @@
 #include "trace/live.h"
 
 #include "base/failure.h"
-#include "trace/launch.h"
-#include "trace/proc.h"
+#include "trace/process/launch.h"
+#include "trace/process/proc.h"
 #include "trace/tracer.h"
 
 #include <pthread.h>

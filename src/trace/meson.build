@@ -1,4 +1,4 @@
-trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'launch.c', 'live.c', 'proc.c',
+trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'process/launch.c', 'live.c', 'process/proc.c',
   'shape.c', 'sink.c', 'trace.c')]
 foreach folder : ['ebpf', 'ptrace', 'reader', 'stack', 'strace']
   subdir(folder)

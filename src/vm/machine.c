@@ -101,7 +101,7 @@ struct machine *machine_vary(const struct machine *base, const char *const *name
 			     const struct guest_options *options, GError **err)
 {
 	struct machine_spec spec = base->spec;
-	g_autoptr(GPtrArray) modules = module_add_spares(spec.kernel, spec.modules, names);
+	g_autoptr(GPtrArray) modules = module_add_optional(spec.kernel, spec.modules, names);
 
 	spec.modules = modules;
 	spec.options = options;

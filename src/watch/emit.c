@@ -12,7 +12,7 @@
 #define LONGEST_SPAN (WIRE_SCRATCH_SIZE / WATCH_MAX_HOPS)
 
 #define IN_SLOT(member) ((int)offsetof(struct wire_slot, member))
-#define IN_SIGHTING(member) ((int)offsetof(struct wire_sighting, member))
+#define IN_HIT(member) ((int)offsetof(struct wire_hit, member))
 
 /* Helper calls keep the last four. */
 enum reg {
@@ -22,7 +22,7 @@ enum reg {
 	R3,
 	SAVED = BPF_REG_6, /* the function's arguments, in the slot */
 	SLOT,
-	SIGHTING,
+	HIT,
 	CONTEXT,          /* the function's registers */
 	ABSENT = CONTEXT, /* once the arguments are saved */
 };
@@ -163,25 +163,25 @@ static void find_saved(struct emitter *e, bool at_return)
 }
 
 /* If a start finds no room, neither does its return, which so needs no saved argument. */
-static void reserve_sighting(struct emitter *e, bool at_return)
+static void reserve_hit(struct emitter *e, bool at_return)
 {
 	const int count = IN_SLOT(head.counts) + e->index;
-	const int size = sizeof(struct wire_sighting) + e->chain_count * sizeof(uint64_t);
+	const int size = sizeof(struct wire_hit) + e->chain_count * sizeof(uint64_t);
 
 	load(e, BPF_B, R1, SLOT, count);
-	leave_unless(e, R1, BPF_JLT, WIRE_MAX_SIGHTINGS);
+	leave_unless(e, R1, BPF_JLT, WIRE_MAX_HITS);
 	with_number(e, BPF_ADD, R1, 1);
 	store(e, BPF_B, SLOT, count, R1);
 
 	load(e, BPF_W, R1, SLOT, IN_SLOT(head.log_size));
 	leave_unless(e, R1, BPF_JLE, WIRE_LOG_SIZE - size);
-	set_sum(e, SIGHTING, SLOT, IN_SLOT(log));
-	with_register(e, BPF_ADD, SIGHTING, R1);
+	set_sum(e, HIT, SLOT, IN_SLOT(log));
+	with_register(e, BPF_ADD, HIT, R1);
 	with_number(e, BPF_ADD, R1, size);
 	store(e, BPF_W, SLOT, IN_SLOT(head.log_size), R1);
 
-	put(e, BPF_ST | BPF_MEM | BPF_W, SIGHTING, 0, IN_SIGHTING(watch), e->index);
-	put(e, BPF_ST | BPF_MEM | BPF_W, SIGHTING, 0, IN_SIGHTING(at_return), at_return);
+	put(e, BPF_ST | BPF_MEM | BPF_W, HIT, 0, IN_HIT(watch), e->index);
+	put(e, BPF_ST | BPF_MEM | BPF_W, HIT, 0, IN_HIT(at_return), at_return);
 }
 
 static void save_arguments(struct emitter *e)
@@ -217,7 +217,7 @@ static void take_value(struct emitter *e, const struct chain *chain, struct plac
 
 	g_assert(size == 1 || size == 2 || size == 4 || size == 8);
 	load(e, widths[size], R1, place.base, place.offset);
-	store(e, BPF_DW, SIGHTING, IN_SIGHTING(values) + chain->index * sizeof(uint64_t), R1);
+	store(e, BPF_DW, HIT, IN_HIT(values) + chain->index * sizeof(uint64_t), R1);
 }
 
 static uint64_t hop_start(const struct chain *chain, unsigned hop)
@@ -309,9 +309,9 @@ static void read_fields(struct emitter *e)
 		follow(e, chain, next, 0,
 		       (struct place){ SAVED, saved_at(e, argument) * sizeof(uint64_t) });
 	}
-	store(e, BPF_DW, SIGHTING, IN_SIGHTING(absent), ABSENT);
+	store(e, BPF_DW, HIT, IN_HIT(absent), ABSENT);
 	load(e, BPF_DW, R1, SAVED, 0);
-	store(e, BPF_DW, SIGHTING, IN_SIGHTING(subject), R1);
+	store(e, BPF_DW, HIT, IN_HIT(subject), R1);
 }
 
 /* Returns its length. */
@@ -322,7 +322,7 @@ static unsigned emit_program(struct emitter *e, bool at_return)
 	with_register(e, BPF_MOV, CONTEXT, R1);
 	find_slot(e);
 	find_saved(e, at_return);
-	reserve_sighting(e, at_return);
+	reserve_hit(e, at_return);
 	if (!at_return)
 		save_arguments(e);
 	read_fields(e);

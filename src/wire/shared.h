@@ -162,7 +162,7 @@ struct wire_result {
 	uint32_t pcs[];
 };
 
-/* Where the call's log of sightings starts in a result. It fills the rest of the record. */
+/* Where the call's log of hits starts in a result. It fills the rest of the record. */
 static inline size_t wire_log_offset(uint32_t pc_count)
 {
 	return (sizeof(struct wire_result) + pc_count * sizeof(uint32_t) + 7) & ~(size_t)7;

@@ -9,7 +9,7 @@
 #define WIRE_MAX_FIELDS 64 /* of one watch */
 
 /* Of one watch in one call, so that a function in a loop leaves room for the others. */
-#define WIRE_MAX_SIGHTINGS 32
+#define WIRE_MAX_HITS 32
 #define WIRE_LOG_SIZE (18u << 10)
 
 #define WIRE_MAX_LEVELS 8       /* of a recursion; the kernel follows ten returns of a function */
@@ -17,7 +17,7 @@
 #define WIRE_SCRATCH_SIZE 1280
 #define WIRE_BOARD_BUCKETS 4096
 
-struct wire_sighting {
+struct wire_hit {
 	uint32_t watch, at_return;
 	uint64_t subject, absent;
 	uint64_t values[]; /* one for each field */
@@ -34,7 +34,7 @@ struct wire_slot {
 	uint8_t scratch[WIRE_SCRATCH_SIZE];
 	uint64_t frames[WIRE_MAX_WATCHES][WIRE_MAX_LEVELS]; /* the stack pointer at each start */
 	uint64_t arguments[WIRE_MAX_WATCHES][WIRE_SAVED_ARGUMENTS];
-	uint64_t log[WIRE_LOG_SIZE / 8]; /* of struct wire_sighting */
+	uint64_t log[WIRE_LOG_SIZE / 8]; /* of struct wire_hit */
 };
 
 struct wire_board {

@@ -1,4 +1,4 @@
-/* Sightings to signal: what is new, which call gets the credit, and the caps. */
+/* Hits to signal: what is new, which call gets the credit, and the caps. */
 #include "fuzz/steer/states.h"
 
 #include "fixture.h"
@@ -51,21 +51,21 @@ static struct job *job_seeing(const struct bench *bench, const char *script)
 	struct job *job =
 		job_new(prog_parse(bench->fixture->catalog, text->str, NULL), WIRE_TRACE_NEW);
 
-	job->sightings = g_array_new(false, false, sizeof(struct sighting));
+	job->hits = g_array_new(false, false, sizeof(struct hit));
 	job->raw_values = signal_set_new();
 	for (size_t i = 0; words[i]; i++) {
 		g_auto(GStrv) parts = g_strsplit_set(words[i], ":,", -1);
-		struct sighting sighting = { .call = i,
-					     .subject = *parts[0],
-					     .first_value = job->raw_values->len };
+		struct hit hit = { .call = i,
+				   .subject = *parts[0],
+				   .first_value = job->raw_values->len };
 
 		for (int field = 0; field < FIELDS; field++) {
 			uint64_t value = g_ascii_strtoull(parts[1 + field], NULL, 10);
 
-			sighting.absent |= g_str_equal(parts[1 + field], "-") << field;
+			hit.absent |= g_str_equal(parts[1 + field], "-") << field;
 			g_array_append_val(job->raw_values, value);
 		}
-		g_array_append_val(job->sightings, sighting);
+		g_array_append_val(job->hits, hit);
 	}
 	return job;
 }

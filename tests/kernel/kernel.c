@@ -205,7 +205,7 @@ static void test_modules_are_read_ahead(void)
 	module_read_ahead(kernel, names);
 	module_await_reading(kernel);
 	g_assert_no_errno(truncate(path, 0));
-	g_autoptr(GPtrArray) modules = module_add_spares(kernel, NULL, names);
+	g_autoptr(GPtrArray) modules = module_add_optional(kernel, NULL, names);
 	g_assert_nonnull(module_find(modules, "me"));
 }
 

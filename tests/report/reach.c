@@ -74,7 +74,7 @@ static void test_size(const void *data)
 		g_assert_cmpuint(instruction.size, ==, code->len);
 }
 
-static bool is_probe(uint32_t end, int64_t target, G_GNUC_UNUSED const void *data)
+static bool is_point(uint32_t end, int64_t target, G_GNUC_UNUSED const void *data)
 {
 	return target - end == 1 << 24;
 }
@@ -96,7 +96,7 @@ static void test_reach(const void *data)
 		g_array_append_vals(blocks, c->by_kcov ? &code->len : &starts[i], recorded);
 	}
 	g_autofree uint8_t *reach = reach_find(&(struct reach_function){
-		code->data, code->len, blocks, true, c->by_kcov ? is_probe : NULL, NULL });
+		code->data, code->len, blocks, true, c->by_kcov ? is_point : NULL, NULL });
 	for (size_t i = 0; words[i]; i++)
 		marks[i] = LETTERS[reach[starts[i]]];
 	g_assert_cmpstr(marks, ==, c->marks);

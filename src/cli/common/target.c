@@ -52,7 +52,7 @@ static GPtrArray *add_optional_modules(const struct target *target, const GPtrAr
 		if (module_is_read(target->kernel, name))
 			g_ptr_array_add(names, name);
 	}
-	return module_add_spares(target->kernel, named, (const char *const *)names->pdata);
+	return module_add_optional(target->kernel, named, (const char *const *)names->pdata);
 }
 
 static void say_unknown(const GArray *parameters, const GPtrArray *modules)

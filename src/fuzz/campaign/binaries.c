@@ -13,7 +13,7 @@ static void record_module(const struct module *module, struct store *store)
 	g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, module->bytes);
 	struct object_section dwarf;
 	bool has_lines = object_find_section(module->object, ".debug_info", &dwarf);
-	bool copied = (module->from_user || (has_lines && !module->is_spare)) &&
+	bool copied = (module->from_user || (has_lines && !module->is_optional)) &&
 		      g_bytes_get_size(module->bytes) <= LARGEST_COPY;
 
 	store_add_binary(store,

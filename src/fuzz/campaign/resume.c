@@ -51,7 +51,7 @@ static void add_modules(GArray *conditions, const GPtrArray *modules, const char
 			g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, module->bytes);
 		g_autofree char *name = g_strconcat("module ", module->name, NULL);
 
-		if (module->is_spare)
+		if (module->is_optional)
 			g_string_append(own, digest);
 		else
 			add(conditions, name, NULL, digest);

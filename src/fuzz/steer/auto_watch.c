@@ -10,7 +10,7 @@ struct values {
 
 struct auto_watch {
 	GPtrArray *trials;
-	unsigned first; /* the number of the first trial, in sightings */
+	unsigned first; /* the number of the first trial, in hits */
 	struct values values[WIRE_MAX_WATCHES][WIRE_MAX_FIELDS];
 };
 
@@ -134,19 +134,19 @@ static void add_value(struct values *values, uint64_t value)
 	values->count = MIN(values->count, AUTO_MAX_VALUES) + 1;
 }
 
-/* @start is the watch's last sighting at the function's start, or NULL. */
-static void observe(struct auto_watch *auto_watch, const struct job *job,
-		    const struct sighting *sighting, const struct sighting *start)
+/* @start is the watch's last hit at the function's start, or NULL. */
+static void observe(struct auto_watch *auto_watch, const struct job *job, const struct hit *hit,
+		    const struct hit *start)
 {
-	const struct watch *watch = auto_watch->trials->pdata[sighting->watch - auto_watch->first];
-	struct values *values = auto_watch->values[sighting->watch - auto_watch->first];
-	bool paired = start && start->call == sighting->call && start->subject == sighting->subject;
+	const struct watch *watch = auto_watch->trials->pdata[hit->watch - auto_watch->first];
+	struct values *values = auto_watch->values[hit->watch - auto_watch->first];
+	bool paired = start && start->call == hit->call && start->subject == hit->subject;
 
 	for (size_t i = 0; i < watch->fields->len; i++) {
 		const struct watch_field *field = watch_field(watch, i);
-		uint64_t value = watch_value(field, job_raw_values(job, sighting)[i]);
+		uint64_t value = watch_value(field, job_raw_values(job, hit)[i]);
 
-		if (sighting->absent >> i & 1)
+		if (hit->absent >> i & 1)
 			continue;
 		add_value(&values[i], value);
 		if (paired && !(start->absent >> i & 1))
@@ -157,16 +157,15 @@ static void observe(struct auto_watch *auto_watch, const struct job *job,
 
 void auto_watch_observe(struct auto_watch *auto_watch, const struct job *job)
 {
-	const struct sighting *starts[WIRE_MAX_WATCHES] = { NULL };
+	const struct hit *starts[WIRE_MAX_WATCHES] = { NULL };
 
-	for (size_t i = 0; job->sightings && i < job->sightings->len; i++) {
-		const struct sighting *sighting =
-			&g_array_index(job->sightings, struct sighting, i);
+	for (size_t i = 0; job->hits && i < job->hits->len; i++) {
+		const struct hit *hit = &g_array_index(job->hits, struct hit, i);
 
-		if (!sighting->at_return)
-			starts[sighting->watch] = sighting;
-		if (sighting->watch >= auto_watch->first)
-			observe(auto_watch, job, sighting, starts[sighting->watch]);
+		if (!hit->at_return)
+			starts[hit->watch] = hit;
+		if (hit->watch >= auto_watch->first)
+			observe(auto_watch, job, hit, starts[hit->watch]);
 	}
 }
 

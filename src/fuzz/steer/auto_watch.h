@@ -17,7 +17,7 @@ struct auto_watch_spec {
 	struct store *store;
 	const struct focus *focus; /* or NULL */
 	const GPtrArray *modules;
-	const GPtrArray *given; /* the user's own watches, which come first in sightings */
+	const GPtrArray *given; /* the user's own watches, which come first in hits */
 };
 
 /* NULL if no reached function has a field to try. */

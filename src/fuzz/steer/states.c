@@ -37,7 +37,7 @@ struct subject {
 	unsigned watch;
 };
 
-/* The sightings of one job, on their way to signal. */
+/* The hits of one job, on their way to signal. */
 struct reading {
 	struct states *states;
 	GArray *signals; /* of the call at hand */
@@ -190,8 +190,7 @@ static struct piece *offer(struct reading *reading, const struct store_state *ro
 	return piece ?: add_piece(reading->states, row);
 }
 
-static char *describe(const struct followed *followed, const struct sighting *sighting,
-		      const uint64_t *raw)
+static char *describe(const struct followed *followed, const struct hit *hit, const uint64_t *raw)
 {
 	GString *text = g_string_new(NULL);
 
@@ -201,7 +200,7 @@ static char *describe(const struct followed *followed, const struct sighting *si
 		g_string_append_printf(text, "%s%s = ", i ? "\n" : "", field->text);
 		if (followed->dropped >> i & 1)
 			g_string_append(text, "any");
-		else if (sighting->absent >> i & 1)
+		else if (hit->absent >> i & 1)
 			g_string_append(text, "absent");
 		else
 			watch_print_value(field, watch_value(field, raw[i]), text);
@@ -210,47 +209,46 @@ static char *describe(const struct followed *followed, const struct sighting *si
 }
 
 /* Returns the signal of the state, or 0 if it is past the cap. */
-static uint64_t read_state(struct reading *reading, const struct sighting *sighting,
-			   const uint64_t *raw)
+static uint64_t read_state(struct reading *reading, const struct hit *hit, const uint64_t *raw)
 {
-	struct followed *followed = &reading->states->followed[sighting->watch];
+	struct followed *followed = &reading->states->followed[hit->watch];
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < followed->watch->fields->len; i++) {
 		if (followed->dropped >> i & 1)
 			continue;
-		bool absent = sighting->absent >> i & 1;
+		bool absent = hit->absent >> i & 1;
 		uint64_t value = absent ? 0 : watch_value(watch_field(followed->watch, i), raw[i]);
 		struct store_state row =
-			row_of(sighting->watch, STATE_VALUE, mix(mix(1 + absent, i << 2), value));
+			row_of(hit->watch, STATE_VALUE, mix(mix(1 + absent, i << 2), value));
 
 		row.field = i;
 		if (followed->values[i] >= STATES_MAX_VALUES &&
 		    !find(reading->states, row.signal)) {
-			drop_field(reading->states, sighting->watch, i);
+			drop_field(reading->states, hit->watch, i);
 			continue;
 		}
 		offer(reading, &row);
 		hash = mix(hash, row.signal);
 	}
-	struct store_state row = row_of(sighting->watch, STATE_TUPLE, hash);
+	struct store_state row = row_of(hit->watch, STATE_TUPLE, hash);
 	struct piece *piece = offer(reading, &row);
 	if (piece && !piece->kept && !piece->row.text)
-		piece->row.text = describe(followed, sighting, raw);
+		piece->row.text = describe(followed, hit, raw);
 	return piece ? row.signal : 0;
 }
 
-static struct subject *subject_of(struct reading *reading, const struct sighting *sighting)
+static struct subject *subject_of(struct reading *reading, const struct hit *hit)
 {
 	struct subject *subject = reading->subjects;
 
 	for (; subject < reading->subjects + reading->subject_count; subject++)
-		if (subject->address == sighting->subject && subject->watch == sighting->watch)
+		if (subject->address == hit->subject && subject->watch == hit->watch)
 			return subject;
 	if (reading->subject_count == STATES_MAX_OBJECTS)
 		return NULL;
 	reading->subject_count++;
-	*subject = (struct subject){ .address = sighting->subject, .watch = sighting->watch };
+	*subject = (struct subject){ .address = hit->subject, .watch = hit->watch };
 	return subject;
 }
 
@@ -289,24 +287,22 @@ static void credit_call(struct job *job, size_t call, GArray *signals)
 
 void states_credit(struct states *states, struct job *job)
 {
-	if (!job->sightings || !job->sightings->len)
+	if (!job->hits || !job->hits->len)
 		return;
 	g_autoptr(GArray) signals = signal_set_new();
 	struct reading reading = { .states = states, .signals = signals };
-	const struct sighting *sighting = (const struct sighting *)job->sightings->data;
+	const struct hit *hit = (const struct hit *)job->hits->data;
 
-	for (const struct sighting *end = sighting + job->sightings->len; sighting < end;
-	     sighting++) {
-		if (sighting->watch < states->count) {
-			struct subject *subject = subject_of(&reading, sighting);
-			uint64_t state =
-				read_state(&reading, sighting, job_raw_values(job, sighting));
+	for (const struct hit *end = hit + job->hits->len; hit < end; hit++) {
+		if (hit->watch < states->count) {
+			struct subject *subject = subject_of(&reading, hit);
+			uint64_t state = read_state(&reading, hit, job_raw_values(job, hit));
 
 			if (subject)
 				read_history(&reading, subject, state);
 		}
-		if (sighting + 1 == end || sighting[1].call != sighting->call)
-			credit_call(job, sighting->call, signals);
+		if (hit + 1 == end || hit[1].call != hit->call)
+			credit_call(job, hit->call, signals);
 	}
 }
 

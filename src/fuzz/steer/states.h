@@ -22,10 +22,10 @@ struct states;
 struct states *states_new(struct run *run);
 void states_free(struct states *states); /* accepts NULL */
 
-/* Watches are numbered in the order of these calls, as in a job's sightings. Borrows @watch. */
+/* Watches are numbered in the order of these calls, as in a job's hits. Borrows @watch. */
 void states_follow(struct states *states, const struct watch *watch);
 
-/* Adds the signal of each call's sightings to its edges. */
+/* Adds the signal of each call's hits to its edges. */
 void states_credit(struct states *states, struct job *job);
 
 /* What the corpus would gain by @signal, in edges: 0 if it has it, or a cap is hit. */

@@ -33,6 +33,6 @@ struct weights *steering_begin(struct steering *steering);
  */
 const GPtrArray *steering_watches(const struct steering *steering, bool *optional);
 
-/* Turns the sightings of a finished job into signal. Its guest had @watches. */
+/* Turns the hits of a finished job into signal. Its guest had @watches. */
 void steering_see(struct steering *steering, const GPtrArray *watches, struct job *job,
 		  double seconds);

@@ -4,8 +4,8 @@
 #include "gate/load/http.h"
 #include "gate/load/sockets.h"
 #include "gate/load/took_part.h"
-#include "trace/launch.h"
-#include "trace/proc.h"
+#include "trace/process/launch.h"
+#include "trace/process/proc.h"
 
 #include <poll.h>
 #include <sys/pidfd.h>

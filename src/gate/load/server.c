@@ -2,7 +2,7 @@
 
 #include "gate/load/http.h"
 #include "gate/load/sockets.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <signal.h>
 #include <sys/wait.h>

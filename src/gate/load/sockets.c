@@ -1,6 +1,6 @@
 #include "gate/load/sockets.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <sys/stat.h>
 

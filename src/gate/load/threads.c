@@ -1,7 +1,7 @@
 #include "gate/load/threads.h"
 
 #include "base/autoclose.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <fcntl.h>
 #include <linux/futex.h>

@@ -1,7 +1,7 @@
 #include "gate/scope/inherited.h"
 
 #include "gate/calls/effects.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>

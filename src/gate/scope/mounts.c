@@ -1,6 +1,6 @@
 #include "gate/scope/mounts.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <fnmatch.h>
 #include <sched.h>

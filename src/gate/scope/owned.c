@@ -5,7 +5,7 @@
 #include "gate/scope/owned.h"
 
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "gate/scope/scope.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <unistd.h>
 

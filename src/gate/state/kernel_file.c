@@ -2,7 +2,7 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>

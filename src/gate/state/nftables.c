@@ -1,7 +1,7 @@
 /* The kernel counts every committed change to nftables, and no packet. */
 #include "base/failure.h"
 #include "gate/state/state.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -4,8 +4,8 @@
 #include "base/failure.h"
 #include "base/nearest.h"
 #include "base/textfile.h"
+#include "kernel/files/module_tree.h"
 #include "kernel/files/unpack.h"
-#include "kernel/modules/module_tree.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -116,7 +116,7 @@ static void add_optional(struct resolver *resolver, const char *name)
 	bool adds_optional = resolver->adds_optional;
 
 	if (known && !known->from_user && !adds_optional)
-		known->is_spare = true;
+		known->is_optional = true;
 	resolver->adds_optional = true;
 	add_named(resolver, name, NULL);
 	resolver->adds_optional = adds_optional;
@@ -190,7 +190,7 @@ static bool add_file(struct resolver *resolver, const char *path, bool from_user
 		}
 	}
 	add_soft_dependencies(resolver, module);
-	module->is_spare = resolver->adds_optional && !from_user;
+	module->is_optional = resolver->adds_optional && !from_user;
 	g_ptr_array_add(resolver->modules, g_steal_pointer(&module));
 	return true;
 }
@@ -301,8 +301,8 @@ GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted
 	return g_steal_pointer(&modules);
 }
 
-GPtrArray *module_add_spares(const struct kernel *kernel, const GPtrArray *modules,
-			     const char *const *names)
+GPtrArray *module_add_optional(const struct kernel *kernel, const GPtrArray *modules,
+			       const char *const *names)
 {
 	GPtrArray *all = g_ptr_array_new_with_free_func(module_free);
 
@@ -334,7 +334,7 @@ static void *read_ahead(void *data)
 	g_autofree struct reading *reading = data;
 	g_auto(GStrv) names = reading->names;
 
-	g_ptr_array_unref(module_add_spares(reading->kernel, NULL, (const char *const *)names));
+	g_ptr_array_unref(module_add_optional(reading->kernel, NULL, (const char *const *)names));
 	return NULL;
 }
 

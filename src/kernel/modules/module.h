@@ -3,15 +3,15 @@
  * so dependencies come from the modules themselves.
  */
 #pragma once
+#include "kernel/files/modinfo.h"
 #include "kernel/kernel.h"
-#include "kernel/modules/modinfo.h"
 
 struct module {
 	char *name;
 	char *path;
-	bool from_user; /* and not from the kernel's own modules */
-	bool is_spare;  /* nobody asked for it, or it is a soft dependency; it may fail to load */
-	GBytes *bytes;  /* uncompressed */
+	bool from_user;   /* and not from the kernel's own modules */
+	bool is_optional; /* nobody asked for it, or it is a soft dependency; it may fail to load */
+	GBytes *bytes;    /* uncompressed */
 	struct object *object;
 	int64_t built_at; /* the time that its file had, in seconds since the epoch */
 };
@@ -24,11 +24,11 @@ struct module {
 GPtrArray *module_resolve(const struct kernel *kernel, const char *const *wanted, GError **err);
 
 /* @modules, which it shares, and then those of @names that the kernel has, as optional modules. */
-GPtrArray *module_add_spares(const struct kernel *kernel, const GPtrArray *modules,
-			     const char *const *names);
+GPtrArray *module_add_optional(const struct kernel *kernel, const GPtrArray *modules,
+			       const char *const *names);
 
 /*
- * Starts to read the files that module_add_spares() will need for @names, which may be gone or
+ * Starts to read the files that module_add_optional() will need for @names, which may be gone or
  * rebuilt by then. The second waits until that is done, and so does the third.
  */
 void module_read_ahead(const struct kernel *kernel, const char *const *names);

@@ -267,7 +267,7 @@ struct point_search {
 	uint64_t start;
 };
 
-static bool is_probe(uint32_t end, int64_t target, const void *data)
+static bool is_point(uint32_t end, int64_t target, const void *data)
 {
 	const struct point_search *search = data;
 
@@ -285,7 +285,7 @@ enum reach binary_reach(const struct binary *binary, struct binary_function *fun
 			.size = function->size,
 			.blocks = function->blocks,
 			.has_entry = !strstr(function->name, ".cold"),
-			.is_probe = binary->by_kcov ? is_probe : NULL,
+			.is_point = binary->by_kcov ? is_point : NULL,
 			.data = &(struct point_search){ binary, function->address },
 		});
 	return function->reach[address - function->address];

@@ -14,7 +14,7 @@ struct step {
 	enum arch_flow flow;
 	int next[2];
 	bool leaves; /* the function, or may */
-	bool is_probe, is_recorded;
+	bool is_point, is_recorded;
 	bool is_open; /* a run can go from here to a recorded point, or out, past no other point */
 	enum reach reach;
 	int seen_from; /* the start of the last search that came by, plus one */
@@ -54,8 +54,8 @@ static struct graph decode(const struct reach_function *function)
 				     .flow = in.flow,
 				     .reach = REACH_MISSED };
 
-		step.is_probe = in.flow == FLOW_CALL && function->is_probe &&
-				function->is_probe(at + in.size, step.target, function->data);
+		step.is_point = in.flow == FLOW_CALL && function->is_point &&
+				function->is_point(at + in.size, step.target, function->data);
 		/* In a module, a target in another section is left for the loader to fill in. */
 		if (in.is_unrelocated)
 			step.target = NOWHERE;
@@ -99,7 +99,7 @@ static void run_straight(struct graph *graph, int start)
 	for (int i = start; i < graph->count; i++) {
 		struct step *step = &graph->steps[i];
 
-		if (i != start && (step->is_probe || step->is_recorded))
+		if (i != start && (step->is_point || step->is_recorded))
 			return;
 		raise_to(step, reach);
 		if (step->flow == FLOW_PATCHABLE)
@@ -114,7 +114,7 @@ static bool is_possible(const struct graph *graph, int index)
 {
 	const struct step *step = index == NOWHERE ? NULL : &graph->steps[index];
 
-	return step && (step->is_probe ? step->is_recorded : step->is_open);
+	return step && (step->is_point ? step->is_recorded : step->is_open);
 }
 
 static void find_open_steps(struct graph *graph)
@@ -134,7 +134,7 @@ static void find_open_steps(struct graph *graph)
 static bool can_end(const struct graph *graph, const struct step *step)
 {
 	for (int side = 0; side < 2; side++)
-		if (is_possible(graph, step->next[side]) && graph->steps[step->next[side]].is_probe)
+		if (is_possible(graph, step->next[side]) && graph->steps[step->next[side]].is_point)
 			return true;
 	return step->leaves;
 }
@@ -145,7 +145,7 @@ static struct step *onward(const struct graph *graph, const struct step *from, i
 	struct step *step =
 		is_possible(graph, from->next[side]) ? &graph->steps[from->next[side]] : NULL;
 
-	return step && !step->is_probe ? step : NULL;
+	return step && !step->is_point ? step : NULL;
 }
 
 /* Any one way from @start to an end, with each step's place set. Those it tried are off the way. */
@@ -240,7 +240,7 @@ uint8_t *reach_find(const struct reach_function *function)
 {
 	struct graph graph = decode(function);
 	G_GNUC_UNUSED g_autofree struct step *steps = graph.steps;
-	bool by_points = function->is_probe, has_point = false, entered = false;
+	bool by_points = function->is_point, has_point = false, entered = false;
 
 	for (size_t i = 0; function->blocks && i < function->blocks->len; i++) {
 		int64_t offset = g_array_index(function->blocks, uint32_t, i);
@@ -250,7 +250,7 @@ uint8_t *reach_find(const struct reach_function *function)
 			entered = step->is_recorded = true;
 	}
 	for (int i = 0; i < graph.count; i++)
-		has_point |= graph.steps[i].is_probe;
+		has_point |= graph.steps[i].is_point;
 	if (by_points && !has_point && !entered)
 		return g_malloc0(function->size);
 	if (by_points && entered) {
@@ -261,7 +261,7 @@ uint8_t *reach_find(const struct reach_function *function)
 		const struct step *step = &graph.steps[i];
 
 		if (!step->is_recorded &&
-		    !(i == 0 && entered && function->has_entry && !step->is_probe))
+		    !(i == 0 && entered && function->has_entry && !step->is_point))
 			continue;
 		run_straight(&graph, i);
 		if (by_points)

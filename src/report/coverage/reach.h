@@ -27,7 +27,7 @@ struct reach_function {
 	 * NULL if the blocks are the emulator's first instructions. For KCOV's return addresses,
 	 * whether the call from before @end to @target, both offsets, is one of its points.
 	 */
-	bool (*is_probe)(uint32_t end, int64_t target, const void *data);
+	bool (*is_point)(uint32_t end, int64_t target, const void *data);
 	const void *data;
 };
 

@@ -34,7 +34,7 @@ const struct report *modules_load_report(const struct machine *machine, size_t *
 		for (size_t j = 0; j < modules->len; j++) {
 			const struct module *module = modules->pdata[j];
 
-			if (!module->is_spare && g_hash_table_contains(in_stack, module->name))
+			if (!module->is_optional && g_hash_table_contains(in_stack, module->name))
 				return report;
 		}
 	}

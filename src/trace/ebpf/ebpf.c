@@ -4,7 +4,7 @@
 #include "base/failure.h"
 #include "trace/ebpf/assembly.h"
 #include "trace/ebpf/programs.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/reader/reader.h"
 #include "trace/tracer.h"
 

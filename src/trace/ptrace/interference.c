@@ -1,7 +1,7 @@
 #include "trace/ptrace/interference.h"
 
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/reader/peek.h"
 
 #include <linux/sched.h>

@@ -4,7 +4,7 @@
  * on from outside, nor ever taken off. So does a thread with calls that our filter would miss.
  */
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/ptrace/interference.h"
 #include "trace/ptrace/seize.h"
 #include "trace/ptrace/stops.h"

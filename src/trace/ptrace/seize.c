@@ -1,7 +1,7 @@
 #include "trace/ptrace/seize.h"
 
 #include "base/failure.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <errno.h>
 #include <sys/ptrace.h>

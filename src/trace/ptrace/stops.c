@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "trace/filter.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/ptrace/interference.h"
 
 #include <fcntl.h>

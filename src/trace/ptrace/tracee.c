@@ -1,7 +1,7 @@
 #include "trace/ptrace/tracee.h"
 
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <errno.h>
 #include <signal.h>

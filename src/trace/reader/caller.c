@@ -1,6 +1,6 @@
 #include "trace/reader/caller.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <stdlib.h>
 #include <string.h>

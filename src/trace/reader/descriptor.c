@@ -1,6 +1,6 @@
 #include "trace/reader/descriptor.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <errno.h>
 #include <stdlib.h>

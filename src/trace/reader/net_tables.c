@@ -1,6 +1,6 @@
 #include "trace/reader/net_tables.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <netinet/in.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "trace/reader/operands.h"
 
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/reader/peek.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "trace/reader/reader.h"
 
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/reader/descriptor.h"
 #include "trace/reader/operands.h"
 

@@ -1,7 +1,7 @@
 #include "trace/reader/socket_info.h"
 
 #include "base/autoclose.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 #include "trace/reader/net_tables.h"
 #include "trace/reader/unix_diag.h"
 

@@ -1,7 +1,7 @@
 #include "trace/stack/locate.h"
 
 #include "base/autoclose.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <fcntl.h>
 #include <glib.h>

@@ -1,7 +1,7 @@
 #include "trace/stack/stopped.h"
 
 #include "arch/arch.h"
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include <stdlib.h>
 #include <string.h>

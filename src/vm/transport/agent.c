@@ -127,7 +127,7 @@ static bool refused(struct instance *instance, const struct module *module, cons
 	g_autofree char *said = printable_new(output->str + from, MIN(output->len - from, 2000));
 	g_autofree char *advice = advice_for(module, error, said);
 	/* An optional module may find no hardware, but its parameters must be right. */
-	if (module->is_spare && error != EINVAL && !strstr(said, " for parameter `"))
+	if (module->is_optional && error != EINVAL && !strstr(said, " for parameter `"))
 		return true;
 	return fail(err, FAILURE_INPUT, "%s will not load%s%s: %s; %s%s%s", module->path,
 		    *parameters ? " with " : "", parameters, g_strerror(error), advice,
@@ -167,7 +167,7 @@ bool agent_load_module(struct instance *instance, const struct module *module, G
 				MIN(strlen(parameters) + 1, WIRE_MAILBOX_SIZE), during };
 	if (answer >= 0 && !ask(instance, load, &answer, err))
 		return false;
-	return answer >= 0 || (module->is_spare && !*parameters) ||
+	return answer >= 0 || (module->is_optional && !*parameters) ||
 	       refused(instance, module, parameters, -MAX(answer, -4095), console_before, err);
 }
 

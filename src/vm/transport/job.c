@@ -24,7 +24,7 @@ void job_free(struct job *job)
 		return;
 	prog_free(job->prog);
 	g_clear_pointer(&job->edges, g_array_unref);
-	g_clear_pointer(&job->sightings, g_array_unref);
+	g_clear_pointer(&job->hits, g_array_unref);
 	g_clear_pointer(&job->raw_values, g_array_unref);
 	g_clear_pointer(&job->comparisons, g_array_unref);
 	g_free(job);
@@ -37,7 +37,7 @@ struct job *job_copy(const struct job *job)
 
 	copy->prog = prog_clone(job->prog);
 	copy->trace = WIRE_TRACE_NONE;
-	copy->edges = copy->sightings = copy->raw_values = copy->comparisons = NULL;
+	copy->edges = copy->hits = copy->raw_values = copy->comparisons = NULL;
 	return copy;
 }
 
@@ -79,18 +79,18 @@ static void print_result(const struct job *job, size_t index, GString *out)
 		g_string_append_printf(out, ", %u edges", result->edge_count);
 }
 
-static void print_sighting(const struct job *job, const struct sighting *sighting,
-			   const struct watch *watch, GString *out)
+static void print_hit(const struct job *job, const struct hit *hit, const struct watch *watch,
+		      GString *out)
 {
-	const uint64_t *raw = job_raw_values(job, sighting);
+	const uint64_t *raw = job_raw_values(job, hit);
 
-	g_string_append_printf(out, "#   %s %s", sighting->at_return ? "leave" : "enter",
+	g_string_append_printf(out, "#   %s %s", hit->at_return ? "leave" : "enter",
 			       watch->function);
 	for (size_t i = 0; i < watch->fields->len; i++) {
 		const struct watch_field *field = watch_field(watch, i);
 
 		g_string_append_printf(out, "%s %s = ", i ? "," : ":", field->text);
-		if (sighting->absent >> i & 1)
+		if (hit->absent >> i & 1)
 			g_string_append(out, "absent");
 		else
 			watch_print_value(field, watch_value(field, raw[i]), out);
@@ -101,7 +101,7 @@ static void print_sighting(const struct job *job, const struct sighting *sightin
 void job_print_watched(const struct job *job, const GPtrArray *watches, GString *out)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	size_t seen = 0, count = watches && job->sightings ? job->sightings->len : 0;
+	size_t seen = 0, count = watches && job->hits ? job->hits->len : 0;
 
 	prog_print(job->prog, text);
 	g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
@@ -110,12 +110,11 @@ void job_print_watched(const struct job *job, const GPtrArray *watches, GString 
 		print_result(job, i, out);
 		g_string_append_c(out, '\n');
 		for (; seen < count; seen++) {
-			const struct sighting *sighting =
-				&g_array_index(job->sightings, struct sighting, seen);
+			const struct hit *hit = &g_array_index(job->hits, struct hit, seen);
 
-			if (sighting->call != i)
+			if (hit->call != i)
 				break;
-			print_sighting(job, sighting, watches->pdata[sighting->watch], out);
+			print_hit(job, hit, watches->pdata[hit->watch], out);
 		}
 	}
 }

@@ -15,7 +15,7 @@ struct call_result {
 };
 
 /* What a watch read, once. */
-struct sighting {
+struct hit {
 	uint8_t call, watch;
 	bool at_return;       /* of the function; else at its start */
 	uint64_t subject;     /* the argument of the watch's first field */
@@ -37,7 +37,7 @@ struct job {
 	uint64_t ticks, idle_ticks, blocked_ticks; /* as in struct wire_done */
 	GArray *edges;                             /* NULL in a copy */
 	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
-	GArray *sightings, *raw_values;
+	GArray *hits, *raw_values;
 	GArray *comparisons; /* of struct wire_comparison, from the traced call; or NULL */
 
 	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
@@ -52,7 +52,7 @@ typedef struct job Job;
 struct job *job_new(struct prog *prog, enum wire_trace trace);
 void job_free(struct job *job); /* accepts NULL */
 
-/* A record of it: its program and results, without its edges and sightings. */
+/* A record of it: its program and results, without its edges and hits. */
 struct job *job_copy(const struct job *job);
 
 /* The first call without a result, of those that are not async if there is one; or -1. */
@@ -71,10 +71,10 @@ static inline const uint64_t *job_edges(const struct job *job, size_t call)
 		       : NULL;
 }
 
-/* One for each field of the sighting's watch. */
-static inline const uint64_t *job_raw_values(const struct job *job, const struct sighting *sighting)
+/* One for each field of the hit's watch. */
+static inline const uint64_t *job_raw_values(const struct job *job, const struct hit *hit)
 {
-	return &g_array_index(job->raw_values, uint64_t, sighting->first_value);
+	return &g_array_index(job->raw_values, uint64_t, hit->first_value);
 }
 
 /* The errno of a call that returned, or 0 if it succeeded. */

@@ -148,18 +148,17 @@ static void take_comparisons(struct job *job, const uint32_t *words, size_t coun
 }
 
 /* An async call reports late, though it starts in its turn. */
-static void add_sighting(struct job *job, struct sighting sighting, const uint64_t *values,
-			 size_t count)
+static void add_hit(struct job *job, struct hit hit, const uint64_t *values, size_t count)
 {
-	if (!job->sightings) {
-		job->sightings = g_array_new(false, false, sizeof(struct sighting));
+	if (!job->hits) {
+		job->hits = g_array_new(false, false, sizeof(struct hit));
 		job->raw_values = g_array_new(false, false, sizeof(uint64_t));
 	}
-	size_t at = job->sightings->len;
-	while (at && g_array_index(job->sightings, struct sighting, at - 1).call > sighting.call)
+	size_t at = job->hits->len;
+	while (at && g_array_index(job->hits, struct hit, at - 1).call > hit.call)
 		at--;
-	sighting.first_value = job->raw_values->len;
-	g_array_insert_val(job->sightings, at, sighting);
+	hit.first_value = job->raw_values->len;
+	g_array_insert_val(job->hits, at, hit);
 	g_array_append_vals(job->raw_values, values, count);
 }
 
@@ -169,8 +168,8 @@ static bool take_log(const struct lanes *lanes, struct job *job, size_t call, co
 	if (size > (job->trace == WIRE_TRACE_NONE ? 0 : WIRE_LOG_SIZE))
 		return false;
 	while (size) {
-		const struct wire_sighting *record = (const void *)log;
-		struct wire_sighting in;
+		const struct wire_hit *record = (const void *)log;
+		struct wire_hit in;
 
 		if (size < sizeof(in))
 			return false;
@@ -180,9 +179,7 @@ static bool take_log(const struct lanes *lanes, struct job *job, size_t call, co
 		size_t length = sizeof(in) + count * sizeof(*in.values);
 		if (!count || length > size || in.at_return > 1 || in.absent >> (count - 1) > 1)
 			return false;
-		add_sighting(
-			job,
-			(struct sighting){ call, in.watch, in.at_return, in.subject, in.absent, 0 },
+		add_hit(job, (struct hit){ call, in.watch, in.at_return, in.subject, in.absent, 0 },
 			record->values, count);
 		log += length;
 		size -= length;

@@ -72,7 +72,7 @@ GArray *symbols_find_zones(struct instance *instance, const struct textmap *map,
 		if (zone.address >= ARCH_KERNEL_START)
 			g_array_append_val(zones, zone);
 		else if (g_str_equal(section->name, ".text") &&
-			 !module_find(modules, section->module)->is_spare)
+			 !module_find(modules, section->module)->is_optional)
 			return fail_null(err, FAILURE_INPUT,
 					 "the guest does not say where module %s is; the kernel "
 					 "needs CONFIG_KALLSYMS=y",

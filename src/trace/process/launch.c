@@ -1,4 +1,4 @@
-#include "trace/launch.h"
+#include "trace/process/launch.h"
 
 #include "base/autoclose.h"
 #include "base/failure.h"

@@ -1,4 +1,4 @@
-#include "trace/proc.h"
+#include "trace/process/proc.h"
 
 #include "base/failure.h"
 

@@ -1,4 +1,4 @@
-#include "kernel/modules/modinfo.h"
+#include "kernel/files/modinfo.h"
 
 #include "base/printable.h"
 

@@ -1,9 +1,9 @@
-#include "kernel/modules/module_tree.h"
+#include "kernel/files/module_tree.h"
 
 #include "base/failure.h"
 #include "base/order.h"
+#include "kernel/files/modinfo.h"
 #include "kernel/files/unpack.h"
-#include "kernel/modules/modinfo.h"
 
 #include <fnmatch.h>
 #include <signal.h>
