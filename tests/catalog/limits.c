@@ -1,8 +1,7 @@
 /* Descriptions that would exhaust the stack, the memory or the clock are refused. */
 #include "fixture.h"
 
-/* The text is @head, @count copies of @piece, and @tail. In a piece, @ is its number, ^ the next.
- */
+/* The text is @head, @count times @piece, and @tail. In a piece @ is its number, ^ the next. */
 static const struct limit_case {
 	const char *name, *head, *piece;
 	unsigned count;

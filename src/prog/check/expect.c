@@ -28,7 +28,7 @@ static bool note_memory(const struct place *place, void *data)
 	/* The program may map something else over its arguments. */
 	if (arg->type->kind == TYPE_VMA && !arg->special && arg->value < WIRE_MAPPING_OFFSET)
 		memory->unsure = UINT64_MAX;
-	if (arg->type->kind != TYPE_PTR || !arg->count)
+	if (!arg_has_pointee(arg))
 		return true;
 
 	struct pointee pointee = { arg->value, arg->value + arg_size(arg->children), memory->call,

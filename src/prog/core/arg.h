@@ -81,6 +81,11 @@ static inline const struct arg *arg_in_register(const struct call *call, size_t 
 	return arg->type->kind == TYPE_UNION ? arg->children : arg;
 }
 
+static inline bool arg_has_pointee(const struct arg *arg)
+{
+	return arg->type->kind == TYPE_PTR && arg->count;
+}
+
 /* Bytes in memory, without what its pointers lead to. */
 uint64_t arg_size(const struct arg *arg);
 

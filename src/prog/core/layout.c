@@ -57,11 +57,6 @@ static void place_pointee(struct layout *layout, const struct place *place)
 		layout->overflow = place->call;
 }
 
-static bool has_pointee(const struct arg *arg)
-{
-	return arg->type->kind == TYPE_PTR && arg->count;
-}
-
 static bool note_taken(const struct place *place, void *data)
 {
 	const struct arg *arg = place->arg;
@@ -69,7 +64,7 @@ static bool note_taken(const struct place *place, void *data)
 
 	if (arg->type->kind == TYPE_VMA)
 		range.end += arg->size;
-	else if (has_pointee(arg) && !arg->automatic)
+	else if (arg_has_pointee(arg) && !arg->automatic)
 		range.end += footprint(arg);
 	if (range.end > range.start)
 		g_array_append_vals(data, &range, 1);
@@ -85,7 +80,7 @@ static int compare_starts(const void *a, const void *b)
 
 static bool place_automatic(const struct place *place, void *data)
 {
-	if (has_pointee(place->arg) && place->arg->automatic)
+	if (arg_has_pointee(place->arg) && place->arg->automatic)
 		place_pointee(data, place);
 	return true;
 }
@@ -106,7 +101,7 @@ static bool pack(const struct place *place, void *data)
 	struct layout *layout = data;
 	struct arg *arg = place->arg;
 
-	if (!has_pointee(arg) ||
+	if (!arg_has_pointee(arg) ||
 	    (arg->value >= WIRE_MAPPING_OFFSET && arg->value + footprint(arg) <= WIRE_DATA_SIZE))
 		return true;
 	place_pointee(layout, place);
@@ -137,7 +132,7 @@ static bool find_incomplete(const struct place *place, void *data)
 
 static bool drop_pointee(const struct place *place, void *data G_GNUC_UNUSED)
 {
-	if (has_pointee(place->arg))
+	if (arg_has_pointee(place->arg))
 		arg_set_special(place->arg, 0);
 	return true;
 }

@@ -24,11 +24,11 @@ static bool measure_arg(const struct place *place, void *data)
 
 	measure->values++;
 	measure->depth = MAX(measure->depth, place->depth);
-	if (arg->type->kind == TYPE_PTR && arg->count && arg_has_input(arg->children))
+	if (arg_has_pointee(arg) && arg_has_input(arg->children))
 		measure->wire_size +=
 			sizeof(struct wire_data) + round_up(arg_size(arg->children), 8);
 	/* At most: a call's canaries share one operation. */
-	if (arg->type->kind == TYPE_PTR && arg->count && arg_has_output(arg->children))
+	if (arg_has_pointee(arg) && arg_has_output(arg->children))
 		measure->wire_size +=
 			round_up(sizeof(struct wire_canaries) + 2 * sizeof(uint32_t), 8);
 	if (arg->uses && place->in_memory)

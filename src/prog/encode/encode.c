@@ -59,7 +59,7 @@ static bool add_data(const struct place *place, void *data)
 	encoder->has_fetches |= encoder->slots[arg->defines] != 0;
 	if (arg->type->kind == TYPE_VMA && may_outlast_program(arg))
 		encoder->leaves |= WIRE_LEAVES_PROCESS;
-	if (arg->type->kind != TYPE_PTR || !arg->count || !arg_has_input(arg->children))
+	if (!arg_has_pointee(arg) || !arg_has_input(arg->children))
 		return true;
 
 	size_t length = arg_size(arg->children);

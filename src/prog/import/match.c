@@ -254,8 +254,7 @@ static void write_array(struct matcher *m, const struct type *type, struct value
 	put(m, "]");
 }
 
-/* Addresses are unions, and keep their defaults: the program's own would mean nothing in a guest.
- */
+/* Unions keep their defaults: they are mostly addresses, which mean nothing in a guest. */
 static void write_at(struct matcher *m, const struct type *type, struct value at)
 {
 	if (type->kind == TYPE_BUFFER) {

@@ -19,8 +19,7 @@
 #define OPTIONS "^#\\{.*\\}\\s*$"
 #define REPEATS "\\brepeat\"?:true"
 
-/* Before calls had properties, a header or the options said which call to fail. Both count from 0.
- */
+/* Older logs say in a header or the options which call to fail. Both numbers count from 0. */
 #define FAULT "(?:\\(|\\bfault\"?:true)"
 #define FAULT_CALL "\\bfault[-_]?call\"?:(-?\\d{1,9})"
 #define FAULT_NTH "\\bfault[-_]?nth\"?:(\\d{1,9})"
