@@ -13,7 +13,6 @@
 #define ABI_CARRIED 32   /* slots for socketcall, and as many for ipc */
 
 #define SLOT_CARRIED (ABI_COUNT * ABI_NUMBERS)
-#define SLOT_SOCKETCALL SLOT_CARRIED
 #define SLOT_IPC (SLOT_CARRIED + ABI_CARRIED)
 #define SLOT_FAR (SLOT_IPC + ABI_CARRIED)
 #define SLOT_COUNT (SLOT_FAR + 1)

@@ -2,9 +2,8 @@ prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', requ
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'csource/snippets', pseudo_sources, files('../guest/pseudo/pseudo.h'),
-    arch_snippets, files('../guest/runtime/inject.h', '../guest/runtime/isolate.h', '../guest/runtime/limits.h',
-      '../guest/runtime/lockers.h', '../guest/runtime/network.h', '../guest/runtime/tap.h')])
+    meson.current_source_dir() / 'csource/snippets', arch_snippets, pseudo_sources,
+    files('../guest/pseudo/pseudo.h'), meson.project_source_root() / 'src/guest/runtime'])
 
 workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',
   command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',

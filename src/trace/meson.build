@@ -1,5 +1,5 @@
-trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'process/launch.c', 'live.c', 'process/proc.c',
-  'shape.c', 'sink.c', 'trace.c')]
+trace_files = [files('address.c', 'counts.c', 'event.c', 'filter.c', 'live.c', 'shape.c', 'sink.c',
+  'trace.c', 'process/launch.c', 'process/proc.c')]
 foreach folder : ['ebpf', 'ptrace', 'reader', 'stack', 'strace']
   subdir(folder)
 endforeach

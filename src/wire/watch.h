@@ -17,6 +17,7 @@
 #define WIRE_SCRATCH_SIZE 1280
 #define WIRE_BOARD_BUCKETS 4096
 
+/* What one hit of a kprobe, at the start or the return of a function, has read. */
 struct wire_hit {
 	uint32_t watch, at_return;
 	uint64_t subject, absent;

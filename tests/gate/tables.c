@@ -283,10 +283,9 @@ static void test_filter_fits_the_kernel(void)
 	static struct filter_rule rules[SLOT_COUNT];
 
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-		rules[slot] =
-			(struct filter_rule){ abi_name(slot) ? slot : 0,
-					      slot < SLOT_SOCKETCALL ? shape_find(abi_name(slot))
-								     : NULL };
+		rules[slot] = (struct filter_rule){ abi_name(slot) ? slot : 0,
+						    slot < SLOT_CARRIED ? shape_find(abi_name(slot))
+									: NULL };
 
 	g_autoptr(GArray) code = filter_compile(rules);
 	g_assert_cmpuint(code->len, <=, BPF_MAXINSNS);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: (MIT OR GPL-2.0-only) */
+/* What arch/bpf.h needs of x86. */
 #pragma once
 #include <linux/types.h>
 #include <stdbool.h>

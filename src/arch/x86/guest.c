@@ -1,4 +1,4 @@
-#include "arch/guest.h"
+#include "arch/x86/guest.h"
 
 /*
  * The fault handler resumes at the label, which costs a copy nothing, unlike sigsetjmp. An

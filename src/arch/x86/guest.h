@@ -1,3 +1,4 @@
+/* The clock, the note and the guarded copy of arch/guest.h. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>

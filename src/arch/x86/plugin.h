@@ -1,3 +1,4 @@
+/* What arch/plugin.h needs of x86. */
 #pragma once
 
 #define ARCH_LONGEST_INSN 15

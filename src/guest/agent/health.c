@@ -1,7 +1,7 @@
 #include "guest/agent/health.h"
 
 #include "base/autoclose.h"
-#include "guest/agent/setup.h"
+#include "guest/runtime/inject.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -38,7 +38,7 @@ void health_start(struct health *health, struct wire_shared *shared)
 	};
 	lseek(health->log, 0, SEEK_END);
 	/* This also refuses new readers, so it comes after the open. */
-	setup_write("/proc/sys/kernel/printk_devkmsg", "off\n");
+	write_setting("/proc/sys/kernel/printk_devkmsg", "off\n");
 	publish_taint(health);
 	memory_start(&health->memory, &shared->memory);
 }

@@ -5,6 +5,7 @@
 #include "guest/agent/listing.h"
 #include "guest/agent/setup.h"
 #include "guest/agent/watches.h"
+#include "guest/runtime/inject.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static int64_t load_module(int *fd, const char *parameters)
 		return -1;
 	unlink(REQUESTS_SCRATCH_FILE);
 	/* Or each tunnel driver would add a device to every program's network namespace. */
-	setup_write("/proc/sys/net/core/fb_tunnels_only_for_init_net", "2");
+	write_setting("/proc/sys/net/core/fb_tunnels_only_for_init_net", "2");
 	return syscall(SYS_finit_module, *fd, parameters, 0);
 }
 

@@ -70,11 +70,6 @@ void setup_give_up(const char *why)
 	_exit(1);
 }
 
-void setup_write(const char *path, const char *text)
-{
-	inject_write(path, text);
-}
-
 static void mount_file_system(const struct file_system *fs)
 {
 	mkdir(fs->folder, 0777);
@@ -166,7 +161,7 @@ void setup_system(void)
 void setup_for_programs(void)
 {
 	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
-		setup_write(settings[i].path, settings[i].value);
+		write_setting(settings[i].path, settings[i].value);
 	set_up_network();
 	inject_prepare();
 	for (size_t i = 0; i < sizeof(held_options) / sizeof(*held_options); i++) {

@@ -13,6 +13,3 @@ void setup_system(void);
 
 /* Settings that make a report end the guest, and keep programs from spoiling later ones. */
 void setup_for_programs(void);
-
-/* Writes @text to a file of /proc or /sys. A kernel may well lack it. */
-void setup_write(const char *path, const char *text);

@@ -1,9 +1,10 @@
 #include "guest/agent/watches.h"
 
 #include "base/autoclose.h"
-#include "guest/agent/setup.h"
+#include "guest/runtime/inject.h"
 #include "guest/runtime/limits.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
@@ -56,7 +57,7 @@ static int make_board(struct kprobes *kprobes, unsigned slot_count)
 	if (board == MAP_FAILED)
 		return -errno;
 	kprobes->board = board;
-	setup_write("/proc/sys/net/core/bpf_jit_enable", "1");
+	write_setting("/proc/sys/net/core/bpf_jit_enable", "1");
 	return 0;
 }
 

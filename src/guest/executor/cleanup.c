@@ -2,19 +2,17 @@
 
 #include "base/autoclose.h"
 #include "guest/runtime/lockers.h"
+#include "guest/runtime/reset_signals.h"
 #include "guest/runtime/tap.h"
 #include "wire/shared.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
 
 #define DEEPEST_FOLDER 16
 #define HOME_NETWORK_DESCRIPTOR 224
@@ -70,21 +68,6 @@ static int empty_folder(int parent, const char *name, int depth)
 static int reset_files(const struct cleanup *cleanup)
 {
 	return chdir(cleanup->folder) ? -errno : empty_folder(AT_FDCWD, ".", 0);
-}
-
-static void unblock_signals(void)
-{
-	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &(uint64_t){ 0 }, NULL, sizeof(uint64_t));
-}
-
-static void reset_signals(void)
-{
-	static const int timers[] = { ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF };
-
-	for (size_t i = 0; i < sizeof(timers) / sizeof(*timers); i++)
-		setitimer(timers[i], &(struct itimerval){ 0 }, NULL);
-	sigaltstack(&(stack_t){ .ss_flags = SS_DISABLE }, NULL);
-	unblock_signals();
 }
 
 void cleanup_keep_network(void)

@@ -6,7 +6,8 @@
 /* Fault injection, where the kernel has it. The agent and repro.c both hold this text. */
 #define INJECT_SWITCH "/proc/thread-self/fail-nth"
 
-static inline int inject_write(const char *path, const char *text)
+/* Writes to a file of /proc or /sys, which a kernel may well lack. */
+static inline int write_setting(const char *path, const char *text)
 {
 	int fd = open(path, O_WRONLY);
 	int written = write(fd, text, strlen(text)) > 0;
@@ -28,7 +29,7 @@ static inline void inject_prepare(void)
 
 	for (size_t i = 0; i < sizeof(knobs) / sizeof(*knobs); i++) {
 		snprintf(path, sizeof(path), "/sys/kernel/debug/%s", knobs[i]);
-		inject_write(path, "0");
+		write_setting(path, "0");
 	}
 }
 
@@ -38,11 +39,11 @@ static inline void inject_begin(unsigned nth)
 	char text[16];
 
 	snprintf(text, sizeof(text), "%u", nth);
-	inject_write(INJECT_SWITCH, text);
+	write_setting(INJECT_SWITCH, text);
 }
 
 /* If the first try fails, that was the fault, and there is no other. */
 static inline void inject_end(void)
 {
-	inject_write(INJECT_SWITCH, "0");
+	write_setting(INJECT_SWITCH, "0");
 }

@@ -124,12 +124,14 @@ bool layout_is_build_folder(const char *folder)
 
 char *layout_find_image(const char *folder, GError **err)
 {
-	const char *const images[] = { "vmlinuz",
-				       "vmlinuz-*",
-				       "usr/lib/modules/*/vmlinuz",
-				       "lib/modules/*/vmlinuz",
-				       "boot/vmlinuz-*",
-				       arch_info.boot.image_name };
+	const char *const images[] = {
+		"vmlinuz",
+		"vmlinuz-*",
+		"usr/lib/modules/*/vmlinuz",
+		"lib/modules/*/vmlinuz",
+		"boot/vmlinuz-*",
+		arch_info.boot.image_name,
+	};
 	g_autofree char *escaped = folder_as_glob(folder);
 
 	if (has_file(folder, arch_info.boot.image_in_build))
