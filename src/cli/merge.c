@@ -1,23 +1,22 @@
-#include "base/failure.h"
 #include "cli/common/flags.h"
 #include "report/formats/formats.h"
 #include "store/merging.h"
 
 #include <stdio.h>
 
-static bool open_sources(const GPtrArray *operands, GPtrArray *sources, GError **err)
+static bool open_sources(const char *const *operands, GPtrArray *sources, GError **err)
 {
-	g_autofree char *into = realpath(operands->pdata[0], NULL);
+	g_autofree char *into = realpath(operands[0], NULL);
 
-	for (size_t i = 1; i < operands->len; i++) {
-		g_autofree char *from = realpath(operands->pdata[i], NULL);
+	for (size_t i = 1; operands[i]; i++) {
+		g_autofree char *from = realpath(operands[i], NULL);
 
 		/* As `merge all *` gives on its second use. */
 		if (into && !g_strcmp0(into, from)) {
 			g_ptr_array_add(sources, NULL);
 			continue;
 		}
-		struct store *source = store_open_to_read(operands->pdata[i], err);
+		struct store *source = store_open_to_read(operands[i], err);
 		if (!source)
 			return false;
 		g_ptr_array_add(sources, source);
@@ -27,25 +26,19 @@ static bool open_sources(const GPtrArray *operands, GPtrArray *sources, GError *
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_autoptr(GPtrArray) operands = g_ptr_array_new();
+	g_autofree const char **operands = g_new0(const char *, argc);
 	g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)store_free);
 	bool json = false;
-	char **rest;
 	const struct flag flags[] = {
 		{ "json", 0, NULL, "print the result as JSON", flag_switch, .place = &json },
 		{ 0 },
 	};
 
-	if (!flags_parse_command(command, flags, argc, argv, operands, &rest, err))
+	if (!flags_parse(command, flags, argc, argv, operands, 2, argc - 1, err))
 		return EXIT_CLEAN;
-	while (rest && *rest)
-		g_ptr_array_add(operands, *rest++);
-	if (operands->len < 2)
-		return fail(err, FAILURE_INPUT, "an argument is missing; usage: trapline merge %s",
-			    command->operands);
 
 	g_autoptr(Store) store =
-		open_sources(operands, sources, err) ? store_open(operands->pdata[0], err) : NULL;
+		open_sources(operands, sources, err) ? store_open(operands[0], err) : NULL;
 	for (size_t i = 0; store && i < sources->len; i++) {
 		bool with_coverage = true;
 
@@ -55,7 +48,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		if (!with_coverage)
 			command_say("%s has another kernel, or a focus or a watch; the next run "
 				    "measures its programs",
-				    (const char *)operands->pdata[i + 1]);
+				    operands[i + 1]);
 	}
 
 	g_autoptr(Summary) summary =

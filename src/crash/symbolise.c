@@ -3,8 +3,6 @@
 #include "crash/parse/pattern.h"
 #include "kernel/elf/dwarf.h"
 
-#include <string.h>
-
 enum {
 	LEAD = 1,
 	FUNCTION,
@@ -59,20 +57,14 @@ static struct debuginfo *debuginfo_of(struct symboliser *symboliser, const char 
 	return g_hash_table_lookup(symboliser->opened, object);
 }
 
-static uint64_t hex_group(const GMatchInfo *match, int group)
-{
-	g_autofree char *digits = g_match_info_fetch(match, group);
-
-	return g_ascii_strtoull(digits, NULL, 16);
-}
-
 static void append_lines(GString *out, struct symboliser *symboliser, const GMatchInfo *match,
 			 bool is_exact)
 {
 	g_autofree char *function = g_match_info_fetch(match, FUNCTION);
 	g_autofree char *module = g_match_info_fetch(match, MODULE);
 	struct debuginfo *info = debuginfo_of(symboliser, module);
-	uint64_t offset = hex_group(match, OFFSET), size = hex_group(match, SIZE);
+	uint64_t offset = g_ascii_strtoull(pattern_group_start(match, OFFSET), NULL, 16);
+	uint64_t size = g_ascii_strtoull(pattern_group_start(match, SIZE), NULL, 16);
 	uint64_t start = info && offset <= size ? debuginfo_function(info, function, size) : 0;
 
 	if (!start)

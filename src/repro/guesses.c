@@ -20,10 +20,9 @@ static const struct guess {
 	{ .steps = ALL, .repeat_ms = 30000, .wait_ms = 45000 },
 };
 
-static struct script *script_for(const struct guess *guess, const struct script *recent,
-				 unsigned workers)
+static struct script *script_for(const struct guess *guess, const struct script *recent)
 {
-	size_t total = recent->steps->len;
+	size_t total = recent->steps->len, workers = script_worker_count(recent);
 	size_t count = guess->steps == ALL ? total : MIN(guess->steps * workers, total);
 	bool patient = (recent->timing.patience_ms != 0) != guess->other_patience;
 	struct script *script = script_new((struct timing){
@@ -39,7 +38,7 @@ static struct script *script_for(const struct guess *guess, const struct script 
 
 struct script *guesses_first_script(const struct script *recent)
 {
-	return script_for(guesses, recent, script_worker_count(recent));
+	return script_for(guesses, recent);
 }
 
 static void describe(const struct script *script, GString *log)
@@ -55,11 +54,11 @@ static void describe(const struct script *script, GString *log)
 		g_string_append_printf(log, ", then a wait of %u s", script->timing.wait_ms / 1000);
 }
 
-bool guesses_try(struct trials *trials, const struct script *recent, unsigned workers,
-		 size_t *guess, size_t limit, GString *log)
+bool guesses_try(struct trials *trials, const struct script *recent, size_t *guess, size_t limit,
+		 GString *log)
 {
 	while (*guess < MIN(limit, G_N_ELEMENTS(guesses)) && !trials_are_over(trials)) {
-		struct script *script = script_for(&guesses[(*guess)++], recent, workers);
+		struct script *script = script_for(&guesses[(*guess)++], recent);
 		size_t length = log->len;
 		unsigned before = trials->count;
 

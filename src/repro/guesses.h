@@ -11,5 +11,5 @@ struct script *guesses_first_script(const struct script *recent);
  * Goes on from guess *@guess, which starts as 0, until the trials have a new best script. False if
  * no guess is left below @limit. Each guess adds a line to @log.
  */
-bool guesses_try(struct trials *trials, const struct script *recent, unsigned workers,
-		 size_t *guess, size_t limit, GString *log);
+bool guesses_try(struct trials *trials, const struct script *recent, size_t *guess, size_t limit,
+		 GString *log);

@@ -35,10 +35,10 @@ static struct machine *machine_of(const struct attempt *attempt)
 	return repro_guests_machine(attempt->guests);
 }
 
-static bool run_script(void *attempt, const struct script *script, bool impatient,
-		       struct outcome *outcome, GError **err)
+static bool run_script(void *attempt, const struct script *script, struct outcome *outcome,
+		       GError **err)
 {
-	return replay_script(machine_of(attempt), script, impatient, outcome, err);
+	return replay_script(machine_of(attempt), script, true, outcome, err);
 }
 
 static unsigned runs_for(const struct script *script)
@@ -118,10 +118,9 @@ static bool has_learnt_owner(const struct trials *trials)
 static void search(struct attempt *attempt, const struct script *recent, size_t guess_limit)
 {
 	struct trials *trials = &attempt->trials;
-	unsigned workers = script_worker_count(recent);
 
-	for (size_t guess = 0; !attempt->hits && guesses_try(trials, recent, workers, &guess,
-							     guess_limit, attempt->log);) {
+	for (size_t guess = 0;
+	     !attempt->hits && guesses_try(trials, recent, &guess, guess_limit, attempt->log);) {
 		if (has_learnt_owner(trials))
 			return;
 		trials->kind = NULL;

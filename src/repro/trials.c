@@ -58,7 +58,7 @@ bool trials_try(struct trials *trials, struct script *taken)
 		trials->failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autofree char *digest = digest_of(script);
 	if (g_hash_table_contains(trials->failed, digest) ||
-	    !trials->run(trials->data, script, true, &outcome, &trials->failure))
+	    !trials->run(trials->data, script, &outcome, &trials->failure))
 		return false;
 	if (!trials_judge(trials, &outcome)) {
 		g_hash_table_add(trials->failed, g_steal_pointer(&digest));

@@ -2,9 +2,9 @@
 #pragma once
 #include "repro/replay.h"
 
-/* Runs a script in a clean guest, as replay_script() does. */
-typedef bool trial_runner(void *data, const struct script *script, bool impatient,
-			  struct outcome *outcome, GError **err);
+/* Runs a script in a clean guest, as an impatient replay_script() does. */
+typedef bool trial_runner(void *data, const struct script *script, struct outcome *outcome,
+			  GError **err);
 
 /* The caller sets the first five, and zeros the rest. */
 struct trials {

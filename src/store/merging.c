@@ -91,25 +91,22 @@ static bool shares_measure(struct store *store, struct store *from, const struct
 	return digest && !g_strcmp0(digest, own_digest) && !g_strcmp0(coverage, own_coverage);
 }
 
-static void add_unmeasured(const struct store_program *program, void *data)
+static void add_program(const struct store_program *program, void *data)
 {
-	database_do(((struct store *)data)->db, "INSERT OR IGNORE INTO programs VALUES (?, 0, 0)",
-		    "s", program->text);
-}
+	struct store *store = data;
 
-static void add_measured(const struct store_program *program, void *data)
-{
-	database_do(((struct store *)data)->db, "INSERT OR IGNORE INTO programs VALUES (?, ?, ?)",
-		    "sii", program->text, (int64_t)program->measured, program->found);
-}
-
-static void add_cost(const struct store_program *program, void *data)
-{
+	database_do(store->db, "INSERT OR IGNORE INTO programs VALUES (?, ?, ?)", "sii",
+		    program->text, (int64_t)program->measured, program->found);
 	if (program->cost)
 		database_do(
-			((struct store *)data)->db,
+			store->db,
 			"INSERT OR IGNORE INTO costs SELECT rowid, ? FROM programs WHERE text = ?",
 			"ds", program->cost, program->text);
+}
+
+static void add_unmeasured(const struct store_program *program, void *store)
+{
+	add_program(&(struct store_program){ program->text, .cost = program->cost }, store);
 }
 
 static void add_edge(uint64_t edge, void *store)
@@ -139,8 +136,7 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 	if (!theirs)
 		return false;
 	*with_coverage = shares_measure(store, from, theirs);
-	store_each_program(from, *with_coverage ? add_measured : add_unmeasured, store);
-	store_each_program(from, add_cost, store);
+	store_each_program(from, *with_coverage ? add_program : add_unmeasured, store);
 
 	g_autoptr(GPtrArray) pending = store_pending(from);
 	for (size_t i = 0; i < pending->len; i++)

@@ -191,9 +191,9 @@ void store_each_call(struct store *store, void (*visit)(const struct store_call 
 	}
 }
 
-void store_each_moment(struct store *store, void (*visit)(const struct store_moment *, void *),
-		       void *data)
+GArray *store_moments(struct store *store)
 {
+	GArray *moments = g_array_new(false, false, sizeof(struct store_moment));
 	/* The last row is the present, which `progress` may be well behind. */
 	sqlite3_stmt *row = database_query(
 		store->db,
@@ -204,10 +204,13 @@ void store_each_moment(struct store *store, void (*visit)(const struct store_mom
 		"ORDER BY 1, 2, 3",
 		"");
 
-	while (database_row(store->db, row))
-		visit(&(struct store_moment){ sqlite3_column_int64(row, 0), bounded_in(row, 1),
-					      (uint32_t)sqlite3_column_int64(row, 2) },
-		      data);
+	while (database_row(store->db, row)) {
+		struct store_moment moment = { sqlite3_column_int64(row, 0), bounded_in(row, 1),
+					       (uint32_t)sqlite3_column_int64(row, 2) };
+
+		g_array_append_val(moments, moment);
+	}
+	return moments;
 }
 
 static enum crash_state state_of(int opened)

@@ -3,10 +3,10 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
+#include "base/walk.h"
 #include "crash/folder/names.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -142,7 +142,8 @@ static bool restore_database(struct store *store, GError **err)
 /* A file that has gone stays mapped, since the rest of the folder may be about to follow it. */
 static void map_files(struct recovery *recovery, const char *folder, struct kept_folder *kept)
 {
-	FTS *walk = fts_open((char *[]){ (char *)folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	g_autoptr(FTS) walk =
+		fts_open((char *[]){ (char *)folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 
 	for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
 		GMappedFile *file = entry->fts_info == FTS_F && recovery->mapped < MOST_MAPPED
@@ -153,8 +154,6 @@ static void map_files(struct recovery *recovery, const char *folder, struct kept
 			recovery->mapped += g_hash_table_insert(
 				kept->files, g_strdup(entry->fts_path + strlen(folder) + 1), file);
 	}
-	if (walk)
-		fts_close(walk);
 }
 
 static void keep_crash(struct recovery *recovery, int opened, const char *folder)

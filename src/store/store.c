@@ -306,17 +306,10 @@ void store_keep_crash(struct store *store, const char *title)
 	add_crash(store, title, 0);
 }
 
-static void forget_crash(struct store *store, const char *title)
-{
-	g_autofree char *folder = store_crash_folder(store, title);
-
-	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", title);
-	recovery_forget(store->recovery, folder);
-}
-
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title)
 {
 	g_autofree char *folder = relative_folder(new_title);
+	g_autofree char *old_folder = store_crash_folder(store, old_title);
 
 	if (g_str_equal(old_title, new_title))
 		return;
@@ -324,5 +317,6 @@ void store_rename_crash(struct store *store, const char *old_title, const char *
 		    "INSERT INTO crashes SELECT ?, ?, count FROM crashes WHERE title = ? "
 		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
 		    "sss", new_title, folder, old_title);
-	forget_crash(store, old_title);
+	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", old_title);
+	recovery_forget(store->recovery, old_folder);
 }

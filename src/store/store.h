@@ -185,8 +185,7 @@ struct store_moment {
 	double seconds;
 	uint64_t blocks;
 };
-void store_each_moment(struct store *store, void (*visit)(const struct store_moment *, void *),
-		       void *data);
+GArray *store_moments(struct store *store); /* the caller unrefs it */
 
 /*
  * Up to @most bytes from the start of the file @name of @crash, or from its end, made printable;

@@ -30,8 +30,8 @@ struct guest {
 	struct instance *instance;
 	struct lanes *lanes;
 	struct console console;
-	struct oracle *oracle;
-	uint32_t fatal_taint; /* without the flags that it had at its start */
+	GHashTable *first_answers; /* for the oracle */
+	uint32_t fatal_taint;      /* without the flags that it had at its start */
 	bool has_passed_over_stall;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
@@ -105,7 +105,7 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
 				     machine_spec(machine)->options->cpus > 1;
 	guest->lanes = lanes_new(&memory);
-	guest->oracle = oracle_new();
+	guest->first_answers = oracle_first_answers_new();
 	guest->stolen_us = steal_total_us(instance->steal);
 	guest->hung_after_us = plan->impatient ? IMPATIENT_US : HUNG_AFTER_US;
 	if (plan->file)
@@ -137,7 +137,7 @@ void guest_free(struct guest *guest)
 	lanes_free(guest->lanes);
 	instance_free(guest->instance);
 	console_clear(&guest->console);
-	oracle_free(guest->oracle);
+	g_clear_pointer(&guest->first_answers, g_hash_table_unref);
 	report_free(guest->report);
 	g_free(guest);
 }
@@ -159,7 +159,7 @@ bool guest_file_ended(const struct guest *guest, int *status)
 static void judge_jobs(struct guest *guest, const GList *link)
 {
 	for (; link && !guest->console.reporting; link = link->next) {
-		g_autoptr(Finding) finding = oracle_judge(guest->oracle, link->data);
+		g_autoptr(Finding) finding = oracle_judge(guest->first_answers, link->data);
 
 		if (!finding)
 			continue;
@@ -309,7 +309,9 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 
 enum guest_state guest_settle(struct guest *guest)
 {
-	bool answers = health_answers(guest->instance, guest->hung_after_us);
+	g_autofree char *stacks = NULL;
+	bool answers =
+		agent_consult(guest->instance, WIRE_STUCK_STACKS, guest->hung_after_us, &stacks);
 	enum guest_state state = guest_poll(guest, 0, &(GQueue)G_QUEUE_INIT);
 
 	if (state != GUEST_RUNNING)

@@ -66,8 +66,8 @@ static bool has_crashed(const struct kernel_play *play)
 	return play->crash_ms && play->now_ms >= play->crash_ms;
 }
 
-static bool play_script(void *data, const struct script *script, G_GNUC_UNUSED bool impatient,
-			struct outcome *outcome, G_GNUC_UNUSED GError **err)
+static bool play_script(void *data, const struct script *script, struct outcome *outcome,
+			G_GNUC_UNUSED GError **err)
 {
 	struct kernel_play *play = data;
 
@@ -132,7 +132,7 @@ static void test_fault(const void *data)
 	struct kernel_play play = { .fault = fault, .rng = { 1 } };
 	g_auto(Trials) trials = { play_script, &play, .title = fault->name };
 
-	g_assert_cmpint(guesses_try(&trials, recent, 1, &(size_t){ 0 }, SIZE_MAX, log), ==,
+	g_assert_cmpint(guesses_try(&trials, recent, &(size_t){ 0 }, SIZE_MAX, log), ==,
 			fault->reproducer != NULL);
 	if (!fault->reproducer) {
 		g_assert_nonnull(strstr(log->str, "the last 301 programs, again and again"));

@@ -72,7 +72,7 @@ static const struct oracle_case {
 	{ "/oracle/refusal/root", "setuid$root()", { GAVE(0) }, "" },
 };
 
-static char *judge(struct oracle *oracle, const struct catalog *catalog, const char *text,
+static char *judge(GHashTable *answers, const struct catalog *catalog, const char *text,
 		   const struct call_result *results)
 {
 	g_autoptr(GError) err = NULL;
@@ -84,7 +84,7 @@ static char *judge(struct oracle *oracle, const struct catalog *catalog, const c
 	for (size_t i = 0; i < prog_length(prog); i++)
 		job->results[i] = results[i];
 
-	g_autoptr(Finding) finding = oracle_judge(oracle, job);
+	g_autoptr(Finding) finding = oracle_judge(answers, job);
 	return finding ? g_strdup_printf("%zu %s: %s", finding->call, finding->title,
 					 finding->detail)
 		       : g_strdup("");
@@ -94,8 +94,8 @@ static void test_oracle(const void *data)
 {
 	const struct oracle_case *c = data;
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
-	g_autoptr(Oracle) oracle = oracle_new();
-	g_autofree char *finding = judge(oracle, catalog, c->text, c->results);
+	g_autoptr(GHashTable) answers = oracle_first_answers_new();
+	g_autofree char *finding = judge(answers, catalog, c->text, c->results);
 
 	if (!g_pattern_match_simple(c->finding, finding))
 		g_assert_cmpstr(finding, ==, c->finding);
@@ -112,8 +112,8 @@ static void test_memory(void)
 		{ 0, { GAVE(2) }, true },  { 0, { GAVE(1) }, false },
 	};
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
-	g_autoptr(Oracle) first = oracle_new();
-	g_autoptr(Oracle) second = oracle_new();
+	g_autoptr(GHashTable) first = oracle_first_answers_new();
+	g_autoptr(GHashTable) second = oracle_first_answers_new();
 
 	for (const struct step *step = steps; step < steps + G_N_ELEMENTS(steps); step++) {
 		g_autofree char *finding =

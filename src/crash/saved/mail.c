@@ -13,11 +13,6 @@ static struct pattern content_header = SEARCH("(?im)^Content-(?:Type|Transfer-En
 static struct pattern part_end = PATTERN(
 	"--[-=_]*+[^-=_\\s\\[]\\S*+ *(?:\n(?i:Content-)|(?<=--)\n)|From \\S+ +\\w{3} \\w{3} ");
 
-static bool says(const char *headers, const char *words)
-{
-	return strcasestr(headers, words);
-}
-
 static bool is_encoded_as(const char *headers, const char *encoding)
 {
 	static struct pattern header = SEARCH("(?i)Transfer-Encoding:\\s*\"?");
@@ -120,8 +115,9 @@ static bool read_parts(GString *in, GString *out)
 		struct part part = {
 			is_encoded_as(headers, "quoted-printable"),
 			is_encoded_as(headers, "base64"),
-			says(headers, "format=flowed") || says(headers, "format=\"flowed"),
-			says(headers, "delsp=yes") || says(headers, "delsp=\"yes"),
+			strcasestr(headers, "format=flowed") ||
+				strcasestr(headers, "format=\"flowed"),
+			strcasestr(headers, "delsp=yes") || strcasestr(headers, "delsp=\"yes"),
 		};
 
 		start += 2;
@@ -132,7 +128,8 @@ static bool read_parts(GString *in, GString *out)
 		at = body_end(start, &part);
 		g_autoptr(GString) body = g_string_new_len(start, at - start);
 
-		is_text &= decode(&part, body, &room, out) || says(headers, "pkcs7-signature");
+		is_text &=
+			decode(&part, body, &room, out) || strcasestr(headers, "pkcs7-signature");
 	}
 	g_string_append(out, at);
 	return is_text;

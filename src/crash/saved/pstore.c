@@ -1,4 +1,5 @@
 /* pstore writes a dump backwards: its first part has the last lines. */
+#include "base/order.h"
 #include "crash/parse/pattern.h"
 #include "crash/saved/steps.h"
 
@@ -12,9 +13,7 @@ static int compare_parts(const void *left, const void *right)
 {
 	const struct part *a = left, *b = right;
 
-	if (a->dump != b->dump)
-		return a->dump < b->dump ? -1 : 1;
-	return (a->number < b->number) - (a->number > b->number);
+	return ORDER(a->dump, b->dump) ?: ORDER(b->number, a->number);
 }
 
 /*

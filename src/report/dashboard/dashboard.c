@@ -97,20 +97,16 @@ static GBytes *body_for(struct dashboard *dashboard, const struct route *route, 
 	return kept->body ? g_bytes_ref(kept->body) : NULL;
 }
 
-static void release(void *body)
-{
-	g_bytes_unref(body);
-}
-
 /* Takes @body. libmicrohttpd leaves it out for HEAD. */
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status, const char *type,
 			       GBytes *body)
 {
 	struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
-		g_bytes_get_size(body), (void *)g_bytes_get_data(body, NULL), release, body);
+		g_bytes_get_size(body), (void *)g_bytes_get_data(body, NULL),
+		(GDestroyNotify)g_bytes_unref, body);
 
 	if (!response) {
-		release(body);
+		g_bytes_unref(body);
 		return MHD_NO;
 	}
 	MHD_add_response_header(response, "Content-Type", type);

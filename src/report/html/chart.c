@@ -82,17 +82,11 @@ static void write_curve(const struct scale *scale, const GArray *moments, GStrin
 		LEFT, BOTTOM, curve->str, BOTTOM, resumes->str, LEFT, BOTTOM, curve->str);
 }
 
-static void add_moment(const struct store_moment *moment, void *moments)
-{
-	g_array_append_vals(moments, moment, 1);
-}
-
 void chart_write(struct store *store, GString *out)
 {
-	g_autoptr(GArray) moments = g_array_new(false, false, sizeof(struct store_moment));
+	g_autoptr(GArray) moments = store_moments(store);
 	struct scale scale = { 1, 1 };
 
-	store_each_moment(store, add_moment, moments);
 	for (size_t i = 0; i < moments->len; i++) {
 		const struct store_moment *moment = &g_array_index(moments, struct store_moment, i);
 

@@ -2,7 +2,6 @@
 
 #include "base/markup.h"
 #include "base/plural.h"
-#include "report/text/figures.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,8 +5,6 @@
 #include "report/html/chart.h"
 #include "report/text/figures.h"
 
-#include <string.h>
-
 #define MOST_CRASHES 1000
 #define FILES_MIB 4 /* of all crashes together */
 

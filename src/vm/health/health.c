@@ -68,13 +68,6 @@ void health_await_report(struct instance *instance, struct console *console)
 		console_take(console, qemu_output(instance->qemu), true);
 }
 
-bool health_answers(struct instance *instance, int64_t us)
-{
-	g_autofree char *stacks = NULL;
-
-	return agent_consult(instance, WIRE_STUCK_STACKS, us, &stacks);
-}
-
 /* Nothing can mask it, and the kernel's arguments make it panic with the stack that it stopped. */
 static bool send_nmi(struct instance *instance, struct console *console)
 {

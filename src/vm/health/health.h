@@ -6,9 +6,6 @@
 /* Waits for the end of a report that has begun, and dismisses it if it is not the kernel's. */
 void health_await_report(struct instance *instance, struct console *console);
 
-/* Whether the agent answers within @us. */
-bool health_answers(struct instance *instance, int64_t us);
-
 /*
  * For a guest that is overdue: adds the stacks at fault to @console, if it will give them. False if
  * its kernel does not answer, while QEMU does.

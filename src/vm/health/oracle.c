@@ -8,31 +8,17 @@
 #define FIRST_RESTART_CODE 512 /* ERESTARTSYS */
 #define LAST_RESTART_CODE 516  /* ERESTART_RESTARTBLOCK */
 
-struct oracle {
-	GHashTable *first_answers; /* struct syscall -> int64_t */
-};
-
 /* A judged call that has returned. */
 struct outcome {
 	const struct syscall *syscall;
 	const struct expectation *expected;
 	const struct call_result *result;
+	GHashTable *first_answers; /* struct syscall -> int64_t */
 };
 
-struct oracle *oracle_new(void)
+GHashTable *oracle_first_answers_new(void)
 {
-	struct oracle *oracle = g_new(struct oracle, 1);
-
-	oracle->first_answers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	return oracle;
-}
-
-void oracle_free(struct oracle *oracle)
-{
-	if (!oracle)
-		return;
-	g_hash_table_unref(oracle->first_answers);
-	g_free(oracle);
+	return g_hash_table_new_full(NULL, NULL, NULL, g_free);
 }
 
 void finding_free(struct finding *finding)
@@ -50,7 +36,7 @@ static void append_bytes(GString *out, uint64_t bytes)
 		g_string_append_printf(out, " %02x", (uint8_t)bytes);
 }
 
-static char *judge_canaries(struct oracle *oracle G_GNUC_UNUSED, const struct outcome *outcome)
+static char *judge_canaries(const struct outcome *outcome)
 {
 	const struct call_result *result = outcome->result;
 
@@ -69,7 +55,7 @@ static char *judge_canaries(struct oracle *oracle G_GNUC_UNUSED, const struct ou
 	return g_string_free(out, false);
 }
 
-static char *judge_refusal(struct oracle *oracle G_GNUC_UNUSED, const struct outcome *outcome)
+static char *judge_refusal(const struct outcome *outcome)
 {
 	if (!outcome->expected->refused || call_result_error(outcome->result))
 		return NULL;
@@ -78,7 +64,7 @@ static char *judge_refusal(struct oracle *oracle G_GNUC_UNUSED, const struct out
 			       WIRE_NOBODY, outcome->result->value);
 }
 
-static char *judge_return(struct oracle *oracle G_GNUC_UNUSED, const struct outcome *outcome)
+static char *judge_return(const struct outcome *outcome)
 {
 	const struct expectation *expected = outcome->expected;
 	int64_t value = outcome->result->value;
@@ -98,16 +84,16 @@ static char *judge_return(struct oracle *oracle G_GNUC_UNUSED, const struct outc
 			       expected->least, expected->most, value);
 }
 
-static char *judge_sentinel(struct oracle *oracle, const struct outcome *outcome)
+static char *judge_sentinel(const struct outcome *outcome)
 {
 	int64_t value = outcome->result->value;
 
 	if (!outcome->expected->sentinel || call_result_error(outcome->result))
 		return NULL;
 
-	const int64_t *first = g_hash_table_lookup(oracle->first_answers, outcome->syscall);
+	const int64_t *first = g_hash_table_lookup(outcome->first_answers, outcome->syscall);
 	if (!first)
-		g_hash_table_insert(oracle->first_answers, (void *)outcome->syscall,
+		g_hash_table_insert(outcome->first_answers, (void *)outcome->syscall,
 				    g_memdup2(&value, sizeof(value)));
 	if (!first || *first == value)
 		return NULL;
@@ -119,7 +105,7 @@ static char *judge_sentinel(struct oracle *oracle, const struct outcome *outcome
 /* The gravest first, since a call gets one title. */
 static const struct check {
 	const char *kind;
-	char *(*judge)(struct oracle *oracle, const struct outcome *outcome); /* a detail or NULL */
+	char *(*judge)(const struct outcome *outcome); /* a detail or NULL */
 } checks[] = {
 	{ EXPECT_CANARY, judge_canaries },
 	{ EXPECT_REFUSAL, judge_refusal },
@@ -128,12 +114,13 @@ static const struct check {
 };
 
 /* Most jobs are plainly sound, so their expectations need not be worked out again. */
-static bool needs_judging(struct oracle *oracle, const struct job *job)
+static bool needs_judging(const struct job *job)
 {
 	for (size_t i = 0; i < prog_length(job->prog); i++) {
 		struct expectation answer = prog_expect_answer(job->prog, i);
-		struct outcome outcome = { prog_syscall(job->prog, i), &answer, &job->results[i] };
-		g_autofree char *detail = judge_return(oracle, &outcome);
+		struct outcome outcome = { prog_syscall(job->prog, i), &answer, &job->results[i],
+					   NULL };
+		g_autofree char *detail = judge_return(&outcome);
 
 		if (detail || outcome.result->broken_canary || outcome.syscall->sentinel ||
 		    outcome.syscall->privileged)
@@ -161,22 +148,21 @@ static char *title_for(const struct job *job, size_t index, const char *kind)
 	return g_strconcat(kind, " in ", prog_syscall(job->prog, index)->name, NULL);
 }
 
-struct finding *oracle_judge(struct oracle *oracle, const struct job *job)
+struct finding *oracle_judge(GHashTable *first_answers, const struct job *job)
 {
 	struct expectation expectations[WIRE_MAX_CALLS];
 
-	if (!needs_judging(oracle, job))
+	if (!needs_judging(job))
 		return NULL;
 	prog_expect(job->prog, expectations);
 	for (size_t i = 0; i < prog_length(job->prog); i++) {
 		struct outcome outcome = { prog_syscall(job->prog, i), &expectations[i],
-					   &job->results[i] };
+					   &job->results[i], first_answers };
 
 		if (!outcome.result->returned || !outcome.expected->judged)
 			continue;
 		for (size_t j = 0; j < G_N_ELEMENTS(checks); j++) {
-			struct finding finding = { .detail = checks[j].judge(oracle, &outcome),
-						   .call = i };
+			struct finding finding = { .detail = checks[j].judge(&outcome), .call = i };
 
 			if (!finding.detail)
 				continue;

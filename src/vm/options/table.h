@@ -11,10 +11,9 @@
 enum option_trait {
 	OPTION_RESTORED = 1 << 0,        /* `repro` takes it from the crash folder */
 	OPTION_AFFECTS_CRASHES = 1 << 1, /* a campaign reproduces only crashes that had its value */
-	OPTION_AFFECTS_COVERAGE = 1
-				  << 2, /* a change drops the stored coverage; for a choice only */
-	OPTION_OLDER_MATCHES = 1 << 3,  /* a folder from before the option suits any value */
-	OPTION_OF_CATALOG = 1 << 4,     /* its flag goes with the catalog's flags */
+	OPTION_AFFECTS_COVERAGE = 1 << 2, /* a choice whose change drops the stored coverage */
+	OPTION_OLDER_MATCHES = 1 << 3,    /* a folder from before the option suits any value */
+	OPTION_OF_CATALOG = 1 << 4,       /* its flag goes with the catalog's flags */
 };
 
 struct guest_option {
@@ -23,8 +22,7 @@ struct guest_option {
 	const char *key;  /* in guest.json */
 	json_t *(*to_json)(const struct flag *flag);
 	unsigned traits;
-	const char
-		*initial; /* the default, as the user would type it; NULL leaves the field zero */
+	const char *initial; /* the default, as the user would type it; NULL for zero */
 
 	/* The first format of guest.json that has it, and the value that older ones stand for. */
 	unsigned since;
