@@ -3,12 +3,14 @@ import itertools
 import json
 import os
 import re
+import sqlite3
 import struct
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Sequence
@@ -38,6 +40,11 @@ class Run:
     result: dict[str, float]
     peak_mb: float
     samples: list[Sample]
+    progress: list[tuple[float, int]]  # seconds, and the programs by then
+
+    def rate_between(self, start: float, end: float) -> float:
+        first, *_, last = [row for row in self.progress if start <= row[0] <= end and row[1]]
+        return (last[1] - first[1]) / (last[0] - first[0])
 
     @property
     def rate(self) -> float:
@@ -50,12 +57,14 @@ class Run:
         return self.result["programs"] / fuzzing
 
 
-def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = ()) -> Run:
+def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
+         kept_in: Path | None = None) -> Run:
     """A new campaign, with an empty cache: symbols are read as on a first use."""
     with tempfile.TemporaryDirectory(dir=".") as folder, tempfile.TemporaryFile("w+") as log:
+        workdir = kept_in or Path(folder)
         process = subprocess.Popen(
-            [*prefix, TRAPLINE, "fuzz", kernel, "-w", folder, "-t", str(seconds), "--accel", "tcg",
-             "--json", *options],
+            [*prefix, TRAPLINE, "fuzz", kernel, "-w", str(workdir), "-t", str(seconds), "--accel",
+             "tcg", "--json", *options],
             stdout=subprocess.PIPE, stderr=log,
             env={**os.environ, "XDG_CACHE_HOME": os.path.abspath(folder)})
         peak_kb, samples, started = 0, [], time.monotonic()
@@ -70,7 +79,9 @@ def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = ()) -
         if process.returncode not in (0, 1):
             log.seek(0)
             sys.exit(log.read())
-        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples)
+        with closing(sqlite3.connect(workdir / "campaign.db")) as database:
+            progress = database.execute("SELECT seconds, programs FROM progress").fetchall()
+        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples, progress)
 
 
 def loop(image: str, *options: str, prefix: Sequence[str] = ()) -> float:

@@ -25,16 +25,13 @@ LARGE = (10_000, 100_000)
 def soak() -> Iterator[Row]:
     """A finding here is either a false one or a kernel's bug: its folder is kept, to look into."""
     folder = ROOT / "build" / f"soak-{int(time.time())}"
-    run = fuzz(stock_kernel(), SOAK_SECONDS, "-j", "2", "-w", str(folder))
-    with closing(sqlite3.connect(folder / "campaign.db")) as database:
-        progress = database.execute("SELECT seconds, programs FROM progress").fetchall()
+    run = fuzz(stock_kernel(), SOAK_SECONDS, "-j", "2", kept_in=folder)
 
     rates, memory, descriptors = [], [], []
     for quarter in range(4):
         start, end = quarter * SOAK_SECONDS / 4, (quarter + 1) * SOAK_SECONDS / 4
-        first, *_, last = [row for row in progress if start <= row[0] <= end]
         samples = [sample for sample in run.samples if start <= sample.seconds <= end]
-        rates.append((last[1] - first[1]) / (last[0] - first[0]))
+        rates.append(run.rate_between(start, end))
         memory.append(statistics.median(sample.mb for sample in samples))
         descriptors.append(statistics.median(sample.descriptors for sample in samples))
     for what, values in (("programs a second", rates), ("host memory, MB", memory),

@@ -43,6 +43,8 @@ def breadth() -> Iterator[Row]:
     run = fuzz(stock_kernel(), SECONDS[-1])
     yield at_least("system calls that succeed", [run.result["syscalls_succeeded"]], 300)
     yield Row("blocks", f"{run.result['blocks']:,}")
+    for name, start, end in (("the first minute", 0, 60), ("minutes 6 to 10", 300, 600)):
+        yield Row(f"programs a second in {name}", f"{run.rate_between(start, end):,.0f}")
     yield from health_rows(run)
 
 
