@@ -19,14 +19,11 @@ struct run {
 	int fuzzing_over; /* only reproduction goes on */
 	GMutex lock; /* guards the store, what follows, and each part that is not thread-safe */
 	GError *failure;
-	const char *doubt; /* why the kernel cannot be said to have held; or NULL */
+	const char *doubt; /* why a run with no crash still cannot pass; or NULL */
 };
 
 #define RUN_LOCKED(run)                                                                            \
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(run)->lock)
-
-/* How long a thread with nothing to do sleeps before it looks again. */
-#define RUN_IDLE_US (20 * G_TIME_SPAN_MILLISECOND)
 
 static inline double run_seconds(const struct run *run)
 {

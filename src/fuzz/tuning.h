@@ -6,6 +6,9 @@
 
 /* clang-format off */
 
+/* Every thread */
+#define RUN_IDLE_US              20000   /* an idle one sleeps this; nobody notices such a delay */
+
 /* Feeding a guest: campaign/runner.c */
 #define RUNNER_POLL_US           2000    /* the rings have no interrupt, so the host polls */
 #define RUNNER_POLLS_AHEAD       8       /* a lane holds this many polls' jobs, so it never runs dry */
@@ -17,8 +20,8 @@
 
 /* Starting guests: campaign/launcher.c and campaign/late_setup.c */
 #define LAUNCH_MAX_DOUBLINGS     6    /* of a wait of 1 s, so a failed start is retried each minute */
-#define LAUNCH_TIMEOUT_S         15   /* a host may be short of memory for a moment */
-#define LATE_SETUP_AFTER_S       60   /* by then the search has covered the easy built-in code */
+#define LAUNCH_TIMEOUT_S         15   /* with no guest at all; a host may lack memory for a moment */
+#define LATE_SETUP_AFTER_S       60   /* the easy code is covered by then; messages say "a minute" */
 #define LATE_SETUP_TRIES         3    /* the host may lack memory for one more guest just now */
 #define LATE_SETUP_RETRY_S       30   /* long enough for a reproducer's guest to have ended */
 
@@ -27,14 +30,14 @@
 #define IMPORTS_ONE_IN           2    /* other machines' programs must not starve our own search */
 #define IMPORTS_MAX_SKIPPED      16   /* unusable ones at a time, since guests wait meanwhile */
 #define IMPORTS_MAX_POSTPONED    65536 /* bounds memory; the rest stay stored for the next run */
-#define PATIENCE_US              2000 /* that a blocked call may wait, for code behind a wake-up */
-#define PATIENT_ONE_IN           64   /* new programs; more would cost rate */
+#define PATIENCE_US              2000 /* a blocked call waits this, to reach code after a wake-up */
+#define PATIENT_ONE_IN           64   /* new programs get that wait; more would lower the rate */
 
 /* Triage: corpus/triage.c. A larger corpus is useful only as far as mutation beats generation. */
 #define TRIAGE_SHARE_FRESH       0.05 /* of guest time, while fresh programs find everything */
 #define TRIAGE_SHARE_MUTATED     0.35 /* and while mutated ones do */
-#define TRIAGE_YOUNG_CORPUS      32   /* programs; a smaller corpus cannot yet show its use */
-#define TRIAGE_MAX_CREDIT        64   /* jobs that it may save up, since new signal comes in bursts */
+#define TRIAGE_YOUNG_CORPUS      32   /* programs; until then, triage gets the larger share */
+#define TRIAGE_MAX_CREDIT        64   /* jobs that it may save or owe; new signal comes in bursts */
 #define TRIAGE_CONFIRMATIONS     2    /* reruns; noise often repeats once */
 #define TRIAGE_MAX_FLAKES        3    /* an edge that fails to repeat this often is hidden as noise */
 #define TRIAGE_BUCKETS           8    /* by the logarithm of gain for cost; a finer order is no use */
@@ -44,28 +47,29 @@
 #define CORPUS_TOURNAMENT        3    /* prefers the best of so many, and still tries them all */
 #define CORPUS_RARE_TOURNAMENT   8    /* few programs have a rare edge, so more are drawn */
 #define CORPUS_FREE_PICKS        4.0  /* softens the penalty for a parent's first picks */
-#define CORPUS_FAVOURED_SHARE    0.25 /* of the highest energy, from which a program is favoured */
+#define CORPUS_FAVOURED_SHARE    0.25 /* of the highest energy; above it, a program is favoured */
 
 /* What programs cost: corpus/costs.c. The last three show only in later jobs, so they are fixed. */
 #define COST_COLD_RUNS           2    /* a call's first runs pay for the emulator's translation */
 #define COST_CALL_WINDOW         32   /* runs; most calls are seldom made, and must be learnt soon */
+#define COST_AFTER_MIN_WINDOW    2    /* runs; a step of the whole error would follow noise */
 #define COST_JOB_WINDOW          512  /* jobs; one slow job should barely move the mean */
 #define COST_NEW_WORKER          16   /* usual jobs that a fork of a new worker takes */
 #define COST_NETWORK             48   /* and the teardown of a network namespace */
 #define COST_IO_URING            8    /* and that of an io_uring */
 
 /* Comparison hints: corpus/hints.c */
-#define HINTS_QUEUE_SIZE         512  /* bounds memory; the oldest go, as new code matters most */
-#define HINTS_PER_BLOCK          4    /* a block seldom has more than one comparison */
+#define HINTS_QUEUE_SIZE         512  /* of each queue; the oldest go, as new code matters most */
+#define HINTS_PER_BLOCK          4    /* constants; a block seldom compares with more */
 #define HINTS_TRIES              2    /* another argument of another call may feed the comparison */
 
 /* Choosing a strategy: search/ */
 #define PROGRAM_LENGTH           8    /* calls; enough to make a resource and use it, and quick */
 #define SEARCH_BATCH             8    /* programs of one parent, while the emulator has their code */
 #define SEARCH_YIELD_WINDOW      512  /* jobs; finds are rare, so a yield needs many */
-#define SEARCH_MAIN_SHARE        0.1  /* at least, for generation and mutation, which feed the rest */
-#define SEARCH_MIN_SHARE         0.03 /* at least, for the others, so that each can prove itself */
-#define SEARCH_MAX_PROPOSALS     16   /* too slow programs in a row; all chosen calls may be slow */
+#define SEARCH_MAIN_SHARE        0.1  /* the floor for fresh and mutation, which feed the rest */
+#define SEARCH_MIN_SHARE         0.03 /* and for the others, so that their yields stay known */
+#define SEARCH_MAX_PROPOSALS     16   /* slow programs skipped in a row, as all may be slow */
 #define SEARCH_MAX_FAIL_NTH      48   /* few calls make more allocations */
 
 /* Weighting calls: search/call_weights.c */
@@ -80,11 +84,12 @@
 #define STEERED_FRESH_SHARE      0.25 /* at most, once there are favoured programs to mutate */
 #define STEERED_GROWTH           3    /* calls added to a parent; deep states need long programs */
 #define STEERED_CALL_FACTOR      4    /* for the calls of favoured programs, which lead there */
-#define STEERED_FAILING_WEIGHT   3    /* a call that has only failed may be waiting for a state */
+#define STEERED_FAILING_WEIGHT   3    /* under a watch, a call that only fails may need a state */
 #define FOCUS_STATE_SCALE        3    /* keeps states in step with a focus's weighted edges */
+#define FOCUS_ANY_DONOR_ONE_IN   2    /* while the focus is unreached; any may hold the way in */
 #define FOCUS_CALLER_DISTANCE    2    /* callers count while part of an exclusive focus is unreached */
 #define FOCUS_EXCLUSIVE_ENERGY   50   /* for each unit of weight; other programs find no signal */
-/* By distance, until the focus is reached; 0 is all that is farther. Few come near, so it is steep. */
+/* By distance, until the focus is reached; [0] is for the rest. Steep, as few come near. */
 #define FOCUS_APPROACH_WEIGHTS   { 1, 64, 16, 4, 2 }
 #define FOCUS_APPROACH_ENERGIES  { 1, 512, 64, 8, 2 }
 
@@ -99,9 +104,9 @@
 #define STATES_MAX_OBJECTS       64   /* followed in one job; programs make few */
 
 /* --watch auto: steer/steering.c and steer/auto_watch.c */
-#define AUTO_STAGE_S             4    /* a stage, waiting for a corpus or trying fields, lasts this */
+#define AUTO_STAGE_S             4    /* a wait for a corpus, or a trial, lasts this long */
 #define AUTO_STAGE_JOBS          4000 /* and this many jobs, so that fields have time to vary, */
-#define AUTO_MAX_STAGE_S         30   /* unless the guest is so slow that it times out */
+#define AUTO_MAX_STAGE_S         30   /* but a guest too slow for those jobs gets only this long */
 #define AUTO_MAX_DOUBLINGS       3    /* of the wait for a corpus, since each look reads every block */
 #define AUTO_MAX_FAILED_TRIALS   3    /* each trial restarts the guests */
 #define AUTO_MAX_FUNCTIONS       200  /* each needs a look at its types */
@@ -113,17 +118,19 @@
 #define AUTO_MAX_WATCHES         12   /* each slows its function */
 
 /* Crashes: crashes/ and calls/avoided_calls.c */
-#define HISTORY_LENGTH           10000 /* programs; it must fit in one file of programs */
+#define HISTORY_LENGTH           10000 /* programs; bounds memory, and the time of a replay */
 #define HISTORY_REPLAY_WAIT_MS   3000 /* after a replay, for a fault in deferred work */
+#define HISTORY_POST_MORTEM      3    /* programs of each worker; few enough to read by eye */
 #define CRASH_MAX_ATTEMPTS       3    /* at a reproducer in one run; later ones seldom succeed */
-#define CRASH_MAX_UNEXPLAINED    3    /* a late death hits any call, so this many are a finding */
-#define CRASH_MAX_IDLE_DEATHS    5    /* a guest that dies so often with no program run never works */
+#define CRASH_MAX_UNEXPLAINED    3    /* silent deaths that do not repeat; so many are no chance */
+#define CRASH_MAX_IDLE_DEATHS    5    /* in a row, per guest, with no program run: none will work */
 #define AVOID_GUESS_S            10   /* the call that was running may be innocent */
 #define AVOID_KNOWN_S            60   /* a reproducer's calls are not */
 #define AVOID_FREQUENT_S         30   /* a rarer crash costs less than avoiding its calls would */
 #define AVOID_MAX_DOUBLINGS      6    /* so that those calls get a turn at least each hour or so */
 
-/* Saving and sharing: campaign/counters.c and campaign/sync.c */
+/* Saving and sharing: campaign/binaries.c, campaign/counters.c and campaign/sync.c */
+#define BINARIES_MAX_COPY        (256 << 20) /* bytes of a module; bounds the size of the store */
 #define COUNTERS_SAVE_EVERY_S    5    /* thousands of rows change, and guests wait meanwhile */
 #define SYNC_EVERY_S             3    /* spreads finds soon, and is light on a network file system */
 #define SYNC_MAX_PENDING         4096 /* more wait in the folder until the guests have run these */

@@ -166,6 +166,74 @@ static void test_seed_fate(struct bench *b, const void *data)
 	g_assert_cmpstr(next, ==, c->next);
 }
 
+static bool is_detection(const struct job *job)
+{
+	return !scheduler_counts(job);
+}
+
+static bool is_triage(const struct job *job)
+{
+	return job->trace == WIRE_TRACE_FULL;
+}
+
+static bool is_import(const struct job *job)
+{
+	g_autofree char *text = text_of(job);
+
+	return !is_triage(job) && g_str_equal(text, FIRST);
+}
+
+static bool is_generated(const struct job *job)
+{
+	return !is_detection(job) && !is_triage(job) && !is_import(job);
+}
+
+static const struct retry_case {
+	const char *name;
+	bool (*is_wanted)(const struct job *job);
+	bool is_retried;
+} retries[] = {
+	{ "/scheduler/never-began/detection-runs-again", is_detection, true },
+	{ "/scheduler/never-began/triage-runs-again", is_triage, true },
+	{ "/scheduler/never-began/import-runs-again", is_import, true },
+	{ "/scheduler/never-began/generated-is-dropped", is_generated, false },
+};
+
+static void test_retry(struct bench *b, const void *data)
+{
+	const struct retry_case *c = data;
+	const uint32_t mark = PATIENCE_US + 1; /* no other job has it */
+	struct job *job;
+
+	start(b, true, 1);
+	imports_add(b->spec.imports, FIRST);
+	for (int i = 0; !c->is_wanted(job = scheduler_next(b->scheduler, &b->round)); i++) {
+		g_assert_cmpint(i, <, 100);
+		finish(b, job);
+	}
+	job->patience_us = mark;
+	scheduler_finish(b->scheduler, job, JOB_UNTOUCHED);
+
+	g_autoptr(Job) next = scheduler_next(b->scheduler, &b->round);
+	g_assert_cmpint(next->patience_us == mark, ==, c->is_retried);
+}
+
+/* An import that ran before the stored programs were measured would look new. */
+static void test_order(struct bench *b, G_GNUC_UNUSED const void *data)
+{
+	g_ptr_array_add(b->seeds, fixture_parse(b->fixture, "getpid()\n"));
+	for (uint64_t seed = 1; seed <= 8; seed++) {
+		g_autofree char *import = g_strdup_printf("umask(%u)\n", (unsigned)seed);
+
+		store_add_program(b->fixture->run.store, FIRST, 0);
+		start(b, true, seed);
+		imports_add(b->spec.imports, import);
+
+		g_autofree char *ran = run_programs(b, 2);
+		g_assert_cmpstr(ran, ==, "getpid()\n\n" FIRST "\n");
+	}
+}
+
 static void test_corpus_is_minimal(struct bench *b, G_GNUC_UNUSED const void *data)
 {
 	g_autoptr(GArray) counts = g_array_new(false, false, sizeof(struct strategy_count));
@@ -301,6 +369,9 @@ int main(int argc, char **argv)
 		add(fates[i].name, &fates[i], test_seed_fate);
 	for (size_t i = 0; i < G_N_ELEMENTS(sentinel_cases); i++)
 		add(sentinel_cases[i].name, &sentinel_cases[i], test_sentinels);
+	for (size_t i = 0; i < G_N_ELEMENTS(retries); i++)
+		add(retries[i].name, &retries[i], test_retry);
+	add("/scheduler/seeds-then-stored-then-imports", NULL, test_order);
 	add("/scheduler/corpus-is-minimal", NULL, test_corpus_is_minimal);
 	add("/scheduler/triage-keeps-to-its-share", NULL, test_triage_keeps_to_its_share);
 	add("/scheduler/import-is-pending-until-triaged", NULL,

@@ -61,7 +61,7 @@ struct call_pattern *call_pattern_of_call(const struct syscall *syscall)
 	return pattern;
 }
 
-/* A sentinel only shows a fault. Of several programs, the one that does most else is the cause. */
+/* A sentinel only shows a fault. The cause is the program with the most other calls. */
 static const struct prog *busiest(const struct script *script)
 {
 	const struct prog *best = NULL;
@@ -136,8 +136,7 @@ static bool fits(const struct mark *mark, const struct call *call)
 	return true;
 }
 
-/* Sets the call of @prog that stands for each mark, or NULL. False if none of them tells anything.
- */
+/* Finds the call of @prog for each mark, or NULL. False if the match is too weak to use. */
 static bool pair_up(const struct call_pattern *pattern, const struct prog *prog,
 		    const struct call **partners)
 {

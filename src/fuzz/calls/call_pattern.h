@@ -1,4 +1,4 @@
-/* Calls, in an order and with some of their numbers, by which programs are known to crash. */
+/* A sequence of calls, with some of their argument values, that is known to cause a crash. */
 #pragma once
 #include "prog/text/script.h"
 
@@ -7,7 +7,7 @@ struct call_pattern;
 /* Any use of @syscall; or with NULL, a pattern that nothing matches. */
 struct call_pattern *call_pattern_of_call(const struct syscall *syscall);
 
-/* Its calls, and the numbers that minimising left, which so are the ones that matter. */
+/* Its calls, and the numbers that minimising left, since those matter. */
 struct call_pattern *call_pattern_of_reproducer(const struct script *reproducer);
 
 void call_pattern_free(struct call_pattern *pattern); /* accepts NULL */

@@ -36,7 +36,7 @@ struct detection *detection_new(const struct catalog *catalog, const enum call_u
 					 .missing = g_new0(bool, count),
 					 .chances = g_new0(unsigned, count),
 					 .queued = g_new0(bool, count) };
-	/* One variant speaks for a system call, but each device and socket kind for itself. */
+	/* Tries one variant of each system call, but every device and kind of socket. */
 	for (size_t i = 0; i < count; i++) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
@@ -77,7 +77,7 @@ void detection_finish(struct detection *detection, const struct job *job)
 		detection->missing[syscall->index] = true;
 	if (error != ENOSYS)
 		return;
-	/* Some calls say this of one operation only, so every variant must say it for itself. */
+	/* Some calls give ENOSYS for one operation only, so each variant is now tried. */
 	detection->missing[syscall->index] = true;
 	for (size_t i = 0; i < catalog_syscall_count(detection->catalog); i++)
 		if (detection->uses[i] != CALL_UNUSED &&

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-#define MOST_CAUSES 3
+#define MAX_CAUSES 3
 
 struct call_record {
 	bool succeeded;
@@ -172,11 +172,11 @@ static char *list_causes(const struct devices *devices, const bool *asked, const
 	g_autofree bool *followed = g_new0(bool, catalog_resource_count(catalog) + 1);
 	struct inquiry inquiry = { devices, failing, available, followed, causes };
 
-	for (size_t i = 0; i < catalog_syscall_count(catalog) && causes->len <= MOST_CAUSES; i++)
+	for (size_t i = 0; i < catalog_syscall_count(catalog) && causes->len <= MAX_CAUSES; i++)
 		if (asked[i])
 			find_causes(&inquiry, catalog_syscall(catalog, i));
-	if (causes->len > MOST_CAUSES) {
-		g_ptr_array_set_size(causes, MOST_CAUSES);
+	if (causes->len > MAX_CAUSES) {
+		g_ptr_array_set_size(causes, MAX_CAUSES);
 		g_ptr_array_add(causes, g_strdup("and more"));
 	}
 	if (!causes->len)

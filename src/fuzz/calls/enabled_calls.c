@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define MOST_NAMED 4
+#define MAX_NAMED 4
 #define ADVICE ". Check the kernel's config, --module and --sandbox"
 
 struct enabled_calls {
@@ -14,14 +14,14 @@ struct enabled_calls {
 	const struct catalog *catalog;
 	struct call_choice choice;
 	struct paths *paths; /* or NULL */
-	bool has_optional;
+	bool has_optional_modules;
 
 	/* By a call's index. */
 	enum call_use *wanted;   /* by the user */
-	enum call_use *eventual; /* once nothing waits */
+	enum call_use *eventual; /* after the late set-up */
 	enum call_use *uses;     /* NULL until the first detection ends, */
 	enum call_use *old_uses; /* and this until the second */
-	enum call_use *tested;
+	enum call_use *tested;   /* by the current detection */
 	bool *lacking;
 
 	struct devices *devices;
@@ -37,7 +37,7 @@ static size_t count_of(const struct enabled_calls *calls)
 static bool waits(const struct enabled_calls *calls, size_t index)
 {
 	return (catalog_syscall(calls->catalog, index)->glob && !calls->paths) ||
-	       (calls->choice.modules->postponed[index] && !calls->has_optional);
+	       (calls->choice.modules->postponed[index] && !calls->has_optional_modules);
 }
 
 static bool has_no_path(const struct enabled_calls *calls, size_t index)
@@ -74,18 +74,18 @@ static bool fail_all_lacking(const struct enabled_calls *calls, GError **err)
 		    causes ?: DEVICES_UNKNOWN_CAUSE);
 }
 
-static bool settle(struct enabled_calls *calls, GError **err)
+static bool end_detection(struct enabled_calls *calls, GError **err)
 {
 	const bool *missing = detection_missing(calls->detection);
-	g_autofree bool *barred = g_new0(bool, count_of(calls) + 1);
+	g_autofree bool *excluded = g_new0(bool, count_of(calls) + 1);
 
 	for (size_t i = 0; i < count_of(calls); i++) {
 		calls->lacking[i] |= missing[i];
-		barred[i] = calls->lacking[i] || waits(calls, i);
+		excluded[i] = calls->lacking[i] || waits(calls, i);
 	}
 	g_clear_pointer(&calls->detection, detection_free);
 
-	enum call_use *uses = selection_make(calls->catalog, calls->choice.filter, barred, NULL);
+	enum call_use *uses = selection_make(calls->catalog, calls->choice.filter, excluded, NULL);
 	if (!uses)
 		return fail_all_lacking(calls, err);
 	g_free(calls->eventual);
@@ -117,8 +117,8 @@ struct enabled_calls *enabled_calls_new(struct run *run, const struct call_choic
 	};
 	if (calls->wanted)
 		start_detection(calls);
-	/* With nothing to test there is nothing to run either, and settling says so. */
-	if (calls->wanted && (!detection_missing(calls->detection) || settle(calls, err)))
+	/* With nothing to test there is nothing to run either, and end_detection() says so. */
+	if (calls->wanted && (!detection_missing(calls->detection) || end_detection(calls, err)))
 		return calls;
 	enabled_calls_free(calls);
 	return NULL;
@@ -143,7 +143,7 @@ void enabled_calls_free(struct enabled_calls *calls)
 
 void enabled_calls_add_postponed(struct enabled_calls *calls, struct paths *paths)
 {
-	calls->has_optional = true;
+	calls->has_optional_modules = true;
 	calls->paths = paths ?: calls->paths;
 	start_detection(calls);
 }
@@ -164,7 +164,7 @@ static void say_counts(const struct enabled_calls *calls)
 			continue;
 		if (calls->eventual[i] != CALL_UNUSED)
 			waiting++;
-		else if (left_out++ < MOST_NAMED)
+		else if (left_out++ < MAX_NAMED)
 			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
 					       catalog_syscall(calls->catalog, i)->name);
 	}
@@ -176,7 +176,7 @@ static void say_counts(const struct enabled_calls *calls)
 			waiting);
 	if (left_out)
 		g_string_append_printf(line, "; left out %zu that this kernel lacks (%s%s)",
-				       left_out, names->str, left_out > MOST_NAMED ? ", ..." : "");
+				       left_out, names->str, left_out > MAX_NAMED ? ", ..." : "");
 	run_say(calls->run, "%s", line->str);
 }
 
@@ -187,7 +187,7 @@ bool enabled_calls_finish_job(struct enabled_calls *calls, const struct job *job
 	detection_finish(calls->detection, job);
 	if (!detection_missing(calls->detection))
 		return false;
-	if (!settle(calls, &error)) {
+	if (!end_detection(calls, &error)) {
 		run_fail(calls->run, g_steal_pointer(&error));
 		return false;
 	}
@@ -238,7 +238,7 @@ const enum call_use *enabled_calls_uses(const struct enabled_calls *calls)
 	return calls->uses;
 }
 
-struct choice_table *enabled_calls_chooser(const struct enabled_calls *calls)
+struct choice_table *enabled_calls_choice_table(const struct enabled_calls *calls)
 {
 	return calls->choice_table;
 }

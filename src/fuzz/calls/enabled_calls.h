@@ -38,9 +38,9 @@ void enabled_calls_see(struct enabled_calls *calls, const struct job *job);
 /* Fails, with the causes, if the described calls were all set aside or never got their device. */
 bool enabled_calls_check_described(const struct enabled_calls *calls, GError **err);
 
-/* Both are NULL until the first detection ends, and hold until the next one does. */
+/* Both are NULL until the first detection ends, and are valid until the next one does. */
 const enum call_use *enabled_calls_uses(const struct enabled_calls *calls);
-struct choice_table *enabled_calls_chooser(const struct enabled_calls *calls);
+struct choice_table *enabled_calls_choice_table(const struct enabled_calls *calls);
 
 /* Whether a program can run. */
 enum admission {

@@ -1,10 +1,9 @@
 #include "fuzz/campaign/binaries.h"
 
+#include "fuzz/tuning.h"
 #include "kernel/vmlinux.h"
 
 #include <unistd.h>
-
-#define LARGEST_COPY (256 << 20)
 
 /* A module that the user asked for is copied, since the next thing that they do is rebuild it. */
 static void record_module(const struct module *module, struct store *store)
@@ -14,7 +13,7 @@ static void record_module(const struct module *module, struct store *store)
 	struct object_section dwarf;
 	bool has_lines = object_find_section(module->object, ".debug_info", &dwarf);
 	bool copied = (module->from_user || (has_lines && !module->is_optional)) &&
-		      g_bytes_get_size(module->bytes) <= LARGEST_COPY;
+		      g_bytes_get_size(module->bytes) <= BINARIES_MAX_COPY;
 
 	store_add_binary(store,
 			 &(struct store_binary){ module->name, path, digest, module->built_at,

@@ -16,7 +16,7 @@ struct campaign {
 
 	struct counters counters;
 	struct imports *imports;
-	struct crashes_spec crash_parts;
+	struct crashes_spec crashes_spec;
 	struct crashes *crashes;
 	struct sync sync;
 	struct launcher launcher;
@@ -54,7 +54,7 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 	return scheduler_new(&(struct scheduler_spec){
 		.run = campaign->run,
 		.calls = campaign->calls,
-		.avoided = campaign->crash_parts.avoided,
+		.avoided = campaign->crashes_spec.avoided,
 		.imports = campaign->imports,
 		.seeds = spec->seeds,
 		.uses_workloads = spec->uses_workloads,
@@ -168,7 +168,7 @@ static void *reproducer_thread(void *data)
 		bool more_may_come = g_atomic_int_get(&campaign->guest_threads);
 
 		if (campaign->spec.reproduces && has_had_guest(campaign) &&
-		    reproducers_attempt_next(&campaign->crash_parts))
+		    reproducers_attempt_next(&campaign->crashes_spec))
 			continue;
 		if (more_may_come)
 			g_usleep(RUN_IDLE_US);
@@ -250,11 +250,11 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 			"crashes that wait for a run with their own kernel, modules and guest "
 			"options to reproduce them: %u",
 			known_crashes_unsuited(known));
-	campaign->crash_parts = (struct crashes_spec){
+	campaign->crashes_spec = (struct crashes_spec){
 		run,          spec->machine,      known, avoided, spec->attachments,
 		spec->guests, spec->stop_on_crash
 	};
-	campaign->crashes = crashes_new(&campaign->crash_parts);
+	campaign->crashes = crashes_new(&campaign->crashes_spec);
 	campaign->imports = imports_new(run->store, run->catalog);
 	campaign->sync =
 		(struct sync){ run, spec->exchange, campaign->imports, known, spec->reproduces };
@@ -305,8 +305,8 @@ void campaign_free(struct campaign *campaign)
 	crashes_free(campaign->crashes);
 	if (campaign->launcher.machine != campaign->spec.machine)
 		machine_free(campaign->launcher.machine);
-	known_crashes_free(campaign->crash_parts.known);
-	avoided_calls_free(campaign->crash_parts.avoided);
+	known_crashes_free(campaign->crashes_spec.known);
+	avoided_calls_free(campaign->crashes_spec.avoided);
 	counters_clear(&campaign->counters);
 	g_clear_error(&campaign->run->failure);
 	g_mutex_clear(&campaign->run->lock);
@@ -378,5 +378,5 @@ uint64_t campaign_crashes(const struct campaign *campaign)
 
 unsigned campaign_unreproduced(const struct campaign *campaign)
 {
-	return known_crashes_unfinished(campaign->crash_parts.known);
+	return known_crashes_unfinished(campaign->crashes_spec.known);
 }

@@ -35,7 +35,7 @@ struct campaign_spec {
 
 struct campaign *campaign_start(const struct campaign_spec *spec);
 
-/* Ends the fuzzing. False for as long as a guest that hung or died is still being judged. */
+/* Ends the fuzzing. False for as long as a guest that hung or died is still being examined. */
 bool campaign_wind_down(struct campaign *campaign);
 
 /* Sets *stop, and waits for the guests to end. */

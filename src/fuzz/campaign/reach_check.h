@@ -16,8 +16,9 @@ void reach_check_free(struct reach_check *check); /* accepts NULL */
 void reach_check_see(struct reach_check *check, const struct job *job);
 void reach_check_see_stored(struct reach_check *check, struct store *store);
 
-/* A call that crashes gives no coverage, but the stacks on its guest's console show its way. */
+/* A call that crashes gives no coverage, but the stacks on its guest's console show where it was.
+ */
 void reach_check_see_console(struct reach_check *check, const char *console);
 
-/* Fails if none of the modules was reached, or none of the focus. Of a few modules, it says so. */
+/* Fails if none of the modules was reached, or none of the focus. Names other missed modules. */
 bool reach_check_judge(const struct reach_check *check, struct run *run, GError **err);

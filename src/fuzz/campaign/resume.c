@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* Of all that decides what a location means, or what a program reaches. */
+/* A digest of all that decides what a location means, or what a program reaches. */
 static char *measure_digest(const struct machine *machine, const char *stamp)
 {
 	const struct machine_spec *spec = machine_spec(machine);
@@ -40,7 +40,14 @@ static void add(GArray *conditions, const char *name, const char *value, const c
 	g_array_append_val(conditions, condition);
 }
 
-/* The kernel's own may be hundreds, so they are one condition. Their order moves locations too. */
+static void add_digest_of(GArray *conditions, const char *name, const char *text)
+{
+	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
+
+	add(conditions, name, NULL, digest);
+}
+
+/* Optional modules may number hundreds, so they are one condition. Their order matters too. */
 static void add_modules(GArray *conditions, const GPtrArray *modules, const char *later)
 {
 	g_autoptr(GString) own = g_string_new(later);
@@ -56,9 +63,7 @@ static void add_modules(GArray *conditions, const GPtrArray *modules, const char
 		else
 			add(conditions, name, NULL, digest);
 	}
-
-	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, own->str, -1);
-	add(conditions, "the set of the kernel's modules that the calls need", NULL, digest);
+	add_digest_of(conditions, "the set of the kernel's modules that the calls need", own->str);
 }
 
 static GArray *list_conditions(const struct machine *machine, const char *stamp,
@@ -69,7 +74,6 @@ static GArray *list_conditions(const struct machine *machine, const char *stamp,
 	g_autoptr(GArray) settings = guest_options_coverage_settings(spec->options);
 	g_autofree char *focus = steering_focus_text(steering);
 	g_autofree char *watches = steering_watches_text(steering);
-	g_autofree char *focus_digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, focus, -1);
 
 	g_array_set_clear_func(conditions, clear_condition);
 	add(conditions, "the kernel", spec->kernel->release, spec->kernel->digest);
@@ -81,13 +85,9 @@ static GArray *list_conditions(const struct machine *machine, const char *stamp,
 		add(conditions, setting->name, setting->value, NULL);
 	}
 	if (*focus)
-		add(conditions, "--focus", NULL, focus_digest);
-	if (*watches) {
-		g_autofree char *digest =
-			g_compute_checksum_for_string(G_CHECKSUM_SHA1, watches, -1);
-
-		add(conditions, "--watch", NULL, digest);
-	}
+		add_digest_of(conditions, "--focus", focus);
+	if (*watches)
+		add_digest_of(conditions, "--watch", watches);
 	return conditions;
 }
 

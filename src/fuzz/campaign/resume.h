@@ -1,4 +1,4 @@
-/* Tells the store what a run measures on, and the user if that costs the stored coverage. */
+/* Tells the store which kernel and options a run has, and the user if stored coverage is lost. */
 #pragma once
 #include "fuzz/steer/steering.h"
 

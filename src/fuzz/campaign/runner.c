@@ -51,7 +51,7 @@ static unsigned fill(struct runner *runner, const struct guest_end *end, unsigne
 	return added;
 }
 
-/* The history ends with a job that an oracle faulted, which is no program to learn from. */
+/* A job in which an oracle found a fault ends the history, and counts as lost. */
 static void take_finished(struct runner *runner, GQueue *finished, const GPtrArray *watches,
 			  struct guest_end *end)
 {
@@ -96,7 +96,7 @@ static void take_unfinished(struct runner *runner, struct guest_end *end)
 		end->last_call = prog_syscall(last, prog_length(last) - 1);
 }
 
-/* A kernel that has just hung must not pass for sound because the fuzzing is over. */
+/* When the fuzzing ends, a silent guest is waited for, or a last hang would go unreported. */
 static bool may_leave(struct runner *runner, struct guest *guest)
 {
 	if (!run_is_stopping(runner->run))

@@ -8,8 +8,8 @@ struct entry {
 	size_t call;        /* that it was kept for, or else its last */
 	uint64_t own_edge;  /* the last that it was the first to cover, or 0 */
 	uint64_t found;     /* the weight of what it was the first to cover */
-	uint64_t ticks;     /* 0 if it has not run in this run, */
-	double stored_cost; /* and then this says how many times the usual it takes */
+	uint64_t ticks;     /* 0 if this run has not measured it, */
+	double stored_cost; /* and then this is its time, in usual jobs */
 	uint64_t picks, rare_picks;
 	struct proximity proximity;
 	uint64_t energy_sum; /* of this entry and all before it */
@@ -297,8 +297,8 @@ struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t 
 
 const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
 {
-	/* What the near programs lack, on the way to a focus, must come from the far ones. */
-	if (weights_await_focus(corpus->weights) && rng_one_in(rng, 2))
+	/* The calls that would take a near program into the focus may be in a distant one. */
+	if (weights_await_focus(corpus->weights) && rng_one_in(rng, FOCUS_ANY_DONOR_ONE_IN))
 		return entry_at(corpus, rng_below(rng, corpus->entries->len))->prog;
 	return corpus_pick(corpus, rng, usual_ticks).prog;
 }

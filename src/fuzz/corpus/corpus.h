@@ -1,4 +1,4 @@
-/* The programs worth mutating, and the signal that they cover. Every addition goes to the store. */
+/* The programs to mutate, and the signal that they cover. Every addition goes to the store. */
 #pragma once
 #include "base/rng.h"
 #include "fuzz/steer/weights.h"
@@ -15,7 +15,7 @@ struct block_namer {
 };
 
 /*
- * Takes up the store's edges, and adds every later one to @filter (see wire/edges.h). The stored
+ * Loads the store's edges, and adds every later one to @filter (see wire/edges.h). The stored
  * ones are left for guests to report once more, which shows what this run reaches. Programs are
  * the caller's to adopt. Borrows @weights.
  */

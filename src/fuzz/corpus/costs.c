@@ -54,7 +54,8 @@ void costs_learn(struct costs *costs, const struct job *job)
 			continue;
 		double window = MIN(cost->runs - COST_COLD_RUNS, COST_CALL_WINDOW);
 		cost->own += (job->results[i].ticks - cost->own) / window;
-		cost->after = MAX(0, cost->after + unexplained / MAX(window / 2, 2) / length);
+		window = MAX(window / 2, COST_AFTER_MIN_WINDOW);
+		cost->after = MAX(0, cost->after + unexplained / window / length);
 	}
 }
 

@@ -8,12 +8,12 @@
 struct hints {
 	const struct operands *operands;
 	GHashTable *tries;        /* by a hash of a comparison's place and value */
-	GQueue hinters[RARITIES]; /* by their rarest value, newest first */
+	GQueue waiting[RARITIES]; /* by their rarest value, newest first */
 	GQueue uncompared;        /* programs whose last call KCOV is yet to be asked about */
 };
 
-/* The comparisons of one call that are worth trying. */
-struct batch {
+/* The comparisons of one call that are to be tried. */
+struct gathered {
 	GArray *comparisons;
 	unsigned rarity;
 };
@@ -31,7 +31,7 @@ void hints_free(struct hints *hints)
 	if (!hints)
 		return;
 	for (int i = 0; i < RARITIES; i++)
-		g_queue_clear_full(&hints->hinters[i], (GDestroyNotify)call_hints_free);
+		g_queue_clear_full(&hints->waiting[i], (GDestroyNotify)call_hints_free);
 	g_queue_clear_full(&hints->uncompared, (GDestroyNotify)prog_free);
 	g_hash_table_unref(hints->tries);
 	g_free(hints);
@@ -42,7 +42,7 @@ void hints_read_from(struct hints *hints, const struct operands *operands)
 	hints->operands = operands;
 }
 
-static void gather(struct hints *hints, struct batch *batch, uint32_t place,
+static void gather(struct hints *hints, struct gathered *gathered, uint32_t place,
 		   struct comparison comparison)
 {
 	unsigned rarity = comparison_rarity(&comparison);
@@ -53,11 +53,11 @@ static void gather(struct hints *hints, struct batch *batch, uint32_t place,
 	    (comparison.has_seen && comparison.seen == comparison.wanted))
 		return;
 	g_hash_table_insert(hints->tries, key, GSIZE_TO_POINTER(tries + 1));
-	g_array_append_val(batch->comparisons, comparison);
-	batch->rarity = MAX(batch->rarity, rarity);
+	g_array_append_val(gathered->comparisons, comparison);
+	gathered->rarity = MAX(gathered->rarity, rarity);
 }
 
-static void gather_from_code(struct hints *hints, struct batch *batch, const struct job *job,
+static void gather_from_code(struct hints *hints, struct gathered *gathered, const struct job *job,
 			     size_t call)
 {
 	for (size_t i = 0; i < job->results[call].edge_count; i++) {
@@ -67,21 +67,21 @@ static void gather_from_code(struct hints *hints, struct batch *batch, const str
 		for (size_t j =
 			     operands_of_block(hints->operands, location, found, HINTS_PER_BLOCK);
 		     j--;)
-			gather(hints, batch, location,
+			gather(hints, gathered, location,
 			       (struct comparison){ .wanted = found[j].value,
 						    .size = found[j].size });
 	}
 }
 
 /* Where neither side is a constant, both are mostly the kernel's own pointers and counts. */
-static void gather_from_kcov(struct hints *hints, struct batch *batch, const GArray *records)
+static void gather_from_kcov(struct hints *hints, struct gathered *gathered, const GArray *records)
 {
 	for (size_t i = 0; records && i < records->len; i++) {
 		const struct wire_comparison *record =
 			&g_array_index(records, struct wire_comparison, i);
 
 		if (record->kind & WIRE_COMPARES_CONSTANT)
-			gather(hints, batch, record->address,
+			gather(hints, gathered, record->address,
 			       (struct comparison){ record->operands[0], record->operands[1],
 						    wire_comparison_size(record), true });
 	}
@@ -97,16 +97,17 @@ static void enqueue(GQueue *queue, void *item, GDestroyNotify free_item)
 static void learn_call(struct hints *hints, const struct job *job, size_t call)
 {
 	g_autoptr(GArray) comparisons = g_array_new(false, false, sizeof(struct comparison));
-	struct batch batch = { comparisons, 0 };
+	struct gathered gathered = { comparisons, 0 };
 
 	if (hints->operands)
-		gather_from_code(hints, &batch, job, call);
+		gather_from_code(hints, &gathered, job, call);
 	else
-		gather_from_kcov(hints, &batch, job->comparisons);
+		gather_from_kcov(hints, &gathered, job->comparisons);
 
 	struct call_hints *call_hints = call_hints_new(job->prog, call, comparisons);
 	if (call_hints)
-		enqueue(&hints->hinters[batch.rarity], call_hints, (GDestroyNotify)call_hints_free);
+		enqueue(&hints->waiting[gathered.rarity], call_hints,
+			(GDestroyNotify)call_hints_free);
 }
 
 void hints_learn(struct hints *hints, const struct job *job, const unsigned *gains)
@@ -127,7 +128,7 @@ void hints_learn(struct hints *hints, const struct job *job, const unsigned *gai
 bool hints_are_waiting(const struct hints *hints)
 {
 	for (int i = 0; i < RARITIES; i++)
-		if (hints->hinters[i].length)
+		if (hints->waiting[i].length)
 			return true;
 	return hints->uncompared.length;
 }
@@ -135,7 +136,7 @@ bool hints_are_waiting(const struct hints *hints)
 struct job *hints_next(struct hints *hints, size_t length)
 {
 	for (int i = RARITIES; i--;) {
-		for (GQueue *queue = &hints->hinters[i]; queue->length;) {
+		for (GQueue *queue = &hints->waiting[i]; queue->length;) {
 			struct prog *prog = call_hints_next(queue->head->data, length);
 
 			if (prog)

@@ -9,7 +9,7 @@
 struct imports;
 struct import;
 
-/* Takes up those that earlier runs left. Borrows both. */
+/* Loads those that earlier runs left. Borrows both. */
 struct imports *imports_new(struct store *store, const struct catalog *catalog);
 void imports_free(struct imports *imports); /* with every program, held or not; accepts NULL */
 
@@ -26,6 +26,6 @@ void imports_retry_postponed(struct imports *imports);
 struct prog *imports_next(struct imports *imports, const struct enabled_calls *calls,
 			  struct import **import);
 
-/* Once nothing holds a program, it is done with. Both accept NULL. */
+/* Once nothing holds a program, it leaves the store's pending list. Both accept NULL. */
 struct import *import_hold(struct import *import);
 void import_release(struct import *import);

@@ -14,7 +14,7 @@ struct candidate {
 	GArray *stable;     /* the call's edges in every run so far; NULL before the first */
 	unsigned confirmations;
 	struct minimiser *minimiser;
-	bool on_trial; /* its job is a trial of the minimiser's, and no plain confirmation */
+	bool on_trial; /* its job is a trial of the minimiser's, and not a confirmation */
 	struct run_time time;
 };
 
@@ -142,7 +142,7 @@ void triage_offer(struct triage *triage, const struct job *job, struct import *i
 		GQueue *bucket = bucket_for(triage, job->prog, gain);
 
 		if (bucket->length >= TRIAGE_BUCKET_SIZE) {
-			import_hold(import); /* for good, so that the next run tries it */
+			import_hold(import); /* never released, so the next run tries it */
 			for (size_t i = 0; i < new_signal->len; i++)
 				wire_filter_remove(triage->filter, signal_set_at(new_signal, i));
 		} else {
@@ -198,8 +198,7 @@ static void drop(struct triage *triage, const struct candidate *candidate)
 	g_hash_table_remove(triage->candidates, candidate);
 }
 
-/* Other candidates may have brought some of its new signal meanwhile. Returns whether any is left.
- */
+/* Drops the signal that other candidates have added meanwhile. Returns whether any is left. */
 static bool refresh_new_signal(const struct triage *triage, struct candidate *candidate)
 {
 	GArray *new_signal = candidate->new_signal;
@@ -275,8 +274,8 @@ static void confirm(struct triage *triage, struct candidate *candidate, GArray *
 }
 
 /*
- * Before any confirmation some of the new signal is noise, so half of it will do. But what weighs
- * more than an edge is too rare to risk: the call that the trial lacks may be just what it needs.
+ * Before any confirmation, some of the new signal is noise, so a trial need only repeat half of it.
+ * It must repeat all that weighs more than an edge, which is too rare to risk losing.
  */
 static bool trial_holds(const struct triage *triage, const struct candidate *candidate,
 			const GArray *edges)

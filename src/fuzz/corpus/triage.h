@@ -1,7 +1,7 @@
 /*
- * The way into the corpus. A call that shows new edges is run again to see which of them repeat,
- * and its program is then cut down to what those need. Many such candidates are under way at
- * once, each with one job in a guest.
+ * Checks new signal before it joins the corpus. A call that shows new edges is run again to see
+ * which of them repeat, and its program is then cut down to what those need. Many such candidates
+ * are under way at once, each with one job in a guest.
  */
 #pragma once
 #include "fuzz/corpus/corpus.h"
@@ -33,7 +33,7 @@ bool triage_has_stored(const struct triage *triage);
 void triage_account(struct triage *triage, const struct job *job, bool is_ours, double fresh_share);
 bool triage_is_due(const struct triage *triage);
 
-/* The most valuable job to run next, or NULL. Its owner is ours. */
+/* The most valuable job to run next, or NULL. Leave its owner field alone. */
 struct job *triage_next(struct triage *triage);
 
 /* Each job from triage_next() comes back to one of these, and is still the caller's to free. */

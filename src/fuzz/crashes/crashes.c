@@ -181,7 +181,6 @@ bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError
 
 bool crashes_record_load(struct crashes *crashes, GError **err)
 {
-
 	struct guest_end end = { .machine = crashes->spec.machine };
 	size_t index = 0;
 

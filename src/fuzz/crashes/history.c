@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-#define LARGEST_TEXT ((PROG_MAX_TEXT_MIB - 1) << 20)
-#define POST_MORTEM_PROGRAMS 3
+#define MAX_TEXT_BYTES ((PROG_MAX_TEXT_MIB - 1) << 20)
 
 void history_add(struct history *history, const struct job *job)
 {
@@ -69,7 +68,7 @@ char *history_print(const struct history *history)
 		script_print_separator(number, job->lane, piece);
 		print_position(job, piece);
 		prog_print(job->prog, piece);
-		if ((size += piece->len + 1) > LARGEST_TEXT)
+		if ((size += piece->len + 1) > MAX_TEXT_BYTES)
 			break;
 		g_ptr_array_add(pieces, g_string_free(g_steal_pointer(&piece), false));
 	}
@@ -85,11 +84,11 @@ char *history_print(const struct history *history)
 
 static void print_worker(const struct history *history, unsigned lane, GString *out)
 {
-	const struct job *jobs[POST_MORTEM_PROGRAMS];
-	uint64_t numbers[POST_MORTEM_PROGRAMS], number = history->count;
+	const struct job *jobs[HISTORY_POST_MORTEM];
+	uint64_t numbers[HISTORY_POST_MORTEM], number = history->count;
 	size_t count = 0;
 
-	for (const GList *link = history->jobs.tail; link && count < POST_MORTEM_PROGRAMS;
+	for (const GList *link = history->jobs.tail; link && count < HISTORY_POST_MORTEM;
 	     link = link->prev, number--) {
 		jobs[count] = link->data;
 		numbers[count] = number;

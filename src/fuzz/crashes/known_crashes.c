@@ -19,7 +19,7 @@ static void crash_free(void *data)
 	g_free(crash);
 }
 
-/* People write either, and hardly any pattern is both with two meanings. */
+/* A pattern may be a glob or a regular expression. Few mean one thing as each. */
 static bool matches(const char *pattern, const char *title)
 {
 	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
@@ -78,7 +78,7 @@ void known_crashes_load(struct known_crashes *known, const char *folder)
 		return;
 	g_free(crash->title_today);
 	crash->title_today = crash_folder_current_title(folder);
-	/* A kill may have come between the folder and its row. */
+	/* A killed run may have written the folder, and not its row in the store. */
 	store_keep_crash(spec->store, title);
 
 	g_autofree char *path = g_build_filename(folder, CRASH_FILE_REPRO_PROG, NULL);
@@ -120,7 +120,7 @@ void known_crashes_free(struct known_crashes *known)
 	g_free(known);
 }
 
-/* Quick work goes first. A second attempt is the longest, and seldom pays. */
+/* Quick work goes first. A second attempt is the longest, and seldom succeeds. */
 static unsigned slowness(const struct known_crash *crash)
 {
 	return crash->attempts + crash->is_slow;

@@ -8,7 +8,7 @@
 struct known_crashes;
 
 enum known_state {
-	KNOWN_OPEN,   /* it has no folder that this run can use: the next hit gives that */
+	KNOWN_OPEN,   /* it has no folder that this run can use; the next hit writes one */
 	KNOWN_FILING, /* a guest's thread is writing its folder */
 	KNOWN_WAITING,
 	KNOWN_REPRODUCING,
@@ -19,11 +19,11 @@ enum known_state {
 /* Lasts as long as the list. The first two never change. */
 struct known_crash {
 	char *title, *folder;
-	char *title_today; /* of a stored report, whose hits then count here; or NULL */
+	char *title_today; /* what its stored report would be titled now; or NULL */
 	enum known_state state;
 	uint64_t hits; /* in this run */
 	unsigned attempts;
-	bool is_slow; /* the program that was running does not give it alone */
+	bool is_slow; /* the program that was running does not reproduce it alone */
 };
 
 /* All of it is borrowed. */
@@ -35,11 +35,11 @@ struct known_crashes_spec {
 	const char *const *ignored; /* patterns, ending with NULL; or NULL */
 };
 
-/* Takes up the folders of earlier runs, and so the reproductions that they left undone. */
+/* Loads the folders of earlier runs, and so the reproductions that they left undone. */
 struct known_crashes *known_crashes_new(const struct known_crashes_spec *spec);
 void known_crashes_free(struct known_crashes *known); /* accepts NULL */
 
-/* The same for one that has just been put among them. */
+/* Loads one more folder, which has just been added. */
 void known_crashes_load(struct known_crashes *known, const char *folder);
 
 /* The crash with @title, which is new if there was none. */
@@ -54,7 +54,7 @@ struct known_crash *known_crashes_next(const struct known_crashes *known);
 /* How many of earlier runs are left undone, as they had another kernel or other guest options. */
 unsigned known_crashes_unsuited(const struct known_crashes *known);
 
-/* How many crashes still lack the attempt that is due to them. */
+/* How many crashes still wait for an attempt at a reproducer, or are in one. */
 unsigned known_crashes_unfinished(const struct known_crashes *known);
 
 static inline bool known_crash_is_unfinished(const struct known_crash *crash)
@@ -63,5 +63,5 @@ static inline bool known_crash_is_unfinished(const struct known_crash *crash)
 	       crash->state == KNOWN_REPRODUCING;
 }
 
-/* Ends an attempt. If it failed, a later hit may bring better programs, and another. */
+/* Ends an attempt. If it failed, a later hit may bring better programs, and a new attempt. */
 void known_crash_attempted(struct known_crash *crash, bool reproduced);

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-/* By way of a draft, so that a kill leaves no half of it. */
+/* Moves it into a draft first, so that a killed run leaves no half-deleted folder. */
 static void remove_folder(const char *folder)
 {
 	g_autofree char *parent = g_path_get_dirname(folder);
@@ -40,8 +40,8 @@ static bool move_folder(const struct crashes_spec *spec, const struct known_cras
 }
 
 /*
- * For a slab report whose owner one replay did not give. The title of @crash only stood in, and
- * stays open, since another bug may get it next.
+ * Reproduction found the owner of a slab object, and so the real @title. The old title stays open,
+ * since another bug may get it next.
  */
 static bool retitle(const struct crashes_spec *spec, struct known_crash *crash, const char *title,
 		    const char *report, GError **err)

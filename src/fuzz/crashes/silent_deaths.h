@@ -1,6 +1,6 @@
 /*
- * Guests that reset, power off or hang with no report. Once may be chance, or a program's own doing
- * on the way to something else, so it is a finding when it happens again.
+ * Guests that reset, power off or hang with no report. One such death may be chance, or what a
+ * program asked for, so it is a finding only when it happens again.
  */
 #pragma once
 #include "fuzz/crashes/guest_end.h"

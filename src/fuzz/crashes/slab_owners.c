@@ -3,7 +3,7 @@
 struct slab_owners {
 	struct guest_options options;
 	GMutex lock;
-	GHashTable *tracking; /* by the machine that each is like */
+	GHashTable *tracking; /* machines that track owners, by the machine that each copies */
 };
 
 struct slab_owners *slab_owners_new(const struct machine *base)

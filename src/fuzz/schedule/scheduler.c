@@ -25,7 +25,7 @@ struct job_source {
 };
 
 enum {
-	EARLY = 1,   /* it is asked before the kernel's calls are known */
+	EARLY = 1,   /* it is asked even before the kernel's calls are known */
 	COUNTED = 2, /* its jobs are the campaign's programs, and their time is accounted */
 	RETRIED = 4, /* a job that never began goes to another guest, and is not made anew */
 };
@@ -52,7 +52,7 @@ static void queue_seed(struct scheduler *s, const struct prog *seed)
 	g_queue_push_tail(&s->seeds, job);
 }
 
-/* After each detection: takes up the programs that can run now, and could not before. */
+/* After each detection: loads the programs that can run now, and could not before. */
 static void admit_programs(struct scheduler *s)
 {
 	const struct scheduler_spec *spec = &s->spec;
@@ -85,7 +85,7 @@ static void admit_programs(struct scheduler *s)
 
 static struct job *next_sentinel(struct scheduler *s)
 {
-	return sentinels_next(&s->sentinels, s->round, enabled_calls_chooser(s->spec.calls),
+	return sentinels_next(&s->sentinels, s->round, enabled_calls_choice_table(s->spec.calls),
 			      &s->rng);
 }
 
@@ -150,7 +150,7 @@ static struct job *next_import(struct scheduler *s)
 
 static struct job *next_search(struct scheduler *s)
 {
-	struct job *job = search_next(s->search, enabled_calls_chooser(s->spec.calls));
+	struct job *job = search_next(s->search, enabled_calls_choice_table(s->spec.calls));
 
 	/* A call that is traced for comparisons has only just run, and must keep its place. */
 	if (job->trace != WIRE_TRACE_COMPARISONS)
@@ -167,7 +167,7 @@ static void search_done(struct scheduler *s, const struct job *job, enum job_fat
 
 	unsigned gains[WIRE_MAX_CALLS] = { 0 };
 	offer(s, job, NULL, gains);
-	search_learn(s->search, job, gains, enabled_calls_chooser(s->spec.calls));
+	search_learn(s->search, job, gains, enabled_calls_choice_table(s->spec.calls));
 }
 
 /* The pipeline. The sources are asked in this order, and the first that has a job gives it. */
@@ -178,7 +178,7 @@ static const struct job_source sources[] = {
 	{ next_detection, detection_done, EARLY | RETRIED },
 	{ next_triage, triage_done, COUNTED | RETRIED },
 	{ next_import, seed_done, COUNTED | RETRIED },
-	{ next_search, search_done, COUNTED }, /* what was made before a crash may repeat it */
+	{ next_search, search_done, COUNTED }, /* a retry could repeat the crash */
 };
 
 struct job *scheduler_next(struct scheduler *s, struct sentinel_round *round)
@@ -232,8 +232,8 @@ struct scheduler *scheduler_new(const struct scheduler_spec *spec)
 							 .corpus = spec->corpus,
 							 .hints = spec->hints,
 							 .is_steered = spec->is_steered,
-							 .injects_faults = spec->injects_faults },
-			       spec->is_watched);
+							 .is_watched = spec->is_watched,
+							 .injects_faults = spec->injects_faults });
 	return s;
 }
 

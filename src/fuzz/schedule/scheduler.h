@@ -42,10 +42,10 @@ enum job_fate {
 /* Takes a job back. Fails the run if the kernel turns out to lack every chosen call. */
 void scheduler_finish(struct scheduler *scheduler, struct job *job, enum job_fate fate);
 
-/* Whether @job counts as a program of the campaign, and is not just a look at the kernel. */
+/* Whether @job counts as a program of the campaign, unlike a detection or a sentinel. */
 bool scheduler_counts(const struct job *job);
 
-/* Whether it has taken up the programs of earlier runs, and set none aside. */
+/* Whether it has loaded the programs of earlier runs, and set none aside. */
 bool scheduler_has_all_stored(const struct scheduler *scheduler);
 
 /* Appends a struct strategy_count for each strategy that has run. */

@@ -1,4 +1,4 @@
-/* Extends a corpus program with calls that have needed its calls in other minimised programs. */
+/* Extends a corpus program with calls that depended on its calls in other corpus programs. */
 #include "fuzz/search/strategy.h"
 
 static bool is_ready(const struct strategy_input *in)

@@ -3,7 +3,7 @@
 #include "fuzz/search/average.h"
 
 struct call_record {
-	struct average finds; /* over those of any call */
+	struct average finds; /* relative to the mean of all calls */
 	double weight;
 	bool has_succeeded;
 };

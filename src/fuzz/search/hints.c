@@ -1,5 +1,4 @@
-/* Puts a value that the kernel compared with into each argument that may have fed the comparison.
- */
+/* Tries the values that the kernel compared with in the arguments of the call. */
 #include "fuzz/search/strategy.h"
 
 static bool is_ready(const struct strategy_input *in)

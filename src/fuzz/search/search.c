@@ -27,7 +27,6 @@ struct yield {
 
 struct search {
 	struct strategy_input input;
-	bool is_watched;
 	struct call_weights *call_weights;
 	struct yield yields[STRATEGY_COUNT];
 	uint64_t jobs;
@@ -36,13 +35,11 @@ struct search {
 	unsigned batch_left; /* and the programs that it has yet to make */
 };
 
-struct search *search_new(const struct catalog *catalog, const struct strategy_input *input,
-			  bool is_watched)
+struct search *search_new(const struct catalog *catalog, const struct strategy_input *input)
 {
 	struct search *search = g_new0(struct search, 1);
 
 	search->input = *input;
-	search->is_watched = is_watched;
 	search->call_weights = call_weights_new(catalog);
 	return search;
 }
@@ -162,7 +159,7 @@ void search_learn(struct search *search, const struct job *job, const unsigned *
 	if (++search->jobs % CALL_UPDATE_EVERY == 0)
 		call_weights_apply(search->call_weights,
 				   search->input.is_steered ? search->input.corpus : NULL,
-				   search->is_watched, choice_table);
+				   search->input.is_watched, choice_table);
 }
 
 void search_count_strategies(const struct search *search, GArray *counts)

@@ -1,18 +1,16 @@
-/* Makes new programs in batches. Each strategy gets batches by what it has lately found. */
+/* Makes new programs in batches. A strategy that has lately found more gets more batches. */
 #pragma once
 #include "fuzz/search/strategy.h"
 
 struct search;
 
 /* Copies @input, whose choice_table and parent it sets by itself. */
-struct search *search_new(const struct catalog *catalog, const struct strategy_input *input,
-			  bool is_watched);
+struct search *search_new(const struct catalog *catalog, const struct strategy_input *input);
 void search_free(struct search *search); /* accepts NULL */
 
 struct job *search_next(struct search *search, const struct choice_table *choice_table);
 
-/* For a finished job of search_next(). @gains is from triage_offer(). It reweights @choice_table.
- */
+/* Reweights @choice_table by a finished job of search_next(). @gains is from triage_offer(). */
 void search_learn(struct search *search, const struct job *job, const unsigned *gains,
 		  struct choice_table *choice_table);
 

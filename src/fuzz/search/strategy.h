@@ -12,8 +12,9 @@ struct strategy_input {
 	const struct costs *costs;
 	struct corpus *corpus; /* NULL without coverage */
 	struct hints *hints;   /* NULL if there are no comparisons to be had */
-	bool is_steered; /* by a focus or a watch, which then alone say which parents are best */
-	bool injects_faults;  /* the kernel can */
+	bool is_steered;       /* by a focus or a watch; then only energy decides among parents */
+	bool is_watched;
+	bool injects_faults;  /* the kernel supports fail_nth */
 	struct parent parent; /* of the current batch */
 };
 

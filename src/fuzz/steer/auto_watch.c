@@ -90,7 +90,8 @@ struct auto_watch *auto_watch_new(const struct auto_watch_spec *spec)
 	     i++) {
 		const struct reached *reached = &g_array_index(all, struct reached, i);
 
-		/* Whoever brings a module is after its state, and not that of the way to it. */
+		/* If the user's module is reached, the kernel's own functions are of no interest.
+		 */
 		if (trials->len && !reached->weight && g_array_index(all, struct reached, 0).weight)
 			break;
 		if (is_watched(spec->given, reached->function) ||
@@ -170,8 +171,8 @@ void auto_watch_observe(struct auto_watch *auto_watch, const struct job *job)
 }
 
 /*
- * Fields come likeliest first. After the very first, those that the function sets go before those
- * that it merely sees. Returns a bit for each that is chosen.
+ * The likeliest fields come first. Once one is chosen, those that the function sets go before
+ * those that it only reads. Returns a bit for each that is chosen.
  */
 static uint64_t choose_fields(const struct watch *watch, const struct values *values)
 {

@@ -4,7 +4,7 @@
 
 static const struct kind {
 	const char *plural;
-	unsigned most, weight;
+	unsigned max, weight;
 } kinds[STATE_KIND_COUNT] = {
 	[STATE_VALUE] = { "values", WIRE_MAX_FIELDS *STATES_MAX_VALUES, STATES_VALUE_WEIGHT },
 	[STATE_TUPLE] = { "states", STATES_MAX_TUPLES, STATES_TUPLE_WEIGHT },
@@ -37,7 +37,7 @@ struct subject {
 	unsigned watch;
 };
 
-/* The hits of one job, on their way to signal. */
+/* What is needed while the hits of one job are turned into signal. */
 struct reading {
 	struct states *states;
 	GArray *signals; /* of the call at hand */
@@ -112,7 +112,7 @@ static void store_watch(const struct states *states, unsigned number)
 					       watch_field(followed->watch, i)->text);
 	for (size_t i = 0; i < STATE_KIND_COUNT; i++)
 		if (followed->full >> i & 1)
-			g_string_append_printf(caps, ", %u %s", kinds[i].most, kinds[i].plural);
+			g_string_append_printf(caps, ", %u %s", kinds[i].max, kinds[i].plural);
 	g_autofree char *sentence =
 		caps->len ? g_strdup_printf("It hit its cap of %s.", caps->str + 2) : NULL;
 	store_set_watch(states->run->store, &(struct store_watch){ number, text, sentence });
@@ -126,7 +126,7 @@ void states_follow(struct states *states, const struct watch *watch)
 	for (size_t i = 0; i < watch->fields->len; i++)
 		followed->dropped |= (uint64_t)(followed->values[i] >= STATES_MAX_VALUES) << i;
 	for (size_t i = 0; i < STATE_KIND_COUNT; i++)
-		followed->full |= (followed->kept[i] >= kinds[i].most) << i;
+		followed->full |= (followed->kept[i] >= kinds[i].max) << i;
 	if (!followed->kept[STATE_VALUE])
 		store_watch(states, states->count);
 	states->count++;
@@ -143,7 +143,7 @@ static void hit_cap(struct states *states, unsigned watch, enum state_kind kind)
 	run_say(states->run,
 		"the watch on %s hit its cap of %u %s; more are no signal, so mask or leave out "
 		"what varies most",
-		followed->watch->function, kinds[kind].most, kinds[kind].plural);
+		followed->watch->function, kinds[kind].max, kinds[kind].plural);
 }
 
 static void drop_field(struct states *states, unsigned watch, size_t field)
@@ -159,7 +159,7 @@ static void drop_field(struct states *states, unsigned watch, size_t field)
 		watch_field(followed->watch, field)->text);
 }
 
-/* Campaigns store what this gives. */
+/* Campaigns store these hashes, so this must not change. */
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
 	hash = (hash ^ value) * 0x9e3779b97f4a7c15;
@@ -179,10 +179,10 @@ static struct piece *offer(struct reading *reading, const struct store_state *ro
 {
 	const struct followed *followed = &reading->states->followed[row->watch];
 	struct piece *piece = find(reading->states, row->signal);
-	unsigned most = kinds[row->kind].most;
+	unsigned max = kinds[row->kind].max;
 
-	if (!piece && (followed->kept[row->kind] >= most ||
-		       followed->seen[row->kind] >= STATES_SEEN_PER_KEPT * most)) {
+	if (!piece && (followed->kept[row->kind] >= max ||
+		       followed->seen[row->kind] >= STATES_SEEN_PER_KEPT * max)) {
 		hit_cap(reading->states, row->watch, row->kind);
 		return NULL;
 	}
@@ -271,7 +271,7 @@ static void read_history(struct reading *reading, struct subject *subject, uint6
 	subject->last = state;
 }
 
-/* A call's edges must stay in one run, so they move to the end. */
+/* A call's edges must stay contiguous, so they move to the end. */
 static void credit_call(struct job *job, size_t call, GArray *signals)
 {
 	struct call_result *result = &job->results[call];
@@ -315,7 +315,7 @@ unsigned states_gain(const struct states *states, uint64_t signal)
 	const struct followed *followed = &states->followed[piece->row.watch];
 	enum state_kind kind = piece->row.kind;
 
-	if (followed->kept[kind] >= kinds[kind].most ||
+	if (followed->kept[kind] >= kinds[kind].max ||
 	    (kind == STATE_VALUE && followed->dropped >> piece->row.field & 1))
 		return 0;
 	return kinds[kind].weight;

@@ -18,7 +18,7 @@ static inline bool signal_is_state(uint64_t signal)
 
 struct states;
 
-/* Takes up the store's states. */
+/* Loads the store's states. */
 struct states *states_new(struct run *run);
 void states_free(struct states *states); /* accepts NULL */
 

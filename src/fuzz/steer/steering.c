@@ -17,7 +17,7 @@ struct steering {
 	GPtrArray *arrays;        /* keeps every array of watches that a guest may still have */
 	const GPtrArray *watches; /* @given, and then those of `auto` */
 
-	bool seeking;                  /* `auto` has yet to choose */
+	bool is_choosing;              /* `auto` has yet to choose */
 	struct auto_watch *auto_watch; /* during a trial */
 	double stage_began;
 	unsigned stage_jobs, failed_trials;
@@ -99,7 +99,7 @@ struct steering *steering_new(const struct steering_spec *spec, const struct mac
 	steering->machine = machine;
 	steering->run = run;
 	steering->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-	steering->seeking = watch_request_has_auto(spec->watches);
+	steering->is_choosing = watch_request_has_auto(spec->watches);
 	if (!resolve(steering, notes, err))
 		return NULL;
 	for (size_t i = 0; i < notes->len; i++)
@@ -141,7 +141,7 @@ static void attach(struct steering *steering, GPtrArray *more)
 }
 
 /* Takes @chosen. */
-static void settle_on(struct steering *steering, GPtrArray *chosen)
+static void use_choice(struct steering *steering, GPtrArray *chosen)
 {
 	for (size_t i = 0; i < chosen->len; i++) {
 		g_autofree char *text = watch_text(chosen->pdata[i]);
@@ -151,7 +151,7 @@ static void settle_on(struct steering *steering, GPtrArray *chosen)
 		run_say(steering->run, "  --watch %s", quoted);
 	}
 	attach(steering, chosen);
-	steering->seeking = false;
+	steering->is_choosing = false;
 }
 
 struct stored_choice {
@@ -167,7 +167,7 @@ static void take_stored_choice(const struct store_watch *watch, void *data)
 		g_strv_builder_add(choice->texts, watch->text);
 }
 
-/* The stored states are of what `auto` chose then. */
+/* The stored states belong to the watches that `auto` chose in an earlier run. */
 static void resume_choice(struct steering *steering)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -184,7 +184,7 @@ static void resume_choice(struct steering *steering)
 	if (!chosen || steering->given->len + chosen->len > WIRE_MAX_WATCHES)
 		return;
 	run_say(steering->run, "--watch auto keeps this campaign's choice:");
-	settle_on(steering, g_steal_pointer(&chosen));
+	use_choice(steering, g_steal_pointer(&chosen));
 }
 
 struct weights *steering_begin(struct steering *steering)
@@ -206,7 +206,7 @@ struct weights *steering_begin(struct steering *steering)
 		steering->states = states_new(steering->run);
 	for (size_t i = 0; i < steering->given->len; i++)
 		states_follow(steering->states, steering->given->pdata[i]);
-	if (steering->seeking)
+	if (steering->is_choosing)
 		resume_choice(steering);
 	return steering->weights = weights_new(focus, steering->states);
 }
@@ -237,18 +237,18 @@ static void end_trial(struct steering *steering)
 	if (chosen->len) {
 		run_say(steering->run, "--watch auto dropped %u noisy field%s, and chose:", noisy,
 			plural(noisy));
-		settle_on(steering, chosen);
+		use_choice(steering, chosen);
 	} else if (++steering->failed_trials == AUTO_MAX_FAILED_TRIALS) {
 		run_say(steering->run,
 			"--watch auto found no field that takes a few values; name one with "
 			"--watch 'FUNCTION:EXPR', or widen the focus");
-		settle_on(steering, chosen);
+		use_choice(steering, chosen);
 	} else {
 		attach(steering, chosen);
 	}
 }
 
-static void seek(struct steering *steering, const struct job *job, double seconds)
+static void advance_auto(struct steering *steering, const struct job *job, double seconds)
 {
 	if (!steering->stage_jobs++)
 		steering->stage_began = seconds;
@@ -271,6 +271,6 @@ void steering_see(struct steering *steering, const GPtrArray *watches, struct jo
 	if (!steering->states || watches != steering->watches)
 		return;
 	states_credit(steering->states, job);
-	if (steering->seeking)
-		seek(steering, job, seconds);
+	if (steering->is_choosing)
+		advance_auto(steering, job, seconds);
 }

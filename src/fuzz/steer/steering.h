@@ -12,7 +12,7 @@ struct steering_spec {
 	const struct watch_request *watches;
 };
 
-/* Finds what @spec names in a machine that has settled. It leaves the campaign untouched. */
+/* Finds what @spec names in a machine that has settled. It does not touch the store. */
 struct steering *steering_new(const struct steering_spec *spec, const struct machine *machine,
 			      struct run *run, GError **err);
 void steering_free(struct steering *steering); /* accepts NULL */
@@ -28,8 +28,8 @@ char *steering_watches_text(const struct steering *steering);
 struct weights *steering_begin(struct steering *steering);
 
 /*
- * The watches that a guest should have. `auto` changes them; an array that this gave stays valid,
- * and as it is. @optional is set if a guest may go without one that its kernel refuses.
+ * The watches that a guest should have. `auto` changes them; an array that this gave stays valid
+ * and unchanged. @optional is set if a guest may go without one that its kernel refuses.
  */
 const GPtrArray *steering_watches(const struct steering *steering, bool *optional);
 

@@ -24,7 +24,7 @@ bool weights_cover(struct weights *weights, uint64_t edge);
 
 /* How close a program comes to the focus. */
 struct proximity {
-	unsigned weight;   /* the largest of the focus that it reaches, or 0 */
+	unsigned weight;   /* the highest among the parts of the focus that it reaches, or 0 */
 	unsigned distance; /* in calls, from 1 to FOCUS_FARTHEST; 0 if it is farther */
 	bool found_state;
 };
