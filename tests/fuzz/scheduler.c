@@ -263,8 +263,11 @@ static void test_triage_keeps_to_its_share(struct bench *b, G_GNUC_UNUSED const 
 		struct job *job = next_program(b);
 
 		fake_guest_run(&b->guest, job);
+		/* So slow that, with no budget, triage would take most of the time. */
+		if (is_triage(job))
+			job->ticks *= 10;
 		ticks += job->ticks;
-		triage_ticks += job->trace == WIRE_TRACE_FULL ? job->ticks : 0;
+		triage_ticks += is_triage(job) ? job->ticks : 0;
 		scheduler_finish(b->scheduler, job, JOB_FINISHED);
 	}
 	g_assert_cmpfloat(triage_ticks / ticks, >, TRIAGE_SHARE_FRESH);
