@@ -195,7 +195,7 @@ static bool add_arguments(const struct request *request, struct policy *policy, 
 			  GError **err)
 {
 	for (char **path = request->paths[list]; path && *path; path++)
-		policy_list_path(policy, list, *path);
+		policy_list_path(&policy->paths[list], *path, err);
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		for (char **text = request->values[kind][list]; text && *text; text++)
 			if (!values_add(&policy->values[kind], list, *text, err))

@@ -64,7 +64,7 @@ static void run_load(struct tracing *tracing)
 {
 	struct session *session = tracing->session;
 
-	rounds_run(tracing);
+	(tracing->subject->recording ? rounds_run_for_record : rounds_run_for_gate)(tracing);
 
 	bool listens = server_listens(tracing->server, tracing->live);
 	bool reached = session->tally.taken || server_arrival(tracing->server) == ARRIVAL_REQUEST;

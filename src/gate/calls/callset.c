@@ -160,6 +160,13 @@ struct count callset_sum_entry(const char *entry, const struct counts *counts)
 	return callset_sum(set, counts);
 }
 
+uint64_t callset_successes(const char *entry, const struct counts *counts)
+{
+	struct count sum = callset_sum_entry(entry, counts);
+
+	return sum.made - sum.failed;
+}
+
 const char *callset_family_of(const char *call)
 {
 	const GPtrArray *families = section("families")->items;

@@ -28,6 +28,7 @@ struct count callset_sum(const struct callset *set, const struct counts *counts)
 
 /* The same for a valid entry, such as "@read+@recv". */
 struct count callset_sum_entry(const char *entry, const struct counts *counts);
+uint64_t callset_successes(const char *entry, const struct counts *counts);
 
 /* The family of calls that do the job of @call, without its '@'; or NULL. */
 const char *callset_family_of(const char *call);

@@ -7,7 +7,6 @@
 struct table {
 	struct node *root;
 	GHashTable *by_call;
-	GArray *none;
 };
 
 static void add_matches(GArray *matches, const struct node *list, bool as_mask, bool as_value)
@@ -65,8 +64,7 @@ static void *read_table(G_GNUC_UNUSED void *unused)
 	struct table *table = g_new(struct table, 1);
 
 	*table = (struct table){ builtin_parse(gate_siblings),
-				 g_hash_table_new(g_str_hash, g_str_equal),
-				 g_array_new(false, false, sizeof(struct sibling)) };
+				 g_hash_table_new(g_str_hash, g_str_equal) };
 
 	const struct node *rows = node_get(table->root, "siblings");
 	for (unsigned i = 0; i < node_length(rows); i++) {
@@ -88,9 +86,9 @@ static const struct table *the_table(void)
 
 const GArray *siblings_of(const char *call)
 {
-	const GArray *siblings = call ? g_hash_table_lookup(the_table()->by_call, call) : NULL;
+	static const GArray none;
 
-	return siblings ? siblings : the_table()->none;
+	return (call ? g_hash_table_lookup(the_table()->by_call, call) : NULL) ?: &none;
 }
 
 bool siblings_in_io_uring(const char *call)

@@ -2,26 +2,12 @@
 
 #include <errno.h>
 
-static G_GNUC_PRINTF(3, 0) struct offence *make_offence(const struct judgement *judgement,
-							const char *change, const char *format,
-							va_list values)
+struct offence *judgement_offence(const struct judgement *judgement, const char *change,
+				  const char *what)
 {
 	if (!judgement->offences || allowances_has_change(judgement->scope->policy, change))
 		return NULL;
-
-	g_autofree char *what = g_strdup_vprintf(format, values);
 	return offence_new(what, finding_fix("allow_changes", change), judgement->event);
-}
-
-struct offence *judgement_offence(const struct judgement *judgement, const char *change,
-				  const char *format, ...)
-{
-	va_list values;
-
-	va_start(values, format);
-	struct offence *offence = make_offence(judgement, change, format, values);
-	va_end(values);
-	return offence;
 }
 
 bool judgement_give(const struct judgement *judgement, enum reach reach, const char *change,
@@ -32,8 +18,9 @@ bool judgement_give(const struct judgement *judgement, enum reach reach, const c
 	if (reach == REACH_RUN || (reach == REACH_UNKNOWN && judgement->only_reads))
 		return false;
 	va_start(values, format);
-	struct offence *offence = make_offence(judgement, change, format, values);
+	g_autofree char *what = g_strdup_vprintf(format, values);
 	va_end(values);
+	struct offence *offence = judgement_offence(judgement, change, what);
 	if (offence)
 		offences_take_at(judgement->offences,
 				 reach == REACH_UNKNOWN ? offence_as_unsure(offence) : offence,

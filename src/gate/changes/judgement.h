@@ -15,10 +15,10 @@ struct judgement {
 
 /*
  * An offence, or NULL before the call or if the policy allows @change, which is as an entry of
- * allow_changes. The format says what happened.
+ * allow_changes.
  */
 struct offence *judgement_offence(const struct judgement *judgement, const char *change,
-				  const char *format, ...) G_GNUC_PRINTF(3, 4);
+				  const char *what);
 
 /* Reports one, which is unsure with REACH_UNKNOWN. True if it is forbidden. */
 bool judgement_give(const struct judgement *judgement, enum reach reach, const char *change,

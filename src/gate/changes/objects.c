@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <linux/keyctl.h>
-#include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 
@@ -180,8 +179,9 @@ static bool judge_making(struct objects *objects, const struct judgement *judgem
 		       judgement_give(judgement, REACH_MACHINE, event->call, "alter %s", name);
 	if (effect->kind != EFFECT_MAKE && !listed)
 		g_hash_table_add(objects->unsure, g_strdup(name));
+	g_autofree char *what = g_strdup_printf("leave %s behind", name);
 	g_tree_insert(objects->made, g_strdup(name),
-		      judgement_offence(judgement, event->call, "leave %s behind", name));
+		      judgement_offence(judgement, event->call, what));
 	return false;
 }
 

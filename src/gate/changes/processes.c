@@ -3,24 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-struct processes {
-	GHashTable *pending; /* by task: what was done to it before it was known for the run's */
-};
-
-struct processes *processes_new(void)
-{
-	struct processes *processes = g_new(struct processes, 1);
-
-	processes->pending = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)offences_free);
-	return processes;
-}
-
-void processes_free(struct processes *processes)
-{
-	g_hash_table_unref(processes->pending);
-	g_free(processes);
-}
-
 /* A new thread may act on itself before the call that made it has returned. */
 static bool is_caller(const struct judgement *judgement, uint64_t id)
 {
@@ -30,47 +12,48 @@ static bool is_caller(const struct judgement *judgement, uint64_t id)
 	return id == (uint64_t)caller || (!judgement->offences && !access(thread, F_OK));
 }
 
-static bool judge_task(struct processes *processes, const struct judgement *judgement,
-		       const char *noun, uint64_t id)
+static bool judge_task(GHashTable *pending, const struct judgement *judgement, const char *noun,
+		       uint64_t id)
 {
 	const char *call = judgement->event->call;
 
 	if (owned_task(judgement->scope->owned, id) || is_caller(judgement, id))
 		return false;
 
-	struct offence *offence = judgement_offence(
-		judgement, call, "act on %s %d, which the run did not start", noun, (int)id);
+	g_autofree char *what =
+		g_strdup_printf("act on %s %d, which the run did not start", noun, (int)id);
+	struct offence *offence = judgement_offence(judgement, call, what);
 	if (!offence)
 		return !allowances_has_change(judgement->scope->policy, call);
-	if (!g_hash_table_contains(processes->pending, GSIZE_TO_POINTER(id)))
-		g_hash_table_insert(processes->pending, GSIZE_TO_POINTER(id), offences_new());
-	offences_take_at(g_hash_table_lookup(processes->pending, GSIZE_TO_POINTER(id)), offence,
+	if (!g_hash_table_contains(pending, GSIZE_TO_POINTER(id)))
+		g_hash_table_insert(pending, GSIZE_TO_POINTER(id), offences_new());
+	offences_take_at(g_hash_table_lookup(pending, GSIZE_TO_POINTER(id)), offence,
 			 judgement->event);
 	return true;
 }
 
-static bool judge_pidfd(struct processes *processes, const struct judgement *judgement)
+static bool judge_pidfd(GHashTable *pending, const struct judgement *judgement)
 {
 	const struct event *event = judgement->event;
 	/* A process's folder in /proc serves as one too. */
 	int pid = event->descriptor.pid ?: links_process_of(event->places->base ?: "");
 
 	if (pid > 0)
-		return judge_task(processes, judgement, "process", pid);
+		return judge_task(pending, judgement, "process", pid);
 	/* A process that has ended has no id left. */
 	return event->error != ESRCH &&
 	       judgement_give(judgement, REACH_UNKNOWN, event->call,
 			      "act on a process that is known only by a descriptor");
 }
 
-bool processes_judge(struct processes *processes, const struct judgement *judgement)
+bool processes_judge(GHashTable *pending, const struct judgement *judgement)
 {
 	const struct event *event = judgement->event;
 	const struct owned *owned = judgement->scope->owned;
 	enum effect_kind kind = judgement->effect->kind;
 
 	if (kind == EFFECT_PIDFD)
-		return judge_pidfd(processes, judgement);
+		return judge_pidfd(pending, judgement);
 	if (event->unread & 1U << (judgement->effect->target - 1))
 		return judgement_give(judgement, REACH_UNKNOWN, event->call,
 				      "act on a process whose id the log does not show");
@@ -86,18 +69,16 @@ bool processes_judge(struct processes *processes, const struct judgement *judgem
 	if (target == -1)
 		return judgement_give(judgement, REACH_MACHINE, event->call,
 				      "act on every process");
-	return judge_task(processes, judgement, is_group ? "process group" : "process",
+	return judge_task(pending, judgement, is_group ? "process group" : "process",
 			  owned_task_id(owned, event, target < 0 ? (int)-(unsigned)target : target ?: event->group));
 }
 
-void processes_finish(struct processes *processes, const struct owned *owned,
-		      struct offences *offences)
+void processes_finish(GHashTable *pending, const struct owned *owned, struct offences *offences)
 {
 	GHashTableIter each;
-	void *id, *pending;
+	void *id, *kept;
 
-	for (g_hash_table_iter_init(&each, processes->pending);
-	     g_hash_table_iter_next(&each, &id, &pending);)
+	for (g_hash_table_iter_init(&each, pending); g_hash_table_iter_next(&each, &id, &kept);)
 		if (!owned_task(owned, GPOINTER_TO_SIZE(id)))
-			offences_move(offences, pending);
+			offences_move(offences, kept);
 }

@@ -2,14 +2,11 @@
 #pragma once
 #include "gate/changes/judgement.h"
 
-struct processes;
-
-struct processes *processes_new(void);
-void processes_free(struct processes *processes);
-
-/* Whether it is forbidden. */
-bool processes_judge(struct processes *processes, const struct judgement *judgement);
+/*
+ * Whether it is forbidden. A process may yet turn out to be the run's own, so the offences wait in
+ * @pending, by process. That table must free its values with offences_free().
+ */
+bool processes_judge(GHashTable *pending, const struct judgement *judgement);
 
 /* Once the run is over, and all its own processes are known. */
-void processes_finish(struct processes *processes, const struct owned *owned,
-		      struct offences *offences);
+void processes_finish(GHashTable *pending, const struct owned *owned, struct offences *offences);

@@ -56,14 +56,9 @@ static struct endpoint endpoint_of(const struct sockaddr *address)
 	return endpoint;
 }
 
-static bool is_ip(int family)
-{
-	return family == AF_INET || family == AF_INET6;
-}
-
 static void add_host(struct sockets *sockets, const struct sockaddr *address)
 {
-	if (address && is_ip(address->sa_family)) {
+	if (address && address_family_is_ip(address->sa_family)) {
 		struct endpoint endpoint = endpoint_of(address);
 
 		g_hash_table_add(sockets->hosts, g_strdup(endpoint.host));
@@ -186,7 +181,7 @@ static void learn_listener(struct sockets *sockets, const struct judgement *judg
 			? &event->descriptor.local
 			: &event->address;
 
-	if (address->size && is_ip(address->bytes.ss_family)) {
+	if (address->size && address_family_is_ip(address->bytes.ss_family)) {
 		learn_port(sockets, event, address);
 	} else if (address->bytes.ss_family == AF_UNIX) {
 		g_autofree char *name = unix_name(address) ?: unix_name(&event->descriptor.local);
@@ -357,7 +352,7 @@ bool sockets_judge(struct sockets *sockets, const struct judgement *judgement)
 		judge_receive(judgement);
 	else if (address->size && address->bytes.ss_family == AF_UNIX)
 		judge_unix(sockets, judgement, address);
-	else if (address->size && is_ip(address->bytes.ss_family))
+	else if (address->size && address_family_is_ip(address->bytes.ss_family))
 		judge_ip(sockets, judgement, address);
 	else if (kind == EFFECT_CONNECT ? !address->size : socket->kind == DESCRIPTOR_UNKNOWN)
 		offences_doubt(judgement->offences, event, "where it went is not known%s",

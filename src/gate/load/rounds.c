@@ -74,7 +74,7 @@ static bool prepare_retry(struct tracing *tracing, const struct round *round, bo
 	return exceeded;
 }
 
-static void run_for_gate(struct tracing *tracing)
+void rounds_run_for_gate(struct tracing *tracing)
 {
 	struct session *session = tracing->session;
 	struct round round = round_run(tracing);
@@ -112,7 +112,7 @@ static bool opens_are_even(const GArray *rounds)
 	return budget_spent(opens, first) % first->served == 0;
 }
 
-static void run_for_record(struct tracing *tracing)
+void rounds_run_for_record(struct tracing *tracing)
 {
 	struct session *session = tracing->session;
 
@@ -129,9 +129,4 @@ static void run_for_record(struct tracing *tracing)
 		g_array_set_size(session->rounds, 0);
 		repeat(tracing, RECORDED_ROUNDS);
 	}
-}
-
-void rounds_run(struct tracing *tracing)
-{
-	(tracing->subject->recording ? run_for_record : run_for_gate)(tracing);
 }

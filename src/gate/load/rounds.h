@@ -2,7 +2,8 @@
 #pragma once
 #include "gate/load/tracing.h"
 
-void rounds_run(struct tracing *tracing);
+void rounds_run_for_gate(struct tracing *tracing);
+void rounds_run_for_record(struct tracing *tracing);
 
 /* Whether the load was served. If it was not, more tracing cannot change the verdict. */
 bool rounds_went_well(struct tracing *tracing);

@@ -10,18 +10,11 @@ void took_part_want(struct sink *sink, bool from_log)
 		sink_want(sink, counted[i], WANT_COUNT);
 }
 
-static uint64_t successes(const struct counts *counts, const char *calls)
-{
-	struct count sum = callset_sum_entry(calls, counts);
-
-	return sum.made - sum.failed;
-}
-
 /* A handler returns what the interrupted call did, which is often an error. */
 static uint64_t count_signals(const struct counts *counts)
 {
 	return callset_sum_entry("rt_sigreturn", counts).made +
-	       successes(counts, "rt_sigtimedwait");
+	       callset_successes("rt_sigtimedwait", counts);
 }
 
 bool took_part_in_round(struct tracing *tracing, const struct round *round,
@@ -36,7 +29,7 @@ bool took_part_in_round(struct tracing *tracing, const struct round *round,
 	 * are more likely those of other clients, such as a health check.
 	 */
 	if (server_arrival(tracing->server) == ARRIVAL_REQUEST)
-		return !others_served || successes(during, "@read+@recv") >= round->served;
+		return !others_served || callset_successes("@read+@recv", during) >= round->served;
 	if (!tracing->session->command_load || !round->served)
 		return false;
 	return server_count_deliveries(tracing->server) >= MIN(round->served, MOST_SAMPLES / 2) ||
@@ -46,14 +39,14 @@ bool took_part_in_round(struct tracing *tracing, const struct round *round,
 /* One that listens is a server. Any other does its own work, and the user counted that. */
 bool took_part_in_command(const struct trace *trace, enum arrival arrival)
 {
-	return arrival == ARRIVAL_REQUEST || !successes(trace->counts, "listen");
+	return arrival == ARRIVAL_REQUEST || !callset_successes("listen", trace->counts);
 }
 
 bool took_part_in_log(const struct trace *trace, enum arrival arrival, uint64_t served)
 {
-	uint64_t accepts = successes(trace->counts, "@accept"),
-		 reads = successes(trace->counts, "@read+@recv");
-	uint64_t answers = successes(trace->counts, "@write+@send+@sendfile");
+	uint64_t accepts = callset_successes("@accept", trace->counts),
+		 reads = callset_successes("@read+@recv", trace->counts);
+	uint64_t answers = callset_successes("@write+@send+@sendfile", trace->counts);
 
 	if (arrival == ARRIVAL_REQUEST)
 		return true;
@@ -61,12 +54,13 @@ bool took_part_in_log(const struct trace *trace, enum arrival arrival, uint64_t 
 	if (trace_gap(trace, SIGHT_KINDS) && !reads && !answers)
 		return counts_total(trace->counts) >= served;
 	/* A table does not say how it began, but an exec with no fork is a command's start. */
-	if (successes(trace->counts, "@exec") && !successes(trace->counts, "@clone"))
+	if (callset_successes("@exec", trace->counts) &&
+	    !callset_successes("@clone", trace->counts))
 		return took_part_in_command(trace, arrival);
 	if (trace->launched)
 		return took_part_in_command(trace, arrival) && answers >= served;
 	/* A table, or a log made without -y, does not say what was read. */
 	return arrival == ARRIVAL_UNTOLD && reads &&
-	       (answers >= served || successes(trace->counts, "@recv") >= served ||
+	       (answers >= served || callset_successes("@recv", trace->counts) >= served ||
 		(accepts && answers));
 }

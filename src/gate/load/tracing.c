@@ -99,13 +99,6 @@ void tracing_close_round(struct tracing *tracing, struct round *round)
 
 void round_fill_from_policy(const struct policy *policy, struct round *round)
 {
-	g_autoptr(GPtrArray) counts = counts_sorted(round->counts);
-
 	round->served = MAX(policy->served, 0);
-	for (unsigned i = 0; i < counts->len; i++) {
-		const struct count *count = counts->pdata[i];
-
-		if (shape_find(count->call)->action == ACTION_ACCEPT)
-			round->connections += count->made - count->failed;
-	}
+	round->connections += callset_successes("@accept", round->counts);
 }

@@ -1,7 +1,6 @@
 #include "gate/output/offences.h"
 
 #include "base/order.h"
-#include "base/plural.h"
 
 #include <errno.h>
 #include <string.h>

@@ -10,8 +10,7 @@
 
 static bool is_ip(const struct address *address)
 {
-	return address->size &&
-	       (address->bytes.ss_family == AF_INET || address->bytes.ss_family == AF_INET6);
+	return address->size && address_family_is_ip(address->bytes.ss_family);
 }
 
 static char *unix_text(const struct address *address)
@@ -97,9 +96,7 @@ static char *name_text(const struct event *event)
 {
 	size_t size = event->data ? g_bytes_get_size(event->data) : 0;
 
-	return size && event->shape->layout == LAYOUT_TEXT
-		       ? g_strndup(g_bytes_get_data(event->data, NULL), size)
-		       : NULL;
+	return size && event->shape->layout == LAYOUT_TEXT ? event_text(event) : NULL;
 }
 
 struct sample *sample_new(const struct event *event)

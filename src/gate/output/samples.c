@@ -66,23 +66,13 @@ void samples_start_round(struct samples *samples)
 }
 
 /* Samples past a round's count came after it, as when the server shut down. */
-static void explain(GHashTable *table, const struct count *count, struct finding *finding)
+void samples_explain(const struct samples *samples, bool in_round, const struct count *count,
+		     struct finding *finding)
 {
+	GHashTable *table = in_round && samples->round ? samples->round : samples->run;
 	const GPtrArray *kept = g_hash_table_lookup(table, count->call);
 
 	if (kept)
 		finding_add_samples(finding, (struct sample **)kept->pdata,
 				    MIN(kept->len, count->made), count->made);
-}
-
-void samples_explain(const struct samples *samples, const struct count *count,
-		     struct finding *finding)
-{
-	explain(samples->run, count, finding);
-}
-
-void samples_explain_round(const struct samples *samples, const struct count *count,
-			   struct finding *finding)
-{
-	explain(samples->round ?: samples->run, count, finding);
 }

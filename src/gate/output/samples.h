@@ -13,10 +13,9 @@ void samples_add(struct samples *samples, const struct event *event);
 /* Forgets the samples of the round before. */
 void samples_start_round(struct samples *samples);
 
-/* Adds to @finding the samples of a call that was made @count times in the whole run. */
-void samples_explain(const struct samples *samples, const struct count *count,
+/*
+ * Adds to @finding the samples of a call that was made @count times in the whole run, or if
+ * @in_round, in the latest round. A run with no load is one round.
+ */
+void samples_explain(const struct samples *samples, bool in_round, const struct count *count,
 		     struct finding *finding);
-
-/* The same for the latest round, which is the whole run if no round was started. */
-void samples_explain_round(const struct samples *samples, const struct count *count,
-			   struct finding *finding);

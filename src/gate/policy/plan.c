@@ -12,6 +12,7 @@
 
 #define LARGEST_BODY (64 << 20)
 #define TOKEN "[-!#$%&'*+.^_`|~0-9A-Za-z]+"
+#define SETTER(function) .take = TEXT_TAKER(plan_setter, function)
 #define FIELD(name) .offset = offsetof(struct load_plan, name)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURLU, curl_url_cleanup)
@@ -152,39 +153,19 @@ bool plan_has_header(const struct load_plan *plan, const char *header)
 	return false;
 }
 
-static bool read_setting(plan_setter *set, bool is_path, const struct node *value, void *plan,
-			 GError **err)
+static GStrv expand_socket(const char *text, const char *file, GError **err)
 {
-	const char *text = node_text(value, err);
-	g_autofree char *path = text && is_path ? node_path(value->file, text) : NULL;
-
-	return text && (set(plan, path ?: text, err) || node_blame(value, err));
+	return expand_path(text, *text == '@' ? "" : file, err);
 }
 
-#define READER(name, is_path)                                                                      \
-	static bool read_##name(G_GNUC_UNUSED const struct key *key, const struct node *value,     \
-				void *plan, GError **err)                                          \
-	{                                                                                          \
-		return read_setting(plan_set_##name, is_path, value, plan, err);                   \
-	}
-
-READER(url, false)
-READER(command, false)
-READER(method, false)
-READER(body, false)
-READER(body_file, true)
-READER(ca_file, true)
-READER(unix_socket, value->text && * value->text != '@')
-READER(min_served, false)
-
-static bool read_headers(G_GNUC_UNUSED const struct key *key, const struct node *value,
-			 void *record, GError **err)
+static bool read_headers(const struct key *key, const struct node *value, void *record,
+			 GError **err)
 {
 	struct load_plan *plan = record;
 
 	g_clear_pointer(&plan->headers, g_strfreev);
 	for (unsigned i = 0; i < node_length(value); i++)
-		if (!read_setting(plan_add_header, false, node_item(value, i), plan, err))
+		if (!key_one(key, node_item(value, i), plan, err))
 			return false;
 	return true;
 }
@@ -198,18 +179,18 @@ static bool check_one_of(const struct node *map, const char *one, const char *ot
 bool plan_read(const struct node *map, struct load_plan *plan, GError **err)
 {
 	static const struct key keys[] = {
-		{ "url", .read = read_url },
+		{ "url", key_one, SETTER(plan_set_url) },
 		{ "requests", key_number, FIELD(requests), 1, PLAN_MOST_REQUESTS },
 		{ "connections", key_number, FIELD(connections), 1, PLAN_MOST_REQUESTS },
-		{ "method", .read = read_method },
-		{ "body", .read = read_body },
-		{ "body_file", .read = read_body_file },
-		{ "headers", .read = read_headers },
-		{ "ca_file", .read = read_ca_file },
-		{ "unix_socket", .read = read_unix_socket },
-		{ "command", .read = read_command },
+		{ "method", key_one, SETTER(plan_set_method) },
+		{ "body", key_one, SETTER(plan_set_body) },
+		{ "body_file", key_one, SETTER(plan_set_body_file), .expand = expand_path },
+		{ "headers", read_headers, SETTER(plan_add_header) },
+		{ "ca_file", key_one, SETTER(plan_set_ca_file), .expand = expand_path },
+		{ "unix_socket", key_one, SETTER(plan_set_unix_socket), .expand = expand_socket },
+		{ "command", key_one, SETTER(plan_set_command) },
 		{ "retries", key_number, FIELD(retries), 0, PLAN_MOST_RETRIES },
-		{ "min_served", .read = read_min_served },
+		{ "min_served", key_one, SETTER(plan_set_min_served) },
 		{ "allow_crashes", key_switch, FIELD(allow_crashes) },
 		{ "no_sockets", key_switch, FIELD(no_sockets) },
 		{ 0 },

@@ -8,6 +8,25 @@
 
 #define DEFAULT_SETTLE_S 0.5
 
+/* Each list of a policy, with what frees its items. */
+#define LIST(name, free)                                                                           \
+	{                                                                                          \
+		offsetof(struct policy, name), (GDestroyNotify)(free)                              \
+	}
+static const struct list {
+	size_t offset;
+	GDestroyNotify free;
+} lists[] = {
+	LIST(budgets, budget_free),       LIST(sources, source_free),
+	LIST(deny_exec, exec_rule_free),  LIST(allow_exec, exec_rule_free),
+	LIST(tools, tool_free),           LIST(runners, tool_free),
+	LIST(paths[LIST_ALLOW], g_free),  LIST(paths[LIST_DENY], g_free),
+	LIST(paths[LIST_EXCEPT], g_free), LIST(allow_writes, g_free),
+	LIST(allow_changes, g_free),      LIST(allow_sockets, g_free),
+	LIST(unchanged, g_free),          LIST(unchanged_units, g_free),
+	LIST(optional_units, g_free),
+};
+
 struct policy *policy_new(void)
 {
 	g_autoptr(Node) known = builtin_parse(gate_tools);
@@ -17,26 +36,15 @@ struct policy *policy_new(void)
 	*policy = (struct policy){
 		.not_denied = callset_new(),
 		.allowed_by_name = callset_new(),
-		.budgets = g_ptr_array_new_with_free_func((GDestroyNotify)budget_free),
-		.deny_exec = g_ptr_array_new_with_free_func((GDestroyNotify)exec_rule_free),
-		.allow_exec = g_ptr_array_new_with_free_func((GDestroyNotify)exec_rule_free),
-		.tools = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
-		.runners = g_ptr_array_new_with_free_func((GDestroyNotify)tool_free),
-		.allow_writes = g_ptr_array_new_with_free_func(g_free),
-		.allow_changes = g_ptr_array_new_with_free_func(g_free),
-		.allow_sockets = g_ptr_array_new_with_free_func(g_free),
-		.optional_units = g_ptr_array_new_with_free_func(g_free),
-		.unchanged = g_ptr_array_new_with_free_func(g_free),
-		.unchanged_units = g_ptr_array_new_with_free_func(g_free),
-		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 		.served = POLICY_UNSET,
 		.expect_exit = POLICY_UNSET,
 		.settle = DEFAULT_SETTLE_S,
 	};
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		values_init(&policy->values[kind], kind);
-	for (int list = 0; list < LIST_KINDS; list++)
-		policy->paths[list] = g_ptr_array_new_with_free_func(g_free);
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		G_STRUCT_MEMBER(GPtrArray *, policy, lists[i].offset) =
+			g_ptr_array_new_with_free_func(lists[i].free);
 	if (tool_read_all(node_get(known, "tools"), false, policy->tools, &err))
 		tool_read_all(node_get(known, "runners"), true, policy->runners, &err);
 	g_assert_no_error(err);
@@ -47,19 +55,10 @@ void policy_free(struct policy *policy)
 {
 	if (!policy)
 		return;
-
-	GPtrArray *lists[] = { policy->budgets,       policy->deny_exec,
-			       policy->allow_exec,    policy->tools,
-			       policy->runners,       policy->allow_writes,
-			       policy->unchanged,     policy->unchanged_units,
-			       policy->sources,       policy->allow_changes,
-			       policy->allow_sockets, policy->optional_units };
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-		g_ptr_array_unref(lists[i]);
+		g_ptr_array_unref(G_STRUCT_MEMBER(GPtrArray *, policy, lists[i].offset));
 	for (int kind = 0; kind < VALUE_KINDS; kind++)
 		values_clear(&policy->values[kind]);
-	for (int list = 0; list < LIST_KINDS; list++)
-		g_ptr_array_unref(policy->paths[list]);
 	callset_free(policy->allowed);
 	callset_free(policy->denied);
 	callset_free(policy->not_denied);
@@ -107,14 +106,9 @@ bool policy_allow_exec(struct policy *policy, const char *rules, GError **err)
 	return exec_rule_read(rules, PATTERN_EXCUSES, policy->allow_exec, err);
 }
 
-static bool has_text(GPtrArray *list, const char *text)
-{
-	return g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL);
-}
-
 static bool add_once(GPtrArray *list, const char *text)
 {
-	if (!has_text(list, text))
+	if (!g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
 		g_ptr_array_add(list, g_strdup(text));
 	return true;
 }
@@ -128,11 +122,11 @@ static bool add_units(GPtrArray *list, const char *text, GError **err)
 	return units && (*units || fail(err, FAILURE_INPUT, "\"%s\" names no unit", text));
 }
 
-void policy_list_path(struct policy *policy, enum list_kind list, const char *path)
+bool policy_list_path(void *list, const char *path, G_GNUC_UNUSED GError **err)
 {
 	g_autofree char *whole = g_canonicalize_filename(path, NULL);
 
-	add_once(policy->paths[list], whole);
+	return add_once(*(GPtrArray **)list, whole);
 }
 
 bool policy_allow_write(struct policy *policy, const char *path, G_GNUC_UNUSED GError **err)

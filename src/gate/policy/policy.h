@@ -37,7 +37,8 @@ struct policy {
 	struct load_plan load;
 	int64_t served, expect_exit; /* or POLICY_UNSET */
 	bool pass_exit, block;
-	double timeout, settle; /* in seconds; a timeout of 0 is none */
+	unsigned parents, depth; /* while a file is read: how many `extends` so far, and how deep */
+	double timeout, settle;  /* in seconds; a timeout of 0 is none */
 };
 typedef struct policy Policy;
 
@@ -59,7 +60,8 @@ bool policy_deny_except(struct policy *policy, const char *calls, GError **err);
 bool policy_add_budget(struct policy *policy, const char *text, GError **err);
 bool policy_deny_exec(struct policy *policy, const char *rules, GError **err);
 bool policy_allow_exec(struct policy *policy, const char *rules, GError **err);
-void policy_list_path(struct policy *policy, enum list_kind list, const char *path);
+/* @list points to one of policy->paths. */
+bool policy_list_path(void *list, const char *path, GError **err);
 bool policy_allow_write(struct policy *policy, const char *path, GError **err);
 bool policy_add_unchanged(struct policy *policy, const char *path, GError **err);
 bool policy_add_unit(struct policy *policy, const char *unit, GError **err);

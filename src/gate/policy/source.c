@@ -2,24 +2,14 @@
 
 #include "base/failure.h"
 
-static bool add_pattern(GPtrArray *patterns, const char *text, GError **err)
+static bool take_pattern(void *patterns, const char *text, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 	GRegex *pattern = g_regex_new(text, G_REGEX_RAW, 0, &cause);
 
 	if (pattern)
-		g_ptr_array_add(patterns, pattern);
+		g_ptr_array_add(*(GPtrArray **)patterns, pattern);
 	return pattern || fail(err, FAILURE_INPUT, "%s", cause->message);
-}
-
-static bool take_pattern(void *source, const char *text, GError **err)
-{
-	return add_pattern(((struct source *)source)->patterns, text, err);
-}
-
-static bool take_exception(void *source, const char *text, GError **err)
-{
-	return add_pattern(((struct source *)source)->exceptions, text, err);
 }
 
 static bool take_files(void *source, const char *text, G_GNUC_UNUSED GError **err)
@@ -28,17 +18,18 @@ static bool take_files(void *source, const char *text, G_GNUC_UNUSED GError **er
 	return true;
 }
 
-struct source *source_read(const struct node *map, const char *folder, GError **err)
+struct source *source_read(const struct node *map, GError **err)
 {
 	static const struct key keys[] = {
 		{ "files", key_each, .take = take_files },
-		{ "patterns", key_each, .take = take_pattern },
-		{ "except", key_each, .take = take_exception },
+		{ "patterns", key_each, offsetof(struct source, patterns), .take = take_pattern },
+		{ "except", key_each, offsetof(struct source, exceptions), .take = take_pattern },
 		{ 0 },
 	};
 	g_autoptr(Source) source = g_new(struct source, 1);
 
-	*source = (struct source){ g_strdup(folder), g_ptr_array_new_with_free_func(g_free),
+	*source = (struct source){ g_path_get_dirname(map->file),
+				   g_ptr_array_new_with_free_func(g_free),
 				   g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
 				   g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref) };
 	if (!node_read_map(map, keys, source, err))

@@ -9,8 +9,8 @@ struct source {
 };
 typedef struct source Source;
 
-/* A map with files, patterns and except. Its paths start from @folder. */
-struct source *source_read(const struct node *map, const char *folder, GError **err);
+/* A map with files, patterns and except. Its paths start from the folder of its file. */
+struct source *source_read(const struct node *map, GError **err);
 void source_free(struct source *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)

@@ -5,6 +5,12 @@
 
 #include <inttypes.h>
 
+static bool is_counted(const void *budget, const char *call)
+{
+	return callset_has(((const struct budget *)budget)->set, call) &&
+	       !(call && counts_is_kernels_own(call));
+}
+
 static void explain_excess(const struct budget *budget, const struct session *session,
 			   const struct round *round, struct rule *rule)
 {
@@ -17,7 +23,7 @@ static void explain_excess(const struct budget *budget, const struct session *se
 	for (unsigned i = 0; i < counts->len; i++) {
 		const struct count *count = counts->pdata[i];
 
-		if (!callset_has(budget->set, count->call) || counts_is_kernels_own(count->call))
+		if (!is_counted(budget, count->call))
 			continue;
 		g_string_append_printf(parts, "%s%s %" PRIu64, most ? ", " : "", count->call,
 				       count->made);
@@ -31,12 +37,7 @@ static void explain_excess(const struct budget *budget, const struct session *se
 	struct finding *finding = rule_add_finding(rule, fix, "%s%s%s", parts->str,
 						   who ? "; first by " : "", who ? who : "");
 	for (unsigned i = 0; i < members->len; i++)
-		samples_explain_round(session->samples, members->pdata[i], finding);
-}
-
-static bool is_member(const void *set, const char *call)
-{
-	return callset_has(set, call);
+		samples_explain(session->samples, true, members->pdata[i], finding);
 }
 
 static void report_budget(const struct budget *budget, const struct session *session,
@@ -67,7 +68,7 @@ static void report_budget(const struct budget *budget, const struct session *ses
 		explain_excess(budget, session, round, rule);
 	}
 	rule_needs(rule, session->trace, SIGHT_CALLS);
-	unseen_check_left_out(session->trace, is_member, budget->set, rule);
+	unseen_check_left_out(session->trace, is_counted, budget, rule);
 	if (callset_has(budget->set, "epoll_ctl"))
 		unseen_check_any_io_uring(session, rule);
 	unseen_check_io_uring(session, rule);
@@ -85,21 +86,16 @@ static void report(G_GNUC_UNUSED void *state, const struct session *session,
 		report_budget(session->policy->budgets->pdata[i], session, verdict);
 }
 
-static bool is_budgeted(const struct policy *policy, const char *call)
-{
-	for (unsigned i = 0; i < policy->budgets->len; i++)
-		if (callset_has(((struct budget *)policy->budgets->pdata[i])->set, call))
-			return true;
-	return false;
-}
-
 static void *open_rule(const struct scope *scope, struct sink *sink)
 {
+	const GPtrArray *budgets = scope->policy->budgets;
+
 	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
 		const char *call = abi_name(slot);
 
-		if (is_budgeted(scope->policy, call) && !(call && counts_is_kernels_own(call)))
-			sink->wants[slot] |= WANT_COUNT | WANT_SAMPLE | WANT_STACK;
+		for (unsigned i = 0; i < budgets->len; i++)
+			if (is_counted(budgets->pdata[i], call))
+				sink->wants[slot] |= WANT_COUNT | WANT_SAMPLE | WANT_STACK;
 		if (shape_find(call)->action == ACTION_ACCEPT)
 			sink->wants[slot] |= WANT_COUNT;
 	}

@@ -19,7 +19,7 @@ struct changes {
 	const struct scope *scope;
 	const struct sink *sink;
 	struct offences *offences;
-	struct processes *processes;
+	GHashTable *processes; /* for processes_judge() */
 	struct objects *objects;
 	struct sockets *sockets;
 };
@@ -33,10 +33,10 @@ static void *open_rule(const struct scope *scope, struct sink *sink)
 	sink_want_actions(sink, LINKS_ACTIONS);
 
 	struct changes *changes = g_new(struct changes, 1);
-	*changes = (struct changes){
-		scope,        sink, offences_new(), processes_new(), objects_new(scope->owner),
-		sockets_new()
-	};
+	*changes =
+		(struct changes){ scope, sink, offences_new(), .objects = objects_new(scope->owner),
+				  .sockets = sockets_new() };
+	changes->processes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)offences_free);
 	return changes;
 }
 
@@ -45,7 +45,7 @@ static void close_rule(void *rule)
 	struct changes *changes = rule;
 
 	offences_free(changes->offences);
-	processes_free(changes->processes);
+	g_hash_table_unref(changes->processes);
 	objects_free(changes->objects);
 	sockets_free(changes->sockets);
 	g_free(changes);

@@ -46,7 +46,7 @@ static void report_list(const struct session *session, bool denied, struct verdi
 		const struct count *count = counts->pdata[i];
 
 		if ((denied ? policy_denies : policy_omits)(policy, count->call))
-			samples_explain(session->samples, count,
+			samples_explain(session->samples, false, count,
 					add_call_finding(policy, count, denied, rule));
 	}
 	if (rule->findings->len)

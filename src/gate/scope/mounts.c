@@ -49,19 +49,14 @@ static void free_mount(void *data)
 
 static GHashTable *read_points(int owner)
 {
-	g_autofree char *text = owner ? proc_text(owner, "mountinfo") : NULL;
+	g_autoptr(GArray) all = owner ? proc_mounts(owner) : NULL;
+	GHashTable *points =
+		all ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
 
-	if (!text)
-		return NULL;
+	for (unsigned i = 0; all && i < all->len; i++) {
+		const struct proc_mount *mount = &g_array_index(all, struct proc_mount, i);
 
-	GHashTable *points = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-	for (char **line = lines; *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, " ", 6);
-
-		if (g_strv_length(fields) == 6)
-			g_hash_table_insert(points, g_strcompress(fields[4]),
-					    GINT_TO_POINTER(strstr(fields[5], " shared:") != NULL));
+		g_hash_table_insert(points, g_strdup(mount->point), GINT_TO_POINTER(mount->shared));
 	}
 	return points;
 }

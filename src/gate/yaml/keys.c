@@ -63,18 +63,32 @@ bool key_texts(const struct key *key, const struct node *value, void *record, GE
 	return true;
 }
 
+GStrv expand_path(const char *text, const char *file, G_GNUC_UNUSED GError **err)
+{
+	return g_memdup2((char *[]){ node_path(file, text), NULL }, 2 * sizeof(char *));
+}
+
+bool key_one(const struct key *key, const struct node *value, void *record, GError **err)
+{
+	if (!node_text(value, err))
+		return false;
+	if (!key->expand)
+		return key->take(place_of(key, record), value->text, err) || node_blame(value, err);
+
+	g_auto(GStrv) texts = key->expand(value->text, value->file, err);
+	for (char **text = texts; texts && *text; text++)
+		if (!key->take(place_of(key, record), *text, err))
+			return node_blame(value, err);
+	return texts || node_blame(value, err);
+}
+
 bool key_each(const struct key *key, const struct node *value, void *record, GError **err)
 {
 	if (!node_length(value) || (value->text && !*value->text))
 		return node_fail(value, err, "%s is empty", key->name);
-	for (unsigned i = 0; i < node_length(value); i++) {
-		const struct node *item = node_item(value, i);
-
-		if (!node_text(item, err))
+	for (unsigned i = 0; i < node_length(value); i++)
+		if (!key_one(key, node_item(value, i), record, err))
 			return false;
-		if (!key->take(record, item->text, err))
-			return node_blame(item, err);
-	}
 	return true;
 }
 

@@ -53,22 +53,31 @@ struct key;
 typedef bool key_reader(const struct key *key, const struct node *value, void *record,
 			GError **err);
 
-/* Takes one item of a list. Its failure is blamed on that item. */
+/* Takes one text. A failure is blamed on its line. */
 typedef bool text_taker(void *record, const char *text, GError **err);
+
+/* Casts @function, of @type, whose first parameter points to the record. */
+#define TEXT_TAKER(type, function) _Generic(function, type * : (text_taker *)(function))
+
+/* The texts to take for one that stands in @file, or NULL on failure. The caller frees them. */
+typedef GStrv text_expander(const char *text, const char *file, GError **err);
+text_expander expand_path; /* by node_path() */
 
 struct key {
 	const char *name;
 	key_reader *read;
-	size_t offset;       /* of its place in the record */
-	int64_t least, most; /* for key_number */
-	text_taker *take;    /* for key_each */
+	size_t offset;         /* of its place in the record */
+	int64_t least, most;   /* for key_number */
+	text_taker *take;      /* for key_one and key_each, which give it that place */
+	text_expander *expand; /* likewise, or NULL */
 };
 
 key_reader key_switch;   /* bool */
 key_reader key_number;   /* int64_t */
 key_reader key_duration; /* double, in seconds */
 key_reader key_texts;    /* char **, which the record owns */
-key_reader key_each;
+key_reader key_one;      /* one text, for @take */
+key_reader key_each;     /* a list of them */
 
 /* Reads a map in the order of @keys, which end with a NULL name. An unknown key is an error. */
 bool node_read_map(const struct node *map, const struct key *keys, void *record, GError **err);

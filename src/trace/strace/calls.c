@@ -131,9 +131,8 @@ static struct task *find_task(struct strace_calls *calls, const struct process *
 /* A loader opens shared libraries, and Go's runtime asks the size of a huge page. */
 static bool is_runtimes_open(const char *arguments)
 {
-	bool cut;
 	const char *quote = strchr(arguments, '"');
-	g_autofree char *path = quote ? strace_read_text(quote, &cut) : NULL;
+	g_autofree char *path = quote ? strace_read_text(quote, NULL) : NULL;
 
 	return path && ((strstr(path, "/lib") && strstr(path, ".so")) ||
 			g_str_has_suffix(path, "/hpage_pmd_size"));

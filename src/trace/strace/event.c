@@ -1,12 +1,14 @@
 #include "trace/strace/event.h"
 
+#include "base/autoclose.h"
+#include "trace/stack/locate.h"
 #include "trace/strace/parse/address.h"
 #include "trace/strace/parse/netlink.h"
 #include "trace/strace/parse/value.h"
-#include "trace/strace/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/binfmts.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -184,6 +186,40 @@ static void read_words(struct event *event, const char *list)
 	event->more_words |= *list != ']';
 }
 
+/* As the kernel reads it: an interpreter, and the rest of the line as one argument. */
+static char **read_shebang(const char *path)
+{
+	autoclose int fd = locate_regular_file(path);
+	char line[BINPRM_BUF_SIZE] = "";
+
+	if (fd < 0 || read(fd, line, sizeof(line) - 1) < 0 || !g_str_has_prefix(line, "#!"))
+		return NULL;
+	*strchrnul(line, '\n') = '\0';
+
+	char **words = g_strsplit_set(g_strstrip(line + strlen("#!")), " \t", 2);
+	if (!*words)
+		g_clear_pointer(&words, g_strfreev);
+	else if (words[1])
+		g_strchug(words[1]);
+	return words;
+}
+
+/* A log gives neither where a program's links led nor its #! line. This machine may have both. */
+static void find_program(struct event *event)
+{
+	const struct place *place = event->places;
+
+	if (event->error || !place->base || !*place->base || !place->name)
+		return;
+
+	g_autofree char *path = g_build_filename(place->base, place->name, NULL);
+	/* There it would be the gate that is found, as by /proc/self/exe. */
+	if (g_str_has_prefix(path, "/proc/") || g_str_has_prefix(path, "/dev/fd/"))
+		return;
+	event->reached = realpath(path, NULL);
+	event->shebang = event->reached ? read_shebang(event->reached) : NULL;
+}
+
 /* Whether it is /dev/stdout or its like, while that still is one of the standard streams. */
 static bool names_stream(const char *path, const struct context *context)
 {
@@ -270,7 +306,7 @@ static struct event *read_event(const struct finished_call *finished, const char
 	if (shape->action == ACTION_EXEC) {
 		event->cwd = g_strdup(context->cwd);
 		read_words(event, call->arguments[shape->path[0]].start);
-		strace_find_program(event);
+		find_program(event);
 	} else if (shape->action == ACTION_OPEN) {
 		read_open(event, call, context);
 	}

@@ -359,8 +359,7 @@ static void deliver(struct follower *follower, struct call_kind *kind,
 
 static void rename_task(struct task *task, const struct strace_call *exec)
 {
-	bool cut;
-	g_autofree char *path = strace_read_text(exec->arguments[0].start, &cut);
+	g_autofree char *path = strace_read_text(exec->arguments[0].start, NULL);
 	g_autofree char *name = g_path_get_basename(path ? path : "?");
 
 	g_strlcpy(task->process.name, name, sizeof(task->process.name));

@@ -21,8 +21,7 @@ static bool read_pointee(const struct seen_call *call, uint64_t address, void *b
 
 static GString *pointee_of(const char *text)
 {
-	bool cut;
-	g_autofree char *bytes = strace_read_text(text, &cut);
+	g_autofree char *bytes = strace_read_text(text, NULL);
 
 	if (bytes || *text != '[' || !g_ascii_isdigit(text[1]))
 		return bytes ? g_string_new(bytes) : NULL;
@@ -44,7 +43,7 @@ void strace_tell(const struct witness *witness, const char *name, int task,
 	GString *pointees[SEEN_ARGUMENTS] = { 0 };
 	struct seen_call seen = { name, task, .read = read_pointee, .source = pointees };
 
-	if (!witness->see || !call->result || *call->result == '?')
+	if (!call->result || *call->result == '?')
 		return;
 	seen.result = strace_error(call->result) ? -strace_error(call->result)
 						 : strtoll(call->result, NULL, 0);

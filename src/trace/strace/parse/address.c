@@ -11,8 +11,7 @@
 /* As -X raw and -X verbose print what is in network order. */
 static bool read_raw(const char *text, void *value, size_t size)
 {
-	bool cut;
-	g_autoptr(GString) bytes = text ? strace_read_bytes(text, &cut) : NULL;
+	g_autoptr(GString) bytes = text ? strace_read_bytes(text, NULL) : NULL;
 
 	if (!bytes || bytes->len != size)
 		return false;
@@ -32,8 +31,7 @@ static bool read_port(const char *text, in_port_t *port)
 static bool read_host(const char *text, const char *function, int family, void *host)
 {
 	const char *call = strstr(text, function), *quote = call ? strchr(call, '"') : NULL;
-	bool cut;
-	g_autofree char *spelt = quote ? strace_read_text(quote, &cut) : NULL;
+	g_autofree char *spelt = quote ? strace_read_text(quote, NULL) : NULL;
 
 	return spelt && inet_pton(family, spelt, host) == 1;
 }

@@ -45,7 +45,6 @@ static void add_attributes(GString *bytes, const char *text, int depth)
 {
 	struct span head, value;
 	uint64_t type, number;
-	bool cut;
 
 	if (*text++ != '[' || depth == MOST_NESTED || !strace_next_item(&text, &head))
 		return;
@@ -61,7 +60,7 @@ static void add_attributes(GString *bytes, const char *text, int depth)
 	if (!strace_next_item(&text, &value))
 		return;
 
-	g_autoptr(GString) inner = strace_read_bytes(value.start, &cut) ?: g_string_new(NULL);
+	g_autoptr(GString) inner = strace_read_bytes(value.start, NULL) ?: g_string_new(NULL);
 	if (*value.start == '[')
 		add_attributes(inner, value.start, depth + 1);
 	else if (*value.start != '"' && strace_read_number(value.start, &number))
@@ -76,12 +75,11 @@ static GString *read_payload(const char *text)
 {
 	struct span first, attributes;
 	uint64_t command, version, index;
-	bool cut;
 
 	if (!strace_next_item(&text, &first))
 		return g_string_new(NULL);
 
-	GString *bytes = strace_read_bytes(first.start, &cut) ?: g_string_new(NULL);
+	GString *bytes = strace_read_bytes(first.start, NULL) ?: g_string_new(NULL);
 	if (strace_read_field(first.start, "cmd", &command) &&
 	    strace_read_field(first.start, "version", &version))
 		g_string_append_len(bytes, (char *)&(struct genlmsghdr){ command, version, 0 },

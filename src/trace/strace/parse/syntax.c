@@ -1,7 +1,5 @@
 #include "trace/strace/parse/syntax.h"
 
-#include "arch/arch.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,7 +223,8 @@ GString *strace_read_bytes(const char *text, bool *cut)
 
 	GString *bytes = g_string_new(NULL);
 	const char *end = unescape(text + 1, '"', bytes);
-	*cut = !*end || g_str_has_prefix(end, "\"...");
+	if (cut)
+		*cut = !*end || g_str_has_prefix(end, "\"...");
 	return bytes;
 }
 

@@ -43,7 +43,7 @@ struct span strace_result_span(const struct strace_call *call);
 /* The errno of a result; 0 if the call succeeded or never returned. */
 int strace_error(const char *result);
 
-/* The bytes of a quoted text, for the caller to free; NULL if @text is none. */
+/* The bytes of a quoted text, for the caller to free; NULL if @text is none. @cut may be NULL. */
 GString *strace_read_bytes(const char *text, bool *cut);
 char *strace_read_text(const char *text, bool *cut);
 char *strace_read_whole_text(const char *text); /* NULL also if it is cut */

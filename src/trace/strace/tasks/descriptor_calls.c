@@ -94,7 +94,7 @@ static struct descriptor read_socket(const struct descriptor_call *made)
 	type &= SOCKET_TYPE_MASK;
 	if (!strace_read_number(arguments[2].start, &protocol))
 		protocol = -1;
-	else if (!protocol && (family == AF_INET || family == AF_INET6))
+	else if (!protocol && address_family_is_ip(family))
 		protocol = type == SOCK_STREAM ? IPPROTO_TCP : type == SOCK_DGRAM ? IPPROTO_UDP : 0;
 	return (struct descriptor){ .kind = DESCRIPTOR_SOCKET,
 				    .family = family,
@@ -166,22 +166,26 @@ static void follow_connect(struct descriptors *table, const struct descriptor_ca
 		socket->peer.size = 0;
 }
 
+/* @pid is the text that gives its process. */
+static void add_pidfd(struct descriptors *table, const struct descriptor_call *made, struct span fd,
+		      const char *pid)
+{
+	int known = made->own_pids ? MAX(strace_read_id(pid), 0) : strace_translated_pid(pid);
+
+	descriptors_add(table, fd, (struct descriptor){ DESCRIPTOR_PROCESS, .pid = known });
+}
+
 static void follow_pidfd_open(struct descriptors *table, const struct descriptor_call *made)
 {
-	const char *pid = made->call->arguments[0].start;
-
 	if (!made->error)
-		descriptors_add(table, strace_result_span(made->call),
-				(struct descriptor){ .kind = DESCRIPTOR_PROCESS,
-						     .pid = made->own_pids
-								    ? MAX(strace_read_id(pid), 0)
-								    : strace_translated_pid(pid) });
+		add_pidfd(table, made, strace_result_span(made->call),
+			  made->call->arguments[0].start);
 }
 
 /* With CLONE_PIDFD, clone3 gives one as "pidfd", and clone as "parent_tid". */
 static void follow_clone(struct descriptors *table, const struct descriptor_call *made)
 {
-	const char *text = made->call->arguments[0].start, *result = made->call->result;
+	const char *text = made->call->arguments[0].start;
 	const char *list = strstr(text, *text == '{' ? "{pidfd=[" : "parent_tid=[");
 	struct span item;
 
@@ -189,11 +193,7 @@ static void follow_clone(struct descriptors *table, const struct descriptor_call
 		return;
 	list = strchr(list, '[') + 1;
 	if (strace_next_item(&list, &item))
-		descriptors_add(table, item,
-				(struct descriptor){
-					DESCRIPTOR_PROCESS,
-					.pid = made->own_pids ? MAX(strace_read_id(result), 0)
-							      : strace_translated_pid(result) });
+		add_pidfd(table, made, item, made->call->result);
 }
 
 static const struct follower {

@@ -1,9 +1,7 @@
 #include "trace/strace/tasks/descriptors.h"
 
-#include "trace/strace/parse/address.h"
 #include "trace/strace/parse/annotation.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

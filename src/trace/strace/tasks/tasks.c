@@ -51,9 +51,7 @@ static struct task *look_up(GHashTable *table, int pid)
 
 static struct task *look_up_shown(const struct tasks *tasks, int pid)
 {
-	struct task *task = look_up(tasks->running, pid);
-
-	return task ? task : look_up(tasks->past, pid);
+	return look_up(tasks->running, pid) ?: look_up(tasks->past, pid);
 }
 
 static void *key_of(const struct task *task)
@@ -261,9 +259,7 @@ bool tasks_are_apart(const struct tasks *tasks)
 
 struct task *tasks_look_up(const struct tasks *tasks, int pid)
 {
-	struct task *task = look_up(tasks->running, pid);
-
-	return task ? task : look_up(tasks->coming, pid);
+	return look_up(tasks->running, pid) ?: look_up(tasks->coming, pid);
 }
 
 bool tasks_have_shown(const struct tasks *tasks, int pid)
