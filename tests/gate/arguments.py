@@ -5,16 +5,16 @@ import subprocess
 from pathlib import Path
 
 from calling import BY_ARGUMENT, INTO_CGROUP, NEWUSER, THREAD, caller, clone3
-from gating import SAMPLES, TRACERS, by, gate, main, says, script
+from gating import SAMPLES, TRACERS, by, gate, main, on_tracers_in_turn, says, script
 from harness import ROOT, refused, rows, trapline, write
 
 SOURCES = ["ebpf", "ptrace", "block", "log"]
 LIBRARIES = "/usr,/lib,/lib64,/etc/ld.so.*,/etc/locale.alias"
 
 
-def on_each_source(table, but=None):
+def on_each_source(table):
     return {f"{name}, {source}": (source, *row) for name, row in table.items()
-            for source in SOURCES if source != but}
+            for source in SOURCES}
 
 
 def watching(source, command, strace="-y"):
@@ -35,7 +35,7 @@ def with_fixes(result):
             for each in ("-p", write(f"fix{number}.yaml", fix))]
 
 
-@rows(on_each_source(BY_ARGUMENT, but="block"))
+@rows(on_tracers_in_turn(BY_ARGUMENT, [*TRACERS, "log"]))
 def test_value(source, policy, allowed, forbidden):
     write("p.yaml", policy)
     gate("-p", "p.yaml", *watching(source, caller(*allowed)), expect="pass")

@@ -16,6 +16,7 @@ from pathlib import Path
 
 TRAPLINE = os.environ["TRAPLINE"]
 ROOT = Path(__file__).resolve().parents[3]
+BUILT = ROOT / "build/modules"  # for the tests of every build
 FAULTY_TXT = ROOT / "tests/modules/faulty.txt"
 PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
@@ -127,7 +128,8 @@ def write(name, content):
 @contextlib.contextmanager
 def one_at_a_time():
     """Test programs run side by side, and share what they fetch and build."""
-    with open(Path(TRAPLINE).with_name("tests.lock"), "w") as lock:
+    BUILT.mkdir(parents=True, exist_ok=True)
+    with open(BUILT / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
@@ -144,7 +146,7 @@ def release():
 
 @functools.cache
 def built_modules(sources, name):
-    folder = Path(TRAPLINE).with_name(f"{name}-{release()}")
+    folder = BUILT / f"{name}-{release()}"
     newest = max(path.stat().st_mtime for path in sources.iterdir())
     with one_at_a_time():
         if min((path.stat().st_mtime for path in folder.glob("*.ko")), default=0) < newest:
