@@ -48,6 +48,7 @@ def test_fuzz_report_and_resume():
     assert before.keys() <= stored_programs().keys()
 
 
+@long
 def test_loopback_receive_path_counts():
     fuzz(default_kernel(), "-c", "socket$udp4,sendto$udp4", "-N", 3000)
     assert "udp_rcv" in functions()
@@ -84,6 +85,7 @@ def test_campaign_of_format_1_resumes():
         (Path("driver/faulty.ko").read_bytes(),)]
 
 
+@long
 def test_campaign_of_format_4_resumes():
     sample_campaign(4)
     before = stored_programs()

@@ -20,6 +20,7 @@ def test_a_victim_may_be_one_device_or_file():
             saying=["/dev/mem", "left out"])
 
 
+@long
 def test_modules_load_for_the_calls_that_need_them():
     done = trapline("run", write("test.prog", "open$loop_control()\n"), default_kernel())
     assert re.findall(r"  # (.*)", done.stdout) == ["= 3"]

@@ -1,7 +1,8 @@
 """--focus on the stock kernel, which has only symbols, and on a module, which has DWARF too."""
 from pathlib import Path
 
-from harness import PRACTICE, default_kernel, fuzz, main, practice, refused, report, rows, write
+from harness import (PRACTICE, default_kernel, fuzz, long, main, practice, refused, report, rows,
+                     write)
 
 # These reach practice_save, and neither practice_undo nor a planted fault.
 CALLS = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_SAVE", "-N", 2000]
@@ -36,9 +37,9 @@ def test_by_name_file_and_patch_in_one_campaign():
 
 
 @rows({
-    "unknown function": ("tcp_send_rcvg", ['did you mean "tcp_send_rcvq"?', "inlined"]),
-    "no DWARF": ("net/ipv4/tcp.c", ["need DWARF", "CONFIG_DEBUG_INFO_DWARF5=y"]),
-    "misfit": ("misfit.patch", ["misfit.patch: line 3: the patch does not fit", "rebase"]),
+    "unknown function": long(("tcp_send_rcvg", ['did you mean "tcp_send_rcvq"?', "inlined"])),
+    "no DWARF": long(("net/ipv4/tcp.c", ["need DWARF", "CONFIG_DEBUG_INFO_DWARF5=y"])),
+    "misfit": long(("misfit.patch", ["misfit.patch: line 3: the patch does not fit", "rebase"])),
     "weight": ("tcp_*:0", ["from 1 to 1000"]),
 })
 def test_refused_before_fuzzing(focus, words):

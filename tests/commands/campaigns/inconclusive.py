@@ -56,6 +56,11 @@ def test_one_call_that_works_is_enough():
 
 def test_module():
     inconclusive(*faulty(), "-c", "getpid", saying=["no program reached", "faulty"])
+
+
+@long
+def test_module_in_a_resumed_campaign():
+    test_module()
     fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-c", "getpid", "-N", 5000)
     # A resume goes on from that, however short; but not one that leaves those calls out.
     fuzz(default_kernel(), *faulty(), *MODULE_CALLS, "-c", "getpid", "-N", 1)
@@ -84,6 +89,7 @@ def test_an_ignored_crash_has_reached_its_code():
     assert result["focus"]["unreached"] == ["faulty_warn"] and result["guest_restarts"] == 1
 
 
+@long
 def test_a_crash_outranks_it():
     [crash] = fuzz(default_kernel(), *faulty(), "--seeds", write("seed", FIRE), "-c", "getpid",
                    "--focus", "tcp_send_rcvq", "--no-repro", "--stop-on-crash", status=1)["crashes"]

@@ -34,6 +34,7 @@ def test_kill_leaves_no_qemu_and_resumes():
     assert fuzz(default_kernel(), SOUND_CALLS, "-N", 10)["corpus"] >= seen["corpus"]
 
 
+@long
 def test_killed_guest_is_restarted():
     with background("fuzz", default_kernel(), SOUND_CALLS) as process:
         wait_for_campaign(lambda state: state["corpus"])

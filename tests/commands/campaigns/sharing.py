@@ -27,7 +27,8 @@ def test_sync_trades_programs_and_crashes():
     assert journals.count('"uname$secret') == 1, "what was received is not sent back"
 
 
-@rows({"stopped": long((False,)), "killed": (True,)})
+@long
+@rows({"stopped": (False,), "killed": (True,)})
 def test_what_was_taken_and_not_run_is_run_next_time(is_killed):
     secret = write("secret.txt", "uname$secret(name ptr[out, array[int8, 390]]) (no_generate)\n")
     options = [default_kernel(), "--catalog", secret, "--sync", "sync", "--no-workloads"]
@@ -71,6 +72,7 @@ def test_a_sync_folder_that_cannot_be_written():
             saying=["--sync", "a file"])
 
 
+@long
 def test_merge_joins_coverage():
     pipes, timers = (fuzz(default_kernel(), "-w", group, "-g", group, SOUND_CALLS, "-N", 3000)
                      for group in ("pipes", "timers"))

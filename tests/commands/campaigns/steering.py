@@ -22,6 +22,7 @@ def pick_lock(*options):
     return result, done.stderr
 
 
+@long
 def test_watch_opens_the_lock():
     result, _ = pick_lock("--watch", PROGRESS)
     [watch] = result["watches"]
@@ -57,6 +58,7 @@ def test_lock_stays_shut_without_a_watch():
     assert max(text.count("DIAL") for text in programs()) < 4
 
 
+@long
 def test_pointer_cannot_flood_the_corpus():
     said = trapline("fuzz", default_kernel(), "-c", "lseek,memfd_create", "-N", 20000,
                     "--watch", "ksys_lseek:offset,whence & 3").stderr
@@ -83,6 +85,7 @@ def test_another_target_keeps_the_programs():
     assert other["focus"]["functions_reached"] == 2 and other["states"]
 
 
+@long
 def test_campaign_of_format_3():
     sample_campaign(3)
     before = programs()
@@ -97,8 +100,8 @@ def test_campaign_of_format_3():
 @rows({
     "syntax": (["--watch", "tcp_ioctl:sk->"], ["tcp_ioctl:sk->"]),
     "set": (["--watch", "tpc"], ['"tpc"', "tcp"]),
-    "no coverage": (["--watch", "tcp", "--coverage", "none"], ["--coverage none"]),
-    "field": (["--watch", "tcp_ioctl:sk->sk_shutdwn"], ["sk_shutdwn", "sk_shutdown"]),
+    "no coverage": long((["--watch", "tcp", "--coverage", "none"], ["--coverage none"])),
+    "field": long((["--watch", "tcp_ioctl:sk->sk_shutdwn"], ["sk_shutdwn", "sk_shutdown"])),
 })
 def test_refused_before_fuzzing(options, words):
     refused("fuzz", default_kernel(), "-N", 10, *options, saying=words)

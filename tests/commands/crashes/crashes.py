@@ -2,8 +2,8 @@
 import json
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, default_kernel, faulty, fuzz, main, modules, report, trapline,
-                     write)
+from harness import (OPEN_FAULTY, default_kernel, faulty, fuzz, long, main, modules, report,
+                     trapline, write)
 
 
 def test_each_kind_makes_a_folder():
@@ -40,6 +40,7 @@ def test_each_kind_makes_a_folder():
     assert report()["crashes"] == result["crashes"]
 
 
+@long
 def test_search_finds_a_fault_that_needs_two_calls():
     result = fuzz(default_kernel(), *faulty(), "-g", "faulty", "--stop-on-crash", "-t", 200,
                   "--no-repro", status=1)

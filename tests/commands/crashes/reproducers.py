@@ -49,12 +49,23 @@ def test_find_reproduce_move_and_mend():
     assert done.stdout.startswith("no crash in 3 runs")
 
 
-def test_kill_during_reproduction_of_a_fault_of_several_programs():
+def seeds_that_change_an_answer():
     ask = OPEN + "ioctl$PRACTICE_VERSION(r0, AUTO)\n"
     spoil = OPEN + "getppid()\nioctl$PRACTICE_FILL_PEN(r0, AUTO, &AUTO={72, 7})\n"
-    seeds = write("seeds.prog", f"{ask}# program\n{spoil}# program\ngetuid()\n# program\n{ask}")
+    return write("seeds.prog", f"{ask}# program\n{spoil}# program\ngetuid()\n# program\n{ask}")
+
+
+def test_changed_answer_is_a_finding():
+    [crash] = fuzz(default_kernel(), *practice(), "-c", "getpid", "--seeds",
+                   seeds_that_change_an_answer(), "--stop-on-crash", "--no-repro",
+                   status=1)["crashes"]
+    assert crash["title"] == "changed answer in ioctl$PRACTICE_VERSION"
+
+
+@long
+def test_kill_during_reproduction_of_a_fault_of_several_programs():
     options = [default_kernel(), *practice(), "-c", "getpid"]
-    with background("fuzz", *options, "--seeds", seeds):
+    with background("fuzz", *options, "--seeds", seeds_that_change_an_answer()):
         seen = wait_for_campaign(lambda state: state["crashes"])
         # It fuzzes on meanwhile.
         wait_for_campaign(lambda state: state["programs"] > seen["programs"] + 100)
@@ -77,11 +88,10 @@ def test_known_crash_does_not_eat_the_run():
     assert 1 <= result["crashes"][0]["count"] <= 6 and result["calls"] >= 40000
 
 
-def test_released_folders_still_crash():
-    module = faulty()[:2]
-    for folder in (FORMAT_1, FORMAT_2, FORMAT_3):
-        done = trapline("repro", folder, default_kernel(), *module, status=1)
-        assert done.stdout.startswith("crash: WARNING in faulty_warn\n")
+@rows({"format 1": (FORMAT_1,), "format 2": long((FORMAT_2,)), "format 3": long((FORMAT_3,))})
+def test_released_folder_still_crashes(folder):
+    done = trapline("repro", folder, default_kernel(), *faulty()[:2], status=1)
+    assert done.stdout.startswith("crash: WARNING in faulty_warn\n")
 
 
 def crash_to_reproduce(*options, seed=OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n",
@@ -120,12 +130,13 @@ def test_kernel_must_have_the_check(title, text, complaint):
         assert (complaint or "booting Linux") in done.stderr
 
 
+@long
 @rows({
-    "a flaky one gets more runs": long(("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs")),
+    "a flaky one gets more runs": ("repro.prog crashed 3 of 5 times\n", "", 0, "in 6 runs"),
     "fault injection": ("", "getpid() (fail_nth: 1)\n", 3, "CONFIG_FAULT_INJECTION"),
-    "a plain open finds no file": long((
-        "", "r0 = openat(-100, &AUTO='/sys/none\\x00', 1, 0)\nfsync(r0)\n", 3, "gave ENOENT")),
-    "its last call has no device": long(("", "openat$absent()\n", 3, "gave ENOENT")),
+    "a plain open finds no file": (
+        "", "r0 = openat(-100, &AUTO='/sys/none\\x00', 1, 0)\nfsync(r0)\n", 3, "gave ENOENT"),
+    "its last call has no device": ("", "openat$absent()\n", 3, "gave ENOENT"),
 })
 def test_crash_could_have_shown(log, program, status, saying):
     folder = harmless(Path(shutil.copytree(FORMAT_3, "crash")))

@@ -194,15 +194,21 @@ def test_true_lockup_is_a_finding():
     assert " in faulty_spin\n" in done.stdout
 
 
-def test_slab_report_is_titled_by_the_owner():
-    both = script(call("DANGLE", 0), call("DANGLE", 1))
-    titles = [f"slab corruption: Poison overwritten in faulty_dangle_{name}"
-              for name in ("one", "other")]
-    crashes = seeded(both, "--no-repro", "-w", "both", status=1)["crashes"]
-    assert sorted(crash["title"] for crash in crashes) == titles
+DANGLE_BOTH = call("DANGLE", 0), call("DANGLE", 1)
+SLAB_TITLES = [f"slab corruption: Poison overwritten in faulty_dangle_{name}"
+               for name in ("one", "other")]
 
-    [crash] = seeded(both, "--ignore", "dangle_one", "--stop-on-crash", status=1)["crashes"]
-    assert crash["title"] == titles[1]
+
+def test_slab_report_is_titled_by_the_owner():
+    crashes = seeded(script(*DANGLE_BOTH), "--no-repro", status=1)["crashes"]
+    assert sorted(crash["title"] for crash in crashes) == SLAB_TITLES
+
+
+@long
+def test_slab_report_is_ignored_by_its_owner_or_reproduced():
+    [crash] = seeded(script(*DANGLE_BOTH), "--ignore", "dangle_one", "--stop-on-crash",
+                     status=1)["crashes"]
+    assert crash["title"] == SLAB_TITLES[1]
     assert_reproduced(crash)
     assert "is off in this guest" in trapline("repro", crash["dir"], "--checks", "none",
                                               "--runs", 1, status=3).stderr

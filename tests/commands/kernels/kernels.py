@@ -17,6 +17,7 @@ def build_folder(options):
     write("arch/x86/boot/bzImage", default_kernel().read_bytes())
 
 
+@long
 def test_package():
     write(f"package/boot/vmlinuz-{release()}", default_kernel().read_bytes())
     write(f"package/lib/modules/{release()}/extra/faulty_base.ko",
@@ -43,7 +44,7 @@ def test_config_without_what_we_need():
 
 
 @rows({
-    "no PCI": (["--append", "pci=off"], 3, ["CONFIG_PCI"]),
+    "no PCI": long((["--append", "pci=off"], 3, ["CONFIG_PCI"])),
     "no initramfs": long((["--append", "rdinit=/none"], 3, ["CONFIG_BLK_DEV_INITRD"])),
     "bad parameter": long((["--append", "printk.time=perhaps"], 3,
                            ["`perhaps' invalid", "--append"])),
@@ -78,13 +79,13 @@ def test_modules_that_will_not_load():
     refused("fuzz", kernel, "--module", other, saying=["was built for kernel 5", "rebuild"])
 
 
+@long
 def test_modules_by_name_come_with_their_dependencies():
     program = write("p", "r0 = openat(-100, &AUTO='/sys/module/udp_tunnel/refcnt\\x00', 0, 0)\n")
     assert "ENOENT" in trapline("run", program, default_kernel()).stdout
     assert "# = 3" in trapline("run", program, default_kernel(), "--module", "vxlan,ext4").stdout
 
 
-@long
 def test_calls_that_the_kernel_lacks_are_left_out():
     said = trapline("fuzz", default_kernel(), *faulty(), "-N", 500, "-c",
                     "*$absent,*$ABSENT,ioctl$FAULTY_ARM")

@@ -197,9 +197,10 @@ def test_parameters():
     assert 'no parameter "lable", and will ignore it; did you mean "label"' in done.stderr
 
 
+@long
 @rows({
     "the user's": ("tunable.top_level=high", ["tunable.ko will not load", "in --append"]),
-    "loaded late": long(("loop.max_part=many", ["loop.ko", "in --append"])),
+    "loaded late": ("loop.max_part=many", ["loop.ko", "in --append"]),
 })
 def test_rejected_value(argument, saying):
     refused("fuzz", default_kernel(), "--module", tunable(), "--append", argument, "-N", 10,
@@ -226,6 +227,7 @@ def test_soft_dependency_that_is_absent():
             "tunable.picky", saying=["will not load with picky", "No such device or address"])
 
 
+@long
 def test_modversions():
     program, module = read_lengths("tunable/initstate"), tunable().read_bytes()
     other = module.replace(b"vermagic=6", b"vermagic=5")

@@ -41,7 +41,8 @@ def test_processor_and_fallback():
                                  status=1).stderr
 
 
-@rows({"with nopat, as under KVM": ("nopat", False), "without": long(("", True))})
+@long
+@rows({"with nopat, as under KVM": ("nopat", False), "without": ("", True)})
 def test_rings_are_cached(argument, uncached):
     with background("fuzz", default_kernel(), "-c", "getpid", "--append", argument, *MONITOR):
         wait_for_campaign(lambda state: state["programs"])
@@ -93,6 +94,7 @@ def test_read_only_blockdev_is_taken():
              "-blockdev driver=file,node-name=a,filename=a.img,read-only=on")
 
 
+@long
 def test_failed_snapshot_is_said():
     done = trapline("fuzz", default_kernel(), "-c", "getpid", "-N", 10, "--qemu-args",
                     "-object memory-backend-ram,id=a,size=1M "

@@ -43,6 +43,7 @@ def test_open_dev(is_root, *options):
         "0", "3", BAD]
 
 
+@long
 def test_only_calls_with_no_device_are_left_out():
     def opens(name, path):
         return f'syz_open_dev${name}(d ptr[in, string["{path}"]], i intptr, f const[0]) fd\n'
@@ -63,7 +64,8 @@ def test_policy_judges_it_as_openat():
             assert ("syz_open_dev$a" in listed) == (denied == "read")
 
 
-@rows({"64": (), "32": long(("-a", 32))})
+@long
+@rows({"64": (), "32": ("-a", 32)})
 def test_fault_is_found_and_reproduced(*options):
     module = faulty()[:2]
     write("d.txt", "resource fd_d[fd]\n"

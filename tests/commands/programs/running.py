@@ -82,6 +82,7 @@ def test_console_text_stays_text():
     assert "?]0;title? WARNING: CPU" in done.stderr and "\033" not in done.stderr
 
 
+@long
 def test_log_of_syzkaller():
     log = ("09:14:02 executing program 3:\n" + PIPE + "[    9.000001] a console's line\n"
            "write(r1, &AUTO=ANY=[@ANYBLOB='abc', @ANYRES32=r0], AUTO)\n")

@@ -30,6 +30,7 @@ def test_changes_to_the_network_and_to_mounts_end_with_their_program():
     assert int(mounted[-1]) > int(before[-1]) and raced == mounted and unmounted == before
 
 
+@long
 def test_recipes_work():
     request = "@write={AUTO, 0, 0, w, AUTO, &AUTO='hello', 5}"
     page = "&AUTO={[" + request + ", @control" * 3 + "]}"
@@ -74,6 +75,7 @@ def test_workloads_seed_a_campaign():
     assert (other["calls"], other["calls_succeeded"]) != (7, 7)
 
 
+@long
 def test_generated_programs_pass_the_verifier():
     result = fuzz(default_kernel(), "-c", "bpf$load_filter,bpf$create_hash", "-N", 1500, "-s", 1)
     assert result["calls_succeeded"] > result["calls"] / 2, result

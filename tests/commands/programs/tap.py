@@ -74,7 +74,6 @@ def test_reproducer_in_c_has_the_device():
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 
-@long
 def test_the_driver_loads_by_itself():
     said = trapline("fuzz", default_kernel(), "-c", "*$tap*,getpid", "-N", 50).stderr
     assert "left out" not in said, said

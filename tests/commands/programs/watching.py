@@ -3,7 +3,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import ROOT, default_kernel, main, modules, refused, rows, trapline, write
+from harness import ROOT, default_kernel, long, main, modules, refused, rows, trapline, write
 
 OPEN = "r0 = openat$watched(AUTO, &AUTO='/dev/watched\\x00', AUTO)\n"
 ENGINE = "((struct engine *)part)"
@@ -80,6 +80,7 @@ def test_tcp_set_outlasts_workers():
         ["enter tcp_setsockopt TCP_CLOSE 0 0 1 0", "leave tcp_setsockopt TCP_CLOSE 0 0 1 2"]]
 
 
+@long
 def test_probes_add_no_coverage():
     _, done = run([OPEN + (ask("SPILL") + ask("HIDE", 1)) * 9], ["watched_spill:g,part->offset"],
                   "--coverage", "emulator", *watched())
@@ -89,7 +90,7 @@ def test_probes_add_no_coverage():
 
 
 @rows({
-    "blacklisted": ("watched_hide:secret", ["cannot watch watched_hide", "calls it"]),
+    "blacklisted": long(("watched_hide:secret", ["cannot watch watched_hide", "calls it"])),
     "auto": ("auto", ["trapline fuzz --watch auto"]),
 })
 def test_refused(watch, saying):

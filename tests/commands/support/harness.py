@@ -22,7 +22,7 @@ PRACTICE = ROOT / "examples/practice"
 OPEN_FAULTY = "r0 = openat$faulty(AUTO, &AUTO='/dev/faulty\\x00', AUTO)\n"
 FIRE = OPEN_FAULTY + "ioctl$FAULTY_ARM(r0, AUTO, 3)\nioctl$FAULTY_FIRE(r0)\n"
 DEADLINE = 240
-# These have true findings on the stock kernel; see docs/descriptions.md.
+# These have true findings on the stock kernel; see docs/kernels.md.
 SOUND_CALLS = "-x*recvmmsg,splice,ioctl$ethtool"
 
 
