@@ -1,6 +1,6 @@
 /* nodes FOLDER OLD NEW: prints the ms of one round for each of 200 nodes that share a sync folder.
  */
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "cli/common/command.h"
 
 #include <errno.h>

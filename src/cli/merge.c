@@ -1,6 +1,6 @@
 #include "cli/common/flags.h"
 #include "report/formats/formats.h"
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #include <stdio.h>
 

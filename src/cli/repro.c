@@ -1,5 +1,5 @@
 #include "base/failure.h"
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "base/textfile.h"
 #include "cli/common/calls.h"
 #include "cli/common/target.h"

@@ -1,8 +1,8 @@
 #include "focus/files.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
 #include "base/order.h"
+#include "base/text/nearest.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/order.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "focus/calls.h"
 #include "focus/changes.h"
 #include "focus/files.h"

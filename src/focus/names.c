@@ -1,7 +1,7 @@
 #include "focus/names.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <fnmatch.h>
 #include <string.h>

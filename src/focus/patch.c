@@ -1,7 +1,7 @@
 #include "focus/patch.h"
 
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "base/textfile.h"
 
 #include <string.h>

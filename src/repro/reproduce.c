@@ -1,8 +1,8 @@
 #include "repro/reproduce.h"
 
 #include "base/folder.h"
-#include "base/plural.h"
-#include "base/printable.h"
+#include "base/text/plural.h"
+#include "base/text/printable.h"
 #include "crash/folder/folder.h"
 #include "crash/parse/scan.h"
 #include "prog/core/tree.h"

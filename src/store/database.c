@@ -1,7 +1,7 @@
 #include "store/database.h"
 
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <stdarg.h>
 #include <unistd.h>

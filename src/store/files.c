@@ -1,7 +1,7 @@
 #include "store/files.h"
 
 #include "base/autoclose.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>

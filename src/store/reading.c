@@ -1,5 +1,5 @@
 #include "base/autoclose.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "crash/folder/names.h"
 #include "store/private.h"
 #include "store/store.h"

@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "crash/saved/saved.h"
 #include "kernel/files/image.h"
 #include "vm/qemu/detect.h"

@@ -2,8 +2,8 @@
 
 #include "base/embedded.h"
 #include "base/failure.h"
-#include "base/nearest.h"
-#include "base/printable.h"
+#include "base/text/nearest.h"
+#include "base/text/printable.h"
 #include "watch/syntax.h"
 #include "wire/watch.h"
 

@@ -1,7 +1,7 @@
 #include "watch/syntax.h"
 
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Programs cross a sync folder once each, whatever was cut short. */
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 #include "base/folder.h"
 

@@ -1,8 +1,8 @@
 /* The best reproducer wins, by merge and through a sync folder, in any order. */
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #include "base/folder.h"
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 #include <string.h>
 

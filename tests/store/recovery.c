@@ -1,6 +1,6 @@
 /* Whatever is taken from under an open campaign is made again. */
 #include "base/folder.h"
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "catalog/check/reference.h"
 
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "catalog/types/typing.h"
 
 #include <string.h>

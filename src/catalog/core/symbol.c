@@ -1,6 +1,6 @@
 #include "catalog/core/symbol.h"
 
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <string.h>
 

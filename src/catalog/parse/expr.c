@@ -1,6 +1,6 @@
 #include "catalog/parse/expr.h"
 
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "catalog/core/limits.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "catalog/types/template.h"
 
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "catalog/core/limits.h"
 
 #include <string.h>

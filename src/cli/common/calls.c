@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "gate/policy/policy.h"
 #include "prog/select/domains.h"
 

@@ -1,6 +1,6 @@
 #include "cli/common/command.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/common/flags.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * refuses -j2.
  */
 #pragma once
-#include "base/flag.h"
+#include "base/text/flag.h"
 #include "cli/common/command.h"
 
 /*

@@ -1,7 +1,7 @@
 #include "crash/folder/folder.h"
 
 #include "base/folder.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "base/textfile.h"
 #include "crash/parse/scan.h"
 

@@ -1,6 +1,6 @@
 #include "crash/parse/partial.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "crash/parse/frames.h"
 #include "crash/parse/stack.h"
 

@@ -5,7 +5,7 @@
 #pragma once
 #include "fuzz/calls/enabled_calls.h"
 #include "fuzz/steer/steering.h"
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 struct campaign;
 typedef struct campaign Campaign;

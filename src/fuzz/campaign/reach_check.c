@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "base/order.h"
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "fuzz/signal_set.h"
 #include "fuzz/steer/states.h"
 #include "repro/setup/modules.h"

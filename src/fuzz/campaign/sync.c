@@ -1,7 +1,7 @@
 #include "fuzz/campaign/sync.h"
 
 #include "crash/folder/folder.h"
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 /* Our own crashes wait for their reproducer, or every node would set about making it. */
 static bool send(const struct sync *sync, bool is_last, GError **err)

@@ -2,7 +2,7 @@
 #pragma once
 #include "fuzz/corpus/imports.h"
 #include "fuzz/crashes/known_crashes.h"
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 /* All of it is borrowed. */
 struct sync {

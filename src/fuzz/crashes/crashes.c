@@ -8,7 +8,7 @@
 #include "fuzz/crashes/slab_owners.h"
 #include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #define LOST_GUEST_FOLDER "last-lost-guest"
 #define AT_LOAD "It came as the modules loaded, so it needs no reproducer.\n"

@@ -2,11 +2,11 @@
 
 #include "base/failure.h"
 #include "base/folder.h"
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "crash/folder/folder.h"
 #include "crash/symbolise.h"
 #include "repro/reproduce.h"
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "fuzz/steer/steering.h"
 
 #include "base/failure.h"
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "fuzz/steer/auto_watch.h"
 
 struct steering {

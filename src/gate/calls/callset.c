@@ -2,8 +2,8 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/nearest.h"
 #include "base/order.h"
+#include "base/text/nearest.h"
 #include "gate/yaml/builtin.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "gate/output/formats.h"
 
-#include "base/markup.h"
+#include "base/text/markup.h"
 #include "gate/output/sites.h"
 
 #include <inttypes.h>

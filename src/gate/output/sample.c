@@ -1,6 +1,6 @@
 #include "gate/output/sample.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <netdb.h>
 #include <string.h>

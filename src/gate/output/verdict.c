@@ -1,6 +1,6 @@
 #include "gate/output/verdict.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "gate/yaml/node.h"
 
 const char *const outcome_names[] = { "skip", "pass", "inconclusive", "fail" };

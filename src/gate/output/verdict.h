@@ -3,7 +3,7 @@
  * whatever bytes went into it, so a format has only its own special characters to escape.
  */
 #pragma once
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "gate/output/sample.h"
 #include "trace/trace.h"
 

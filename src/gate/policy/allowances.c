@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

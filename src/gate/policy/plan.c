@@ -2,7 +2,7 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "base/quantity.h"
+#include "base/text/quantity.h"
 #include "base/textfile.h"
 
 #include <curl/curl.h>

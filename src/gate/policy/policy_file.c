@@ -1,6 +1,6 @@
 /* The keys of a policy file. trapline-policy(5) describes each. */
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "base/textfile.h"
 #include "gate/policy/allowances.h"
 #include "gate/policy/policy.h"

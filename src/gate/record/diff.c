@@ -1,5 +1,5 @@
 /* The difference between a policy and a recording, a line for each entry. */
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "gate/record/fit.h"
 #include "gate/record/names.h"
 #include "gate/record/record.h"

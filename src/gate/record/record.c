@@ -1,6 +1,6 @@
 #include "gate/record/record.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "gate/record/edit.h"
 #include "gate/record/fit.h"
 

@@ -1,6 +1,6 @@
 /* The rule "source": no line of the given files may match a forbidden pattern. */
 #include "base/folder.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "base/textfile.h"
 #include "base/walk.h"
 #include "gate/rules/rule.h"

@@ -1,7 +1,7 @@
 /* The readers of gate/yaml/node.h: one for each kind of value. */
 #include "base/failure.h"
-#include "base/nearest.h"
-#include "base/quantity.h"
+#include "base/text/nearest.h"
+#include "base/text/quantity.h"
 #include "gate/yaml/node.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "kernel/elf/dwarf.h"
 
 #include "base/order.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "kernel/elf/dwarf_private.h"
 
 #include <dwarf.h>

@@ -3,7 +3,7 @@
 #include "arch/arch.h"
 #include "base/autoclose.h"
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "kernel/files/unpack.h"
 
 #include <string.h>

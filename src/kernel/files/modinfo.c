@@ -1,6 +1,6 @@
 #include "kernel/files/modinfo.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <string.h>
 

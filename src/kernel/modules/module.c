@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "base/textfile.h"
 #include "kernel/files/module_tree.h"
 #include "kernel/files/unpack.h"

@@ -1,6 +1,6 @@
 #include "kernel/modules/parameters.h"
 
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <string.h>
 

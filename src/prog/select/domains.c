@@ -1,7 +1,7 @@
 #include "prog/select/domains.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "prog/core/arg.h"
 
 #include <sys/socket.h>

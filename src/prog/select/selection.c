@@ -1,7 +1,7 @@
 #include "prog/select/selection.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "prog/core/results.h"
 #include "prog/select/domains.h"
 #include "prog/select/resources.h"

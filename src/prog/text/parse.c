@@ -1,8 +1,8 @@
 #include "prog/text/parser.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
-#include "base/plural.h"
+#include "base/text/nearest.h"
+#include "base/text/plural.h"
 #include "prog/core/layout.h"
 #include "prog/core/lengths.h"
 #include "prog/core/limits.h"

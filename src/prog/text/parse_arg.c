@@ -1,6 +1,6 @@
 #include "prog/text/parser.h"
 
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 #include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/limits.h"

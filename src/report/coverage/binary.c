@@ -2,7 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "kernel/files/unpack.h"
 #include "kernel/kernel.h"
 #include "kernel/vmlinux.h"

@@ -1,7 +1,7 @@
 #include "report/coverage/linemap.h"
 
 #include "base/order.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "report/coverage/binary.h"
 
 #define MOST_NOTES 3

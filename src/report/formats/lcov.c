@@ -1,7 +1,7 @@
 /* Coverage as a tracefile for genhtml and the like. A count is 1 or 0: hits are not counted. */
 #include "base/failure.h"
-#include "base/plural.h"
-#include "base/printable.h"
+#include "base/text/plural.h"
+#include "base/text/printable.h"
 #include "report/coverage/source.h"
 #include "report/formats/formats.h"
 

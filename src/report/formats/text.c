@@ -1,5 +1,5 @@
 /* The summary, for people. */
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "report/formats/formats.h"
 #include "report/text/figures.h"
 #include "report/text/steering.h"

@@ -1,7 +1,7 @@
 #include "report/html/drawing.h"
 
-#include "base/markup.h"
-#include "base/plural.h"
+#include "base/text/markup.h"
+#include "base/text/plural.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

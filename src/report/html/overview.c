@@ -1,6 +1,6 @@
 #include "report/html/overview.h"
 
-#include "base/markup.h"
+#include "base/text/markup.h"
 #include "crash/folder/names.h"
 #include "report/html/chart.h"
 #include "report/text/figures.h"

@@ -1,6 +1,6 @@
 #include "report/html/tables.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "report/coverage/source.h"
 #include "report/text/steering.h"
 

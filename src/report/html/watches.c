@@ -1,7 +1,7 @@
 #include "report/html/watches.h"
 
-#include "base/markup.h"
-#include "base/printable.h"
+#include "base/text/markup.h"
+#include "base/text/printable.h"
 #include "report/html/drawing.h"
 #include "report/text/figures.h"
 #include "report/text/steering.h"

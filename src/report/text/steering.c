@@ -1,6 +1,6 @@
 #include "report/text/steering.h"
 
-#include "base/plural.h"
+#include "base/text/plural.h"
 #include "report/text/figures.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "trace/stack/frame.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "vm/health/console.h"
 
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "crash/parse/scan.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
  * the options' keys in guest.json, and the comparison of two guests.
  */
 #pragma once
-#include "base/flag.h"
+#include "base/text/flag.h"
 #include "vm/options/options.h"
 
 #include <jansson.h>

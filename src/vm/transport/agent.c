@@ -1,7 +1,7 @@
 #include "vm/transport/agent.h"
 
 #include "base/failure.h"
-#include "base/printable.h"
+#include "base/text/printable.h"
 #include "kernel/modules/parameters.h"
 
 #include <string.h>

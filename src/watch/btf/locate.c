@@ -1,7 +1,7 @@
 #include "watch/btf/locate.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <string.h>
 

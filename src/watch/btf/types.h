@@ -1,6 +1,6 @@
 /* The C types of a kernel or of one module, by name. Damaged BTF gives void, never a crash. */
 #pragma once
-#include "base/nearest.h"
+#include "base/text/nearest.h"
 
 #include <bpf/btf.h>
 #include <glib.h>

@@ -1,4 +1,4 @@
-#include "base/markup.h"
+#include "base/text/markup.h"
 
 void markup_append(GString *out, const char *format, ...)
 {

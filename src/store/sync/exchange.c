@@ -1,4 +1,4 @@
-#include "store/exchange.h"
+#include "store/sync/exchange.h"
 
 #include "base/autoclose.h"
 #include "base/failure.h"

@@ -1,4 +1,4 @@
-#include "store/merging.h"
+#include "store/sync/merging.h"
 
 #include "base/autoclose.h"
 #include "base/failure.h"

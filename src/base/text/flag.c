@@ -1,8 +1,8 @@
-#include "base/flag.h"
+#include "base/text/flag.h"
 
 #include "base/failure.h"
-#include "base/nearest.h"
-#include "base/quantity.h"
+#include "base/text/nearest.h"
+#include "base/text/quantity.h"
 
 #include <inttypes.h>
 #include <string.h>
