@@ -99,7 +99,7 @@ def lay_out():
     os.symlink("../secrets", "top/secret/out")
 
 
-@rows(on_each_source({
+@rows(on_tracers_in_turn({
     "open": ("openat -100 top/secret/key 0", "fail"),
     "through a link": ("open link 0", "fail"),
     "through a folder's link": ("i386 open folder/../secret/./key 0", "fail"),
@@ -113,7 +113,7 @@ def lay_out():
     "longer name": ("open top/secrets 0 + fstat 3 64:0", "pass"),
     "the link itself": ("lstat link 64:0 + readlink link 64:0 99", "pass"),
     "no path": ("socket 2 2 + connect 3 32:0x9000002,0x100007f 16 + sendto 3 x 1", "pass"),
-}))
+}, SOURCES))
 def test_denied_path(source, calls, verdict):
     lay_out()
     gate("--deny-path", "top/secret", *watching(source, caller(calls)), expect=verdict)

@@ -554,6 +554,7 @@ def log_of(command, cut=""):
                         "1 exit_group(0) = ?\n")
 
 
+@long
 @rows({"changes": (CHANGES, "fail"), "reads": (READS, "pass")})
 def test_tools(commands, verdict):
     for command in commands.strip().replace("\n", "|").split("|"):

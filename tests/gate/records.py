@@ -146,16 +146,16 @@ def in_checkout(name):
     "in the checkout": ("echo >>logs/install.log", "../logs/install.log"),
     "a folder that it makes": ("mkdir -p ~/.cache/app/a; echo >~/.cache/app/a/b", "~/.cache/app"),
     "mktemp": ("mktemp", '"$TMPDIR/tmp.*"'),
-    "mkstemp": ("mktemp logs/stateXXXXXX", '"../logs/state*"'),
+    "mkstemp": long(("mktemp logs/stateXXXXXX", '"../logs/state*"')),
     "Python's tempfile": (f"{sys.executable} -S -c 'import tempfile; tempfile.mkdtemp(\".d\")'",
                           '"$TMPDIR/tmp*.d"'),
     "a process id": ("echo >logs/run_$$.pid", '"../logs/run_*.pid"'),
-    "a date": ("echo >logs/$(date +%F)-x86_64.log", '"../logs/*-x86_64.log"'),
-    "nothing but chance": ("mktemp logs/XXXXXX", '"../logs/??????"'),
+    "a date": long(("echo >logs/$(date +%F)-x86_64.log", '"../logs/*-x86_64.log"')),
+    "nothing but chance": long(("mktemp logs/XXXXXX", '"../logs/??????"')),
     "only the second run removes": ("test ! -e logs/a || mv logs/a logs/b; echo >logs/a",
                                     "../logs/a", "../logs/b"),
     "more than are listed": ("cd logs; seq -f 'f%g' 150 | xargs touch", "../logs"),
-    "signs": (r"echo >'logs/{a,b} [1]: $x\'", '"../logs/?a,b? ?1?: ?x?"'),
+    "signs": long((r"echo >'logs/{a,b} [1]: $x\'", '"../logs/?a,b? ?1?: ?x?"')),
 })
 def test_dry_run(line, *entries):
     script("install", f'exec >/dev/null; ({line})\ntest -z "$1" || echo >"$1"\n')

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from gating import (ACTOR, TRACERS, URL, as_nobody, by, gate, main, nginx, nginx_command,
-                    on_each_tracer, says, script)
+                    on_each_tracer, on_tracers_in_turn, says, script)
 from harness import Skip, rows, trapline, write
 
 # Each function does something after its call, so that none is left by a jump.
@@ -72,7 +72,7 @@ def line_of(words):
     return next(number for number, line in enumerate(PROGRAM.splitlines(), 1) if words in line)
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "symbol table": ([], "", PLAIN),
     "dynamic symbols": (["-s", "-rdynamic"], "", PLAIN),
     "fixed address": (["-no-pie"], "", PLAIN),
@@ -157,7 +157,7 @@ def test_i386_call_of_a_64_bit_program(tracer):
 UNTIL_OPENED = "until ls -l /proc/$PPID/fd | grep -q there/program; do sleep 0.05; done"
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "moved by a bind mount": ("mount --bind here there && exec there/program",),
     "on a tmpfs of its own": ("mount -t tmpfs none there && cp here/program there && "
                               f"there/program && {UNTIL_OPENED}",),
@@ -197,7 +197,7 @@ SOCKETS = ("from socket import *; s = create_server(('127.0.0.1', 99)); "
            "c = create_connection(('127.0.0.1', 99)); ")
 
 
-@rows(on_each_tracer({
+@rows(on_tracers_in_turn({
     "two paths": ("rename", "os.rename('file', './other')", "on HERE/file and HERE/other"),
     "from a folder": ("mkdirat", "os.mkdir('x', dir_fd=os.open('.', 0))", "on HERE/x"),
     "descriptor": ("fsync", "os.fsync(os.open('file', 0))", "on HERE/file"),

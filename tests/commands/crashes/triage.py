@@ -10,7 +10,7 @@ import time
 import zlib
 
 import saved_logs
-from harness import ROOT, TRAPLINE, main, refused, rows, trapline, write
+from harness import ROOT, TRAPLINE, long, main, refused, rows, trapline, write
 
 SAMPLES = ROOT / "tests/samples/console"
 WARNING = (SAMPLES / "warning.log").read_bytes()
@@ -100,6 +100,7 @@ def test_passed_on(change):
     assert words(check_titles(change(saved_logs.FORMS["dmesg"](lines)), reports)) == words(reports)
 
 
+@long
 def test_forms_within_forms():
     lines, reports = console()
     chance = random.Random(1)
@@ -121,6 +122,7 @@ def test_file_passed_on(form, layer):
     check_titles(saved_logs.LAYERS[layer](save(lines)), reports)
 
 
+@long
 def test_any_prefix():
     lines, reports = console()
     chance = random.Random(2)
@@ -169,10 +171,10 @@ def test_clean_text(content):
 
 
 @rows({"one line": (b"[ 1.0] ",), "frames": (b" f+0x1/0x2\n",), "colours": (b"\033[1;",),
-       "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": (b"BUG: a\n",),
+       "headings": (b"WARNING: " + b"a " * 1000 + b"\n",), "reports": long((b"BUG: a\n",)),
        "objects": (b'{"a":\n',), "parts": (b"Oops#1 Part1\n",),
        "landmarks": (b"a Hardware name: ",), "names": (b" a::" * 500 + b"\n",),
-       "headers": (b"Content-Type: format=flowed\n\n--a\n",)})
+       "headers": long((b"Content-Type: format=flowed\n\n--a\n",))})
 def test_flood(piece):
     log = write("log", WARNING + b"BUG: a\nCall Trace:\n" + piece * ((1 << 19) // len(piece)))
     started = time.monotonic()
@@ -181,6 +183,7 @@ def test_flood(piece):
     assert reports[0]["title"] == TITLE and len(reports) <= 1000
 
 
+@long
 def test_flood_hides_nothing():
     log = write("log", WARNING * 1001 + (SAMPLES / "bug.log").read_bytes())
     assert [each["title"] for each in triage(log)] == [TITLE, "BUG in lkdtm_BUG"]

@@ -253,6 +253,7 @@ def lcov(*options):
     return trapline("report", "--format", "lcov", *options, **own_cache()).stdout
 
 
+@long
 def test_vmlinux_that_is_kept_apart():
     vmlinux = debug_information("debug/vmlinux", kallsyms())
     result = fuzz(default_kernel(), "--vmlinux", vmlinux, "--focus", "pid.c", "-c", "getpid",

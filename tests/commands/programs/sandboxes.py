@@ -22,7 +22,7 @@ def test_the_32_bit_entry():
 
 
 @rows({"root": long(("root", "0", "0", "3")), "userns": ("userns", "65534", "EPERM", "3"),
-       "nobody": long(("nobody", "65534", "EPERM", "EPERM"))})
+       "nobody": ("nobody", "65534", "EPERM", "EPERM")})
 def test_sandbox(name, *results):
     catalog = write("node.txt", "mknodat$disk(dir const[AT_FDCWD], file ptr[in, string[\"disk\"]], "
                     "mode const[0x6180], device const[0x700])\n")
@@ -30,6 +30,7 @@ def test_sandbox(name, *results):
                name) == list(results)
 
 
+@long
 def test_a_crash_keeps_its_entry_and_its_sandbox():
     # The fault needs 3, which it gets only from the user nobody.
     catalog = write("user.txt", "resource user[int32]: 0\ngetuid$user() user\n")
