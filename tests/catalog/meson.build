@@ -7,8 +7,9 @@ foreach name : ['builtin', 'calls', 'constants', 'errors', 'headers', 'layout', 
   test('catalog-' + name,
     executable('test-' + name, name + '.c', link_with: catalog_fixture, dependencies: catalog,
       c_args: catalog_folder),
-    args: '--keep-going', env: compiler_env, protocol: 'tap', suite: 'host', timeout: 120)
+    args: '--keep-going', env: compiler_env, protocol: 'tap', timeout: 120,
+    suite: name == 'headers' ? ['host', 'sanitized'] : 'host')
 endforeach
 
-test('update-consts', find_program('update_consts.py'), env: compiler_env, suite: 'host',
-  timeout: 120)
+test('update-consts', find_program('update_consts.py'), env: compiler_env, timeout: 120,
+  suite: ['host', 'sanitized'])

@@ -39,7 +39,7 @@ def play(scene, tracer, *wants, prefix=()):
     """The events that it was, and those that it must be. A child's end may overtake its birth."""
     write("followed", "")
     events = dump(tracer, ["umask", *SCENES[scene], *wants], sys.executable, "-IS",
-                  ROOT / "tests/gate/scenes.py", scene, prefix=prefix)
+                  ROOT / "tests/gate/support/scenes.py", scene, prefix=prefix)
     first, last = (i for i, event in enumerate(events) if event["call"] == "umask")
     expected = json.loads(Path("expected.json").read_text())
     ends = [each for each in expected if not each["call"]]

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gating import (PORT, ROOT, SAMPLES, TRACERS, URL, by, gate, listening, main,
+from gating import (PORT, SAMPLES, SERVER, TRACERS, URL, by, gate, listening, main,
                     on_tracers_in_turn, running, says, server, server_command)
 from harness import background, refused, rows, wait_until, write
 
@@ -145,7 +145,7 @@ def test_many_requests_in_one_read():
 
 
 def test_wrong_process_and_a_unix_socket():
-    with running(sys.executable, ROOT / "tests/gate/server.py", "sock", "good") as right, \
+    with running(sys.executable, SERVER, "sock", "good") as right, \
             bystander() as other:
         load = ["--deny", "reboot", "--", *CURL, "--unix-socket", "sock"]
         gate(*QUICK, "--attach", right.stdout.readline().strip(), *load, expect="pass")
@@ -318,7 +318,7 @@ def test_load_command_beside_a_launched_server(tracer):
 
 @rows(on_tracers_in_turn({"a path": ("server.sock",), "an abstract name": ("@trapline",)}))
 def test_unix_socket(tracer, name):
-    command = [sys.executable, ROOT / "tests/gate/server.py", name, "good"]
+    command = [sys.executable, SERVER, name, "good"]
     options = [*by(tracer), *LOAD, "--unix-socket", name]
     assert gate(*options, "--", *command, expect="pass")["connections"] == 20
     Path(name).unlink(missing_ok=True)

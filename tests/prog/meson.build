@@ -4,6 +4,6 @@ foreach name : ['text', 'encode', 'expect', 'selection', 'minimise', 'generate',
                 'source', 'logs', 'script']
   test('prog-' + name,
     executable('test-' + name, name + '.c', link_with: prog_sample, dependencies: prog),
-    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', suite: 'host', timeout:
-    120)
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', timeout: 120,
+    suite: name == 'source' ? ['host', 'sanitized'] : 'host')
 endforeach

@@ -14,6 +14,7 @@ from harness import ROOT, TRAPLINE, Skip, long, write
 
 ACTOR = os.environ["ACTOR"]
 SAMPLES = ROOT / "tests/samples/strace"
+SERVER = ROOT / "tests/gate/support/server.py"
 STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
 TRACERS = {"ebpf": ("ebpf",), "ptrace": ("ptrace",)}
 PORT = 8080
@@ -107,7 +108,7 @@ def running(*command, **options):
 
 
 def server_command(behaviour):
-    return [sys.executable, ROOT / "tests/gate/server.py", PORT, behaviour]
+    return [sys.executable, SERVER, PORT, behaviour]
 
 
 @contextlib.contextmanager
