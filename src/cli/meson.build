@@ -1,4 +1,5 @@
-cli_sources = files('common/command.c', 'common/calls.c', 'doctor.c', 'export.c', 'common/flags.c',
-  'fuzz.c',
-  'gate.c', 'kernel.c', 'list.c', 'main.c', 'merge.c', 'common/output.c', 'record.c', 'report.c',
-  'repro.c', 'run.c', 'common/target.c', 'triage.c', 'common/subject.c')
+cli_sources = files(
+  'common/calls.c', 'common/command.c', 'common/flags.c', 'common/output.c', 'common/subject.c',
+  'common/target.c',
+  'doctor.c', 'export.c', 'fuzz.c', 'gate.c', 'kernel.c', 'list.c', 'main.c', 'merge.c', 'record.c',
+  'report.c', 'repro.c', 'run.c', 'triage.c')

@@ -1,6 +1,6 @@
 page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embedded.d',
-  command: [embed, 'page_assets', '@OUTPUT@', '@DEPFILE@', meson.current_source_dir() /
-    'html/assets'])
+  command: [embed, 'page_assets', '@OUTPUT@', '@DEPFILE@',
+    meson.current_source_dir() / 'html/assets'])
 
 report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
