@@ -152,7 +152,7 @@ char *layout_find_image(const char *folder, GError **err)
 	return fail_null(err, FAILURE_INPUT,
 			 "%s has no %s%s; run `make %s` in an %s kernel's build folder, or "
 			 "give the image itself",
-			 folder, arch_info.boot.image_in_build + 1, arch_info.boot.image_name,
-			 arch_info.name,
-			 layout_is_build_folder(folder) ? "" : ", no vmlinuz and no package");
+			 folder, arch_info.boot.image_in_build + 1,
+			 layout_is_build_folder(folder) ? "" : ", no vmlinuz and no package",
+			 arch_info.boot.image_name, arch_info.name);
 }
