@@ -36,11 +36,12 @@ demo: all
 	build/trapline kernel fetch
 	build/trapline fuzz -t $(DEMO_TIME) -w build/demo || test $$? = 1 # a crash is no failure of ours
 
-# The second compiler, with ASan and UBSan.
+# The second compiler, with ASan and UBSan. Their reports need only lines, which are quicker to build.
 sanitized: all
 	@tools/install-packages $(TEST_PACKAGES)
 	@test -e build/sanitized/build.ninja || CC=clang meson setup build/sanitized \
-		-Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fno-sanitize-recover=all
+		-Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 -Ddebug=false \
+		-Dc_args='-fno-sanitize-recover=all -gline-tables-only'
 
 # Lint, and a test of every feature.
 test: sanitized

@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from harness import ROOT, SOUND_CALLS, default_kernel, fuzz, main, modules
+from harness import ROOT, SOUND_CALLS, default_kernel, fuzz, long, main, modules
 
 
 def test_hints_open_two_constants():
@@ -13,6 +13,7 @@ def test_hints_open_two_constants():
     assert [crash["title"] for crash in result["crashes"]] == ["WARNING in vault_ioctl"]
 
 
+@long
 def test_each_strategy_has_its_yield():
     strategies = fuzz(default_kernel(), "-g", "unix", SOUND_CALLS, "-N", 100_000)["strategies"]
     assert {entry["name"] for entry in strategies} == {
