@@ -43,7 +43,7 @@ sanitized: all
 		-Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 -Ddebug=false \
 		-Dc_args='-fno-sanitize-recover=all -gline-tables-only'
 
-# Lint, and a test of every feature.
+# Lint, and every kind of test.
 test: sanitized
 	@tools/install-packages $(RUN_PACKAGES) $(LINT_PACKAGES)
 	tools/run-tests quick

@@ -8,7 +8,7 @@ command_env = {
 # They have priority so that the short tests in C come last, and no processor idles at the end.
 foreach path, suites : {
   'campaigns/campaigns': ['guest'],
-  'campaigns/devices': ['guest'],
+  'campaigns/devices': ['long'],
   'campaigns/focusing': ['guest'],
   'campaigns/inconclusive': ['guest'],
   'campaigns/interruptions': ['guest', 'sanitized'],
@@ -35,7 +35,7 @@ foreach path, suites : {
   'programs/subsystems': ['guest'],
   'programs/tap': ['guest'],
   'programs/watching': ['guest'],
-  'usage/examples': ['guest'],
+  'usage/examples': ['long'],
   'usage/installing': ['long'],
   'usage/recorded_programs': ['guest'],
   'usage/seeds': ['host', 'sanitized'],

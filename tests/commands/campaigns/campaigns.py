@@ -157,6 +157,7 @@ def test_ordinary_user_with_only_the_program():
     assert result["blocks"] > 0 and Path("out, here/campaign.db").stat().st_uid != 0
 
 
+@long
 def test_status_screen_only_on_a_terminal():
     ours, theirs = pty.openpty()
     screen = bytearray()

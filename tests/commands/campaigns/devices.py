@@ -1,7 +1,7 @@
 """The files and devices that a campaign opens, and the modules that it loads for them."""
 import re
 
-from harness import default_kernel, functions, fuzz, long, main, refused, trapline, write
+from harness import default_kernel, functions, fuzz, main, refused, trapline, write
 
 
 def test_victims_narrow_the_paths():
@@ -11,7 +11,6 @@ def test_victims_narrow_the_paths():
             saying=["/home/nobody", "no such folder"])
 
 
-@long
 def test_a_victim_may_be_one_device_or_file():
     fuzz(default_kernel(), "-V", "/dev/full,/proc/version", "-c", "open$victim,*$found", "-N", 5000)
     reached = functions().keys()
@@ -20,7 +19,6 @@ def test_a_victim_may_be_one_device_or_file():
             saying=["/dev/mem", "left out"])
 
 
-@long
 def test_modules_load_for_the_calls_that_need_them():
     done = trapline("run", write("test.prog", "open$loop_control()\n"), default_kernel())
     assert re.findall(r"  # (.*)", done.stdout) == ["= 3"]
@@ -30,7 +28,6 @@ def test_modules_load_for_the_calls_that_need_them():
     assert "left out 1 that this kernel lacks" in said, said
 
 
-@long
 def test_resetting_a_busy_disk_is_no_finding():
     seed = ("d = open$scsi_disk(AUTO, 2)\ns = open$scsi()\n"
             + "fsync$disk(d) (async)\nioctl$SG_SCSI_RESET(s, AUTO, &AUTO=1)\n" * 6)

@@ -22,7 +22,7 @@ def seeded(programs, *options, status):
 
 
 @rows({"hung kernel": ("HANG", "hung kernel in faulty_hang"),
-       "stuck worker": ("STICK", "unkillable worker in faulty_stick")})
+       "stuck worker": long(("STICK", "unkillable worker in faulty_stick"))})
 def test_watchdog(call, title):
     seed = f"{OPEN_FAULTY}getppid()\nioctl$FAULTY_{call}(r0)\n"
     crashes, result, _ = seeded([seed], status=1)

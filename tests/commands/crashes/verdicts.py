@@ -49,6 +49,7 @@ def test_reset_is_reproduced():
     assert saved.stdout.startswith(crash["title"])
 
 
+@long
 def test_power_off():
     seed = f"{OPEN_FAULTY}ioctl$FAULTY_POWER_OFF(r0)\n"
     [crash] = seeded(script(seed, seed), "--no-repro", status=1)["crashes"]
@@ -62,6 +63,7 @@ def test_hang_that_gives_no_stack():
     assert crash["title"] == "hung kernel in ioctl$FAULTY_FREEZE"
 
 
+@long
 def test_report_while_the_module_loads():
     result = seeded(script("getpid()\n"), "--append", "faulty.warns=1", status=1)
     [crash] = result["crashes"]
@@ -187,6 +189,7 @@ def test_paused_qemu_gives_no_finding(hold):
     assert "# program 5" in said
 
 
+@long
 def test_true_lockup_is_a_finding():
     """On a busy machine the kernel's own report is passed over, and the watchdog's counts."""
     done = trapline("run", script(call("SPIN", 3600)), default_kernel(), *faulty(),

@@ -27,6 +27,7 @@ def test_bare_use_of_a_user_pointer_faults():
     assert "# = 7" in older.stdout
 
 
+@long
 def test_processor_and_fallback():
     seed = write("warn.prog", WARN)
     done = trapline("fuzz", default_kernel(), *faulty(), "--seeds", seed, "-c", "getpid", "-N", 10,
@@ -113,6 +114,7 @@ def test_failed_restore_is_said():
     assert done.stderr.count("no restores here") == 1, done.stderr
 
 
+@long
 def test_red_hats_qemu():
     """It is not on PATH, and may lack the device."""
     real = shutil.which("qemu-system-x86_64")

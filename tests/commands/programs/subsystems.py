@@ -67,6 +67,7 @@ def test_workloads_succeed():
     assert not failures, failures
 
 
+@long
 def test_workloads_seed_a_campaign():
     # The group has one workload, whose 7 calls all succeed.
     first = fuzz(default_kernel(), "-g", "userfaultfd", "-N", 1, "-s", 1)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import PRACTICE, ROOT, default_kernel, functions, long, main, practice, report, write
+from harness import PRACTICE, ROOT, default_kernel, functions, main, practice, report, write
 
 
 def test_nginx_example():
@@ -22,7 +22,6 @@ def test_nginx_example():
     assert not {"__sys_bpf", "do_splice", "ksys_unshare"} & reached.keys()
 
 
-@long
 def test_ci_job():
     def job(*options):
         return subprocess.run(
