@@ -30,7 +30,7 @@ def test_ci_job():
             stdout=sys.stderr).returncode
 
     calm = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_RESIZE", "-N", "2000"]
-    faulty = ["-c", "openat$practice,ioctl$PRACTICE_FIND", "-N", "3000", "--no-repro"]
+    faulty = ["-c", "openat$practice,ioctl$PRACTICE_FIND", "-N", "15000", "--no-repro"]
     assert job("-c", "getpid", "-N", "50") == 3 and Path("kept.html").exists()
     Path("kept.html").unlink()
     assert job(*calm) == 0 and Path("kept.html").exists()
