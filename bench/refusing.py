@@ -135,7 +135,7 @@ def parsers() -> Iterator[Row]:
     made("corpus-seeds/one", database_of(b"getpid()\n"))
     seeds: dict[str, list[Path]]
     seeds = {"descriptions": [*ROOT.glob("tests/modules/*.txt"), *ROOT.glob("catalog/*.txt")],
-             "programs": [*ROOT.glob("workloads/*")], "strace": [*SAMPLES.glob("strace/*")],
+             "programs": [*ROOT.glob("workloads/*/*")], "strace": [*SAMPLES.glob("strace/*")],
              "console": [*SAMPLES.glob("console/*")], "corpus": [Path("corpus-seeds/one")],
              "watches": [Path(made("watch-seeds/one", "f:((struct a *)b->c)->d[1].e & 0x3,g"))],
              "ring": []}

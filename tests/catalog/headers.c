@@ -1,11 +1,12 @@
 /*
  * Every struct in catalog/ called NAME or NAME__VARIANT must lie in memory as `struct NAME` does
  * in the headers that its file includes, for each entry. One that is not meant to needs a row in
- * exceptions[], under either name.
+ * exceptions[], under either name or a glob.
  */
 #include "fixture.h"
 #include "twin.h"
 
+#include <glob.h>
 #include <linux/version.h>
 #include <string.h>
 
@@ -122,7 +123,7 @@ static size_t stem_length(const char *name)
 
 static bool answers_to(const char *name, const char *row)
 {
-	return !strcmp(name, row) ||
+	return g_pattern_match_simple(row, name) ||
 	       (strlen(row) == stem_length(name) && g_str_has_prefix(name, row));
 }
 
@@ -307,19 +308,17 @@ static void test_mistake(const void *data)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_autoptr(GDir) folder = g_dir_open(CATALOG_FOLDER, 0, NULL);
+	glob_t files;
 
-	g_assert_nonnull(folder);
+	g_assert_cmpint(glob(CATALOG_FOLDER "/*/*.txt", 0, NULL, &files), ==, 0);
 	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
 		load_view(&views[i]);
-	for (const char *file; (file = g_dir_read_name(folder));) {
-		g_autofree char *name = g_strconcat("/headers/file/", file, NULL);
+	for (char **path = files.gl_pathv; *path; path++) {
+		g_autofree char *name = g_strconcat("/headers/file", strrchr(*path, '/'), NULL);
 
-		if (g_str_has_suffix(file, ".txt"))
-			g_test_add_data_func_full(name,
-						  g_build_filename(CATALOG_FOLDER, file, NULL),
-						  test_file, g_free);
+		g_test_add_data_func_full(name, g_strdup(*path), test_file, g_free);
 	}
+	globfree(&files);
 	fixture_add_rows("/headers/mistake/", mistakes, test_mistake);
 	g_test_add_func("/headers/exceptions-are-needed", test_exceptions_are_needed);
 	return g_test_run();

@@ -6,7 +6,7 @@
 /*
  * What all workers share. A locker is a socket that sends to itself: a program puts a descriptor in
  * it, and a later one takes that out, or a copy. The agent and repro.c both hold this text, and
- * catalog/lockers.txt must agree with it. The numbers lie above what a program may open.
+ * catalog/core/lockers.txt must agree with it. The numbers lie above what a program may open.
  */
 #define LOCKER_DESCRIPTOR 192
 #define LOCKER_COUNT 16

@@ -18,7 +18,7 @@
 
 /*
  * Each worker has a tap device that leads nowhere, on which its programs play the other end of a
- * TCP connection. The agent and repro.c both hold this text, and catalog/tap.txt must agree with
+ * TCP connection. The agent and repro.c both hold this text, and catalog/net/tap.txt must agree with
  * it. For worker N, counted from 1, the kernel is 198.18.N.1 and fd00::N01, and the peer ends in 2.
  */
 

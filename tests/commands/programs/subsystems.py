@@ -58,7 +58,7 @@ def test_recipes_work():
 
 
 def test_workloads_succeed():
-    paths = sorted((ROOT / "workloads").iterdir())
+    paths = sorted(ROOT.glob("workloads/*/*.prog"))
     results = run([path.read_text() for path in paths])
     failures = [(path.stem, call[:30], result)
                 for path, outcomes in zip(paths, results, strict=True)
