@@ -110,7 +110,9 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 *kernel fetch*
 	Prints the path of Debian's cloud kernel. If the kernel is not in the cache yet,
 	it downloads it with apt first. This needs no root, and installs nothing. With
-	*--update*, it downloads the newest version.
+	*--update*, it downloads the newest version. With *--generic*, it gets
+	Debian's generic kernel instead, which has USB, Wi-Fi, Bluetooth and more
+	file systems. The default kernel stays the same.
 
 *kernel config*
 	Prints a config fragment for building a kernel with KCOV, KASAN, lockdep and fault

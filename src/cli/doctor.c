@@ -48,7 +48,7 @@ static char *check_catalog(G_GNUC_UNUSED struct target *target, GError **err)
 
 static char *check_kernel(struct target *target, GError **err)
 {
-	g_autofree char *cached = fetch_cached();
+	g_autofree char *cached = fetch_cached(&fetch_cloud);
 
 	if (!target->kernel_path && !kernel_is_build_folder(".") && !cached)
 		return g_strdup(

@@ -10,20 +10,16 @@
 #include <errno.h>
 #include <unistd.h>
 
-#define DEFAULT_LINK "default-kernel"
-
-/*
- * Each, with the architecture's name added, depends on the newest image. Debian 12 has 6.12 under
- * the first, and Debian 13 under the second.
- */
-static const char *const meta_packages[] = {
-	"linux-image-6.12-cloud-",
-	"linux-image-cloud-",
+const struct fetch_flavour fetch_cloud = {
+	"cloud", 35, "default-kernel", { "linux-image-6.12-cloud-", "linux-image-cloud-" }
+};
+const struct fetch_flavour fetch_generic = {
+	"generic", 110, "generic-kernel", { "linux-image-6.12-", "linux-image-" }
 };
 
-char *fetch_cached(void)
+char *fetch_cached(const struct fetch_flavour *flavour)
 {
-	g_autofree char *link = folder_in_cache(DEFAULT_LINK);
+	g_autofree char *link = folder_in_cache(flavour->link);
 	g_autofree char *target = g_file_read_link(link, NULL);
 
 	cache_sweep();
@@ -41,15 +37,17 @@ static char *run_apt(const char *folder, const char *program, const char *verb, 
 			err);
 }
 
-static char *find_image_package(const char *folder, GError **err)
+static char *find_image_package(const struct fetch_flavour *flavour, const char *folder,
+				GError **err)
 {
 	g_autoptr(GRegex) image = g_regex_new("linux-image-\\d+\\.\\d+\\.\\S+", 0, 0, NULL);
 	g_autoptr(GError) cause = NULL;
 
 	/* One dead source fails the update, yet the one that we need may have answered. */
 	g_free(run_apt(folder, "apt-get", "update", NULL, &cause));
-	for (size_t i = 0; i < G_N_ELEMENTS(meta_packages); i++) {
-		g_autofree char *name = g_strconcat(meta_packages[i], arch_info.debian_name, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(flavour->meta_packages); i++) {
+		g_autofree char *name =
+			g_strconcat(flavour->meta_packages[i], arch_info.debian_name, NULL);
 		g_autofree char *depends = run_apt(folder, "apt-cache", "depends", name, NULL);
 		g_autoptr(GMatchInfo) match = NULL;
 
@@ -59,7 +57,7 @@ static char *find_image_package(const char *folder, GError **err)
 	return fail_null(err, FAILURE_CANNOT_RUN,
 			 "cannot fetch %s%s: %s. On any system, download that package yourself and "
 			 "give its .deb as KERNEL",
-			 meta_packages[0], arch_info.debian_name,
+			 flavour->meta_packages[0], arch_info.debian_name,
 			 cause ? cause->message
 			       : "apt's sources do not offer it, or did not answer");
 }
@@ -84,18 +82,19 @@ static bool download(const char *folder, const char *package, GError **err)
 			fail(err, FAILURE_CANNOT_RUN, "apt-get did not download %s", package));
 }
 
-static bool remember(const char *image, const struct cache_draft *draft, GError **err)
+static bool remember(const struct fetch_flavour *flavour, const char *image,
+		     const struct cache_draft *draft, GError **err)
 {
-	g_autofree char *cache = folder_in_cache(NULL), *link = folder_in_cache(DEFAULT_LINK);
-	g_autofree char *new_link = cache_draft_path(draft, DEFAULT_LINK);
+	g_autofree char *cache = folder_in_cache(NULL), *link = folder_in_cache(flavour->link);
+	g_autofree char *new_link = cache_draft_path(draft, flavour->link);
 
 	/* A relative link, so that the cache can be moved or copied. */
 	if (symlink(image + strlen(cache) + 1, new_link))
 		return fail(err, FAILURE_CANNOT_RUN, "%s: %s", link, g_strerror(errno));
-	return cache_draft_publish(draft, DEFAULT_LINK, link, err);
+	return cache_draft_publish(draft, flavour->link, link, err);
 }
 
-char *fetch_default(GError **err)
+char *fetch_download(const struct fetch_flavour *flavour, GError **err)
 {
 	g_autoptr(CacheDraft) draft = cache_draft_new(err);
 
@@ -104,9 +103,9 @@ char *fetch_default(GError **err)
 	/* Not the draft itself: apt clears out its folder of lists, and would take the lock too. */
 	g_autofree char *folder = cache_draft_path(draft, "apt");
 	g_mkdir_with_parents(folder, 0777);
-	g_autofree char *package = find_image_package(folder, err);
+	g_autofree char *package = find_image_package(flavour, folder, err);
 	if (!package || !download(folder, package, err))
 		return NULL;
 	g_autofree char *image = packages_unpack(folder, NULL, err);
-	return image && remember(image, draft, err) ? g_steal_pointer(&image) : NULL;
+	return image && remember(flavour, image, draft, err) ? g_steal_pointer(&image) : NULL;
 }

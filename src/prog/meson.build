@@ -2,8 +2,9 @@ prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', requ
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
-    meson.current_source_dir() / 'csource/snippets', arch_snippets, pseudo_sources,
-    files('../guest/pseudo/pseudo.h'), meson.project_source_root() / 'src/guest/runtime'])
+    meson.current_source_dir() / 'csource/snippets', arch_snippets,
+    meson.project_source_root() / 'src/guest/pseudo',
+    meson.project_source_root() / 'src/guest/runtime'])
 
 workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workloads.d',
   command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',

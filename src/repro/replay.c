@@ -237,5 +237,8 @@ unsigned replay_limit_ms(const struct script *script)
 		      (uint64_t)timing->pause_ms * script->steps->len +
 		      script_call_count(script) * (FILE_CALL_MS + timing->patience_ms);
 
+	for (size_t i = 0; i < script->steps->len; i++)
+		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
+			ms += prog_syscall(script_step(script, i)->prog, j)->timeout_ms;
 	return MIN(ms, 3 * SCRIPT_LONGEST_MS);
 }

@@ -12,7 +12,9 @@
 #define WIRE_PAGE_SIZE 4096u
 
 #define WIRE_MAX_CALLS 64
-#define WIRE_MAX_ARGS 6
+#define WIRE_MAX_ARGS 9 /* of a pseudo-call */
+#define WIRE_MAX_SYSCALL_ARGS 6
+#define WIRE_MAX_TIMEOUT_MS 5000
 #define WIRE_MAX_SLOTS 256 /* results that one program can keep; slot 0 is "none" */
 #define WIRE_MAX_PROGRAM_SIZE (256u << 10)
 
@@ -38,7 +40,8 @@ enum wire_leaves {
 
 struct wire_program {
 	uint32_t leaves;
-	uint32_t call_count; /* without WIRE_CALL_CLEANUP calls */
+	uint16_t call_count; /* without WIRE_CALL_CLEANUP calls */
+	uint16_t timeout_ms; /* the longest of its calls' */
 };
 
 enum wire_op_kind {
@@ -109,7 +112,9 @@ struct wire_call {
 	uint8_t flags;
 	uint8_t arg_count;
 	uint16_t slot; /* takes the return value if the call succeeds */
-	uint32_t fail_nth, child_ms;
+	uint32_t fail_nth;
+	uint16_t child_ms;
+	uint16_t timeout_ms; /* it may block for so long, whatever the job's patience */
 	struct wire_value args[];
 };
 

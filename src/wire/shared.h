@@ -126,8 +126,9 @@ struct wire_lane {
 	_Alignas(WIRE_PAGE_SIZE) struct wire_ring jobs;
 	struct wire_ring results;
 	uint32_t started_job;
-	uint32_t progress; /* moves while the worker lives, busy or not */
-	uint64_t ended_at; /* of the last job; outlives a worker, to count its replacement */
+	uint32_t progress;   /* moves while the worker lives, busy or not */
+	uint32_t timeout_ms; /* of its program: so much longer may @progress stand still */
+	uint64_t ended_at;   /* of the last job; outlives a worker, to count its replacement */
 };
 
 enum wire_record_kind {

@@ -53,7 +53,7 @@ static const struct call_case {
 	  "meta automatic\ns {\na int8\n}", "b loose_sizes" },
 	{ "privileged", "", "f$x() (privileged, writes_later)", "t privileged writes_later" },
 	{ "releases/argument", "", "f$x(a int8, b int8) (releases[b])", "t releases:0x2" },
-	{ "releases/any", "", "f$x() (releases)", "t releases:0x80" },
+	{ "releases/any", "", "f$x() (releases)", "t releases:0x8000" },
 	{ "cleanup", "", RESOURCES "f$x(a sock)\ng(a const[0], b fd) (cleanup)", "t needs:sock/g" },
 	{ "cleanup-nearest", "", RESOURCES "f$x(a sock)\ng(a fd) (cleanup)\nh(a sock) (cleanup)",
 	  "t needs:sock/h" },

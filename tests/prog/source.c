@@ -1,5 +1,6 @@
 /* The C of reproducers is compiled here, and never run: its calls belong in a guest. */
 #include "prog/csource/source.h"
+#include "prog/csource/snippets.h"
 #include "prog/mutate/mutate.h"
 #include "sample.h"
 
@@ -278,11 +279,35 @@ static void test_generated(const void *data)
 	assert_builds(out->str);
 }
 
+/* Each must bring all that it needs, and no two may define the same name. */
+static void test_pseudo_calls(void)
+{
+	static const char *const names[] = {
+#define PSEUDO_CALL(name, stands_for) #name,
+#include "guest/pseudo/calls.inc"
+	};
+	struct snippets all = { 0 };
+
+	for (size_t i = 0; i <= G_N_ELEMENTS(names); i++) {
+		struct snippets one = { .used[SNIPPET_BASE] = true };
+		g_autoptr(GString) out = g_string_new(NULL);
+
+		if (i < G_N_ELEMENTS(names)) {
+			snippets_use_pseudo_call(&one, names[i]);
+			snippets_use_pseudo_call(&all, names[i]);
+		}
+		snippets_write(i < G_N_ELEMENTS(names) ? &one : &all, "", out);
+		g_string_append(out, "int main(void)\n{\n}\n");
+		assert_builds(out->str);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	SAMPLE_ADD_CASES("/source", cases, test_source);
 	SAMPLE_ADD_CASES("/source/generated", generated_cases, test_generated);
+	g_test_add_func("/source/pseudo-calls", test_pseudo_calls);
 	g_test_add_func("/source/hostile text", test_hostile_text);
 	return g_test_run();
 }

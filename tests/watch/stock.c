@@ -44,11 +44,11 @@ static void test_suggestion(const void *data)
 int main(int argc, char **argv)
 {
 	g_autoptr(GError) err = NULL;
-	g_autofree char *path = fetch_cached();
+	g_autofree char *path = fetch_cached(&fetch_cloud);
 
 	g_test_init(&argc, &argv, NULL);
 	if (!path)
-		path = fetch_default(&err);
+		path = fetch_download(&fetch_cloud, &err);
 	g_assert_no_error(err);
 	g_autoptr(Kernel) kernel = kernel_open(path, &err);
 	g_assert_no_error(err);

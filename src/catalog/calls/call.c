@@ -71,6 +71,16 @@ static bool read_forks(struct reader *reader, const struct expr *attribute)
 	return true;
 }
 
+static bool read_timeout(struct reader *reader, const struct expr *attribute)
+{
+	uint64_t ms;
+
+	if (!constant_of_expr(reader->c, attribute->args[0], &ms))
+		return false;
+	reader->call->syscall->timeout_ms = MIN(ms, WIRE_MAX_TIMEOUT_MS);
+	return true;
+}
+
 static bool read_leaves(struct reader *reader, const struct expr *attribute)
 {
 	static const char *const names[] = {
@@ -196,12 +206,12 @@ static const struct attribute {
 	FLAG("privileged", privileged),
 	FLAG("writes_later", writes_later),
 	{ "releases", read_releases, 0, 1, .form = "releases or releases[ARGUMENT]" },
-	{ "timeout", NULL, 1, 1, .form = "timeout[MILLISECONDS]" },
+	FLAG("remote_cover", remote_cover),
+	{ "timeout", read_timeout, 1, 1, .form = "timeout[MILLISECONDS]" },
 	{ "prog_timeout", NULL, 1, 1, .form = "prog_timeout[MILLISECONDS]" },
 	{ "fsck", NULL, 0, 1, .form = "fsck[\"command\"]" },
 	{ .name = "breaks_returns" },
 	{ .name = "no_squash" },
-	{ .name = "remote_cover" },
 	{ .name = "kfuzz_test" },
 	{ .name = "automatic" },
 	{ .name = "automatic_helper" },
@@ -237,6 +247,7 @@ static bool read_attributes(struct compiler *c, const struct decl *decl, struct 
 	for (size_t i = 0; i < decl->attributes.count; i++)
 		if (!read_attribute(&reader, decl->attributes.items[i]))
 			return false;
+	call->syscall->remote_cover |= decl->position.source->remote_cover;
 	call->syscall->groups = arena_list(c->output, groups);
 	call->syscall->modules = arena_list(c->output, modules);
 	return true;
@@ -315,11 +326,12 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 	struct site site = { .composite = call->composite, .in_register = true };
 	struct field *args = arena_new(c->output, struct field, decl->member_count);
 	struct syscall *syscall = call->syscall;
+	const unsigned most = syscall->pseudo ? WIRE_MAX_ARGS : WIRE_MAX_SYSCALL_ARGS;
 	bool usable = true;
 
-	if (decl->member_count > WIRE_MAX_ARGS)
-		return refuse(c, decl->members[WIRE_MAX_ARGS].name.position,
-			      "a system call has at most %u arguments", WIRE_MAX_ARGS);
+	if (decl->member_count > most)
+		return refuse(c, decl->members[most].name.position, "a %s has at most %u arguments",
+			      syscall->pseudo ? "pseudo-call" : "system call", most);
 	for (size_t i = 0; i < decl->member_count && !c->error; i++)
 		usable &= compile_argument(c, site, &decl->members[i], &args[i]);
 	if (!usable)

@@ -8,8 +8,9 @@ struct source {
 	const char *name;
 	const char *text;
 	bool builtin;
-	bool loose_sizes; /* its output buffers may be smaller than what the kernel writes */
-	bool foreign;     /* its list of architectures lacks ours */
+	bool loose_sizes;  /* its output buffers may be smaller than what the kernel writes */
+	bool remote_cover; /* all of its calls have that attribute */
+	bool foreign;      /* its list of architectures lacks ours */
 	const char *const *groups, *const *modules; /* of its calls; each ends with NULL */
 };
 

@@ -166,7 +166,7 @@ struct returns {
 	size_t arg;
 };
 
-#define RELEASES_ANY (1u << 7)
+#define RELEASES_ANY (1u << 15)
 
 struct syscall {
 	const char *name;      /* ioctl$FIONREAD */
@@ -176,7 +176,7 @@ struct syscall {
 	uint32_t number; /* of the system call that it is, or that a pseudo-call stands for */
 	unsigned pseudo; /* its row in guest/pseudo/calls.inc, from 1; 0 for a system call */
 	const struct field *args;
-	size_t arg_count;       /* at most 6 */
+	size_t arg_count;       /* at most 6, or 9 for a pseudo-call */
 	const struct type *ret; /* a TYPE_RESOURCE, or NULL */
 
 	/* Resources anywhere in its arguments or result, each once. `opt` ones are not needs. */
@@ -191,6 +191,8 @@ struct syscall {
 	bool from_user; /* and not from the built-in descriptions */
 	bool forks;     /* it returns in a child too, which sleeps for @child_ms and ends */
 	unsigned child_ms;
+	unsigned timeout_ms; /* for which it may block */
+	bool remote_cover;   /* what runs outside the calls of its program is signal too */
 
 	/* For the oracles. */
 	struct returns returns;

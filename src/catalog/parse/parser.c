@@ -295,11 +295,17 @@ static bool parse_meta(struct parser *p)
 		ARCHES,
 		GROUPS,
 		MODULES,
+		REMOTE_COVER,
 		AUTOMATIC
 	};
 	static const char *const names[] = {
-		[ARCHES] = "arches",       [GROUPS] = "groups", [MODULES] = "modules",
-		[AUTOMATIC] = "automatic", "noextract",         NULL,
+		[ARCHES] = "arches",
+		[GROUPS] = "groups",
+		[MODULES] = "modules",
+		[REMOTE_COVER] = "remote_cover",
+		[AUTOMATIC] = "automatic",
+		"noextract",
+		NULL,
 	};
 
 	lexer_next(&p->lexer);
@@ -315,6 +321,7 @@ static bool parse_meta(struct parser *p)
 	if (index == MODULES)
 		return read_names(p, meta, "meta modules[name, ...]", p->modules) && end_line(p);
 	p->source->loose_sizes |= index == AUTOMATIC;
+	p->source->remote_cover |= index == REMOTE_COVER;
 	return expr_check_form(p->c, meta, 0, 0, names[index]) && end_line(p);
 }
 

@@ -6,14 +6,15 @@
 
 #include <stdio.h>
 
-char *target_default_kernel(bool again, GError **err)
+char *target_fetch_kernel(const struct fetch_flavour *flavour, bool again, GError **err)
 {
-	char *path = again ? NULL : fetch_cached();
+	char *path = again ? NULL : fetch_cached(flavour);
 
 	if (path)
 		return path;
-	command_say("fetching Debian's cloud kernel (about 35 MB) into the cache");
-	return fetch_default(err);
+	command_say("fetching Debian's %s kernel (about %u MB) into the cache", flavour->name,
+		    flavour->megabytes);
+	return fetch_download(flavour, err);
 }
 
 static char *choose_kernel(const struct target *target, GError **err)
@@ -21,7 +22,7 @@ static char *choose_kernel(const struct target *target, GError **err)
 	if (target->kernel_path)
 		return g_strdup(target->kernel_path);
 	return kernel_is_build_folder(".") ? g_get_current_dir()
-					   : target_default_kernel(false, err);
+					   : target_fetch_kernel(&fetch_cloud, false, err);
 }
 
 bool target_open_kernel(struct target *target, GError **err)

@@ -3,6 +3,7 @@
 #pragma once
 #include "cli/common/flags.h"
 #include "crash/parse/report.h"
+#include "kernel/fetch.h"
 #include "vm/machine.h"
 #include "vm/options/table.h"
 
@@ -47,7 +48,7 @@ void target_say_notes(const struct target *target);
 /* To stdout, with source lines where the target has them. */
 void target_print_report(const struct target *target, const struct report *report);
 
-/* The path of the default kernel, fetched if it is missing or with @again. The caller frees it. */
-char *target_default_kernel(bool again, GError **err);
+/* The path of that kernel, fetched if it is missing or with @again. The caller frees it. */
+char *target_fetch_kernel(const struct fetch_flavour *flavour, bool again, GError **err);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)

@@ -13,6 +13,12 @@ struct detection {
 	size_t open;       /* queued, and not yet back */
 };
 
+/* The same for the variants of one system call, or of one pseudo-call. */
+static unsigned call_key(const struct syscall *syscall)
+{
+	return syscall->pseudo ? -syscall->pseudo : syscall->number;
+}
+
 static void enqueue(struct detection *detection, const struct syscall *syscall)
 {
 	if (detection->queued[syscall->index])
@@ -41,8 +47,9 @@ struct detection *detection_new(const struct catalog *catalog, const enum call_u
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
 		if (uses[i] != CALL_UNUSED &&
-		    (g_hash_table_add(numbers, GUINT_TO_POINTER(syscall->number)) ||
-		     (syscall->make_count && !syscall->need_count &&
+		    (g_hash_table_add(numbers, GUINT_TO_POINTER(call_key(syscall))) ||
+		     (syscall->make_count &&
+		      (!syscall->need_count || call_finds_generic_family(syscall)) &&
 		      call_may_be_unsupported(syscall))))
 			enqueue(detection, syscall);
 	}
@@ -81,7 +88,7 @@ void detection_finish(struct detection *detection, const struct job *job)
 	detection->missing[syscall->index] = true;
 	for (size_t i = 0; i < catalog_syscall_count(detection->catalog); i++)
 		if (detection->uses[i] != CALL_UNUSED &&
-		    catalog_syscall(detection->catalog, i)->number == syscall->number)
+		    call_key(catalog_syscall(detection->catalog, i)) == call_key(syscall))
 			enqueue(detection, catalog_syscall(detection->catalog, i));
 }
 

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -43,11 +44,12 @@ static void reap(struct post *posts, unsigned count)
 static bool check_progress(struct post *post, int64_t now)
 {
 	uint32_t progress = wire_load(&post->ends.lane->progress);
+	uint32_t timeout_ms = MIN(wire_load(&post->ends.lane->timeout_ms), WIRE_MAX_TIMEOUT_MS);
 
 	if (progress != post->progress) {
 		post->progress = progress;
 		post->progress_at = now;
-	} else if (now - post->progress_at > STUCK_AFTER_MS) {
+	} else if (now - post->progress_at > STUCK_AFTER_MS + timeout_ms) {
 		kill(post->worker, SIGKILL);
 		return true;
 	}

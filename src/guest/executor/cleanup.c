@@ -109,13 +109,17 @@ void cleanup_start(struct cleanup *cleanup, unsigned lane)
 	}
 }
 
+void cleanup_close_descriptors(unsigned leaves)
+{
+	if (leaves & WIRE_LEAVES_SIGNALS)
+		reset_signals();
+	tap_close_others();
+}
+
 int cleanup_run(struct cleanup *cleanup, unsigned leaves)
 {
 	int error = 0;
 
-	if (leaves & WIRE_LEAVES_SIGNALS)
-		reset_signals();
-	tap_close_others();
 	if (leaves & WIRE_LEAVES_TAP)
 		tap_reset(cleanup->lane);
 	age_lockers(cleanup, leaves);

@@ -20,5 +20,6 @@ void cleanup_keep_network(void);
 /* Gives a new worker its lane's folder, empty, and no inherited files or blocked signals. */
 void cleanup_start(struct cleanup *cleanup, unsigned lane);
 
-/* Takes enum wire_leaves. Returns 0, or -errno if the worker must be replaced. */
+/* Both take enum wire_leaves. The second returns 0, or -errno if the worker must be replaced. */
+void cleanup_close_descriptors(unsigned leaves);
 int cleanup_run(struct cleanup *cleanup, unsigned leaves);

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define FULL_RING_POLL_US 500
@@ -233,7 +234,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	    helpers_begin(executor->helpers, &call))
 		return;
 
-	waker_enter(&executor->waker, ours ? 0 : job->patience_us);
+	waker_enter(&executor->waker, MAX(op->timeout_ms * 1000u, ours ? 0 : job->patience_us));
 	caller_call(&executor->caller, &call);
 	bool interrupted = waker_leave(&executor->waker);
 
@@ -253,6 +254,7 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 
 	executor->job = job;
 	executor->leaves = job->program.leaves;
+	executor->ends->lane->timeout_ms = executor->waker.timeout_ms = job->program.timeout_ms;
 	executor->next_call = 0;
 	executor->unprivileged = false;
 	executor->canaries = NULL;

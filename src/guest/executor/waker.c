@@ -24,7 +24,8 @@ static bool park(struct waker *waker, uint32_t step, uint32_t us)
 
 static void interrupt(struct waker *waker, uint32_t step)
 {
-	for (int tries = 1; tries < MOST_TRIES; tries++) {
+	for (unsigned tries = 1; tries < MOST_TRIES + waker->timeout_ms * 1000 / RETRY_US;
+	     tries++) {
 		thread_interrupt(waker->worker);
 		if (wire_load(&waker->step) != step || !park(waker, step, RETRY_US))
 			return;

@@ -12,6 +12,7 @@ struct waker {
 	uint32_t step;   /* odd while the worker is in a call */
 	uint32_t parked; /* the waker sleeps, and must be woken for the next call */
 	uint32_t patience_us;
+	uint32_t timeout_ms; /* of the program: so much longer may a call withstand signals */
 	uint32_t interrupted_step;
 	uint64_t blocked_since, blocked_ticks;
 };

@@ -4,6 +4,7 @@
 #include "guest/executor/cleanup.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
+#include "guest/pseudo/at_end.h"
 #include "guest/runtime/isolate.h"
 #include "guest/runtime/limits.h"
 #include "guest/runtime/lockers.h"
@@ -136,6 +137,13 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 
 		/* Closing a lingering socket blocks like any call. */
 		waker_enter(&executor.waker, 0);
+		cleanup_close_descriptors(leaves);
+		if (pseudo_has_work_at_end()) {
+			waker_leave(&executor.waker);
+			ends.lane->progress++;
+			waker_enter(&executor.waker, job->program.timeout_ms * 1000);
+			pseudo_end();
+		}
 		bool usable = cleanup_run(&cleanup, leaves) == 0;
 		waker_leave(&executor.waker);
 

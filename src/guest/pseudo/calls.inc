@@ -3,3 +3,5 @@
  * --policy judges it as that one, and a kernel that lacks that one cannot run it.
  */
 PSEUDO_CALL(syz_open_dev, openat)
+PSEUDO_CALL(syz_genetlink_get_family_id, sendto)
+PSEUDO_CALL(syz_init_net_socket, socket)

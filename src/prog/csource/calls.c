@@ -136,6 +136,12 @@ static void write_waited_call(struct writer *writer, const struct call *call,
 		g_string_append_printf(out, "\tif (result != -1) {\n%s\t}\n", made->str);
 }
 
+void source_write_timeout(struct writer *writer, unsigned ms, bool begins)
+{
+	if (ms && writer->spec->blocks)
+		g_string_append_printf(writer->out, "\ttimeout_ms = %u;\n", begins ? ms : 0);
+}
+
 static void write_call(struct writer *writer, const struct prog *prog, size_t index,
 		       const struct expectation *expected, struct progress *progress)
 {
@@ -158,7 +164,9 @@ static void write_call(struct writer *writer, const struct prog *prog, size_t in
 			writer_use(writer, SNIPPET_INJECT);
 			g_string_append_printf(out, "\tinject_begin(%u);\n", call->fail_nth);
 		}
+		source_write_timeout(writer, call->syscall->timeout_ms, true);
 		write_waited_call(writer, call, expected, progress);
+		source_write_timeout(writer, call->syscall->timeout_ms, false);
 		g_string_append(out, call->fail_nth ? "\tinject_end();\n" : "");
 		return;
 	}

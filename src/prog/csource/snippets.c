@@ -1,7 +1,6 @@
 #include "prog/csource/snippets.h"
 
 #include "base/embedded.h"
-#include "base/order.h"
 
 #include <string.h>
 
@@ -26,7 +25,6 @@ static const char *const file_names[SNIPPET_COUNT] = {
 	[SNIPPET_RESET_SIGNALS] = "reset_signals.h",
 	[SNIPPET_GUARD] = "guard.h",
 	[SNIPPET_THREADS] = "threads.h",
-	[SNIPPET_PSEUDO] = "pseudo.h",
 	[SNIPPET_ASYNC] = "async.h",
 	[SNIPPET_RESTART] = "restart.h",
 	[SNIPPET_WAKER] = "waker.h",
@@ -37,51 +35,124 @@ static const char *const file_names[SNIPPET_COUNT] = {
 	[SNIPPET_CHECK_ANSWER] = "check_answer.h",
 };
 
-static size_t find_file(const char *name)
-{
-	size_t index = 0;
+#define OWN_INCLUDE "#include \""
 
-	while (strcmp(source_snippet_files[index].name, name) != 0)
-		index++;
-	return index;
+/* A reproducer's helpers, as they are put together. */
+struct assembly {
+	GPtrArray *includes;
+	GString *code;
+	bool written[UINT8_MAX];
+};
+
+/* Returns -1 if there is none. */
+static int find_file(const char *name)
+{
+	for (int index = 0; source_snippet_files[index].name; index++) {
+		g_assert(index < UINT8_MAX);
+		if (g_str_equal(source_snippet_files[index].name, name))
+			return index;
+	}
+	return -1;
+}
+
+/* The name of the next file of ours that *@text includes, without its folder; or NULL. */
+static char *next_include(const char **text)
+{
+	const char *start = strstr(*text, OWN_INCLUDE);
+
+	if (!start)
+		return NULL;
+	start += strlen(OWN_INCLUDE);
+	*text = strchr(start, '"');
+
+	g_autofree char *path = g_strndup(start, *text - start);
+	return g_path_get_basename(path);
+}
+
+static void use_file(struct snippets *snippets, const char *name)
+{
+	int index = find_file(name);
+
+	for (enum snippet snippet = 0; snippet < SNIPPET_COUNT; snippet++) {
+		if (g_str_equal(file_names[snippet], name)) {
+			snippets->used[snippet] = true;
+			return;
+		}
+	}
+	if (index < 0 || snippets->pseudo_files[index])
+		return;
+	snippets->pseudo_files[index] = true;
+
+	const char *text = source_snippet_files[index].start;
+	for (char *included; (included = next_include(&text)); g_free(included)) {
+		use_file(snippets, included);
+		included[strlen(included) - 1] = 'c';
+		use_file(snippets, included);
+	}
 }
 
 void snippets_use_pseudo_call(struct snippets *snippets, const char *name)
 {
 	g_autofree char *file_name = g_strconcat(name, ".c", NULL);
-	size_t index = find_file(file_name);
 
-	g_assert(index < G_N_ELEMENTS(snippets->pseudo_calls));
-	snippets->used[SNIPPET_PSEUDO] = snippets->pseudo_calls[index] = true;
+	use_file(snippets, file_name);
+	g_assert(snippets_has_file(snippets, file_name));
 }
 
-/* An include of our own is left out: that file is a snippet too. */
-static void add_file(size_t index, GPtrArray *includes, GString *code)
+bool snippets_has_file(const struct snippets *snippets, const char *name)
 {
-	const char *text = source_snippet_files[index].start;
+	int index = find_file(name);
 
-	for (size_t length; *text == '\n' || g_str_has_prefix(text, "#include"); text += length) {
+	return index >= 0 && snippets->pseudo_files[index];
+}
+
+/* After the files of ours that it includes. */
+static void add_file(struct assembly *assembly, int index)
+{
+	if (index < 0 || assembly->written[index])
+		return;
+	assembly->written[index] = true;
+
+	const char *text = source_snippet_files[index].start, *rest = text;
+	GString *code = assembly->code;
+
+	for (char *included; (included = next_include(&rest)); g_free(included))
+		add_file(assembly, find_file(included));
+	g_string_append_c(code, '\n');
+	for (size_t length; *text; text += length) {
 		length = strcspn(text, "\n") + 1;
 		if (g_str_has_prefix(text, "#include <"))
-			g_ptr_array_add(includes, g_strndup(text, length));
+			g_ptr_array_add(assembly->includes, g_strndup(text, length));
+		else if (!g_str_has_prefix(text, OWN_INCLUDE) &&
+			 !g_str_has_prefix(text, "#pragma once") &&
+			 (*text != '\n' || (code->len > 1 && !g_str_has_suffix(code->str, "\n\n"))))
+			g_string_append_len(code, text, length);
 	}
-	g_string_append_printf(code, "\n%s", text);
+}
+
+/* The kernel's headers leave out what the C library's have defined, but not the other way round. */
+static int compare_includes(const void *left, const void *right)
+{
+	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+
+	return (!!strstr(a, "<linux/") - !!strstr(b, "<linux/")) ?: strcmp(a, b);
 }
 
 void snippets_write(const struct snippets *snippets, const char *defines, GString *out)
 {
 	g_autoptr(GPtrArray) includes = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GString) code = g_string_new(NULL);
+	struct assembly assembly = { .includes = includes, .code = code };
 
 	for (enum snippet snippet = 0; snippet < SNIPPET_COUNT; snippet++) {
 		if (snippets->used[snippet])
-			add_file(find_file(file_names[snippet]), includes, code);
+			add_file(&assembly, find_file(file_names[snippet]));
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(snippets->pseudo_calls); i++) {
-		if (snippets->pseudo_calls[i])
-			add_file(i, includes, code);
+	for (size_t i = 0; i < G_N_ELEMENTS(snippets->pseudo_files); i++) {
+		if (snippets->pseudo_files[i])
+			add_file(&assembly, i);
 	}
-	g_ptr_array_sort(includes, order_items);
+	g_ptr_array_sort(includes, compare_includes);
 	g_string_append(out, "#define _GNU_SOURCE\n");
 	for (size_t i = 0; i < includes->len; i++) {
 		if (!i || strcmp(includes->pdata[i], includes->pdata[i - 1]) != 0)

@@ -27,7 +27,6 @@ enum snippet {
 	SNIPPET_RESET_SIGNALS,
 	SNIPPET_GUARD,
 	SNIPPET_THREADS,
-	SNIPPET_PSEUDO,
 	SNIPPET_ASYNC,
 	SNIPPET_RESTART,
 	SNIPPET_WAKER,
@@ -42,11 +41,14 @@ enum snippet {
 /* Zeros are the empty set. Add only what is called, since an unused helper is a warning. */
 struct snippets {
 	bool used[SNIPPET_COUNT];
-	bool pseudo_calls[UINT8_MAX]; /* by their place among the embedded files */
+	bool pseudo_files[UINT8_MAX]; /* of guest/pseudo, by their place among the embedded files */
 };
 
-/* Adds the function of the pseudo-call @name. */
+/* Adds the pseudo-call @name, with each header that it includes and that header's C file. */
 void snippets_use_pseudo_call(struct snippets *snippets, const char *name);
+
+/* Whether that has brought in the file of guest/pseudo with this name. */
+bool snippets_has_file(const struct snippets *snippets, const char *name);
 
 /* Appends all of their #include lines, then @defines, then their code. */
 void snippets_write(const struct snippets *snippets, const char *defines, GString *out);

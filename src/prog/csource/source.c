@@ -90,6 +90,31 @@ static struct plan plan_step(struct writer *writer, const struct script *script,
 	return plan;
 }
 
+static void write_helper_call(struct writer *writer, const char *indent, enum snippet snippet,
+			      const char *function)
+{
+	writer_use(writer, snippet);
+	g_string_append_printf(writer->out, "%s%s();\n", indent, function);
+}
+
+static void write_closing(struct writer *writer, const char *indent)
+{
+	if (writer->snippets.used[SNIPPET_TAP])
+		write_helper_call(writer, indent, SNIPPET_TAP, "tap_close_others");
+	else
+		write_helper_call(writer, indent, SNIPPET_DESCRIPTORS, "close_descriptors");
+}
+
+/* In the program's own process, which holds the list of what is to be done. */
+static void write_pseudo_end(struct writer *writer)
+{
+	g_string_append_c(writer->out, '\n');
+	write_closing(writer, "\t");
+	source_write_timeout(writer, WIRE_MAX_TIMEOUT_MS, true);
+	g_string_append(writer->out, "\tpseudo_end();\n");
+	source_write_timeout(writer, WIRE_MAX_TIMEOUT_MS, false);
+}
+
 static void write_program(struct writer *writer, const struct plan *plan)
 {
 	g_string_append_printf(writer->out, "\nstatic void %s(void)\n{\n", plan->name);
@@ -99,6 +124,8 @@ static void write_program(struct writer *writer, const struct plan *plan)
 		g_string_append(writer->out, "\tif (isolate_mounts())\n\t\treturn;\n");
 	writer->worker = plan->step->worker;
 	source_write_calls(writer, plan->step->prog);
+	if (snippets_has_file(&writer->snippets, "at_end.c"))
+		write_pseudo_end(writer);
 	g_string_append(writer->out, "}\n");
 	if (plan->in_child && writer->spec->blocks)
 		g_string_append_printf(
@@ -114,13 +141,6 @@ static void write_mapping(GString *out, const char *indent, unsigned offset, con
 			       "%s\tMAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | %s, -1, 0)",
 			       WIRE_DATA_ADDRESS + offset, WIRE_DATA_SIZE - offset, indent,
 			       placement);
-}
-
-static void write_helper_call(struct writer *writer, const char *indent, enum snippet snippet,
-			      const char *function)
-{
-	writer_use(writer, snippet);
-	g_string_append_printf(writer->out, "%s%s();\n", indent, function);
 }
 
 static void write_sleep(struct writer *writer, const char *indent, unsigned ms)
@@ -168,10 +188,9 @@ static void write_step(struct writer *writer, const char *indent, const struct p
 	}
 	if (keeps_process && plan->leaves & WIRE_LEAVES_SIGNALS)
 		write_helper_call(writer, indent, SNIPPET_RESET_SIGNALS, "reset_signals");
-	if (writer->snippets.used[SNIPPET_TAP])
-		g_string_append_printf(writer->out, "%stap_close_others();\n", indent);
-	else if (keeps_process || (!plan->in_child && plan->leaves & WIRE_LEAVES_FILES))
-		write_helper_call(writer, indent, SNIPPET_DESCRIPTORS, "close_descriptors");
+	if (writer->snippets.used[SNIPPET_TAP] || keeps_process ||
+	    (!plan->in_child && plan->leaves & WIRE_LEAVES_FILES))
+		write_closing(writer, indent);
 	if (plan->leaves & WIRE_LEAVES_TAP)
 		g_string_append_printf(writer->out, "%stap_reset(%u);\n", indent,
 				       plan->step->worker);
@@ -319,10 +338,10 @@ void source_write(const struct script *script, const struct source_spec *spec, G
 				       "#define PATIENCE_US %u /* with a blocked call */\n",
 				       MAX(script->timing.patience_ms, LEAST_PATIENCE_MS) * 1000);
 	}
-	for (size_t i = 0; i < script->steps->len; i++) {
+	for (size_t i = 0; i < script->steps->len; i++)
 		plans[i] = plan_step(&writer, script, i);
+	for (size_t i = 0; i < script->steps->len; i++)
 		write_program(&writer, &plans[i]);
-	}
 	write_main(&writer, script, plans);
 
 	write_head(&writer, script, out);

@@ -55,6 +55,9 @@ void source_write_fetches(struct writer *writer, const struct call *call, GStrin
 
 /* calls.c */
 
+/* Goes before and after a statement that may block for @ms. */
+void source_write_timeout(struct writer *writer, unsigned ms, bool begins);
+
 /* The statements of the program's function, up to its cleanup calls. */
 void source_write_calls(struct writer *writer, const struct prog *prog);
 

@@ -18,6 +18,7 @@ struct encoder {
 	unsigned worker;
 	const uint16_t *slots; /* by result id */
 	uint32_t leaves;
+	unsigned timeout_ms;
 	bool has_patches, has_fetches; /* of the call at hand */
 };
 
@@ -124,6 +125,8 @@ static struct wire_call *add_call_op(struct encoder *encoder, const struct sysca
 		    (syscall->pseudo ? WIRE_CALL_PSEUDO : 0) |
 		    (syscall->forks ? WIRE_CALL_FORKS : 0);
 	op->child_ms = syscall->child_ms;
+	op->timeout_ms = syscall->timeout_ms;
+	encoder->timeout_ms = MAX(encoder->timeout_ms, syscall->timeout_ms);
 	op->arg_count = syscall->arg_count;
 	return op;
 }
@@ -214,6 +217,8 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 			add_cleanup(&encoder, results[id].resource, slots[id]);
 	}
 
-	struct wire_program header = { .leaves = encoder.leaves, .call_count = prog->length };
+	struct wire_program header = { .leaves = encoder.leaves,
+				       .call_count = prog->length,
+				       .timeout_ms = encoder.timeout_ms };
 	memcpy(out->data, &header, sizeof(header));
 }

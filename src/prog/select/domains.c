@@ -47,8 +47,9 @@ static uint64_t find_family(const char *name, GError **err)
 
 uint64_t domains_of(const struct syscall *syscall)
 {
-	if (!syscall->arg_count || !(g_str_equal(syscall->call_name, "socket") ||
-				     g_str_equal(syscall->call_name, "socketpair")))
+	static const char *const makers[] = { "socket", "socketpair", "syz_init_net_socket", NULL };
+
+	if (!syscall->arg_count || !g_strv_contains(makers, syscall->call_name))
 		return 0;
 
 	const struct type *type = syscall->args->type;

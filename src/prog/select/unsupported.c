@@ -75,6 +75,16 @@ static bool names_one_protocol(const struct syscall *syscall)
 	return has_constant(syscall, 0) && has_constant(syscall, 2);
 }
 
+bool call_finds_generic_family(const struct syscall *syscall)
+{
+	const struct type *name = syscall->arg_count && syscall->args->type->kind == TYPE_PTR
+					  ? syscall->args->type->ptr.to
+					  : NULL;
+
+	return g_str_equal(syscall->call_name, "syz_genetlink_get_family_id") && name &&
+	       name->kind == TYPE_BUFFER && name->buffer.count == 1;
+}
+
 /* As for the tap device, which the worker holds open if the kernel has one. */
 static bool names_held_descriptor(const struct syscall *syscall)
 {
@@ -88,7 +98,7 @@ static const struct unsupported_error {
 	{ ENOENT, names_devices },          { ENODEV, names_devices },
 	{ ENXIO, names_devices },           { EAFNOSUPPORT, names_one_family },
 	{ EPFNOSUPPORT, names_one_family }, { EPROTONOSUPPORT, names_one_protocol },
-	{ EBADF, names_held_descriptor },
+	{ EBADF, names_held_descriptor },   { ENOENT, call_finds_generic_family },
 };
 
 bool call_is_unsupported(const struct syscall *syscall, int error)
@@ -102,7 +112,7 @@ bool call_is_unsupported(const struct syscall *syscall, int error)
 bool call_may_be_unsupported(const struct syscall *syscall)
 {
 	return names_devices(syscall) || names_one_family(syscall) ||
-	       names_held_descriptor(syscall);
+	       names_held_descriptor(syscall) || call_finds_generic_family(syscall);
 }
 
 GPtrArray *call_detection_progs(const struct syscall *syscall)

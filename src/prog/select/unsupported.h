@@ -8,6 +8,9 @@
  */
 bool call_is_unsupported(const struct syscall *syscall, int error);
 
+/* Whether it asks for the number of one family of generic netlink. It needs no socket for that. */
+bool call_finds_generic_family(const struct syscall *syscall);
+
 /* Whether there is any error for which that is true. */
 bool call_may_be_unsupported(const struct syscall *syscall);
 

@@ -43,6 +43,20 @@ def test_open_dev(is_root, *options):
         "0", "3", BAD]
 
 
+def test_netlink_helpers_and_timeout():
+    write("d.txt", "nanosleep$patient(t ptr[in, array[int64, 2]], left const[0]) (timeout[4000])\n"
+          "nanosleep$hasty(t ptr[in, array[int64, 2]], left const[0]) (timeout[50])\n"
+          "unshare$network(flags const[0x40000000]) (leaves[process])\n"
+          "ioctl$has_ipv4(fd fd, cmd const[0x8915], name ptr[in, string[\"lo\", 40]])\n")
+    assert results("syz_genetlink_get_family_id('nlctrl', -1)\n"
+                   "syz_genetlink_get_family_id('none', -1)\n"
+                   "syz_genetlink_get_family_id(0, -1)\n"
+                   "nanosleep$patient(&AUTO=[2, 300000000])\nnanosleep$hasty(&AUTO=[2, 0])\n"
+                   "unshare$network()\na = syz_init_net_socket(2, 2, 0)\nioctl$has_ipv4(a)\n"
+                   "b = socket$udp4()\nioctl$has_ipv4(b)\n", "--catalog", "d.txt") == [
+        "16", MISSING, BAD, "0", "EINTR", "0", "4", "0", "3", "EADDRNOTAVAIL"]
+
+
 @long
 def test_only_calls_with_no_device_are_left_out():
     def opens(name, path):

@@ -2,8 +2,8 @@
 import re
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, ROOT, default_kernel, faulty, functions, fuzz, long, main,
-                     trapline, write)
+from harness import (OPEN_FAULTY, check_workloads, default_kernel, faulty, functions, fuzz, long,
+                     main, run_programs, write)
 
 READ_ADDRESSES = ("a = open$net_table(&AUTO='/proc/net/if_inet6')\n"
                   "read$proc(a, &AUTO=\"\"/2048, AUTO)\n")
@@ -15,9 +15,7 @@ PIPE = "pipe2(&AUTO={<r=>-1, <w=>-1}, 0)\n"
 
 
 def run(programs, *options):
-    text = "".join(f"# program\n{program}" for program in programs)
-    done = trapline("run", write("test.prog", text), default_kernel(), *options)
-    return [re.findall(r"  # (?:= )?(?:-1 )?(\w+)", part) for part in done.stdout.split("\n\n")]
+    return run_programs(programs, default_kernel(), *options)
 
 
 def test_changes_to_the_network_and_to_mounts_end_with_their_program():
@@ -58,13 +56,9 @@ def test_recipes_work():
 
 
 def test_workloads_succeed():
-    paths = sorted(ROOT.glob("workloads/*/*.prog"))
-    results = run([path.read_text() for path in paths])
-    failures = [(path.stem, call[:30], result)
-                for path, outcomes in zip(paths, results, strict=True)
-                for call, result in zip(path.read_text().splitlines()[1:], outcomes, strict=True)
-                if not result[0].isdigit() and not call.endswith("# may fail")]
-    assert not failures, failures
+    """Those of the other folders need the generic kernel, and have their tests in subsystems/."""
+    check_workloads(default_kernel(), "core/*", "drivers/*", "files/*", "net/*", "netlink/*",
+                    "process/*")
 
 
 @long

@@ -140,19 +140,25 @@ def default_kernel():
         return Path(trapline("kernel", "fetch").stdout.strip())
 
 
-def release():
-    return default_kernel().name.removeprefix("vmlinuz-")
+@functools.cache
+def generic_kernel():
+    with one_at_a_time():
+        return Path(trapline("kernel", "fetch", "--generic").stdout.strip())
+
+
+def release(kernel=None):
+    return (kernel or default_kernel()).name.removeprefix("vmlinuz-")
 
 
 @functools.cache
-def built_modules(sources, name):
-    folder = BUILT / f"{name}-{release()}"
+def built_modules(sources, name, kernel=None):
+    folder = BUILT / f"{name}-{release(kernel)}"
     newest = max(path.stat().st_mtime for path in sources.iterdir())
     with one_at_a_time():
         if min((path.stat().st_mtime for path in folder.glob("*.ko")), default=0) < newest:
             shutil.rmtree(folder, ignore_errors=True)
-            subprocess.run([ROOT / "tools/build-module", release(), sources, folder], check=True,
-                           stdout=sys.stderr)
+            subprocess.run([ROOT / "tools/build-module", release(kernel), sources, folder],
+                           check=True, stdout=sys.stderr)
     return folder
 
 
@@ -172,6 +178,31 @@ def practice():
     shutil.copytree(built_modules(PRACTICE, "practice"), "driver", dirs_exist_ok=True)
     return ["--module", Path("driver/practice.ko").resolve(),
             "--catalog", Path(shutil.copy(PRACTICE / "practice.txt", "driver")).resolve()]
+
+
+def planted(function):
+    """The generic kernel, and the options that plant a fault in one of its functions."""
+    folder = built_modules(ROOT / "tests/modules/planted", "planted", generic_kernel())
+    return [generic_kernel(), "--module", folder / "planted.ko",
+            "--append", f"planted.function={function}"]
+
+
+def run_programs(texts, *options):
+    """For each program, the first word of each call's result: a number, or an error's name."""
+    text = "".join(f"# program\n{program}" for program in texts)
+    done = trapline("run", write("test.prog", text), *options)
+    return [re.findall(r"  # (?:= )?(?:-1 )?(\w+)", part) for part in done.stdout.split("\n\n")]
+
+
+def check_workloads(kernel, *patterns):
+    """Each call of these files of workloads/ must succeed, unless its line says `# may fail`."""
+    paths = sorted(path for pattern in patterns for path in ROOT.glob(f"workloads/{pattern}.prog"))
+    results = run_programs([path.read_text() for path in paths], kernel)
+    failures = [(path.stem, call[:40], result)
+                for path, outcomes in zip(paths, results, strict=True)
+                for call, result in zip(path.read_text().splitlines()[1:], outcomes, strict=True)
+                if not result[0].isdigit() and not call.endswith("# may fail")]
+    assert paths and not failures, failures
 
 
 def main(namespace):

@@ -5,7 +5,7 @@
 #endif
 
 static struct async_call {
-	long number, args[6];
+	long number, args[9];
 	long (*pseudo)(const long *args); /* in place of @number */
 	pthread_t thread;
 	volatile int started;

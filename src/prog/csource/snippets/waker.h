@@ -3,6 +3,7 @@
 
 static long calling_thread;
 static clockid_t calling_clock;
+static volatile int timeout_ms; /* for which the call at hand may block */
 
 static void on_interrupt(int number, siginfo_t *info, void *context)
 {
@@ -27,6 +28,8 @@ static void *run_waker(void *data)
 		clock_gettime(calling_clock, &now);
 		tries = now.tv_sec == before.tv_sec && now.tv_nsec == before.tv_nsec ? tries + 1
 										     : 0;
+		if ((long)tries * PATIENCE_US < timeout_ms * 1000L)
+			continue;
 		if (tries)
 			syscall(SYS_tkill, calling_thread, INTERRUPT);
 		if (tries > 1) /* it may want a lock that an async call holds */
