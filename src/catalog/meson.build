@@ -4,7 +4,7 @@ builtin_catalog = custom_target('builtin-catalog', output: 'embedded.c', depfile
 
 catalog = declare_dependency(dependencies: [arch, base],
   link_with: static_library('catalog', builtin_catalog,
-    'catalog.c', 'passes.c', 'calls/call.c', 'calls/effects.c',
+    'catalog.c', 'passes.c', 'calls/call.c', 'calls/effects.c', 'calls/netlink.c',
     'check/nesting.c', 'check/reference.c',
     'core/arena.c', 'core/compiler.c', 'core/position.c', 'core/symbol.c',
     'parse/cexpr.c', 'parse/constant.c', 'parse/constfile.c', 'parse/cvalue.c', 'parse/decl.c',

@@ -54,8 +54,10 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Summary) summary =
 		store && store_commit(store, err) ? store_summary(store, err) : NULL;
 	g_autoptr(GString) out = g_string_new(NULL);
-	if (summary)
+	if (summary) {
+		store_summarise_calls(store, summary);
 		(json ? report_json : report_text)(summary, out);
+	}
 	fputs(out->str, stdout);
 	return EXIT_CLEAN;
 }

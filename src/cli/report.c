@@ -99,6 +99,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(GString) text = g_string_new(NULL);
 	if (!summary || !open_kernel(store, kernel, vmlinux, formats[format].needs_lines, err))
 		return EXIT_USAGE;
+	store_summarise_calls(store, summary);
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 	struct report_job job = { store, summary, kernel, sources, .warnings = warnings };
 	if (!formats[format].write(&job, text, err) || !store_check(store, err))

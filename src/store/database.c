@@ -8,7 +8,7 @@
 
 #define LONGEST_TEXT 4096
 #define APPLICATION_ID 0x74726170
-#define FORMAT_VERSION 4
+#define FORMAT_VERSION 5
 #define BUSY_TIMEOUT_MS 1000
 
 /* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
@@ -65,6 +65,12 @@ static const char format_1[] =
 	"CREATE TABLE " schema ".conditions (name TEXT NOT NULL UNIQUE, value TEXT, digest TEXT);" \
 	"CREATE TABLE " schema ".pending (text TEXT NOT NULL UNIQUE);"
 
+/* And format 5. `acks` is to netlink requests what `outcomes` is to calls: see struct store_ack. */
+#define ADDED_IN_5(schema)                                                                         \
+	"CREATE TABLE " schema ".acks (call TEXT NOT NULL, error INTEGER NOT NULL,"                \
+	"  reason TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (call, error, reason))"       \
+	"  WITHOUT ROWID;"
+
 /* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
 static const struct migration {
 	const char *to_write, *to_read;
@@ -73,6 +79,7 @@ static const struct migration {
 	{ ADDED_IN_2("main"), ADDED_IN_2("temp") },
 	{ ADDED_IN_3("main"), ADDED_IN_3("temp") },
 	{ ADDED_IN_4("main"), ADDED_IN_4("temp") },
+	{ ADDED_IN_5("main"), ADDED_IN_5("temp") },
 };
 
 struct database {

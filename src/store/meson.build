@@ -1,6 +1,6 @@
 store_needs = [base, jansson, sqlite]
 store = declare_dependency(dependencies: store_needs,
   link_with: static_library('store',
-    'conditions.c', 'database.c', 'sync/exchange.c', 'files.c', 'focus_tally.c', 'sync/merging.c',
-    'reading.c', 'recovery.c', 'reproducer.c', 'store.c',
+    'calls.c', 'conditions.c', 'database.c', 'sync/exchange.c', 'files.c', 'focus_tally.c',
+    'sync/merging.c', 'reading.c', 'recovery.c', 'reproducer.c', 'store.c',
     dependencies: store_needs))

@@ -171,26 +171,6 @@ bool store_measured_by_kcov(struct store *store)
 	return database_number(store->db, "SELECT count(*) FROM measure WHERE coverage = 'kcov'");
 }
 
-void store_each_call(struct store *store, void (*visit)(const struct store_call *, void *),
-		     void *data)
-{
-	/* With max(), SQLite takes the bare column from that row. */
-	sqlite3_stmt *row =
-		database_query(store->db,
-			       "SELECT call, total(count), total(count * (error = 0)), error, "
-			       "max(count * (error != 0)) FROM outcomes GROUP BY call",
-			       "");
-
-	while (database_row(store->db, row)) {
-		g_autofree char *name = database_printable(row, 0);
-
-		visit(&(struct store_call){ name, sqlite3_column_int64(row, 1),
-					    sqlite3_column_int64(row, 2),
-					    sqlite3_column_int(row, 3) },
-		      data);
-	}
-}
-
 GArray *store_moments(struct store *store)
 {
 	GArray *moments = g_array_new(false, false, sizeof(struct store_moment));
@@ -352,6 +332,7 @@ void summary_free(struct summary *summary)
 	g_clear_pointer(&summary->focus.functions, g_array_unref);
 	g_clear_pointer(&summary->focus.names, g_ptr_array_unref);
 	g_clear_pointer(&summary->watches, g_array_unref);
+	g_clear_pointer(&summary->calls.failures, g_array_unref);
 	g_clear_pointer(&summary->strategies, g_array_unref);
 	g_free(summary);
 }

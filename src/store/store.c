@@ -259,14 +259,6 @@ void store_add_state(struct store *store, const struct store_state *state)
 		    (int64_t)state->kind, state->text, state->from, state->to, state->program);
 }
 
-void store_count_outcome(struct store *store, const char *call, int error, uint64_t count)
-{
-	database_do(store->db,
-		    "INSERT INTO outcomes VALUES (?, ?, ?) "
-		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
-		    "sii", call, (int64_t)error, count);
-}
-
 static char *relative_folder(const char *title)
 {
 	g_autofree char *slug = g_strcanon(g_ascii_strdown(title, strnlen(title, LONGEST_SLUG)),

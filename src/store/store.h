@@ -121,6 +121,18 @@ void store_add_state(struct store *store, const struct store_state *state);
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
 
+#define STORE_NO_VERDICT (-1) /* the kernel skipped the message, or its answer could not be seen   \
+			       */
+
+/* How often the netlink requests of a call ended in one way. */
+struct store_ack {
+	const char *call;
+	int error;          /* an errno, 0 if the kernel accepted them, or STORE_NO_VERDICT */
+	const char *reason; /* the kernel's own words, or "" */
+	uint64_t count;
+};
+void store_count_ack(struct store *store, const struct store_ack *ack); /* adds to the count */
+
 /* The absolute path that a crash's folder has; the caller frees it. */
 char *store_crash_folder(const struct store *store, const char *title);
 
@@ -170,11 +182,13 @@ void store_each_state(struct store *store, void (*visit)(const struct store_stat
 /* Whether the blocks are KCOV's return addresses, and not the emulator's first instructions. */
 bool store_measured_by_kcov(struct store *store);
 
-/* Over all runs. */
+/* Over all runs. A netlink request has succeeded only if the kernel accepted it. */
 struct store_call {
 	const char *name;
 	uint64_t ran, succeeded;
-	int error; /* the commonest errno, or 0 */
+	int error;          /* of its most telling failure, as in struct store_ack */
+	const char *reason; /* likewise */
+	bool is_netlink;
 };
 void store_each_call(struct store *store, void (*visit)(const struct store_call *, void *),
 		     void *data);
@@ -198,5 +212,8 @@ char *store_crash_file(struct store *store, const struct crash_count *crash, con
 /* Each fails if anything has failed so far. */
 bool store_check(const struct store *store, GError **err);
 struct summary *store_summary(struct store *store, GError **err);
+
+/* Fills in @summary->calls, which takes too long to do each second. */
+void store_summarise_calls(struct store *store, struct summary *summary);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)

@@ -55,11 +55,27 @@ struct strategy_count {
 	double time_share;
 };
 
+/* A call that has run, and has never succeeded. */
+struct call_failure {
+	char *name;
+	uint64_t tries;
+	int error; /* this and @reason are as in struct store_call */
+	char *reason;
+};
+
+/* Of call variants, over all runs. */
+struct call_counts {
+	uint64_t tried, netlink_tried, netlink_accepted;
+	GArray *failures; /* of struct call_failure, most tried first; NULL if none of this is set
+			   */
+};
+
 struct summary {
 	char *kernel, *accel, *coverage; /* of the last run; empty if no guest ever started */
 	struct run_stats run;            /* the last one, but with every run's restarts */
 	uint64_t blocks, edges, states, corpus;
 	GArray *crashes; /* of struct crash_count, oldest first */
+	struct call_counts calls;
 	struct focus_count focus;
 	GArray *watches;        /* of struct watch_count, by number */
 	GArray *strategies;     /* of struct strategy_count; NULL but in the process that fuzzes */

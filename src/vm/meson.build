@@ -10,6 +10,6 @@ vm = declare_dependency(dependencies: vm_needs,
     'options/words.c',
     'qemu/detect.c', 'qemu/instance.c', 'qemu/monitor.c', 'qemu/payload.c', 'qemu/qemu.c',
     'qemu/region.c', 'qemu/snapshot.c', 'qemu/steal.c',
-    'transport/agent.c', 'transport/job.c', 'transport/lanes.c', 'transport/symbols.c',
-    'transport/watches.c',
+    'transport/ack.c', 'transport/agent.c', 'transport/job.c', 'transport/lanes.c',
+    'transport/symbols.c', 'transport/watches.c',
     dependencies: vm_needs))

@@ -50,6 +50,7 @@ enum wire_op_kind {
 	WIRE_OP_CALL,
 	WIRE_OP_FETCH,
 	WIRE_OP_CANARIES,
+	WIRE_OP_WANT_ACK, /* see ack.h */
 };
 
 struct wire_op {

@@ -135,6 +135,7 @@ enum wire_record_kind {
 	WIRE_JOB = 0x6a6f6221,
 	WIRE_RESULT = 0x72657321,
 	WIRE_DONE = 0x646f6e65,
+	WIRE_ACK = 0x61636b21, /* see ack.h */
 };
 
 #define WIRE_EVERY_CALL 0xff

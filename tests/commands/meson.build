@@ -35,6 +35,7 @@ foreach path, suites : {
   'programs/subsystems': ['guest'],
   'programs/tap': ['guest'],
   'programs/watching': ['guest'],
+  'subsystems/netlink': ['guest', 'sanitized'],
   'usage/examples': ['long'],
   'usage/installing': ['long'],
   'usage/recorded_programs': ['guest'],

@@ -199,6 +199,7 @@ static const struct attribute {
 	/* It marks calls that harm a guest which is not restored after each program. */
 	FLAG("snapshot", no_generate),
 	FLAG("no_minimize", no_minimize),
+	FLAG("no_ack", no_ack),
 	{ "returns", read_returns, 1, 1,
 	  .form = "returns[VALUE], returns[MIN:MAX] or returns[ARGUMENT]" },
 	{ .name = "ignore_return", .read = read_ignore_return },

@@ -1,6 +1,7 @@
 #include "catalog/calls/effects.h"
 
 #include "catalog/calls/call.h"
+#include "catalog/calls/netlink.h"
 #include "wire/program.h"
 
 /* A type that a call reaches, and how. */
@@ -109,6 +110,7 @@ static bool scan_call(struct scan *scan, const struct call *call)
 		scan_node(scan, g_array_index(scan->queue, struct node, i), syscall);
 	/* The kernel cannot keep to a size that it is not told. */
 	syscall->loose_sizes |= scan->has_output_of_any_size && !scan->has_length;
+	syscall->netlink_send = netlink_send_of(syscall);
 	syscall->needs = take_resources(c, &scan->needs, &syscall->need_count);
 	syscall->makes = take_resources(c, &scan->makes, &syscall->make_count);
 	return compiler_spend(c, call->composite->position, scan->queue->len);

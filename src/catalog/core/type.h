@@ -188,8 +188,10 @@ struct syscall {
 	unsigned leaves;                            /* enum wire_leaves */
 	bool no_generate; /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
-	bool from_user; /* and not from the built-in descriptions */
-	bool forks;     /* it returns in a child too, which sleeps for @child_ms and ends */
+	bool no_ack;           /* what it sends on a netlink socket is not for the kernel */
+	unsigned netlink_send; /* enum wire_send */
+	bool from_user;        /* and not from the built-in descriptions */
+	bool forks;            /* it returns in a child too, which sleeps for @child_ms and ends */
 	unsigned child_ms;
 	unsigned timeout_ms; /* for which it may block */
 	bool remote_cover;   /* what runs outside the calls of its program is signal too */

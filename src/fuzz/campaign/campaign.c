@@ -341,6 +341,8 @@ struct summary *campaign_save(struct campaign *campaign)
 		scheduler_count_strategies(campaign->runner.scheduler, summary->strategies);
 		summary->restart_seconds = campaign->counters.restart_seconds;
 	}
+	if (summary && run_is_stopping(run))
+		store_summarise_calls(run->store, summary);
 	return summary;
 }
 

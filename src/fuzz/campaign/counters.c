@@ -14,6 +14,14 @@ static void count_outcome(struct counters *counters, const struct syscall *sysca
 	g_hash_table_insert(counters->outcomes, key, GSIZE_TO_POINTER(count + 1));
 }
 
+static void count_ack(struct counters *counters, const struct syscall *syscall,
+		      const struct call_result *result)
+{
+	if (!counters->acks)
+		counters->acks = ack_counts_new();
+	ack_counts_add(counters->acks, syscall, result);
+}
+
 void counters_add(struct counters *counters, const struct job *job, double seconds)
 {
 	struct run_stats *stats = &counters->stats;
@@ -32,6 +40,8 @@ void counters_add(struct counters *counters, const struct job *job, double secon
 		stats->calls++;
 		count_outcome(counters, prog_syscall(job->prog, i),
 			      call_result_error(&job->results[i]));
+		if (prog_syscall(job->prog, i)->netlink_send)
+			count_ack(counters, prog_syscall(job->prog, i), &job->results[i]);
 		if (call_result_error(&job->results[i]))
 			continue;
 		stats->calls_succeeded++;
@@ -57,10 +67,13 @@ void counters_save(struct counters *counters, const struct run *run)
 			run->store,
 			catalog_syscall(run->catalog, GPOINTER_TO_SIZE(key) / ERRNO_SPAN)->name,
 			GPOINTER_TO_SIZE(key) % ERRNO_SPAN, GPOINTER_TO_SIZE(count));
-	counters_clear(counters);
+	g_clear_pointer(&counters->outcomes, g_hash_table_unref);
+	if (counters->acks)
+		ack_counts_save(counters->acks, run->store);
 }
 
 void counters_clear(struct counters *counters)
 {
 	g_clear_pointer(&counters->outcomes, g_hash_table_unref);
+	g_clear_pointer(&counters->acks, ack_counts_free);
 }

@@ -1,5 +1,6 @@
 /* Counts what a run's programs did. */
 #pragma once
+#include "fuzz/campaign/ack_counts.h"
 #include "fuzz/run.h"
 #include "store/store.h"
 #include "vm/transport/job.h"
@@ -12,8 +13,9 @@ struct counters {
 	double ticks, waited_ticks;
 	double restart_seconds; /* from each guest's last job to the first of the next */
 	bool succeeded[COUNTERS_SYSCALL_NUMBERS];
-	GHashTable *outcomes; /* counts that the store lacks, by call and errno; or NULL */
-	double outcomes_due;  /* on the run's clock */
+	GHashTable *outcomes;    /* counts that the store lacks, by call and errno; or NULL */
+	struct ack_counts *acks; /* or NULL */
+	double outcomes_due;     /* on the run's clock */
 };
 
 /* @job may have been cut short. @seconds is the run's clock. */

@@ -1,6 +1,7 @@
 #include "guest/executor/executor.h"
 
 #include "arch/guest.h"
+#include "guest/executor/ack.h"
 #include "guest/executor/thread.h"
 #include "guest/runtime/isolate.h"
 
@@ -83,6 +84,21 @@ static void report(struct executor *executor, const struct caller *caller, const
 		out->pcs[i] = kcov[1 + i];
 	if (call->log_size)
 		guarded_copy((char *)out + log_offset, caller->slot->log, call->log_size);
+	wire_publish(results);
+}
+
+static void report_ack(struct executor *executor, const struct ack_probe *probe,
+		       const struct call *call)
+{
+	struct wire_end *results = &executor->ends->results;
+	struct wire_ack ack;
+
+	if (!ack_end(probe, call, &ack))
+		return;
+	struct wire_ack_record *out = executor_reserve(results, WIRE_ACK, sizeof(*out));
+	out->job = call->note.job;
+	out->call = call->note.call;
+	out->ack = ack;
 	wire_publish(results);
 }
 
@@ -201,8 +217,10 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	const struct wire_job *job = executor->job;
 	bool ours = op->flags & WIRE_CALL_CLEANUP;
 	const struct wire_canaries *canaries = executor->canaries;
+	const struct wire_want_ack *want_ack = executor->want_ack;
 
 	executor->canaries = NULL;
+	executor->want_ack = NULL;
 	if (op->flags & WIRE_CALL_UNPRIVILEGED && !executor->unprivileged)
 		go_unprivileged(executor);
 
@@ -234,6 +252,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	    helpers_begin(executor->helpers, &call))
 		return;
 
+	struct ack_probe probe = ack_begin(want_ack, &call);
 	waker_enter(&executor->waker, MAX(op->timeout_ms * 1000u, ours ? 0 : job->patience_us));
 	caller_call(&executor->caller, &call);
 	bool interrupted = waker_leave(&executor->waker);
@@ -245,6 +264,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 		fill(executor, op->slot, call.value);
 	if (!ours)
 		report(executor, &executor->caller, &call, interrupted);
+	report_ack(executor, &probe, &call);
 }
 
 unsigned executor_run(struct executor *executor, const struct wire_job *job)
@@ -275,6 +295,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 			run_fetch(executor, (const void *)op);
 		else if (op->kind == WIRE_OP_CANARIES)
 			set_canaries(executor, (const void *)op);
+		else if (op->kind == WIRE_OP_WANT_ACK)
+			executor->want_ack = (const void *)op;
 	}
 	finish_helpers(executor);
 	return executor->leaves;

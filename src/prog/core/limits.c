@@ -3,6 +3,7 @@
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "wire/ack.h"
 
 G_STATIC_ASSERT(WIRE_MAX_PROGRAM_SIZE == 256 << 10 && WIRE_MAX_SLOTS == 256); /* in messages */
 
@@ -14,7 +15,8 @@ struct measure {
 
 static size_t call_size(const struct syscall *syscall)
 {
-	return sizeof(struct wire_call) + syscall->arg_count * sizeof(struct wire_value);
+	return sizeof(struct wire_call) + syscall->arg_count * sizeof(struct wire_value) +
+	       (syscall->netlink_send ? round_up(sizeof(struct wire_want_ack), 8) : 0);
 }
 
 static bool measure_arg(const struct place *place, void *data)

@@ -4,6 +4,8 @@
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
 #include "prog/encode/render.h"
+#include "prog/encode/replies.h"
+#include "wire/ack.h"
 
 #include <string.h>
 
@@ -115,6 +117,14 @@ static void add_canaries(struct encoder *encoder, const struct expectation *expe
 	memcpy(op->offsets, expectation->canaries, size);
 }
 
+static void add_want_ack(struct encoder *encoder, const struct prog *prog, size_t index)
+{
+	struct wire_want_ack *op = add_op(encoder, WIRE_OP_WANT_ACK, sizeof(*op));
+
+	op->send = prog_syscall(prog, index)->netlink_send;
+	op->may_consume = replies_are_unread(prog, index);
+}
+
 static struct wire_call *add_call_op(struct encoder *encoder, const struct syscall *syscall)
 {
 	struct wire_call *op = add_op(encoder, WIRE_OP_CALL,
@@ -160,6 +170,8 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 		walk_call(call, add_patch, encoder);
 	if (expectation->canary_count)
 		add_canaries(encoder, expectation);
+	if (call->syscall->netlink_send)
+		add_want_ack(encoder, prog, index);
 
 	struct wire_call *op = add_call_op(encoder, call->syscall);
 	if (encode_withholds(prog, index))

@@ -76,6 +76,8 @@ static GBytes *build(struct dashboard *dashboard, const struct route *route, GEr
 	g_autoptr(GString) body = g_string_new(NULL);
 	struct report_job job = { store, summary, .stop = &dashboard->stop };
 
+	if (summary)
+		store_summarise_calls(store, summary);
 	if (!summary || !route->write(&job, body, err) || !store_check(store, err))
 		return NULL;
 	return g_string_free_to_bytes(g_steal_pointer(&body));

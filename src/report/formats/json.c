@@ -71,6 +71,22 @@ static json_t *strategies_as_json(const GArray *strategies)
 	return list;
 }
 
+static json_t *failures_as_json(const GArray *failures)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; failures && i < failures->len; i++) {
+		const struct call_failure *call = &g_array_index(failures, struct call_failure, i);
+		struct error_name error = figure_error(call->error);
+
+		json_array_append_new(list, json_pack("{ss sI ss? ss?}", "call", call->name,
+						      "tries", (json_int_t)call->tries, "error",
+						      call->error > 0 ? error.text : NULL, "reason",
+						      *call->reason ? call->reason : NULL));
+	}
+	return list;
+}
+
 void report_json(const struct summary *summary, GString *out)
 {
 	const struct run_stats *run = &summary->run;
@@ -87,6 +103,9 @@ void report_json(const struct summary *summary, GString *out)
 		{ "calls", json_integer(run->calls) },
 		{ "calls_succeeded", json_integer(run->calls_succeeded) },
 		{ "syscalls_succeeded", json_integer(run->syscalls_succeeded) },
+		{ "variants", json_integer(summary->calls.tried) },
+		{ "netlink_variants", json_integer(summary->calls.netlink_tried) },
+		{ "netlink_variants_acknowledged", json_integer(summary->calls.netlink_accepted) },
 		{ "waiting", json_real(run->waiting) },
 		{ "blocks", json_integer(summary->blocks) },
 		{ "edges", json_integer(summary->edges) },
@@ -96,6 +115,7 @@ void report_json(const struct summary *summary, GString *out)
 		{ "crashes", crashes_as_json(summary->crashes) },
 		{ "focus", focus_as_json(&summary->focus) },
 		{ "watches", watches_as_json(summary->watches) },
+		{ "never_succeeded", failures_as_json(summary->calls.failures) },
 	};
 	json_auto_t *object = json_object();
 

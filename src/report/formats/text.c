@@ -5,6 +5,7 @@
 #include "report/text/steering.h"
 
 #define UNREACHED_LISTED 30
+#define FAILURES_LISTED 30
 
 static void list_unreached(const struct focus_count *focus, GString *out)
 {
@@ -45,7 +46,39 @@ static void list_strategies(const GArray *strategies, GString *out)
 	}
 }
 
-void report_text(const struct summary *summary, GString *out)
+static void count_variants(const struct call_counts *calls, GString *out)
+{
+	if (calls->tried)
+		g_string_append_printf(out, "variants  %s tried, of which %s never succeeded\n",
+				       figure_count(calls->tried).text,
+				       figure_count(calls->failures->len).text);
+	if (calls->netlink_tried)
+		g_string_append_printf(
+			out, "netlink   %s of %s variants (%.0f%%) acknowledged without error\n",
+			figure_count(calls->netlink_accepted).text,
+			figure_count(calls->netlink_tried).text, figure_netlink_share(calls));
+}
+
+static void list_failures(const GArray *failures, GString *out)
+{
+	if (!failures || !failures->len)
+		return;
+	g_string_append(out, "\nNever succeeded:\n");
+	for (size_t i = 0; i < MIN(failures->len, FAILURES_LISTED); i++) {
+		const struct call_failure *call = &g_array_index(failures, struct call_failure, i);
+
+		g_string_append_printf(
+			out, "  %s (%s %s): %s%s%s\n", call->name, figure_count(call->tries).text,
+			call->tries == 1 ? "try" : "tries", figure_error(call->error).text,
+			*call->reason ? ": " : "", call->reason);
+	}
+	if (failures->len > FAILURES_LISTED)
+		g_string_append_printf(
+			out, "  and %u more; `trapline report --format json` or `html` has all\n",
+			failures->len - FAILURES_LISTED);
+}
+
+static void write_summary(const struct summary *summary, bool lists_failures, GString *out)
 {
 	const struct run_stats *run = &summary->run;
 
@@ -61,6 +94,7 @@ void report_text(const struct summary *summary, GString *out)
 			       figure_success(run), figure_count(run->syscalls_succeeded).text,
 			       figure_count(summary->blocks).text,
 			       figure_count(summary->edges).text);
+	count_variants(&summary->calls, out);
 	if (summary->focus.functions->len) {
 		g_autofree char *covered = describe_focus(&summary->focus);
 
@@ -75,6 +109,8 @@ void report_text(const struct summary *summary, GString *out)
 			       figure_count(summary->corpus).text,
 			       figure_count(run->guest_restarts).text, summary->crashes->len);
 	list_strategies(summary->strategies, out);
+	if (lists_failures)
+		list_failures(summary->calls.failures, out);
 	/* Crashes come last, where a terminal still shows them. */
 	list_unreached(&summary->focus, out);
 	list_watches(summary->watches, out);
@@ -90,8 +126,13 @@ void report_text(const struct summary *summary, GString *out)
 	}
 }
 
+void report_text(const struct summary *summary, GString *out)
+{
+	write_summary(summary, false, out);
+}
+
 bool report_write_text(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	report_text(job->summary, out);
+	write_summary(job->summary, true, out);
 	return true;
 }

@@ -67,6 +67,10 @@ static void write_figures(const struct summary *summary, GString *out)
 		     g_strdup_printf("%s a second", figure_count(figure_rate(run)).text));
 	write_figure(out, "calls", run->calls,
 		     g_strdup_printf("%.0f%% succeeded", figure_success(run)));
+	if (summary->calls.netlink_tried)
+		write_figure(out, "netlink", summary->calls.netlink_tried,
+			     g_strdup_printf("variants, %.0f%% acknowledged",
+					     figure_netlink_share(&summary->calls)));
 	write_figure(out, "restarts", run->guest_restarts, g_strdup("of guests"));
 	markup_append(out, "</div></section>\n");
 }

@@ -2,6 +2,7 @@
 
 #include "base/text/printable.h"
 #include "report/coverage/source.h"
+#include "report/text/figures.h"
 #include "report/text/steering.h"
 
 #include <string.h>
@@ -12,12 +13,9 @@
 
 static void add_call(const struct store_call *call, void *rows)
 {
-	g_autofree char *number = g_strdup_printf("errno %d", call->error);
-
-	json_array_append_new(rows,
-			      json_pack("[sIIs]", call->name, (json_int_t)call->ran,
-					(json_int_t)call->succeeded,
-					call->error ? strerrorname_np(call->error) ?: number : ""));
+	json_array_append_new(rows, json_pack("[sIIss]", call->name, (json_int_t)call->ran,
+					      (json_int_t)call->succeeded,
+					      figure_error(call->error).text, call->reason));
 }
 
 json_t *tables_calls(struct store *store)

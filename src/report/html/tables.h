@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-/* Rows of [name, ran, succeeded, the commonest error]. */
+/* Rows of [name, ran, succeeded, error, reason], as in struct store_call. */
 json_t *tables_calls(struct store *store);
 
 /*

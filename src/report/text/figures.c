@@ -1,5 +1,7 @@
 #include "report/text/figures.h"
 
+#include "store/store.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -48,6 +50,18 @@ double figure_rate(const struct run_stats *run)
 	double seconds = run->seconds - run->seconds_to_first_program;
 
 	return seconds > 1e-6 ? run->programs / seconds : 0;
+}
+
+struct error_name figure_error(int error)
+{
+	if (error == STORE_NO_VERDICT)
+		return (struct error_name){ "no verdict" };
+	return error ? error_name(error) : (struct error_name){ "" };
+}
+
+double figure_netlink_share(const struct call_counts *calls)
+{
+	return calls->netlink_tried ? 100.0 * calls->netlink_accepted / calls->netlink_tried : 0;
 }
 
 double figure_success(const struct run_stats *run)

@@ -1,5 +1,6 @@
 /* Numbers as people read them. */
 #pragma once
+#include "base/text/errors.h"
 #include "store/summary.h"
 
 /* Returned by value, so that many can stand in one printf. */
@@ -15,6 +16,12 @@ const char *figure_state(enum crash_state state);
 
 /* Programs a second, since the first one. */
 double figure_rate(const struct run_stats *run);
+
+/* "EINVAL", "no verdict" for STORE_NO_VERDICT, or "" for 0. */
+struct error_name figure_error(int error);
+
+/* The percentage of the netlink variants that ran which the kernel ever accepted. */
+double figure_netlink_share(const struct call_counts *calls);
 
 /* The percentage of calls that succeeded. */
 double figure_success(const struct run_stats *run);

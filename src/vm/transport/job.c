@@ -2,6 +2,7 @@
 
 #include "prog/core/tree.h"
 #include "prog/text/text.h"
+#include "vm/transport/ack.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -75,6 +76,11 @@ static void print_result(const struct job *job, size_t index, GString *out)
 					       : g_strerror(error));
 	else
 		g_string_append_printf(out, "= -1 errno %d", error);
+	if (result->has_ack) {
+		g_autofree char *verdict = ack_describe(&result->ack);
+
+		g_string_append_printf(out, ", netlink: %s", verdict);
+	}
 	if (job->trace != WIRE_TRACE_NONE && result->returned)
 		g_string_append_printf(out, ", %u edges", result->edge_count);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "prog/core/prog.h"
 #include "watch/watch.h"
+#include "wire/ack.h"
 #include "wire/edges.h"
 
 struct call_result {
@@ -12,6 +13,8 @@ struct call_result {
 	uint64_t canary_seen;  /* in place of that one */
 	uint32_t ticks;
 	uint32_t first_edge, edge_count; /* in the job's edges */
+	bool has_ack;                    /* the kernel's verdict on a netlink request is known */
+	struct wire_ack ack;
 };
 
 /* What a watch read, once. */

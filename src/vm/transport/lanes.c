@@ -2,6 +2,7 @@
 
 #include "arch/arch.h"
 #include "prog/encode/encode.h"
+#include "vm/transport/ack.h"
 
 #include <string.h>
 
@@ -216,6 +217,20 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	return true;
 }
 
+static bool take_ack(struct job *job, const void *record, size_t size)
+{
+	struct wire_ack_record in;
+
+	if (!job || size < sizeof(in))
+		return false;
+	memcpy(&in, record, sizeof(in));
+	if (in.job != job->id || in.call >= prog_length(job->prog) || !ack_sanitise(&in.ack))
+		return false;
+	job->results[in.call].has_ack = true;
+	job->results[in.call].ack = in.ack;
+	return true;
+}
+
 static struct job *pop_job(struct lanes *lanes, struct lane *lane)
 {
 	struct job *job = g_queue_pop_head(&lane->jobs);
@@ -256,6 +271,9 @@ static bool collect_lane(struct lanes *lanes, struct lane *lane, uint64_t writte
 	int got;
 
 	while ((got = wire_next(&lane->ends.results, written, &head, &record)) > 0) {
+		if (head.kind == WIRE_ACK &&
+		    take_ack(g_queue_peek_head(&lane->jobs), record, head.size))
+			continue;
 		if (head.kind == WIRE_RESULT &&
 		    take_result(lanes, g_queue_peek_head(&lane->jobs), record, head.size))
 			heard = true;

@@ -79,7 +79,7 @@ def test_campaign_of_format_1_resumes():
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
-    assert sql("PRAGMA user_version") == [(4,)] and stored_outcomes()[0] == result["calls"]
+    assert sql("PRAGMA user_version") == [(5,)] and stored_outcomes()[0] == result["calls"]
     assert sql("SELECT programs FROM runs")[0] == (69,)
     assert sql("SELECT copy FROM binaries WHERE module = 'faulty'") == [
         (Path("driver/faulty.ko").read_bytes(),)]

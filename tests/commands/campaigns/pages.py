@@ -134,6 +134,16 @@ def test_states_in_text_and_json():
     assert report()["crashes"][0]["state"] == "not yet tried"
 
 
+def test_calls_that_never_succeeded():
+    sample_campaign(5)
+    sql("UPDATE acks SET reason = ? WHERE error = 22", HOSTILE)
+    page = open_page()
+    page.type("#call-list input", "never vlan")
+    wait_until(lambda: page.texts("#call-list td") == [
+        "write$new_vlan", "46", "0", "0%", "EINVAL", HOSTILE])
+    assert page.texts("#figure-netlink") == ["3"] and not page.texts("img")
+
+
 def test_hostile_text_stays_text():
     sample_with_probes("<img src=y>.c")
     with open("<img src=y>.c", "a") as source:

@@ -266,12 +266,13 @@ const setFunctions = table(byId("functions"), "functions, by name, file or modul
 	{ title: "File", value: (each) => each.file?.name ?? "" },
 	{ title: "Blocks", number: true, value: (each) => each.blocks },
 ]);
-const setCalls = table(byId("call-list"), "calls, by name or error", [
+const setCalls = table(byId("call-list"), "calls, by name or error, or by \"never\"", [
 	{ title: "Call", value: (call) => call.name },
 	{ title: "Ran", number: true, value: (call) => call.ran },
 	{ title: "Succeeded", number: true, value: (call) => call.succeeded },
 	{ title: "Rate", number: true, value: (call) => call.ratio, show: (call) => share(call.ratio) },
 	{ title: "Commonest error", value: (call) => call.error },
+	{ title: "The kernel's reason", value: (call) => call.reason },
 ]);
 
 const setFocus = table(byId("focus-list"), "the focus, by name or module, or by \"never\"", [
@@ -300,9 +301,9 @@ function showFocus(focus, placed) {
 }
 
 function showCalls(rows) {
-	setCalls(rows.map(([name, ran, succeeded, error]) => ({
-		name, ran, succeeded, error, ratio: succeeded / (ran || 1),
-		words: `${name} ${error}`.toLowerCase(),
+	setCalls(rows.map(([name, ran, succeeded, error, reason]) => ({
+		name, ran, succeeded, error, reason, ratio: succeeded / (ran || 1),
+		words: `${name} ${error} ${reason} ${succeeded ? "" : "never"}`.toLowerCase(),
 	})));
 }
 
