@@ -12,7 +12,7 @@ workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workload
 
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
-    'core/any.c', 'core/arg.c', 'core/default.c', 'core/layout.c', 'core/lengths.c',
+    'core/any.c', 'core/arg.c', 'core/conditions.c', 'core/default.c', 'core/layout.c', 'core/lengths.c',
     'core/limits.c', 'core/prog.c', 'core/results.c', 'core/target.c', 'core/walk.c',
     'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'text/scanner.c', 'text/script.c',
     'text/syz_log.c', 'check/conformance.c', 'check/expect.c', 'encode/encode.c', 'encode/render.c',

@@ -64,6 +64,11 @@ static const struct call_case {
 	{ "path-from-union", "", "f$x(a ptr[in, s])\ns {\na int8\nb u\n}\nu [\nc len[a, int8]\n]",
 	  "t" },
 	{ "path-as-parameter", "", "type n[F] len[F, int8]\nf$x(a buffer[in], b n[a])", "t" },
+	{ "conditional-is-no-need", "",
+	  RESOURCES "f$x(a ptr[inout, s])\ns {\na int8\nb id (if[value[a]])\n}", "t makes:id" },
+	{ "list-of-itself", "", RESOURCES "f$x(a ptr[in, s])\ns {\na id\nb array[s]\n}",
+	  "t needs:id" },
+	{ "pointer-to-list-of-itself", "", "f$x(a ptr[in, s])\ns {\na ptr[in, array[s]]\n}", "t" },
 
 	{ "aside/constant", "", "f$x(a const[GONE])", ASIDE },
 	{ "aside/define", "", "define X GONE + 1\nf$x(a const[X])", ASIDE },
@@ -73,13 +78,13 @@ static const struct call_case {
 	  ASIDE },
 	{ "aside/arches", "", "meta arches[\"arm64\"]\nf$x(a const[ONLY_ON_ARM])", ASIDE },
 	{ "aside/our-arch", "", "meta arches[\"arm64\", \"amd64\"]\nf$x()", "t" },
-	{ "aside/condition", "",
-	  "f$x(a ptr[in, s])\ns {\na int8\n"
-	  "b int8 (in, if[(value[a] & ONE) == 1 || value[a] != 2])\n}",
+	{ "aside/condition", "", "f$x(a ptr[in, s])\ns {\na int8\nb int8 (if[value[a] & GONE])\n}",
 	  ASIDE },
-	{ "aside/list-of-itself", "", "f$x(a ptr[in, s])\ns {\na array[s]\n}", ASIDE },
-	{ "aside/pointer-to-list-of-itself", "", "f$x(a ptr[in, s])\ns {\na ptr[in, array[s]]\n}",
+	{ "aside/in-condition", "",
+	  "f$x(a ptr[in, s])\ns {\na int8\nb ptr[in, r] (if[value[a]])\n}\nr {\nc int8[GONE]\n}",
 	  ASIDE },
+	{ "aside/around-itself", "",
+	  "f$x(a ptr[in, r])\ns {\na array[r]\nb int8[GONE]\n} [packed]\nr {\na s\n}", ASIDE },
 
 	{ "builtin/names", RESOURCES "define N 2", "f$x(a sock, b const[N])", "t needs:sock" },
 	{ "builtin/call-replaced", "f$x() (disabled)", "f$x()", "t" },
@@ -168,6 +173,40 @@ static void test_call(const void *data)
 	g_assert_cmpuint(catalog_set_aside(catalog)->len, ==, !call);
 }
 
+#define OPEN_DEV                                                                                   \
+	"syz_open_dev$a() (modules[base, a], leaves[tap, mounts], timeout[900], remote_cover)\n"   \
+	"syz_open_dev$b() (modules[b, base], leaves[tap], timeout[300], remote_cover)\n"           \
+	"f$a() (modules[a], leaves[tap], timeout[900])\nf$b() (modules[a])"
+
+static const struct inherit_case {
+	const char *name, *attributes, *modules;
+	unsigned leaves, timeout_ms;
+} inherit_cases[] = {
+	{ "syz_open_dev$new", "", "base", WIRE_LEAVES_TAP, 300 },
+	{ "syz_open_dev$own", "(modules[own], timeout[500])", "own", WIRE_LEAVES_TAP, 500 },
+	{ "syz_open_dev$a", "(timeout[50])", "base a",
+	  WIRE_LEAVES_TAP | WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS, 900 },
+	{ "f$new", "", "", 0, 0 },
+	{ "f$a", "", "a", 0, 0 },
+};
+
+static void test_inherit(const void *data)
+{
+	const struct inherit_case *c = data;
+	g_autofree char *text = g_strdup_printf("%s() %s", c->name, c->attributes);
+	const struct catalog_source sources[] = { { "b.txt", OPEN_DEV },
+						  fixture_constants,
+						  { "t.txt", text } };
+	g_autoptr(Catalog) catalog = catalog_compile_over(sources, G_N_ELEMENTS(sources), 2, NULL);
+	const struct syscall *call = catalog_find(catalog, c->name);
+	g_autofree char *modules = g_strjoinv(" ", (char **)call->modules);
+
+	g_assert_cmpstr(modules, ==, c->modules);
+	g_assert_cmphex(call->leaves, ==, c->leaves);
+	g_assert_cmpuint(call->timeout_ms, ==, c->timeout_ms);
+	g_assert_cmpint(call->remote_cover, ==, call->pseudo != 0);
+}
+
 static void test_listing(void)
 {
 	g_autoptr(Catalog) catalog =
@@ -214,6 +253,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	fixture_add_rows("/calls/", cases, test_call);
+	fixture_add_rows("/calls/inherit/", inherit_cases, test_inherit);
 	g_test_add_func("/calls/listing", test_listing);
 	g_test_add_func("/calls/user-reaches-broken-builtin", test_user_reaches_broken_builtin);
 	g_test_add_func("/calls/builtin-duplicate", test_builtin_duplicate);

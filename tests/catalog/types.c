@@ -218,6 +218,29 @@ static void test_recursion(void)
 	g_assert_true(trees->element->record.fields[0].type == node);
 }
 
+/* Whichever type the compiler meets first, the others get the alignment that it ends up with. */
+static void test_list_of_itself(void)
+{
+	static const char *const parts[] = { "group {\n tag int8\n items array[item]\n}\n",
+					     "item {\n tag int8\n body body\n}\n",
+					     "body [\n group group\n wide int64\n] [varlen]\n" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+		g_autofree char *text =
+			g_strconcat(parts[i], parts[(i + 1) % 3], parts[(i + 2) % 3], NULL);
+		g_autoptr(Catalog) catalog = fixture_compile(text);
+
+		for (const char *const *name = (const char *[]){ "group", "item", NULL }; *name;
+		     name++) {
+			const struct type *type = catalog_find_type(catalog, *name);
+
+			g_assert_true(type->varlen);
+			g_assert_cmpuint(type->align, ==, 8);
+			g_assert_cmpuint(type->record.fields[1].type->size, ==, 7); /* padding */
+		}
+	}
+}
+
 static void test_resource_values(void)
 {
 	g_autoptr(Catalog) catalog = fixture_compile("resource sock[fd]: GONE, TWO\n"
@@ -244,6 +267,7 @@ int main(int argc, char **argv)
 	fixture_add_rows("/types/", cases, test_type);
 	g_test_add_func("/types/instances-are-shared", test_instances_are_shared);
 	g_test_add_func("/types/recursion", test_recursion);
+	g_test_add_func("/types/list-of-itself", test_list_of_itself);
 	g_test_add_func("/types/resource-values", test_resource_values);
 	return g_test_run();
 }

@@ -65,6 +65,7 @@ static const struct campaign_case {
 	{ "longest", sample_catalog, "", 100, 200 },
 	{ "oversized", oversized_catalog, "", 3, 20 },
 	{ "large-output", oversized_catalog, "ioctl$output", 6, 20 },
+	{ "conditional", sample_conditional_catalog, "", 5, 2000 },
 	{ "builtin", sample_builtin_catalog, "", 10, 4000 },
 };
 
@@ -248,7 +249,7 @@ static void test_any(void)
 	g_autoptr(Prog) seed = sample_parse(
 		setup.catalog,
 		"r0 = socket()\nbind(r0, &AUTO=ANY=[@ANYBLOB=\"0200\", @ANYRES32=r0], 6)");
-	unsigned changed = 0;
+	unsigned changed = 0, rewired = 0;
 
 	for (int i = 0; i < 1000; i++) {
 		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.table, &setup.rng, 5);
@@ -257,8 +258,10 @@ static void test_any(void)
 		sample_assert_round_trip(setup.catalog, prog);
 		changed += strstr(text, "=ANY=[") &&
 			   !strstr(text, "[@ANYBLOB=\"0200\", @ANYRES32=r0]");
+		rewired += strstr(text, "@ANYRES32=r1") || strstr(text, "@ANYRES64=r0");
 	}
 	g_assert_cmpuint(changed, >, 50);
+	g_assert_cmpuint(rewired, >, 5);
 }
 
 static void test_splice(void)
@@ -284,6 +287,7 @@ int main(int argc, char **argv)
 	static const struct campaign_case catalogs[] = {
 		{ .name = "sample", .catalog = sample_catalog },
 		{ .name = "oversized", .catalog = oversized_catalog },
+		{ .name = "conditional", .catalog = sample_conditional_catalog },
 		{ .name = "builtin", .catalog = sample_builtin_catalog },
 	};
 

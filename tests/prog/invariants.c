@@ -2,6 +2,7 @@
 
 #include "prog/check/expect.h"
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
 #include "prog/core/results.h"
 #include "prog/core/target.h"
 #include "prog/encode/encode.h"
@@ -89,6 +90,7 @@ static bool check_arg(const struct place *place, void *data)
 	const struct arg *arg = place->arg;
 	const struct type *type = arg->type;
 
+	g_assert_false(conditions_need_option(place));
 	if (type->kind == TYPE_INT) {
 		check_int(arg);
 	} else if (type->kind == TYPE_CONST) {

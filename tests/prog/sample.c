@@ -106,6 +106,34 @@ struct catalog *sample_catalog(void)
 	return sample_compile(text);
 }
 
+struct catalog *sample_conditional_catalog(void)
+{
+	return sample_compile(
+		"resource fd[int32]: -1\n"
+		"socket() fd\n"
+		"ioctl$frame(arg ptr[in, frame], size bytesize[arg])\n"
+		"ioctl$tagged(arg ptr[in, tagged])\n"
+		"ioctl$apart(head ptr[in, head], arg ptr[inout, tail], mode int8[0:1], by_mode "
+		"by_mode)\n"
+		"ioctl$grows(arg ptr[in, grows], after ptr[in, int64])\n"
+		"ioctl$tree(arg ptr[in, node])\n"
+		"head {\n low int8:4\n high int8:4\n}\n"
+		"frame {\n head head\n count len[items, int8]\n"
+		" items array[int16, 1:3] (if[value[head:low] & 3 == 1])\n"
+		" owner fd (if[value[head:low] == value[head:high] || value[last] == 0x6b1d])\n"
+		" whole len[parent, int8] (if[value[head:high] & (2 == 2)])\n last int16\n} "
+		"[packed]\n"
+		"tagged {\n body body[2]\n tag int8[0:3]\n} [packed]\n"
+		"type body[TAG] [\n one int8 (if[value[tagged:tag] == 1])\n"
+		" two ptr[in, frame] (if[value[parent:parent:tag] == TAG])\n other int16\n] "
+		"[varlen]\n"
+		"tail {\n made fd (out, if[value[syscall:head:low] != 0])\n}\n"
+		"by_mode [\n owner fd (if[value[mode]])\n none const[0, int32]\n]\n"
+		"grows {\n brief bool8\n more ptr[in, head] (if[value[brief] == 0])\n} [packed]\n"
+		"node {\n size len[parent, int16]\n has_more bool16\n"
+		" more array[node] (if[value[has_more]])\n}\n");
+}
+
 struct catalog *sample_builtin_catalog(void)
 {
 	g_autoptr(GError) err = NULL;

@@ -5,6 +5,7 @@
 /* These abort the test on failure. The caller frees each result. */
 struct catalog *sample_compile(const char *text); /* which may describe the sample's calls */
 struct catalog *sample_catalog(void);
+struct catalog *sample_conditional_catalog(void);
 struct catalog *sample_builtin_catalog(void);
 struct prog *sample_parse(const struct catalog *catalog, const char *text);
 char *sample_print(const struct prog *prog);

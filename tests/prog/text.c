@@ -59,6 +59,9 @@ static const struct parse_case {
 	  "r0 = socket()\nbind(r0, &AUTO=ANY=[@ANYBLOB=\"0200\", @ANYRES16=r0, @ANYRESHEX], AUTO)",
 	  "r0 = socket(0x2)\nbind(r0, " AT(
 		  "00") "=ANY=[@ANYBLOB=\"0200\", @ANYRES16=r0, @ANYRESHEX], 0x16)\n" },
+	{ "any-makes-a-result", "pipe(" AT("00") "=ANY=[@ANYRES32=<r0=>0x0])\nclose(r0)\n", NULL },
+	{ "any-counts-elements", "ioctl$list(" AT("00") "=ANY=[@ANYRES64], AUTO)",
+	  "ioctl$list(" AT("00") "=ANY=[@ANYRES64], 0x2)\n" },
 	{ "empty-any", "bind(0x1, " AT("00") "=ANY=[], 0x0)\n", NULL },
 	{ "consts-as-bytes", "ioctl$consts(" AT("00") "={'\\x00', \"01020304\"})",
 	  "ioctl$consts(" AT("00") "={[], [0x102, 0x304]})\n" },

@@ -309,7 +309,7 @@ static bool fits_register(const struct type *type)
 static bool compile_argument(struct compiler *c, struct site site, const struct member *member,
 			     struct field *arg)
 {
-	if (member->attributes.count || member->conditional)
+	if (member->attributes.count || member->condition.count)
 		return refuse(c, member->name.position,
 			      "an argument has no attributes; put the direction on a pointer");
 	*arg = (struct field){ .name = member->name.symbol->text,

@@ -1,6 +1,7 @@
 #include "catalog/calls/effects.h"
 
 #include "catalog/calls/call.h"
+#include "catalog/calls/inherit.h"
 #include "catalog/calls/netlink.h"
 #include "wire/program.h"
 
@@ -83,11 +84,13 @@ static void scan_node(struct scan *scan, struct node node, struct syscall *sysca
 		if (!composite_visit(scan->c, composite_of(type), node.dir * 2 + node.optional))
 			break;
 		syscall->loose_sizes |= composite_of(type)->decl->position.source->loose_sizes;
+		syscall->has_conditions |= type->record.conditional;
 		for (size_t i = 0; i < type->record.count; i++) {
 			const struct field *field = &type->record.fields[i];
 
 			enqueue(scan, field->type,
-				field->dir == DIR_INHERIT ? node.dir : field->dir, node.optional);
+				field->dir == DIR_INHERIT ? node.dir : field->dir,
+				node.optional || field->condition);
 		}
 		break;
 	default:
@@ -135,42 +138,6 @@ static bool scan_calls(struct compiler *c)
 			return false;
 	}
 	return true;
-}
-
-/* Files written for syzkaller have no `leaves`, so they inherit that of the built-in calls. */
-static void inherit_effects(struct compiler *c)
-{
-	/* By interned call_name: what all of its built-in variants do. */
-	g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
-
-	for (unsigned i = 0; i < c->calls->len; i++) {
-		const struct call *call = c->calls->pdata[i];
-		const struct syscall *own = call->syscall;
-		struct syscall *all = g_hash_table_lookup(shared, own->call_name);
-
-		if (!decl_is_builtin(call->composite->decl))
-			continue;
-		if (!all) {
-			all = arena_copy(&c->scratch, own, sizeof(*own));
-			g_hash_table_insert(shared, (void *)own->call_name, all);
-		}
-		all->leaves &= own->leaves;
-		all->releases &= own->releases;
-		all->writes_later &= own->writes_later;
-		all->forks &= own->forks;
-	}
-	for (unsigned i = 0; i < c->calls->len; i++) {
-		const struct call *call = c->calls->pdata[i];
-		struct syscall *own = call->syscall;
-		const struct syscall *all = g_hash_table_lookup(shared, own->call_name);
-
-		if (!all)
-			continue;
-		own->leaves |= all->leaves;
-		own->releases |= all->releases;
-		own->writes_later |= all->writes_later;
-		own->forks |= all->forks;
-	}
 }
 
 /* The one resource among arguments that are otherwise consts, or NULL. */

@@ -11,11 +11,17 @@ struct extent {
 static bool measure_composite(struct compiler *c, struct composite *composite);
 
 static bool measure_type(struct compiler *c, const struct composite *within,
-			 const struct type *type, struct extent *extent)
+			 const struct type *type, bool in_list, struct extent *extent)
 {
+	if (type_is_conditional_field(type))
+		type = type->record.fields[0].type;
+
 	struct composite *composite = composite_of(type);
 
 	*extent = (struct extent){ .height = 1, .parts = 1 };
+	/* In an array that may be empty it is measured by itself, and may contain itself. */
+	if (composite && in_list)
+		return true;
 	if (composite) {
 		bool ok = measure_composite(c, composite);
 
@@ -31,12 +37,8 @@ static bool measure_type(struct compiler *c, const struct composite *within,
 		return false;
 
 	bool is_array = type->kind == TYPE_ARRAY;
-	unsigned outer_list = c->list_depth;
-	if (is_array && !type->min)
-		c->list_depth = c->depth;
-
-	bool ok = measure_type(c, within, is_array ? type->element : type->ptr.to, extent);
-	c->list_depth = outer_list;
+	bool ok = measure_type(c, within, is_array ? type->element : type->ptr.to,
+			       in_list || (is_array && !type->min), extent);
 	compiler_ascend(c);
 	extent->height++;
 	extent->parts =
@@ -51,7 +53,7 @@ static bool measure_fields(struct compiler *c, struct composite *composite)
 	for (size_t i = 0; i < type->record.count; i++) {
 		struct extent field;
 
-		if (!measure_type(c, composite, type->record.fields[i].type, &field))
+		if (!measure_type(c, composite, type->record.fields[i].type, false, &field))
 			return false;
 		composite->height = MAX(composite->height, field.height + 1);
 		composite->parts = type->kind == TYPE_UNION ? MAX(composite->parts, field.parts)
@@ -73,8 +75,6 @@ static bool measure_composite(struct compiler *c, struct composite *composite)
 {
 	if (composite->aside || composite->measured == PROGRESS_DONE)
 		return true;
-	if (composite->measured == PROGRESS_STARTED && composite_recurs_in_list(c, composite))
-		return false;
 	if (composite->measured == PROGRESS_STARTED)
 		return refuse(
 			c, composite->position,
@@ -83,7 +83,6 @@ static bool measure_composite(struct compiler *c, struct composite *composite)
 	if (!compiler_descend(c, composite->position))
 		return false;
 	composite->measured = PROGRESS_STARTED;
-	composite->depth = c->depth;
 
 	bool ok = measure_fields(c, composite) || composite_recover(c, composite);
 	composite->measured = PROGRESS_DONE;

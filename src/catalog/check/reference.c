@@ -32,19 +32,27 @@ static char *hint_for(const struct type *type, const char *name, const char *oth
 	return nearest.best ? nearest_hint(&nearest) : g_strdup(otherwise);
 }
 
+static bool check_value(struct compiler *c, const struct expr *path, const struct type *type)
+{
+	type = type_unwrap(type);
+	return type->kind == TYPE_INT || type->kind == TYPE_CONST || type->kind == TYPE_FLAGS ||
+	       refuse(c, expr_position(path),
+		      "a condition cannot test a \"%s\"; name an integer, a const or flags",
+		      type->name);
+}
+
 /* Follows the path from part @index on, starting among the fields of @type. */
 static bool follow_path(struct compiler *c, const struct reference *reference, unsigned index,
 			const struct type *type)
 {
 	const struct expr *path = reference->path;
 
-	if (index == path->atom_count && reference->needs_field)
+	if (index == path->atom_count && reference->need == NEED_FIELD)
 		return refuse(c, expr_position(path), "offsetof needs a field, not a whole struct");
 	for (; index < path->atom_count; index++) {
 		const char *name = name_at(reference, index);
 
-		while (type->kind == TYPE_PTR)
-			type = type->ptr.to;
+		type = type_unwrap(type);
 		if (type->kind != TYPE_STRUCT)
 			return refuse(c, path->atoms[index].position,
 				      "cannot look for \"%s\" in \"%s\"; a path leads only through "
@@ -59,8 +67,12 @@ static bool follow_path(struct compiler *c, const struct reference *reference, u
 				      "\"%s\" has no field \"%s\"%s", type->name, name, hint);
 		}
 		type = field->type;
+		if (reference->need == NEED_VALUE && type_is_conditional_field(type))
+			return refuse(c, path->atoms[index].position,
+				      "\"%s\" is not always there; a condition cannot depend on it",
+				      name);
 	}
-	return true;
+	return reference->need != NEED_VALUE || check_value(c, path, type);
 }
 
 /* A composite on the way from a reference up to the calls that use it. */

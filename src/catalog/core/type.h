@@ -1,5 +1,7 @@
 /* Compiled types, resources and calls. The catalog owns them, and they never change. */
 #pragma once
+#include "catalog/core/condition.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -77,6 +79,8 @@ struct field {
 	const struct type *type;
 	enum dir dir;
 	bool overlay; /* out_overlay: this field and the later ones start again at offset 0 */
+	const struct field_condition
+		*condition; /* under which a union may take this option; or NULL */
 };
 
 struct type {
@@ -150,6 +154,14 @@ struct type {
 			 */
 			const struct field *fields;
 			size_t count;
+			bool conditional; /* a union in which some option has a condition */
+
+			/*
+			 * The union stands for a conditional field of a struct. It takes its first
+			 * option, "value", exactly if the condition holds, and otherwise "void".
+			 * Paths do not see it.
+			 */
+			bool is_field;
 		} record; /* TYPE_STRUCT and TYPE_UNION */
 	};
 };
@@ -188,6 +200,7 @@ struct syscall {
 	unsigned leaves;                            /* enum wire_leaves */
 	bool no_generate; /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
+	bool has_conditions;   /* anywhere in its arguments */
 	bool no_ack;           /* what it sends on a netlink socket is not for the kernel */
 	unsigned netlink_send; /* enum wire_send */
 	bool from_user;        /* and not from the built-in descriptions */
@@ -213,6 +226,24 @@ static inline uint64_t round_up(uint64_t value, uint64_t unit)
 static inline bool type_is_number(const struct type *type)
 {
 	return type->kind <= TYPE_RESOURCE;
+}
+
+static inline bool type_is_conditional(const struct type *type)
+{
+	return type->kind == TYPE_UNION && type->record.conditional;
+}
+
+static inline bool type_is_conditional_field(const struct type *type)
+{
+	return type->kind == TYPE_UNION && type->record.is_field;
+}
+
+/* What pointers and conditional fields lead to; any other type is left as it is. */
+static inline const struct type *type_unwrap(const struct type *type)
+{
+	while (type->kind == TYPE_PTR || type_is_conditional_field(type))
+		type = type->kind == TYPE_PTR ? type->ptr.to : type->record.fields[0].type;
+	return type;
 }
 
 /* Of a number: how many bits it holds, and those bits. */

@@ -1,6 +1,6 @@
 /* Declarations as they are written, and the names that they are found by. */
 #pragma once
-#include "catalog/parse/expr.h"
+#include "catalog/parse/condition_text.h"
 
 enum decl_kind {
 	DECL_CALL,
@@ -16,7 +16,7 @@ struct member {
 	struct token name;
 	const struct expr *type;
 	struct expr_list attributes;
-	bool conditional;
+	struct condition_text condition;
 };
 
 struct decl {

@@ -66,41 +66,17 @@ static bool finish_decl(struct parser *p, struct decl *decl, enum decl_kind kind
 	return end_line(p) && decl_register(p->c, decl);
 }
 
-/* Nothing evaluates a condition, so this only checks its grammar. */
-static bool parse_condition(struct parser *p)
-{
-	struct lexer *lexer = &p->lexer;
-	size_t open = 0;
-
-	for (;;) {
-		while (lexer_accept(lexer, '('))
-			open++;
-		if (!expr_parse(lexer))
-			return false;
-		while (open && lexer_accept(lexer, ')'))
-			open--;
-		if (lexer_accept(lexer, '=') || lexer_accept(lexer, '!')) {
-			if (!lexer_expect(lexer, '=', "== or !="))
-				return false;
-		} else if (lexer_accept(lexer, '|')) {
-			if (!lexer_expect(lexer, '|', "||"))
-				return false;
-		} else if (!lexer_accept(lexer, '&')) {
-			return lexer_expect(lexer, open ? ')' : ']',
-					    open ? "an operator or \")\"" : "an operator or \"]\"");
-		}
-	}
-}
-
 static bool parse_field_attributes(struct parser *p, struct member *field)
 {
 	g_autoptr(GPtrArray) attributes = g_ptr_array_new();
 
 	do {
 		if (at_word(p, "if")) {
-			field->conditional = true;
+			if (field->condition.count)
+				return refuse(p->c, p->lexer.token.position,
+					      "a field has one condition; remove this");
 			lexer_next(&p->lexer);
-			if (!lexer_expect(&p->lexer, '[', "\"[\"") || !parse_condition(p))
+			if (!condition_text_parse(&p->lexer, &field->condition))
 				return false;
 			continue;
 		}

@@ -12,7 +12,8 @@ struct composite {
 	const struct decl *decl;
 	struct position position;
 	enum progress progress;
-	unsigned depth;               /* the compiler's, when a pass started on it */
+	unsigned depth;               /* the compiler's, when it was started */
+	bool recurs;                  /* it was used before it was complete */
 	struct composite_link *users; /* those that have it in a field, behind pointers or not */
 
 	/* It cannot be used on this target, and its fields may be missing. */
@@ -39,16 +40,6 @@ void composite_add_user(struct compiler *c, struct composite *composite, struct 
 
 /* After a failure in @composite: sets it aside and is true, unless the error has to be reported. */
 bool composite_recover(struct compiler *c, struct composite *composite);
-
-/*
- * Whether the way from @composite back to itself passes an array that may be empty. syzkaller
- * allows that and its netlink descriptions use it, so it is no error; but we cannot run it.
- */
-static inline bool composite_recurs_in_list(const struct compiler *c,
-					    const struct composite *composite)
-{
-	return c->list_depth > composite->depth;
-}
 
 /* Sets aside every composite that leads to one that is. */
 void composites_propagate_aside(struct compiler *c);

@@ -153,26 +153,9 @@ bool number_proc(const struct use *use, struct type *type)
 }
 
 /* Notes the path in the first argument for references_check(), and returns its names. */
-static const char *const *add_reference(const struct use *use, bool needs_field)
+static const char *const *add_reference(const struct use *use, enum reference_need need)
 {
-	struct compiler *c = use->c;
-	const struct expr *path = use->args[0];
-	const char **names = arena_new(c->output, const char *, path->atom_count + 1);
-	struct reference reference = { use->site.composite, path, needs_field };
-
-	for (unsigned i = 0; i < path->atom_count; i++) {
-		if (path->atoms[i].kind != TOKEN_NAME || path->arg_count)
-			return refuse_null(c, path->atoms[i].position,
-					   "expected the name of a field, or a path such as a:b");
-		names[i] = path->atoms[i].symbol->text;
-	}
-	if (expr_is(path, "syscall"))
-		return refuse_null(c, expr_position(path),
-				   "a call has no size; write syscall:ARGUMENT");
-	/* An alias has fields around it only where it is used. */
-	if (reference.composite->decl->kind != DECL_ALIAS)
-		g_array_append_val(c->references, reference);
-	return names;
+	return typing_refer(use->c, (struct reference){ use->site.composite, use->args[0], need });
 }
 
 bool number_len(const struct use *use, struct type *type)
@@ -181,7 +164,8 @@ bool number_len(const struct use *use, struct type *type)
 	type->len.kind = use->variant / NUMBER_LEN_KIND;
 	type->len.unit_bits = use->variant % NUMBER_LEN_KIND;
 	type->len.depth = use->args[0]->atom_count;
-	type->len.path = add_reference(use, type->len.kind == LEN_OFFSET);
+	type->len.path =
+		add_reference(use, type->len.kind == LEN_OFFSET ? NEED_FIELD : NEED_ANYTHING);
 	return type->len.path;
 }
 
@@ -199,7 +183,7 @@ bool number_csum(const struct use *use, struct type *type)
 			      "write csum[FIELD, inet, int16be] or "
 			      "csum[FIELD, pseudo, PROTOCOL, int16be]");
 
-	const char *const *path = add_reference(use, false);
+	const char *const *path = add_reference(use, NEED_ANYTHING);
 	if (!path)
 		return false;
 	type->csum.target = path[0];

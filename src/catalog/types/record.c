@@ -2,7 +2,7 @@
 
 #include "catalog/core/limits.h"
 #include "catalog/parse/constant.h"
-#include "catalog/types/layout.h"
+#include "catalog/types/conditional.h"
 #include "catalog/types/template.h"
 #include "catalog/types/typing.h"
 
@@ -96,13 +96,15 @@ static bool compile_field(struct compiler *c, struct composite *composite, const
 	if (!slot->type)
 		return false;
 	slot->position = member->name.position;
-	slot->field = (struct field){ member->name.symbol->text, slot->type, DIR_INHERIT, false };
+	slot->field = (struct field){ .name = member->name.symbol->text,
+				      .type = slot->type,
+				      .dir = DIR_INHERIT };
 	for (size_t i = 0; i < member->attributes.count; i++) {
 		expr = template_fill(c, composite->decl, use, member->attributes.items[i]);
 		if (!expr || !read_field_attribute(c, expr, slot))
 			return false;
 	}
-	return !member->conditional;
+	return conditional_compile(c, composite, use, member, slot);
 }
 
 /* The fields before out_overlay are the input, and the others the output. */
@@ -149,6 +151,27 @@ static bool compile_body(struct compiler *c, struct composite *composite, const 
 			: layout_struct(c, &layout, &composite->type);
 }
 
+/*
+ * What lies between a type and its own use in an array is laid out with the alignment that the type
+ * has so far. If that grows, all of it is done again.
+ */
+static bool compile_until_stable(struct compiler *c, struct composite *composite,
+				 const struct expr *use)
+{
+	const unsigned first_inner = c->composites->len;
+
+	for (;;) {
+		size_t align = composite->type.align;
+
+		if (!compile_body(c, composite, use))
+			return false;
+		if (!composite->recurs || composite->type.align <= align)
+			return true;
+		for (unsigned i = first_inner; i < c->composites->len; i++)
+			((struct composite *)c->composites->pdata[i])->progress = PROGRESS_NONE;
+	}
+}
+
 struct type *record_instantiate(struct compiler *c, struct composite *user, const struct decl *decl,
 				const struct expr *use)
 {
@@ -166,20 +189,26 @@ struct type *record_instantiate(struct compiler *c, struct composite *user, cons
 		composite = composite_new(
 			c, decl, decl->parameter_count ? expr_position(use) : decl->position);
 		g_hash_table_insert(c->instances, (void *)use, composite);
+	}
+	if (composite->progress == PROGRESS_NONE) {
 		composite->progress = PROGRESS_STARTED;
 		composite->depth = c->depth;
 
-		bool usable = !decl->position.source->foreign && compile_body(c, composite, use);
+		bool usable =
+			!decl->position.source->foreign && compile_until_stable(c, composite, use);
 		if (!usable && !composite_recover(c, composite))
 			return NULL;
 		composite->progress = PROGRESS_DONE;
 	}
-	if (composite->progress == PROGRESS_STARTED && composite_recurs_in_list(c, composite))
-		return NULL;
-	if (composite->progress == PROGRESS_STARTED)
-		return refuse_null(c, expr_position(use),
-				   "\"%s\" contains itself; refer to it with ptr[in, %s, opt]",
-				   decl->name->text, decl->name->text);
+	if (composite->progress == PROGRESS_STARTED) {
+		/* It may contain itself only by way of an array that may be empty. */
+		if (c->list_depth <= composite->depth)
+			return refuse_null(
+				c, expr_position(use),
+				"\"%s\" contains itself; refer to it with ptr[in, %s, opt]",
+				decl->name->text, decl->name->text);
+		composite->recurs = composite->type.varlen = true;
+	}
 	if (user)
 		composite_add_user(c, composite, user);
 	return composite->aside ? NULL : &composite->type;

@@ -72,6 +72,26 @@ struct type *typing_compile(struct compiler *c, struct site site, const struct e
 	return type;
 }
 
+const char *const *typing_refer(struct compiler *c, struct reference reference)
+{
+	const struct expr *path = reference.path;
+	const char **names = arena_new(c->output, const char *, path->atom_count + 1);
+
+	for (unsigned i = 0; i < path->atom_count; i++) {
+		if (path->atoms[i].kind != TOKEN_NAME || path->arg_count)
+			return refuse_null(c, path->atoms[i].position,
+					   "expected the name of a field, or a path such as a:b");
+		names[i] = path->atoms[i].symbol->text;
+	}
+	if (expr_is(path, "syscall"))
+		return refuse_null(c, expr_position(path),
+				   "a call has no size; write syscall:ARGUMENT");
+	/* An alias has fields around it only where it is used. */
+	if (reference.composite->decl->kind != DECL_ALIAS)
+		g_array_append_val(c->references, reference);
+	return names;
+}
+
 static bool may_hold_record(const struct expr *expr)
 {
 	const struct symbol *name = expr_head(expr);

@@ -16,12 +16,19 @@ struct pointee {
 	unsigned depth;
 };
 
-/* The path in a len, offsetof or csum. It is checked once all types are complete. */
+/* The path in a len, offsetof, csum or condition. It is checked once all types are complete. */
 struct reference {
 	struct composite *composite; /* that it is written in */
 	const struct expr *path;
-	bool needs_field; /* a whole struct has no offset */
+	enum reference_need {
+		NEED_ANYTHING,
+		NEED_FIELD, /* a whole struct has no offset */
+		NEED_VALUE, /* a plain number that is always there */
+	} need;
 };
+
+/* Notes @reference for that check, and returns the names in its path. */
+const char *const *typing_refer(struct compiler *c, struct reference reference);
 
 /* A struct or union is shared. Any other type is new, and the caller may still change it. */
 struct type *typing_compile(struct compiler *c, struct site site, const struct expr *expr);

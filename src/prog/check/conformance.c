@@ -2,6 +2,7 @@
 
 #include "prog/core/any.h"
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
 #include "prog/core/lengths.h"
 
 #include <string.h>
@@ -83,6 +84,8 @@ static bool check_arg(const struct place *place, void *data)
 		checker->conforms &= count_conforms(type, arg->size);
 	else if (type->kind == TYPE_ARRAY)
 		checker->conforms &= !arg_is_any(arg) && count_conforms(type, arg->count);
+	else
+		checker->conforms &= !conditions_need_option(place);
 	return checker->conforms;
 }
 

@@ -1,11 +1,16 @@
 #include "prog/core/any.h"
 
-/* Any number can take a result. Without one, it is -1. */
+static const uint64_t special_values[] = { UINT64_MAX, 0 };
+
+const struct resource any_resource = { .name = "ANYRES",
+				       .values = special_values,
+				       .value_count = G_N_ELEMENTS(special_values) };
+
 #define RESULT(bytes, how, unit)                                                                   \
 	&(const struct type)                                                                       \
 	{                                                                                          \
-		.kind = TYPE_CONST, .name = "const", .size = bytes, .align = 1, .format = how,     \
-		.unit_size = unit, .constant.value = UINT64_MAX                                    \
+		.kind = TYPE_RESOURCE, .name = "ANYRES", .size = bytes, .align = 1, .format = how, \
+		.unit_size = unit, .resource = &any_resource                                       \
 	}
 
 static const struct type blob = {
@@ -27,7 +32,8 @@ static const struct type piece = { .kind = TYPE_UNION,
 				   .name = "ANY",
 				   .varlen = true,
 				   .align = 1,
-				   .record = { options, G_N_ELEMENTS(options) } };
+				   .record = { .fields = options,
+					       .count = G_N_ELEMENTS(options) } };
 
 const struct type any_type = {
 	.kind = TYPE_ARRAY, .name = "array", .varlen = true, .align = 1, .element = &piece

@@ -23,6 +23,12 @@ static inline bool type_is_terminated(const struct type *type)
 uint64_t type_default(const struct type *type);
 bool type_allows(const struct type *type, uint64_t value);
 
+/* Of a union. If it has conditions, this is the last, which needs none. */
+static inline size_t type_default_option(const struct type *type)
+{
+	return type->record.conditional ? type->record.count - 1 : 0;
+}
+
 /* Of flags: whether they are meant to be combined, and whether @value is one or a combination. */
 bool type_flags_combine(const struct type *type);
 bool type_allows_flags(const struct type *type, uint64_t value);
@@ -63,9 +69,12 @@ void arg_set_text(struct prog *prog, struct arg *buffer, const char *text, size_
 
 /*
  * Fills an empty @arg with the default value of its type. Lengths are 0, and pointers have an
- * automatic address unless they are optional.
+ * automatic address unless they are optional. A union with conditions is automatic too.
  */
 void arg_set_default(struct prog *prog, struct arg *arg);
+
+/* Marks every length in @arg as automatic. */
+void arg_mark_lengths(struct arg *arg);
 
 /* Whether arg_set_default() gives just this, and it holds no text and no address. */
 bool arg_is_blank(const struct arg *arg);

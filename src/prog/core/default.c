@@ -1,5 +1,6 @@
 /* The default value of each type. The text form leaves it out, and the minimiser tries it. */
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
 #include "prog/core/layout.h"
 #include "prog/core/lengths.h"
 
@@ -58,7 +59,8 @@ static void set_default(struct prog *prog, struct arg *arg, unsigned pointers_de
 		arg_make_fields(prog, arg);
 		break;
 	case TYPE_UNION:
-		arg_make_option(prog, arg, 0);
+		arg_make_option(prog, arg, type_default_option(type));
+		arg->automatic = type->record.conditional;
 		break;
 	default:
 		arg->value = type_default(type);
@@ -70,6 +72,13 @@ static void set_default(struct prog *prog, struct arg *arg, unsigned pointers_de
 void arg_set_default(struct prog *prog, struct arg *arg)
 {
 	set_default(prog, arg, 0);
+}
+
+void arg_mark_lengths(struct arg *arg)
+{
+	arg->automatic |= arg->type->kind == TYPE_LEN;
+	for (size_t i = 0; i < arg->count; i++)
+		arg_mark_lengths(&arg->children[i]);
 }
 
 static bool is_blank_buffer(const struct arg *arg)
@@ -95,7 +104,10 @@ bool arg_is_blank(const struct arg *arg)
 		return is_null_by_default(arg) && arg->special && !arg->value;
 	if (type->kind == TYPE_BUFFER)
 		return is_blank_buffer(arg);
-	if (type->kind == TYPE_ARRAY ? arg->count != type_fewest(type) : arg->value != 0)
+	/* The default of a conditional field depends on the rest of the call. */
+	if (type_is_conditional_field(type) ||
+	    (type->kind == TYPE_ARRAY ? arg->count != type_fewest(type)
+				      : arg->value != type_default_option(type)))
 		return false;
 	for (size_t i = 0; i < arg->count; i++) {
 		if (!arg_is_blank(&arg->children[i]))
@@ -114,6 +126,7 @@ struct prog *prog_new_default(const struct syscall *syscall)
 		if (call->args[i].type->kind == TYPE_PROC)
 			arg_set_number(&call->args[i], 0); /* the default is not the worker's own */
 	}
+	conditions_fix(prog, call);
 	lengths_fix(call);
 	prog_insert(prog, 0, call);
 	layout_finish(prog);

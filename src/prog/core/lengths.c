@@ -4,11 +4,23 @@
 #include "prog/core/arg.h"
 #include "prog/core/target.h"
 
+/* Raw data has as many elements as fit in it. The length stays if they vary in size. */
+static uint64_t count_raw(struct target pointer, uint64_t size, uint64_t old)
+{
+	const struct type *type = type_unwrap(pointer.arg->type);
+
+	if (type->kind != TYPE_ARRAY)
+		return size;
+	return type->element->size ? size / type->element->size : old;
+}
+
 uint64_t lengths_expected(const struct place *place)
 {
 	const struct type *type = place->arg->type;
 	struct target target = target_find(place, type->len.path, type->len.depth);
 
+	if (target.inside_raw)
+		return place->arg->value;
 	if (type->len.kind == LEN_OFFSET)
 		return target.field_offset;
 
@@ -19,7 +31,9 @@ uint64_t lengths_expected(const struct place *place)
 	uint64_t size = arg->type->kind == TYPE_VMA ? arg->size : arg_size(arg);
 	if (type->len.kind == LEN_SIZE)
 		return size * 8 / type->len.unit_bits;
-	return arg->type->kind == TYPE_ARRAY && !arg_is_any(arg) ? arg->count : size;
+	if (arg_is_any(arg))
+		return count_raw(target, size, place->arg->value);
+	return arg->type->kind == TYPE_ARRAY ? arg->count : size;
 }
 
 static bool fix_length(const struct place *place, void *data)

@@ -1,12 +1,14 @@
 #include "prog/core/target.h"
 
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
 
 #include <string.h>
 
 static bool is_record(const struct arg *arg)
 {
-	return arg->type->kind == TYPE_STRUCT || arg->type->kind == TYPE_UNION;
+	return arg->type->kind == TYPE_STRUCT ||
+	       (arg->type->kind == TYPE_UNION && !arg->type->record.is_field);
 }
 
 /* The struct or union around @place, or NULL if there is only the call. */
@@ -27,10 +29,17 @@ static struct target target_at(const struct place *place)
 	return target;
 }
 
+bool target_is_raw(struct target target)
+{
+	return target.inside_raw || (target.arg && arg_is_any(target.arg));
+}
+
 struct target target_follow(struct target target)
 {
-	while (target.arg && target.arg->type->kind == TYPE_PTR) {
-		target.offset = target.arg->value;
+	while (target.arg && (target.arg->type->kind == TYPE_PTR ||
+			      type_is_conditional_field(target.arg->type))) {
+		if (target.arg->type->kind == TYPE_PTR)
+			target.offset = target.arg->value;
 		target.arg = target.arg->count ? target.arg->children : NULL;
 	}
 	return target;
@@ -45,10 +54,12 @@ struct target target_member(struct target record, const char *name)
 		if (g_strcmp0(arg->type->record.fields[arg->value + i].name, name) == 0) {
 			uint64_t offset = arg_field_offset(arg, i);
 
-			return (struct target){ &arg->children[i], record.offset + offset, offset };
+			return (struct target){ .arg = &arg->children[i],
+						.offset = record.offset + offset,
+						.field_offset = offset };
 		}
 	}
-	return (struct target){ 0 };
+	return (struct target){ .inside_raw = target_is_raw(record) };
 }
 
 static struct target call_argument(const struct call *call, const char *name)

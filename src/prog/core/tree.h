@@ -38,7 +38,7 @@ struct arg {
 
 	uint8_t dir;        /* enum dir, never DIR_INHERIT */
 	bool special : 1;   /* a pointer or vma that leads nowhere */
-	bool automatic : 1; /* a length or address that is yet to be worked out */
+	bool automatic : 1; /* a length, address or option that is yet to be worked out */
 };
 
 struct call {

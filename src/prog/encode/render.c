@@ -127,7 +127,8 @@ static uint64_t sum_enclosing_addresses(const struct image *image, const struct 
 	for (place = place->up; place->arg->type->kind != TYPE_PTR; place = place->up) {
 		const struct arg *arg = place->arg;
 
-		if (sum_addresses(image, (struct target){ arg, place->offset, 0 }, &sum))
+		if (sum_addresses(image, (struct target){ .arg = arg, .offset = place->offset },
+				  &sum))
 			return sum;
 		for (size_t i = 0; arg->type->kind == TYPE_STRUCT && i < arg->count; i++) {
 			struct target field = { .arg = &arg->children[i],

@@ -1,5 +1,6 @@
 #include "prog/generate/builder.h"
 
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
 #include "prog/generate/fill.h"
@@ -34,6 +35,7 @@ static struct call *generate_call(struct builder *builder)
 
 	for (size_t i = 0; i < syscall->arg_count; i++)
 		fill_arg(builder, &call->args[i], 0);
+	fill_conditional(builder, call);
 	lengths_fix(call);
 	return call;
 }
@@ -181,7 +183,7 @@ uint32_t builder_find_result(struct builder *builder, const struct resource *wan
 		const struct pool_result *result = &builder->pool.results[i];
 
 		if (result->maker >= builder->position ||
-		    !(resource_is(result->kind, wanted) ||
+		    !(wanted == &any_resource || resource_is(result->kind, wanted) ||
 		      (or_parent && resource_is(wanted, result->kind))))
 			continue;
 
@@ -209,6 +211,8 @@ static uint32_t choose_result(struct builder *builder, const struct type *type)
 	struct rng *rng = builder->rng;
 	const struct resource *wanted = type->resource;
 
+	if (wanted == &any_resource)
+		return builder_find_result(builder, wanted, false);
 	if (builder->valid_only)
 		return builder_find_result(builder, wanted, false) ?: make_result(builder, wanted);
 	if (rng_one_in(rng, NO_RESULT_ONE_IN))

@@ -1,6 +1,7 @@
 #include "prog/generate/fill.h"
 
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
 #include "prog/generate/buffers.h"
 #include "prog/generate/numbers.h"
 
@@ -143,7 +144,8 @@ void fill_arg(struct builder *builder, struct arg *arg, unsigned depth)
 		break;
 	case TYPE_STRUCT:
 	case TYPE_UNION:
-		if (repeat_address(builder, arg))
+		arg->automatic = type->record.conditional;
+		if (arg->automatic || repeat_address(builder, arg))
 			return;
 		if (type->kind == TYPE_STRUCT)
 			arg_make_fields(builder->prog, arg);
@@ -155,4 +157,51 @@ void fill_arg(struct builder *builder, struct arg *arg, unsigned depth)
 		fill_number(builder, arg);
 	}
 	fill_children(builder, arg, depth);
+}
+
+static size_t pick_allowed_option(struct rng *rng, const struct place *place)
+{
+	const struct type *type = place->arg->type;
+	uint64_t total = 0;
+	size_t option = 0;
+
+	for (size_t i = 0; i < type->record.count; i++) {
+		unsigned weight = type->record.fields[i].condition ? MET_CONDITION_FACTOR : 1;
+
+		if (conditions_allow(place, i) && random_reservoir(rng, &total, weight))
+			option = i;
+	}
+	return option;
+}
+
+struct refill {
+	struct builder *builder;
+	bool changed;
+};
+
+/* Works on a copy, since the pool may point to the union and must not see it half made. */
+static bool refill_union(const struct place *place, void *data)
+{
+	struct refill *refill = data;
+	struct builder *builder = refill->builder;
+
+	if (!conditions_need_option(place))
+		return true;
+
+	struct arg copy = *place->arg;
+	copy.automatic = false;
+	arg_make_option(builder->prog, &copy, pick_allowed_option(builder->rng, place));
+	fill_children(builder, &copy, place->depth);
+	*place->arg = copy;
+	refill->changed = true;
+	return true;
+}
+
+bool fill_conditional(struct builder *builder, struct call *call)
+{
+	struct refill refill = { .builder = builder };
+
+	if (call->syscall->has_conditions)
+		walk_call(call, refill_union, &refill);
+	return refill.changed;
 }

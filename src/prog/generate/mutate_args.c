@@ -43,6 +43,8 @@ static unsigned mutation_weight(const struct arg *arg, void *data G_GNUC_UNUSED)
 	case TYPE_ARRAY:
 		return type_fewest(type) == type_most(type) ? 0 : VALUE_WEIGHT;
 	case TYPE_UNION:
+		if (type->record.is_field)
+			return 0; /* it comes and goes with the values in its condition */
 		return type->record.count > 1 && arg->dir != DIR_OUT ? SELECTOR_WEIGHT : 0;
 	default:
 		return 0;
@@ -99,6 +101,9 @@ static void mutate_arg(struct builder *builder, struct arg *arg, unsigned depth)
 		mutate_array(builder, &copy, depth);
 		break;
 	case TYPE_UNION:
+		copy.automatic = type->record.conditional;
+		if (copy.automatic)
+			break;
 		arg_make_option(builder->prog, &copy,
 				(arg->value + 1 + rng_below(rng, type->record.count - 1)) %
 					type->record.count);
@@ -134,7 +139,7 @@ bool mutate_args(struct builder *builder, size_t index)
 			corrupt = true;
 		else
 			mutate_arg(builder, picked.arg, picked.depth);
-		if (kind >= TYPE_VMA) {
+		if (fill_conditional(builder, call) || kind >= TYPE_VMA) {
 			reshaped = true;
 			value_pool_rebuild(&builder->pool, builder->prog);
 		}

@@ -88,12 +88,13 @@
 #define ENOUGH_VALUES 300
 #define MAX_DEPTH 24 /* these two end a type that points to itself */
 #define MAX_VALUES 4000
-#define NULL_POINTER_ONE_IN 4 /* an optional pointer reaches more code if it is set */
-#define NULL_PROC_ONE_IN 5    /* an optional port of 0 lets the kernel choose */
-#define NULL_VMA_ONE_IN 50    /* a mapping at the kernel's choice of address costs a worker */
-#define USUAL_PAGES 64        /* where vmas start; the first touch of each page is costly */
-#define LONG_ARRAY_ONE_IN 40  /* up to 12 elements: the kernel often keeps 8 on its stack */
-#define BLOB_FILLED_BYTES 96  /* the rest is seldom parsed, and zeros keep the text short */
+#define NULL_POINTER_ONE_IN 4  /* an optional pointer reaches more code if it is set */
+#define MET_CONDITION_FACTOR 4 /* an option whose condition holds, against one that has none */
+#define NULL_PROC_ONE_IN 5     /* an optional port of 0 lets the kernel choose */
+#define NULL_VMA_ONE_IN 50     /* a mapping at the kernel's choice of address costs a worker */
+#define USUAL_PAGES 64         /* where vmas start; the first touch of each page is costly */
+#define LONG_ARRAY_ONE_IN 40   /* up to 12 elements: the kernel often keeps 8 on its stack */
+#define BLOB_FILLED_BYTES 96   /* the rest is seldom parsed, and zeros keep the text short */
 #define MAX_BLOB_SIZE (4 * WIRE_PAGE_SIZE) /* mutation grows a blob or an array only so far */
 #define MAX_ELEMENTS 32
 

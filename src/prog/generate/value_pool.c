@@ -1,5 +1,6 @@
 #include "prog/generate/value_pool.h"
 
+#include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/walk.h"
 
@@ -38,7 +39,7 @@ static bool is_self_contained(const struct arg *arg, bool *names)
 	const struct type *type = arg->type;
 
 	if (type->kind == TYPE_RESOURCE || type->kind == TYPE_PTR || type->kind == TYPE_VMA ||
-	    arg->uses || arg->dir != DIR_IN)
+	    arg->uses || arg->dir != DIR_IN || type_is_conditional(type))
 		return false;
 	if (type_is_buffer(type, BUFFER_FILENAME) && !stays_in_folder(arg))
 		return false;
@@ -78,7 +79,7 @@ static bool add_arg(const struct place *place, void *data)
 	const struct arg *arg = place->arg;
 	enum pool_kind kind = kind_of(arg);
 
-	if (arg->defines && !place->call->async)
+	if (arg->defines && !place->call->async && !type_is_any_result(arg->type))
 		add_result(adder, arg->type->resource, arg->defines);
 	if (kind != POOL_NONE)
 		add_value(adder->pool, kind, arg);

@@ -92,11 +92,18 @@ static void try_without(struct minimiser *minimiser, size_t index)
 
 static void try_simpler_argument(struct minimiser *minimiser)
 {
-	g_autoptr(Prog) trial = prog_clone(minimiser->best);
-
 	minimiser->trial_calls = minimiser->best_calls;
-	if (simplify_next(trial, &minimiser->cursor))
-		minimiser->trial = g_steal_pointer(&trial);
+	while (!minimiser->trial) {
+		g_autoptr(Prog) trial = prog_clone(minimiser->best);
+
+		if (!simplify_next(trial, &minimiser->cursor))
+			return;
+		/* A conditional field can make it too large, and it has then lost calls. */
+		if (trial->length == minimiser->best->length)
+			minimiser->trial = g_steal_pointer(&trial);
+		else
+			minimiser->cursor.attempt++;
+	}
 }
 
 /* Either makes a trial or moves on. */

@@ -1,6 +1,8 @@
 #include "prog/minimise/simplify.h"
 
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
+#include "prog/core/layout.h"
 #include "prog/core/lengths.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
@@ -61,7 +63,7 @@ static bool simplify_union(struct prog *prog, struct arg *arg)
 {
 	struct arg plain = *arg;
 
-	if (!arg->value)
+	if (arg->value == type_default_option(arg->type))
 		return false;
 	arg_set_default(prog, &plain);
 	if (prog->exhausted || !arg_is_blank(&plain) || arg_size(&plain) > arg_size(arg))
@@ -137,11 +139,18 @@ static bool simplify_call(struct prog *prog, struct simplify_cursor *cursor)
 	}
 	if (!call->syscall->no_minimize)
 		walk_call(call, try_arg, &search);
-	if (search.changed && !type_is_number(search.changed->type)) {
+	if (!search.changed)
+		return false;
+
+	bool reshaped = conditions_fix(prog, call);
+	if (reshaped || !type_is_number(search.changed->type)) {
 		lengths_fix(call);
 		results_relink(prog);
 	}
-	return search.changed;
+	/* A field that has appeared needs room. */
+	if (reshaped)
+		layout_finish(prog);
+	return true;
 }
 
 bool simplify_next(struct prog *prog, struct simplify_cursor *cursor)

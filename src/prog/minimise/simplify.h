@@ -1,4 +1,7 @@
-/* The steps by which the minimiser makes arguments plain. None moves or enlarges a pointee. */
+/*
+ * The steps by which the minimiser makes arguments plain. None moves or enlarges a pointee, unless
+ * it changes what a condition says.
+ */
 #pragma once
 #include "prog/core/tree.h"
 

@@ -1,7 +1,9 @@
 #include "prog/mutate/hints.h"
 
 #include "prog/core/arg.h"
+#include "prog/core/conditions.h"
 #include "prog/core/layout.h"
+#include "prog/core/lengths.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
 #include "prog/generate/tuning.h"
@@ -217,6 +219,8 @@ struct prog *call_hints_next(struct call_hints *hints, size_t length)
 
 		results_renew(prog, copy);
 		walk_call(copy, apply_change, &change);
+		if (conditions_fix(prog, copy))
+			lengths_fix(copy);
 		prog_insert(prog, prog->length, copy);
 	}
 	layout_finish(prog);

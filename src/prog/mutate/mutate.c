@@ -1,5 +1,6 @@
 #include "prog/mutate/mutate.h"
 
+#include "prog/core/any.h"
 #include "prog/core/layout.h"
 #include "prog/core/walk.h"
 #include "prog/generate/insert.h"
@@ -25,6 +26,7 @@ static bool change_arguments(const struct mutator *mutator)
 struct replacement {
 	struct builder *builder;
 	uint32_t lost;
+	const struct resource *kind; /* or NULL */
 };
 
 static bool replace_lost_result(const struct place *place, void *data)
@@ -32,9 +34,12 @@ static bool replace_lost_result(const struct place *place, void *data)
 	const struct replacement *replacement = data;
 	struct arg *arg = place->arg;
 
-	if (arg->uses == replacement->lost && arg->type->kind == TYPE_RESOURCE)
-		arg->uses = builder_find_result(replacement->builder, arg->type->resource, false)
-				    ?: arg->uses;
+	if (arg->uses != replacement->lost)
+		return true;
+
+	const struct resource *wanted = type_wanted_kind(arg->type, replacement->kind);
+	if (wanted)
+		arg->uses = builder_find_result(replacement->builder, wanted, false) ?: arg->uses;
 	return true;
 }
 
@@ -52,7 +57,9 @@ static bool remove_call(const struct mutator *mutator)
 	     tries++)
 		index = rng_below(builder->rng, prog->length);
 
-	struct replacement replacement = { builder, prog->calls[index]->defines };
+	const struct type *ret = prog_syscall(prog, index)->ret;
+	struct replacement replacement = { builder, prog->calls[index]->defines,
+					   ret ? ret->resource : NULL };
 	prog_remove(prog, index);
 	value_pool_rebuild(&builder->pool, prog);
 	for (; index < prog->length; index++) {

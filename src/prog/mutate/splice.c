@@ -1,5 +1,6 @@
 #include "prog/mutate/splice.h"
 
+#include "prog/core/any.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
 
@@ -13,22 +14,25 @@ struct mapping {
 
 struct splice {
 	struct builder *builder;
-	struct mapping *mappings; /* by the donor's ids */
+	struct mapping *mappings;     /* by the donor's ids */
+	const struct result *results; /* the donor's */
 	bool rewired;
 };
 
-static uint32_t rewire(struct splice *splice, struct mapping *mapping, const struct type *type)
+static uint32_t rewire(struct splice *splice, const struct arg *arg)
 {
 	struct builder *builder = splice->builder;
+	struct mapping *mapping = &splice->mappings[arg->uses];
+	const struct resource *wanted =
+		type_wanted_kind(arg->type, splice->results[arg->uses].resource);
 
-	if (!mapping->decided && type->kind == TYPE_RESOURCE &&
+	if (!mapping->decided && wanted &&
 	    (!mapping->copy || random_percent(builder->rng, SPLICE_REWIRE_PERCENT))) {
-		mapping->own = builder_find_result(builder, type->resource, false);
-		mapping->own_kind = type->resource;
+		mapping->own = builder_find_result(builder, wanted, false);
+		mapping->own_kind = wanted;
 	}
 	mapping->decided = true;
-	if (mapping->own && type->kind == TYPE_RESOURCE &&
-	    resource_is(mapping->own_kind, type->resource)) {
+	if (mapping->own && wanted && resource_is(mapping->own_kind, wanted)) {
 		splice->rewired = true;
 		return mapping->own;
 	}
@@ -41,7 +45,7 @@ static bool map_arg(const struct place *place, void *data)
 	struct arg *arg = place->arg;
 
 	if (arg->uses) {
-		arg->uses = rewire(splice, &splice->mappings[arg->uses], arg->type);
+		arg->uses = rewire(splice, arg);
 		if (!arg->uses)
 			arg->addend = arg->divisor = 0;
 	}
@@ -73,7 +77,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 	struct prog *prog = builder->prog;
 	g_autofree struct mapping *mappings = g_new0(struct mapping, donor->id_limit);
 	g_autofree struct result *results = results_list(donor);
-	struct splice splice = { .builder = builder, .mappings = mappings };
+	struct splice splice = { .builder = builder, .mappings = mappings, .results = results };
 	size_t length = prog->length, start = length - random_low(builder->rng, length),
 	       end = start;
 	uint64_t donor_makers = 0, makers = 0;

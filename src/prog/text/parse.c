@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/text/nearest.h"
 #include "base/text/plural.h"
+#include "prog/core/conditions.h"
 #include "prog/core/layout.h"
 #include "prog/core/lengths.h"
 #include "prog/core/limits.h"
@@ -130,6 +131,7 @@ static bool parse_call(struct parser *parser)
 		return false;
 	if (!scanner_at_line_end(scanner))
 		return scanner_unexpected(scanner, "the end of the line");
+	conditions_fix_automatic(prog, call);
 	prog_insert(prog, prog->length, call);
 
 	const char *excess = prog->exhausted ? LIMIT_TOO_LARGE : limits_check(prog);

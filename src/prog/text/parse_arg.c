@@ -11,17 +11,10 @@
 /* The first address that cannot be a process's own. */
 #define USER_ADDRESS_END (1ull << 47)
 
-static void mark_lengths(struct arg *arg)
-{
-	arg->automatic |= arg->type->kind == TYPE_LEN;
-	for (size_t i = 0; i < arg->count; i++)
-		mark_lengths(&arg->children[i]);
-}
-
 void parse_auto(struct parser *parser, struct arg *arg)
 {
 	arg_set_default(parser->prog, arg);
-	mark_lengths(arg);
+	arg_mark_lengths(arg);
 }
 
 bool parse_separator(struct parser *parser, char closer)
@@ -33,7 +26,7 @@ bool parse_separator(struct parser *parser, char closer)
 	       scanner_unexpected(parser->scanner, expected);
 }
 
-static bool parse_definition(struct parser *parser, const struct arg *arg)
+static bool parse_definition(struct parser *parser, struct arg *arg)
 {
 	struct scanner *scanner = parser->scanner;
 	const char *start = scanner->at;
@@ -42,6 +35,8 @@ static bool parse_definition(struct parser *parser, const struct arg *arg)
 	if (!scanner_name(scanner, "the name of a result", &name) ||
 	    !scanner_expect(scanner, '=') || !scanner_expect(scanner, '>'))
 		return false;
+	if (type_is_any_result(arg->type))
+		arg_init(parser->prog, arg, arg->type, DIR_INOUT);
 	if (!arg->defines)
 		return scanner_fail(
 			scanner, start,
