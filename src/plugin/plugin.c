@@ -1,5 +1,6 @@
 /*
- * A QEMU plugin that records the kernel edges of each call that the executor makes.
+ * A QEMU plugin that records the kernel edges of each call that the executor makes, and the
+ * blocks that run outside those calls.
  *
  * It cannot read registers, so it follows the guest by three instructions: the executor's note
  * (a call starts or ends), the stack switch (another task runs) and the return from an interrupt.
@@ -15,21 +16,31 @@
 
 #define MAX_CPUS 256
 #define TRAIL_SIZE 1024
+#define RECENT_SIZE 16384
 
 /* One of the executor's threads. */
 struct thread {
 	const void *filter;
 	uint32_t previous;
 	uint32_t interrupt_depth;
-	union wire_note note;                     /* of the call being traced, or zeros */
+	union wire_note note;                     /* of the call that it is in, or zeros */
 	uint32_t trail_length, trail[TRAIL_SIZE]; /* locations that filter_trail() has not seen */
 	struct wire_edge_list list;
 };
 
+/* The remote coverage of one lane's job. Any vCPU adds to it, under the lock. */
+struct remote {
+	const void *filter;
+	bool goes_to_each_call;
+	struct wire_edge_list list;
+};
+
 struct cpu {
-	_Alignas(64) struct thread *recording; /* @thread, unless it is in an interrupt */
-	struct thread *thread;                 /* the current task, if it is in a traced call */
+	_Alignas(64) struct thread *recording; /* @thread, while it runs a traced call */
+	struct thread *thread;                 /* the current task, if it is in a call */
+	bool runs_call;                        /* and is not in an interrupt */
 	uint64_t task;
+	uint64_t recent[RECENT_SIZE]; /* remote blocks that it has dealt with, and their epoch */
 };
 
 /* QEMU gives a callback one word, and blocks need it for their location: hence one global. */
@@ -39,11 +50,14 @@ static struct {
 	const struct wire_shared *guest;
 	struct wire_plugin *host;
 	const void *filter;
-	pthread_mutex_t ring_lock;
+	pthread_mutex_t lock;
 	struct wire_end ring;
 	unsigned thread_limit; /* above every thread seen so far */
 	uint64_t task_of[WIRE_MAX_THREADS];
 	struct thread threads[WIRE_MAX_THREADS];
+	uint64_t remote_lanes; /* a bit for each that is gathering */
+	uint64_t epoch; /* in its high half; moves on when a remote block may be news again */
+	struct remote remotes[WIRE_MAX_LANES];
 	uint16_t empty_filter[WIRE_FILTER_SIZE / sizeof(uint16_t)];
 } plugin;
 
@@ -64,13 +78,44 @@ static __attribute__((noinline)) void filter_trail(struct thread *thread)
 	thread->trail_length = 0;
 }
 
+static __attribute__((noinline)) void add_remote_block(uint32_t location)
+{
+	const uint64_t edge = wire_edge(WIRE_FROM_REMOTE, location);
+
+	for (uint64_t lanes = wire_load(&plugin.remote_lanes); lanes; lanes &= lanes - 1) {
+		struct remote *remote = &plugin.remotes[__builtin_ctzll(lanes)];
+
+		if (wire_filter_has(remote->filter, edge) ||
+		    wire_edge_list_has(&remote->list, edge))
+			continue;
+		pthread_mutex_lock(&plugin.lock);
+		wire_edge_list_add(&remote->list, edge);
+		pthread_mutex_unlock(&plugin.lock);
+	}
+}
+
+/* The filter is too large for the processor's cache, and the same blocks come again and again. */
+static void on_remote_block(struct cpu *cpu, uint32_t location)
+{
+	uint64_t *recent = &cpu->recent[location / 4 % RECENT_SIZE];
+	uint64_t entry = wire_load(&plugin.epoch) | location;
+
+	if (*recent != entry) {
+		*recent = entry;
+		add_remote_block(location);
+	}
+}
+
 /* The hot path: runs for every block of the kernel. */
 static void on_block(unsigned cpu, void *location)
 {
 	struct thread *thread = plugin.cpus[cpu].recording;
 
-	if (!thread)
+	if (!thread) {
+		if (!plugin.cpus[cpu].runs_call && wire_load(&plugin.remote_lanes))
+			on_remote_block(&plugin.cpus[cpu], (uintptr_t)location);
 		return;
+	}
 	thread->trail[thread->trail_length++] = (uintptr_t)location;
 	if (thread->trail_length == TRAIL_SIZE)
 		filter_trail(thread);
@@ -79,7 +124,8 @@ static void on_block(unsigned cpu, void *location)
 static void follow(struct cpu *cpu, struct thread *thread)
 {
 	cpu->thread = thread;
-	cpu->recording = thread && !thread->interrupt_depth ? thread : NULL;
+	cpu->runs_call = thread && !thread->interrupt_depth;
+	cpu->recording = cpu->runs_call && thread->note.trace ? thread : NULL;
 }
 
 /* An exception is part of the call. Inside an interrupt it counts only to pair up the returns. */
@@ -89,7 +135,7 @@ static void on_entry(unsigned cpu, void *is_interrupt)
 
 	if (thread && (is_interrupt || thread->interrupt_depth)) {
 		thread->interrupt_depth++;
-		plugin.cpus[cpu].recording = NULL;
+		follow(&plugin.cpus[cpu], thread);
 	}
 }
 
@@ -117,32 +163,59 @@ static void on_switch(unsigned cpu, uint32_t info __attribute__((unused)), uint6
 }
 
 /* If the ring is full the edges are lost, and the host takes them for ones that do not repeat. */
-static void send_edges(const struct thread *thread)
+static void send_edges(union wire_note note, struct wire_edge_list *list)
 {
-	size_t size = thread->list.count * sizeof(uint64_t);
-
-	pthread_mutex_lock(&plugin.ring_lock);
+	if (!list->count)
+		return;
+	pthread_mutex_lock(&plugin.lock);
+	size_t size = list->count * sizeof(uint64_t);
 	struct wire_edges *out = wire_reserve(&plugin.ring, wire_load(&plugin.host->ring.read),
 					      WIRE_EDGES, sizeof(*out) + size);
 	if (out) {
-		out->note = thread->note;
-		memcpy(out->edges, thread->list.edges, size);
+		out->note = note;
+		memcpy(out->edges, list->edges, size);
 		wire_publish(&plugin.ring);
 	}
-	pthread_mutex_unlock(&plugin.ring_lock);
+	list->count = 0;
+	pthread_mutex_unlock(&plugin.lock);
 }
 
 /* A new worker may get the memory of a task that died in a call, and so its name. */
 static void bind_task(unsigned index, uint64_t task)
 {
-	pthread_mutex_lock(&plugin.ring_lock);
+	pthread_mutex_lock(&plugin.lock);
 	for (unsigned i = 0; i < plugin.thread_limit; i++)
 		if (plugin.task_of[i] == task)
 			plugin.task_of[i] = 0;
 	plugin.task_of[index] = task;
 	if (index >= plugin.thread_limit)
 		wire_store(&plugin.thread_limit, index + 1);
-	pthread_mutex_unlock(&plugin.ring_lock);
+	pthread_mutex_unlock(&plugin.lock);
+}
+
+static const void *filter_for(union wire_note note)
+{
+	return note.trace == WIRE_TRACE_NEW ? plugin.filter : plugin.empty_filter;
+}
+
+static void on_remote_note(unsigned lane, union wire_note note)
+{
+	struct remote *remote = &plugin.remotes[lane];
+
+	if (note.trace == WIRE_TRACE_NONE) {
+		__atomic_and_fetch(&plugin.remote_lanes, ~(1ull << lane), __ATOMIC_SEQ_CST);
+		send_edges(note, &remote->list);
+		return;
+	}
+	/*
+	 * A block that was new is in the filter soon after. One that triage then takes out of it is
+	 * missed only until the next of triage's own jobs.
+	 */
+	if (note.trace == WIRE_TRACE_FULL || remote->filter != filter_for(note))
+		__atomic_add_fetch(&plugin.epoch, 1ull << 32, __ATOMIC_SEQ_CST);
+	remote->filter = filter_for(note);
+	remote->goes_to_each_call = note.call == WIRE_EVERY_CALL;
+	__atomic_or_fetch(&plugin.remote_lanes, 1ull << lane, __ATOMIC_SEQ_CST);
 }
 
 static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), uint64_t address,
@@ -152,13 +225,19 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 	union wire_note note = { .word = wire_load(&plugin.guest->notes[index].word) };
 	struct cpu *cpu = &plugin.cpus[cpu_index];
 	struct thread *thread = &plugin.threads[index];
+	struct remote *remote = &plugin.remotes[index / WIRE_LANE_THREADS];
 
-	if (!note.word && thread->note.word) {
-		filter_trail(thread);
-		if (thread->list.count)
-			send_edges(thread);
+	if (note.remote) {
+		on_remote_note(index / WIRE_LANE_THREADS, note);
+		return;
 	}
-	if (note.trace == WIRE_TRACE_NONE) {
+	if (!note.word && thread->note.trace) {
+		filter_trail(thread);
+		send_edges(thread->note, &thread->list);
+		if (remote->goes_to_each_call && index % WIRE_LANE_THREADS == 0)
+			send_edges(thread->note, &remote->list);
+	}
+	if (!note.word) {
 		thread->note.word = 0;
 		follow(cpu, NULL);
 		return;
@@ -166,7 +245,7 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 	if (plugin.task_of[index] != cpu->task)
 		bind_task(index, cpu->task);
 	thread->note = note;
-	thread->filter = note.trace == WIRE_TRACE_NEW ? plugin.filter : plugin.empty_filter;
+	thread->filter = filter_for(note);
 	thread->previous = thread->trail_length = thread->interrupt_depth = thread->list.count = 0;
 	follow(cpu, thread);
 }
@@ -260,7 +339,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 	plugin.filter = map_argument(argv[2], WIRE_FILTER_SIZE, PROT_READ);
 	if (!plugin.guest || !plugin.host || !plugin.filter)
 		return -EBADF;
-	pthread_mutex_init(&plugin.ring_lock, NULL);
+	pthread_mutex_init(&plugin.lock, NULL);
 	plugin.ring =
 		(struct wire_end){ &plugin.host->ring, plugin.host->data, WIRE_EDGE_RING_SIZE, 0 };
 	qemu_plugin_register_vcpu_resume_cb(id, QEMU_CALLBACK(on_wake, NULL));

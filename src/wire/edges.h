@@ -18,6 +18,17 @@ static inline uint32_t wire_edge_to(uint64_t edge)
 	return edge;
 }
 
+/*
+ * Remote coverage is blocks and not edges, since tasks and interrupts come in any order. Each is
+ * kept as an edge from this location, at which no block starts.
+ */
+#define WIRE_FROM_REMOTE 1
+
+static inline bool wire_edge_is_remote(uint64_t edge)
+{
+	return edge >> 32 == WIRE_FROM_REMOTE;
+}
+
 /* Its top bits are the well mixed ones. */
 static inline uint64_t wire_edge_hash(uint64_t edge)
 {
@@ -111,21 +122,35 @@ struct wire_edge_list {
 	uint16_t slot_of[WIRE_MAX_CALL_EDGES];
 };
 
+/* The slot of @edge, or else the free one that it would get. */
+static inline uint16_t wire_edge_list_seek(const struct wire_edge_list *list, uint64_t edge,
+					   bool *found)
+{
+	for (uint16_t slot = wire_edge_hash(edge) >> (64 - 16);; slot++) {
+		uint16_t index = list->index_in[slot];
+
+		*found = index < list->count && list->slot_of[index] == slot;
+		if (!*found || list->edges[index] == edge)
+			return slot;
+	}
+}
+
+static inline bool wire_edge_list_has(const struct wire_edge_list *list, uint64_t edge)
+{
+	bool found;
+
+	wire_edge_list_seek(list, edge, &found);
+	return found;
+}
+
 /* Set @count to 0 to empty the list. */
 static inline void wire_edge_list_add(struct wire_edge_list *list, uint64_t edge)
 {
-	uint16_t slot = wire_edge_hash(edge) >> (64 - 16);
+	bool found;
+	uint16_t slot = wire_edge_list_seek(list, edge, &found);
 
-	if (list->count == WIRE_MAX_CALL_EDGES)
+	if (found || list->count == WIRE_MAX_CALL_EDGES)
 		return;
-	for (;; slot++) {
-		uint16_t index = list->index_in[slot];
-
-		if (index >= list->count || list->slot_of[index] != slot)
-			break;
-		if (list->edges[index] == edge)
-			return;
-	}
 	list->index_in[slot] = list->count;
 	list->slot_of[list->count] = slot;
 	list->edges[list->count++] = edge;

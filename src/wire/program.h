@@ -40,8 +40,9 @@ enum wire_leaves {
 
 struct wire_program {
 	uint32_t leaves;
-	uint16_t call_count; /* without WIRE_CALL_CLEANUP calls */
-	uint16_t timeout_ms; /* the longest of its calls' */
+	uint8_t call_count;   /* without WIRE_CALL_CLEANUP calls */
+	uint8_t remote_cover; /* one of its calls has that attribute */
+	uint16_t timeout_ms;  /* the longest of its calls' */
 };
 
 enum wire_op_kind {

@@ -101,12 +101,20 @@ static inline unsigned wire_comparison_size(const struct wire_comparison *compar
 	return 1u << (comparison->kind >> 1 & 3);
 }
 
-/* The call that a thread is making, or all zeros. Always stored whole, by arch_store_note(). */
+/*
+ * The call that a thread is making, or all zeros. Always stored whole, by arch_store_note().
+ *
+ * A note with @remote is about the remote coverage of a worker's job: what the kernel runs outside
+ * the calls, in its own threads, in interrupts and as descriptors are released. A @trace begins
+ * that, and WIRE_TRACE_NONE ends it. It goes to the @call of the note that ends it, unless it was
+ * begun for WIRE_EVERY_CALL: then each call of the worker takes what has come by its end.
+ */
 union wire_note {
 	struct {
 		uint32_t job;
 		uint8_t call;
 		uint8_t trace;
+		uint8_t remote;
 	};
 	uint64_t word;
 };
@@ -134,6 +142,7 @@ struct wire_lane {
 enum wire_record_kind {
 	WIRE_JOB = 0x6a6f6221,
 	WIRE_RESULT = 0x72657321,
+	WIRE_REMOTE = 0x72656d6f,
 	WIRE_DONE = 0x646f6e65,
 	WIRE_ACK = 0x61636b21, /* see ack.h */
 };
@@ -169,6 +178,14 @@ static inline size_t wire_log_offset(uint32_t pc_count)
 {
 	return (sizeof(struct wire_result) + pc_count * sizeof(uint32_t) + 7) & ~(size_t)7;
 }
+
+/* Remote coverage from KCOV. */
+struct wire_remote {
+	struct wire_record record;
+	uint32_t job, call;
+	uint32_t pc_count;
+	uint32_t pcs[];
+};
 
 struct wire_done {
 	struct wire_record record;

@@ -207,7 +207,7 @@ struct syscall {
 	bool forks;            /* it returns in a child too, which sleeps for @child_ms and ends */
 	unsigned child_ms;
 	unsigned timeout_ms; /* for which it may block */
-	bool remote_cover;   /* what runs outside the calls of its program is signal too */
+	bool remote_cover;   /* much of its work is done outside the call */
 
 	/* For the oracles. */
 	struct returns returns;

@@ -98,9 +98,12 @@ static void see_location(struct reach_check *check, uint32_t location)
 
 void reach_check_see(struct reach_check *check, const struct job *job)
 {
-	for (size_t i = 0; is_waiting(check) && i < job->edges->len; i++)
-		if (!signal_is_state(signal_set_at(job->edges, i)))
-			see_location(check, wire_edge_to(signal_set_at(job->edges, i)));
+	for (size_t i = 0; is_waiting(check) && i < job->edges->len; i++) {
+		uint64_t signal = signal_set_at(job->edges, i);
+
+		if (!signal_is_state(signal) && !wire_edge_is_remote(signal))
+			see_location(check, wire_edge_to(signal));
+	}
 }
 
 static void see_function(struct reach_check *check, const char *name)

@@ -12,7 +12,10 @@ struct reach_check;
 struct reach_check *reach_check_new(const struct machine *machine, const struct focus *focus);
 void reach_check_free(struct reach_check *check); /* accepts NULL */
 
-/* The second counts what earlier runs reached too. */
+/*
+ * The second counts all that the corpus covers, from earlier runs too. Remote coverage counts only
+ * in that way, because a driver's timer may run during a program that never comes near the driver.
+ */
 void reach_check_see(struct reach_check *check, const struct job *job);
 void reach_check_see_stored(struct reach_check *check, struct store *store);
 

@@ -2,6 +2,7 @@
 
 #include "arch/guest.h"
 #include "guest/executor/ack.h"
+#include "guest/executor/results.h"
 #include "guest/executor/thread.h"
 #include "guest/runtime/isolate.h"
 
@@ -11,8 +12,6 @@
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
-
-#define FULL_RING_POLL_US 500
 
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
@@ -49,15 +48,6 @@ int executor_start(struct executor *executor, struct wire_lane_ends *ends,
 	return error ? error : caller_start(&executor->caller, plan);
 }
 
-void *executor_reserve(struct wire_end *results, uint32_t kind, size_t size)
-{
-	void *record;
-
-	while (!(record = wire_reserve(results, wire_load(&results->ring->read), kind, size)))
-		usleep(FULL_RING_POLL_US);
-	return record;
-}
-
 static void report(struct executor *executor, const struct caller *caller, const struct call *call,
 		   bool interrupted)
 {
@@ -67,7 +57,7 @@ static void report(struct executor *executor, const struct caller *caller, const
 		call->kcov_count * (compared ? sizeof(struct wire_comparison) : sizeof(uint32_t));
 	size_t log_offset = wire_log_offset(size / sizeof(uint32_t));
 	struct wire_result *out =
-		executor_reserve(results, WIRE_RESULT, log_offset + call->log_size);
+		results_reserve(results, WIRE_RESULT, log_offset + call->log_size);
 	const uint64_t *kcov = caller->kcov;
 
 	out->job = call->note.job;
@@ -95,7 +85,7 @@ static void report_ack(struct executor *executor, const struct ack_probe *probe,
 
 	if (!ack_end(probe, call, &ack))
 		return;
-	struct wire_ack_record *out = executor_reserve(results, WIRE_ACK, sizeof(*out));
+	struct wire_ack_record *out = results_reserve(results, WIRE_ACK, sizeof(*out));
 	out->job = call->note.job;
 	out->call = call->note.call;
 	out->ack = ack;
@@ -262,9 +252,11 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	executor->last_call_succeeded = !call_failed(&call);
 	if (executor->last_call_succeeded)
 		fill(executor, op->slot, call.value);
-	if (!ours)
-		report(executor, &executor->caller, &call, interrupted);
+	if (ours)
+		return;
+	report(executor, &executor->caller, &call, interrupted);
 	report_ack(executor, &probe, &call);
+	remote_after_call(&executor->remote, call.note.call);
 }
 
 unsigned executor_run(struct executor *executor, const struct wire_job *job)

@@ -1,12 +1,14 @@
 /* Runs the operations of one program, and sends each call's result to the host. */
 #pragma once
 #include "guest/executor/helpers.h"
+#include "guest/executor/remote.h"
 #include "guest/executor/waker.h"
 
 struct executor {
 	struct wire_lane_ends *ends;
 	struct caller caller;
 	struct waker waker;
+	struct remote remote;
 	struct helper helpers[HELPER_COUNT];
 
 	/* The program that is running. */
@@ -30,6 +32,3 @@ int executor_start(struct executor *executor, struct wire_lane_ends *ends,
 
 /* Returns what the program left behind, as enum wire_leaves. */
 unsigned executor_run(struct executor *executor, const struct wire_job *job);
-
-/* wire_reserve() on a lane's results, waiting for the host to make room. */
-void *executor_reserve(struct wire_end *results, uint32_t kind, size_t size);

@@ -6,10 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/kcov.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #define FIRST_DESCRIPTOR 256 /* each thread adds its index */
+#define USB_BUSES 64
 #define BUFFER_SIZE (WIRE_KCOV_ENTRIES * sizeof(uint64_t))
 
 /* Returns a descriptor, or -1. */
@@ -54,6 +56,30 @@ int kcov_prepare(unsigned index, uint64_t **inherited)
 	 * there is it worth having each fork copy the page tables of all the buffers.
 	 */
 	return can_enable(fd, KCOV_TRACE_PC) || (*inherited = map_buffer(fd)) ? 0 : -errno;
+}
+
+uint64_t *kcov_start_remote(void)
+{
+	struct kcov_remote_arg *wanted = malloc(sizeof(*wanted) + USB_BUSES * sizeof(uint64_t));
+	autoclose int fd = open_kcov();
+	uint64_t *buffer = wanted ? map_buffer(fd) : NULL;
+
+	if (buffer) {
+		*wanted = (struct kcov_remote_arg){
+			.trace_mode = KCOV_TRACE_PC,
+			.area_size = WIRE_KCOV_ENTRIES,
+			.num_handles = USB_BUSES,
+			.common_handle = kcov_remote_handle(KCOV_SUBSYSTEM_COMMON, 1),
+		};
+		for (unsigned i = 0; i < USB_BUSES; i++)
+			wanted->handles[i] = kcov_remote_handle(KCOV_SUBSYSTEM_USB, i + 1);
+	}
+	if (buffer && ioctl(fd, KCOV_REMOTE_ENABLE, wanted)) {
+		kcov_disown(buffer);
+		buffer = NULL;
+	}
+	free(wanted);
+	return buffer;
 }
 
 void kcov_disown(uint64_t *inherited)

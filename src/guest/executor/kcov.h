@@ -14,6 +14,12 @@ bool kcov_has_comparisons(void);
  */
 int kcov_prepare(unsigned index, uint64_t **inherited);
 
+/*
+ * In the supervisor, last. Returns the buffer that gets the code which kernel threads run for any
+ * USB bus, or for a task that inherited our handle; or NULL if the kernel is too old for that.
+ */
+uint64_t *kcov_start_remote(void);
+
 /* Unmaps a buffer that is another worker's. Accepts NULL. */
 void kcov_disown(uint64_t *inherited);
 

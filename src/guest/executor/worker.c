@@ -4,6 +4,7 @@
 #include "guest/executor/cleanup.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
+#include "guest/executor/results.h"
 #include "guest/pseudo/at_end.h"
 #include "guest/runtime/isolate.h"
 #include "guest/runtime/limits.h"
@@ -46,6 +47,8 @@ const char *worker_prepare(struct worker_plan *plan)
 		if (kcov_prepare(i, &plan->kcov_buffers[i]))
 			return "cannot make KCOV's buffers: give more --memory, or fewer "
 			       "--children";
+	if (plan->start.use_kcov)
+		plan->kcov_remote = kcov_start_remote();
 	lockers_create();
 	cleanup_keep_network();
 	allow_locked_memory(); /* a worker in a user namespace cannot raise it */
@@ -59,7 +62,7 @@ const char *worker_prepare(struct worker_plan *plan)
 
 static void report_done(struct wire_end *results, struct wire_done done)
 {
-	struct wire_done *out = executor_reserve(results, WIRE_DONE, sizeof(done));
+	struct wire_done *out = results_reserve(results, WIRE_DONE, sizeof(done));
 
 	done.record = out->record;
 	*out = done;
@@ -127,16 +130,22 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 	    executor_start(&executor, &ends, &caller, plan->cpu_count))
 		_exit(1);
 
+	remote_start(&executor.remote, &executor.caller, &ends.results, plan->kcov_remote);
+
 	for (int count = 1;; count++) {
 		struct wire_done done = { 0 };
 		const struct wire_job *job = next_job(&ends, &done.idle_ticks);
 
+		if (remote_needs_new_worker(&executor.remote, job))
+			_exit(0);
 		done.job = ends.lane->started_job = job->id;
 		wire_release(&ends.jobs);
+		remote_begin(&executor.remote, job);
 		unsigned leaves = executor_run(&executor, job);
 
 		/* Closing a lingering socket blocks like any call. */
 		waker_enter(&executor.waker, 0);
+		remote_before_cleanup(&executor.remote);
 		cleanup_close_descriptors(leaves);
 		if (pseudo_has_work_at_end()) {
 			waker_leave(&executor.waker);
@@ -146,6 +155,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 		}
 		bool usable = cleanup_run(&cleanup, leaves) == 0;
 		waker_leave(&executor.waker);
+		remote_end(&executor.remote);
 
 		uint64_t now = arch_ticks();
 		done.ticks = now - ends.lane->ended_at;

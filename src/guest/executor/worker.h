@@ -9,7 +9,7 @@ struct worker_plan {
 
 	/* Set by worker_prepare(). */
 	unsigned cpu_count;
-	uint64_t *kcov_buffers[WIRE_MAX_THREADS];
+	uint64_t *kcov_buffers[WIRE_MAX_THREADS], *kcov_remote;
 };
 
 /* Does once the part of a worker's set-up that a fork inherits. Returns NULL, or what failed. */

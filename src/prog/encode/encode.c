@@ -21,6 +21,7 @@ struct encoder {
 	const uint16_t *slots; /* by result id */
 	uint32_t leaves;
 	unsigned timeout_ms;
+	bool remote_cover;
 	bool has_patches, has_fetches; /* of the call at hand */
 };
 
@@ -164,6 +165,7 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 	const struct call *call = prog->calls[index];
 
 	encoder->leaves |= call->syscall->leaves;
+	encoder->remote_cover |= call->syscall->remote_cover;
 	encoder->has_patches = encoder->has_fetches = false;
 	walk_call(call, add_data, encoder);
 	if (encoder->has_patches)
@@ -231,6 +233,7 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 
 	struct wire_program header = { .leaves = encoder.leaves,
 				       .call_count = prog->length,
+				       .remote_cover = encoder.remote_cover,
 				       .timeout_ms = encoder.timeout_ms };
 	memcpy(out->data, &header, sizeof(header));
 }

@@ -86,15 +86,21 @@ void lanes_submit(struct lanes *lanes, unsigned index, struct job *job)
 	g_hash_table_insert(lanes->jobs_by_id, GUINT_TO_POINTER(job->id), job);
 }
 
-static void set_edges(struct job *job, size_t call, const uint64_t *edges, size_t count)
+/* Remote coverage comes in records of its own. A guest could send any number, hence the limit. */
+static void add_edges(struct job *job, size_t call, const uint64_t *edges, size_t count)
 {
 	struct call_result *result = &job->results[call];
 
-	if (result->edge_count)
+	if (!count || result->edge_count > 3 * WIRE_MAX_CALL_EDGES)
 		return;
-	result->first_edge = job->edges->len;
-	result->edge_count = count;
-	g_array_append_vals(job->edges, edges, count);
+	if (!result->edge_count)
+		result->first_edge = job->edges->len;
+
+	const uint32_t end = result->first_edge + result->edge_count;
+	for (size_t i = 0; end < job->edges->len && i < prog_length(job->prog); i++)
+		job->results[i].first_edge += job->results[i].first_edge >= end ? count : 0;
+	g_array_insert_vals(job->edges, end, edges, count);
+	result->edge_count += count;
 }
 
 /* The plugin's locations are sound, but it copies the note from the guest. */
@@ -110,14 +116,14 @@ static void collect_plugin_edges(struct lanes *lanes)
 			g_hash_table_lookup(lanes->jobs_by_id, GUINT_TO_POINTER(in->note.job));
 
 		if (job && in->note.call < prog_length(job->prog))
-			set_edges(job, in->note.call, in->edges,
+			add_edges(job, in->note.call, in->edges,
 				  (head.size - sizeof(*in)) / sizeof(*in->edges));
 	}
 	wire_release(&lanes->edges);
 }
 
 static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const uint32_t *pcs,
-		      size_t count)
+		      size_t count, bool is_remote)
 {
 	const struct wire_plugin *plugin = lanes->memory.plugin;
 	struct wire_edge_list *list = &lanes->kcov_edges;
@@ -132,12 +138,13 @@ static void take_kcov(struct lanes *lanes, struct job *job, size_t call, const u
 			zone = wire_zone_find(plugin->zones, plugin->zone_count, address);
 		if (!zone)
 			continue;
-		uint64_t edge = wire_edge(previous, address - zone->address + zone->location);
+		uint64_t edge = wire_edge(is_remote ? WIRE_FROM_REMOTE : previous,
+					  address - zone->address + zone->location);
 		previous = wire_edge_to(edge);
 		if (job->trace == WIRE_TRACE_FULL || !wire_filter_has(lanes->memory.filter, edge))
 			wire_edge_list_add(list, edge);
 	}
-	set_edges(job, call, list->edges, list->count);
+	add_edges(job, call, list->edges, list->count);
 }
 
 static void take_comparisons(struct job *job, const uint32_t *words, size_t count)
@@ -213,7 +220,23 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	if (in.pc_count && job->trace == WIRE_TRACE_COMPARISONS)
 		take_comparisons(job, record->pcs, in.pc_count);
 	else if (in.pc_count)
-		take_kcov(lanes, job, in.call, record->pcs, in.pc_count);
+		take_kcov(lanes, job, in.call, record->pcs, in.pc_count, false);
+	return true;
+}
+
+static bool take_remote(struct lanes *lanes, struct job *job, const struct wire_remote *record,
+			size_t size)
+{
+	struct wire_remote in;
+
+	if (!job || size < sizeof(in))
+		return false;
+	memcpy(&in, record, sizeof(in));
+	if (in.job != job->id || in.call >= prog_length(job->prog) ||
+	    in.pc_count > (size - sizeof(in)) / sizeof(*in.pcs) || !lanes->memory.start.use_kcov ||
+	    job->trace == WIRE_TRACE_NONE)
+		return false;
+	take_kcov(lanes, job, in.call, record->pcs, in.pc_count, true);
 	return true;
 }
 
@@ -271,15 +294,15 @@ static bool collect_lane(struct lanes *lanes, struct lane *lane, uint64_t writte
 	int got;
 
 	while ((got = wire_next(&lane->ends.results, written, &head, &record)) > 0) {
-		if (head.kind == WIRE_ACK &&
-		    take_ack(g_queue_peek_head(&lane->jobs), record, head.size))
-			continue;
-		if (head.kind == WIRE_RESULT &&
-		    take_result(lanes, g_queue_peek_head(&lane->jobs), record, head.size))
-			heard = true;
-		else if (head.kind != WIRE_DONE ||
-			 !take_done(lanes, lane, record, head.size, finished))
+		struct job *job = g_queue_peek_head(&lane->jobs);
+
+		if (!(head.kind == WIRE_RESULT && take_result(lanes, job, record, head.size)) &&
+		    !(head.kind == WIRE_ACK && take_ack(job, record, head.size)) &&
+		    !(head.kind == WIRE_REMOTE && take_remote(lanes, job, record, head.size)) &&
+		    !(head.kind == WIRE_DONE &&
+		      take_done(lanes, lane, record, head.size, finished)))
 			return false;
+		heard |= head.kind == WIRE_RESULT;
 	}
 	if (heard || finished->length > finished_before)
 		lane->heard_at = g_get_monotonic_time();

@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from harness import ROOT, SOUND_CALLS, default_kernel, fuzz, long, main, modules
+from harness import ROOT, SOUND_CALLS, default_kernel, functions, fuzz, long, main, modules
 
 
 def test_hints_open_two_constants():
@@ -20,6 +20,11 @@ def test_each_strategy_has_its_yield():
         "fresh", "mutation", "rare edges", "hints", "call pairs"}
     assert all(entry["edges"] for entry in strategies), strategies
     assert abs(sum(entry["time_share"] for entry in strategies) - 1) < 0.02
+
+
+def test_work_outside_the_call_is_covered():
+    fuzz(default_kernel(), "-c", "pipe2,io_uring_setup", "--no-workloads", "-N", 400)
+    assert {"pipe_release", "io_ring_exit_work"} <= functions().keys()
 
 
 main(globals())

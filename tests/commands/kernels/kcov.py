@@ -35,6 +35,11 @@ def test_focus_on_a_file_with_both_sources():
             assert 0 < focus["blocks"] < focus["points"]
 
 
+def test_release_of_descriptors_is_covered():
+    fuzz(kernel(), "-c", "pipe2", "--no-workloads", "-N", 500)
+    assert "pipe_release" in functions()
+
+
 def test_symbols_come_from_vmlinux():
     assert "coverage: kcov; symbols: vmlinux" in trapline("doctor", cwd=kernel()).stdout
 
