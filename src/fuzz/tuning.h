@@ -54,7 +54,8 @@
 #define COST_CALL_WINDOW         32   /* runs; most calls are seldom made, and must be learnt soon */
 #define COST_AFTER_MIN_WINDOW    2    /* runs; a step of the whole error would follow noise */
 #define COST_JOB_WINDOW          512  /* jobs; one slow job should barely move the mean */
-#define COST_NEW_WORKER          16   /* usual jobs that a fork of a new worker takes */
+#define COST_QUICK_JOB           64   /* typical calls; that is the usual job on Debian's cloud kernel */
+#define COST_NEW_WORKER          16   /* quick jobs that a fork of a new worker takes */
 #define COST_NETWORK             48   /* and the teardown of a network namespace */
 #define COST_IO_URING            8    /* and that of an io_uring */
 
@@ -65,6 +66,8 @@
 
 /* Choosing a strategy: search/ */
 #define PROGRAM_LENGTH           8    /* calls; enough to make a resource and use it, and quick */
+#define LONG_PROGRAM_SETUP       12   /* quick jobs; a costlier set-up must be shared by more calls */
+#define LONG_PROGRAM_LENGTH      40   /* calls; the rest of the limit is room for mutation */
 #define SEARCH_BATCH             8    /* programs of one parent, while the emulator has their code */
 #define SEARCH_YIELD_WINDOW      512  /* jobs; finds are rare, so a yield needs many */
 #define SEARCH_MAIN_SHARE        0.1  /* the floor for fresh and mutation, which feed the rest */

@@ -1,5 +1,7 @@
 #include "fuzz/corpus/costs.h"
 
+#include <math.h>
+
 struct call_cost {
 	uint64_t runs;
 	double own;
@@ -9,6 +11,7 @@ struct call_cost {
 struct costs {
 	uint64_t jobs;
 	double usual;
+	double typical_call;      /* the geometric mean, which slow calls barely move */
 	struct call_cost calls[]; /* by index */
 };
 
@@ -33,6 +36,19 @@ static struct call_cost *cost_of(struct costs *costs, const struct job *job, siz
 	return &costs->calls[prog_syscall(job->prog, call)->index];
 }
 
+static void learn_typical_call(struct costs *costs, const struct job *job)
+{
+	size_t length = prog_length(job->prog);
+	/* One call of each job is sample enough. */
+	double ticks = length ? job->results[costs->jobs % length].ticks : 0;
+
+	if (ticks && costs->typical_call)
+		costs->typical_call *=
+			pow(ticks / costs->typical_call, 1.0 / MIN(costs->jobs, COST_JOB_WINDOW));
+	else if (ticks)
+		costs->typical_call = ticks;
+}
+
 /*
  * The time that no call accounts for is shared out among the job's calls. Over many jobs it
  * settles on those that cause it: this is least mean squares.
@@ -46,6 +62,7 @@ void costs_learn(struct costs *costs, const struct job *job)
 	costs->usual += (costs_of_job(job) - costs->usual) / MIN(costs->jobs, COST_JOB_WINDOW);
 	for (size_t i = 0; i < length; i++)
 		unexplained -= job->results[i].ticks + cost_of(costs, job, i)->after;
+	learn_typical_call(costs, job);
 
 	for (size_t i = 0; i < length; i++) {
 		struct call_cost *cost = cost_of(costs, job, i);
@@ -64,18 +81,46 @@ double costs_usual(const struct costs *costs)
 	return costs->usual;
 }
 
-double costs_predict(const struct costs *costs, const struct prog *prog)
+/* What a job would take if all of its calls were quick. Where most jobs are slow, it is far less.
+ */
+static double quick_job(const struct costs *costs)
 {
-	double ticks = 0;
+	return MIN(costs->usual, COST_QUICK_JOB * costs->typical_call) + 1;
+}
+
+/* In ticks. */
+struct prediction {
+	double total;
+	double setup; /* its slowest call, and what it leaves */
+};
+
+static struct prediction predict(const struct costs *costs, const struct prog *prog)
+{
+	double sum = 0, slowest = 0;
 	unsigned leaves = 0;
 
 	for (size_t i = 0; i < prog_length(prog); i++) {
 		const struct syscall *syscall = prog_syscall(prog, i);
+		double ticks =
+			costs->calls[syscall->index].own + costs->calls[syscall->index].after;
 
-		ticks += costs->calls[syscall->index].own + costs->calls[syscall->index].after;
+		sum += ticks;
+		slowest = MAX(slowest, ticks);
 		leaves |= syscall->leaves;
 	}
-	return ticks / (costs->usual + 1) + (leaves & WIRE_LEAVES_PROCESS ? COST_NEW_WORKER : 0) +
-	       (leaves & WIRE_LEAVES_NETWORK ? COST_NETWORK : 0) +
-	       (leaves & WIRE_LEAVES_PINS ? COST_IO_URING : 0);
+
+	double later = quick_job(costs) * ((leaves & WIRE_LEAVES_PROCESS ? COST_NEW_WORKER : 0) +
+					   (leaves & WIRE_LEAVES_NETWORK ? COST_NETWORK : 0) +
+					   (leaves & WIRE_LEAVES_PINS ? COST_IO_URING : 0));
+	return (struct prediction){ sum + later, slowest + later };
+}
+
+double costs_predict(const struct costs *costs, const struct prog *prog)
+{
+	return predict(costs, prog).total / (costs->usual + 1);
+}
+
+double costs_predict_setup(const struct costs *costs, const struct prog *prog)
+{
+	return predict(costs, prog).setup / quick_job(costs);
 }

@@ -126,6 +126,8 @@ static struct job *propose(struct search *search, bool at_any_cost)
 	g_autoptr(Prog) prog = strategy->make_program(in);
 	if (!at_any_cost && rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000)
 		return NULL;
+	if (costs_predict_setup(in->costs, prog) >= LONG_PROGRAM_SETUP)
+		prog_grow(prog, in->choice_table, in->rng, LONG_PROGRAM_LENGTH);
 	return job_new(g_steal_pointer(&prog), in->corpus ? WIRE_TRACE_NEW : WIRE_TRACE_NONE);
 }
 

@@ -66,3 +66,13 @@ struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth
 	layout_finish(copy);
 	return copy;
 }
+
+void prog_grow(struct prog *prog, const struct choice_table *table, struct rng *rng, size_t length)
+{
+	struct builder builder;
+
+	builder_init(&builder, prog, table, rng);
+	while (prog->length < MIN(length, WIRE_MAX_CALLS))
+		insert_related_call(&builder, false);
+	layout_finish(prog);
+}

@@ -21,3 +21,6 @@ struct prog *prog_extend_by_pairs(const struct prog *prog, const struct pairs *p
 /* @prog with the @nth fault injected in its call at @index, and then calls on what that left. */
 struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth,
 			     const struct choice_table *table, struct rng *rng, size_t length);
+
+/* Appends calls to @prog that use what it has made, up to about @length. */
+void prog_grow(struct prog *prog, const struct choice_table *table, struct rng *rng, size_t length);
