@@ -1,10 +1,8 @@
 """trapline fuzz under TCG, beside a guest that only loops."""
-import itertools
 import json
 import os
 import re
 import sqlite3
-import struct
 import subprocess
 import sys
 import tempfile
@@ -13,8 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Queue
 from typing import Iterator, Sequence
 
+from parts import kcov_points, referee_log
 from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel, under
 
 STOCK_SECONDS = 40
@@ -158,39 +158,43 @@ def kcov() -> Iterator[Row]:
     yield under("host memory, MB", [run.peak_mb for run in runs], 300)
 
 
-def kcov_points(vmlinux: str) -> set[int]:
-    """A point is the return address of a call to KCOV's hook, and so starts a translated block."""
-    command = ["objdump", "-d", "--no-show-raw-insn", "-j", ".text", vmlinux]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as listing:
-        return {int(line.split(":")[0], 16) + 5 for line in listing.stdout or ()
-                if line.endswith("<__sanitizer_cov_trace_pc>\n") and "call" in line}
+def referee(folder: str, seconds: int, arms: Sequence[Sequence[str]]
+            ) -> list[tuple[Run, dict[int, int]]]:
+    """For each arm, the second in which it reached each address that an idle boot does not.
 
+    Arms run at once, on a core each, so drift is fair to all.
+    """
+    Path("idle").unlink(missing_ok=True)
+    output([*QEMU, "-kernel", f"{folder}/arch/x86/boot/bzImage",
+            "-append", "console=ttyS0 nokaslr panic=-1", "-plugin", "./referee.so,out=idle"])
+    idle = referee_log(Path("idle"))
+    cores: Queue[int] = Queue()
+    for core in os.sched_getaffinity(0):
+        cores.put(core)
 
-def referee_log(name: str) -> dict[int, int]:
-    """When each address was first reached."""
-    data = Path(name).read_bytes()
-    records = list(struct.iter_unpack("QQ", data[:len(data) // 16 * 16]))
-    return {address: when for address, when in reversed(records)}
+    def reach(options: Sequence[str]) -> tuple[Run, dict[int, int]]:
+        core = cores.get()
+        with tempfile.NamedTemporaryFile(dir=".") as log:
+            started = int(time.time())
+            run = fuzz(folder, seconds, *options, "--qemu-args",
+                       f"-plugin ./referee.so,out={Path(log.name).name}",
+                       prefix=["taskset", "-c", str(core)])
+            cores.put(core)
+            return run, {address: when - started
+                         for address, when in referee_log(Path(log.name)).items()
+                         if address not in idle}
+
+    with ThreadPoolExecutor(cores.qsize()) as pool:
+        return list(pool.map(reach, arms))
 
 
 def refereed(limits: Sequence[int], *arms: Sequence[str]) -> list[tuple[Run, list[int]]]:
-    """Each arm's points at each time. They run at once, on a core each, so drift is fair to all."""
-    folder, image = kcov_kernel()
-    output([*QEMU, "-kernel", image, "-append", "console=ttyS0 nokaslr panic=-1",
-            "-plugin", "./referee.so,out=idle"])
-    points = kcov_points(f"{folder}/vmlinux") - referee_log("idle").keys()
-
-    def reach(options: Sequence[str], core: int) -> tuple[Run, list[int]]:
-        with tempfile.NamedTemporaryFile(dir=".") as log:
-            started = int(time.time())
-            run = fuzz(folder, limits[-1], *options, "--qemu-args",
-                       f"-plugin ./referee.so,out={Path(log.name).name}",
-                       prefix=["taskset", "-c", str(core)])
-            times = [when for address, when in referee_log(log.name).items() if address in points]
-        return run, [sum(when - started <= limit for when in times) for limit in limits]
-
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(reach, arms, itertools.cycle(os.sched_getaffinity(0))))
+    """Each arm's points on the KCOV kernel, at each time."""
+    folder = kcov_kernel()[0]
+    points = kcov_points(Path(folder, "vmlinux"))
+    return [(run, [sum(reached[point] <= limit for point in points & reached.keys())
+                   for limit in limits])
+            for run, reached in referee(folder, limits[-1], arms)]
 
 
 def feedback() -> Iterator[Row]:

@@ -116,7 +116,8 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 
 *kernel config*
 	Prints a config fragment for building a kernel with KCOV, KASAN, lockdep and fault
-	injection.
+	injection. It also has what the groups disks, usb, bluetooth, wifi, netfilter and tc
+	need, in a block for each.
 
 *doctor*
 	Checks what works on this machine, and says how to fix what does not. It tries

@@ -13,6 +13,7 @@
 struct fake_guest {
 	const uint8_t *filter; /* as in wire/edges.h */
 	const char *lacks;     /* a glob of the calls that give ENOSYS; or NULL */
+	const char *is_slow;   /* a call whose first use in a program is very slow; or NULL */
 	bool is_endless;       /* umask also has an edge for each value of its argument */
 };
 

@@ -3,6 +3,7 @@
 
 #include "fake_guest.h"
 #include "fixture.h"
+#include "fuzz/tuning.h"
 #include "prog/text/text.h"
 
 #include <string.h>
@@ -358,6 +359,21 @@ static void test_seed_decides(struct bench *b, G_GNUC_UNUSED const void *data)
 	g_assert_cmpstr(stored, ==, "");
 }
 
+static void test_costly_setup_is_shared(struct bench *b, const void *slow)
+{
+	size_t longest = 0;
+
+	b->guest.is_slow = slow;
+	start(b, false, 1);
+	for (int i = 0; i < 300; i++) {
+		struct job *job = next_program(b);
+
+		longest = MAX(longest, prog_length(job->prog));
+		finish(b, job);
+	}
+	g_assert_cmpuint(longest, ==, slow ? LONG_PROGRAM_LENGTH : PROGRAM_LENGTH);
+}
+
 static void add(const char *name, const void *data, void (*test)(struct bench *, const void *))
 {
 	g_test_add(name, struct bench, data, set_up, test, tear_down);
@@ -381,6 +397,8 @@ int main(int argc, char **argv)
 	    test_import_is_pending_until_triaged);
 	add("/scheduler/stored-are-measured-first", NULL, test_stored_are_measured_first);
 	add("/scheduler/known-crash-is-avoided", NULL, test_known_crash_is_avoided);
+	add("/scheduler/length/costly-setup", "getgid", test_costly_setup_is_shared);
+	add("/scheduler/length/quick-calls", NULL, test_costly_setup_is_shared);
 	add("/scheduler/seed-decides", NULL, test_seed_decides);
 	return g_test_run();
 }

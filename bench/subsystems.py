@@ -1,0 +1,85 @@
+"""Disk file systems, USB, Wi-Fi, Bluetooth and netlink: how far in trapline gets, and finds."""
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, Iterator
+
+from fuzzing import fuzz, referee
+from parts import count_parts, places
+from rows import ROOT, TRAPLINE, Row, at_least, output, under
+
+PART_SECONDS, ALL_SECONDS, GENERIC_SECONDS, PLANTED_SECONDS = 720, 1200, 3600, 600
+ALL_TARGET = 160000
+
+# Each part's groups, the most points that syzkaller of January 2025 reached there, and our target.
+TARGETS = {
+    "disk file systems": ("disks", 16369, 33000),
+    "USB, HID": ("usb", 2720, 5500),
+    "Wi-Fi": ("wifi", 6879, 13800),
+    "Bluetooth": ("bluetooth", 2612, 5300),
+    "netfilter, tc": ("netfilter,tc", 2059, 7500),
+}
+
+# A function that only a program which got far into each group can reach.
+DEEP_FUNCTIONS = {
+}
+
+
+def wide_kernel() -> str:
+    Path("wide.config").write_text("".join((ROOT / "bench" / name).read_text()
+                                           for name in ("kcov.config", "wide.config")))
+    return output([str(ROOT / "tools" / "build-kcov-kernel"), "wide.config"])
+
+
+def generic_kernel() -> str:
+    return output([TRAPLINE, "kernel", "fetch", "--generic"])
+
+
+def points_by_part(seconds: int, *arms: list[str]) -> list[dict[str, int]]:
+    folder = wide_kernel()
+    points = places(Path(folder))
+    return [count_parts([points[point] for point in points.keys() & reached.keys()])
+            for _, reached in referee(folder, seconds, arms)]
+
+
+def each_part() -> Iterator[Row]:
+    counts = points_by_part(PART_SECONDS, *(["-g", groups] for groups, *_ in TARGETS.values()))
+    for (part, (groups, _, target)), count in zip(TARGETS.items(), counts):
+        yield at_least(f"{part}: points with -g {groups}", [count[part]], target)
+
+
+def all_parts() -> Iterator[Row]:
+    [count] = points_by_part(ALL_SECONDS, [])
+    for part, points in count.items():
+        floor = ALL_TARGET if part == "all" else TARGETS[part][1] if part in TARGETS else 0
+        yield at_least(f"{part}: points", [points], floor) if floor else Row(part, f"{points:,}")
+
+
+def planted() -> Iterator[Row]:
+    image = generic_kernel()
+    output([str(ROOT / "tools" / "build-module"), image.rpartition("vmlinuz-")[2],
+            str(ROOT / "tests" / "modules" / "planted"), "."])
+    for group, function in DEEP_FUNCTIONS.items():
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            done = subprocess.run(
+                [TRAPLINE, "fuzz", image, "-w", folder, "-t", str(PLANTED_SECONDS), "-g", group,
+                 "--module", "planted.ko", "--append", f"planted.function={function}",
+                 "--stop-on-crash", "--json"], capture_output=True, text=True)
+            result: dict[str, Any] = json.loads(done.stdout or "{}")
+            logs = [log.read_text() for log in Path(folder).glob("crashes/*planted*/repro.log")]
+        crashes_alone = any(re.search(r"^repro.c crashed [1-9]", log, re.M) for log in logs)
+        yield Row(f"{function}: its repro.c crashes after, s",
+                  f"{result['seconds']:.0f}" if crashes_alone else "never",
+                  f"< {PLANTED_SECONDS}", crashes_alone)
+
+
+def generic() -> Iterator[Row]:
+    """Whether a finding is false takes a reader, so this lists them."""
+    result: dict[str, Any] = fuzz(generic_kernel(), GENERIC_SECONDS).result
+    yield under("time lost to restarts, %", [100 * result["restart_seconds"] / result["seconds"]],
+                5, ".1f")
+    for crash in result["crashes"]:
+        yield Row(crash["title"], f"{crash['count']}, {'' if crash['reproduced'] else 'not '}"
+                  "reproduced")
