@@ -45,7 +45,9 @@ trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, report
 # The tool finds the built-in descriptions from its own place.
 configure_file(input: 'tools/update-consts', output: 'trapline-update-consts', copy: true,
   install_dir: get_option('bindir'))
-install_subdir('catalog', install_dir: import('fs').parent(get_option('bindir')) / 'share/trapline')
+shared = import('fs').parent(get_option('bindir')) / 'share/trapline'
+install_subdir('catalog', install_dir: shared)
+install_data('src/guest/pseudo/calls.inc', install_dir: shared)
 
 foreach page, section : {'trapline.1': 'man1', 'trapline-update-consts.1': 'man1',
                          'trapline-policy.5': 'man5'}

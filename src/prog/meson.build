@@ -1,4 +1,5 @@
-prog_deps = [arch, catalog, zlib, meson.get_compiler('c').find_library('m', required: false)]
+prog_deps = [arch, catalog, libarchive, zlib,
+  meson.get_compiler('c').find_library('m', required: false)]
 
 source_snippets = custom_target('source-snippets', output: 'embedded.c', depfile: 'embedded.d',
   command: [embed, 'source_snippet_files', '@OUTPUT@', '@DEPFILE@',
@@ -10,6 +11,9 @@ workloads = custom_target('workloads', output: 'workloads.c', depfile: 'workload
   command: [embed, 'workload_files', '@OUTPUT@', '@DEPFILE@',
     meson.project_source_root() / 'workloads'])
 
+images = custom_target('images', output: 'images.c', depfile: 'images.d',
+  command: [embed, 'image_files', '@OUTPUT@', '@DEPFILE@', meson.project_source_root() / 'images'])
+
 prog = declare_dependency(dependencies: prog_deps,
   link_with: static_library('prog',
     'core/any.c', 'core/arg.c', 'core/conditions.c', 'core/default.c', 'core/layout.c', 'core/lengths.c',
@@ -17,6 +21,8 @@ prog = declare_dependency(dependencies: prog_deps,
     'text/parse.c', 'text/parse_arg.c', 'text/print.c', 'text/scanner.c', 'text/script.c',
     'text/syz_log.c', 'check/conformance.c', 'check/expect.c', 'encode/encode.c', 'encode/render.c',
     'encode/replies.c',
+    images, 'disks/checksums.c', 'disks/damage.c', 'disks/disk_calls.c', 'disks/image.c',
+    'disks/pack.c', 'generate/disks.c', 'csource/images.c',
     'select/domains.c', 'select/paths.c', 'select/selection.c', 'select/unsupported.c',
     'minimise/dependencies.c', 'minimise/minimise.c', 'minimise/simplify.c',
     'generate/buffers.c', 'generate/builder.c', 'generate/choice_table.c', 'generate/fill.c',

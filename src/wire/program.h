@@ -17,6 +17,7 @@
 #define WIRE_MAX_TIMEOUT_MS 5000
 #define WIRE_MAX_SLOTS 256 /* results that one program can keep; slot 0 is "none" */
 #define WIRE_MAX_PROGRAM_SIZE (256u << 10)
+#define WIRE_MAX_IMAGES_SIZE (384u << 10) /* of its packed disk images, on top of that */
 
 /* Lies beside output buffers. No byte of it is 0, 0xff, ASCII or one of the kernel's poisons. */
 #define WIRE_CANARY 0x9bd3e7b98dc7f1adull
@@ -52,6 +53,7 @@ enum wire_op_kind {
 	WIRE_OP_FETCH,
 	WIRE_OP_CANARIES,
 	WIRE_OP_WANT_ACK, /* see ack.h */
+	WIRE_OP_IMAGE,
 };
 
 struct wire_op {
@@ -95,6 +97,13 @@ struct wire_canaries {
 	struct wire_op op;
 	uint32_t count;
 	uint32_t offsets[];
+};
+
+/* A packed disk image. The next call gets its address as an argument. */
+struct wire_image {
+	struct wire_op op;
+	uint64_t argument; /* the index */
+	uint8_t bytes[];
 };
 
 enum wire_call_flags {

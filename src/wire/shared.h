@@ -14,7 +14,7 @@
 #define WIRE_MAX_LANES 64
 #define WIRE_LANE_THREADS 4 /* the worker, and its helpers for async calls */
 #define WIRE_MAX_THREADS (WIRE_MAX_LANES * WIRE_LANE_THREADS)
-#define WIRE_JOB_RING_SIZE (1u << 20)
+#define WIRE_JOB_RING_SIZE (2u << 20)
 #define WIRE_KCOV_ENTRIES (128u << 10)
 #define WIRE_MAILBOX_SIZE (128u << 10)
 
@@ -144,6 +144,7 @@ enum wire_record_kind {
 	WIRE_RESULT = 0x72657321,
 	WIRE_REMOTE = 0x72656d6f,
 	WIRE_DONE = 0x646f6e65,
+	WIRE_DISK = 0x6469736b,
 	WIRE_ACK = 0x61636b21, /* see ack.h */
 };
 
@@ -185,6 +186,16 @@ struct wire_remote {
 	uint32_t job, call;
 	uint32_t pc_count;
 	uint32_t pcs[];
+};
+
+#define WIRE_DISK_PIECE 8192u
+
+/* A piece of an unmounted disk, for fsck. The first is empty and at 0, the last at its end. */
+struct wire_disk {
+	struct wire_record record;
+	char type[16];
+	uint32_t offset, length;
+	uint8_t bytes[];
 };
 
 struct wire_done {

@@ -125,7 +125,7 @@ static void check_wire(const struct prog *prog)
 	size_t at = sizeof(struct wire_program);
 
 	prog_encode(prog, 0, wire);
-	g_assert_cmpuint(wire->len, <=, WIRE_MAX_PROGRAM_SIZE);
+	g_assert_cmpuint(wire->len, <=, WIRE_MAX_PROGRAM_SIZE + WIRE_MAX_IMAGES_SIZE);
 	while (at < wire->len) {
 		const struct wire_op *op = (const void *)(wire->data + at);
 

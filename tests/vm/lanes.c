@@ -92,7 +92,7 @@ static void test_sound_guest(struct rig *rig, G_GNUC_UNUSED const void *data)
 
 	rig_boot(rig);
 	/* Enough for both rings to wrap. */
-	for (int round = 0; round < 30000; round++) {
+	for (int round = 0; round < 60000; round++) {
 		run_one(rig);
 		g_assert_true(lanes_collect(rig->lanes, &rig->finished));
 		g_autoptr(Job) job = g_queue_pop_head(&rig->finished);

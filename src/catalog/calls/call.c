@@ -200,6 +200,7 @@ static const struct attribute {
 	FLAG("snapshot", no_generate),
 	FLAG("no_minimize", no_minimize),
 	FLAG("no_ack", no_ack),
+	FLAG("damages_disk", damages_disk),
 	{ "returns", read_returns, 1, 1,
 	  .form = "returns[VALUE], returns[MIN:MAX] or returns[ARGUMENT]" },
 	{ .name = "ignore_return", .read = read_ignore_return },
@@ -276,8 +277,8 @@ static bool set_pseudo(struct syscall *syscall)
 
 static bool set_number(struct compiler *c, const struct decl *decl, struct syscall *syscall)
 {
-	if (g_str_has_prefix(syscall->name, PSEUDO_CALL_PREFIX))
-		return set_pseudo(syscall);
+	if (set_pseudo(syscall) || g_str_has_prefix(syscall->name, PSEUDO_CALL_PREFIX))
+		return syscall->pseudo;
 
 	g_autofree char *name = g_strconcat(NUMBER_PREFIX, syscall->call_name, NULL);
 	struct symbol *symbol = compiler_intern(c, name);

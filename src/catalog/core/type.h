@@ -212,6 +212,7 @@ struct syscall {
 	/* For the oracles. */
 	struct returns returns;
 	bool sentinel, privileged;
+	bool damages_disk; /* by rights, so that fsck may then find a fault */
 	bool loose_sizes;  /* the kernel may rightly write past its output buffers */
 	bool writes_later; /* to the memory that it was given, after it has returned */
 	/* A bit for each argument whose number it frees or gives to another, or RELEASES_ANY. */

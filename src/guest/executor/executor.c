@@ -208,9 +208,11 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	bool ours = op->flags & WIRE_CALL_CLEANUP;
 	const struct wire_canaries *canaries = executor->canaries;
 	const struct wire_want_ack *want_ack = executor->want_ack;
+	const struct wire_image *image = executor->image;
 
 	executor->canaries = NULL;
 	executor->want_ack = NULL;
+	executor->image = NULL;
 	if (op->flags & WIRE_CALL_UNPRIVILEGED && !executor->unprivileged)
 		go_unprivileged(executor);
 
@@ -228,6 +230,8 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 			return;
 		call.args[i] = evaluate(executor, &op->args[i]);
 	}
+	if (image)
+		call.args[image->argument % WIRE_MAX_ARGS] = (long)image->bytes;
 	if (!ours) {
 		call.note.job = job->id;
 		call.note.call = executor->next_call++;
@@ -289,6 +293,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 			set_canaries(executor, (const void *)op);
 		else if (op->kind == WIRE_OP_WANT_ACK)
 			executor->want_ack = (const void *)op;
+		else if (op->kind == WIRE_OP_IMAGE)
+			executor->image = (const void *)op;
 	}
 	finish_helpers(executor);
 	return executor->leaves;

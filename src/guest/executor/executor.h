@@ -19,6 +19,7 @@ struct executor {
 	bool unsafe; /* it lacks a namespace that it needs, so its calls are not made */
 	const struct wire_canaries *canaries; /* in place for the next call, or NULL */
 	const struct wire_want_ack *want_ack; /* likewise */
+	const struct wire_image *image;       /* likewise */
 	bool filled[WIRE_MAX_SLOTS];
 	uint64_t slots[WIRE_MAX_SLOTS];
 };

@@ -2,6 +2,7 @@
 
 #include "arch/guest.h"
 #include "guest/executor/cleanup.h"
+#include "guest/executor/disk_sender.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"
 #include "guest/executor/results.h"
@@ -126,6 +127,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 		if (i / WIRE_LANE_THREADS != lane)
 			kcov_disown(plan->kcov_buffers[i]);
 	cleanup_start(&cleanup, lane);
+	disk_sender_start(&ends.results);
 	if (enter_sandbox(plan->start.sandbox) ||
 	    executor_start(&executor, &ends, &caller, plan->cpu_count))
 		_exit(1);

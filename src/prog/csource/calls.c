@@ -4,6 +4,7 @@
 #include "arch/arch.h"
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
+#include "prog/disks/disk_calls.h"
 #include "prog/encode/encode.h"
 #include "prog/encode/render.h"
 #include "wire/shared.h"
@@ -94,7 +95,9 @@ static char *invocation_new(struct writer *writer, const struct call *call, bool
 		struct place place = { .arg = (struct arg *)arg_in_register(call, i) };
 		g_autoptr(GString) value = g_string_new(NULL);
 
-		if (place.arg->uses)
+		if ((int)i == syscall_image_argument(call->syscall))
+			source_append_image(writer, call, value);
+		else if (place.arg->uses)
 			source_append_use(writer, &place, value);
 		else
 			append_constant(writer, place.arg, value);
@@ -216,6 +219,7 @@ void source_write_calls(struct writer *writer, const struct prog *prog)
 	struct progress progress = { 0 };
 
 	writer->unsafe_from = UINT64_MAX;
+	writer->image_room = WIRE_MAX_IMAGES_SIZE;
 	walk_prog(prog, note_mapping, &writer->unsafe_from);
 	prog_expect(prog, expectations);
 	source_declare_results(writer, prog);

@@ -2,6 +2,7 @@
 #include "prog/csource/writer.h"
 
 #include "prog/core/arg.h"
+#include "prog/disks/disk_calls.h"
 #include "prog/encode/render.h"
 
 #include <string.h>
@@ -226,6 +227,8 @@ static bool write_input(const struct place *place, void *data)
 	struct inputs *inputs = data;
 	const struct arg *arg = place->arg;
 
+	if (place_is_image(place))
+		return false;
 	if (arg->type->kind != TYPE_PTR || !arg->count || !arg_has_input(arg->children))
 		return true;
 

@@ -321,8 +321,9 @@ static void write_main(struct writer *writer, const struct script *script, const
 void source_write(const struct script *script, const struct source_spec *spec, GString *out)
 {
 	g_autoptr(GString) defines = g_string_new(NULL), code = g_string_new(NULL);
+	g_autoptr(GString) images = g_string_new(NULL);
 	g_autofree struct plan *plans = g_new(struct plan, script->steps->len);
-	struct writer writer = { .spec = spec, .defines = defines, .out = code };
+	struct writer writer = { .spec = spec, .defines = defines, .out = code, .images = images };
 
 	writer_use(&writer, SNIPPET_BASE);
 	/* A sandbox takes its folder over, so that must not be the user's. */
@@ -347,4 +348,5 @@ void source_write(const struct script *script, const struct source_spec *spec, G
 	write_head(&writer, script, out);
 	snippets_write(&writer.snippets, defines->str, out);
 	g_string_append(out, code->str);
+	g_string_append(out, images->str);
 }

@@ -20,12 +20,14 @@ struct writer {
 	const struct source_spec *spec;
 	struct snippets snippets;
 	GString *defines;
-	GString *out; /* the code that follows the snippets */
+	GString *out;    /* the code that follows the snippets */
+	GString *images; /* the data that follows the code */
 
 	/* Of the program at hand. */
 	unsigned worker;
 	struct variable *variables; /* by result id */
 	uint64_t unsafe_from;       /* the offset in the data area from which an access may fault */
+	size_t image_room;          /* that its images have left */
 	bool withholds;             /* the call at hand */
 };
 
@@ -52,6 +54,11 @@ void source_write_inputs(struct writer *writer, const struct call *call);
 
 /* Statements that read the results which the call left in memory, for an inner block. */
 void source_write_fetches(struct writer *writer, const struct call *call, GString *out);
+
+/* images.c */
+
+/* An expression for the disk image that the call takes. */
+void source_append_image(struct writer *writer, const struct call *call, GString *out);
 
 /* calls.c */
 

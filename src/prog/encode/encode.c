@@ -3,6 +3,7 @@
 #include "prog/check/expect.h"
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
+#include "prog/disks/disk_calls.h"
 #include "prog/encode/render.h"
 #include "prog/encode/replies.h"
 #include "wire/ack.h"
@@ -22,6 +23,7 @@ struct encoder {
 	uint32_t leaves;
 	unsigned timeout_ms;
 	bool remote_cover;
+	size_t image_room;
 	bool has_patches, has_fetches; /* of the call at hand */
 };
 
@@ -63,6 +65,8 @@ static bool add_data(const struct place *place, void *data)
 	encoder->has_fetches |= encoder->slots[arg->defines] != 0;
 	if (arg->type->kind == TYPE_VMA && may_outlast_program(arg))
 		encoder->leaves |= WIRE_LEAVES_PROCESS;
+	if (place_is_image(place))
+		return false;
 	if (!arg_has_pointee(arg) || !arg_has_input(arg->children))
 		return true;
 
@@ -126,6 +130,17 @@ static void add_want_ack(struct encoder *encoder, const struct prog *prog, size_
 	op->may_consume = replies_are_unread(prog, index);
 }
 
+static void add_image(struct encoder *encoder, const struct call *call, size_t argument)
+{
+	g_autoptr(GByteArray) pack = call_pack_image(call, &encoder->image_room);
+
+	if (!pack)
+		return;
+	struct wire_image *op = add_op(encoder, WIRE_OP_IMAGE, sizeof(*op) + pack->len);
+	op->argument = argument;
+	memcpy(op->bytes, pack->data, pack->len);
+}
+
 static struct wire_call *add_call_op(struct encoder *encoder, const struct syscall *syscall)
 {
 	struct wire_call *op = add_op(encoder, WIRE_OP_CALL,
@@ -163,6 +178,7 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 		     const struct expectation *expectation)
 {
 	const struct call *call = prog->calls[index];
+	const int image_argument = syscall_image_argument(call->syscall);
 
 	encoder->leaves |= call->syscall->leaves;
 	encoder->remote_cover |= call->syscall->remote_cover;
@@ -174,6 +190,8 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 		add_canaries(encoder, expectation);
 	if (call->syscall->netlink_send)
 		add_want_ack(encoder, prog, index);
+	if (image_argument >= 0)
+		add_image(encoder, call, image_argument);
 
 	struct wire_call *op = add_call_op(encoder, call->syscall);
 	if (encode_withholds(prog, index))
@@ -185,7 +203,9 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 	for (size_t i = 0; i < op->arg_count; i++) {
 		const struct arg *arg = arg_in_register(call, i);
 
-		op->args[i] = wire_value(encoder, arg, render_register(arg, encoder->worker));
+		if ((int)i != image_argument)
+			op->args[i] =
+				wire_value(encoder, arg, render_register(arg, encoder->worker));
 	}
 	if (encoder->has_fetches)
 		walk_call(call, add_fetch, encoder);
@@ -212,7 +232,9 @@ void prog_encode(const struct prog *prog, unsigned worker, GByteArray *out)
 {
 	g_autofree struct result *results = results_list(prog);
 	g_autofree uint16_t *slots = g_new0(uint16_t, prog->id_limit);
-	struct encoder encoder = { .out = out, .worker = worker, .slots = slots };
+	struct encoder encoder = {
+		.out = out, .worker = worker, .slots = slots, .image_room = WIRE_MAX_IMAGES_SIZE
+	};
 	struct expectation expectations[WIRE_MAX_CALLS];
 	uint16_t slot_count = 0;
 

@@ -1,6 +1,7 @@
 #include "prog/generate/buffers.h"
 
 #include "prog/core/arg.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/numbers.h"
 #include "prog/select/resources.h"
 
@@ -80,9 +81,12 @@ static void fill_filename(struct builder *builder, struct arg *arg)
 	builder_provide_file(builder);
 
 	const struct arg *old = value_pool_pick(&builder->pool, rng, POOL_FILES, NULL);
+	const char *on_disk = disks_pick_name(builder);
 
-	if (old && random_percent(rng, builder->current.names++ ? REUSE_SECOND_FILE_PERCENT
-								: REUSE_FILE_PERCENT)) {
+	if (on_disk && (!old || random_percent(rng, DISK_NEW_NAME_PERCENT))) {
+		set_name(builder, arg, on_disk);
+	} else if (old && random_percent(rng, builder->current.names++ ? REUSE_SECOND_FILE_PERCENT
+								       : REUSE_FILE_PERCENT)) {
 		repeat_text(builder, arg, old);
 	} else if (!old && random_percent(rng, syscall_creates_file(builder->current.syscall)
 						       ? FIRST_NAME_CREATED_PERCENT

@@ -3,6 +3,7 @@
 #include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/lengths.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/fill.h"
 #include "prog/select/resources.h"
 
@@ -109,13 +110,23 @@ static unsigned is_wanted_output(const struct arg *arg, void *wanted)
 	return arg->defines && resource_is(arg->type->resource, wanted);
 }
 
+static const struct syscall *pick_maker(struct builder *builder, const struct resource *wanted)
+{
+	const struct syscall *syscall;
+	int tries = 0;
+
+	do
+		syscall = choice_table_pick_maker(builder->table, builder->rng, wanted);
+	while (syscall && !disks_accept_call(builder, syscall) && ++tries < DISK_MAKER_TRIES);
+	return syscall;
+}
+
 /* Adds a call that makes a @wanted. Returns the result, or 0. */
 static uint32_t make_result(struct builder *builder, const struct resource *wanted)
 {
 	/* A maker's output may lie in an option that was not taken, so try again. */
 	while (can_add_maker(builder, wanted)) {
-		const struct syscall *syscall =
-			choice_table_pick_maker(builder->table, builder->rng, wanted);
+		const struct syscall *syscall = pick_maker(builder, wanted);
 		if (!syscall)
 			return 0;
 

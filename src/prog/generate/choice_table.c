@@ -1,6 +1,8 @@
 #include "prog/generate/choice_table.h"
 
 #include "prog/core/arg.h"
+#include "prog/disks/disk_calls.h"
+#include "prog/generate/random.h"
 #include "prog/generate/tuning.h"
 #include "prog/select/resources.h"
 
@@ -82,6 +84,13 @@ static void find_contents(const struct type *type, unsigned depth, struct conten
 	}
 }
 
+static double damage_factor(const struct syscall *syscall)
+{
+	return syscall_mounts_disk(syscall) && syscall_may_damage_image(syscall)
+		       ? DISK_DAMAGED_FACTOR
+		       : 1;
+}
+
 static void add_to_topics(struct choice_table *table, const struct syscall *syscall)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -97,6 +106,8 @@ static void add_to_topics(struct choice_table *table, const struct syscall *sysc
 	if (syscall_creates_file(syscall))
 		add_entry(table->topics[TOPIC_CREATION], syscall,
 			  syscall->need_count ? NEEDY_CREATOR_FACTOR : 1);
+	if (syscall_mounts_disk(syscall))
+		add_entry(table->topics[TOPIC_MOUNTS], syscall, damage_factor(syscall));
 	if (contents.vmas)
 		add_entry(table->topics[TOPIC_PAGES], syscall, 1);
 }
@@ -135,7 +146,7 @@ static void add_chosen(struct choice_table *table, const struct syscall *syscall
 static void add_maker(struct choice_table *table, const struct syscall *syscall,
 		      const struct resource *wanted)
 {
-	double weight = 1.0 / (1 + MAKER_NEED_COST * syscall->need_count);
+	double weight = damage_factor(syscall) / (1 + MAKER_NEED_COST * syscall->need_count);
 
 	if (syscall_makes_exactly(syscall, wanted))
 		weight *= MAKER_EXACT_FACTOR;
@@ -143,6 +154,8 @@ static void add_maker(struct choice_table *table, const struct syscall *syscall,
 		weight *= MAKER_COPY_FACTOR;
 	if (syscall_names_file(syscall) && !syscall_creates_file(syscall))
 		weight *= MAKER_OPEN_FACTOR;
+	if (syscall_mounts_disk(syscall))
+		weight *= MAKER_MOUNT_FACTOR;
 	if (syscall->leaves & WIRE_LEAVES_PROCESS)
 		weight *= MAKER_PROCESS_FACTOR;
 	add_entry(table->makers[wanted->index], syscall, weight);
@@ -312,7 +325,31 @@ const struct syscall *choice_table_pick_in_group(const struct choice_table *tabl
 
 	if (!count)
 		return NULL;
-	return pick(g_hash_table_lookup(table->groups, member->groups[rng_below(rng, count)]), rng);
+	return choice_table_pick_member(table, rng, member->groups[rng_below(rng, count)]);
+}
+
+const struct syscall *choice_table_pick_member(const struct choice_table *table, struct rng *rng,
+					       const char *group)
+{
+	return pick(g_hash_table_lookup(table->groups, group), rng);
+}
+
+const struct syscall *choice_table_pick_mount(const struct choice_table *table, struct rng *rng,
+					      const struct syscall *member)
+{
+	const GArray *mounts = table->topics[TOPIC_MOUNTS];
+	const struct syscall *picked = NULL;
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < mounts->len; i++) {
+		const struct entry *entry = entry_at(mounts, i);
+		double weight = entry->end - (i ? entry[-1].end : 0);
+
+		if (g_strv_contains(member->groups, entry->syscall->groups[0]) &&
+		    random_reservoir(rng, &total, 1 + 1000 * weight))
+			picked = entry->syscall;
+	}
+	return picked;
 }
 
 const struct syscall *choice_table_pick_maker(const struct choice_table *table, struct rng *rng,

@@ -21,6 +21,7 @@ enum call_topic {
 	TOPIC_FILES,    /* takes a file name */
 	TOPIC_CREATION, /* see syscall_creates_file() */
 	TOPIC_PAGES,    /* takes a vma */
+	TOPIC_MOUNTS,   /* mounts a disk */
 	TOPIC_COUNT,
 };
 
@@ -36,6 +37,12 @@ const struct syscall *choice_table_pick_user(const struct choice_table *table, s
 					     const struct resource *kind);
 const struct syscall *choice_table_pick_in_group(const struct choice_table *table, struct rng *rng,
 						 const struct syscall *member);
+const struct syscall *choice_table_pick_member(const struct choice_table *table, struct rng *rng,
+					       const char *group);
+
+/* A mount of a disk whose file system's group has @member. */
+const struct syscall *choice_table_pick_mount(const struct choice_table *table, struct rng *rng,
+					      const struct syscall *member);
 
 /* This also picks the calls that support them. */
 const struct syscall *choice_table_pick_maker(const struct choice_table *table, struct rng *rng,

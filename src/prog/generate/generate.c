@@ -2,6 +2,7 @@
 
 #include "prog/core/layout.h"
 #include "prog/core/results.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/insert.h"
 
 static void maybe_make_async(struct builder *builder)
@@ -63,8 +64,8 @@ struct prog *prog_generate(const struct choice_table *table, struct rng *rng, si
 	struct builder builder;
 
 	builder_init(&builder, prog, table, rng);
-	insert_random_call(&builder);
-	while (prog->length < MIN(length, WIRE_MAX_CALLS)) {
+	insert_first_call(&builder, length);
+	while (prog->length < MIN(disks_program_length(prog, length), WIRE_MAX_CALLS)) {
 		if (rng_one_in(rng, builder.pool.result_count ? UNRELATED_ONE_IN
 							      : UNRELATED_AT_START_ONE_IN))
 			insert_random_call(&builder);

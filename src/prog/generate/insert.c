@@ -1,6 +1,8 @@
 #include "prog/generate/insert.h"
 
 #include "prog/core/results.h"
+#include "prog/disks/disk_calls.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/mutate_args.h"
 #include "prog/select/resources.h"
 
@@ -37,6 +39,7 @@ static size_t pick_position(struct builder *builder, size_t first, bool anywhere
 {
 	size_t length = builder->prog->length;
 
+	first = MAX(first, (size_t)(disks_find_mount(builder->prog) + 1));
 	if (!anywhere || random_percent(builder->rng, APPEND_PERCENT))
 		return length;
 	return first + rng_below(builder->rng, length - first + 1);
@@ -65,7 +68,8 @@ static bool add_related(struct builder *builder, bool anywhere)
 	else
 		syscall = choice_table_pick_in_group(
 			builder->table, rng, prog_syscall(prog, rng_below(rng, prog->length)));
-	if (!syscall || (has_call(prog, syscall) && random_percent(rng, SKIP_PRESENT_PERCENT)))
+	if (!syscall || !disks_accept_call(builder, syscall) ||
+	    (has_call(prog, syscall) && random_percent(rng, SKIP_PRESENT_PERCENT)))
 		return false;
 
 	size_t position =
@@ -97,7 +101,7 @@ static bool add_peer(struct builder *builder)
 
 	const struct call *maker = prog->calls[result->maker];
 	if (maker->defines != result->id || maker->syscall->need_count ||
-	    syscall_names_file(maker->syscall) ||
+	    syscall_names_file(maker->syscall) || syscall_mounts_disk(maker->syscall) ||
 	    choice_table_use(builder->table, maker->syscall) != CALL_CHOSEN)
 		return false;
 	for (int tries = 0; tries < PEER_TRIES; tries++) {
@@ -124,6 +128,7 @@ static bool add_repeat(struct builder *builder, bool anywhere)
 	bool is_new = prog->calls[index]->defines >= builder->first_new_id;
 
 	if (choice_table_use(builder->table, syscall) != CALL_CHOSEN ||
+	    syscall_mounts_disk(syscall) ||
 	    (is_new && !syscall->make_count &&
 	     random_percent(builder->rng, SKIP_NEW_REPEAT_PERCENT)))
 		return false;
@@ -138,9 +143,11 @@ static bool add_repeat(struct builder *builder, bool anywhere)
 
 void insert_mutated_copy(struct builder *builder, size_t index)
 {
+	const struct syscall *syscall = prog_syscall(builder->prog, index);
 	size_t position = builder->prog->length;
 
-	if (choice_table_use(builder->table, prog_syscall(builder->prog, index)) != CALL_CHOSEN) {
+	if (choice_table_use(builder->table, syscall) != CALL_CHOSEN ||
+	    syscall_mounts_disk(syscall)) {
 		insert_related_call(builder, false);
 		return;
 	}
@@ -150,12 +157,33 @@ void insert_mutated_copy(struct builder *builder, size_t index)
 
 void insert_random_call(struct builder *builder)
 {
-	builder_add_call(builder, choice_table_pick(builder->table, builder->rng, TOPIC_ANY),
-			 builder->prog->length, 0);
+	const struct syscall *syscall =
+		disks_pick_call(builder)
+			?: choice_table_pick(builder->table, builder->rng, TOPIC_ANY);
+
+	builder_add_call(builder, syscall, builder->prog->length, 0);
+}
+
+void insert_first_call(struct builder *builder, size_t length)
+{
+	const struct syscall *first = choice_table_pick(builder->table, builder->rng, TOPIC_ANY);
+	const struct syscall *mount = length > 1 ? disks_pick_mount(builder, first) : NULL;
+
+	if (mount)
+		builder_add_call(builder, mount, 0, 0);
+	/* A mount is only ever drawn by its weight among the mounts. */
+	if (!mount || !syscall_mounts_disk(first))
+		builder_add_call(builder, first, builder->prog->length, 0);
 }
 
 void insert_related_call(struct builder *builder, bool anywhere)
 {
+	const struct syscall *on_disk = disks_pick_call(builder);
+
+	if (on_disk && random_percent(builder->rng, DISK_ANY_CALL_PERCENT)) {
+		builder_add_call(builder, on_disk, pick_position(builder, 0, anywhere), 0);
+		return;
+	}
 	if (builder->pool.counts[POOL_ADDRESSES] && random_percent(builder->rng, PEER_PERCENT) &&
 	    add_peer(builder))
 		return;

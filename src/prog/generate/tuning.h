@@ -17,6 +17,7 @@
 #define MAKER_COPY_FACTOR (1.0 / 64)   /* it needs the kind that it makes, as dup does */
 #define MAKER_OPEN_FACTOR (1.0 / 8)    /* it needs the right sort of file to be there */
 #define MAKER_PROCESS_FACTOR (1.0 / 8) /* it costs a new worker */
+#define MAKER_MOUNT_FACTOR (1.0 / 64)  /* it costs a mount, and there are dozens of them */
 
 /* What a new call shares with the program. A new file weighs about 300, and a new socket 900. */
 #define SHARED_FILES_WEIGHT 200 /* a file name */
@@ -35,6 +36,17 @@
 #define SKIP_NEW_REPEAT_PERCENT 75   /* nothing shows yet that a new call works */
 #define MUTATE_COPY_PERCENT 90       /* an exact copy would mostly do the same again */
 #define MUTATE_MAKER_COPY_PERCENT 35 /* but that of a maker gives a second object */
+
+/* Programs that mount a disk. */
+#define DISK_START_PERCENT 90    /* of those whose first call is in a file system's group */
+#define DISK_DAMAGED_FACTOR 0.25 /* bugs that need no damage matter most to maintainers */
+#define DISK_PROGRAM_LENGTH 40   /* calls, which then cost about as much as the mount */
+#define DISK_ANY_CALL_PERCENT 50 /* all calls share the disk, so they need no other link */
+#define DISK_STRANGER_ONE_IN 30  /* a call from outside the group, so that subsystems meet */
+#define DISK_MAKER_TRIES 32      /* to find one in the group, among all that make a descriptor */
+#define DISK_NEW_NAME_PERCENT 45 /* a disk has files from the start */
+#define DISK_FILE_PERCENT 50     /* such a name is that of a plain file, or of none */
+#define DISK_CREATED_FILE_PERCENT 88 /* the same, in a call that may create it */
 
 /* Call properties. */
 #define ASYNC_ONE_IN 50      /* of programs; an async call's result cannot be used or judged */

@@ -3,6 +3,7 @@
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "prog/disks/disk_calls.h"
 
 /* What a call touches, hashed to bits. A collision only costs the minimiser a trial. */
 struct footprint {
@@ -52,6 +53,29 @@ static bool add_footprint(const struct place *place, void *data)
 	return true;
 }
 
+/*
+ * Every call needs the mount and the remounts before it. But those do not relate the calls on a
+ * disk to each other, or none could be left out.
+ */
+static void relate_disks(struct dependencies *dependencies, const struct prog *prog)
+{
+	uint64_t mounts = 0, remounts = 0;
+
+	for (size_t i = 0; i < prog->length; i++) {
+		const uint64_t bit = 1ull << i;
+
+		dependencies->related[i] |= mounts | remounts;
+		dependencies->makers[i] |= mounts;
+		if (syscall_mounts_disk(prog_syscall(prog, i))) {
+			dependencies->related[i] = remounts = 0;
+			mounts = bit;
+		} else if (mounts && syscall_remounts_disk(prog_syscall(prog, i))) {
+			dependencies->related[i] = mounts;
+			remounts |= bit;
+		}
+	}
+}
+
 void dependencies_find(struct dependencies *dependencies, const struct prog *prog)
 {
 	g_autofree struct result *results = results_list(prog);
@@ -73,6 +97,7 @@ void dependencies_find(struct dependencies *dependencies, const struct prog *pro
 			}
 		}
 	}
+	relate_disks(dependencies, prog);
 }
 
 uint64_t dependencies_reach(const struct dependencies *dependencies, size_t index, uint64_t among)

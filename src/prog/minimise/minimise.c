@@ -1,6 +1,7 @@
 #include "prog/minimise/minimise.h"
 
 #include "prog/core/results.h"
+#include "prog/disks/disk_calls.h"
 #include "prog/minimise/dependencies.h"
 #include "prog/minimise/simplify.h"
 
@@ -43,6 +44,11 @@ struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise
 	minimiser->stage = keep < 0 ? STAGE_EACH_CALL : STAGE_RELATED;
 	minimiser->best_calls = first_calls(prog->length);
 	minimiser->next_call = prog->length;
+	/* Each trial would cost a mount, beside which a spare call is cheap. */
+	for (int i = 0; depth == MINIMISE_CALLS && i <= keep; i++) {
+		if (syscall_mounts_disk(prog_syscall(prog, i)))
+			minimiser->next_call = 0;
+	}
 	dependencies_find(&minimiser->dependencies, prog);
 	return minimiser;
 }

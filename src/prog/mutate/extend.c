@@ -2,13 +2,14 @@
 #include "prog/mutate/mutate.h"
 
 #include "prog/core/layout.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/insert.h"
 #include "prog/generate/mutate_args.h"
 
 /* Grows by at least one call, whatever @length is. */
 static size_t length_to_reach(const struct prog *prog, size_t length)
 {
-	return MIN(MAX(length, prog->length + 1), WIRE_MAX_CALLS);
+	return MIN(MAX(disks_program_length(prog, length), prog->length + 1), WIRE_MAX_CALLS);
 }
 
 struct prog *prog_repeat_call(const struct prog *prog, size_t index,

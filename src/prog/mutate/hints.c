@@ -6,6 +6,8 @@
 #include "prog/core/lengths.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "prog/disks/disk_calls.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/tuning.h"
 #include "prog/minimise/dependencies.h"
 
@@ -165,6 +167,10 @@ struct call_hints *call_hints_new(const struct prog *prog, size_t index, const G
 {
 	g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct change));
 
+	/* Each copy would cost a mount. */
+	if (syscall_mounts_disk(prog_syscall(prog, index)) ||
+	    syscall_remounts_disk(prog_syscall(prog, index)))
+		return NULL;
 	for (size_t i = 0; i < comparisons->len; i++) {
 		struct search search = { &g_array_index(comparisons, struct comparison, i), changes,
 					 0 };
@@ -212,6 +218,7 @@ struct prog *call_hints_next(struct call_hints *hints, size_t length)
 	const struct call *original = prog->calls[prog->length - 1];
 
 	prog_remove(prog, prog->length - 1);
+	length = disks_program_length(prog, length);
 	length = MIN(MAX(length, prog->length + HINT_MIN_COPIES), WIRE_MAX_CALLS);
 	while (prog->length < length && hints->next < hints->changes->len) {
 		struct change change = g_array_index(hints->changes, struct change, hints->next++);

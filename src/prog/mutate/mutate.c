@@ -3,6 +3,7 @@
 #include "prog/core/any.h"
 #include "prog/core/layout.h"
 #include "prog/core/walk.h"
+#include "prog/generate/disks.h"
 #include "prog/generate/insert.h"
 #include "prog/generate/mutate_args.h"
 #include "prog/mutate/splice.h"
@@ -110,7 +111,7 @@ struct prog *prog_mutate(const struct prog *prog, const struct prog *donor,
 			 const struct choice_table *table, struct rng *rng, size_t length)
 {
 	struct prog *copy = prog_clone(prog);
-	size_t target = MIN(length, WIRE_MAX_CALLS);
+	size_t target = MIN(disks_program_length(prog, length), WIRE_MAX_CALLS);
 	size_t limit = MIN(target + LENGTH_SLACK, WIRE_MAX_CALLS);
 	struct builder builder;
 

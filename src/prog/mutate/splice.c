@@ -3,6 +3,7 @@
 #include "prog/core/any.h"
 #include "prog/core/results.h"
 #include "prog/core/walk.h"
+#include "prog/generate/disks.h"
 
 /* What becomes of one of the donor's results. */
 struct mapping {
@@ -88,7 +89,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 	for (size_t i = 0; i < donor->length && end - start < room; i++) {
 		enum call_use use = choice_table_use(builder->table, prog_syscall(donor, i));
 
-		if (use == CALL_UNUSED)
+		if (use == CALL_UNUSED || !disks_accept_call(builder, prog_syscall(donor, i)))
 			continue;
 
 		struct call *call = call_copy(prog, donor->calls[i]);
@@ -103,7 +104,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 
 	/* Without a shared resource, they can still meet in the folder or in the mappings. */
 	bool may_meet = builder->pool.counts[POOL_FILES] || builder->pool.counts[POOL_VMAS];
-	if (splice.rewired ||
+	if (splice.rewired || disks_find_mount(prog) >= 0 ||
 	    rng_one_in(builder->rng, may_meet ? SPLICE_NEARBY_ONE_IN : SPLICE_APART_ONE_IN)) {
 		drop_unused_makers(builder, start, end, makers);
 		value_pool_rebuild(&builder->pool, prog);

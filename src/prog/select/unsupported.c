@@ -1,6 +1,7 @@
 #include "prog/select/unsupported.h"
 
 #include "prog/core/arg.h"
+#include "prog/disks/disk_calls.h"
 
 #include <errno.h>
 
@@ -91,6 +92,12 @@ static bool names_held_descriptor(const struct syscall *syscall)
 	return syscall->arg_count == 1 && syscall->args->type->kind == TYPE_PROC;
 }
 
+/* The variant for programs that people write takes any. */
+static bool names_file_system(const struct syscall *syscall)
+{
+	return syscall_mounts_disk(syscall) && !syscall->no_generate;
+}
+
 static const struct unsupported_error {
 	int error;
 	bool (*applies)(const struct syscall *syscall);
@@ -99,6 +106,7 @@ static const struct unsupported_error {
 	{ ENXIO, names_devices },           { EAFNOSUPPORT, names_one_family },
 	{ EPFNOSUPPORT, names_one_family }, { EPROTONOSUPPORT, names_one_protocol },
 	{ EBADF, names_held_descriptor },   { ENOENT, call_finds_generic_family },
+	{ ENODEV, names_file_system },
 };
 
 bool call_is_unsupported(const struct syscall *syscall, int error)
@@ -112,7 +120,8 @@ bool call_is_unsupported(const struct syscall *syscall, int error)
 bool call_may_be_unsupported(const struct syscall *syscall)
 {
 	return names_devices(syscall) || names_one_family(syscall) ||
-	       names_held_descriptor(syscall) || call_finds_generic_family(syscall);
+	       names_held_descriptor(syscall) || call_finds_generic_family(syscall) ||
+	       names_file_system(syscall);
 }
 
 GPtrArray *call_detection_progs(const struct syscall *syscall)
@@ -123,6 +132,9 @@ GPtrArray *call_detection_progs(const struct syscall *syscall)
 	for (unsigned id = 0; id < MAX(ids.count, 1); id++) {
 		struct prog *prog = prog_new_default(syscall);
 
+		/* It looks for its file system first, so the slow part can be left out. */
+		if (syscall_mounts_disk(syscall))
+			arg_set_special(&prog->calls[0]->args[syscall_image_argument(syscall)], 0);
 		if (ids.count > 1)
 			arg_set_number(&prog->calls[0]->args[ids.arg], id);
 		g_ptr_array_add(progs, prog);

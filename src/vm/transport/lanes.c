@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define LARGEST_JOB (sizeof(struct wire_job) + WIRE_MAX_PROGRAM_SIZE)
+#define LARGEST_JOB (sizeof(struct wire_job) + WIRE_MAX_PROGRAM_SIZE + WIRE_MAX_IMAGES_SIZE)
 
 struct lane {
 	struct wire_lane_ends ends;
