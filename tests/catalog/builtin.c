@@ -131,7 +131,7 @@ static void test_resources_have_makers(const void *catalog)
 		const struct syscall *call = catalog_syscall(catalog, i);
 		const struct resource *need = unmet_need(call, made);
 
-		if (need)
+		if (need && !call->no_generate)
 			g_test_fail_printf("nothing makes the %s of %s", need->name, call->name);
 	}
 }

@@ -36,6 +36,7 @@ foreach path, suites : {
   'programs/tap': ['guest'],
   'programs/watching': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
+  'subsystems/syzlang': ['guest'],
   'usage/examples': ['long'],
   'usage/installing': ['long'],
   'usage/recorded_programs': ['guest'],

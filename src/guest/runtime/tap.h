@@ -18,8 +18,9 @@
 
 /*
  * Each worker has a tap device that leads nowhere, on which its programs play the other end of a
- * TCP connection. The agent and repro.c both hold this text, and catalog/net/tap.txt must agree with
- * it. For worker N, counted from 1, the kernel is 198.18.N.1 and fd00::N01, and the peer ends in 2.
+ * TCP connection. The agent and repro.c both hold this text, and catalog/net/tap.txt must agree
+ * with it. For worker N, counted from 1, the kernel is 198.18.N.1 and fd00::N01, and the peer ends
+ * in 2. The first device also has the addresses that syzkaller's descriptions send to.
  */
 
 /* Each worker adds its index. They lie above what a program may open. */
@@ -66,6 +67,25 @@ static inline void tap_add_ip6(int index, unsigned worker)
 	close(sock);
 }
 
+static inline void tap_add_syzkaller_addresses(int index)
+{
+	struct ifreq alias = { .ifr_name = "trapline0:1" };
+	struct sockaddr_in address = { AF_INET, 0, { htonl(0xac1414aa) }, { 0 } };
+	struct {
+		struct in6_addr address;
+		int prefix_length, index;
+	} request = { { .s6_addr = { 0xfe, 0x80, [15] = 0xaa } }, 120, index };
+	int sock = socket(AF_INET, SOCK_DGRAM, 0);
+
+	memcpy(&alias.ifr_addr, &address, sizeof(address));
+	ioctl(sock, SIOCSIFADDR, &alias);
+	close(sock);
+	tap_configure("/proc/sys/net/ipv6/conf/trapline0/router_solicitations", "0");
+	sock = socket(AF_INET6, SOCK_DGRAM, 0);
+	ioctl(sock, SIOCSIFADDR, &request);
+	close(sock);
+}
+
 static inline void tap_listen_in(int index, unsigned worker)
 {
 	struct sock_filter to_peer[] = {
@@ -90,7 +110,7 @@ static inline void tap_listen_in(int index, unsigned worker)
 }
 
 /* Does nothing if the kernel has no tun driver. It must come before the limit on descriptors. */
-static inline void tap_create(unsigned worker)
+__attribute__((unused)) static inline void tap_create(unsigned worker)
 {
 	struct ifreq request = { .ifr_flags = IFF_TAP | IFF_NO_PI | IFF_VNET_HDR };
 	struct {
@@ -115,6 +135,8 @@ static inline void tap_create(unsigned worker)
 
 		int index = if_nametoindex(request.ifr_name);
 		tap_add_ip4(request, worker);
+		if (!worker)
+			tap_add_syzkaller_addresses(index);
 		tap_add_ip6(index, worker);
 		tap_listen_in(index, worker);
 		dup2(tap, TAP_DESCRIPTOR + worker);
@@ -123,7 +145,7 @@ static inline void tap_create(unsigned worker)
 }
 
 /* Closes what a program has opened. */
-static inline void tap_close_others(void)
+__attribute__((unused)) static inline void tap_close_others(void)
 {
 	if (syscall(436 /* close_range, since Linux 5.9 */, 3L, TAP_DESCRIPTOR - 1L, 0L))
 		for (int fd = 3; fd < TAP_DESCRIPTOR; fd++)
@@ -202,7 +224,7 @@ static inline void tap_answer_with_reset(int tap, const unsigned char *frame, si
  * A closed socket whose peer is silent keeps its port for minutes, and sends into the reads of
  * later programs. So once the sockets are closed, the peer resets all that it has heard from.
  */
-static inline void tap_reset(unsigned worker)
+__attribute__((unused)) static inline void tap_reset(unsigned worker)
 {
 	const int tap = TAP_DESCRIPTOR + worker;
 	unsigned char frame[ETH_FRAME_LEN];

@@ -1,0 +1,1 @@
+pseudo_sources += files('syz_btf_id_by_name.c')

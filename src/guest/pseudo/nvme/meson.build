@@ -1,0 +1,1 @@
+pseudo_sources += files('syz_socket_connect_nvme_tcp.c')
