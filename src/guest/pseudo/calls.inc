@@ -14,6 +14,7 @@ PSEUDO_CALL(check_disk_data, mount)
 PSEUDO_CALL(fsck_disk, mount)
 PSEUDO_CALL(syz_mount_image, mount)
 PSEUDO_CALL(syz_read_part_table, ioctl)
+
 PSEUDO_CALL(syz_open_procfs, openat)
 PSEUDO_CALL(syz_open_pts, openat)
 PSEUDO_CALL(syz_clone, clone)

@@ -1,10 +1,10 @@
 pseudo_sources = files('at_end.c', 'syz_open_dev.c')
 
 subdir('bpf')
+subdir('disks')
 subdir('io_uring')
 subdir('kvm')
 subdir('netlink')
-subdir('disks')
 subdir('nvme')
 subdir('process')
 subdir('tap')
