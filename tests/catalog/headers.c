@@ -50,6 +50,19 @@ static const struct exception {
 	{ "bpf_tracepoint", BPF_PART(raw_tracepoint), .is_start = true },
 	{ "perf_event_attr", "struct perf_event_attr", .is_start = true },
 
+	/* Messages, rules and packets of netfilter and traffic control. */
+	{ .name = "conntrack_*" },
+	{ .name = "ebtables_*" },
+	{ .name = "flow_*" },
+	{ .name = "helper_*" },
+	{ .name = "ipset_*" },
+	{ .name = "nfacct_*" },
+	{ .name = "nflog_*" },
+	{ .name = "nfqueue_*" },
+	{ .name = "nft_*" },
+	{ .name = "tca_*" },
+	{ .name = "xtables_*" },
+
 	/* Arrays and wrappers. */
 	{ .name = "aio_context_slot" },
 	{ .name = "attribute" },
