@@ -35,6 +35,7 @@ foreach path, suites : {
   'programs/subsystems': ['guest'],
   'programs/tap': ['guest'],
   'programs/watching': ['guest'],
+  'subsystems/netfilter': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
   'subsystems/syzlang': ['guest'],
   'usage/examples': ['long'],

@@ -36,6 +36,7 @@ PSEUDO_CALL(syz_kvm_setup_syzos_vm, ioctl)
 PSEUDO_CALL(syz_kvm_add_vcpu, ioctl)
 PSEUDO_CALL(syz_kvm_assert_syzos_uexit, ioctl)
 PSEUDO_CALL(syz_kvm_assert_syzos_kvm_exit, ioctl)
+
 /* Rule sets, and packets for them. */
 PSEUDO_CALL(syz_create_router, ioctl)
 PSEUDO_CALL(syz_play_flow, write)

@@ -1,11 +1,10 @@
 pseudo_sources = files('at_end.c', 'syz_open_dev.c')
 
 subdir('bpf')
-subdir('netfilter')
-subdir('netlink')
 subdir('disks')
 subdir('io_uring')
 subdir('kvm')
+subdir('netfilter')
 subdir('netlink')
 subdir('nvme')
 subdir('process')

@@ -64,7 +64,8 @@ void flow_packet_sum(struct flow_packet *packet)
 	}
 }
 
-/* These two write the headers for @size bytes of the payload from @offset, and return their size. */
+/* These two write the headers for @size bytes of the payload from @offset, and return their size.
+ */
 static size_t flow_wrap4(uint8_t *to, const struct flow_packet *packet,
 			 const struct flow_header *header, size_t offset, size_t size)
 {
@@ -90,7 +91,8 @@ static size_t flow_wrap6(uint8_t *to, const struct flow_packet *packet,
 			 const struct flow_header *header, size_t offset, size_t size)
 {
 	const bool more = offset + size < packet->size;
-	struct ip6_hdr ip = { .ip6_flow = htonl(6 << 28 | header->tos << 20), .ip6_hlim = header->ttl };
+	struct ip6_hdr ip = { .ip6_flow = htonl(6 << 28 | header->tos << 20),
+			      .ip6_hlim = header->ttl };
 	uint8_t *next = &ip.ip6_nxt;
 	size_t length = sizeof(ip);
 
@@ -101,8 +103,8 @@ static size_t flow_wrap6(uint8_t *to, const struct flow_packet *packet,
 	}
 	if (size < packet->size) {
 		*next = IPPROTO_FRAGMENT;
-		next = memcpy(to + length,
-			      &(struct ip6_frag){ .ip6f_offlg = htons(offset | more) }, 8);
+		next = memcpy(to + length, &(struct ip6_frag){ .ip6f_offlg = htons(offset | more) },
+			      8);
 		length += 8;
 	}
 	*next = packet->protocol;

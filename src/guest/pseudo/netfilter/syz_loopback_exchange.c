@@ -39,8 +39,8 @@ static long exchange_echo(int client, int server, size_t size, long count)
 		socklen_t from_size = sizeof(from);
 
 		send(client, data, size < sizeof(data) ? size : sizeof(data), MSG_NOSIGNAL);
-		ssize_t got = recvfrom(server, data, sizeof(data), MSG_DONTWAIT, &from.any,
-				       &from_size);
+		ssize_t got =
+			recvfrom(server, data, sizeof(data), MSG_DONTWAIT, &from.any, &from_size);
 		if (got > 0)
 			sendto(server, data, got, MSG_NOSIGNAL | MSG_DONTWAIT, &from.any,
 			       from_size);
@@ -55,7 +55,8 @@ static long exchange_echo(int client, int server, size_t size, long count)
  */
 long syz_loopback_exchange(const long *args)
 {
-	union exchange_address address = { .ip6 = { .sin6_family = args[0], .sin6_port = htons(args[2]) } };
+	union exchange_address address = { .ip6 = { .sin6_family = args[0],
+						    .sin6_port = htons(args[2]) } };
 
 	if ((args[0] != AF_INET && args[0] != AF_INET6) ||
 	    (args[1] != SOCK_STREAM && args[1] != SOCK_DGRAM)) {
@@ -75,7 +76,8 @@ long syz_loopback_exchange(const long *args)
 
 	/* The kernel takes the address of any host for its own. */
 	const int client = exchange_socket(args);
-	long echoed = connect(client, &address.any, sizeof(address)) && errno != EINPROGRESS ? -1 : 0;
+	long echoed =
+		connect(client, &address.any, sizeof(address)) && errno != EINPROGRESS ? -1 : 0;
 	const int accepted = echoed ? -1 : accept(server, NULL, NULL);
 
 	if (!echoed)

@@ -93,8 +93,7 @@ static int flow_listen(int tap, const struct flow_ends *ends, struct flow_side *
 		if (got.version != ends->version || got.protocol != ends->protocol)
 			continue;
 		count++;
-		if (memcmp(got.destination, ends->client, got.version == 4 ? 4 : 16) != 0 &&
-		    server)
+		if (memcmp(got.destination, ends->client, got.version == 4 ? 4 : 16) != 0 && server)
 			flow_aim_back(server, got.source, got.destination, got.payload);
 	}
 	return count;

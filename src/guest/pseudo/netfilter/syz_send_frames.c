@@ -14,15 +14,17 @@
 /* A @delay, in microseconds, asks for the frame to leave that much later. */
 static ssize_t frames_send_one(int fd, struct sockaddr_ll *link, struct iovec *frame, long delay)
 {
-	struct {
-		struct cmsghdr header;
-		uint64_t nanoseconds;
-	} when = { { CMSG_LEN(sizeof(uint64_t)), SOL_SOCKET, FRAMES_TXTIME }, 0 };
-	struct msghdr message = { link, sizeof(*link), frame, 1, &when, delay ? sizeof(when) : 0, 0 };
+	uint64_t control[CMSG_SPACE(sizeof(uint64_t)) / sizeof(uint64_t)];
+	struct msghdr message = { link, sizeof(*link), frame, 1, control, 0, 0 };
 	struct timespec now;
 
-	if (delay && !clock_gettime(CLOCK_TAI, &now))
-		when.nanoseconds = now.tv_sec * 1000000000ull + now.tv_nsec + delay * 1000ull;
+	if (delay && !clock_gettime(CLOCK_TAI, &now)) {
+		memcpy(control, &(struct cmsghdr){ sizeof(control), SOL_SOCKET, FRAMES_TXTIME },
+		       sizeof(struct cmsghdr));
+		control[CMSG_LEN(0) / sizeof(uint64_t)] =
+			now.tv_sec * 1000000000ull + now.tv_nsec + delay * 1000ull;
+		message.msg_controllen = sizeof(control);
+	}
 	return sendmsg(fd, &message, MSG_DONTWAIT);
 }
 
