@@ -48,7 +48,7 @@ static void collect(struct catalog *catalog, struct compiler *c)
 		const struct decl *decl = composite->decl;
 
 		if ((decl->kind == DECL_STRUCT || decl->kind == DECL_UNION) &&
-		    !decl->parameter_count && !composite->aside)
+		    !decl->parameter_count && !decl->replaced && !composite->aside)
 			g_hash_table_insert(catalog->type_by_name, (void *)composite->type.name,
 					    &composite->type);
 	}

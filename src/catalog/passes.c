@@ -112,22 +112,55 @@ static bool compile_types(struct compiler *c, bool has_user_files)
 	return compile_decls(c, true);
 }
 
-bool passes_run(struct compiler *c, struct source *sources, size_t count)
+/* Each step may set more aside, and none may look into what is. */
+static bool check_types(struct compiler *c)
 {
-	static bool (*const checks[])(struct compiler * c) = {
-		nesting_check,
-		references_check,
-		effects_derive,
-	};
-
-	if (!read_sources(c, sources, count) ||
-	    !compile_types(c, count && !sources[count - 1].builtin))
+	composites_propagate_aside(c);
+	if (!nesting_check(c))
 		return false;
-	/* Each of these may set more aside, and none may look into what is. */
-	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-		composites_propagate_aside(c);
-		if (!checks[i](c))
+	composites_propagate_aside(c);
+	if (!references_check(c))
+		return false;
+	composites_propagate_aside(c);
+	g_array_set_size(c->references, 0);
+	return true;
+}
+
+static bool is_broken_builtin(const struct call *call)
+{
+	const struct decl *decl = call->composite->decl;
+
+	return call->composite->aside && call->has_number && decl_is_builtin(decl) &&
+	       !decl->replaced;
+}
+
+/*
+ * A user's type may have a built-in one's name only by chance, as many of syzkaller's do. The calls
+ * that this breaks are compiled again, with the types that they were written for.
+ */
+static bool recompile_broken_calls(struct compiler *c)
+{
+	g_autoptr(GPtrArray) calls = g_steal_pointer(&c->calls);
+
+	c->calls = g_ptr_array_new();
+	decl_restore_builtin_types(c);
+	g_hash_table_remove_all(c->instances);
+	for (unsigned i = 0; i < calls->len; i++) {
+		struct call *call = calls->pdata[i];
+
+		if (!is_broken_builtin(call))
+			g_ptr_array_add(c->calls, call);
+		else if (!call_compile(c, call->composite->decl) || !typing_finish(c))
 			return false;
 	}
-	return true;
+	return check_types(c);
+}
+
+bool passes_run(struct compiler *c, struct source *sources, size_t count)
+{
+	const bool has_user_files = count && !sources[count - 1].builtin;
+
+	return read_sources(c, sources, count) && compile_types(c, has_user_files) &&
+	       check_types(c) && (!has_user_files || recompile_broken_calls(c)) &&
+	       effects_derive(c);
 }

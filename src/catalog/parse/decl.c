@@ -39,6 +39,18 @@ bool decl_register(struct compiler *c, struct decl *decl)
 	return true;
 }
 
+void decl_restore_builtin_types(struct compiler *c)
+{
+	for (unsigned i = 0; i < c->decls->len; i++) {
+		const struct decl *decl = c->decls->pdata[i];
+		struct decl *builtin = decl->replaces;
+
+		if (builtin && decl->kind != DECL_CALL &&
+		    !(decl->kind == DECL_RESOURCE && builtin->kind == DECL_RESOURCE))
+			*binding_of(builtin) = builtin;
+	}
+}
+
 const void *decl_compile_once(struct compiler *c, struct decl *decl, struct position use,
 			      const void *(*compile)(struct compiler *c, const struct decl *decl))
 {

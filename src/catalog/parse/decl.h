@@ -32,8 +32,8 @@ struct decl {
 	struct expr_list values; /* of a flag set or a resource */
 	struct expr_list attributes;
 
-	bool replaced;               /* built in, and a user's file has the same name */
-	const struct decl *replaces; /* the other way round */
+	bool replaced;         /* built in, and a user's file has the same name */
+	struct decl *replaces; /* the other way round */
 
 	/* What a resource or a flag set was compiled to. */
 	enum progress progress;
@@ -42,6 +42,9 @@ struct decl {
 
 /* Gives @decl its name and adds it to the compiler's list. Built-in files must come first. */
 bool decl_register(struct compiler *c, struct decl *decl);
+
+/* Gives their names back to the replaced types and flag sets. A resource stays the user's. */
+void decl_restore_builtin_types(struct compiler *c);
 
 static inline bool decl_is_builtin(const struct decl *decl)
 {
