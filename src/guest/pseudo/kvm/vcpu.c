@@ -49,7 +49,7 @@ static void vcpu_write_segments(char *memory, unsigned bits)
 	vcpu_put(memory, VCPU_TSS + 8, bits == 64 ? 0 : VCPU_DATA_SELECTOR, 4);
 }
 
-/* An exception halts, since the instruction would only fail again. */
+/* A fault halts, since the instruction would only fail again. Traps and interrupts return. */
 static void vcpu_write_handlers(char *memory, struct vcpu_mode mode)
 {
 	const size_t gate_size = mode.bits == 64 ? 16 : 8;
@@ -58,7 +58,8 @@ static void vcpu_write_handlers(char *memory, struct vcpu_mode mode)
 	vcpu_put(memory, VCPU_HALT, 0xfdebf4, 3);                          /* hlt; jmp back */
 	vcpu_put(memory, VCPU_RETURN, mode.bits == 64 ? 0xcf48 : 0xcf, 2); /* iret */
 	for (unsigned vector = 0; vector < 256; vector++) {
-		const uint64_t handler = vector < 32 && vector != 2 ? VCPU_HALT : VCPU_RETURN;
+		const uint64_t handler =
+			vector && (vector <= 4 || vector >= 32) ? VCPU_RETURN : VCPU_HALT;
 
 		vcpu_put(memory, vector * 4, handler, 4); /* for real mode */
 		vcpu_put(memory, VCPU_IDT + vector * gate_size,

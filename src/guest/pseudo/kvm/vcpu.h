@@ -12,8 +12,8 @@
 #define VCPU_DIRECTORY_32 0x5000
 #define VCPU_IDT 0x6000
 #define VCPU_TSS 0x7000
-#define VCPU_HALT 0x7800   /* the handler of exceptions */
-#define VCPU_RETURN 0x7810 /* and that of interrupts */
+#define VCPU_HALT 0x7800   /* the handler of faults */
+#define VCPU_RETURN 0x7810 /* and that of traps and interrupts */
 #define VCPU_TEXT 0x8000   /* free from here up to the stack */
 #define VCPU_STACK 0xf000
 #define VCPU_DIRECTORIES 0x10000
