@@ -46,3 +46,9 @@ struct symbol *compiler_intern(struct compiler *c, const char *text)
 {
 	return symbols_intern(&c->symbols, text, strlen(text));
 }
+
+char *compiler_hint(const struct compiler *c, const char *typed,
+		    bool (*fits)(const struct symbol *symbol))
+{
+	return c->tolerates_errors ? g_strdup("") : symbols_hint(&c->symbols, typed, fits);
+}

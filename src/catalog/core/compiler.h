@@ -69,6 +69,10 @@ static inline void compiler_ascend(struct compiler *c)
 
 struct symbol *compiler_intern(struct compiler *c, const char *text);
 
+/* symbols_hint(), which looks at every name; or "" while errors only set calls aside. */
+char *compiler_hint(const struct compiler *c, const char *typed,
+		    bool (*fits)(const struct symbol *symbol));
+
 /* For what is compiled on first use. Meeting one that is only started reveals a cycle. */
 enum progress {
 	PROGRESS_NONE,

@@ -105,7 +105,7 @@ bool constant_lookup(struct compiler *c, struct symbol *name, struct position us
 		if (use.source->foreign)
 			return false;
 
-		g_autofree char *hint = symbols_hint(&c->symbols, name->text, is_constant);
+		g_autofree char *hint = compiler_hint(c, name->text, is_constant);
 		return refuse(c, use,
 			      "unknown constant \"%s\"%s To supply it, add \"define %s VALUE\", or "
 			      "include its header and run trapline-update-consts %s",

@@ -101,7 +101,7 @@ const struct flagset *flagset_find(struct compiler *c, const struct expr *expr, 
 
 	const char *text = name->symbol->text;
 	if (!name->symbol->flags) {
-		g_autofree char *hint = symbols_hint(&c->symbols, text, is_flagset);
+		g_autofree char *hint = compiler_hint(c, text, is_flagset);
 
 		return refuse_null(c, name->position, "unknown flag set \"%s\"%s", text,
 				   *hint ? hint : "; declare it as \"NAME = VALUE, VALUE\"");

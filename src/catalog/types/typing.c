@@ -22,7 +22,7 @@ static void report_unknown(struct compiler *c, const struct expr *expr)
 		compiler_fail(c, expr_position(expr), "\"%s\" is not a type; write %s[%s]",
 			      name->text, name->flags ? "flags" : "const", name->text);
 	} else {
-		g_autofree char *hint = symbols_hint(&c->symbols, name->text, is_type);
+		g_autofree char *hint = compiler_hint(c, name->text, is_type);
 
 		compiler_fail(c, expr_position(expr), "unknown type \"%s\"%s", name->text,
 			      *hint ? hint : "; declare it, or load the file that does");

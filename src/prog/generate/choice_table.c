@@ -161,6 +161,19 @@ static void add_maker(struct choice_table *table, const struct syscall *syscall,
 	add_entry(table->makers[wanted->index], syscall, weight);
 }
 
+static void add_makers(struct choice_table *table, const struct catalog *catalog)
+{
+	g_autoptr(GPtrArray) lists = resources_list_makers(catalog);
+
+	for (size_t i = 0; i < lists->len; i++) {
+		const GPtrArray *makers = lists->pdata[i];
+
+		for (size_t j = 0; j < makers->len; j++)
+			if (choice_table_use(table, makers->pdata[j]) != CALL_UNUSED)
+				add_maker(table, makers->pdata[j], catalog_resource(catalog, i));
+	}
+}
+
 /* @factors may be NULL. */
 static void sum_weights(const GArray *list, const double *factors)
 {
@@ -200,11 +213,8 @@ struct choice_table *choice_table_new(const struct catalog *catalog, const enum 
 			table->uses[i] = CALL_UNUSED;
 		if (table->uses[i] == CALL_CHOSEN)
 			add_chosen(table, syscall);
-		for (size_t j = 0; table->uses[i] != CALL_UNUSED && j < kinds; j++) {
-			if (syscall_makes(syscall, catalog_resource(catalog, j)))
-				add_maker(table, syscall, catalog_resource(catalog, j));
-		}
 	}
+	add_makers(table, catalog);
 	g_assert(table->topics[TOPIC_ANY]->len);
 	for (size_t i = 0; i < table->lists->len; i++) {
 		damp_variants(table->lists->pdata[i], i < resource_lists);

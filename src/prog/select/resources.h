@@ -2,6 +2,9 @@
 #pragma once
 #include "prog/core/arg.h"
 
+/* By a resource's index, a GPtrArray of the calls that make it or a more specific kind. */
+GPtrArray *resources_list_makers(const struct catalog *catalog);
+
 /* Whether @syscall makes a @wanted, or a more specific kind. */
 static inline bool syscall_makes(const struct syscall *syscall, const struct resource *wanted)
 {

@@ -142,56 +142,58 @@ static size_t maker_cost(const struct syscall *syscall, const struct resource *w
 	       (strchr(syscall->name, '$') != NULL);
 }
 
-static const struct syscall *simplest_maker(const struct catalog *catalog,
-					    const struct resource *wanted, const bool *disabled,
-					    const enum call_use *uses)
+static const struct syscall *simplest_maker(const GPtrArray *makers, const struct resource *wanted,
+					    const bool *disabled, const enum call_use *uses)
 {
 	const struct syscall *best = NULL;
 
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
-		const struct syscall *syscall = catalog_syscall(catalog, i);
+	for (size_t i = 0; i < makers->len; i++) {
+		const struct syscall *syscall = makers->pdata[i];
 
-		if (!disabled[i] && uses[i] == CALL_UNUSED && syscall_constructs(syscall, wanted) &&
+		if (!disabled[syscall->index] && uses[syscall->index] == CALL_UNUSED &&
+		    syscall_constructs(syscall, wanted) &&
 		    (!best || maker_cost(syscall, wanted) < maker_cost(best, wanted)))
 			best = syscall;
 	}
 	return best;
 }
 
-static bool is_constructed(const struct catalog *catalog, const struct resource *wanted,
+static bool is_constructed(const GPtrArray *makers, const struct resource *wanted,
 			   const enum call_use *uses)
 {
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
-		if (uses[i] != CALL_UNUSED &&
-		    syscall_constructs(catalog_syscall(catalog, i), wanted))
+	for (size_t i = 0; i < makers->len; i++) {
+		const struct syscall *syscall = makers->pdata[i];
+
+		if (uses[syscall->index] != CALL_UNUSED && syscall_constructs(syscall, wanted))
 			return true;
 	}
 	return false;
 }
 
-static void add_supports(const struct catalog *catalog, const struct syscall *syscall,
+static void add_supports(const GPtrArray *all_makers, const struct syscall *syscall,
 			 const bool *disabled, enum call_use *uses, bool *seen)
 {
 	for (size_t i = 0; i < syscall->need_count; i++) {
 		const struct resource *wanted = syscall->needs[i];
+		const GPtrArray *makers = all_makers->pdata[wanted->index];
 
 		if (seen[wanted->index])
 			continue;
 		seen[wanted->index] = true;
-		if (is_constructed(catalog, wanted, uses))
+		if (is_constructed(makers, wanted, uses))
 			continue;
 
-		const struct syscall *first = simplest_maker(catalog, wanted, disabled, uses);
+		const struct syscall *first = simplest_maker(makers, wanted, disabled, uses);
 		if (!first)
 			continue;
 		uses[first->index] = CALL_SUPPORTS;
 
 		/* A second one gives variety, but only if it needs no makers itself. */
-		const struct syscall *second = simplest_maker(catalog, wanted, disabled, uses);
+		const struct syscall *second = simplest_maker(makers, wanted, disabled, uses);
 		if (second && !second->need_count &&
 		    maker_cost(second, wanted) <= maker_cost(first, wanted) + 2)
 			uses[second->index] = CALL_SUPPORTS;
-		add_supports(catalog, first, disabled, uses, seen);
+		add_supports(all_makers, first, disabled, uses, seen);
 	}
 }
 
@@ -248,10 +250,11 @@ enum call_use *selection_make(const struct catalog *catalog, const struct call_f
 		return NULL;
 	}
 
+	g_autoptr(GPtrArray) makers = resources_list_makers(catalog);
 	g_autofree bool *seen = g_new0(bool, catalog_resource_count(catalog) + 1);
 	for (size_t i = 0; i < count; i++) {
 		if (uses[i] == CALL_CHOSEN)
-			add_supports(catalog, catalog_syscall(catalog, i), disabled, uses, seen);
+			add_supports(makers, catalog_syscall(catalog, i), disabled, uses, seen);
 	}
 	return g_steal_pointer(&uses);
 }
