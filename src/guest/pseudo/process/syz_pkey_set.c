@@ -15,8 +15,10 @@ long syz_pkey_set(const long *args)
 
 	/* Only where the kernel has keys to give does the processor know the instruction. */
 	int spare = pkey_alloc(0, 0);
-	if (spare < 0)
+	if (spare < 0) {
+		errno = ENOSYS;
 		return -1;
+	}
 	pkey_free(spare);
 	return pkey_set(key, args[1] & (PKEY_DISABLE_ACCESS | PKEY_DISABLE_WRITE));
 }
