@@ -83,6 +83,7 @@ static const struct exception {
 	{ .name = "abstract_name" },
 	{ .name = "access_list" },
 	{ .name = "address" },
+	{ .name = "bt_*" },
 	{ .name = "datagram" },
 	{ .name = "discovery" },
 	{ .name = "escape" },

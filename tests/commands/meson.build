@@ -36,6 +36,7 @@ foreach path, suites : {
   'programs/tap': ['guest'],
   'programs/watching': ['guest'],
   'subsystems/netfilter': ['guest'],
+  'subsystems/bluetooth': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
   'subsystems/syzlang': ['guest'],
   'usage/examples': ['long'],

@@ -6,6 +6,7 @@
 #include "wire/program.h"
 
 #include <string.h>
+#include <sys/socket.h>
 
 #define PSEUDO_CALL_PREFIX "syz_"
 #define NUMBER_PREFIX "__NR_"
@@ -263,12 +264,13 @@ static const struct pseudo_call {
 };
 
 /* Fails, with no error, for one that the agent lacks. */
-static bool set_pseudo(struct syscall *syscall)
+static bool set_pseudo(struct syscall *syscall, const char *name)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(pseudo_calls); i++) {
-		if (!g_str_equal(pseudo_calls[i].name, syscall->call_name))
+		if (!g_str_equal(pseudo_calls[i].name, name))
 			continue;
 		syscall->pseudo = i + 1;
+		syscall->pseudo_name = pseudo_calls[i].name;
 		syscall->number = abi_find(syscall->arch == ARCH_32 ? ABI_COMPAT : ABI_NATIVE,
 					   pseudo_calls[i].stands_for);
 	}
@@ -277,7 +279,8 @@ static bool set_pseudo(struct syscall *syscall)
 
 static bool set_number(struct compiler *c, const struct decl *decl, struct syscall *syscall)
 {
-	if (set_pseudo(syscall) || g_str_has_prefix(syscall->name, PSEUDO_CALL_PREFIX))
+	if (set_pseudo(syscall, syscall->call_name) ||
+	    g_str_has_prefix(syscall->name, PSEUDO_CALL_PREFIX))
 		return syscall->pseudo;
 
 	g_autofree char *name = g_strconcat(NUMBER_PREFIX, syscall->call_name, NULL);
@@ -340,6 +343,10 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 		return false;
 	syscall->args = call->composite->type.record.fields = args;
 	syscall->arg_count = call->composite->type.record.count = decl->member_count;
+	/* syzkaller's descriptions of these take for granted that there is a controller. */
+	if (g_str_equal(syscall->call_name, "syz_init_net_socket") && syscall->arg_count &&
+	    args->type->kind == TYPE_CONST && args->type->constant.value == AF_BLUETOOTH)
+		set_pseudo(syscall, "syz_bt_init_net_socket");
 	if (!decl->type)
 		return true;
 	syscall->ret = typing_compile(c, site, decl->type);

@@ -187,6 +187,7 @@ struct syscall {
 	enum arch arch;
 	uint32_t number; /* of the system call that it is, or that a pseudo-call stands for */
 	unsigned pseudo; /* its row in guest/pseudo/calls.inc, from 1; 0 for a system call */
+	const char *pseudo_name; /* in that row */
 	const struct field *args;
 	size_t arg_count;       /* at most 6, or 9 for a pseudo-call */
 	const struct type *ret; /* a TYPE_RESOURCE, or NULL */

@@ -1,6 +1,7 @@
 pseudo_sources = files('at_end.c', 'syz_open_dev.c')
 
 subdir('bpf')
+subdir('bluetooth')
 subdir('disks')
 subdir('io_uring')
 subdir('kvm')

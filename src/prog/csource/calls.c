@@ -66,8 +66,9 @@ static GString *invocation_start(struct writer *writer, const struct syscall *sy
 	GString *out = g_string_new(async ? "async_syscall(" : is_32 ? "syscall32(" : "syscall(");
 
 	if (syscall->pseudo && !writer->withholds) {
-		snippets_use_pseudo_call(&writer->snippets, syscall->call_name);
-		g_string_printf(out, "%spseudo_call(%s", async ? "async_" : "", syscall->call_name);
+		snippets_use_pseudo_call(&writer->snippets, syscall->pseudo_name);
+		g_string_printf(out, "%spseudo_call(%s", async ? "async_" : "",
+				syscall->pseudo_name);
 		return out;
 	}
 	if (is_32 || syscall->forks)
