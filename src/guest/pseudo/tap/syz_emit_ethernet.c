@@ -24,13 +24,13 @@ long syz_emit_ethernet(const long *args)
 	const size_t size = emit_fragmented_size(args[2], args[0]);
 	const size_t head = size < ETH_ALEN ? size : ETH_ALEN;
 	struct virtio_net_hdr plain = { 0 };
-	char destination[ETH_ALEN] = "";
+	char destination[sizeof(TAP_LINK_ADDRESS)] = "";
 
 	if (pseudo_read(destination, args[1], head))
 		return -1;
 	/* This is the kernel's address in syzkaller's descriptions. */
 	if (!memcmp(destination, "\xaa\xaa\xaa\xaa\xaa\xaa", ETH_ALEN))
-		memcpy(destination, TAP_LINK_ADDRESS, ETH_ALEN);
+		memcpy(destination, TAP_LINK_ADDRESS, sizeof(destination));
 
 	const struct iovec parts[] = { { &plain, sizeof(plain) },
 				       { destination, head },
