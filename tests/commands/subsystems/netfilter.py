@@ -8,11 +8,6 @@ ROUTER = "router = syz_create_router(0, 1500)\n"
 DATAGRAMS = "syz_play_flow$udp(router, AUTO, &AUTO={AUTO, [@reply=AUTO]})\n"
 
 
-def message(body):
-    """A netlink message with the default header, around the fixed part of its family."""
-    return f"{{AUTO, AUTO, AUTO, AUTO, AUTO, {body}}}"
-
-
 def test_workloads_are_accepted_and_carry_packets():
     paths = sorted(path for folder in ("netfilter", "tc")
                    for path in ROOT.glob(f"workloads/{folder}/*.prog"))
@@ -59,10 +54,11 @@ def test_pseudo_calls_count_packets_and_refuse_bad_arguments():
 def test_packets_that_are_held_do_not_keep_their_namespace():
     limit = ("f = open(&AUTO='/proc/sys/user/max_net_namespaces', 1, 0)\n"
              "write(f, &AUTO='4', AUTO)\n# pause: 1 s\n")
-    plug = message("{AUTO, AUTO, AUTO, AUTO, AUTO, AUTO, AUTO, {AUTO, @void}}")
+    options = "{{AUTO, {AUTO, AUTO, AUTO, {0, 3000}}}, @void}"
+    plug = f"{{{'AUTO, ' * 5}{{{'AUTO, ' * 7}{options}}}}}"
     held = (f"s = socket$tc()\nwrite$qdisc_plug(s, &AUTO=[{plug}])\n"
             "syz_send_frames(1, AUTO, AUTO, 2)\n")
-    results = run_programs([limit] + [held] * 8, generic_kernel())
+    results = run_programs([limit] + [held] * 8, default_kernel())
     assert results[-1][-1] == "2", results
 
 
