@@ -7,6 +7,7 @@
 #include "crash/parse/scan.h"
 #include "prog/core/tree.h"
 #include "prog/csource/source.h"
+#include "prog/disks/soundness.h"
 #include "repro/compile.h"
 #include "repro/guesses.h"
 #include "repro/guests.h"
@@ -170,7 +171,7 @@ static void drop_modules(struct attempt *attempt)
 		continue;
 }
 
-static char *describe_requirements(const struct machine *machine)
+static char *describe_requirements(const struct machine *machine, const char *disks)
 {
 	const struct machine_spec *spec = machine_spec(machine);
 	g_autofree char *arguments = guest_options_chosen_arguments(spec->options);
@@ -183,6 +184,7 @@ static char *describe_requirements(const struct machine *machine)
 		g_string_append_printf(needs, "kernel arguments %s\n", g_strchomp(arguments));
 	if (spec->options->cpus > 1)
 		g_string_append_printf(needs, "%u processors\n", spec->options->cpus);
+	g_string_append(needs, disks);
 	return g_string_free(needs, !needs->len);
 }
 
@@ -207,11 +209,21 @@ static char *verify_source(struct attempt *attempt, const char *source)
 	return g_strdup_printf("repro.c crashed %u of %u times", hits, attempt->runs);
 }
 
+static char *describe_disks(const struct script *script)
+{
+	GString *lines = g_string_new(NULL);
+
+	for (size_t i = 0; i < script->steps->len; i++)
+		soundness_describe(script_step(script, i)->prog, lines);
+	return g_string_free(lines, false);
+}
+
 static bool write_reproducers(struct attempt *attempt, GString *verdict, GError **err)
 {
 	const struct trials *trials = &attempt->trials;
 	g_autoptr(GString) source = g_string_new(NULL), text = g_string_new(NULL);
-	g_autofree char *needs = describe_requirements(machine_of(attempt));
+	g_autofree char *disks = describe_disks(trials->best);
+	g_autofree char *needs = describe_requirements(machine_of(attempt), disks);
 
 	source_write(trials->best,
 		     &(struct source_spec){
@@ -222,8 +234,8 @@ static bool write_reproducers(struct attempt *attempt, GString *verdict, GError 
 			     .sandbox = machine_spec(machine_of(attempt))->options->sandbox },
 		     source);
 	g_autofree char *of_source = verify_source(attempt, source->str);
-	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n", attempt->hits,
-			       attempt->runs, of_source);
+	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n%s", attempt->hits,
+			       attempt->runs, of_source, disks);
 	g_string_append_printf(text, "# %s\n", trials->title);
 	script_print(trials->best, text);
 	return trials->failure ||

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "crash/parse/scan.h"
 #include "prog/csource/source.h"
+#include "vm/health/disk_oracle.h"
 #include "vm/health/health.h"
 #include "vm/health/oom.h"
 #include "vm/health/oracle.h"
@@ -156,6 +157,14 @@ bool guest_file_ended(const struct guest *guest, int *status)
 	return ended;
 }
 
+static void report_finding(struct guest *guest, const struct finding *finding)
+{
+	g_auto(GStrv) lines = g_strsplit(g_strchomp(finding->detail), "\n", -1);
+	g_autofree char *detail = g_strjoinv("\n  ", lines);
+
+	console_report(&guest->console, "found: %s\n  %s\n", finding->title, detail);
+}
+
 static void judge_jobs(struct guest *guest, const GList *link)
 {
 	for (; link && !guest->console.reporting; link = link->next) {
@@ -163,9 +172,7 @@ static void judge_jobs(struct guest *guest, const GList *link)
 
 		if (!finding)
 			continue;
-		g_auto(GStrv) lines = g_strsplit(g_strchomp(finding->detail), "\n", -1);
-		g_autofree char *detail = g_strjoinv("\n  ", lines);
-		console_report(&guest->console, "found: %s\n  %s\n", finding->title, detail);
+		report_finding(guest, finding);
 		guest->faulted_job = link->data;
 		guest->faulted_call = finding->call;
 	}
@@ -178,6 +185,12 @@ static void judge_file(struct guest *guest)
 
 	if (!guest_file_ended(guest, &status))
 		return;
+	/* A guest has no fsck, so the agent sends the image that the file saved. */
+	g_autoptr(SentDisk) disk = lanes_take_disk(guest->lanes);
+	g_autoptr(Finding) finding = disk_oracle_fsck(disk);
+	if (finding)
+		report_finding(guest, finding);
+
 	g_autofree char *output = g_strndup(end->output, sizeof(end->output));
 	const char *line = strstr(output, SOURCE_FOUND_PREFIX);
 	if (line && status)

@@ -5,6 +5,7 @@ vm_needs = [crash, jansson, kernel, prog, watch]
 vm = declare_dependency(dependencies: vm_needs,
   link_with: static_library('vm', payload,
     'guest.c', 'machine.c',
+    'health/disk_oracle.c', 'transport/disks.c',
     'health/console.c', 'health/health.c', 'health/oom.c', 'health/oracle.c',
     'options/options.c', 'options/qemu_args.c', 'options/table.c', 'options/taint.c',
     'options/words.c',

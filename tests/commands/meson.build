@@ -37,6 +37,7 @@ foreach path, suites : {
   'programs/watching': ['guest'],
   'subsystems/netfilter': ['guest'],
   'subsystems/bluetooth': ['guest'],
+  'subsystems/disks': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
   'subsystems/syzlang': ['guest'],
   'usage/examples': ['long'],

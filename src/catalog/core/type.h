@@ -141,6 +141,7 @@ struct type {
 		struct {
 			enum buffer_kind kind;
 			bool no_nul;
+			bool is_image;              /* compressed_image */
 			const struct bytes *values; /* with their NUL and padding */
 			size_t count;
 			const char *glob; /* of the guest's paths; or NULL */

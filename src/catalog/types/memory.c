@@ -205,6 +205,7 @@ bool memory_text(const struct use *use, struct type *type)
 bool memory_blob(const struct use *use, struct type *type)
 {
 	start_buffer(type, BUFFER_BLOB);
+	type->buffer.is_image = use->variant;
 	if (!use->variant)
 		fix_size(type, 0);
 	return true;

@@ -47,6 +47,8 @@ static const struct setting {
 	{ "/proc/sys/debug/exception-trace", "0" },
 	/* There is no modprobe, and each try to run it would cost a process. */
 	{ "/proc/sys/kernel/modprobe", "\n" },
+	/* Or XFS prints a stack for each damaged block that it rightly refuses. */
+	{ "/proc/sys/fs/xfs/error_level", "0" },
 	/* A reset drops the commands that this disk has put off, and they then hang for 30 s. */
 	{ "/sys/bus/pseudo/drivers/scsi_debug/delay", "0" },
 };

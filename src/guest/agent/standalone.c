@@ -1,12 +1,17 @@
 #include "guest/agent/standalone.h"
 
+#include "base/autoclose.h"
 #include "guest/agent/requests.h"
 #include "guest/agent/setup.h"
 #include "guest/executor/cleanup.h"
+#include "guest/executor/disk_sender.h"
+#include "guest/pseudo/disks/disk_submit.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +31,20 @@ static pid_t spawn(int output)
 	if (!chdir(CLEANUP_WORK_FOLDER))
 		execl(REQUESTS_SCRATCH_FILE, "repro", NULL);
 	_exit(WIRE_FILE_NOT_RUN);
+}
+
+static void send_saved_disk(struct wire_shared *shared, const struct wire_start *start)
+{
+	struct wire_lane_ends ends = wire_lane_ends(shared, start, 0);
+	glob_t saved;
+
+	if (glob(DISK_SAVED_PREFIX "*", 0, NULL, &saved))
+		return;
+	autoclose int file = open(saved.gl_pathv[0], O_RDONLY | O_CLOEXEC);
+	disk_sender_start(&ends.results);
+	disk_submit(file, saved.gl_pathv[0] + strlen(DISK_SAVED_PREFIX));
+	disk_sender_start(NULL);
+	globfree(&saved);
 }
 
 void standalone_run(struct health *health, const struct wire_start *start)
@@ -53,8 +72,10 @@ void standalone_run(struct health *health, const struct wire_start *start)
 		}
 		bool lingers = killed && !kill(-child, 0);
 		if (killed && !lingers && !end->ended &&
-		    pread(output, end->output, sizeof(end->output), 0) >= 0)
+		    pread(output, end->output, sizeof(end->output), 0) >= 0) {
+			send_saved_disk(health->shared, start);
 			wire_store(&end->ended, 1);
+		}
 		health_look(health, lingers ? child : 0);
 	}
 }

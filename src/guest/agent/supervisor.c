@@ -3,8 +3,12 @@
 #include "guest/agent/setup.h"
 #include "guest/executor/worker.h"
 
+#include <fcntl.h>
+#include <linux/fs.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -40,6 +44,17 @@ static void reap(struct post *posts, unsigned count)
 	}
 }
 
+/* No signal ends a write to a frozen file system. A child does this, since it may hang too. */
+static void thaw_folder(pid_t worker)
+{
+	char path[32];
+
+	if (fork())
+		return;
+	snprintf(path, sizeof(path), "/proc/%d/cwd", worker);
+	_exit(ioctl(open(path, O_RDONLY | O_DIRECTORY), FITHAW, 0) != 0);
+}
+
 /* Returns whether the worker is stuck, and so was killed. */
 static bool check_progress(struct post *post, int64_t now)
 {
@@ -50,6 +65,8 @@ static bool check_progress(struct post *post, int64_t now)
 		post->progress = progress;
 		post->progress_at = now;
 	} else if (now - post->progress_at > STUCK_AFTER_MS + timeout_ms) {
+		if (!post->killed)
+			thaw_folder(post->worker);
 		kill(post->worker, SIGKILL);
 		return true;
 	}

@@ -4,6 +4,7 @@
 #include "prog/check/conformance.h"
 #include "prog/core/arg.h"
 #include "prog/core/walk.h"
+#include "prog/disks/soundness.h"
 
 struct pointee {
 	uint64_t start, end;
@@ -94,6 +95,17 @@ static void place_canaries(const GArray *pointees, uint64_t calls, struct expect
 	}
 }
 
+const char *expect_wrong_data(enum disk_reading reading)
+{
+	static const char *const kinds[DISK_READINGS] = {
+		[DISK_THROUGH_CACHE] = "wrong data from the cache",
+		[DISK_DIRECTLY] = "wrong data from a direct read",
+		[DISK_AFTER_REMOUNT] = "wrong data after a remount",
+	};
+
+	return kinds[reading];
+}
+
 struct expectation prog_expect_answer(const struct prog *prog, size_t index)
 {
 	const struct call *call = prog->calls[index];
@@ -136,6 +148,7 @@ void prog_expect(const struct prog *prog, struct expectation *expectations)
 		expectations[i] = (struct expectation){ 0 };
 		if (sure & bit && !call->async && syscall->returns.kind != RETURNS_OPAQUE) {
 			expectations[i] = prog_expect_answer(prog, i);
+			expectations[i].disk = soundness_checked_disk(prog, i);
 			/* To many calls, NULL means that there is nothing to set. */
 			expectations[i].refused = syscall->privileged && dropped && !regained &&
 						  !(conformance.bad_pointers & bit);

@@ -4,6 +4,7 @@
  * arguments do not conform to its description, as with a wrong length, is not judged.
  */
 #pragma once
+#include "guest/pseudo/disks/disk_reading.h"
 #include "prog/core/prog.h"
 
 #define EXPECT_MAX_CANARIES 16
@@ -13,6 +14,12 @@
 #define EXPECT_SENTINEL "changed answer"
 #define EXPECT_REFUSAL "missing privilege check"
 #define EXPECT_RETURN "impossible return value"
+
+/* On a disk, the title ends with its file system. */
+#define EXPECT_FSCK "fsck finds a fault"
+
+/* The kind for data that is wrong when it is read in that way, or NULL. */
+const char *expect_wrong_data(enum disk_reading reading);
 
 /* This and a call's bare name: an error that it left for a later call to return. */
 #define EXPECT_RETURN_AFTER EXPECT_RETURN " after "
@@ -29,6 +36,8 @@ struct expectation {
 
 	bool sentinel; /* whenever it succeeds in one guest, it returns the same */
 	bool refused;  /* it must fail: it needs privileges that the worker has dropped */
+
+	const char *disk; /* the type of the sound disk that it checks, or NULL; in the program */
 
 	/*
 	 * Offsets in the data area, each of the 8 bytes just before or after an output buffer. They

@@ -1,6 +1,8 @@
 /* The oracles of expect.h, as statements around a call in C. */
 #include "prog/csource/writer.h"
 
+#include "prog/disks/disk_calls.h"
+
 struct checking {
 	struct writer *writer;
 	const struct expectation *expected;
@@ -66,9 +68,37 @@ static const struct check {
 	{ EXPECT_RETURN, check_return, true },
 };
 
+static bool check_disk(struct writer *writer, const struct call *call, const char *type,
+		       GString *after)
+{
+	const bool is_fsck = syscall_disk_check(call->syscall) == DISK_CHECK_FSCK;
+
+	for (enum disk_reading reading = DISK_THROUGH_CACHE; reading < DISK_READINGS; reading++) {
+		g_autofree char *title = g_strconcat(
+			is_fsck ? EXPECT_FSCK : expect_wrong_data(reading), " in ", type, NULL);
+
+		if (!g_str_equal(title, writer->spec->title))
+			continue;
+		if (is_fsck)
+			g_string_append(
+				after,
+				"\tif (result > 0) /* without fsck, it only saves the image */\n");
+		else
+			g_string_append_printf(
+				after, "\tif (result > 0 && result %% DISK_READINGS == %d)\n",
+				reading);
+		g_string_append(after, "\t\tverdict->found = 1;\n");
+		writer_use(writer, SNIPPET_VERDICT);
+		return true;
+	}
+	return false;
+}
+
 bool source_write_check(struct writer *writer, const struct call *call,
 			const struct expectation *expected, GString *before, GString *after)
 {
+	if (expected->disk && check_disk(writer, call, expected->disk, after))
+		return true;
 	for (size_t i = 0; expected->judged && i < G_N_ELEMENTS(checks); i++) {
 		g_autofree char *title =
 			g_strconcat(checks[i].kind, " in ", call->syscall->name, NULL);

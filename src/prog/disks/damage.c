@@ -186,7 +186,8 @@ GByteArray *damage_image(const struct image *image, const struct change *changes
 	for (size_t i = 0; i < checksums->len; i++) {
 		const struct checksum *checksum = &g_array_index(checksums, struct checksum, i);
 
-		if (read_bytes(&damage, checksum->start, checksum->size, NULL))
+		if (read_bytes(&damage, checksum->start, checksum->size, NULL) ||
+		    read_bytes(&damage, checksum->at, checksum->width, NULL))
 			mend(&damage, checksum);
 	}
 	g_byte_array_append(pack, image->pack->data, image->pack->len);

@@ -29,11 +29,21 @@ bool syscall_mounts_disk(const struct syscall *syscall)
 	return find(syscall) == disk_calls;
 }
 
+static bool is_named(const struct syscall *syscall, const char *name)
+{
+	return syscall->pseudo && g_str_equal(syscall->call_name, name);
+}
+
+enum disk_check syscall_disk_check(const struct syscall *syscall)
+{
+	if (is_named(syscall, "check_disk_data"))
+		return DISK_CHECK_DATA;
+	return is_named(syscall, "fsck_disk") ? DISK_CHECK_FSCK : DISK_CHECK_NONE;
+}
+
 bool syscall_remounts_disk(const struct syscall *syscall)
 {
-	static const char *const names[] = { "remount_disk", "check_disk_data", "fsck_disk", NULL };
-
-	return syscall->pseudo && g_strv_contains(names, syscall->call_name);
+	return is_named(syscall, "remount_disk") || syscall_disk_check(syscall) != DISK_CHECK_NONE;
 }
 
 int syscall_image_argument(const struct syscall *syscall)
@@ -103,6 +113,13 @@ bool call_has_sound_image(const struct call *call)
 	struct change changes[DAMAGE_MOST_CHANGES];
 
 	return image && !read_changes(image, changes);
+}
+
+const char *call_image_name(const struct call *call)
+{
+	const struct arg *image = named_image(call);
+
+	return image ? text_of(image->children) : NULL;
 }
 
 const char *call_file_system(const struct call *call)

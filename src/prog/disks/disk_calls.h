@@ -8,6 +8,15 @@
 /* Whether it is a variant of mount_disk. Its first group is that of its file system. */
 bool syscall_mounts_disk(const struct syscall *syscall);
 
+enum disk_check {
+	DISK_CHECK_NONE,
+	DISK_CHECK_DATA,
+	DISK_CHECK_FSCK,
+};
+
+/* Which of the oracles on disks it is. */
+enum disk_check syscall_disk_check(const struct syscall *syscall);
+
 /* Whether it unmounts the disk and mounts it again. */
 bool syscall_remounts_disk(const struct syscall *syscall);
 
@@ -22,6 +31,9 @@ bool syscall_may_damage_image(const struct syscall *syscall);
 
 /* Whether the call's image is a built-in one, unchanged. */
 bool call_has_sound_image(const struct call *call);
+
+/* The built-in image that a call names, borrowed from it; or NULL. */
+const char *call_image_name(const struct call *call);
 
 /* The file system that a call mounts, borrowed from it; or NULL. */
 const char *call_file_system(const struct call *call);

@@ -97,6 +97,12 @@ static void print_buffer(GString *out, const struct arg *arg)
 	bool size_is_implied = arg->data && !arg->type->varlen && arg->size == arg->type->size;
 	size_t shown = arg->data ? arg->size : 0;
 
+	if (arg->type->buffer.is_image && shown) {
+		g_autofree char *text = g_base64_encode(arg->data, shown);
+
+		g_string_append_printf(out, "\"$%s\"", text);
+		return;
+	}
 	while (shown > 1 && !arg->data[shown - 1] && !arg->data[shown - 2])
 		shown--;
 	if (arg->data && !size_is_implied && arg->size - shown < MIN_ZEROS_LEFT_OUT)

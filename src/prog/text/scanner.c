@@ -180,12 +180,26 @@ static bool scan_character(struct scanner *scanner, GString *bytes)
 	return true;
 }
 
+static void scan_base64(struct scanner *scanner, GString *bytes)
+{
+	const char *start = ++scanner->at;
+	size_t size;
+
+	while (g_ascii_isalnum(*scanner->at) || (*scanner->at && strchr("+/=", *scanner->at)))
+		scanner->at++;
+	g_autofree char *text = g_strndup(start, scanner->at - start);
+	g_autofree uint8_t *decoded = g_base64_decode(text, &size);
+	g_string_append_len(bytes, (const char *)decoded, size);
+}
+
 bool scanner_bytes(struct scanner *scanner, GString *bytes)
 {
 	if (!scanner_at_bytes(scanner))
 		return scanner_unexpected(scanner, "'text' or \"hex\"");
 
 	const char *quote = scanner->at++;
+	if (*quote == '"' && *scanner->at == '$')
+		scan_base64(scanner, bytes);
 	while (!scanner_accept(scanner, *quote)) {
 		if (!*scanner->at || *scanner->at == '\n')
 			return scanner_fail(scanner, quote, "this quote is never closed");

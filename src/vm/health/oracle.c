@@ -1,7 +1,9 @@
 #include "vm/health/oracle.h"
 
 #include "prog/check/expect.h"
+#include "prog/disks/disk_calls.h"
 #include "prog/minimise/dependencies.h"
+#include "vm/health/disk_oracle.h"
 
 #include <inttypes.h>
 
@@ -123,7 +125,8 @@ static bool needs_judging(const struct job *job)
 		g_autofree char *detail = judge_return(&outcome);
 
 		if (detail || outcome.result->broken_canary || outcome.syscall->sentinel ||
-		    outcome.syscall->privileged)
+		    outcome.syscall->privileged ||
+		    syscall_disk_check(outcome.syscall) != DISK_CHECK_NONE)
 			return true;
 	}
 	return false;
@@ -169,6 +172,12 @@ struct finding *oracle_judge(GHashTable *first_answers, const struct job *job)
 			finding.title = title_for(job, i, checks[j].kind);
 			return g_memdup2(&finding, sizeof(finding));
 		}
+
+		struct finding *on_disk =
+			outcome.expected->disk ? disk_oracle_judge(job, i, outcome.expected->disk)
+					       : NULL;
+		if (on_disk)
+			return on_disk;
 	}
 	return NULL;
 }

@@ -28,6 +28,7 @@ void job_free(struct job *job)
 	g_clear_pointer(&job->hits, g_array_unref);
 	g_clear_pointer(&job->raw_values, g_array_unref);
 	g_clear_pointer(&job->comparisons, g_array_unref);
+	sent_disk_free(job->disk);
 	g_free(job);
 }
 
@@ -39,6 +40,7 @@ struct job *job_copy(const struct job *job)
 	copy->prog = prog_clone(job->prog);
 	copy->trace = WIRE_TRACE_NONE;
 	copy->edges = copy->hits = copy->raw_values = copy->comparisons = NULL;
+	copy->disk = NULL;
 	return copy;
 }
 

@@ -1,6 +1,7 @@
 /* One run of one program, and what came of it. */
 #pragma once
 #include "prog/core/prog.h"
+#include "vm/transport/disks.h"
 #include "watch/watch.h"
 #include "wire/ack.h"
 #include "wire/edges.h"
@@ -41,7 +42,9 @@ struct job {
 	GArray *edges;                             /* NULL in a copy */
 	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
 	GArray *hits, *raw_values;
-	GArray *comparisons; /* of struct wire_comparison, from the traced call; or NULL */
+	GArray *comparisons;    /* of struct wire_comparison, from the traced call; or NULL */
+	struct sent_disk *disk; /* the last that it sent, or NULL */
+	size_t disk_call;
 
 	uint32_t id; /* this, @lane and @ring_end belong to the lanes */
 	unsigned lane;

@@ -13,6 +13,7 @@ struct lane {
 	GQueue jobs;
 	uint64_t released; /* the end of the last finished job; the guest's count is not trusted */
 	int64_t heard_at;
+	struct sent_disk *disk; /* that is coming in, or NULL */
 };
 
 struct lanes {
@@ -44,8 +45,10 @@ void lanes_free(struct lanes *lanes)
 {
 	if (!lanes)
 		return;
-	for (unsigned i = 0; i < lanes->memory.start.lane_count; i++)
+	for (unsigned i = 0; i < lanes->memory.start.lane_count; i++) {
 		g_queue_clear_full(&lanes->lanes[i].jobs, (GDestroyNotify)job_free);
+		sent_disk_free(lanes->lanes[i].disk);
+	}
 	g_hash_table_unref(lanes->jobs_by_id);
 	g_byte_array_unref(lanes->encoded);
 	g_free(lanes);
@@ -210,6 +213,13 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	    !take_log(lanes, job, in.call, (const uint8_t *)record + log_offset, size - log_offset))
 		return false;
 
+	struct lane *lane = &lanes->lanes[job->lane];
+	if (lane->disk) {
+		sent_disk_free(job->disk);
+		job->disk = g_steal_pointer(&lane->disk);
+		job->disk_call = in.call;
+	}
+
 	struct call_result *result = &job->results[in.call];
 	result->returned = true;
 	result->interrupted = in.interrupted;
@@ -299,6 +309,7 @@ static bool collect_lane(struct lanes *lanes, struct lane *lane, uint64_t writte
 		if (!(head.kind == WIRE_RESULT && take_result(lanes, job, record, head.size)) &&
 		    !(head.kind == WIRE_ACK && take_ack(job, record, head.size)) &&
 		    !(head.kind == WIRE_REMOTE && take_remote(lanes, job, record, head.size)) &&
+		    !(head.kind == WIRE_DISK && sent_disk_take(&lane->disk, record, head.size)) &&
 		    !(head.kind == WIRE_DONE &&
 		      take_done(lanes, lane, record, head.size, finished)))
 			return false;
@@ -323,6 +334,13 @@ bool lanes_collect(struct lanes *lanes, GQueue *finished)
 		if (!collect_lane(lanes, &lanes->lanes[i], written[i], finished))
 			return false;
 	return wire_load(&lanes->memory.shared->magic) == WIRE_MAGIC;
+}
+
+struct sent_disk *lanes_take_disk(struct lanes *lanes)
+{
+	struct sent_disk **disk = &lanes->lanes->disk;
+
+	return *disk && (*disk)->is_whole ? g_steal_pointer(disk) : NULL;
 }
 
 int64_t lanes_silence_us(const struct lanes *lanes)

@@ -32,4 +32,7 @@ int64_t lanes_silence_us(const struct lanes *lanes);
 /* Once the guest is gone: takes the jobs of @lane, in order, until it returns NULL. */
 struct job *lanes_take_unfinished(struct lanes *lanes, unsigned lane);
 
+/* A whole disk that a file has left in place of a job, or NULL. The caller frees it. */
+struct sent_disk *lanes_take_disk(struct lanes *lanes);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lanes, lanes_free)

@@ -170,12 +170,14 @@ static int checked_take_step(int fd, struct checked_step step, int number)
 	return 0;
 }
 
-/* Returns as check_disk_data() does. A file that cannot be opened or read is not judged. */
+/* Returns as check_disk_data() does. An error is no wrong data, unless the file is gone. */
 static long checked_read(enum disk_reading reading)
 {
 	int fd = open(CHECKED_NAME, reading == DISK_DIRECTLY ? O_RDONLY | O_DIRECT : O_RDONLY);
 	long size = 0, got = -1, same = 0;
 
+	if (fd < 0 && errno == ENOENT)
+		return reading;
 	while (fd >= 0 && size < CHECKED_ROOM &&
 	       (got = read(fd, checked_buffer + size, CHECKED_ROOM - size)) > 0)
 		size += got;
@@ -188,7 +190,7 @@ static long checked_read(enum disk_reading reading)
 		return 0;
 	while (same < MIN(size, checked_size) && checked_buffer[same] == checked_model[same])
 		same++;
-	return 4 * same + reading;
+	return DISK_READINGS * same + reading;
 }
 
 static long checked_write_and_read(int fd, const struct checked_step *steps, size_t count)
@@ -226,8 +228,8 @@ long check_disk_data(const long *args)
 		disk_unmount(&files);
 		result = disk_mount_again(&files) ?: checked_read(DISK_AFTER_REMOUNT);
 	}
-	int error = errno;
+	int error = result < 0 ? errno : ESTALE;
 	unlink(CHECKED_NAME);
 	errno = error;
-	return result;
+	return result > 0 && disk_state.may_be_unsound ? -1 : result;
 }

@@ -40,13 +40,14 @@ bool disk_unmount(struct disk_open_files *files)
 	memset(files, 0, sizeof(*files));
 	for (int fd = 3; ours >= 0 && fd < DISK_MOUNT_FD; fd++) {
 		char link[32], *path = files->by_fd[fd].path;
+		const int flags = fcntl(fd, F_GETFL);
 
-		if (disk_mount_id(fd) != ours)
+		if (flags < 0 || disk_mount_id(fd) != ours)
 			continue;
 		/* The mount is attached to nothing, so this starts at its root. */
 		snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
 		*path = readlink(link, path + 1, sizeof(files->by_fd->path) - 2) > 0 ? '.' : '\0';
-		files->by_fd[fd].flags = fcntl(fd, F_GETFL);
+		files->by_fd[fd].flags = flags;
 		close(fd);
 	}
 	disk_leave();

@@ -5,4 +5,5 @@ enum disk_reading {
 	DISK_THROUGH_CACHE = 1,
 	DISK_DIRECTLY,
 	DISK_AFTER_REMOUNT,
+	DISK_READINGS,
 };

@@ -12,12 +12,18 @@ struct fsck_command {
 __attribute__((unused)) static inline const struct fsck_command *fsck_command_for(const char *type)
 {
 	static const struct fsck_command commands[] = {
-		{ "ext4", "e2fsck -fn", 4 },          { "btrfs", "btrfs check --readonly", 1 },
-		{ "xfs", "xfs_repair -fn", 1 },       { "f2fs", "fsck.f2fs -f --dry-run", 0xff },
-		{ "vfat", "fsck.fat -n", 1 },         { "msdos", "fsck.fat -n", 1 },
-		{ "exfat", "fsck.exfat -n", 4 },      { "erofs", "fsck.erofs --extract", 1 },
-		{ "hfsplus", "fsck.hfsplus -fn", 8 }, { "jfs", "fsck.jfs -fn", 4 },
-		{ "minix", "fsck.minix -f", 4 },
+		/* clang-format off */
+		{ "btrfs",   "btrfs check --readonly", 1 },
+		{ "erofs",   "fsck.erofs --extract",   1 },
+		{ "exfat",   "fsck.exfat -n",          4 },
+		{ "ext4",    "e2fsck -fn",             4 },
+		{ "f2fs",    "fsck.f2fs -f --dry-run", 0xff },
+		{ "hfsplus", "fsck.hfsplus -fn",       8 },
+		{ "jfs",     "fsck.jfs -fn",           4 },
+		{ "minix",   "fsck.minix -f",          4 },
+		{ "vfat",    "fsck.fat -n",            1 },
+		{ "xfs",     "xfs_repair -fn",         1 },
+		/* clang-format on */
 	};
 
 	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++) {
