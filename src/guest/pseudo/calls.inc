@@ -5,6 +5,10 @@
 PSEUDO_CALL(syz_open_dev, openat)
 PSEUDO_CALL(syz_genetlink_get_family_id, sendto)
 PSEUDO_CALL(syz_init_net_socket, socket)
+PSEUDO_CALL(syz_net_peer, unshare)
+PSEUDO_CALL(syz_net_peer_socket, socket)
+PSEUDO_CALL(syz_net_relay, write)
+PSEUDO_CALL(syz_emit_sctp, sendto)
 
 PSEUDO_CALL(mount_disk, mount)
 PSEUDO_CALL(remount_disk, mount)

@@ -1,8 +1,8 @@
 """The kernel's verdicts on netlink requests, and the descriptions of the network."""
 import re
 
-from harness import (default_kernel, fuzz, main, report, sample_campaign, sql, trapline,
-                     write)
+from harness import (check_workloads, default_kernel, fuzz, generic_kernel, long, main, report,
+                     sample_campaign, sql, trapline, write)
 
 ROUTE = "s = socket$route()\n"
 ADD_ADDRESS = ("sendto$route_address(s, &AUTO=[@add4={AUTO, AUTO, 0x605, 0, 0, "
@@ -84,6 +84,11 @@ def test_campaign_counts_verdicts():
     assert failures["sendto$route_tunnel"]["reason"] == "Unknown device type"
     assert failures["write$new_vlan"]["tries"] == 46 and "sendto$route_address" not in failures
     assert (result["netlink_variants"], result["netlink_variants_acknowledged"]) == (5, 2)
+
+
+@long
+def test_workloads_succeed():
+    check_workloads(generic_kernel(), "netlink/*")
 
 
 main(globals())
