@@ -1,6 +1,7 @@
 #include "base/failure.h"
 #include "base/signals.h"
 #include "cli/common/calls.h"
+#include "cli/common/drivers.h"
 #include "cli/common/target.h"
 #include "fuzz/campaign/campaign.h"
 #include "prog/import/seeds.h"
@@ -33,6 +34,7 @@ struct request {
 	bool takes_paths, takes_paths_now; /* as in struct campaign_spec */
 	bool *described;                   /* as in struct call_choice */
 	struct optional_modules *modules;
+	struct drivers drivers;
 	struct calls calls;
 	struct target target;
 };
@@ -48,6 +50,7 @@ static void request_clear(struct request *request)
 	g_strfreev(request->victims);
 	g_free(request->described);
 	optional_modules_free(request->modules);
+	drivers_clear(&request->drivers);
 	g_strfreev(request->focus_options);
 	g_strfreev(request->watch_options);
 	focus_free(request->focus);
@@ -149,7 +152,7 @@ static bool read_steering(struct request *request, GError **err)
 	return request->watches;
 }
 
-static bool open_target(struct request *request, const enum call_use *uses, const GPtrArray *seeds,
+static bool open_target(struct request *request, const enum call_use *uses, GPtrArray *seeds,
 			GError **err)
 {
 	const struct catalog *catalog = request->calls.catalog;
@@ -169,8 +172,12 @@ static bool open_target(struct request *request, const enum call_use *uses, cons
 	if (!target_open_kernel(&request->target, err))
 		return false;
 	request->modules = optional_modules_plan(request->target.kernel, catalog, uses, asked);
+	drivers_add_modules(&request->drivers, seeds, request->modules->now);
 	request->target.optional_modules = (const char *const *)request->modules->now->pdata;
-	return target_open(&request->target, err);
+	if (!target_open(&request->target, err))
+		return false;
+	drivers_plan(&request->drivers, &request->target, catalog, uses, asked, seeds);
+	return true;
 }
 
 /* The status screen is gone before the campaign's last words. */
@@ -264,7 +271,8 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
 		.run = { request->calls.catalog, store, request->started_at, &request->target.stop,
 			 say_on_status, .say_data = &status },
-		.calls = { &request->calls.filter, request->modules, request->described },
+		.calls = { &request->calls.filter, request->modules, request->described,
+			   request->drivers.aliases },
 		.seeds = seeds,
 		.uses_workloads = !request->no_workloads,
 		.random_seed = request->seed,
@@ -274,6 +282,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.victims = (const char *const *)request->victims,
 		.takes_paths = request->takes_paths,
 		.takes_paths_now = request->takes_paths_now,
+		.loads_drivers = request->drivers.loads_all,
 		.guests = request->guests,
 		.attachments = attachments,
 		.max_calls = request->max_calls,

@@ -1,6 +1,7 @@
 #include "base/failure.h"
 #include "cli/common/calls.h"
 #include "cli/common/target.h"
+#include "prog/select/aliases.h"
 #include "prog/text/script.h"
 #include "repro/setup/modules.h"
 #include "vm/guest.h"
@@ -124,15 +125,19 @@ static enum exit_status show_fatal_load(const struct target *target, GError **er
 static bool open_target(struct target *target, const struct script *script, GError **err)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+	g_autoptr(GHashTable) drivers =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (size_t i = 0; i < script->steps->len; i++) {
 		const struct prog *prog = script_step(script, i)->prog;
 
+		aliases_add_drivers(prog, drivers);
 		for (size_t j = 0; j < prog_length(prog); j++)
 			for (const char *const *name = prog_syscall(prog, j)->modules; *name;
 			     name++)
 				g_ptr_array_add(names, (char *)*name);
 	}
+	target_add_names(names, drivers);
 	target->optional_modules = (const char *const *)names->pdata;
 	bool opened = target_open(target, err);
 	target->optional_modules = NULL;

@@ -62,6 +62,8 @@ static const struct exception {
 	{ .name = "nft_*" },
 	{ .name = "tca_*" },
 	{ .name = "xtables_*" },
+	/* What a played USB device sends, and the tables of its pseudo-calls. */
+	{ .name = "usbd_*" },
 
 	/* Arrays and wrappers. */
 	{ .name = "aio_context_slot" },

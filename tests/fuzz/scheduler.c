@@ -60,7 +60,8 @@ static void start(struct bench *b, bool has_coverage, uint64_t random_seed)
 	b->spec = (struct scheduler_spec){
 		.run = run,
 		.calls = enabled_calls_new(
-			run, &(struct call_choice){ &b->filter, &b->modules, NULL }, NULL, NULL),
+			run, &(struct call_choice){ &b->filter, &b->modules, NULL, NULL }, NULL,
+			NULL),
 		.avoided = b->avoided,
 		.imports = imports_new(run->store, run->catalog),
 		.seeds = b->seeds,

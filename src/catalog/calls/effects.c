@@ -72,6 +72,7 @@ static void scan_node(struct scan *scan, struct node node, struct syscall *sysca
 			syscall->leaves |= WIRE_LEAVES_FILES;
 		if (type->buffer.glob && node.dir != DIR_OUT)
 			syscall->glob = type->buffer.glob;
+		syscall->takes_modalias |= type->buffer.modalias != NULL;
 		break;
 	case TYPE_PTR:
 		enqueue(scan, type->ptr.to, type->ptr.dir, node.optional);

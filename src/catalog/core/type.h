@@ -47,7 +47,7 @@ enum int_format {
 
 enum buffer_kind {
 	BUFFER_BLOB,   /* also text[], compressed_image and void */
-	BUFFER_STRING, /* also glob[], with no values */
+	BUFFER_STRING, /* also glob[] and modalias[], with no values */
 	BUFFER_FILENAME,
 };
 
@@ -144,7 +144,8 @@ struct type {
 			bool is_image;              /* compressed_image */
 			const struct bytes *values; /* with their NUL and padding */
 			size_t count;
-			const char *glob; /* of the guest's paths; or NULL */
+			const char *glob;     /* of the guest's paths; or NULL */
+			const char *modalias; /* a pattern of the guest's drivers; or NULL */
 		} buffer;
 		const struct type *element; /* TYPE_ARRAY */
 		struct {
@@ -199,7 +200,8 @@ struct syscall {
 
 	const char *const *groups, *const *modules; /* each ends with NULL */
 	const char *glob;                           /* of a path among its arguments; or NULL */
-	unsigned leaves;                            /* enum wire_leaves */
+	bool takes_modalias;
+	unsigned leaves;  /* enum wire_leaves */
 	bool no_generate; /* or `disabled` or `snapshot`: only a given program runs it */
 	bool no_minimize;
 	bool has_conditions;   /* anywhere in its arguments */

@@ -68,6 +68,7 @@ static const struct builtin builtins[] = {
 	{ "stringnoz", memory_string, true, SHAPE_PLAIN, 0, 2, "[\"text\", SIZE]" },
 	{ "filename", memory_filename, 0, SHAPE_PLAIN, 0, 0, "" },
 	{ "glob", memory_glob, 0, SHAPE_PLAIN, 1, 1, "[\"pattern\"]" },
+	{ "modalias", memory_modalias, 0, SHAPE_PLAIN, 1, 1, "[\"bus:driver\"]" },
 	{ "text", memory_text, 0, SHAPE_PLAIN, 1, 1, "[x86_64]" },
 	{ "compressed_image", memory_blob, true, SHAPE_PLAIN, 0, 0, "" },
 	{ "void", memory_blob, false, SHAPE_PLAIN, 0, 0, "" },

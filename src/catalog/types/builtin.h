@@ -45,5 +45,6 @@ bool memory_array(const struct use *use, struct type *type);
 bool memory_string(const struct use *use, struct type *type); /* variant: true for no NUL */
 bool memory_filename(const struct use *use, struct type *type);
 bool memory_glob(const struct use *use, struct type *type);
+bool memory_modalias(const struct use *use, struct type *type);
 bool memory_text(const struct use *use, struct type *type);
 bool memory_blob(const struct use *use, struct type *type); /* variant: false for void */

@@ -194,6 +194,14 @@ bool memory_glob(const struct use *use, struct type *type)
 	return true;
 }
 
+bool memory_modalias(const struct use *use, struct type *type)
+{
+	if (!memory_glob(use, type))
+		return false;
+	type->buffer.modalias = g_steal_pointer(&type->buffer.glob);
+	return true;
+}
+
 bool memory_text(const struct use *use, struct type *type)
 {
 	/* Code is random bytes to us, so any name of a machine will do. */

@@ -68,6 +68,14 @@ static void say_unknown(const GArray *parameters, const GPtrArray *modules)
 	}
 }
 
+void target_add_names(GPtrArray *names, GHashTable *set)
+{
+	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)g_strcmp0);
+
+	for (const GList *name = sorted; name; name = name->next)
+		g_ptr_array_add(names, name->data);
+}
+
 bool target_open(struct target *target, GError **err)
 {
 	if (!target->kernel && !target_open_kernel(target, err))

@@ -39,6 +39,9 @@ typedef struct target Target;
 /* The first sets only the kernel. The second does that too, if it is not done. */
 bool target_open_kernel(struct target *target, GError **err);
 bool target_open(struct target *target, GError **err);
+/* For @optional_modules: adds the names in @set, which it borrows, in their order. */
+void target_add_names(GPtrArray *names, GHashTable *set);
+
 void target_clear(struct target *target);
 
 /* Does the first boot of an open target. Both print what its machine has to say. */

@@ -96,6 +96,7 @@ static bool end_detection(struct enabled_calls *calls, GError **err)
 	choice_table_free(calls->choice_table);
 	calls->choice_table = choice_table_new(calls->catalog, uses);
 	choice_table_set_paths(calls->choice_table, calls->paths);
+	choice_table_set_aliases(calls->choice_table, calls->choice.aliases);
 	return true;
 }
 

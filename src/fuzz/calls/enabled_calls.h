@@ -15,7 +15,8 @@ struct enabled_calls;
 struct call_choice {
 	const struct call_filter *filter;
 	const struct optional_modules *modules;
-	const bool *described; /* by index, the calls of the user's descriptions; NULL if none */
+	const bool *described;   /* by index, the calls of the user's descriptions; NULL if none */
+	struct aliases *aliases; /* or NULL */
 };
 
 /* Starts the first detection. Takes @paths, which may be NULL. */

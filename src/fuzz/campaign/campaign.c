@@ -195,9 +195,10 @@ static void *late_setup_thread(void *data)
 	struct run *run = campaign->run;
 	struct late_setup setup = { spec->machine, spec->calls.modules->later,
 				    spec->takes_paths && !spec->takes_paths_now,
-				    .victims = spec->victims };
+				    .victims = spec->victims,
+				    .loads_drivers = spec->loads_drivers };
 
-	if (!setup.modules->len && !setup.lists_paths)
+	if (!setup.modules->len && !setup.lists_paths && !setup.loads_drivers)
 		return NULL;
 	while (run_is_fuzzing(run) && !has_searched_for(campaign, LATE_SETUP_AFTER_S))
 		g_usleep(RUN_IDLE_US);
@@ -210,6 +211,7 @@ static void *late_setup_thread(void *data)
 			machine_spec(setup.machine)->modules->len);
 		campaign->launcher.machine = setup.machine;
 		binaries_record(setup.machine, run->store);
+		late_setup_add_aliases(setup.machine, spec->calls.aliases);
 		if (campaign->hints)
 			hints_read_from(campaign->hints, machine_facts(setup.machine)->operands);
 	}

@@ -20,6 +20,7 @@ struct campaign_spec {
 	struct call_choice calls;
 	bool takes_paths;           /* some call in use takes a path of the guest, */
 	bool takes_paths_now;       /* and the user asked for that call */
+	bool loads_drivers;         /* as in struct late_setup */
 	const char *const *victims; /* paths of the guest, ending with NULL; or NULL */
 
 	const GPtrArray *seeds; /* of struct prog */

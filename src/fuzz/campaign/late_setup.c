@@ -1,13 +1,39 @@
 #include "fuzz/campaign/late_setup.h"
 
+#include "kernel/modules/device_aliases.h"
+
 #include "base/failure.h"
+
+static char **module_names(const struct late_setup *setup)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+	const struct machine_spec *base = machine_spec(setup->base);
+	g_autoptr(GPtrArray) drivers =
+		setup->loads_drivers ? device_aliases_find_modules(base->kernel) : NULL;
+
+	g_strv_builder_addv(names, (const char **)setup->modules->pdata);
+	for (size_t i = 0; drivers && i < drivers->len; i++)
+		if (*(module_look_up(base->kernel, drivers->pdata[i]) ?: ""))
+			g_strv_builder_add(names, drivers->pdata[i]);
+	return g_strv_builder_end(names);
+}
+
+void late_setup_add_aliases(const struct machine *machine, struct aliases *aliases)
+{
+	g_autoptr(GPtrArray) lines =
+		aliases ? device_aliases_of_modules(machine_spec(machine)->modules) : NULL;
+
+	if (lines)
+		aliases_add(aliases, lines);
+}
 
 static bool try_once(struct late_setup *setup, GError **err)
 {
-	const char *const *names = (const char *const *)setup->modules->pdata;
+	g_auto(GStrv) all = module_names(setup);
+	const char *const *names = (const char *const *)all;
 	g_autoptr(Machine) machine = NULL;
 
-	if (setup->modules->len &&
+	if (*names &&
 	    (!(machine = machine_extend(setup->base, names, err)) || !machine_settle(machine, err)))
 		return false;
 	if (setup->lists_paths &&

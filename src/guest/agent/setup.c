@@ -49,6 +49,9 @@ static const struct setting {
 	{ "/proc/sys/kernel/modprobe", "\n" },
 	/* Or XFS prints a stack for each damaged block that it rightly refuses. */
 	{ "/proc/sys/fs/xfs/error_level", "0" },
+	/* A played keyboard can press any key, and some would stop the guest. */
+	{ "/proc/sys/kernel/sysrq", "0" },
+	{ "/proc/sys/kernel/ctrl-alt-del", "0" },
 	/* A reset drops the commands that this disk has put off, and they then hang for 30 s. */
 	{ "/sys/bus/pseudo/drivers/scsi_debug/delay", "0" },
 };

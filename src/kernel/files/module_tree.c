@@ -290,6 +290,28 @@ static bool match_aliases(const struct module_tree *tree, const char *name, GPtr
 	return modules->len;
 }
 
+GPtrArray *module_tree_find_prefixes(struct module_tree *tree, const char *const *prefixes)
+{
+	GPtrArray *modules = g_ptr_array_new();
+
+	module_tree_index(tree);
+	LOCKED(tree);
+	if (!tree->aliases)
+		read_alias_lists(tree);
+	read_aliases(tree, "/drivers/");
+	read_aliases(tree, "/sound/");
+	for (size_t i = 0; i < tree->aliases->len; i++) {
+		const struct alias *alias = &g_array_index(tree->aliases, struct alias, i);
+
+		for (const char *const *prefix = prefixes; *prefix; prefix++)
+			if (g_str_has_prefix(alias->pattern, *prefix) &&
+			    !g_ptr_array_find(modules, alias->module, NULL))
+				g_ptr_array_add(modules, (char *)alias->module);
+	}
+	g_ptr_array_sort(modules, order_items);
+	return modules;
+}
+
 GPtrArray *module_tree_find_alias(struct module_tree *tree, const char *alias, bool everywhere)
 {
 	g_autofree char *name = g_strdelimit(g_strdup(alias), "-", '_');

@@ -41,6 +41,9 @@ bool module_tree_has_read(struct module_tree *tree, const char *path);
  */
 GPtrArray *module_tree_find_alias(struct module_tree *tree, const char *alias, bool everywhere);
 
+/* The same for the drivers with an alias that starts with one of @prefixes. */
+GPtrArray *module_tree_find_prefixes(struct module_tree *tree, const char *const *prefixes);
+
 /* Runs @read in a thread, which the second waits for. Once the tree is being freed, reads fail. */
 void module_tree_read_ahead(struct module_tree *tree, GThreadFunc read, void *data);
 void module_tree_await(struct module_tree *tree);

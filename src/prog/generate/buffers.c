@@ -145,6 +145,11 @@ void buffer_fill(struct builder *builder, struct arg *arg)
 		fill_blob(builder, arg);
 	else if (glob && (path = choice_table_pick_path(builder->table, builder->rng, glob)))
 		set_name(builder, arg, path);
+	else if (arg->type->buffer.modalias)
+		set_name(builder, arg,
+			 choice_table_pick_alias(builder->table, builder->rng,
+						 arg->type->buffer.modalias)
+				 ?: "");
 	else if (arg->type->buffer.kind == BUFFER_FILENAME)
 		fill_filename(builder, arg);
 	else

@@ -25,6 +25,7 @@ struct choice_table {
 	GArray **users, **makers; /* by resource; a user needs exactly that kind */
 	GHashTable *groups;       /* name -> list */
 	struct paths *paths;      /* or NULL */
+	struct aliases *aliases;  /* or NULL */
 };
 
 static GArray *new_list(struct choice_table *table)
@@ -243,6 +244,17 @@ const char *choice_table_pick_path(const struct choice_table *table, struct rng 
 	const GPtrArray *found = table->paths ? paths_matching(table->paths, glob) : NULL;
 
 	return found && found->len ? found->pdata[rng_below(rng, found->len)] : NULL;
+}
+
+void choice_table_set_aliases(struct choice_table *table, struct aliases *aliases)
+{
+	table->aliases = aliases;
+}
+
+const char *choice_table_pick_alias(const struct choice_table *table, struct rng *rng,
+				    const char *pattern)
+{
+	return table->aliases ? aliases_pick(table->aliases, rng, pattern) : NULL;
 }
 
 void choice_table_free(struct choice_table *table)

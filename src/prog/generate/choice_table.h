@@ -1,5 +1,6 @@
 /* The choice table: the weights by which the next call of a program is picked. */
 #pragma once
+#include "prog/select/aliases.h"
 #include "prog/select/paths.h"
 #include "prog/select/selection.h"
 
@@ -13,6 +14,9 @@ void choice_table_set_weights(struct choice_table *table, const double *factors)
 
 /* Borrows @paths, for glob[] arguments. Without them those are any string. */
 void choice_table_set_paths(struct choice_table *table, struct paths *paths);
+
+/* Borrows @aliases, for modalias[] arguments. Without them those are empty. */
+void choice_table_set_aliases(struct choice_table *table, struct aliases *aliases);
 
 void choice_table_free(struct choice_table *table); /* accepts NULL */
 
@@ -55,5 +59,9 @@ unsigned choice_table_resource_weight(const struct choice_table *table,
 /* One of the guest's paths, or NULL if none matches. */
 const char *choice_table_pick_path(const struct choice_table *table, struct rng *rng,
 				   const char *glob);
+
+/* The ids of one of the guest's drivers, or NULL if none matches. */
+const char *choice_table_pick_alias(const struct choice_table *table, struct rng *rng,
+				    const char *pattern);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChoiceTable, choice_table_free)

@@ -1,5 +1,6 @@
 #include "repro/setup/modules.h"
 
+#include "prog/select/aliases.h"
 #include <string.h>
 
 GHashTable *modules_of_report(const char *report)
@@ -20,6 +21,7 @@ void modules_add_of_program(GHashTable *modules, const struct prog *prog)
 	for (size_t i = 0; i < prog_length(prog); i++)
 		for (const char *const *name = prog_syscall(prog, i)->modules; *name; name++)
 			g_hash_table_add(modules, module_name_of_file(*name));
+	aliases_add_drivers(prog, modules);
 }
 
 const struct report *modules_load_report(const struct machine *machine, size_t *index)
