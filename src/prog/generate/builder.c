@@ -118,7 +118,7 @@ static const struct syscall *pick_maker(struct builder *builder, const struct re
 	do
 		syscall = choice_table_pick_maker(builder->table, builder->rng, wanted);
 	while (syscall && !disks_accept_call(builder, syscall) && ++tries < DISK_MAKER_TRIES);
-	return syscall;
+	return syscall ? disks_suit_maker(builder, syscall) : NULL;
 }
 
 /* Adds a call that makes a @wanted. Returns the result, or 0. */

@@ -149,6 +149,9 @@ static void add_maker(struct choice_table *table, const struct syscall *syscall,
 {
 	double weight = damage_factor(syscall) / (1 + MAKER_NEED_COST * syscall->need_count);
 
+	/* It needs a mount before it, whose root will do as well. */
+	if (syscall_remounts_disk(syscall))
+		return;
 	if (syscall_makes_exactly(syscall, wanted))
 		weight *= MAKER_EXACT_FACTOR;
 	if (!syscall_constructs(syscall, wanted))

@@ -59,6 +59,15 @@ bool disks_accept_call(struct builder *builder, const struct syscall *syscall)
 						 rng_one_in(builder->rng, DISK_STRANGER_ONE_IN));
 }
 
+const struct syscall *disks_suit_maker(struct builder *builder, const struct syscall *maker)
+{
+	const struct syscall *user = builder->current.syscall;
+
+	if (!syscall_mounts_disk(maker) || !user)
+		return maker;
+	return choice_table_pick_mount(builder->table, builder->rng, user) ?: maker;
+}
+
 const char *disks_pick_name(struct builder *builder)
 {
 	/* tools/make-image has the tree. */
