@@ -6,6 +6,12 @@
 #include "prog/disks/soundness.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+/* What a checker says of something that the kernel allows on purpose. */
+static const char *const disagreements[] = {
+	"illegal value in attribute named SGI_ACL", /* an ACL that names a user twice */
+};
 
 static struct finding *finding_new(const char *kind, const char *type, char *detail)
 {
@@ -23,6 +29,10 @@ struct finding *disk_oracle_fsck(const struct sent_disk *disk)
 
 	if (!disk || !disk->is_whole || fsck_run(disk->type, disk->file, detail) != FSCK_DAMAGED)
 		return NULL;
+	for (size_t i = 0; i < G_N_ELEMENTS(disagreements); i++) {
+		if (strstr(detail->str, disagreements[i]))
+			return NULL;
+	}
 	return finding_new(EXPECT_FSCK, disk->type, g_strdup(detail->str));
 }
 

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -53,7 +55,12 @@ bool disk_unmount(struct disk_open_files *files)
 	disk_leave();
 
 	int alone = open(DISK_DEVICE_PATH, O_RDONLY | O_EXCL);
-	return alone >= 0 && !close(alone);
+	if (alone < 0)
+		return false;
+	/* As the last close would. nilfs2 writes past the device's cache, and reads through it. */
+	ioctl(alone, BLKFLSBUF, 0);
+	close(alone);
+	return true;
 }
 
 int disk_mount_again(const struct disk_open_files *files)
