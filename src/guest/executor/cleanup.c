@@ -1,6 +1,7 @@
 #include "guest/executor/cleanup.h"
 
 #include "base/autoclose.h"
+#include "guest/pseudo/disks/disk_cycle.h"
 #include "guest/runtime/lockers.h"
 #include "guest/runtime/reset_signals.h"
 #include "guest/runtime/tap.h"
@@ -19,6 +20,10 @@
 
 /* In programs: enough for lifetimes to overlap, and too few for a port to stay taken long. */
 #define LOCKER_LIFE 8
+
+_Static_assert(DISK_MAPPINGS_ADDRESS == WIRE_DATA_ADDRESS + WIRE_MAPPING_OFFSET &&
+		       DISK_MAPPINGS_SIZE == WIRE_DATA_SIZE - WIRE_MAPPING_OFFSET,
+	       "an unmount replaces the same mappings");
 
 static int map_data(size_t offset)
 {

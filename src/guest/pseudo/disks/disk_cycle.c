@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -55,6 +56,10 @@ bool disk_unmount(struct disk_open_files *files)
 	disk_leave();
 
 	int alone = open(DISK_DEVICE_PATH, O_RDONLY | O_EXCL);
+	if (alone < 0 && errno == EBUSY &&
+	    mmap((void *)DISK_MAPPINGS_ADDRESS, DISK_MAPPINGS_SIZE, PROT_READ | PROT_WRITE,
+		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED)
+		alone = open(DISK_DEVICE_PATH, O_RDONLY | O_EXCL);
 	if (alone < 0)
 		return false;
 	/* As the last close would. nilfs2 writes past the device's cache, and reads through it. */

@@ -2,6 +2,10 @@
 #pragma once
 #include "guest/pseudo/disks/disk.h"
 
+/* Where programs map files. */
+#define DISK_MAPPINGS_ADDRESS 0x20100000ul
+#define DISK_MAPPINGS_SIZE (15ul << 20)
+
 struct disk_open_files {
 	struct {
 		int flags;
@@ -12,7 +16,10 @@ struct disk_open_files {
 /* Whether the program has a disk, and its descriptors are still ours. If not, sets errno. */
 bool disk_is_present(void);
 
-/* Closes the descriptors on the disk. Returns whether nothing else, such as a mapping, holds it. */
+/*
+ * Closes the descriptors on the disk and, if that is not enough, replaces the program's mappings
+ * with zeros. Returns whether nothing else holds the disk.
+ */
 bool disk_unmount(struct disk_open_files *files);
 
 /* Then opens those files that still have their name, under their old numbers. Returns 0 or -1. */
