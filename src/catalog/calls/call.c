@@ -86,7 +86,7 @@ static bool read_leaves(struct reader *reader, const struct expr *attribute)
 {
 	static const char *const names[] = {
 		"files",   "mappings", "signals", "queues",  "process", "tap",
-		"network", "mounts",   "pins",    "lockers", NULL,
+		"network", "mounts",   "pins",    "lockers", "radios", NULL,
 	};
 	static const unsigned bits[] = {
 		WIRE_LEAVES_FILES,   WIRE_LEAVES_MAPPINGS,
@@ -94,6 +94,7 @@ static bool read_leaves(struct reader *reader, const struct expr *attribute)
 		WIRE_LEAVES_PROCESS, WIRE_LEAVES_TAP,
 		WIRE_LEAVES_NETWORK, WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS,
 		WIRE_LEAVES_PINS,    WIRE_LEAVES_LOCKERS,
+		WIRE_LEAVES_RADIOS | WIRE_LEAVES_NETWORK,
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {

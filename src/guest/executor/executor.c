@@ -4,6 +4,7 @@
 #include "guest/executor/ack.h"
 #include "guest/executor/results.h"
 #include "guest/executor/thread.h"
+#include "guest/pseudo/wifi/standard_radios.h"
 #include "guest/runtime/isolate.h"
 
 #include <byteswap.h>
@@ -276,6 +277,8 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 	executor->canaries = NULL;
 	executor->unsafe = (executor->leaves & WIRE_LEAVES_NETWORK && isolate_network()) ||
 			   (executor->leaves & WIRE_LEAVES_MOUNTS && isolate_mounts());
+	if (executor->leaves & WIRE_LEAVES_RADIOS && !executor->unsafe)
+		wifi_make_standard_radios();
 	memset(executor->filled, 0, sizeof(executor->filled));
 
 	for (const struct wire_op *op; at < end && (op = (const void *)at)->size; at += op->size) {

@@ -122,6 +122,10 @@ static void write_program(struct writer *writer, const struct plan *plan)
 		g_string_append(writer->out, "\tif (isolate_network())\n\t\treturn;\n");
 	if (plan->leaves & WIRE_LEAVES_MOUNTS)
 		g_string_append(writer->out, "\tif (isolate_mounts())\n\t\treturn;\n");
+	if (plan->leaves & WIRE_LEAVES_RADIOS) {
+		snippets_use_pseudo_call(&writer->snippets, "standard_radios");
+		g_string_append(writer->out, "\twifi_make_standard_radios();\n");
+	}
 	writer->worker = plan->step->worker;
 	source_write_calls(writer, plan->step->prog);
 	if (snippets_has_file(&writer->snippets, "at_end.c"))
