@@ -37,7 +37,8 @@ enum wire_leaves {
 	WIRE_LEAVES_MOUNTS = 1 << 7,   /* mounts: the same, and it costs the worker */
 	WIRE_LEAVES_PINS = 1 << 8, /* pages of its arguments that the kernel goes on writing to */
 	WIRE_LEAVES_LOCKERS = 1 << 9, /* descriptors in a locker, which later programs may take */
-	WIRE_LEAVES_RADIOS = 1 << 10, /* the state of wlan0 and wlan1, which are made for it first */
+	WIRE_LEAVES_RADIOS =
+		1 << 10, /* the state of wlan0 and wlan1, which are made for it first */
 };
 
 struct wire_program {

@@ -61,6 +61,7 @@ static const struct exception {
 	{ .name = "nfqueue_*" },
 	{ .name = "nft_*" },
 	{ .name = "tca_*" },
+	{ .name = "wifi_*" },
 	{ .name = "xtables_*" },
 	/* What a played USB device sends, and the tables of its pseudo-calls. */
 	{ .name = "usbd_*" },

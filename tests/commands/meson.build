@@ -40,6 +40,7 @@ foreach path, suites : {
   'subsystems/disks': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
   'subsystems/syzlang': ['guest'],
+  'subsystems/wifi': ['guest'],
   'usage/examples': ['long'],
   'usage/installing': ['long'],
   'usage/recorded_programs': ['guest'],

@@ -86,14 +86,19 @@ static bool read_leaves(struct reader *reader, const struct expr *attribute)
 {
 	static const char *const names[] = {
 		"files",   "mappings", "signals", "queues",  "process", "tap",
-		"network", "mounts",   "pins",    "lockers", "radios", NULL,
+		"network", "mounts",   "pins",    "lockers", "radios",  NULL,
 	};
 	static const unsigned bits[] = {
-		WIRE_LEAVES_FILES,   WIRE_LEAVES_MAPPINGS,
-		WIRE_LEAVES_SIGNALS, WIRE_LEAVES_QUEUES,
-		WIRE_LEAVES_PROCESS, WIRE_LEAVES_TAP,
-		WIRE_LEAVES_NETWORK, WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS,
-		WIRE_LEAVES_PINS,    WIRE_LEAVES_LOCKERS,
+		WIRE_LEAVES_FILES,
+		WIRE_LEAVES_MAPPINGS,
+		WIRE_LEAVES_SIGNALS,
+		WIRE_LEAVES_QUEUES,
+		WIRE_LEAVES_PROCESS,
+		WIRE_LEAVES_TAP,
+		WIRE_LEAVES_NETWORK,
+		WIRE_LEAVES_MOUNTS | WIRE_LEAVES_PROCESS,
+		WIRE_LEAVES_PINS,
+		WIRE_LEAVES_LOCKERS,
 		WIRE_LEAVES_RADIOS | WIRE_LEAVES_NETWORK,
 	};
 

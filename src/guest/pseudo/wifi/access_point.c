@@ -56,7 +56,8 @@ static int wifi_send_answer(const struct wifi_client *client, int link, int kind
 	return wifi_send(&request);
 }
 
-/* The kernel took the beacon, so it has all fixed fields; except one for 900 MHz, which is short. */
+/* The kernel took the beacon, so it has all fixed fields; except one for 900 MHz, which is short.
+ */
 static const uint8_t *wifi_beacon(const struct wifi_client *client, int link, size_t *size)
 {
 	struct wifi_bytes head = wifi_setting(client, link, NL80211_ATTR_BEACON_HEAD);
@@ -136,8 +137,8 @@ int wifi_add_station(const struct wifi_client *client, struct wifi_bytes request
 	const uint16_t id = wifi_association_id(client);
 	struct netlink_request station;
 
-	for (uint8_t link = 0; link < (client->is_multi_link ? client->access_point->link_count : 1);
-	     link++) {
+	for (uint8_t link = 0;
+	     link < (client->is_multi_link ? client->access_point->link_count : 1); link++) {
 		wifi_start(&station, link ? WIFI_CMD_ADD_LINK_STA : NL80211_CMD_NEW_STATION,
 			   client->access_point->index);
 		netlink_put(&station, NL80211_ATTR_MAC, client->links[link], WIFI_ADDRESS_SIZE);

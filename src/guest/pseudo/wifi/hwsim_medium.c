@@ -3,7 +3,10 @@
 #include <sys/socket.h>
 
 /* From the driver's mac80211_hwsim.h. */
-enum { HWSIM_CMD_REGISTER = 1, HWSIM_CMD_FRAME };
+enum {
+	HWSIM_CMD_REGISTER = 1,
+	HWSIM_CMD_FRAME
+};
 enum {
 	HWSIM_ATTR_ADDR_RECEIVER = 1,
 	HWSIM_ATTR_FRAME = 3,

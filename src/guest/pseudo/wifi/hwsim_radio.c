@@ -11,7 +11,9 @@
 #include <sys/ioctl.h>
 
 /* From the driver's mac80211_hwsim.h, and from nl80211.h of Linux 5.0. */
-enum { HWSIM_CMD_NEW_RADIO = 4 };
+enum {
+	HWSIM_CMD_NEW_RADIO = 4
+};
 enum {
 	HWSIM_ATTR_SUPPORT_P2P_DEVICE = 14,
 	HWSIM_ATTR_USE_CHANCTX,
@@ -20,8 +22,16 @@ enum {
 	HWSIM_ATTR_PMSR_SUPPORT,
 	HWSIM_ATTR_MULTI_RADIO = 29,
 };
-enum { WIFI_PMSR_MAX_PEERS = 1, WIFI_PMSR_REPORT_AP_TSF, WIFI_PMSR_TYPE_CAPA = 4 };
-enum { WIFI_FTM_PREAMBLES = 5, WIFI_FTM_BANDWIDTHS, WIFI_FTM_LAST = 10 };
+enum {
+	WIFI_PMSR_MAX_PEERS = 1,
+	WIFI_PMSR_REPORT_AP_TSF,
+	WIFI_PMSR_TYPE_CAPA = 4
+};
+enum {
+	WIFI_FTM_PREAMBLES = 5,
+	WIFI_FTM_BANDWIDTHS,
+	WIFI_FTM_LAST = 10
+};
 
 struct wifi_radio wifi_radios[WIFI_MOST_RADIOS];
 

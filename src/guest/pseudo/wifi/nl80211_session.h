@@ -6,7 +6,10 @@
 #include <linux/nl80211.h>
 
 /* Headers older than Linux 6.0 lack these. */
-enum { WIFI_CMD_ADD_LINK = 148, WIFI_CMD_ADD_LINK_STA = 150 };
+enum {
+	WIFI_CMD_ADD_LINK = 148,
+	WIFI_CMD_ADD_LINK_STA = 150
+};
 enum {
 	WIFI_ATTR_HE_CAPABILITY = 269,
 	WIFI_ATTR_HE_6GHZ_CAPABILITY = 293,

@@ -30,7 +30,8 @@ int wifi_set_country(const char *country, struct wifi_bytes rules)
 {
 	if (wifi_send_country(NL80211_CMD_REQ_SET_REG, country, (struct wifi_bytes){ 0 }))
 		return -1;
-	/* No event says that the kernel has come to our question. It may ask for the world first. */
+	/* No event says that the kernel has come to our question. It may ask for the world first.
+	 */
 	for (int tries = 0; tries < 3; tries++) {
 		wifi_yield();
 		if (!wifi_send_country(NL80211_CMD_SET_REG, country, rules))

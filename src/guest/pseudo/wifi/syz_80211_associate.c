@@ -4,16 +4,25 @@
 #include <sys/socket.h>
 
 /* Where the station may stop. The program can then play the access point's next answer. */
-enum { WIFI_ASSOCIATED, WIFI_SCANNED, WIFI_AUTHENTICATING, WIFI_AUTHENTICATED, WIFI_ASSOCIATING };
+enum {
+	WIFI_ASSOCIATED,
+	WIFI_SCANNED,
+	WIFI_AUTHENTICATING,
+	WIFI_AUTHENTICATED,
+	WIFI_ASSOCIATING
+};
 
 #define WIFI_CIPHER(number) (0x000fac00 + (number))
 #define WIFI_PROBE_TRIES 40
 
 /* By the last byte of the cipher suite. */
-static const uint8_t wifi_key_sizes[] = { [1] = 5,  [2] = 32, [4] = 16,  [5] = 13,  [6] = 16, [8] = 16,
-					  [9] = 32, [10] = 32, [11] = 16, [12] = 32, [13] = 32 };
+static const uint8_t wifi_key_sizes[] = {
+	[1] = 5,  [2] = 32,  [4] = 16,  [5] = 13,  [6] = 16, [8] = 16,
+	[9] = 32, [10] = 32, [11] = 16, [12] = 32, [13] = 32
+};
 
-static void wifi_put_bss(struct netlink_request *request, const struct wifi_client *client, int link)
+static void wifi_put_bss(struct netlink_request *request, const struct wifi_client *client,
+			 int link)
 {
 	uint8_t address[WIFI_ADDRESS_SIZE];
 
@@ -149,7 +158,8 @@ static int wifi_add_key(const struct wifi_radio *radio, const struct wifi_radio 
 
 	memset(key, 0x6b, sizeof(key));
 	for (int step = 0; step < (peer || !radio->link_count ? 1 : 2); step++) {
-		wifi_start(&request, step ? NL80211_CMD_SET_KEY : NL80211_CMD_NEW_KEY, radio->index);
+		wifi_start(&request, step ? NL80211_CMD_SET_KEY : NL80211_CMD_NEW_KEY,
+			   radio->index);
 		if (peer)
 			netlink_put(&request, NL80211_ATTR_MAC, peer->address, WIFI_ADDRESS_SIZE);
 		if (link >= 0)
@@ -162,7 +172,8 @@ static int wifi_add_key(const struct wifi_radio *radio, const struct wifi_radio 
 			    number < sizeof(wifi_key_sizes) ? wifi_key_sizes[number] : 0);
 		if (step)
 			netlink_put(&request,
-				    index < 4 ? NL80211_KEY_DEFAULT : NL80211_KEY_DEFAULT_MGMT, NULL, 0);
+				    index < 4 ? NL80211_KEY_DEFAULT : NL80211_KEY_DEFAULT_MGMT,
+				    NULL, 0);
 		netlink_end_nest(&request, nest);
 		if (wifi_send(&request))
 			return -1;
@@ -183,8 +194,9 @@ static int wifi_add_keys(const struct wifi_client *client, uint32_t cipher, uint
 			return -1;
 		for (int link = 0; link < (names_links ? ends[1]->link_count : 1); link++)
 			if (wifi_add_key(ends[end], NULL, names_links ? link : -1, 1, cipher) ||
-			    (for_management && wifi_add_key(ends[end], NULL, names_links ? link : -1,
-							    4, for_management)))
+			    (for_management &&
+			     wifi_add_key(ends[end], NULL, names_links ? link : -1, 4,
+					  for_management)))
 				return -1;
 	}
 	return 0;

@@ -3,8 +3,8 @@
 #define WIFI_LONGEST_WAIT_MS 1000
 
 /*
- * Takes (interface, command, ms), and waits for nl80211 to send that event about the interface. With
- * no command it lets the time pass, for timers that end in no event.
+ * Takes (interface, command, ms), and waits for nl80211 to send that event about the interface.
+ * With no command it lets the time pass, for timers that end in no event.
  */
 long syz_80211_await(const long *args)
 {

@@ -15,7 +15,8 @@ long syz_80211_inject_frame(const long *args)
 		return -1;
 	reception.radio = &wifi_radios[address[WIFI_ADDRESS_SIZE - 1] % WIFI_MOST_RADIOS];
 	errno = EINVAL;
-	if (!reception.radio->index || memcmp(reception.radio->address, address, sizeof(address)) != 0)
+	if (!reception.radio->index ||
+	    memcmp(reception.radio->address, address, sizeof(address)) != 0)
 		return -1;
 
 	int medium = wifi_open_medium();

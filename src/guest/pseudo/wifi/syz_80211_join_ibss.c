@@ -2,7 +2,11 @@
 
 #include <net/if.h>
 
-enum { WIFI_JOIN_AND_WAIT, WIFI_JOIN_AFTER_SCAN, WIFI_JOIN_LATER };
+enum {
+	WIFI_JOIN_AND_WAIT,
+	WIFI_JOIN_AFTER_SCAN,
+	WIFI_JOIN_LATER
+};
 
 /* Takes (interface's name, SSID, size, mode). The interface may be of any type before. */
 long syz_80211_join_ibss(const long *args)

@@ -67,7 +67,8 @@ static struct wifi_radio *wifi_start_as(unsigned long number, uint32_t features,
 
 /*
  * Takes (radio, features, type, attributes, size, ids), and returns the index of the interface. The
- * attributes are those of the command that starts that type of interface. Without any it stays idle.
+ * attributes are those of the command that starts that type of interface. Without any it stays
+ * idle.
  */
 long syz_80211_start(const long *args)
 {
