@@ -100,7 +100,7 @@ long syz_bt_socket(const long *args)
 {
 	const struct bt_endpoint own = bt_endpoint(args[1], args[2], false, args[3]);
 	const struct bt_endpoint peer = bt_endpoint(args[1], args[2], true, args[3]);
-	struct bt_socket_option options[8];
+	struct bt_socket_option options[8] = { 0 };
 	const unsigned count = args[5] & 7;
 
 	if (pseudo_read(options, args[4], count * sizeof(*options)) || !bt_enter())

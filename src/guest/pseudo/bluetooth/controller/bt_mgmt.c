@@ -71,6 +71,9 @@ int bt_mgmt_request(int fd, unsigned opcode, unsigned index, const uint8_t *para
 {
 	uint8_t event[32];
 
+	/* The answer to a command that was left pending must not pass for this one's. */
+	while (bt_mgmt_read(fd, event, 0))
+		;
 	if (!bt_mgmt_send(fd, opcode, index, parameters, size))
 		return -1;
 	if (wait_ms)
