@@ -130,6 +130,9 @@ static const struct exception {
 	{ .name = "text_selection" },
 	{ .name = "tmpfs_handle" },
 	{ .name = "tmpfs_handle_request" },
+
+	/* The header of XFS is not in UAPI. */
+	{ .name = "xfs_*" },
 };
 
 /* The length of NAME in NAME__VARIANT. */

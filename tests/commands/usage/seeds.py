@@ -126,7 +126,7 @@ def test_random_calls_follow_the_seed():
 
 
 def test_workloads_follow_the_chosen_calls():
-    assert listed("workloads") == {path.stem for path in ROOT.glob("workloads/*/*.prog")}
+    assert listed("workloads") == {path.stem for path in ROOT.glob("workloads/**/*.prog")}
     assert len(listed("workloads")) >= 40
     assert "tcp4-exchange" in listed("workloads", "-P", "inet") - listed("workloads", "-P", "inet6")
     assert not listed("workloads", "-c", "getpid")
