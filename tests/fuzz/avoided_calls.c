@@ -62,6 +62,39 @@ static void test_avoid(const void *data)
 	avoided_calls_free(avoided);
 }
 
+#define ON(image) "mount_disk('minix', {'" image "\\x00'})\numask(1)\ngetuid()\ngetpid()\n"
+
+/* The crash happens on minix-1 in umask, and then in @second_call if there is one. */
+static const struct image_case {
+	const char *name, *second_call, *prog;
+	double now;
+	size_t calls_left;
+} image_cases[] = {
+	{ "same-image", NULL, ON("minix-1"), 100, 3 },
+	{ "other-image", NULL, ON("minix-2"), 5, 4 },
+	{ "no-image", NULL, MIXED, 5, 5 },
+	{ "runs-out", NULL, ON("minix-1"), 700, 4 },
+	{ "same-call-again", "umask", ON("minix-1"), 100, 3 },
+	{ "other-call", "getuid", ON("minix-1"), 100, 2 },
+};
+
+static void test_image(const void *data)
+{
+	const struct image_case *c = data;
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_autoptr(Prog) prog = prog_parse(catalog, c->prog, NULL);
+	g_autoptr(Prog) culprit = prog_parse(catalog, ON("minix-1"), NULL);
+	struct avoided_calls *avoided = avoided_calls_new();
+
+	avoided_calls_hit(avoided, "title", culprit, catalog_find(catalog, "umask"), 0);
+	if (c->second_call)
+		avoided_calls_hit(avoided, "title", culprit, catalog_find(catalog, c->second_call),
+				  1);
+	avoided_calls_remove(avoided, prog, c->now);
+	g_assert_cmpuint(prog_length(prog), ==, c->calls_left);
+	avoided_calls_free(avoided);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -69,6 +102,12 @@ int main(int argc, char **argv)
 		g_autofree char *name = g_strconcat("/avoided/", cases[i].name, NULL);
 
 		g_test_add_data_func(name, &cases[i], test_avoid);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(image_cases); i++) {
+		g_autofree char *name =
+			g_strconcat("/avoided/on-image/", image_cases[i].name, NULL);
+
+		g_test_add_data_func(name, &image_cases[i], test_image);
 	}
 	return g_test_run();
 }

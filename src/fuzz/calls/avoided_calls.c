@@ -1,5 +1,6 @@
 #include "fuzz/calls/avoided_calls.h"
 
+#include "fuzz/calls/avoided_images.h"
 #include "fuzz/calls/call_pattern.h"
 #include "fuzz/tuning.h"
 
@@ -12,6 +13,7 @@ struct entry {
 
 struct avoided_calls {
 	GHashTable *by_title;
+	struct avoided_images *images;
 };
 
 static void entry_free(void *entry)
@@ -25,6 +27,7 @@ struct avoided_calls *avoided_calls_new(void)
 	struct avoided_calls *avoided = g_new0(struct avoided_calls, 1);
 
 	avoided->by_title = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
+	avoided->images = avoided_images_new();
 	return avoided;
 }
 
@@ -33,6 +36,7 @@ void avoided_calls_free(struct avoided_calls *avoided)
 	if (!avoided)
 		return;
 	g_hash_table_unref(avoided->by_title);
+	avoided_images_free(avoided->images);
 	g_free(avoided);
 }
 
@@ -51,6 +55,8 @@ void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const s
 	double free_since = was_avoided ? entry->hit_at : entry->avoided_until;
 	bool is_frequent = entry->avoided_until && now - free_since < AVOID_FREQUENT_S;
 
+	if (avoided_images_hit(avoided->images, title, prog, suspect, now) && !entry->known)
+		return;
 	if (!entry->known) {
 		call_pattern_free(entry->pattern);
 		entry->pattern = call_pattern_of_call(suspect);
@@ -83,6 +89,7 @@ void avoided_calls_remove(const struct avoided_calls *avoided, struct prog *prog
 {
 	GHashTableIter iter;
 
+	avoided_images_remove(avoided->images, prog, now);
 	g_hash_table_iter_init(&iter, avoided->by_title);
 	for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
 		const struct entry *entry = value;

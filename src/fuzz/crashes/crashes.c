@@ -6,6 +6,7 @@
 #include "crash/symbolise.h"
 #include "fuzz/crashes/silent_deaths.h"
 #include "fuzz/crashes/slab_owners.h"
+#include "prog/disks/soundness.h"
 #include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
 #include "store/sync/merging.h"
@@ -168,11 +169,21 @@ static bool record_loss(struct crashes *crashes, const struct guest_end *end, GE
 	return true;
 }
 
+/* Btrfs uses WARN to say that it has met damage, as where it aborts a transaction. */
+static bool complains_of_damage(const struct report *report, const struct prog *prog)
+{
+	return prog && g_str_equal(report->kind, "WARNING") && soundness_has_changed_image(prog) &&
+	       g_strstr_len(report->text, strcspn(report->text, "\n"), "fs/btrfs/");
+}
+
 bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError **err)
 {
 	g_autoptr(Report) report = guest_died_silently(end->state)
 					   ? silent_deaths_judge(crashes->silent_deaths, end)
 					   : guest_take_report(end->guest);
+
+	if (report && complains_of_damage(report, history_last(&end->history)))
+		return true;
 	g_autoptr(Report) owned = report ? slab_owners_learn(crashes->owners, end, report) : NULL;
 
 	return report ? record_crash(crashes, end, owned ?: report, err)

@@ -22,6 +22,20 @@ static bool find_excuse(const struct place *place, void *found)
 	return true;
 }
 
+static bool has_changed_image(const struct call *call)
+{
+	return syscall_image_argument(call->syscall) >= 0 && !call_has_sound_image(call);
+}
+
+bool soundness_has_changed_image(const struct prog *prog)
+{
+	for (size_t i = 0; i < prog->length; i++) {
+		if (has_changed_image(prog->calls[i]))
+			return true;
+	}
+	return false;
+}
+
 static bool may_damage(const struct call *call)
 {
 	const struct syscall *syscall = call->syscall;
@@ -31,8 +45,7 @@ static bool may_damage(const struct call *call)
 		walk_call(call, find_excuse, &has_excuse);
 	/* Nothing says what a user's own call does. */
 	return has_excuse || syscall->damages_disk || syscall->from_user || call->async ||
-	       call->fail_nth ||
-	       (syscall_image_argument(syscall) >= 0 && !call_has_sound_image(call));
+	       call->fail_nth || has_changed_image(call);
 }
 
 const char *soundness_checked_disk(const struct prog *prog, size_t index)
@@ -77,7 +90,8 @@ bool soundness_trusts_fsck(const struct prog *prog)
 	return true;
 }
 
-static const char *describe_changed(const struct prog *prog, const struct call *call, const char *type)
+static const char *describe_changed(const struct prog *prog, const struct call *call,
+				    const char *type)
 {
 	static const char *const texts[] = {
 		[FSCK_UNKNOWN] = "which may be damaged: no fsck here could tell",

@@ -9,6 +9,9 @@
  */
 const char *soundness_checked_disk(const struct prog *prog, size_t index);
 
+/* Whether @prog has changes to an image, or an image of its own. */
+bool soundness_has_changed_image(const struct prog *prog);
+
 /*
  * Whether fsck passes the built-in images that @prog names, unchanged. One that is too old for
  * them, or cannot work here, calls everything damaged.
