@@ -88,7 +88,7 @@ def test_campaign_counts_verdicts():
 
 @long
 def test_workloads_succeed():
-    check_workloads(generic_kernel(), "netlink/*")
+    check_workloads(generic_kernel(), "netlink/*", "genetlink/*", "links/*", "transports/*")
 
 
 main(globals())
