@@ -30,7 +30,8 @@ const struct uring *uring_map(int fd, const struct uring_params *params);
 /* The one whose @rings are at @address, and are still mapped. Returns NULL, with errno. */
 const struct uring *uring_find(long address);
 
-static inline uint32_t *uring_word(const struct uring *uring, uint32_t offset)
+__attribute__((unused)) static inline uint32_t *uring_word(const struct uring *uring,
+							   uint32_t offset)
 {
 	return (uint32_t *)(uring->rings + offset);
 }
