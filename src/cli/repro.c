@@ -4,7 +4,9 @@
 #include "cli/common/calls.h"
 #include "cli/common/target.h"
 #include "crash/folder/folder.h"
+#include "prog/check/expect.h"
 #include "prog/core/tree.h"
+#include "prog/disks/soundness.h"
 #include "prog/text/text.h"
 #include "repro/compile.h"
 #include "repro/detectors.h"
@@ -157,6 +159,10 @@ static bool check_could_show(const struct request *request, GError **err)
 	    !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "this kernel lacks CONFIG_FAULT_INJECTION, which the reproducer needs");
+	for (size_t i = 0;
+	     g_str_has_prefix(request->title, EXPECT_FSCK) && i < request->script->steps->len; i++)
+		if (!soundness_trusts_fsck(script_step(request->script, i)->prog, err))
+			return false;
 	return !request->detector || detector_check(request->detector, machine, err);
 }
 

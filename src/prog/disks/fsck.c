@@ -1,12 +1,12 @@
 #include "prog/disks/fsck.h"
 
 #include "base/autoclose.h"
+#include "base/failure.h"
 #include "base/folder.h"
 #include "guest/pseudo/disks/disk_copy.h"
 #include "guest/pseudo/disks/fsck_commands.h"
 
 #include <fcntl.h>
-#include <stdbool.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -18,18 +18,30 @@
 #define MOST_MEMORY (2ul << 30)
 #define MOST_OUTPUT (1 << 20)
 
-/* Only root has these folders on the PATH. */
-static char *find_program(const char *name)
+/* The path of the checker, or NULL. Only root has its folder on the PATH. */
+static char *find_checker(const char *type, GError **err)
 {
 	static const char *const folders[] = { "", "/usr/sbin/", "/sbin/" };
-	char *found = NULL;
+	const struct fsck_command *fsck = fsck_command_for(type);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(folders) && !found; i++) {
+	if (!fsck)
+		return fail_null(err, FAILURE_CANNOT_RUN, "trapline knows no fsck for %s", type);
+	g_autofree char *name = g_strndup(fsck->command, strcspn(fsck->command, " "));
+	for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
 		g_autofree char *path = g_strconcat(folders[i], name, NULL);
+		char *found = g_find_program_in_path(path);
 
-		found = g_find_program_in_path(path);
+		if (found)
+			return found;
 	}
-	return found;
+	return fail_null(err, FAILURE_CANNOT_RUN, "%s is not installed", name);
+}
+
+bool fsck_is_installed(const char *type, GError **err)
+{
+	g_autofree char *path = find_checker(type, err);
+
+	return path;
 }
 
 /* In the child. A damaged image can keep a checker busy, or talking, for ever. */
@@ -71,14 +83,12 @@ static bool write_image(const char *folder, int file)
 enum fsck_verdict fsck_run(const char *type, int file, GString *said)
 {
 	const struct fsck_command *fsck = fsck_command_for(type);
+	char *program = find_checker(type, NULL);
 
-	if (!fsck)
+	if (!program)
 		return FSCK_UNKNOWN;
 	g_autofree char *command = g_strconcat(fsck->command, " " IMAGE_NAME, NULL);
 	g_auto(GStrv) words = g_strsplit(command, " ", -1);
-	char *program = find_program(words[0]);
-	if (!program)
-		return FSCK_UNKNOWN;
 	g_free(words[0]);
 	words[0] = program;
 

@@ -1,7 +1,9 @@
 #include "prog/disks/soundness.h"
 
 #include "base/autoclose.h"
+#include "base/failure.h"
 #include "guest/pseudo/disks/disk_image.h"
+#include "prog/core/arg.h"
 #include "prog/disks/disk_calls.h"
 #include "prog/disks/fsck.h"
 #include "prog/disks/image.h"
@@ -22,9 +24,17 @@ static bool find_excuse(const struct place *place, void *found)
 	return true;
 }
 
+static bool has_image(const struct call *call)
+{
+	int index = syscall_image_argument(call->syscall);
+
+	return index >= 0 && arg_has_pointee(&call->args[index]) &&
+	       arg_size(call->args[index].children);
+}
+
 static bool has_changed_image(const struct call *call)
 {
-	return syscall_image_argument(call->syscall) >= 0 && !call_has_sound_image(call);
+	return has_image(call) && !call_has_sound_image(call);
 }
 
 bool soundness_has_changed_image(const struct prog *prog)
@@ -77,48 +87,63 @@ static enum fsck_verdict check_pack(const char *type, const GByteArray *pack)
 	return file < 0 ? FSCK_UNKNOWN : fsck_run(type, file, said);
 }
 
-bool soundness_trusts_fsck(const struct prog *prog)
+static bool trusts_fsck_for(const struct call *call, GError **err)
+{
+	const char *type = call_file_system(call), *name = call_image_name(call);
+	const struct image *image = name ? image_find(name) : NULL;
+
+	if (!type)
+		return true;
+	if (!fsck_is_installed(type, err))
+		return false;
+	return !image || check_pack(type, image->pack) == FSCK_SOUND ||
+	       fail(err, FAILURE_CANNOT_RUN, "the fsck here does not pass the unchanged %s", name);
+}
+
+bool soundness_trusts_fsck(const struct prog *prog, GError **err)
 {
 	for (size_t i = 0; i < prog->length; i++) {
-		const char *type = call_file_system(prog->calls[i]);
-		const char *name = call_image_name(prog->calls[i]);
-		const struct image *image = type && name ? image_find(name) : NULL;
-
-		if (image && check_pack(type, image->pack) == FSCK_DAMAGED)
+		if (!trusts_fsck_for(prog->calls[i], err))
 			return false;
 	}
 	return true;
 }
 
-static const char *describe_changed(const struct prog *prog, const struct call *call,
-				    const char *type)
+static void describe_changed(const struct call *call, GString *line)
 {
 	static const char *const texts[] = {
-		[FSCK_UNKNOWN] = "which may be damaged: no fsck here could tell",
-		[FSCK_SOUND] = "which is sound, says its fsck",
-		[FSCK_DAMAGED] = "which is damaged, says its fsck",
+		[FSCK_UNKNOWN] = "may be damaged: its fsck gave no verdict",
+		[FSCK_SOUND] = "is sound, says its fsck",
+		[FSCK_DAMAGED] = "is damaged, says its fsck",
 	};
 	g_autoptr(GByteArray) pack = call_pack_image(call, &(size_t){ WIRE_MAX_IMAGES_SIZE });
+	g_autoptr(GError) cause = NULL;
 
-	return texts[soundness_trusts_fsck(prog) ? check_pack(type, pack) : FSCK_UNKNOWN];
+	if (call_image_name(call))
+		g_string_append_printf(line, "a changed copy of %s", call_image_name(call));
+	else
+		g_string_append(line, "an image of its own");
+	if (trusts_fsck_for(call, &cause))
+		g_string_append_printf(line, ", which %s",
+				       texts[check_pack(call_file_system(call), pack)]);
+	else
+		g_string_append_printf(line, ", which may be damaged: %s", cause->message);
 }
 
 void soundness_describe(const struct prog *prog, GString *out)
 {
 	for (size_t i = 0; i < prog->length; i++) {
 		const struct call *call = prog->calls[i];
-		const char *type = call_file_system(call), *name = call_image_name(call);
-		g_autofree char *line = NULL;
 
-		if (type && call_has_sound_image(call))
-			line = g_strdup_printf("it mounts the sound image %s\n", name);
-		else if (type && name)
-			line = g_strdup_printf("it mounts a changed copy of %s, %s\n", name,
-					       describe_changed(prog, call, type));
-		else if (type)
-			line = g_strdup_printf("it mounts an image of its own, %s\n",
-					       describe_changed(prog, call, type));
-		if (line && !strstr(out->str, line))
-			g_string_append(out, line);
+		if (!call_file_system(call) || !has_image(call))
+			continue;
+		g_autoptr(GString) line = g_string_new("it mounts ");
+		if (call_has_sound_image(call))
+			g_string_append_printf(line, "the sound image %s", call_image_name(call));
+		else
+			describe_changed(call, line);
+		g_string_append_c(line, '\n');
+		if (!strstr(out->str, line->str))
+			g_string_append(out, line->str);
 	}
 }

@@ -13,10 +13,10 @@ const char *soundness_checked_disk(const struct prog *prog, size_t index);
 bool soundness_has_changed_image(const struct prog *prog);
 
 /*
- * Whether fsck passes the built-in images that @prog names, unchanged. One that is too old for
- * them, or cannot work here, calls everything damaged.
+ * Whether fsck is installed, and passes the built-in images that @prog names, unchanged. One that
+ * is too old for them, or cannot work here, calls everything damaged.
  */
-bool soundness_trusts_fsck(const struct prog *prog);
+bool soundness_trusts_fsck(const struct prog *prog, GError **err);
 
 /* Appends a line for each image of @prog that @out does not yet have. It may run fsck. */
 void soundness_describe(const struct prog *prog, GString *out);

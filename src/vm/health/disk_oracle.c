@@ -54,7 +54,7 @@ static struct finding *judge_image(const struct job *job)
 {
 	g_autoptr(Finding) finding = disk_oracle_fsck(job->disk);
 
-	return finding && soundness_trusts_fsck(job->prog) ? g_steal_pointer(&finding) : NULL;
+	return finding && soundness_trusts_fsck(job->prog, NULL) ? g_steal_pointer(&finding) : NULL;
 }
 
 struct finding *disk_oracle_judge(const struct job *job, size_t index, const char *type)

@@ -1,13 +1,14 @@
 """Disk images in a guest: mounting, what is left behind, the two oracles, and reproducers."""
 import base64
+import os
 import re
 import shutil
 import tarfile
 import zlib
 from pathlib import Path
 
-from harness import (ROOT, Skip, built_modules, fuzz, generic_kernel, long, main, planted, rows,
-                     run_programs, trapline, write)
+from harness import (ROOT, Skip, built_modules, fuzz, generic_kernel, long, main, planted, refused,
+                     rows, run_programs, trapline, write)
 
 IMAGES = sorted(path.name.split(".")[0] for path in (ROOT / "images").iterdir())
 READ_ONLY = ("erofs-", "iso9660-", "squashfs-", "udf-bridge", "udf-vat")
@@ -110,7 +111,7 @@ def reproduce(seed, *options):
     folder = Path(crash["dir"])
     log = (folder / "repro.log").read_text()
     assert log.startswith("repro.prog crashed 3 of 3 times\nrepro.c crashed 3 of 3 times\n"), log
-    return crash["title"], log
+    return crash["title"], log, folder
 
 
 def lossy():
@@ -140,15 +141,25 @@ def test_oracle(calls, title):
     "fsck": ("link(&AUTO='./file0', &AUTO='./file2')\nfsck_disk()\n", "fsck finds a fault in ext4"),
 })
 def test_oracle_reproducer(calls, title):
-    found, log = reproduce(mount("ext4-inline") + "getpid()\n" + calls, *lossy())
+    found, log, _ = reproduce(mount("ext4-inline") + "getpid()\n" + calls, *lossy())
     assert found == title and "it mounts the sound image ext4-inline\n" in log, log
+
+
+@long
+def test_repro_with_a_useless_fsck():
+    _, _, folder = reproduce(mount("ext4-inline") + "link(&AUTO='./file0', &AUTO='./file2')\n"
+                             "fsck_disk()\n", *lossy())
+    write("bin/e2fsck", "#!/bin/sh\nexit 4\n").chmod(0o755)
+    path = {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
+    refused("repro", folder, generic_kernel(), status=3, env=path,
+            saying=["does not pass the unchanged ext4-inline"])
 
 
 @long
 def test_damage_that_a_crash_needs():
     # The first change is to a time, and the second to the size of an inode.
     seed = mount("ext4-inline", changes="{0, 44, 2, 2, 1}, {0, 88, 1, 0, 256}")
-    _, log = reproduce(seed, *planted("__ext4_error_inode"))
+    _, log, _ = reproduce(seed, *planted("__ext4_error_inode"))
     assert "changed copy of ext4-inline, which is damaged, says its fsck" in log, log
 
 
