@@ -60,15 +60,16 @@ named {
     index index (out)
 } [size[40]]
 """)
-    # From a stranger in the radios' IBSS, to wlan1.
+    # From a stranger in the radios' IBSS to wlan1, which takes the second one.
     frame = "08000000080211000001020000000009505050505050" "0000aaaa030000000800" + "45" * 40
-    injection = ("s = socket$wifi_packet(AUTO, AUTO, 8)\nioctl$index(s, AUTO, AUTO)\n"
-                 f'syz_80211_inject_frame(&AUTO="080211000001", &AUTO="{frame}", AUTO)\n'
-                 'syz_80211_await(0, 0, 20)\nread(s, &AUTO=""/100, AUTO)\n')
+    once = (f'syz_80211_inject_frame(&AUTO="080211000001", &AUTO="{frame}", AUTO)\n'
+            "syz_80211_await(0, 0, 20)\n")
+    injection = ("s = socket$wifi_packet(AUTO, AUTO, 8)\nioctl$index(s, AUTO, AUTO)\n" + 2 * once +
+                 'read(s, &AUTO=""/100, AUTO)\n')
     joining = ("s = socket$nl80211()\nioctl$wifi_flags(s, AUTO, &AUTO={'wlan0', 0})\n"
                "syz_80211_join_ibss('wlan0', 'other', AUTO, 0)\n")
     results = run_programs([injection, joining], generic_kernel(), "--catalog", described)
-    assert [results[0][1:], results[1][1:]] == [["0", "0", "0", "54"], ["0", "0"]], results
+    assert [results[0][1:], results[1][1:]] == [5 * ["0"] + ["54"], ["0", "0"]], results
 
 
 @long

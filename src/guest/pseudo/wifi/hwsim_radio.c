@@ -85,6 +85,7 @@ static int wifi_make_radio(struct wifi_radio *radio, uint32_t features)
 	radio->index = wifi_find_u32(wifi_attributes(&request), NL80211_ATTR_IFINDEX);
 	radio->wiphy = wifi_find_u32(wifi_attributes(&request), NL80211_ATTR_WIPHY);
 	radio->hwsim_id = id;
+	radio->features = features;
 	pseudo_at_end(wifi_forget_radios);
 	return 0;
 }
@@ -149,8 +150,11 @@ struct wifi_radio *wifi_start_radio(unsigned long number, uint32_t features, int
 	if (wifi_open_session())
 		return NULL;
 	wifi_open_bands();
-	if (radio->index ? wifi_control(radio->index, SIOCSIFFLAGS, (struct ifreq){ 0 })
-			 : wifi_make_radio(radio, features))
+	if (radio->index)
+		wifi_control(radio->index, SIOCSIFFLAGS, (struct ifreq){ 0 });
+	/* A radio cannot learn multi-link. The old one then stays down, and loses its number. */
+	if ((!radio->index || features & ~radio->features & WIFI_MULTI_LINK) &&
+	    wifi_make_radio(radio, features))
 		return NULL;
 	memcpy(radio->address, (uint8_t[]){ 8, 2, 0x11, 0, 0, radio - wifi_radios },
 	       WIFI_ADDRESS_SIZE);
@@ -162,8 +166,8 @@ struct wifi_radio *wifi_start_radio(unsigned long number, uint32_t features, int
 		type = NL80211_IFTYPE_P2P_CLIENT;
 	wifi_start(&request, NL80211_CMD_SET_INTERFACE, radio->index);
 	netlink_put_u32(&request, NL80211_ATTR_IFTYPE, type);
-	if (features & WIFI_FOUR_ADDRESSES && type == NL80211_IFTYPE_STATION)
-		netlink_put(&request, NL80211_ATTR_4ADDR, &(uint8_t){ 1 }, 1);
+	const uint8_t has_four = features & WIFI_FOUR_ADDRESSES && type == NL80211_IFTYPE_STATION;
+	netlink_put(&request, NL80211_ATTR_4ADDR, &has_four, sizeof(has_four));
 	if (wifi_send(&request)) {
 		/* A campaign then leaves out what needs this type, such as a mesh. */
 		errno = errno == EOPNOTSUPP ? ENOSYS : errno;

@@ -24,7 +24,7 @@ enum wifi_feature {
 
 struct wifi_radio {
 	int index; /* of its first interface; 0 if the program has not made this radio */
-	uint32_t wiphy, hwsim_id;
+	uint32_t wiphy, hwsim_id, features;
 	uint8_t address[WIFI_ADDRESS_SIZE];
 	int link_count; /* of an access point, which keeps the request that started each link */
 	struct netlink_request links[WIFI_MOST_LINKS];

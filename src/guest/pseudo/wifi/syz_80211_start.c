@@ -10,8 +10,8 @@ static const uint8_t wifi_starting_commands[] = {
 
 static int wifi_start_link(struct wifi_radio *radio, struct wifi_bytes attributes, bool is_multiple)
 {
-	struct netlink_request request, *kept = &radio->links[radio->link_count];
-	const uint8_t link = radio->link_count;
+	const uint8_t link = radio->link_count % WIFI_MOST_LINKS; /* an async call may add some */
+	struct netlink_request request, *kept = &radio->links[link];
 	uint8_t address[WIFI_ADDRESS_SIZE];
 
 	wifi_start(kept, NL80211_CMD_START_AP, radio->index);
@@ -28,7 +28,7 @@ static int wifi_start_link(struct wifi_radio *radio, struct wifi_bytes attribute
 	request = *kept;
 	if (wifi_send(&request))
 		return -1;
-	radio->link_count++;
+	radio->link_count = link + 1;
 	return 0;
 }
 
