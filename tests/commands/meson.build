@@ -38,6 +38,7 @@ foreach path, suites : {
   'subsystems/netfilter': ['guest'],
   'subsystems/bluetooth': ['guest'],
   'subsystems/disks': ['guest'],
+  'subsystems/file_systems': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
   'subsystems/syzlang': ['guest'],
   'subsystems/wifi': ['guest'],
