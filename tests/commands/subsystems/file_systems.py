@@ -1,6 +1,6 @@
 """Work on mounted file systems: the workloads, bulk calls, overlayfs and FUSE."""
 from harness import (ROOT, check_workloads, default_kernel, functions, fuzz, generic_kernel, long,
-                     main, rows, run_programs, trapline)
+                     main, planted, rows, run_programs, trapline)
 
 DISKS = sorted(path.name for path in (ROOT / "workloads/disks").iterdir())
 FUSE = "root = mount_fuse()\nfile = openat$disk(root, 'small', 2)\n"
@@ -8,7 +8,7 @@ EXT4 = ("root = mount_disk$ext4(AUTO, {'ext4-4k\\x00'}, 0, {})\n"
         "file = openat$disk(root, 'file2', 0x42, 0600)\n")
 READ = 'pread64(file, ""/100, AUTO, 0)\n'
 LAYERS = "'lowerdir=lower,upperdir=upper,workdir=work'"
-LOOKUP, READ_REQUEST, WRITE_REQUEST = 1, 15, 16
+LOOKUP, READING, WRITING = 1, 15, 16
 
 
 def check_last_results(cases, kernel):
@@ -34,10 +34,10 @@ def test_fuse_serves_and_can_be_damaged():
         FUSE + READ: "60",
         FUSE + "pwrite64(file, 'hello', AUTO, 70)\nagain = openat$disk(root, 'hard', 2)\n"
         'pread64(again, ""/100, AUTO, 0)\n': "75",
-        FUSE + "repeat_names(root, 0, 0, 1, 20, 30, 10)\nrepeat_names(root, 5, 0, 2, 20, 30)\n": "10",
-        FUSE + f"damage_fuse$error(root, {WRITE_REQUEST}, 0, 1, 28)\nwrite(file, 'a', 1)\n": "ENOSPC",
-        FUSE + f"damage_fuse$error(root, {WRITE_REQUEST}, 1, 1, 28)\nwrite(file, 'a', 1)\n": "1",
-        FUSE + f"damage_fuse$size(root, {READ_REQUEST}, 0, 1, 0, -1, 0, -8)\n" + READ: "52",
+        FUSE + "repeat_names(root, 0, 0, 1, 20, 30)\nrepeat_names(root, 5, 0, 2, 20, 30)\n": "10",
+        FUSE + f"damage_fuse$error(root, {WRITING}, 0, 1, 28)\nwrite(file, 'a', 1)\n": "ENOSPC",
+        FUSE + f"damage_fuse$error(root, {WRITING}, 1, 1, 28)\nwrite(file, 'a', 1)\n": "1",
+        FUSE + f"damage_fuse$size(root, {READING}, 0, 1, 0, -1, 0, -8)\n" + READ: "52",
         # A node id of 0 says that there is no such name.
         FUSE + f"damage_fuse(root, {LOOKUP}, 0, 1, 0, 0, 0)\nstat('large')\n": "ENOENT",
         FUSE + "notify_fuse(root, @forget_inode={AUTO, AUTO, 0, {2}}, AUTO)\n": "40",
@@ -59,7 +59,7 @@ def test_bulk_calls_settings_and_overlays():
         EXT4 + "repeat_ranges(file, 1, 0, 100, 0x2000, 5)\nlseek(file, 0, 2)\n": "32868",
         EXT4 + "repeat_ranges(file, 11, 0, 100, 0, 5)\n": "EINVAL",
         EXT4 + "repeat_names(root, 1, 7, 2, 3, 4)\nrmdir('11cd')\n": "0",
-        EXT4 + "repeat_names$xattr(file, 7, 1, 1, 2, 0, 9)\nfgetxattr(file, 'user.2', '', 0)\n": "9",
+        EXT4 + "repeat_names(file, 7, 1, 1, 2, 0, 9)\nfgetxattr(file, 'user.2', '', 0)\n": "9",
         EXT4 + "swap_to_file(file, 32, 0, 4)\n": "0",
         EXT4 + "swap_to_file(file, 32, 0, 4)\nswapon('file2', 0)\n": "EINVAL",
         EXT4 + "write_disk_setting$ext4(root, 'mb_stats', '1')\n": "1",
@@ -77,6 +77,13 @@ def test_bulk_calls_settings_and_overlays():
                   "files/*/*")})
 def test_workloads_succeed(*patterns):
     check_workloads(generic_kernel(), *patterns)
+
+
+@long
+@rows({"fuse": ("fuse", "fuse_create_open"), "overlayfs": ("overlayfs", "ovl_copy_up_one")})
+def test_a_planted_fault_gets_a_reproducer(group, function):
+    result = fuzz(*planted(function), "-g", group, "-N", 50, "--stop-on-crash", status=1)
+    assert [crash["repro"] for crash in result["crashes"]] == ["c"], result
 
 
 @long

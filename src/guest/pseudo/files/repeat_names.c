@@ -40,7 +40,7 @@ static long names_transfer(int dir, const char *name, int flags, size_t size)
 
 	if (fd < 0)
 		return -1;
-	long result = !size            ? 0
+	long result = !size             ? 0
 		      : flags & O_CREAT ? write(fd, names_value, size)
 					: read(fd, names_value, size);
 	close(fd);

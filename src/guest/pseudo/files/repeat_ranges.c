@@ -55,8 +55,9 @@ static long ranges_apply(int fd, long operation, int64_t offset, size_t length, 
 	case RANGES_CLONE:
 	case RANGES_CLONE_START:
 		return ioctl(fd, FICLONERANGE,
-			     &(struct file_clone_range){
-				     source, operation == RANGES_CLONE ? offset : 0, length, offset });
+			     &(struct file_clone_range){ source,
+							 operation == RANGES_CLONE ? offset : 0,
+							 length, offset });
 	default:
 		errno = EINVAL;
 		return -1;
@@ -70,8 +71,8 @@ static long ranges_apply(int fd, long operation, int64_t offset, size_t length, 
  */
 long repeat_ranges(const long *args)
 {
-	const size_t length = (size_t)args[3] < sizeof(ranges_data) ? (size_t)args[3]
-								    : sizeof(ranges_data);
+	const size_t length =
+		(size_t)args[3] < sizeof(ranges_data) ? (size_t)args[3] : sizeof(ranges_data);
 	uint64_t offset = args[2];
 	long done = 0;
 

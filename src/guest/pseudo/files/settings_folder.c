@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 
-#define SETTINGS_GET_PATH _IOR(0x15, 1, char[129])       /* FS_IOC_GETFSSYSFSPATH, since 6.9 */
+#define SETTINGS_GET_PATH _IOR(0x15, 1, char[129])         /* FS_IOC_GETFSSYSFSPATH, since 6.9 */
 #define SETTINGS_GET_BTRFS_INFO _IOR(0x94, 31, char[1024]) /* BTRFS_IOC_FS_INFO */
 
 int settings_open(int fd, const char *top, long address, int flags)
@@ -27,7 +27,8 @@ int settings_open(int fd, const char *top, long address, int flags)
 	} else if (!ioctl(fd, SETTINGS_GET_BTRFS_INFO, answer)) {
 		end = sprintf(path, "%s/btrfs/", top);
 		for (int i = 0; i < 16; i++)
-			end += sprintf(path + end, i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x",
+			end += sprintf(path + end,
+				       i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x",
 				       answer[16 + i]);
 	} else {
 		return -1;

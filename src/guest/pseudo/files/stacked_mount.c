@@ -7,15 +7,19 @@
 #include <sys/xattr.h>
 
 /* <linux/mount.h> clashes with the C library's header, which other code in repro.c includes. */
-enum { STACKED_SET_FLAG = 0, STACKED_SET_STRING = 1, STACKED_CREATE = 6 };
+enum {
+	STACKED_SET_FLAG = 0,
+	STACKED_SET_STRING = 1,
+	STACKED_CREATE = 6
+};
 
 static void stacked_fill(int dir)
 {
 	static const struct {
 		const char *name;
 		long size;
-	} files[] = { { "file0", 20000 }, { "file1/file0", 100 }, { "small", 60 },
-		      { "large", 0x28000 }, { "many/0", 30 },     { "many/1", 30 } };
+	} files[] = { { "file0", 20000 },   { "file1/file0", 100 }, { "small", 60 },
+		      { "large", 0x28000 }, { "many/0", 30 },       { "many/1", 30 } };
 
 	mkdirat(dir, "file1", 0755);
 	mkdirat(dir, "empty", 0755);
@@ -49,9 +53,9 @@ static long stacked_create(long context, char *options)
 
 		if (value)
 			*value++ = '\0';
-		if (*key && syscall(SYS_fsconfig, context,
-				    (long)(value ? STACKED_SET_STRING : STACKED_SET_FLAG), key, value,
-				    0L))
+		if (*key &&
+		    syscall(SYS_fsconfig, context,
+			    (long)(value ? STACKED_SET_STRING : STACKED_SET_FLAG), key, value, 0L))
 			return -1;
 	}
 	if (syscall(SYS_fsconfig, context, (long)STACKED_CREATE, NULL, NULL, 0L))

@@ -11,7 +11,10 @@
 #include <sys/xattr.h>
 
 /* These are newer than some headers. */
-enum { SERVED_TMPFILE = 51, SERVED_STATX = 52 };
+enum {
+	SERVED_TMPFILE = 51,
+	SERVED_STATX = 52
+};
 #define SERVED_PASSTHROUGH (1 << 7)
 #define SERVED_LONG_SETXATTR (1 << 29)
 #define SERVED_BACKING_OPEN _IOW(229, 1, char[16])
@@ -272,7 +275,9 @@ static long served_contents(const struct served_job *job)
 long served_answer(const struct served_settings *settings, const struct fuse_in_header *request,
 		   void *body)
 {
-	struct served_job job = { settings, request->opcode, request->nodeid, "", request + 1, body };
+	struct served_job job = {
+		settings, request->opcode, request->nodeid, "", request + 1, body
+	};
 
 	/* After a damaged answer, an id may be any number. Only FUSE_INIT has none. */
 	if (request->nodeid - 1 >= SERVED_MOST_NODES)
