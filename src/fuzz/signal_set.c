@@ -12,12 +12,18 @@ static int compare_edges(const void *a, const void *b)
 GArray *signal_set_of(const struct job *job, int call)
 {
 	GArray *edges = signal_set_new();
-	size_t kept = 0;
 
 	if (call == WIRE_EVERY_CALL)
 		g_array_append_vals(edges, job->edges->data, job->edges->len);
 	else
 		g_array_append_vals(edges, job_edges(job, call), job->results[call].edge_count);
+	return signal_set_sort(edges);
+}
+
+GArray *signal_set_sort(GArray *edges)
+{
+	size_t kept = 0;
+
 	g_array_sort(edges, compare_edges);
 	for (size_t i = 0; i < edges->len; i++)
 		if (!kept || signal_set_at(edges, i) != signal_set_at(edges, kept - 1))

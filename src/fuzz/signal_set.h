@@ -5,6 +5,9 @@
 /* The edges of one call of @job, or of all with WIRE_EVERY_CALL. */
 GArray *signal_set_of(const struct job *job, int call);
 
+/* Makes a set of an array in any order, and returns it. */
+GArray *signal_set_sort(GArray *edges);
+
 /* Keeps in @edges only those that are in @other too. The rest are appended to @lost, if given. */
 void signal_set_intersect(GArray *edges, const GArray *other, GArray *lost);
 

@@ -33,12 +33,19 @@
 #define PATIENCE_US              2000 /* a blocked call waits this, to reach code after a wake-up */
 #define PATIENT_ONE_IN           64   /* new programs get that wait; more would lower the rate */
 
+/* The built-in workloads: schedule/workloads.c. Together they take minutes. */
+#define WORKLOADS_AT_ONCE        4    /* enough to fill a lane; their cost is known only afterwards */
+#define WORKLOADS_MIN_SHARE      0.1  /* of guest time, so that all have run in the end */
+#define WORKLOADS_MAX_SHARE      0.9  /* so that the search's yield stays known */
+#define WORKLOADS_WINDOW         16   /* workloads; they differ much */
+
 /* Triage: corpus/triage.c. A larger corpus is useful only as far as mutation beats generation. */
 #define TRIAGE_SHARE_FRESH       0.05 /* of guest time, while fresh programs find everything */
 #define TRIAGE_SHARE_MUTATED     0.35 /* and while mutated ones do */
 #define TRIAGE_YOUNG_CORPUS      32   /* programs; until then, triage gets the larger share */
 #define TRIAGE_MAX_CREDIT        64   /* jobs that it may save or owe; new signal comes in bursts */
 #define TRIAGE_CONFIRMATIONS     2    /* reruns; noise often repeats once */
+#define TRIAGE_SLOW_SETUP        32   /* quick jobs; such a program gets one rerun for all its calls */
 #define TRIAGE_MAX_FLAKES        3    /* an edge that fails to repeat this often is hidden as noise */
 #define TRIAGE_BUCKETS           8    /* by the logarithm of gain for cost; a finer order is no use */
 #define TRIAGE_BUCKET_SIZE       1024 /* bounds memory; what is turned away can be found again */

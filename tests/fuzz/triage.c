@@ -74,6 +74,43 @@ static void test_triage(const void *data)
 	corpus_free(corpus);
 }
 
+static void test_slow_program_runs_once_more(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(
+		"define __NR_getuid 1\ngetuid() (timeout[100])\ndefine __NR_getgid 2\ngetgid()\n"
+		"define __NR_getpid 3\ngetpid()\n");
+	struct corpus *corpus = fixture_new_corpus(fixture);
+	struct costs *costs = costs_new(fixture->catalog);
+	struct triage *triage = triage_new(corpus, costs);
+	struct job *job = job_new(
+		fixture_parse(fixture, "getuid()\ngetpid()\ngetgid()\ngetpid()\n"), WIRE_TRACE_NEW);
+	unsigned runs = 0;
+
+	for (; job; runs++, job = triage_next(triage)) {
+		for (size_t i = 0; i < prog_length(job->prog); i++) {
+			unsigned number = prog_syscall(job->prog, i)->number;
+
+			job->results[i] = (struct call_result){ .first_edge = job->edges->len,
+								.edge_count = number < 3 };
+			if (number < 3)
+				g_array_append_vals(job->edges, &(uint64_t){ wire_edge(0, number) },
+						    1);
+		}
+		if (runs)
+			triage_finish(triage, job);
+		else
+			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
+		job_free(job);
+	}
+
+	g_autofree char *kept = fixture_stored(fixture, "");
+	g_assert_cmpstr(kept, ==, "getuid()\ngetgid()\n");
+	g_assert_cmpuint(runs, ==, 2);
+	triage_free(triage);
+	costs_free(costs);
+	corpus_free(corpus);
+}
+
 static void adopt(const struct store_program *stored, void *data)
 {
 	void **both = data;
@@ -113,6 +150,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
 		g_test_add_data_func(cases[i].name, &cases[i], test_triage);
+	g_test_add_func("/triage/slow-program", test_slow_program_runs_once_more);
 	g_test_add_func("/triage/cost-is-kept", test_cost_is_kept);
 	return g_test_run();
 }

@@ -5,7 +5,8 @@
 
 struct candidate {
 	struct prog *prog;
-	int call;                    /* WIRE_EVERY_CALL for a stored program */
+	int call;       /* WIRE_EVERY_CALL for a stored or a slow program */
+	uint64_t calls; /* if not 0, the program is slow, and these are triaged as one */
 	struct store_program stored; /* its text is ours, and NULL unless it is one */
 	struct import *import;       /* held; or NULL */
 	uint32_t patience_us;
@@ -128,33 +129,71 @@ static GQueue *bucket_for(struct triage *triage, const struct prog *prog, unsign
 	return &triage->waiting[MIN(g_bit_storage(for_its_cost), TRIAGE_BUCKETS) - 1];
 }
 
+/* Takes @new_signal. Returns NULL if there is no room for it. */
+static struct candidate *enqueue(struct triage *triage, const struct job *job, int call,
+				 GArray *new_signal, unsigned gain, struct import *import)
+{
+	GQueue *bucket = bucket_for(triage, job->prog, gain);
+
+	import_hold(import);
+	if (bucket->length >= TRIAGE_BUCKET_SIZE) {
+		/* The import is never released, so the next run tries it. */
+		for (size_t i = 0; i < new_signal->len; i++)
+			wire_filter_remove(triage->filter, signal_set_at(new_signal, i));
+		g_array_unref(new_signal);
+		return NULL;
+	}
+
+	struct candidate *candidate =
+		candidate_new(triage, prog_clone(job->prog), call, new_signal);
+	candidate->import = import;
+	candidate->patience_us = job->patience_us;
+	g_queue_push_tail(bucket, candidate);
+	return candidate;
+}
+
+/* A call that may block for long shows that before its cost is known. */
+static bool is_slow(const struct triage *triage, const struct prog *prog)
+{
+	for (size_t i = 0; i < prog_length(prog); i++)
+		if (prog_syscall(prog, i)->timeout_ms)
+			return true;
+	return costs_predict_setup(triage->costs, prog) >= TRIAGE_SLOW_SETUP;
+}
+
 void triage_offer(struct triage *triage, const struct job *job, struct import *import,
 		  unsigned *gains)
 {
-	for (size_t call = 0; job->edges->len && call < prog_length(job->prog); call++) {
+	if (!job->edges->len)
+		return;
+
+	g_autoptr(GArray) together = is_slow(triage, job->prog) ? signal_set_new() : NULL;
+	uint64_t calls = 0;
+	unsigned total = 0;
+
+	for (size_t call = 0; call < prog_length(job->prog); call++) {
 		if (!job->results[call].edge_count)
 			continue;
 		g_autoptr(GArray) new_signal = signal_set_of(job, call);
 		unsigned gain = claim(triage, new_signal);
 
-		if (!gain)
-			continue;
-		GQueue *bucket = bucket_for(triage, job->prog, gain);
-
-		if (bucket->length >= TRIAGE_BUCKET_SIZE) {
-			import_hold(import); /* never released, so the next run tries it */
-			for (size_t i = 0; i < new_signal->len; i++)
-				wire_filter_remove(triage->filter, signal_set_at(new_signal, i));
-		} else {
+		if (gain && together) {
+			g_array_append_vals(together, new_signal->data, new_signal->len);
+			calls |= 1ull << call;
+			total += gains[call] = gain;
+		} else if (gain &&
+			   enqueue(triage, job, call, g_steal_pointer(&new_signal), gain, import)) {
 			gains[call] = gain;
-			struct candidate *candidate = candidate_new(
-				triage, prog_clone(job->prog), call, g_steal_pointer(&new_signal));
-
-			candidate->import = import_hold(import);
-			candidate->patience_us = job->patience_us;
-			g_queue_push_tail(bucket, candidate);
 		}
 	}
+	if (!calls)
+		return;
+
+	struct candidate *candidate =
+		enqueue(triage, job, WIRE_EVERY_CALL, signal_set_sort(g_steal_pointer(&together)),
+			total, import);
+	if (candidate)
+		candidate->calls = calls;
 }
 
 void triage_add_stored(struct triage *triage, struct prog *prog, const struct store_program *stored)
@@ -227,15 +266,18 @@ static struct candidate *pop(struct triage *triage)
  */
 static const struct prog *next_run(struct candidate *candidate, int *call)
 {
-	bool confirmed = candidate->confirmations >= TRIAGE_CONFIRMATIONS;
+	bool confirmed = candidate->confirmations >= (candidate->calls ? 1 : TRIAGE_CONFIRMATIONS);
 
 	*call = candidate->call;
 	if (candidate->stored.text)
 		return confirmed ? NULL : candidate->prog;
 	bool first = !candidate->minimiser;
 	if (first)
-		candidate->minimiser = minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
-	candidate->on_trial = (first || confirmed) && minimiser_trial(candidate->minimiser, call);
+		candidate->minimiser =
+			candidate->calls ? minimiser_new_rough(candidate->prog, candidate->calls)
+					 : minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
+	candidate->on_trial = (first || confirmed || candidate->calls) &&
+			      minimiser_trial(candidate->minimiser, call);
 	if (candidate->on_trial)
 		return minimiser_trial(candidate->minimiser, call);
 	return confirmed ? NULL : minimiser_best(candidate->minimiser, call);
@@ -252,7 +294,7 @@ struct job *triage_next(struct triage *triage)
 		return NULL;
 
 	struct job *job = job_new(prog_clone(next_run(candidate, &call)), WIRE_TRACE_FULL);
-	job->traced_call = call;
+	job->traced_call = candidate->calls ? WIRE_EVERY_CALL : call;
 	job->patience_us = candidate->patience_us;
 	job->owner = candidate;
 	/* Paid in advance, or the ring would fill with triage before any came back. */

@@ -1,6 +1,7 @@
 #include "fuzz/schedule/scheduler.h"
 
 #include "fuzz/schedule/stored.h"
+#include "fuzz/schedule/workloads.h"
 #include "fuzz/search/search.h"
 #include "prog/import/seeds.h"
 
@@ -11,6 +12,7 @@ struct scheduler {
 	struct triage *triage; /* NULL without coverage */
 	struct search *search;
 	struct sentinels sentinels;
+	struct workloads workloads;
 	struct sentinel_round *round; /* of the guest that is being served */
 	GQueue retries, seeds;        /* of struct job */
 	bool knows_calls;             /* the first detection is over */
@@ -44,12 +46,12 @@ static void offer(struct scheduler *s, const struct job *job, struct import *imp
 		hints_learn(s->spec.hints, job, gains);
 }
 
-static void queue_seed(struct scheduler *s, const struct prog *seed)
+static struct job *seed_job(const struct scheduler *s, const struct prog *seed)
 {
 	struct job *job = new_job(s, prog_clone(seed));
 
 	job->patience_us = PATIENCE_US;
-	g_queue_push_tail(&s->seeds, job);
+	return job;
 }
 
 /* After each detection: loads the programs that can run now, and could not before. */
@@ -65,10 +67,10 @@ static void admit_programs(struct scheduler *s)
 	if (is_first)
 		sentinels_init(&s->sentinels, spec->run->catalog, enabled_calls_uses(spec->calls));
 	for (size_t i = 0; is_first && i < spec->seeds->len; i++)
-		queue_seed(s, spec->seeds->pdata[i]);
+		g_queue_push_tail(&s->seeds, seed_job(s, spec->seeds->pdata[i]));
 	for (size_t i = 0; i < workloads->len; i++)
 		if (enabled_calls_admission(spec->calls, workloads->pdata[i]) == ADMISSION_NEW)
-			queue_seed(s, workloads->pdata[i]);
+			workloads_add(&s->workloads, seed_job(s, workloads->pdata[i]), &s->rng);
 	imports_retry_postponed(spec->imports);
 	if (!spec->corpus)
 		return;
@@ -135,6 +137,20 @@ static void triage_done(struct scheduler *s, const struct job *job, enum job_fat
 	(fate == JOB_FINISHED ? triage_finish : triage_abandon)(s->triage, job);
 }
 
+static struct job *next_workload(struct scheduler *s)
+{
+	return workloads_next(&s->workloads);
+}
+
+static void workload_done(struct scheduler *s, const struct job *job, enum job_fate fate)
+{
+	unsigned gains[WIRE_MAX_CALLS] = { 0 };
+
+	if (fate == JOB_FINISHED && s->triage)
+		offer(s, job, NULL, gains);
+	workloads_finish(&s->workloads, job, gains);
+}
+
 static struct job *next_import(struct scheduler *s)
 {
 	if (!imports_count(s->spec.imports) || !rng_one_in(&s->rng, IMPORTS_ONE_IN))
@@ -162,12 +178,15 @@ static struct job *next_search(struct scheduler *s)
 
 static void search_done(struct scheduler *s, const struct job *job, enum job_fate fate)
 {
-	if (fate != JOB_FINISHED || !s->triage)
-		return;
-
 	unsigned gains[WIRE_MAX_CALLS] = { 0 };
-	offer(s, job, NULL, gains);
-	search_learn(s->search, job, gains, enabled_calls_choice_table(s->spec.calls));
+
+	if (fate != JOB_FINISHED)
+		return;
+	if (s->triage) {
+		offer(s, job, NULL, gains);
+		search_learn(s->search, job, gains, enabled_calls_choice_table(s->spec.calls));
+	}
+	workloads_see_search(&s->workloads, job, gains);
 }
 
 /* The pipeline. The sources are asked in this order, and the first that has a job gives it. */
@@ -177,6 +196,7 @@ static const struct job_source sources[] = {
 	{ next_seed, seed_done, COUNTED | RETRIED },
 	{ next_detection, detection_done, EARLY | RETRIED },
 	{ next_triage, triage_done, COUNTED | RETRIED },
+	{ next_workload, workload_done, COUNTED | RETRIED },
 	{ next_import, seed_done, COUNTED | RETRIED },
 	{ next_search, search_done, COUNTED }, /* a retry could repeat the crash */
 };
@@ -244,6 +264,7 @@ void scheduler_free(struct scheduler *s)
 	g_queue_clear_full(&s->retries, (GDestroyNotify)job_free);
 	g_queue_clear_full(&s->seeds, (GDestroyNotify)job_free);
 	sentinels_clear(&s->sentinels);
+	workloads_clear(&s->workloads);
 	search_free(s->search);
 	triage_free(s->triage);
 	costs_free(s->costs);

@@ -110,7 +110,13 @@ static void begin_batch(struct search *search)
 	search->batch_left = SEARCH_BATCH;
 }
 
-/* NULL if the program would take too long: one of N times the usual cost runs one time in N. */
+/* A program of N times the usual cost runs one time in N. */
+static bool is_passed_over(const struct strategy_input *in, const struct prog *prog)
+{
+	return rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000;
+}
+
+/* NULL if the program would take too long. */
 static struct job *propose(struct search *search, bool at_any_cost)
 {
 	const struct strategy_input *in = &search->input;
@@ -120,11 +126,20 @@ static struct job *propose(struct search *search, bool at_any_cost)
 	search->batch_left -= search->batch_left > 0;
 
 	const struct strategy *strategy = strategies[search->current];
-	if (strategy->make_job)
-		return strategy->make_job(in);
+	if (strategy->make_job) {
+		g_autoptr(Job) job = strategy->make_job(in);
+
+		/* What triage finds slow would otherwise take most of a run's time. */
+		return job && !at_any_cost &&
+				       costs_predict_setup(in->costs, job->prog) >=
+					       TRIAGE_SLOW_SETUP &&
+				       is_passed_over(in, job->prog)
+			       ? NULL
+			       : g_steal_pointer(&job);
+	}
 
 	g_autoptr(Prog) prog = strategy->make_program(in);
-	if (!at_any_cost && rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000)
+	if (!at_any_cost && is_passed_over(in, prog))
 		return NULL;
 	if (costs_predict_setup(in->costs, prog) >= LONG_PROGRAM_SETUP)
 		prog_grow(prog, in->choice_table, in->rng, LONG_PROGRAM_LENGTH);

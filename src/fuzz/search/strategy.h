@@ -28,7 +28,8 @@ struct strategy {
 	/* Picks the parent of a batch. A strategy that has this waits for a corpus. */
 	struct parent (*pick_parent)(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
 
-	/* One of these two. A slow program may be passed over, but a job always runs. */
+	/* One of these two. A slow program may be passed over, and a job only if it is very slow.
+	 */
 	struct prog *(*make_program)(const struct strategy_input *in);
 	struct job *(*make_job)(const struct strategy_input *in); /* NULL if it has run out */
 };

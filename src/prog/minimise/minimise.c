@@ -1,7 +1,6 @@
 #include "prog/minimise/minimise.h"
 
 #include "prog/core/results.h"
-#include "prog/disks/disk_calls.h"
 #include "prog/minimise/dependencies.h"
 #include "prog/minimise/simplify.h"
 
@@ -17,6 +16,7 @@ enum stage {
 struct minimiser {
 	struct prog *original, *best, *trial;
 	int keep;
+	uint64_t also_kept; /* earlier calls, by minimiser_new_rough() */
 	enum minimise_depth depth;
 	struct dependencies dependencies;
 
@@ -44,12 +44,16 @@ struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise
 	minimiser->stage = keep < 0 ? STAGE_EACH_CALL : STAGE_RELATED;
 	minimiser->best_calls = first_calls(prog->length);
 	minimiser->next_call = prog->length;
-	/* Each trial would cost a mount, beside which a spare call is cheap. */
-	for (int i = 0; depth == MINIMISE_CALLS && i <= keep; i++) {
-		if (syscall_mounts_disk(prog_syscall(prog, i)))
-			minimiser->next_call = 0;
-	}
 	dependencies_find(&minimiser->dependencies, prog);
+	return minimiser;
+}
+
+struct minimiser *minimiser_new_rough(const struct prog *prog, uint64_t calls)
+{
+	struct minimiser *minimiser = minimiser_new(prog, g_bit_storage(calls) - 1, MINIMISE_CALLS);
+
+	minimiser->also_kept = calls;
+	minimiser->next_call = 0;
 	return minimiser;
 }
 
@@ -112,14 +116,25 @@ static void try_simpler_argument(struct minimiser *minimiser)
 	}
 }
 
+static uint64_t related_to_kept(const struct minimiser *minimiser)
+{
+	uint64_t calls = 0;
+
+	for (int i = 0; i <= minimiser->keep; i++) {
+		if (i == minimiser->keep || minimiser->also_kept >> i & 1)
+			calls |=
+				dependencies_reach(&minimiser->dependencies, i, first_calls(i + 1));
+	}
+	return calls;
+}
+
 /* Either makes a trial or moves on. */
 static void step(struct minimiser *minimiser)
 {
 	uint64_t up_to_kept = minimiser->best_calls & first_calls(minimiser->keep + 1);
 
 	if (minimiser->stage == STAGE_RELATED)
-		try_calls(minimiser, dependencies_reach(&minimiser->dependencies, minimiser->keep,
-							up_to_kept));
+		try_calls(minimiser, related_to_kept(minimiser));
 	else if (minimiser->stage == STAGE_TAIL)
 		try_calls(minimiser, up_to_kept);
 	else if (minimiser->stage == STAGE_ARGUMENTS && minimiser->depth == MINIMISE_ARGUMENTS)
