@@ -37,6 +37,7 @@ foreach path, suites : {
   'programs/watching': ['guest'],
   'subsystems/netfilter': ['guest'],
   'subsystems/bluetooth': ['guest'],
+  'subsystems/usb': ['guest'],
   'subsystems/disks': ['guest'],
   'subsystems/file_systems': ['guest'],
   'subsystems/netlink': ['guest', 'sanitized'],
