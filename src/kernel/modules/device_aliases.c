@@ -28,7 +28,8 @@ static char *make_line(const char *alias, const char *driver)
 
 	for (const char *at = alias; *at; at++) {
 		if (*at == '*' && digits) {
-			for (; digits < RELEASE_DIGITS; digits++)
+			/* The other star that can follow digits only ends the alias. */
+			for (; at[1] && digits < RELEASE_DIGITS; digits++)
 				g_string_append_c(line, '0');
 			continue;
 		}
