@@ -80,7 +80,10 @@ void detection_finish(struct detection *detection, const struct job *job)
 	int error = call_result_error(&job->results[0]);
 
 	detection->open--;
-	if (call_is_unsupported(syscall, error) && !--detection->chances[syscall->index])
+	/* A device that another call makes first is rightly absent here. */
+	if (call_is_unsupported(syscall, error) &&
+	    (!syscall->need_count || call_finds_generic_family(syscall)) &&
+	    !--detection->chances[syscall->index])
 		detection->missing[syscall->index] = true;
 	if (error != ENOSYS)
 		return;

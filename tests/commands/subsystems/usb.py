@@ -9,6 +9,7 @@ FD = "a descriptor"
 DESCRIBED = "kill$mine(group const[0], signal const[9])\n"
 ANY_DEVICE = "syz_usb_open$bus_attribute(-1, '/sys/bus/usb/devices/*-[1-9]/idVendor', 0)\n"
 MODEM = "usb = syz_usb_attach$acm(3, AUTO, AUTO, AUTO, AUTO, 0, {})\ntty = syz_usb_open$acm(usb)\n"
+CP210X = "usb:v10C4pEA60d*dc*dsc*dp*ic*isc*ip*in* cp210x"
 READ = 'syz_usb_ep_read(usb, 2, AUTO, ""/64)\n'
 
 # A mouse's descriptors, and the 21 bytes of its report descriptor.
@@ -49,8 +50,7 @@ CASES = {
     "and then 12": (speed_text(2), ["3"]),
     "and then 5000": (speed_text(5), ["5"]),
     "an alias brings its module": (
-        vendor(alias="usb:v10C4pEA60d*dc*dsc*dp*ic*isc*ip*in* cp210x")
-        + "syz_usb_open$attribute(usb, '*:*/ttyUSB*/port_number')\n", [FD]),
+        vendor(alias=CP210X) + "syz_usb_open$attribute(usb, '*:*/ttyUSB*/port_number')\n", [FD]),
     "the program answers each request": (
         f'usb = syz_usb_connect(3, AUTO, "{MOUSE}", 0)\nsyz_usb_control_io(usb, 0, 0)\n'
         f'syz_usb_control_io(usb, {{AUTO, 0, [&AUTO={{0, 0x22, AUTO, "{REPORT}"}}]}}, 0)\n'
@@ -92,13 +92,15 @@ def test_module_is_aimed_at_by_two_workers():
 
 
 @long
-def test_fault_is_found_and_reproduced():
-    result = fuzz(*planted("acm_process_notification"), "--module", "cdc_acm", "-c", "*$acm", "-c",
-                  "syz_usb_ep_write$notification", "-t", 300, "--stop-on-crash", status=1)
+def test_fault_is_reproduced_with_its_driver():
+    """The fault's stack does not pass through the driver that the alias names."""
+    seed = vendor(alias=CP210X) + "syz_usb_open$any_serial(usb)\n"
+    result = fuzz(*planted("usb_serial_generic_read_bulk_callback"), "-c", "syz_usb_open$any_serial",
+                  "--seeds", write("s.prog", seed), "-N", 100, "--stop-on-crash", status=1)
     [crash] = result["crashes"]
     assert crash["reproduced"] and "syz_usb_attach" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
-    assert "vhci_hcd" in json.loads(Path(crash["dir"], "guest.json").read_text())["modules"]
+    assert "cp210x" in json.loads(Path(crash["dir"], "guest.json").read_text())["modules"]
 
 
 main(globals())

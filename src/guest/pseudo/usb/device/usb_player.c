@@ -20,9 +20,10 @@
 #define USB_LEAVING_SILENCE 20 /* a failed enumeration pauses for longer than this */
 #define USB_LEAVING_WAIT 10000
 
-#define USB_MOST_TRANSFERS 3000 /* some drivers ask again and again for an answer that they like   \
-				 */
-#define USB_MOST_UNASKED 64     /* reads of a probe that get data without the program */
+#define USB_MOST_TRANSFERS                                                                         \
+	3000                /* some drivers ask again and again for an answer that they like       \
+			     */
+#define USB_MOST_UNASKED 64 /* reads of a probe that get data without the program */
 
 struct usb_player {
 	struct usb_plan *plan;
@@ -341,16 +342,24 @@ static void usb_find_isochronous(struct usb_player *player)
 	player->transfers.isochronous &= ~USB_CONTROL_ENDPOINTS;
 }
 
+/* Whether only the kernel or the program can bring news, so that there is no need to look. */
+static bool usb_is_at_rest(struct usb_player *player, bool takes_orders)
+{
+	if (player->leaving_at)
+		return false;
+	return !player->enumerations || (player->is_probed && takes_orders && !player->has_order &&
+					 !usb_oldest(player, player->transfers.isochronous));
+}
+
 /* Returns whether to go on. */
 static bool usb_play_once(struct usb_player *player, bool *takes_orders)
 {
-	const bool is_at_rest = player->is_probed && *takes_orders && !player->has_order &&
-				!usb_oldest(player, player->transfers.isochronous);
 	struct pollfd fds[] = {
 		{ player->transfers.socket, POLLIN, 0 },
 		{ *takes_orders && !player->has_order ? player->orders : -1, POLLIN, 0 },
 	};
-	const int ready = poll(fds, 2, is_at_rest ? USB_PROBE_SILENCE : USB_TICK);
+	const int ready =
+		poll(fds, 2, usb_is_at_rest(player, *takes_orders) ? USB_PROBE_SILENCE : USB_TICK);
 
 	player->now = usb_now_ms();
 	player->has_slept = !ready;

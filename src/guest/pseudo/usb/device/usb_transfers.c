@@ -133,7 +133,7 @@ size_t usb_transfers_complete(struct usb_transfers *transfers, struct usb_transf
 	struct usb_packet *packets = transfer->packets;
 	const size_t count = transfer->packet_count, in = transfer->endpoint & USB_DIR_IN ? 1 : 0;
 	size_t total = count ? 0 : usbip_carried(transfer, &reply, transfer->length);
-	struct usbip_output output;
+	struct usbip_output output = { transfers->socket, .size = sizeof(struct usbip_message) };
 
 	/* Each isochronous packet gets the same data. */
 	for (size_t i = 0; i < count; i++) {
@@ -149,9 +149,7 @@ size_t usb_transfers_complete(struct usb_transfers *transfers, struct usb_transf
 					       .status = htonl(-reply.error),
 					       .length = htonl(total),
 					       .packet_count = htonl(count) };
-	output.socket = transfers->socket;
-	output.size = 0;
-	usbip_put(&output, &message, sizeof(message), sizeof(message));
+	memcpy(output.bytes, &message, sizeof(message));
 	usbip_put(&output, reply.data, reply.size, count ? 0 : in * total);
 	for (size_t i = 0; i < count; i++)
 		usbip_put(&output, reply.data, reply.size, in * ntohl(packets[i].actual_length));
