@@ -74,8 +74,12 @@ static void *bt_serve(void *data)
 				  read(fds[2].fd, &(struct signalfd_siginfo){ 0 }, 128) > 0;
 		if (is_idle || fds[2].revents)
 			bt_release_held();
-		if (is_idle)
+		if (is_idle) {
 			bt_advertise();
+			/* Even with no scan, the kernel may be waiting for a report, under a lock.
+			 */
+			bt_write(BT_BYTES(4, 0x3e, 2, 0x0d, 0));
+		}
 		/* First, since the passkey that the kernel shows is needed for the next packet. */
 		if (fds[1].revents)
 			bt_mgmt_be_agent(fds[1].fd);

@@ -348,6 +348,6 @@ void bt_follow_command(unsigned opcode, const uint8_t *p)
 		bt_follow_le(opcode, p);
 	if (link)
 		bt_follow_handle(link, opcode, p);
-	else if (opcode < 0x0c00)
+	if (opcode < 0x0c00)
 		bt_follow_address(opcode, p);
 }
