@@ -9,6 +9,7 @@ PSEUDO_CALL(syz_net_peer, unshare)
 PSEUDO_CALL(syz_net_peer_socket, socket)
 PSEUDO_CALL(syz_net_relay, write)
 PSEUDO_CALL(syz_emit_sctp, sendto)
+PSEUDO_CALL(syz_netdevsim, write)
 
 PSEUDO_CALL(mount_disk, mount)
 PSEUDO_CALL(remount_disk, mount)
