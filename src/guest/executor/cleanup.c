@@ -1,6 +1,7 @@
 #include "guest/executor/cleanup.h"
 
 #include "base/autoclose.h"
+#include "guest/executor/wires.h"
 #include "guest/pseudo/disks/disk_cycle.h"
 #include "guest/runtime/lockers.h"
 #include "guest/runtime/reset_signals.h"
@@ -127,6 +128,8 @@ int cleanup_run(struct cleanup *cleanup, unsigned leaves)
 
 	if (leaves & WIRE_LEAVES_TAP)
 		tap_reset(cleanup->lane);
+	if (leaves & WIRE_LEAVES_NETWORK)
+		wires_cut();
 	age_lockers(cleanup, leaves);
 	if (leaves & WIRE_LEAVES_QUEUES)
 		empty_folder(AT_FDCWD, CLEANUP_QUEUE_FOLDER, 0);
