@@ -95,8 +95,9 @@ def test_module_is_aimed_at_by_two_workers():
 def test_fault_is_reproduced_with_its_driver():
     """The fault's stack does not pass through the driver that the alias names."""
     seed = vendor(alias=CP210X) + "syz_usb_open$any_serial(usb)\n"
-    result = fuzz(*planted("usb_serial_generic_read_bulk_callback"), "-c", "syz_usb_open$any_serial",
-                  "--seeds", write("s.prog", seed), "-N", 100, "--stop-on-crash", status=1)
+    result = fuzz(*planted("usb_serial_generic_read_bulk_callback"), "--seeds",
+                  write("s.prog", seed), "-c", "syz_usb_open$any_serial", "-N", 100,
+                  "--stop-on-crash", status=1)
     [crash] = result["crashes"]
     assert crash["reproduced"] and "syz_usb_attach" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
