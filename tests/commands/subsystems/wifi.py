@@ -52,6 +52,7 @@ def test_workloads_are_accepted():
 def test_descriptions_for_syzkaller_find_their_radios():
     described = write("d.txt", """
 resource index[int32]
+syz_genetlink_get_family_id$nl80211(name ptr[in, string["nl80211"]], fd fd) index
 ioctl$index(fd sock, cmd const[0x8933], request ptr[inout, named])
 syz_80211_inject_frame(address ptr[in, array[int8, 6]], frame ptr[in, array[int8]], n len[frame])
 syz_80211_join_ibss(name ptr[in, string], ssid ptr[in, array[int8]], n len[ssid], mode int32)
@@ -66,10 +67,22 @@ named {
             "syz_80211_await(0, 0, 20)\n")
     injection = ("s = socket$wifi_packet(AUTO, AUTO, 8)\nioctl$index(s, AUTO, AUTO)\n" + 2 * once +
                  'read(s, &AUTO=""/100, AUTO)\n')
-    joining = ("s = socket$nl80211()\nioctl$wifi_flags(s, AUTO, &AUTO={'wlan0', 0})\n"
-               "syz_80211_join_ibss('wlan0', 'other', AUTO, 0)\n")
+    joining = "syz_80211_join_ibss('wlan0', 'other', AUTO, 0)\n"
+    # The driver's own wlan1 is down, and so cannot leave.
+    leaving = ("s = socket$netlink_user(AUTO, AUTO, 16)\n"
+               "f = syz_genetlink_get_family_id$nl80211()\n"
+               "ioctl$index(s, AUTO, &AUTO={AUTO, <i=>0})\n"
+               "write$NL80211_CMD_LEAVE_IBSS(s, &AUTO={AUTO, f, AUTO, AUTO, AUTO, {8, 3, i}})\n")
     results = run_programs([injection, joining], generic_kernel(), "--catalog", described)
-    assert [results[0][1:], results[1][1:]] == [5 * ["0"] + ["54"], ["0", "0"]], results
+    assert [results[0][1:], results[1]] == [5 * ["0"] + ["54"], ["0"]], results
+    said = trapline("run", write("a.prog", leaving), generic_kernel(), "--catalog", described)
+    assert "netlink: ok" in said.stdout, said.stdout
+
+
+@long
+def test_radios_end_with_a_killed_worker():
+    results = run_programs([LINK + "exit_group(0)\n", LIST_RADIOS, LINK], generic_kernel())
+    assert results[1][-1] == "96" and results[2][-1].isdigit(), results
 
 
 @long
@@ -83,7 +96,7 @@ def test_fault_behind_an_association_is_found_and_reproduced():
     result = fuzz(*planted("ieee80211_process_addba_request"), "-g", "wifi", "-t", "600",
                   "--stop-on-crash", status=1)
     [crash] = result["crashes"]
-    assert crash["reproduced"]
+    assert crash["reproduced"] and "planted_fault" in Path(crash["dir"], "report").read_text()
     assert "pseudo_call(syz_80211_" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 

@@ -135,10 +135,10 @@ int wifi_add_station(const struct wifi_client *client, struct wifi_bytes request
 	const uint32_t flags = 1 << NL80211_STA_FLAG_AUTHORIZED | 1 << NL80211_STA_FLAG_WME |
 			       protects << NL80211_STA_FLAG_MFP;
 	const uint16_t id = wifi_association_id(client);
+	const uint8_t links = client->is_multi_link ? client->access_point->link_count : 1;
 	struct netlink_request station;
 
-	for (uint8_t link = 0;
-	     link < (client->is_multi_link ? client->access_point->link_count : 1); link++) {
+	for (uint8_t link = 0; link < links; link++) {
 		wifi_start(&station, link ? WIFI_CMD_ADD_LINK_STA : NL80211_CMD_NEW_STATION,
 			   client->access_point->index);
 		netlink_put(&station, NL80211_ATTR_MAC, client->links[link], WIFI_ADDRESS_SIZE);

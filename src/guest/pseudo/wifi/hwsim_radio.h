@@ -26,7 +26,7 @@ struct wifi_radio {
 	int index; /* of its first interface; 0 if the program has not made this radio */
 	uint32_t wiphy, hwsim_id, features;
 	uint8_t address[WIFI_ADDRESS_SIZE];
-	int link_count; /* of an access point, which keeps the request that started each link */
+	uint8_t link_count; /* of an access point, which keeps the request that started each link */
 	struct netlink_request links[WIFI_MOST_LINKS];
 };
 extern struct wifi_radio wifi_radios[WIFI_MOST_RADIOS];
@@ -45,5 +45,5 @@ void wifi_link_address(const struct wifi_radio *radio, int link, uint8_t *addres
 
 /* These return 0, or -1 with errno. With no @address, the interface keeps its own. */
 int wifi_raise_interface(int index, const uint8_t *address);
-/* Fills in the wifi_ids of catalog/wifi/radios.txt, if the program wants them. */
+/* Fills in the wifi_ids of the catalog, if the program wants them. */
 int wifi_write_ids(long address, const struct wifi_radio *radio, uint32_t wdev);

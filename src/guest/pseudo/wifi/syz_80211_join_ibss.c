@@ -8,7 +8,7 @@ enum {
 	WIFI_JOIN_LATER
 };
 
-/* Takes (interface's name, SSID, size, mode). The interface may be of any type before. */
+/* Takes (interface's name, SSID, size, mode). The interface may be in any state before. */
 long syz_80211_join_ibss(const long *args)
 {
 	struct netlink_request room, request;
@@ -22,6 +22,8 @@ long syz_80211_join_ibss(const long *args)
 	const struct wifi_bytes ssid = wifi_read(&room, args[1], args[2]);
 	if (!ssid.data)
 		return -1;
+	wifi_start(&request, NL80211_CMD_LEAVE_IBSS, index);
+	wifi_send(&request);
 	wifi_start(&request, NL80211_CMD_SET_INTERFACE, index);
 	netlink_put_u32(&request, NL80211_ATTR_IFTYPE, NL80211_IFTYPE_ADHOC);
 	wifi_drop_events();
