@@ -81,7 +81,8 @@ named {
 
 @long
 def test_radios_end_with_a_killed_worker():
-    results = run_programs([LINK + "exit_group(0)\n", LIST_RADIOS, LINK], generic_kernel())
+    results = run_programs([LINK + "exit_group(0)\n", LIST_RADIOS, LINK], generic_kernel(),
+                           "--catalog", write("d.txt", "exit_group(status int32)\n"))
     assert results[1][-1] == "96" and results[2][-1].isdigit(), results
 
 
