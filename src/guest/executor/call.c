@@ -19,6 +19,14 @@ static pseudo_function *const pseudo_calls[] = {
 #include "guest/pseudo/calls.inc"
 };
 
+static _Thread_local uint64_t *own_kcov; /* that of this thread's caller */
+
+void pseudo_drop_coverage(void)
+{
+	if (own_kcov)
+		wire_store(own_kcov, 0);
+}
+
 int caller_start(struct caller *caller, const struct caller_plan *plan)
 {
 	*caller = (struct caller){ .plan = *plan, .note = &plan->shared->notes[plan->index] };
@@ -30,7 +38,7 @@ int caller_start(struct caller *caller, const struct caller_plan *plan)
 	if (!plan->use_kcov)
 		return 0;
 
-	caller->kcov = kcov_start(plan->index, plan->kcov_buffers[plan->index]);
+	own_kcov = caller->kcov = kcov_start(plan->index, plan->kcov_buffers[plan->index]);
 	return caller->kcov ? 0 : -errno;
 }
 

@@ -15,6 +15,9 @@ typedef long pseudo_function(const long *args);
 
 #define pseudo_call(function, ...) function((long[9]){ __VA_ARGS__ })
 
+/* For after a long set-up, which would fill KCOV's buffer. Only the agent has it. */
+__attribute__((weak)) void pseudo_drop_coverage(void);
+
 /* Asks the kernel whether each page can be read, or written. If one cannot, errno is EFAULT. */
 __attribute__((unused)) static inline bool pseudo_can_reach(long address, size_t size, bool writes)
 {

@@ -2,6 +2,7 @@
 
 #include "guest/pseudo/at_end.h"
 #include "guest/pseudo/disks/loop_device.h"
+#include "guest/pseudo/pseudo.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,8 +43,11 @@ int disk_insert(int file)
 		return -1;
 	close(DISK_DEVICE_FD);
 	close(DISK_FILE_FD);
-	return disk_keep(file, DISK_FILE_FD)
-		       ?: disk_keep(loop_attach(DISK_FILE_FD, 0), DISK_DEVICE_FD);
+	int result = disk_keep(file, DISK_FILE_FD)
+			     ?: disk_keep(loop_attach(DISK_FILE_FD, 0), DISK_DEVICE_FD);
+	if (pseudo_drop_coverage)
+		pseudo_drop_coverage();
+	return result;
 }
 
 static int disk_set(int context, const char *key, const char *value)

@@ -50,6 +50,8 @@ long syz_mount_image(const long *args)
 		snprintf(source, sizeof(source), "/proc/self/fd/%d", device);
 	mount_image_mend_options(type, options);
 	mkdir(folder, 0777);
+	if (pseudo_drop_coverage)
+		pseudo_drop_coverage();
 
 	/* A device in a damaged image could be any of the guest's. */
 	const unsigned long flags = args[2] | MS_NODEV;
