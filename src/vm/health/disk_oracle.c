@@ -11,6 +11,10 @@
 /* What a checker says of something that the kernel allows on purpose. */
 static const char *const disagreements[] = {
 	"illegal value in attribute named SGI_ACL", /* an ACL that names a user twice */
+	/* The program has turned on a feature that is newer than the checker. */
+	"unsupported option features",
+	"unsupported feature",
+	"Superblock has unknown",
 };
 
 static struct finding *finding_new(const char *kind, const char *type, char *detail)
