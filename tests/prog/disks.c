@@ -15,7 +15,7 @@
 
 #define MOUNT(changes, options)                                                                    \
 	"mount_disk(&AUTO='ext4', &AUTO={'ext4-4k\\x00', [" changes "]}, 0, &AUTO='" options "')"  \
-											     "\n"
+	"\n"
 
 extern const struct embedded_file image_files[];
 
@@ -113,9 +113,12 @@ static const struct mending_case {
 	const char *name;
 	const char *complaint; /* of its fsck, about a checksum */
 } mending_cases[] = {
-	{ "ext4-4k", "checksum" },      { "ext4-inline", "checksum" },
-	{ "btrfs-mixed", "checksum" },  { "xfs-reflink", "CRC" },
-	{ "f2fs-extra", "(Invalid|Wrong).*CRC|chksum" }, { "exfat-4k", "checksum" },
+	{ "ext4-4k", "checksum" },
+	{ "ext4-inline", "checksum" },
+	{ "btrfs-mixed", "checksum" },
+	{ "xfs-reflink", "CRC" },
+	{ "f2fs-extra", "(Invalid|Wrong).*CRC|chksum" },
+	{ "exfat-4k", "checksum" },
 	{ "erofs-plain", "checksum" },
 };
 

@@ -12,11 +12,14 @@ from harness import (ROOT, Skip, built_modules, fuzz, generic_kernel, long, main
 
 IMAGES = sorted(path.name.split(".")[0] for path in (ROOT / "images").iterdir())
 READ_ONLY = ("erofs-", "iso9660-", "squashfs-", "udf-bridge", "udf-vat")
-MODULES = {"ext4": ["ext4", "crc32c_generic", "quota_v2"], "vfat": ["vfat", "nls_cp437", "nls_ascii"],
+MODULES = {"ext4": ["ext4", "crc32c_generic", "quota_v2"],
+           "vfat": ["vfat", "nls_cp437", "nls_ascii"],
            "exfat": ["exfat", "nls_utf8"], "f2fs": ["f2fs", "crc32_generic"]}
 READ = "r1 = open(&AUTO='./file0', 0, 0)\nread(r1, &AUTO=\"\"/30000, AUTO)\n"
 WRITE = "r2 = open(&AUTO='./file2', 0x42, 0600)\nwrite(r2, &AUTO='hello', AUTO)\nfsync(r2)\n"
 READ_BACK = 'pread64(r2, &AUTO=""/10, AUTO, 0)\n'
+ATTACHED = "open(&AUTO='/sys/block/loop1000/loop/backing_file', 0, 0)\n"
+FREEZE = "ioctl$FIGETBSZ(r0, 0xc0045877, 0)\n"
 # Each operation once.
 STEPS = ("{0, 100, 30000}, {1, 5000, 100}, {9, 40000, 5000}, {4, 2000, 9000}, {6, 50000, 3000}, "
          "{10, 4096, 4096}, {7, 0, 1}, {11, 4096, 8192}, {12, 65536, 8192}, {5, 70000, 9000}, "
@@ -65,10 +68,9 @@ def test_mounting():
     partitions = bytearray(64 << 10)
     partitions[446:462] = bytes([0, 0, 0, 0, 0x83, 0, 0, 0, 8, 0, 0, 0, 64, 0, 0, 0])
     partitions[510:512] = b"\x55\xaa"
-    attached = "open(&AUTO='/sys/block/loop1000/loop/backing_file', 0, 0)\n"
     cases = {
         ext4 + READ: "3 4 20000",
-        "stat(&AUTO='./large')\n" + attached: "ENOENT ENOENT",
+        "stat(&AUTO='./large')\n" + ATTACHED: "ENOENT ENOENT",
         ext4 + WRITE + "remount_disk(0, 0, 0)\n" + READ_BACK: "3 4 5 0 5 5",
         # Only what was synced survives a power cut.
         ext4 + WRITE + "mkdir(&AUTO='./file3', 0700)\nremount_disk(1, 0, 0)\n" + READ_BACK
@@ -80,10 +82,8 @@ def test_mounting():
         ext4 + "truncate(&AUTO='./file0', 0x10000000)\n": "3 0",
         "creat(&AUTO='./file0', 0600)\ntruncate(&AUTO='./file0', 0x10000000)\n": "3 EFBIG",
         ext4 + "attach_spare_disk(1)\nattach_spare_disk(1)\n": "3 61 EMFILE",
-        # FIFREEZE, and then a write that no signal ends.
-        ext4 + "ioctl$FIGETBSZ(r0, 0xc0045877, 0)\n": "3 0",
-        ext4 + "ioctl$FIGETBSZ(r0, 0xc0045877, 0)\nmkdir(&AUTO='./file3', 0700)\n": None,
-        "getpid()\n" + attached: "* ENOENT",
+        ext4 + FREEZE: "3 0",
+        "getpid()\n" + ATTACHED: "* ENOENT",
         # Both the superblock and an option ask for a panic on errors.
         mount("ext4-inline", "errors=panic", "{0, 60, 1, 0, 3}")
         + "remount_disk(2, 0, &AUTO='abort')\n": "3 *",
@@ -100,8 +100,25 @@ def test_mounting():
     results = run_programs(cases, generic_kernel(), *modules_for("ext4-inline"))
     wrong = [(program[:300], words) for (program, expected), words
              in zip(cases.items(), results, strict=True)
-             if expected and not re.fullmatch(expected.replace("*", r"\w+"), " ".join(words))]
+             if not re.fullmatch(expected.replace("*", r"\w+"), " ".join(words))]
     assert not wrong, wrong
+
+
+@long
+def test_write_to_a_frozen_disk():
+    """No signal ends it. The worker is killed, and its disk must go too."""
+    stuck = mount("ext4-inline") + FREEZE + "mkdir(&AUTO='./file3', 0700)\n"
+    results = run_programs([stuck, ATTACHED], generic_kernel(), *modules_for("ext4-inline"))
+    assert results[1] == ["ENOENT"], results
+
+
+def test_generation():
+    programs = trapline("fuzz", "--dry-run", "-g", "disks", "-s", 1).stdout.split("\n\n")
+    mounts = [re.findall(r"\bmount_disk\$([a-z0-9]+)(_damaged)?", text) for text in programs]
+    assert sum(len(found) == 1 for found in mounts) >= 0.8 * len(programs), mounts
+    assert 0 < sum(bool(found and found[0][1]) for found in mounts) < 0.4 * len(programs), mounts
+    on_btrfs = "".join(text for text in programs if "mount_disk$btrfs" in text)
+    assert on_btrfs.count("$BTRFS_") > 10 * on_btrfs.count("$XFS_"), on_btrfs
 
 
 def reproduce(seed, *options):
@@ -131,7 +148,8 @@ def test_oracle(calls, title):
     # The same fault on a changed image is no finding.
     programs = (f"# program\n{mount('ext4-inline', changes='{0, 44, 2, 2, 1}')}{calls}"
                 f"# program\n{mount('ext4-inline')}{calls}")
-    done = trapline("run", write("test.prog", programs), *lossy(), *modules_for("ext4-inline"), status=1)
+    done = trapline("run", write("test.prog", programs), *lossy(), *modules_for("ext4-inline"),
+                    status=1)
     assert f"crash: {title}\n" in done.stdout and "# program 2" in done.stdout, done.stdout
 
 
