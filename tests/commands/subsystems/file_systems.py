@@ -1,4 +1,6 @@
 """Work on mounted file systems: the workloads, bulk calls, overlayfs and FUSE."""
+from pathlib import Path
+
 from harness import (ROOT, check_workloads, default_kernel, functions, fuzz, generic_kernel, long,
                      main, planted, rows, run_programs, trapline)
 
@@ -80,10 +82,11 @@ def test_workloads_succeed(*patterns):
 
 
 @long
-@rows({"fuse": ("fuse", "fuse_create_open"), "overlayfs": ("overlayfs", "ovl_copy_up_one")})
+@rows({"fuse": ("fuse", "fuse_create_open"), "overlayfs": ("overlayfs", "ovl_copy_up_flags")})
 def test_a_planted_fault_gets_a_reproducer(group, function):
-    result = fuzz(*planted(function), "-g", group, "-N", 50, "--stop-on-crash", status=1)
-    assert [crash["repro"] for crash in result["crashes"]] == ["c"], result
+    result = fuzz(*planted(function), "-g", group, "-t", 300, "--stop-on-crash", status=1)
+    [crash] = result["crashes"]
+    assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 
 @long
