@@ -121,8 +121,8 @@ void store_add_state(struct store *store, const struct store_state *state);
 /* Adds @count to the times that @call ended with the errno @error, which is 0 for success. */
 void store_count_outcome(struct store *store, const char *call, int error, uint64_t count);
 
-#define STORE_NO_VERDICT (-1) /* the kernel skipped the message, or its answer could not be seen   \
-			       */
+/* The kernel skipped the message, or its answer could not be seen. */
+#define STORE_NO_VERDICT (-1)
 
 /* How often the netlink requests of a call ended in one way. */
 struct store_ack {

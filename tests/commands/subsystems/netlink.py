@@ -20,14 +20,14 @@ resource sock_mine[sock_netlink]
 socket$mine(domain const[16], kind const[3], protocol const[0]) sock_mine
 sendmsg$mine(fd sock_mine, message ptr[in, my_header], flags const[0])
 my_header {
-	name	array[const[0, intptr], 2]
-	vector	ptr[in, my_vector]
-	count	const[1, intptr]
-	control	array[const[0, intptr], 3]
+    name array[const[0, intptr], 2]
+    vector ptr[in, my_vector]
+    count const[1, intptr]
+    control array[const[0, intptr], 3]
 }
 my_vector {
-	base	ptr[in, array[int32]]
-	size	bytesize[base, intptr]
+    base ptr[in, array[int32]]
+    size bytesize[base, intptr]
 }
 """
 
