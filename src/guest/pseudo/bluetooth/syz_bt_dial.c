@@ -87,6 +87,9 @@ long syz_bt_dial(const long *args)
 	if (link->is_up)
 		bt_dial_service(link, args[1], args[2], args[3]);
 	bt_leave();
+	/* The kernel may compute for a long time without a packet. */
+	if (pairs && !link->is_encrypted)
+		bt_wait_for(-1, 0);
 	errno = ECONNREFUSED;
 	return link->is_up && (!pairs || link->is_encrypted) ? 0 : -1;
 }

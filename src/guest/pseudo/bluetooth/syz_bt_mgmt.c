@@ -28,9 +28,9 @@ long syz_bt_mgmt(const long *args)
 		return -1;
 	pseudo_at_end(bt_forget_control);
 
-	int status = bt_mgmt_request(bt_control, args[0], args[1], parameters, size,
-				     bt_patience_ms() ?: 1);
+	int status = bt_mgmt_request(bt_control, args[0], args[1], parameters, size, 0);
 
+	bt_settle();
 	if (status > 0)
 		errno = status < (int)sizeof(errors) && errors[status] ? errors[status] : EIO;
 	return status ? -1 : 0;

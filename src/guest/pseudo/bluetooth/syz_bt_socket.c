@@ -62,8 +62,7 @@ static int bt_connect_socket(int fd, const struct bt_endpoint *peer)
 
 	if (connect(fd, (const struct sockaddr *)peer->address, peer->size) && errno != EINPROGRESS)
 		return bt_give_up(fd, errno);
-	bt_settle();
-	poll(&(struct pollfd){ fd, POLLOUT, 0 }, 1, bt_patience_ms());
+	bt_wait_for(fd, POLLOUT);
 	getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){ sizeof(error) });
 	return error ? bt_give_up(fd, error) : fd;
 }
@@ -77,11 +76,9 @@ static int bt_accept_socket(int listener, long service, long number)
 	pthread_mutex_unlock(&bt_lock);
 	if (failed)
 		return bt_give_up(listener, errno);
-	if (service == BT_BROADCAST_STREAM)
-		bt_settle();
-	else if (pseudo_call(syz_bt_dial, 0, service, number, 1))
+	if (service != BT_BROADCAST_STREAM && pseudo_call(syz_bt_dial, 0, service, number, 1))
 		return bt_give_up(listener, errno);
-	poll(&(struct pollfd){ listener, POLLIN, 0 }, 1, bt_patience_ms());
+	bt_wait_for(listener, POLLIN);
 
 	int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
 

@@ -44,17 +44,15 @@ int bt_mgmt_open(void)
 	return -1;
 }
 
-static bool bt_mgmt_read(int fd, uint8_t event[32], int wait_ms)
+static bool bt_mgmt_read(int fd, uint8_t event[32])
 {
-	while (recv(fd, event, 32, MSG_DONTWAIT) < 6) {
-		if (errno != EAGAIN)
-			return false;
-		if (!wait_ms || poll(&(struct pollfd){ fd, POLLIN, 0 }, 1, wait_ms) <= 0) {
-			errno = EINPROGRESS;
-			return false;
-		}
-	}
-	return true;
+	return recv(fd, event, 32, MSG_DONTWAIT) >= 6;
+}
+
+/* Returns whether there is an event. */
+static bool bt_mgmt_await(int fd, int wait_ms)
+{
+	return poll(&(struct pollfd){ fd, POLLIN, 0 }, 1, wait_ms) > 0 || bt_wait_for(fd, POLLIN);
 }
 
 static bool bt_mgmt_send(int fd, unsigned opcode, unsigned index, const uint8_t *parameters,
@@ -72,15 +70,14 @@ int bt_mgmt_request(int fd, unsigned opcode, unsigned index, const uint8_t *para
 	uint8_t event[32];
 
 	/* The answer to a command that was left pending must not pass for this one's. */
-	while (bt_mgmt_read(fd, event, 0))
+	while (bt_mgmt_read(fd, event))
 		;
 	if (!bt_mgmt_send(fd, opcode, index, parameters, size))
 		return -1;
-	if (wait_ms)
-		bt_settle();
-	while (bt_mgmt_read(fd, event, wait_ms))
+	while (bt_mgmt_await(fd, wait_ms) && bt_mgmt_read(fd, event))
 		if (BT_AT(event) <= 2 && BT_AT(event + 6) == (uint16_t)opcode)
 			return event[8];
+	errno = EINPROGRESS;
 	return -1;
 }
 
@@ -91,7 +88,8 @@ int bt_mgmt_set_up(int fd, uint8_t io_capability)
 	uint8_t event[32];
 
 	do {
-		if (!bt_mgmt_read(fd, event, wait_ms))
+		errno = ETIMEDOUT;
+		if (!bt_mgmt_await(fd, wait_ms) || !bt_mgmt_read(fd, event))
 			return -1;
 	} while ((event[0] != 0x04 && event[0] != 0x1d) || BT_AT(event + 2) != bt.index);
 	/* ISO sockets, for the whole kernel. */
@@ -112,9 +110,9 @@ int bt_mgmt_set_up(int fd, uint8_t io_capability)
 
 		if (!(bt.options & setting->option) == setting->is_usual)
 			bt_mgmt_request(fd, setting->opcode, bt.index, setting->parameters,
-					setting->size,
-					setting->option == BT_NO_POWER ? wait_ms : 0);
+					setting->size, wait_ms);
 	}
+	bt_settle();
 	return 0;
 }
 
@@ -122,7 +120,7 @@ void bt_mgmt_be_agent(int fd)
 {
 	uint8_t event[32];
 
-	while (bt_mgmt_read(fd, event, 0)) {
+	while (bt_mgmt_read(fd, event)) {
 		/* The peer's address and its type, and a PIN of four zeros or the passkey 0. */
 		const uint8_t reply[24] = { BT_48(event + 6), event[12], event[0] == 0x0e ? 4 : 0 };
 

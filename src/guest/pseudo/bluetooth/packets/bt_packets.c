@@ -1,5 +1,6 @@
 #include "guest/pseudo/bluetooth/packets/bt_packets.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -101,7 +102,7 @@ void bt_settle(void)
 	unsigned packets = 0;
 	long switches = 0;
 
-	for (int quiet = 0, silent = 0; quiet < 2 && silent < 16;) {
+	for (int quiet = 0, silent = 0; quiet < 6 && silent < 32;) {
 		struct rusage usage;
 
 		sched_yield();
@@ -116,7 +117,15 @@ void bt_settle(void)
 	}
 }
 
-int bt_patience_ms(void)
+/* A wait can be over before the guest has run at all, so the kernel gets its turn after each. */
+bool bt_wait_for(int fd, short events)
 {
-	return bt.held_size ? 0 : bt.rule_count || bt.options & BT_NO_AGENT ? 10 : 50;
+	const int step_ms = bt.held_size ? 0 : bt.rule_count || bt.options & BT_NO_AGENT ? 1 : 8;
+
+	for (int steps = 4; steps >= 0; steps--) {
+		bt_settle();
+		if (poll(&(struct pollfd){ fd, events, 0 }, 1, steps ? step_ms : 0) > 0)
+			return true;
+	}
+	return false;
 }

@@ -118,7 +118,7 @@ extern struct bt_state {
 	unsigned scan_count;
 } bt;
 
-/* Guards bt, and must be held for all of these functions but bt_settle(). */
+/* Guards bt, and must be held for all of these functions but the last two. */
 extern pthread_mutex_t bt_lock;
 
 /* Both return NULL if there is none. */
@@ -139,5 +139,5 @@ void bt_frame(const struct bt_link *link, unsigned cid, const uint8_t *body, siz
 /* Lets the kernel's threads and the controller run until they have nothing left to do. */
 void bt_settle(void);
 
-/* How long to wait for what the kernel is sure to do, unless the program has a rule against it. */
-int bt_patience_ms(void);
+/* The same, and waits a little for the @events of poll(), which the program may have ruled out. */
+bool bt_wait_for(int fd, short events);
