@@ -118,7 +118,6 @@ static const struct mending_case {
 	{ "btrfs-mixed", "checksum" },
 	{ "xfs-reflink", "CRC" },
 	{ "f2fs-extra", "(Invalid|Wrong).*CRC|chksum" },
-	{ "exfat-4k", "checksum" },
 	{ "erofs-plain", "checksum" },
 };
 

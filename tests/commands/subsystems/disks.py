@@ -13,7 +13,7 @@ from harness import (ROOT, Skip, built_modules, fuzz, generic_kernel, long, main
 IMAGES = sorted(path.name.split(".")[0] for path in (ROOT / "images").iterdir())
 READ_ONLY = ("erofs-", "iso9660-", "squashfs-", "udf-bridge", "udf-vat")
 MODULES = {"ext4": ["ext4", "crc32c_generic", "quota_v2"],
-           "vfat": ["vfat", "nls_cp437", "nls_ascii"],
+           "iso9660": ["isofs"], "vfat": ["vfat", "nls_cp437", "nls_ascii"],
            "exfat": ["exfat", "nls_utf8"], "f2fs": ["f2fs", "crc32_generic"]}
 READ = "r1 = open(&AUTO='./file0', 0, 0)\nread(r1, &AUTO=\"\"/30000, AUTO)\n"
 WRITE = "r2 = open(&AUTO='./file2', 0x42, 0600)\nwrite(r2, &AUTO='hello', AUTO)\nfsync(r2)\n"
@@ -59,8 +59,9 @@ def test_every_image_mounts():
                 + ("" if image.startswith(READ_ONLY) else WRITE) + "remount_disk(0, 0, 0)\n"
                 for image in IMAGES]
     results = run_programs(programs, generic_kernel(), *modules_for(*IMAGES))
-    assert not [(image, words) for image, words in zip(IMAGES, results, strict=True)
-                if not all(word.isdigit() for word in words)]
+    wrong = [(image, words) for image, words in zip(IMAGES, results, strict=True)
+             if not all(word.isdigit() for word in words)]
+    assert not wrong, wrong
 
 
 def test_mounting():
