@@ -14,6 +14,7 @@ EXCHANGE = ("out = socket$wifi_packet()\n"
             f"sendmmsg$wifi_station(out, &AUTO=[{DATAGRAM}], AUTO, 0)\n"
             "syz_80211_await(ap, 0, 20)\n"
             'read(in, &AUTO=""/100, AUTO)\n')
+EXIT = "define __NR_exit_group 231\nexit_group(status int32)\n"
 LIST_RADIOS = ("d = open(&AUTO='/sys/kernel/debug/ieee80211', 0, 0)\n"
                'getdents64(d, &AUTO=""/1000, AUTO)\n')
 
@@ -82,7 +83,7 @@ named {
 @long
 def test_radios_end_with_a_killed_worker():
     results = run_programs([LINK + "exit_group(0)\n", LIST_RADIOS, LINK], generic_kernel(),
-                           "--catalog", write("d.txt", "exit_group(status int32)\n"))
+                           "--catalog", write("d.txt", EXIT))
     assert results[1][-1] == "96" and results[2][-1].isdigit(), results
 
 
