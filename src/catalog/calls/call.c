@@ -352,7 +352,7 @@ static bool compile_signature(struct compiler *c, const struct decl *decl, struc
 	/* syzkaller's descriptions of these take for granted that there is a controller. */
 	if (g_str_equal(syscall->call_name, "syz_init_net_socket") && syscall->arg_count &&
 	    args->type->kind == TYPE_CONST && args->type->constant.value == AF_BLUETOOTH)
-		set_pseudo(syscall, "syz_bt_init_net_socket");
+		set_pseudo(syscall, "bluetooth_init_net_socket");
 	if (!decl->type)
 		return true;
 	syscall->ret = typing_compile(c, site, decl->type);

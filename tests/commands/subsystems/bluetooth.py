@@ -4,11 +4,11 @@ from pathlib import Path
 from harness import (check_workloads, default_kernel, fuzz, generic_kernel, long, main, planted,
                      run_programs, trapline, write)
 
-CONTROLLER = "hci = syz_bt_controller()\n"
-CHANNEL = "channel = syz_bt_socket$l2cap(hci, AUTO, 0x1001, 0, [])\n"
+CONTROLLER = "hci = bluetooth_controller()\n"
+CHANNEL = "channel = bluetooth_socket$l2cap(hci, AUTO, 0x1001, 0, [])\n"
 READ = 'read$bluetooth(channel, ""/64)\n'
 IS_THERE = "s = socket$hci()\nioctl$HCIDEVRESTAT(s, AUTO, 0)\n"
-CONNECTION = "syz_bt_mgmt$get_conn_info(AUTO, hci, @classic)\n"
+CONNECTION = "bluetooth_mgmt$get_conn_info(AUTO, hci, @classic)\n"
 FD = "a descriptor"
 
 # In the style of syzkaller's descriptions, which make no controller.
@@ -24,33 +24,33 @@ kill$mine(group const[0], signal const[9])
 # Each program, and the results of its last calls. The order matters.
 CASES = {
     "data from the peer arrives": (
-        CONTROLLER + CHANNEL + READ + 'syz_bt_send$basic(AUTO, AUTO, AUTO, @short="010203")\n'
+        CONTROLLER + CHANNEL + READ + 'bluetooth_send$basic(AUTO, AUTO, AUTO, @short="010203")\n'
         + READ, ["EAGAIN", "0", "3"]),
     "the controller goes with its program": (IS_THERE, ["ENODEV"]),
     "it outlasts the program's descriptors": (
-        CONTROLLER + "close_range(3, 16)\nsyz_bt_mgmt$set_powered(AUTO, hci, &AUTO=0)\n"
-        "syz_bt_mgmt$set_powered(AUTO, hci, &AUTO=1)\n", ["0", "0"]),
+        CONTROLLER + "close_range(3, 16)\nbluetooth_mgmt$set_powered(AUTO, hci, &AUTO=0)\n"
+        "bluetooth_mgmt$set_powered(AUTO, hci, &AUTO=1)\n", ["0", "0"]),
     "it can be unplugged": (
-        CONTROLLER + IS_THERE + "syz_bt_unplug(hci)\nioctl$HCIDEVRESTAT(s, AUTO, 0)\n",
+        CONTROLLER + IS_THERE + "bluetooth_unplug(hci)\nioctl$HCIDEVRESTAT(s, AUTO, 0)\n",
         ["0", "0", "ENODEV"]),
     "its worker dies": (CONTROLLER + CHANNEL + "kill$mine()\n", []),
     "it has gone with that worker": (IS_THERE, ["ENODEV"]),
     "a rule makes one command fail": (
-        CONTROLLER + "syz_bt_alter$failure(AUTO, 0x0405, 0, 0, 0, 4)\n" + CHANNEL + CHANNEL,
+        CONTROLLER + "bluetooth_alter$failure(AUTO, 0x0405, 0, 0, 0, 4)\n" + CHANNEL + CHANNEL,
         ["EHOSTDOWN", FD]),
     "a rule holds an event back": (
-        CONTROLLER + "syz_bt_alter$event(AUTO, 0x03, 0, 3)\nsyz_bt_dial$classic(hci)\n"
-        + CONNECTION + "syz_bt_wait(hci)\n" + CONNECTION, ["ENOTCONN", "0", "0"]),
+        CONTROLLER + "bluetooth_alter$event(AUTO, 0x03, 0, 3)\nbluetooth_dial$classic(hci)\n"
+        + CONNECTION + "bluetooth_wait(hci)\n" + CONNECTION, ["ENOTCONN", "0", "0"]),
     "a wrong nonce ends a pairing": (
-        "hci = syz_bt_controller(AUTO, 0, 2)\n"
-        "syz_bt_alter$smp(AUTO, 4, 0, 0, 0, 2)\nsyz_bt_dial$le_pairing(hci)\n", ["ECONNREFUSED"]),
+        "hci = bluetooth_controller(AUTO, 0, 2)\n"
+        "bluetooth_alter$smp(AUTO, 4, 0, 0, 0, 2)\nbluetooth_dial$le_pairing(hci)\n", ["ECONNREFUSED"]),
     "a management status is an error": (
-        CONTROLLER + "syz_bt_mgmt$set_powered(AUTO, hci, &AUTO=7)\n", ["EINVAL"]),
+        CONTROLLER + "bluetooth_mgmt$set_powered(AUTO, hci, &AUTO=7)\n", ["EINVAL"]),
     "bad arguments": (
-        "syz_bt_controller(nil)\nsyz_bt_wait()\n" + CONTROLLER
-        + "syz_bt_send$signal(AUTO, AUTO, AUTO, nil, 4)\nsyz_bt_send$signal()\n"
-        "syz_bt_mgmt$set_le(AUTO, hci, nil, 1)\nsyz_emit_vhci(nil, 4)\n"
-        "syz_bt_socket$l2cap(hci, AUTO, 1, 0, nil, 1)\n",
+        "bluetooth_controller(nil)\nbluetooth_wait()\n" + CONTROLLER
+        + "bluetooth_send$signal(AUTO, AUTO, AUTO, nil, 4)\nbluetooth_send$signal()\n"
+        "bluetooth_mgmt$set_le(AUTO, hci, nil, 1)\nsyz_emit_vhci(nil, 4)\n"
+        "bluetooth_socket$l2cap(hci, AUTO, 1, 0, nil, 1)\n",
         ["EFAULT", "ENODEV", "0", "EFAULT", "ENOTCONN", "EFAULT", "EFAULT", "EFAULT"]),
     "a user's socket finds a link": (
         'channel = syz_init_net_socket$bt_l2cap()\n'
@@ -85,7 +85,7 @@ def test_fault_is_found_and_reproduced():
     result = fuzz(*planted("smp_distribute_keys"), "-g", "bluetooth", "-t", 300, "-C", 2,
                   "--stop-on-crash", status=1)
     [crash] = result["crashes"]
-    assert crash["reproduced"] and "syz_bt_" in Path(crash["dir"], "repro.c").read_text()
+    assert crash["reproduced"] and "bluetooth_" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 

@@ -4,8 +4,8 @@ import re
 from harness import (ROOT, default_kernel, fuzz, generic_kernel, long, main, run_programs, trapline,
                      write)
 
-ROUTER = "router = syz_create_router(0, 1500)\n"
-DATAGRAMS = "syz_play_flow$udp(router, AUTO, &AUTO={AUTO, [@reply=AUTO]})\n"
+ROUTER = "router = create_router(0, 1500)\n"
+DATAGRAMS = "play_flow$udp(router, AUTO, &AUTO={AUTO, [@reply=AUTO]})\n"
 
 
 def test_workloads_are_accepted_and_carry_packets():
@@ -21,7 +21,7 @@ def test_workloads_are_accepted_and_carry_packets():
     assert not refused, refused
 
     def forwarded(name):
-        return [int(n) for n in re.findall(r"^syz_play_flow.*  # = (\d+)", parts[name], re.M)]
+        return [int(n) for n in re.findall(r"^play_flow.*  # = (\d+)", parts[name], re.M)]
 
     # With a wrong checksum, number or translated address, NAT would drop the later packets.
     assert forwarded("nft-nat")[0] == 7 and all(forwarded("nft-nat")), forwarded("nft-nat")
@@ -31,20 +31,20 @@ def test_workloads_are_accepted_and_carry_packets():
 def test_pseudo_calls_count_packets_and_refuse_bad_arguments():
     cases = {
         ROUTER + DATAGRAMS: "2",
-        ROUTER + "syz_play_flow$tcp(router, &AUTO=@ip6=AUTO)\n": "8",
-        "syz_loopback_exchange(2, 1, 2000, 100, 3)\n": "3",
-        "syz_loopback_exchange(10, 2, 2000, 100, 2)\n": "2",
-        "syz_send_frames(1, AUTO, AUTO, 1000)\n": "64",
+        ROUTER + "play_flow$tcp(router, &AUTO=@ip6=AUTO)\n": "8",
+        "loopback_exchange(2, 1, 2000, 100, 3)\n": "3",
+        "loopback_exchange(10, 2, 2000, 100, 2)\n": "2",
+        "send_frames(1, AUTO, AUTO, 1000)\n": "64",
         ROUTER + ROUTER.replace("router =", "again ="): "EBUSY",
-        "syz_create_router(0, 1)\n": "EINVAL",
-        "syz_play_flow$udp(-1)\n": "EBADF",
-        ROUTER + "syz_play_flow$udp(router, 0x0)\n": "EFAULT",
-        ROUTER + "syz_play_flow$udp(router, AUTO, 0x0, 100)\n": "EFAULT",
-        ROUTER + "syz_play_flow$udp(router, AUTO, AUTO, -1)\n": "EINVAL",
-        "syz_send_frames(1, AUTO, 5000, 1)\n": "EINVAL",
-        "syz_send_frames(99, AUTO, AUTO, 1)\n": "ENXIO",
-        "syz_loopback_exchange(1, 1, 2000, 100, 3)\n": "EINVAL",
-        "syz_replace_ebtable$filter(-1, AUTO, 1, -1, AUTO, 5000)\n": "E2BIG",
+        "create_router(0, 1)\n": "EINVAL",
+        "play_flow$udp(-1)\n": "EBADF",
+        ROUTER + "play_flow$udp(router, 0x0)\n": "EFAULT",
+        ROUTER + "play_flow$udp(router, AUTO, 0x0, 100)\n": "EFAULT",
+        ROUTER + "play_flow$udp(router, AUTO, AUTO, -1)\n": "EINVAL",
+        "send_frames(1, AUTO, 5000, 1)\n": "EINVAL",
+        "send_frames(99, AUTO, AUTO, 1)\n": "ENXIO",
+        "loopback_exchange(1, 1, 2000, 100, 3)\n": "EINVAL",
+        "replace_ebtable$filter(-1, AUTO, 1, -1, AUTO, 5000)\n": "E2BIG",
     }
     results = run_programs(list(cases), default_kernel())
     assert [result[-1] for result in results] == list(cases.values()), results
@@ -57,7 +57,7 @@ def test_packets_that_are_held_do_not_keep_their_namespace():
     options = "{{AUTO, {AUTO, AUTO, AUTO, {0, 3000}}}, @void}"
     plug = f"{{{'AUTO, ' * 5}{{{'AUTO, ' * 7}{options}}}}}"
     held = (f"s = socket$tc()\nwrite$qdisc_plug(s, &AUTO=[{plug}])\n"
-            "syz_send_frames(1, AUTO, AUTO, 2)\n")
+            "send_frames(1, AUTO, AUTO, 2)\n")
     results = run_programs([limit] + [held] * 8, default_kernel())
     assert results[-1][-1] == "2", results
 

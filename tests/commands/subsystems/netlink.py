@@ -88,16 +88,16 @@ def test_campaign_counts_verdicts():
 
 
 def test_relay_drops_and_changes_frames():
-    start = ("peer = syz_net_peer$relayed(&AUTO={<near=>-1, <far=>-1})\n"
-             "theirs = syz_net_peer_socket$udp4(peer)\n"
+    start = ("peer = create_peer$relayed(&AUTO={<near=>-1, <far=>-1})\n"
+             "theirs = socket_in_peer$udp4(peer)\n"
              "bind$udp4(theirs, &AUTO={AUTO, 0, @any})\nours = socket$udp4()\n")
     send = "sendto$link_udp4(ours, &AUTO='hello', AUTO, 0, &AUTO={AUTO, 0, @neighbour}, AUTO)\n"
     receive = 'recvfrom(theirs, &AUTO=""/16, AUTO)\n'
     # The first datagram is dropped, the second repeated, and the third told that it has 2 bytes.
-    relay = "syz_net_relay(near, far, &AUTO=[{1}, {2}, {5, 10, 5}], AUTO)\n"
+    relay = "relay_frames(near, far, &AUTO=[{1}, {2}, {5, 10, 5}], AUTO)\n"
     relayed, hostile = run([start + send * 3 + relay + receive * 4,
-                            "syz_net_peer$relayed(0x1)\nsyz_net_peer_socket$udp4(-1)\n"
-                            "syz_net_relay(-1, -1)\nsyz_emit_sctp(-1, 0x0, 64)\n"])
+                            "create_peer$relayed(0x1)\nsocket_in_peer$udp4(-1)\n"
+                            "relay_frames(-1, -1)\nemit_sctp(-1, 0x0, 64)\n"])
     assert [result for result, _ in relayed[-4:]] == ["5", "5", "2", "EAGAIN"], relayed
     assert [result for result, _ in hostile] == ["EFAULT", "EBADF", "EBADF", "EFAULT"]
 
@@ -107,7 +107,7 @@ def test_planted_fault_is_reproduced():
     seed = ROOT / "workloads/transports/peer-sctp-collision.prog"
     [crash] = fuzz(*planted("sctp_sf_do_5_2_4_dupcook"), "-g", "sctp", "--seeds", seed, "-t", 600,
                    "--no-workloads", "--stop-on-crash", status=1)["crashes"]
-    assert crash["reproduced"] and "syz_net_relay" in Path(crash["dir"], "repro.c").read_text()
+    assert crash["reproduced"] and "relay_frames" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
 
 

@@ -7,8 +7,8 @@ from harness import (check_workloads, default_kernel, functions, fuzz, generic_k
 
 FD = "a descriptor"
 DESCRIBED = "kill$mine(group const[0], signal const[9])\n"
-ANY_DEVICE = "syz_usb_open$bus_attribute(-1, '/sys/bus/usb/devices/*-[1-9]/idVendor', 0)\n"
-MODEM = "usb = syz_usb_attach$acm(3, AUTO, AUTO, AUTO, AUTO, 0, {})\ntty = syz_usb_open$acm(usb)\n"
+ANY_DEVICE = "usb_open$bus_attribute(-1, '/sys/bus/usb/devices/*-[1-9]/idVendor', 0)\n"
+MODEM = "usb = usb_attach$acm(3, AUTO, AUTO, AUTO, AUTO, 0, {})\ntty = usb_open$acm(usb)\n"
 CP210X = "usb:v10C4pEA60d*dc*dsc*dp*ic*isc*ip*in* cp210x"
 READ = 'syz_usb_ep_read(usb, 2, AUTO, ""/64)\n'
 
@@ -19,7 +19,7 @@ REPORT = "05010902a101093015812500257f750895018106c0"
 
 
 def vendor(speed=3, odd="", alias=""):
-    return (f"usb = syz_usb_attach$vendor({speed}, AUTO, AUTO, AUTO, "
+    return (f"usb = usb_attach$vendor({speed}, AUTO, AUTO, AUTO, "
             f"{{[{odd}], AUTO, AUTO}}, '{alias}')\n")
 
 
@@ -28,7 +28,7 @@ def unplugged_at(nth):
 
 
 def speed_text(speed):
-    return vendor(speed) + "file = syz_usb_open$attribute(usb, 'speed')\nread$usb_attribute(file)\n"
+    return vendor(speed) + "file = usb_open$attribute(usb, 'speed')\nread$usb_attribute(file)\n"
 
 
 # Each program, and the results of its last calls. The order matters.
@@ -50,15 +50,15 @@ CASES = {
     "and then 12": (speed_text(2), ["3"]),
     "and then 5000": (speed_text(5), ["5"]),
     "an alias brings its module": (
-        vendor(alias=CP210X) + "syz_usb_open$attribute(usb, '*:*/ttyUSB*/port_number')\n", [FD]),
+        vendor(alias=CP210X) + "usb_open$attribute(usb, '*:*/ttyUSB*/port_number')\n", [FD]),
     "the program answers each request": (
         f'usb = syz_usb_connect(3, AUTO, "{MOUSE}", 0)\nsyz_usb_control_io(usb, 0, 0)\n'
         f'syz_usb_control_io(usb, {{AUTO, 0, [&AUTO={{0, 0x22, AUTO, "{REPORT}"}}]}}, 0)\n'
-        "raw = syz_usb_open$hidraw(usb)\nsyz_usb_ep_write(usb, 0x83, AUTO, \"05\")\n"
+        "raw = usb_open$hidraw(usb)\nsyz_usb_ep_write(usb, 0x83, AUTO, \"05\")\n"
         'read$hidraw(raw, ""/8)\n', [FD, "0", "0", FD, "1", "1"]),
     "bad arguments": (
-        "syz_usb_attach$vendor(3, 18, nil)\nsyz_usb_attach$vendor(3, 0x100000)\n"
-        "syz_usb_attach$vendor(3, AUTO, AUTO, 8, nil)\nsyz_usb_ep_write(-1)\n"
+        "usb_attach$vendor(3, 18, nil)\nusb_attach$vendor(3, 0x100000)\n"
+        "usb_attach$vendor(3, AUTO, AUTO, 8, nil)\nsyz_usb_ep_write(-1)\n"
         "syz_usb_disconnect(0)\nsyz_usb_ep_write(-1, 1, 4, nil)\nsyz_usb_connect(3, 0, 0, 0)\n",
         ["EFAULT", "EINVAL", "EFAULT", "EBADF", "ENOTSOCK", "EFAULT", "ENODEV"]),
     "the program speaks usbip": ('usb = syz_usbip_server_init(3)\nread(usb, ""/64)\n', ["48"]),
@@ -87,19 +87,19 @@ def test_calls_are_left_out_without_vhci():
 
 @long
 def test_module_is_aimed_at_by_two_workers():
-    fuzz(generic_kernel(), "-c", "syz_usb_attach$vendor", "--module", "ch341", "-C", 2, "-N", 60)
+    fuzz(generic_kernel(), "-c", "usb_attach$vendor", "--module", "ch341", "-C", 2, "-N", 60)
     assert any(name.startswith("ch341_port_probe") for name in functions())
 
 
 @long
 def test_fault_is_reproduced_with_its_driver():
     """The fault's stack does not pass through the driver that the alias names."""
-    seed = vendor(alias=CP210X) + "syz_usb_open$any_serial(usb)\n"
+    seed = vendor(alias=CP210X) + "usb_open$any_serial(usb)\n"
     result = fuzz(*planted("usb_serial_generic_read_bulk_callback"), "--seeds",
-                  write("s.prog", seed), "-c", "syz_usb_open$any_serial", "-N", 100,
+                  write("s.prog", seed), "-c", "usb_open$any_serial", "-N", 100,
                   "--stop-on-crash", status=1)
     [crash] = result["crashes"]
-    assert crash["reproduced"] and "syz_usb_attach" in Path(crash["dir"], "repro.c").read_text()
+    assert crash["reproduced"] and "usb_attach" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
     assert "cp210x" in json.loads(Path(crash["dir"], "guest.json").read_text())["modules"]
 

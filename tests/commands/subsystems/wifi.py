@@ -5,14 +5,14 @@ from pathlib import Path
 from harness import (ROOT, default_kernel, fuzz, generic_kernel, long, main, planted, run_programs,
                      trapline, write)
 
-AP = "ap = syz_80211_start$ap(0, 0, AUTO, &AUTO=@eht80=AUTO, AUTO, nil)\n"
-LINK = AP + "station = syz_80211_associate(ap, 1, 0, 0, AUTO, AUTO, 0xfac04, 0, nil)\n"
+AP = "ap = wifi_start$ap(0, 0, AUTO, &AUTO=@eht80=AUTO, AUTO, nil)\n"
+LINK = AP + "station = wifi_associate(ap, 1, 0, 0, AUTO, AUTO, 0xfac04, 0, nil)\n"
 DATAGRAM = ("{&AUTO={AUTO, station}, AUTO, &AUTO={&AUTO={AUTO, AUTO, 0x800, @ip=AUTO}, AUTO}, "
             "AUTO, AUTO}")
 EXCHANGE = ("out = socket$wifi_packet()\n"
             "in = socket$wifi_packet(AUTO, AUTO, 8)\n"
             f"sendmmsg$wifi_station(out, &AUTO=[{DATAGRAM}], AUTO, 0)\n"
-            "syz_80211_await(ap, 0, 20)\n"
+            "wifi_await(ap, 0, 20)\n"
             'read(in, &AUTO=""/100, AUTO)\n')
 EXIT = "define __NR_exit_group 231\nexit_group(status int32)\n"
 LIST_RADIOS = ("d = open(&AUTO='/sys/kernel/debug/ieee80211', 0, 0)\n"
@@ -23,11 +23,11 @@ def test_pseudo_calls_build_links_and_refuse_bad_arguments():
     cases = {
         LIST_RADIOS: "96",
         LINK + EXCHANGE: "54",
-        LINK + "syz_80211_associate(station)\n": "EINVAL",
-        "syz_80211_start$ap(0, 0, AUTO, 0x0, 100)\n": "EFAULT",
-        "syz_80211_start$ap(0, 0, AUTO, AUTO, -1)\n": "EMSGSIZE",
-        "syz_80211_receive(1)\n": "ENODEV",
-        "s = syz_80211_start()\nsyz_80211_debugfs(s, '../../clear_warn_once')\n": "EINVAL",
+        LINK + "wifi_associate(station)\n": "EINVAL",
+        "wifi_start$ap(0, 0, AUTO, 0x0, 100)\n": "EFAULT",
+        "wifi_start$ap(0, 0, AUTO, AUTO, -1)\n": "EMSGSIZE",
+        "wifi_receive(1)\n": "ENODEV",
+        "s = wifi_start()\nwifi_debugfs(s, '../../clear_warn_once')\n": "EINVAL",
         "syz_80211_inject_frame()\n": "0",
         # It has only ".", ".." and the driver's own two radios again.
         LIST_RADIOS + "\n": "96",
@@ -65,7 +65,7 @@ named {
     # From a stranger in the radios' IBSS to wlan1, which takes the second one.
     frame = "08000000080211000001020000000009505050505050" "0000aaaa030000000800" + "45" * 40
     once = (f'syz_80211_inject_frame(&AUTO="080211000001", &AUTO="{frame}", AUTO)\n'
-            "syz_80211_await(0, 0, 20)\n")
+            "wifi_await(0, 0, 20)\n")
     injection = ("s = socket$wifi_packet(AUTO, AUTO, 8)\nioctl$index(s, AUTO, AUTO)\n" + 2 * once +
                  'read(s, &AUTO=""/100, AUTO)\n')
     joining = "syz_80211_join_ibss('wlan0', 'other', AUTO, 0)\n"

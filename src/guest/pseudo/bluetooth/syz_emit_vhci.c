@@ -1,7 +1,7 @@
 #include "guest/pseudo/bluetooth/syz_emit_vhci.h"
 
+#include "guest/pseudo/bluetooth/bluetooth_dial.h"
 #include "guest/pseudo/bluetooth/controller/bt_controller.h"
-#include "guest/pseudo/bluetooth/syz_bt_dial.h"
 
 int bt_start_connected(void)
 {
@@ -12,8 +12,8 @@ int bt_start_connected(void)
 	/* Without simple pairing, a channel needs no encryption first. */
 	if (bt_start("/dev/vhci", &(struct bt_plan){ .peer = BT_PEER_NO_SSP }) < 0)
 		return -1;
-	pseudo_call(syz_bt_dial, 0, BT_CLASSIC_LINK);
-	pseudo_call(syz_bt_dial, 0, BT_LE_LINK);
+	pseudo_call(bluetooth_dial, 0, BT_CLASSIC_LINK);
+	pseudo_call(bluetooth_dial, 0, BT_LE_LINK);
 	return 0;
 }
 

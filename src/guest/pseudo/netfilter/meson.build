@@ -1,9 +1,9 @@
 pseudo_sources += files(
   'flow_packet.c',
   'held_packets.c',
-  'syz_create_router.c',
-  'syz_loopback_exchange.c',
-  'syz_play_flow.c',
-  'syz_replace_ebtable.c',
-  'syz_send_frames.c',
+  'create_router.c',
+  'loopback_exchange.c',
+  'play_flow.c',
+  'replace_ebtable.c',
+  'send_frames.c',
 )

@@ -44,7 +44,7 @@ static int wifi_send_answer(const struct wifi_client *client, int link, int kind
 	if (elements.size)
 		memcpy(frame + WIFI_HEADER_SIZE + fixed.size, elements.data, elements.size);
 
-	wifi_start(&request, NL80211_CMD_FRAME, client->access_point->index);
+	wifi_begin(&request, NL80211_CMD_FRAME, client->access_point->index);
 	/* The kernel takes the link only together with its channel. */
 	if (wifi_setting(client, link, WIFI_ATTR_MLO_LINK_ID).data) {
 		netlink_put(&request, WIFI_ATTR_MLO_LINK_ID, &(uint8_t){ link }, 1);
@@ -139,7 +139,7 @@ int wifi_add_station(const struct wifi_client *client, struct wifi_bytes request
 	struct netlink_request station;
 
 	for (uint8_t link = 0; link < links; link++) {
-		wifi_start(&station, link ? WIFI_CMD_ADD_LINK_STA : NL80211_CMD_NEW_STATION,
+		wifi_begin(&station, link ? WIFI_CMD_ADD_LINK_STA : NL80211_CMD_NEW_STATION,
 			   client->access_point->index);
 		netlink_put(&station, NL80211_ATTR_MAC, client->links[link], WIFI_ADDRESS_SIZE);
 		netlink_put(&station, NL80211_ATTR_STA_AID, &id, sizeof(id));

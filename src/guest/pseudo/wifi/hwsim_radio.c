@@ -80,7 +80,7 @@ static int wifi_make_radio(struct wifi_radio *radio, uint32_t features)
 
 	wifi_drop_events();
 	int id = wifi_send(&request);
-	if (id < 0 || wifi_await(&request, NL80211_CMD_NEW_INTERFACE, 0, 0))
+	if (id < 0 || wifi_await_event(&request, NL80211_CMD_NEW_INTERFACE, 0, 0))
 		return -1;
 	radio->index = wifi_find_u32(wifi_attributes(&request), NL80211_ATTR_IFINDEX);
 	radio->wiphy = wifi_find_u32(wifi_attributes(&request), NL80211_ATTR_WIPHY);
@@ -164,7 +164,7 @@ struct wifi_radio *wifi_start_radio(unsigned long number, uint32_t features, int
 		type = NL80211_IFTYPE_P2P_GO;
 	if (features & WIFI_P2P && type == NL80211_IFTYPE_STATION)
 		type = NL80211_IFTYPE_P2P_CLIENT;
-	wifi_start(&request, NL80211_CMD_SET_INTERFACE, radio->index);
+	wifi_begin(&request, NL80211_CMD_SET_INTERFACE, radio->index);
 	netlink_put_u32(&request, NL80211_ATTR_IFTYPE, type);
 	const uint8_t has_four = features & WIFI_FOUR_ADDRESSES && type == NL80211_IFTYPE_STATION;
 	netlink_put(&request, NL80211_ATTR_4ADDR, &has_four, sizeof(has_four));
@@ -180,7 +180,7 @@ struct wifi_radio *wifi_find_radio(int index, struct netlink_request *answer)
 {
 	if (wifi_open_session())
 		return NULL;
-	wifi_start(answer, NL80211_CMD_GET_INTERFACE, index);
+	wifi_begin(answer, NL80211_CMD_GET_INTERFACE, index);
 	if (wifi_send(answer))
 		return NULL;
 

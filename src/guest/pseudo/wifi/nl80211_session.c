@@ -55,7 +55,7 @@ int wifi_open_session(void)
 	return 0;
 }
 
-void wifi_start(struct netlink_request *request, int command, int index)
+void wifi_begin(struct netlink_request *request, int command, int index)
 {
 	netlink_start_generic(request, wifi_session.nl80211, command, 0);
 	if (index)
@@ -131,7 +131,7 @@ void wifi_yield(void)
 		sched_yield();
 }
 
-int wifi_await(struct netlink_request *event, int command, int index, int ms)
+int wifi_await_event(struct netlink_request *event, int command, int index, int ms)
 {
 	struct pollfd events = { .fd = wifi_session.events, .events = POLLIN };
 
@@ -161,5 +161,5 @@ void wifi_drop_events(void)
 {
 	struct netlink_request event;
 
-	wifi_await(&event, NL80211_CMD_UNSPEC, 0, 0);
+	wifi_await_event(&event, NL80211_CMD_UNSPEC, 0, 0);
 }

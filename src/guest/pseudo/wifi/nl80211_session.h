@@ -35,7 +35,7 @@ struct wifi_bytes {
 int wifi_open_session(void);
 
 /* Starts a request about the interface @index, or about none if that is 0. */
-void wifi_start(struct netlink_request *request, int command, int index);
+void wifi_begin(struct netlink_request *request, int command, int index);
 /* Adds whole attributes to the request. */
 void wifi_append(struct netlink_request *request, struct wifi_bytes attributes);
 /* As netlink_send(). */
@@ -60,5 +60,5 @@ void wifi_yield(void);
  * Returns 0; or -1, with errno, once it has slept for @ms. The time that the kernel works does not
  * count, so a slow machine waits longer.
  */
-int wifi_await(struct netlink_request *event, int command, int index, int ms);
+int wifi_await_event(struct netlink_request *event, int command, int index, int ms);
 void wifi_drop_events(void);

@@ -20,13 +20,13 @@ static int wifi_send_country(int command, const char *country, struct wifi_bytes
 {
 	struct netlink_request request;
 
-	wifi_start(&request, command, 0);
+	wifi_begin(&request, command, 0);
 	netlink_put(&request, NL80211_ATTR_REG_ALPHA2, country, 2);
 	wifi_append(&request, rules);
 	return wifi_send(&request);
 }
 
-int wifi_set_country(const char *country, struct wifi_bytes rules)
+int wifi_load_rules(const char *country, struct wifi_bytes rules)
 {
 	if (wifi_send_country(NL80211_CMD_REQ_SET_REG, country, (struct wifi_bytes){ 0 }))
 		return -1;
@@ -47,7 +47,7 @@ void wifi_open_bands(void)
 {
 	struct netlink_request request;
 
-	wifi_start(&request, NL80211_CMD_GET_REG, 0);
+	wifi_begin(&request, NL80211_CMD_GET_REG, 0);
 	if (wifi_send(&request))
 		return;
 
@@ -55,7 +55,7 @@ void wifi_open_bands(void)
 	if (now.data && !memcmp(now.data, WIFI_OPEN_COUNTRY, 2))
 		return;
 
-	wifi_start(&request, NL80211_CMD_SET_REG, 0);
+	wifi_begin(&request, NL80211_CMD_SET_REG, 0);
 	netlink_put(&request, NL80211_ATTR_DFS_REGION, &(uint8_t){ NL80211_DFS_ETSI }, 1);
 	size_t rules = netlink_begin_nest(&request, NL80211_ATTR_REG_RULES);
 	for (size_t i = 0; i < sizeof(wifi_bands) / sizeof(*wifi_bands); i++) {
@@ -71,5 +71,5 @@ void wifi_open_bands(void)
 		netlink_end_nest(&request, rule);
 	}
 	netlink_end_nest(&request, rules);
-	wifi_set_country(WIFI_OPEN_COUNTRY, wifi_attributes(&request));
+	wifi_load_rules(WIFI_OPEN_COUNTRY, wifi_attributes(&request));
 }

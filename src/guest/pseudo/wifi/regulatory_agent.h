@@ -6,7 +6,7 @@
 #include "guest/pseudo/wifi/nl80211_session.h"
 
 /* Asks for @country, and answers with the attributes in @rules. Returns 0, or -1 with errno. */
-int wifi_set_country(const char *country, struct wifi_bytes rules);
+int wifi_load_rules(const char *country, struct wifi_bytes rules);
 
 /* Opens every band, whatever rules an earlier program has left. All radios share the rules. */
 void wifi_open_bands(void);

@@ -4,7 +4,7 @@ int wifi_join_ibss(int index, struct wifi_bytes ssid, bool fixes_channel)
 {
 	struct netlink_request request;
 
-	wifi_start(&request, NL80211_CMD_JOIN_IBSS, index);
+	wifi_begin(&request, NL80211_CMD_JOIN_IBSS, index);
 	netlink_put(&request, NL80211_ATTR_SSID, ssid.data, ssid.size);
 	netlink_put(&request, NL80211_ATTR_MAC, "\x50\x50\x50\x50\x50\x50", WIFI_ADDRESS_SIZE);
 	netlink_put_u32(&request, NL80211_ATTR_WIPHY_FREQ, 2412);
@@ -24,6 +24,6 @@ void wifi_make_standard_radios(void)
 		if (!radio ||
 		    wifi_join_ibss(radio->index, (struct wifi_bytes){ ssid, sizeof(ssid) }, true))
 			return;
-		wifi_await(&event, NL80211_CMD_JOIN_IBSS, radio->index, WIFI_PATIENCE_MS);
+		wifi_await_event(&event, NL80211_CMD_JOIN_IBSS, radio->index, WIFI_PATIENCE_MS);
 	}
 }

@@ -22,9 +22,9 @@ long syz_80211_join_ibss(const long *args)
 	const struct wifi_bytes ssid = wifi_read(&room, args[1], args[2]);
 	if (!ssid.data)
 		return -1;
-	wifi_start(&request, NL80211_CMD_LEAVE_IBSS, index);
+	wifi_begin(&request, NL80211_CMD_LEAVE_IBSS, index);
 	wifi_send(&request);
-	wifi_start(&request, NL80211_CMD_SET_INTERFACE, index);
+	wifi_begin(&request, NL80211_CMD_SET_INTERFACE, index);
 	netlink_put_u32(&request, NL80211_ATTR_IFTYPE, NL80211_IFTYPE_ADHOC);
 	wifi_drop_events();
 	if (wifi_send(&request) || wifi_raise_interface(index, NULL) ||
@@ -32,5 +32,5 @@ long syz_80211_join_ibss(const long *args)
 		return -1;
 	if (args[3] != WIFI_JOIN_AND_WAIT)
 		return 0;
-	return wifi_await(&request, NL80211_CMD_JOIN_IBSS, index, WIFI_PATIENCE_MS);
+	return wifi_await_event(&request, NL80211_CMD_JOIN_IBSS, index, WIFI_PATIENCE_MS);
 }

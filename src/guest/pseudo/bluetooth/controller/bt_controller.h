@@ -2,7 +2,7 @@
 #pragma once
 #include "guest/pseudo/bluetooth/packets/bt_packets.h"
 
-/* The arguments of syz_bt_controller(), in their order. */
+/* The arguments of bluetooth_controller(), in their order. */
 struct bt_plan {
 	unsigned options, peer;
 	uint8_t io_capability, peer_io;

@@ -27,7 +27,7 @@
 #define BT_LE_EVENT 0x3e00
 #define BT_MOST_DATA 1000
 
-/* The options of syz_bt_controller(). bt_mgmt_set_up() has those that are only settings. */
+/* The options of bluetooth_controller(). bt_mgmt_set_up() has those that are only settings. */
 enum {
 	BT_NO_MGMT = 1 << 0,
 	BT_NO_POWER = 1 << 1,
@@ -67,7 +67,7 @@ enum bt_action {
 	BT_DROP
 };
 
-/* What to do to one packet. The arguments of syz_bt_alter(), in their order. */
+/* What to do to one packet. The arguments of bluetooth_alter(), in their order. */
 struct bt_rule {
 	uint16_t layer, code, skip, action, offset, value;
 	bool armed;
