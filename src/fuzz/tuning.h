@@ -45,7 +45,6 @@
 #define TRIAGE_YOUNG_CORPUS      32   /* programs; until then, triage gets the larger share */
 #define TRIAGE_MAX_CREDIT        64   /* jobs that it may save or owe; new signal comes in bursts */
 #define TRIAGE_CONFIRMATIONS     2    /* reruns; noise often repeats once */
-#define TRIAGE_SLOW_SETUP        32   /* quick jobs; such a program gets one rerun for all its calls */
 #define TRIAGE_MAX_FLAKES        3    /* an edge that fails to repeat this often is hidden as noise */
 #define TRIAGE_BUCKETS           8    /* by the logarithm of gain for cost; a finer order is no use */
 #define TRIAGE_BUCKET_SIZE       1024 /* bounds memory; what is turned away can be found again */
@@ -62,6 +61,7 @@
 #define COST_AFTER_MIN_WINDOW    2    /* runs; a step of the whole error would follow noise */
 #define COST_JOB_WINDOW          512  /* jobs; one slow job should barely move the mean */
 #define COST_QUICK_JOB           64   /* typical calls; that is the usual job on Debian's cloud kernel */
+#define COST_SLOW_SETUP          32   /* quick jobs; above a new worker, and below a network */
 #define COST_NEW_WORKER          16   /* quick jobs that a fork of a new worker takes */
 #define COST_NETWORK             48   /* and the teardown of a network namespace */
 #define COST_IO_URING            8    /* and that of an io_uring */
@@ -73,8 +73,8 @@
 
 /* Choosing a strategy: search/ */
 #define PROGRAM_LENGTH           8    /* calls; enough to make a resource and use it, and quick */
-#define LONG_PROGRAM_SETUP       12   /* quick jobs; a costlier set-up must be shared by more calls */
-#define LONG_PROGRAM_LENGTH      40   /* calls; the rest of the limit is room for mutation */
+#define SLOW_PROGRAM_LENGTH      40   /* calls; the rest of the limit is room for mutation */
+#define SLOW_PROGRAM_SHARE       0.2  /* of the time in a run with all calls; the rate falls by it */
 #define SEARCH_BATCH             8    /* programs of one parent, while the emulator has their code */
 #define SEARCH_YIELD_WINDOW      512  /* jobs; finds are rare, so a yield needs many */
 #define SEARCH_MAIN_SHARE        0.1  /* the floor for fresh and mutation, which feed the rest */

@@ -372,7 +372,7 @@ static void test_costly_setup_is_shared(struct bench *b, const void *slow)
 		longest = MAX(longest, prog_length(job->prog));
 		finish(b, job);
 	}
-	g_assert_cmpuint(longest, ==, slow ? LONG_PROGRAM_LENGTH : PROGRAM_LENGTH);
+	g_assert_cmpuint(longest, ==, slow ? SLOW_PROGRAM_LENGTH : PROGRAM_LENGTH);
 }
 
 static void add(const char *name, const void *data, void (*test)(struct bench *, const void *))

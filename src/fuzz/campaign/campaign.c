@@ -58,6 +58,8 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 		.imports = campaign->imports,
 		.seeds = spec->seeds,
 		.uses_workloads = spec->uses_workloads,
+		.has_all_calls = !spec->calls.filter->calls && !spec->calls.filter->groups &&
+				 !spec->calls.described,
 		.random_seed = spec->random_seed,
 		.corpus = campaign->corpus,
 		.hints = campaign->hints,

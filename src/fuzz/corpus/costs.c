@@ -124,3 +124,12 @@ double costs_predict_setup(const struct costs *costs, const struct prog *prog)
 {
 	return predict(costs, prog).setup / quick_job(costs);
 }
+
+bool costs_is_slow(const struct costs *costs, const struct prog *prog)
+{
+	/* A call that may block for long shows it before its cost is known. */
+	for (size_t i = 0; i < prog_length(prog); i++)
+		if (prog_syscall(prog, i)->timeout_ms)
+			return true;
+	return costs_predict_setup(costs, prog) >= COST_SLOW_SETUP;
+}

@@ -152,22 +152,14 @@ static struct candidate *enqueue(struct triage *triage, const struct job *job, i
 	return candidate;
 }
 
-/* A call that may block for long shows that before its cost is known. */
-static bool is_slow(const struct triage *triage, const struct prog *prog)
-{
-	for (size_t i = 0; i < prog_length(prog); i++)
-		if (prog_syscall(prog, i)->timeout_ms)
-			return true;
-	return costs_predict_setup(triage->costs, prog) >= TRIAGE_SLOW_SETUP;
-}
-
 void triage_offer(struct triage *triage, const struct job *job, struct import *import,
 		  unsigned *gains)
 {
 	if (!job->edges->len)
 		return;
 
-	g_autoptr(GArray) together = is_slow(triage, job->prog) ? signal_set_new() : NULL;
+	g_autoptr(GArray) together =
+		costs_is_slow(triage->costs, job->prog) ? signal_set_new() : NULL;
 	uint64_t calls = 0;
 	unsigned total = 0;
 

@@ -227,6 +227,8 @@ void scheduler_finish(struct scheduler *s, struct job *job, enum job_fate fate)
 		if (s->triage)
 			triage_account(s->triage, job, job->source->next == next_triage,
 				       search_fresh_share(s->search));
+		if (job->source->next == next_triage || job->source->next == next_search)
+			search_account(s->search, job);
 		costs_learn(s->costs, job);
 	}
 	job->source->done(s, job, fate);
@@ -253,6 +255,7 @@ struct scheduler *scheduler_new(const struct scheduler_spec *spec)
 							 .hints = spec->hints,
 							 .is_steered = spec->is_steered,
 							 .is_watched = spec->is_watched,
+							 .has_all_calls = spec->has_all_calls,
 							 .injects_faults = spec->injects_faults });
 	return s;
 }

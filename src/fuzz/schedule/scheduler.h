@@ -20,6 +20,7 @@ struct scheduler_spec {
 	struct imports *imports;
 	const GPtrArray *seeds; /* of struct prog */
 	bool uses_workloads;
+	bool has_all_calls; /* the user chose none */
 	uint64_t random_seed;
 
 	struct corpus *corpus; /* NULL without coverage */

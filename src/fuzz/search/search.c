@@ -31,6 +31,7 @@ struct search {
 	struct yield yields[STRATEGY_COUNT];
 	uint64_t jobs;
 	double total_ticks;
+	double slow_debt;    /* the guest time that slow programs owe the others, in ticks */
 	size_t current;      /* the strategy of this batch, */
 	unsigned batch_left; /* and the programs that it has yet to make */
 };
@@ -111,9 +112,12 @@ static void begin_batch(struct search *search)
 }
 
 /* A program of N times the usual cost runs one time in N. */
-static bool is_passed_over(const struct strategy_input *in, const struct prog *prog)
+static bool is_passed_over(const struct search *search, const struct prog *prog, bool is_slow)
 {
-	return rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000;
+	const struct strategy_input *in = &search->input;
+
+	return (is_slow && search->slow_debt > 0) ||
+	       rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000;
 }
 
 /* NULL if the program would take too long. */
@@ -129,21 +133,34 @@ static struct job *propose(struct search *search, bool at_any_cost)
 	if (strategy->make_job) {
 		g_autoptr(Job) job = strategy->make_job(in);
 
-		/* What triage finds slow would otherwise take most of a run's time. */
-		return job && !at_any_cost &&
-				       costs_predict_setup(in->costs, job->prog) >=
-					       TRIAGE_SLOW_SETUP &&
-				       is_passed_over(in, job->prog)
-			       ? NULL
-			       : g_steal_pointer(&job);
+		if (job && !at_any_cost && costs_is_slow(in->costs, job->prog) &&
+		    is_passed_over(search, job->prog, true))
+			return NULL;
+		return g_steal_pointer(&job);
 	}
 
 	g_autoptr(Prog) prog = strategy->make_program(in);
-	if (!at_any_cost && is_passed_over(in, prog))
+	bool is_slow = costs_is_slow(in->costs, prog);
+	if (!at_any_cost && is_passed_over(search, prog, is_slow)) {
+		/* Its parent would only give more like it. */
+		if (is_slow && strategy->pick_parent && search->slow_debt > 0)
+			search->batch_left = 0;
 		return NULL;
-	if (costs_predict_setup(in->costs, prog) >= LONG_PROGRAM_SETUP)
-		prog_grow(prog, in->choice_table, in->rng, LONG_PROGRAM_LENGTH);
+	}
+	if (is_slow)
+		prog_grow(prog, in->choice_table, in->rng, SLOW_PROGRAM_LENGTH);
 	return job_new(g_steal_pointer(&prog), in->corpus ? WIRE_TRACE_NEW : WIRE_TRACE_NONE);
+}
+
+void search_account(struct search *search, const struct job *job)
+{
+	const double repaid = SLOW_PROGRAM_SHARE / (1 - SLOW_PROGRAM_SHARE);
+
+	if (!search->input.has_all_calls || search->input.is_steered)
+		return;
+	search->slow_debt +=
+		costs_of_job(job) * (costs_is_slow(search->input.costs, job->prog) ? 1 : -repaid);
+	search->slow_debt = MAX(search->slow_debt, 0);
 }
 
 struct job *search_next(struct search *search, const struct choice_table *choice_table)

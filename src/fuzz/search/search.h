@@ -10,6 +10,9 @@ void search_free(struct search *search); /* accepts NULL */
 
 struct job *search_next(struct search *search, const struct choice_table *choice_table);
 
+/* For each finished job of the search or of triage. */
+void search_account(struct search *search, const struct job *job);
+
 /* Reweights @choice_table by a finished job of search_next(). @gains is from triage_offer(). */
 void search_learn(struct search *search, const struct job *job, const unsigned *gains,
 		  struct choice_table *choice_table);

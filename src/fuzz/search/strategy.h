@@ -14,6 +14,7 @@ struct strategy_input {
 	struct hints *hints;   /* NULL if there are no comparisons to be had */
 	bool is_steered;       /* by a focus or a watch; then only energy decides among parents */
 	bool is_watched;
+	bool has_all_calls;   /* the user chose none, so slow programs are held to a share */
 	bool injects_faults;  /* the kernel supports fail_nth */
 	struct parent parent; /* of the current batch */
 };
@@ -28,7 +29,7 @@ struct strategy {
 	/* Picks the parent of a batch. A strategy that has this waits for a corpus. */
 	struct parent (*pick_parent)(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks);
 
-	/* One of these two. A slow program may be passed over, and a job only if it is very slow.
+	/* One of these two. A costly program may be passed over, and a job only if it is slow.
 	 */
 	struct prog *(*make_program)(const struct strategy_input *in);
 	struct job *(*make_job)(const struct strategy_input *in); /* NULL if it has run out */
