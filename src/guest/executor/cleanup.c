@@ -3,6 +3,7 @@
 #include "base/autoclose.h"
 #include "guest/executor/wires.h"
 #include "guest/pseudo/disks/disk_cycle.h"
+#include "guest/pseudo/netfilter/held_packets.h"
 #include "guest/runtime/lockers.h"
 #include "guest/runtime/reset_signals.h"
 #include "guest/runtime/tap.h"
@@ -128,8 +129,10 @@ int cleanup_run(struct cleanup *cleanup, unsigned leaves)
 
 	if (leaves & WIRE_LEAVES_TAP)
 		tap_reset(cleanup->lane);
-	if (leaves & WIRE_LEAVES_NETWORK)
+	if (leaves & WIRE_LEAVES_NETWORK) {
 		wires_cut();
+		held_packets_drop();
+	}
 	age_lockers(cleanup, leaves);
 	if (leaves & WIRE_LEAVES_QUEUES)
 		empty_folder(AT_FDCWD, CLEANUP_QUEUE_FOLDER, 0);

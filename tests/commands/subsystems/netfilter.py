@@ -1,8 +1,8 @@
 """Rule sets and queueing disciplines, and the packets that are sent through them."""
 import re
 
-from harness import (ROOT, default_kernel, fuzz, generic_kernel, long, main, run_programs, trapline,
-                     write)
+from harness import (ROOT, default_kernel, fuzz, generic_kernel, long, main, rows, run_programs,
+                     trapline, write)
 
 ROUTER = "router = create_router(0, 1500)\n"
 DATAGRAMS = "play_flow$udp(router, AUTO, &AUTO={AUTO, [@reply=AUTO]})\n"
@@ -51,13 +51,14 @@ def test_pseudo_calls_count_packets_and_refuse_bad_arguments():
 
 
 @long
-def test_packets_that_are_held_do_not_keep_their_namespace():
+@rows({"pseudo-call": ("send_frames(1, AUTO, AUTO, 2)",),
+       "plain send": ("u = socket$udp4()\nsendto$udp4(u, 'ab', AUTO, 0, &AUTO={AUTO, 0, AUTO})",)})
+def test_packets_that_are_held_do_not_keep_their_namespace(send):
     limit = ("f = open(&AUTO='/proc/sys/user/max_net_namespaces', 1, 0)\n"
              "write(f, &AUTO='4', AUTO)\n# pause: 1 s\n")
     options = "{{AUTO, {AUTO, AUTO, AUTO, {0, 3000}}}, @void}"
     plug = f"{{{'AUTO, ' * 5}{{{'AUTO, ' * 7}{options}}}}}"
-    held = (f"s = socket$tc()\nwrite$qdisc_plug(s, &AUTO=[{plug}])\n"
-            "send_frames(1, AUTO, AUTO, 2)\n")
+    held = f"s = socket$tc()\nwrite$qdisc_plug(s, &AUTO=[{plug}])\n{send}\n"
     results = run_programs([limit] + [held] * 8, default_kernel())
     assert results[-1][-1] == "2", results
 

@@ -4,5 +4,5 @@
  */
 #pragma once
 
-/* Deletes the root disciplines that programs set up. It is meant for pseudo_at_end(). */
+/* Deletes the root disciplines that programs set up.  The executor always does so. */
 void held_packets_drop(void);
