@@ -283,7 +283,7 @@ static void test_generated(const void *data)
 static void test_pseudo_calls(void)
 {
 	static const char *const names[] = {
-#define PSEUDO_CALL(name, stands_for) #name,
+#define PSEUDO_CALL(name, ...) #name,
 #include "guest/pseudo/calls.inc"
 	};
 	struct snippets all = { 0 };

@@ -264,8 +264,9 @@ static bool read_attributes(struct compiler *c, const struct decl *decl, struct 
 
 static const struct pseudo_call {
 	const char *name, *stands_for;
+	bool does_more;
 } pseudo_calls[] = {
-#define PSEUDO_CALL(name, stands_for) { #name, #stands_for },
+#define PSEUDO_CALL(name, stands_for, does_more) { #name, #stands_for, does_more },
 #include "guest/pseudo/calls.inc"
 };
 
@@ -276,6 +277,7 @@ static bool set_pseudo(struct syscall *syscall, const char *name)
 		if (!g_str_equal(pseudo_calls[i].name, name))
 			continue;
 		syscall->pseudo = i + 1;
+		syscall->does_more = pseudo_calls[i].does_more;
 		syscall->pseudo_name = pseudo_calls[i].name;
 		syscall->number = abi_find(syscall->arch == ARCH_32 ? ABI_COMPAT : ABI_NATIVE,
 					   pseudo_calls[i].stands_for);

@@ -189,6 +189,7 @@ struct syscall {
 	enum arch arch;
 	uint32_t number; /* of the system call that it is, or that a pseudo-call stands for */
 	unsigned pseudo; /* its row in guest/pseudo/calls.inc, from 1; 0 for a system call */
+	bool does_more;  /* a pseudo-call, than the system call that it stands for could */
 	const char *pseudo_name; /* in that row */
 	const struct field *args;
 	size_t arg_count;       /* at most 6, or 9 for a pseudo-call */

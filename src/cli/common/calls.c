@@ -57,6 +57,7 @@ static bool read_policy(struct calls *calls, GError **err)
 		calls->forbidden[i] = policy_omits(policy, name) || policy_denies(policy, name) ||
 				      breaks_condition(policy, call, name);
 		forbidden += calls->forbidden[i];
+		calls->forbidden[i] |= call->does_more;
 	}
 	return forbidden || fail(err, FAILURE_INPUT,
 				 "--policy: %s rules out no call; it needs allow or deny, as "

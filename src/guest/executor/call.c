@@ -10,12 +10,12 @@
 /* Of the buffer, as much as the addresses take in a result. */
 #define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
 
-#define PSEUDO_CALL(name, stands_for) pseudo_function name;
+#define PSEUDO_CALL(name, ...) pseudo_function name;
 #include "guest/pseudo/calls.inc"
 #undef PSEUDO_CALL
 
 static pseudo_function *const pseudo_calls[] = {
-#define PSEUDO_CALL(name, stands_for) name,
+#define PSEUDO_CALL(name, ...) name,
 #include "guest/pseudo/calls.inc"
 };
 

@@ -65,6 +65,8 @@ const struct syscall *disks_suit_maker(struct builder *builder, const struct sys
 
 	if (!syscall_mounts_disk(maker) || !user)
 		return maker;
+	if (group_of(builder->prog) && !rng_one_in(builder->rng, SECOND_DISK_ONE_IN))
+		return NULL;
 	return choice_table_pick_mount(builder->table, builder->rng, user) ?: maker;
 }
 

@@ -20,7 +20,10 @@ const struct syscall *disks_pick_call(struct builder *builder);
 /* Whether @syscall may be added. In a program without a disk, any may. */
 bool disks_accept_call(struct builder *builder, const struct syscall *syscall);
 
-/* @maker, unless it is a mount: then one of the current call's own file system. */
+/*
+ * @maker, unless it is a mount: then one of the current call's own file system, or mostly NULL if
+ * the program has a disk already.
+ */
 const struct syscall *disks_suit_maker(struct builder *builder, const struct syscall *maker);
 
 /* The name of a file that the images have, or lack; or NULL if the program has no disk. */

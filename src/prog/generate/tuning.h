@@ -43,6 +43,7 @@
 #define DISK_PROGRAM_LENGTH 40   /* calls, which then cost about as much as the mount */
 #define DISK_ANY_CALL_PERCENT 50 /* all calls share the disk, so they need no other link */
 #define DISK_STRANGER_ONE_IN 30  /* a call from outside the group, so that subsystems meet */
+#define SECOND_DISK_ONE_IN 20    /* a rename or a clone across two disks is refused at once */
 #define DISK_MAKER_TRIES 32      /* to find one in the group, among all that make a descriptor */
 #define DISK_NEW_NAME_PERCENT 45 /* a disk has files from the start */
 #define DISK_FILE_PERCENT 50     /* such a name is that of a plain file, or of none */

@@ -64,6 +64,36 @@ uint64_t domains_of(const struct syscall *syscall)
 	return families;
 }
 
+/* The families of a socket of @kind, by the calls that make it or its nearest ancestor; or 0. */
+static uint64_t families_of(const struct catalog *catalog, const struct resource *kind)
+{
+	uint64_t families = 0;
+
+	for (; kind && !families; kind = kind->parent) {
+		for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+			const struct syscall *maker = catalog_syscall(catalog, i);
+
+			if (maker->ret && maker->ret->resource == kind)
+				families |= domains_of(maker);
+		}
+	}
+	return families;
+}
+
+/* A pseudo-call may make a socket without naming its family. */
+static bool makes_other_socket(const struct catalog *catalog, const struct syscall *syscall,
+			       uint64_t allowed)
+{
+	for (size_t i = 0; syscall->pseudo && allowed != UINT64_MAX && i < syscall->make_count;
+	     i++) {
+		uint64_t families = families_of(catalog, syscall->makes[i]);
+
+		if (families && !(families & allowed))
+			return true;
+	}
+	return false;
+}
+
 static bool is_described(const struct catalog *catalog, uint64_t family)
 {
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
@@ -96,7 +126,11 @@ bool domains_disable(const struct catalog *catalog, const char *const *only,
 			return false;
 		allowed &= ~family;
 	}
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		disabled[i] |= (domains_of(catalog_syscall(catalog, i)) & ~allowed) != 0;
+	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+		const struct syscall *syscall = catalog_syscall(catalog, i);
+
+		disabled[i] |= domains_of(syscall) & ~allowed ||
+			       makes_other_socket(catalog, syscall, allowed);
+	}
 	return true;
 }

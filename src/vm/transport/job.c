@@ -58,6 +58,17 @@ int job_running_call(const struct job *job)
 	return async;
 }
 
+/* Without the remote coverage that it was credited with. A copy has no edges to tell by. */
+static unsigned count_own_edges(const struct job *job, const struct call_result *result)
+{
+	unsigned count = result->edge_count;
+
+	for (size_t i = 0; job->edges && i < result->edge_count; i++)
+		count -= wire_edge_is_remote(
+			g_array_index(job->edges, uint64_t, result->first_edge + i));
+	return count;
+}
+
 static void print_result(const struct job *job, size_t index, GString *out)
 {
 	const struct call_result *result = &job->results[index];
@@ -84,7 +95,7 @@ static void print_result(const struct job *job, size_t index, GString *out)
 		g_string_append_printf(out, ", netlink: %s", verdict);
 	}
 	if (job->trace != WIRE_TRACE_NONE && result->returned)
-		g_string_append_printf(out, ", %u edges", result->edge_count);
+		g_string_append_printf(out, ", %u edges", count_own_edges(job, result));
 }
 
 static void print_hit(const struct job *job, const struct hit *hit, const struct watch *watch,

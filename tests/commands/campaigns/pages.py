@@ -114,9 +114,9 @@ def test_page():
     assert page.texts("nav [hidden]") == ["Focus", "States"]
 
     page.click("#call-list th:nth-child(4) button")
-    assert page.rows("call-list") == [["openat$faulty", "60", "60", "100%", ""],
-                                      ["pipe2", "320", "240", "75%", "EINVAL"],
-                                      ["ioctl$FAULTY_FIRE", "40", "0", "0%", "EAGAIN"]]
+    assert page.rows("call-list") == [["openat$faulty", "60", "60", "100%", "", ""],
+                                      ["pipe2", "320", "240", "75%", "EINVAL", ""],
+                                      ["ioctl$FAULTY_FIRE", "40", "0", "0%", "EAGAIN", ""]]
     page.type("#call-list input", "eagain")
     assert len(page.rows("call-list")) == 1
 

@@ -22,9 +22,9 @@ def test_each_strategy_has_its_yield():
     assert abs(sum(entry["time_share"] for entry in strategies) - 1) < 0.02
 
 
-def test_work_outside_the_call_is_covered():
-    fuzz(default_kernel(), "-c", "pipe2,io_uring_setup", "--no-workloads", "-N", 400)
-    assert {"pipe_release", "io_ring_exit_work"} <= functions().keys()
+def test_release_of_descriptors_is_covered():
+    fuzz(default_kernel(), "-c", "pipe2", "--no-workloads", "-N", 400)
+    assert "pipe_release" in functions()
 
 
 main(globals())

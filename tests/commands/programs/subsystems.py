@@ -1,5 +1,4 @@
 """Descriptions whose calls only work together, and the namespaces that some programs get."""
-import re
 from pathlib import Path
 
 from harness import (OPEN_FAULTY, check_workloads, default_kernel, faulty, functions, fuzz, long,

@@ -1,8 +1,8 @@
 """The Bluetooth controller and its peers, against the generic kernel."""
 from pathlib import Path
 
-from harness import (check_workloads, default_kernel, fuzz, generic_kernel, long, main, planted,
-                     run_programs, trapline, write)
+from harness import (check_workloads, default_kernel, functions, fuzz, generic_kernel, long, main,
+                     planted, run_programs, trapline, write)
 
 CONTROLLER = "hci = bluetooth_controller()\n"
 CHANNEL = "channel = bluetooth_socket$l2cap(hci, AUTO, 0x1001, 0, [])\n"
@@ -43,7 +43,8 @@ CASES = {
         + CONNECTION + "bluetooth_wait(hci)\n" + CONNECTION, ["ENOTCONN", "0", "0"]),
     "a wrong nonce ends a pairing": (
         "hci = bluetooth_controller(AUTO, 0, 2)\n"
-        "bluetooth_alter$smp(AUTO, 4, 0, 0, 0, 2)\nbluetooth_dial$le_pairing(hci)\n", ["ECONNREFUSED"]),
+        "bluetooth_alter$smp(AUTO, 4, 0, 0, 0, 2)\nbluetooth_dial$le_pairing(hci)\n",
+        ["ECONNREFUSED"]),
     "a management status is an error": (
         CONTROLLER + "bluetooth_mgmt$set_powered(AUTO, hci, &AUTO=7)\n", ["EINVAL"]),
     "bad arguments": (
@@ -87,6 +88,11 @@ def test_fault_is_found_and_reproduced():
     [crash] = result["crashes"]
     assert crash["reproduced"] and "bluetooth_" in Path(crash["dir"], "repro.c").read_text()
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
+
+
+def test_kernel_threads_are_covered():
+    fuzz(generic_kernel(), "-c", "bluetooth_controller", "--no-workloads", "-N", 200)
+    assert {"hci_rx_work", "hci_cmd_work"} <= functions().keys()
 
 
 main(globals())

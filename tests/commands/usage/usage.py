@@ -130,7 +130,7 @@ def test_dry_run_repeats_and_needs_no_qemu():
 
 
 def test_chosen_calls():
-    assert dry_run_calls("-c", "pipe2,close") == {"pipe2", "close"}
+    assert dry_run_calls("-c", "pipe2,tee") == {"pipe2", "tee"}
     options = ["-g", "pipes", "-x", "tee"]
     makers = trapline("fuzz", "--dry-run", *options).stderr.partition("also using ")[2]
     used = dry_run_calls(*options)
