@@ -1,7 +1,7 @@
 #include "guest/agent/setup.h"
 
 #include "base/autoclose.h"
-#include "guest/executor/cleanup.h"
+#include "guest/cleanup/cleanup.h"
 #include "guest/runtime/inject.h"
 #include "guest/runtime/isolate.h"
 #include "guest/runtime/network.h"

@@ -3,7 +3,7 @@
 #include "base/autoclose.h"
 #include "guest/agent/requests.h"
 #include "guest/agent/setup.h"
-#include "guest/executor/cleanup.h"
+#include "guest/cleanup/cleanup.h"
 #include "guest/executor/disk_sender.h"
 #include "guest/pseudo/disks/disk_submit.h"
 

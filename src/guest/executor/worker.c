@@ -1,7 +1,7 @@
 #include "guest/executor/worker.h"
 
 #include "arch/guest.h"
-#include "guest/executor/cleanup.h"
+#include "guest/cleanup/cleanup.h"
 #include "guest/executor/disk_sender.h"
 #include "guest/executor/executor.h"
 #include "guest/executor/kcov.h"

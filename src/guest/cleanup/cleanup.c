@@ -1,7 +1,7 @@
-#include "guest/executor/cleanup.h"
+#include "guest/cleanup/cleanup.h"
 
 #include "base/autoclose.h"
-#include "guest/executor/wires.h"
+#include "guest/cleanup/veth_pairs.h"
 #include "guest/pseudo/disks/disk_cycle.h"
 #include "guest/pseudo/netfilter/held_packets.h"
 #include "guest/runtime/lockers.h"
@@ -130,7 +130,7 @@ int cleanup_run(struct cleanup *cleanup, unsigned leaves)
 	if (leaves & WIRE_LEAVES_TAP)
 		tap_reset(cleanup->lane);
 	if (leaves & WIRE_LEAVES_NETWORK) {
-		wires_cut();
+		veth_pairs_take_down();
 		held_packets_drop();
 	}
 	age_lockers(cleanup, leaves);

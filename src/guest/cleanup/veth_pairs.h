@@ -5,4 +5,4 @@
 #pragma once
 
 /* Takes down the far ends of the pairs, in the thread's network namespace. */
-void wires_cut(void);
+void veth_pairs_take_down(void);

@@ -1,4 +1,4 @@
-#include "guest/executor/wires.h"
+#include "guest/cleanup/veth_pairs.h"
 
 #include "base/autoclose.h"
 #include "guest/pseudo/netlink/netlink_request.h"
@@ -9,7 +9,7 @@
 
 #define FAR_END_GROUP 1 /* veth_group in catalog/netlink/netdevice.txt */
 
-void wires_cut(void)
+void veth_pairs_take_down(void)
 {
 	autoclose int fd = socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
 	const struct ifinfomsg down = { .ifi_change = IFF_UP };
