@@ -80,6 +80,7 @@
 #define SEARCH_MAIN_SHARE        0.1  /* the floor for fresh and mutation, which feed the rest */
 #define SEARCH_MIN_SHARE         0.03 /* and for the others, so that their yields stay known */
 #define SEARCH_MAX_PROPOSALS     16   /* slow programs skipped in a row, as all may be slow */
+#define SEARCH_MAX_SLOW_PROPOSALS 256 /* the same for those that are over their share */
 #define SEARCH_MAX_FAIL_NTH      48   /* few calls make more allocations */
 
 /* Weighting calls: search/call_weights.c */
@@ -88,6 +89,8 @@
 #define CALL_MEAN_WINDOW         4096 /* calls; the baseline should move slower than any one call */
 #define CALL_FIRST_WEIGHT        4    /* so that each call is tried early */
 #define CALL_MIN_WEIGHT          0.15 /* a call that finds nothing may prepare for one that does */
+#define CALL_SLOW_WINDOW         8    /* proposals; each one that is passed over is wasted work */
+#define CALL_SLOW_FACTOR         0.02 /* as a first call, if it always makes a slow program */
 #define CALL_MAX_WEIGHT          8    /* so that one call cannot take over */
 
 /* Under a focus or a watch: steer/weights.c and search/ */

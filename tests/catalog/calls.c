@@ -252,6 +252,17 @@ static void test_builtin_duplicate(void)
 	fixture_assert_error(err, "b.txt:2:1: ", "already declared at a.txt:1:1");
 }
 
+static void test_short_ioctl(void)
+{
+	g_autoptr(Catalog) catalog =
+		fixture_compile("define __NR_ioctl 16\n"
+				"ioctl$short(a int32, b const[0x80086603], c ptr[out, int32])\n"
+				"ioctl$whole(a int32, b const[0x80086603], c ptr[out, int64])");
+
+	g_assert_true(catalog_find(catalog, "ioctl$short")->loose_sizes);
+	g_assert_false(catalog_find(catalog, "ioctl$whole")->loose_sizes);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -260,5 +271,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/calls/listing", test_listing);
 	g_test_add_func("/calls/user-reaches-broken-builtin", test_user_reaches_broken_builtin);
 	g_test_add_func("/calls/builtin-duplicate", test_builtin_duplicate);
+	g_test_add_func("/calls/sizes/short-ioctl", test_short_ioctl);
 	return g_test_run();
 }

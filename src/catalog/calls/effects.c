@@ -5,6 +5,8 @@
 #include "catalog/calls/netlink.h"
 #include "wire/program.h"
 
+#include <sys/ioctl.h>
+
 /* A type that a call reaches, and how. */
 struct node {
 	const struct type *type;
@@ -99,6 +101,22 @@ static void scan_node(struct scan *scan, struct node node, struct syscall *sysca
 	}
 }
 
+/* Some of the kernel, such as FUSE, copies out as many bytes as an ioctl's command says. */
+static bool is_short_ioctl(const struct syscall *syscall)
+{
+	if (!g_str_equal(syscall->call_name, "ioctl") || syscall->arg_count < 3 ||
+	    syscall->args[1].type->kind != TYPE_CONST || syscall->args[2].type->kind != TYPE_PTR)
+		return false;
+
+	uint32_t command = syscall->args[1].type->constant.value;
+	const struct type *to = syscall->args[2].type->ptr.to;
+
+	if (to->varlen && to->kind != TYPE_BUFFER)
+		return false;
+	return _IOC_DIR(command) & _IOC_READ &&
+	       _IOC_SIZE(command) > (to->varlen ? to->min : to->size);
+}
+
 static bool scan_call(struct scan *scan, const struct call *call)
 {
 	struct syscall *syscall = call->syscall;
@@ -115,6 +133,7 @@ static bool scan_call(struct scan *scan, const struct call *call)
 	/* The kernel cannot keep to a size that it is not told. */
 	syscall->loose_sizes |= scan->has_output_of_any_size && !scan->has_length;
 	syscall->netlink_send = netlink_send_of(syscall);
+	syscall->loose_sizes |= is_short_ioctl(syscall);
 	syscall->needs = take_resources(c, &scan->needs, &syscall->need_count);
 	syscall->makes = take_resources(c, &scan->makes, &syscall->make_count);
 	return compiler_spend(c, call->composite->position, scan->queue->len);

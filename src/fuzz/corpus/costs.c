@@ -11,6 +11,8 @@ struct call_cost {
 struct costs {
 	uint64_t jobs;
 	double usual;
+	uint64_t quick_jobs;
+	double usual_quick;       /* of the jobs that are not slow */
 	double typical_call;      /* the geometric mean, which slow calls barely move */
 	struct call_cost calls[]; /* by index */
 };
@@ -58,6 +60,11 @@ void costs_learn(struct costs *costs, const struct job *job)
 	size_t length = prog_length(job->prog);
 	double unexplained = costs_of_job(job);
 
+	if (!costs_is_slow(costs, job->prog)) {
+		costs->quick_jobs++;
+		costs->usual_quick += (costs_of_job(job) - costs->usual_quick) /
+				      MIN(costs->quick_jobs, COST_JOB_WINDOW);
+	}
 	costs->jobs++;
 	costs->usual += (costs_of_job(job) - costs->usual) / MIN(costs->jobs, COST_JOB_WINDOW);
 	for (size_t i = 0; i < length; i++)
@@ -117,7 +124,10 @@ static struct prediction predict(const struct costs *costs, const struct prog *p
 
 double costs_predict(const struct costs *costs, const struct prog *prog)
 {
-	return predict(costs, prog).total / (costs->usual + 1);
+	/* A few slow jobs raise the mean so far that no other program would seem costly. */
+	double usual = costs_is_slow(costs, prog) ? costs->usual : costs->usual_quick;
+
+	return predict(costs, prog).total / (usual + 1);
 }
 
 double costs_predict_setup(const struct costs *costs, const struct prog *prog)

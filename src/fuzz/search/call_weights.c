@@ -4,6 +4,7 @@
 
 struct call_record {
 	struct average finds; /* relative to the mean of all calls */
+	struct average slow;  /* the share of the programs with it that are slow */
 	double weight;
 	bool has_succeeded;
 };
@@ -43,6 +44,17 @@ void call_weights_learn(struct call_weights *weights, const struct job *job, con
 	}
 }
 
+void call_weights_see_proposal(struct call_weights *weights, const struct prog *prog, bool is_slow)
+{
+	for (size_t i = 0; i < prog_length(prog); i++) {
+		struct average *slow = &weights->calls[prog_syscall(prog, i)->index].slow;
+
+		if (!slow->count)
+			slow->value = is_slow;
+		average_add(slow, is_slow, CALL_SLOW_WINDOW);
+	}
+}
+
 void call_weights_apply(const struct call_weights *weights, const struct corpus *steered,
 			bool is_watched, struct choice_table *choice_table)
 {
@@ -57,4 +69,7 @@ void call_weights_apply(const struct call_weights *weights, const struct corpus 
 			all[i] = MAX(all[i], STEERED_FAILING_WEIGHT);
 	}
 	choice_table_set_weights(choice_table, all);
+	for (size_t i = 0; i < count; i++)
+		all[i] *= MAX(1 - weights->calls[i].slow.value, CALL_SLOW_FACTOR);
+	choice_table_set_first_weights(choice_table, all);
 }

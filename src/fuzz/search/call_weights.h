@@ -14,6 +14,9 @@ void call_weights_free(struct call_weights *weights); /* accepts NULL */
 /* @finds holds, for each call of @job, a measure of the signal that it was the first to show. */
 void call_weights_learn(struct call_weights *weights, const struct job *job, const double *finds);
 
+/* Calls that are seen to make slow programs then begin fewer programs. */
+void call_weights_see_proposal(struct call_weights *weights, const struct prog *prog, bool is_slow);
+
 /*
  * Gives them to @choice_table. Under a focus or a watch, @steered is the corpus, and the calls of
  * its favoured programs gain weight; else it is NULL.

@@ -111,17 +111,27 @@ static void begin_batch(struct search *search)
 	search->batch_left = SEARCH_BATCH;
 }
 
-/* A program of N times the usual cost runs one time in N. */
-static bool is_passed_over(const struct search *search, const struct prog *prog, bool is_slow)
+static bool holds_slow_to_share(const struct strategy_input *in)
+{
+	return in->has_all_calls && !in->is_steered;
+}
+
+/* A program of N times the usual cost runs one time in N, unless a share decides. */
+static bool is_passed_over(struct search *search, const struct prog *prog, bool is_slow, int tries)
 {
 	const struct strategy_input *in = &search->input;
 
-	return (is_slow && search->slow_debt > 0) ||
+	if (holds_slow_to_share(in)) {
+		call_weights_see_proposal(search->call_weights, prog, is_slow);
+		if (is_slow)
+			return search->slow_debt > 0 && tries < SEARCH_MAX_SLOW_PROPOSALS;
+	}
+	return tries < SEARCH_MAX_PROPOSALS &&
 	       rng_below(in->rng, 1000) * costs_predict(in->costs, prog) > 1000;
 }
 
 /* NULL if the program would take too long. */
-static struct job *propose(struct search *search, bool at_any_cost)
+static struct job *propose(struct search *search, int tries)
 {
 	const struct strategy_input *in = &search->input;
 
@@ -133,15 +143,15 @@ static struct job *propose(struct search *search, bool at_any_cost)
 	if (strategy->make_job) {
 		g_autoptr(Job) job = strategy->make_job(in);
 
-		if (job && !at_any_cost && costs_is_slow(in->costs, job->prog) &&
-		    is_passed_over(search, job->prog, true))
+		if (job && costs_is_slow(in->costs, job->prog) &&
+		    is_passed_over(search, job->prog, true, tries))
 			return NULL;
 		return g_steal_pointer(&job);
 	}
 
 	g_autoptr(Prog) prog = strategy->make_program(in);
 	bool is_slow = costs_is_slow(in->costs, prog);
-	if (!at_any_cost && is_passed_over(search, prog, is_slow)) {
+	if (is_passed_over(search, prog, is_slow, tries)) {
 		/* Its parent would only give more like it. */
 		if (is_slow && strategy->pick_parent && search->slow_debt > 0)
 			search->batch_left = 0;
@@ -156,7 +166,7 @@ void search_account(struct search *search, const struct job *job)
 {
 	const double repaid = SLOW_PROGRAM_SHARE / (1 - SLOW_PROGRAM_SHARE);
 
-	if (!search->input.has_all_calls || search->input.is_steered)
+	if (!holds_slow_to_share(&search->input))
 		return;
 	search->slow_debt +=
 		costs_of_job(job) * (costs_is_slow(search->input.costs, job->prog) ? 1 : -repaid);
@@ -169,7 +179,7 @@ struct job *search_next(struct search *search, const struct choice_table *choice
 
 	search->input.choice_table = choice_table;
 	for (int tries = 0; !job; tries++)
-		job = propose(search, tries >= SEARCH_MAX_PROPOSALS);
+		job = propose(search, tries);
 	job->owner = &search->yields[search->current];
 	return job;
 }

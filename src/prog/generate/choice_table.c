@@ -236,6 +236,11 @@ void choice_table_set_weights(struct choice_table *table, const double *factors)
 		sum_weights(table->lists->pdata[i], factors);
 }
 
+void choice_table_set_first_weights(struct choice_table *table, const double *factors)
+{
+	sum_weights(table->topics[TOPIC_ANY], factors);
+}
+
 void choice_table_set_paths(struct choice_table *table, struct paths *paths)
 {
 	table->paths = paths;

@@ -12,6 +12,9 @@ struct choice_table *choice_table_new(const struct catalog *catalog, const enum 
 /* From now on, multiplies each call's weight by its entry in @factors, which is above 0. */
 void choice_table_set_weights(struct choice_table *table, const double *factors);
 
+/* After that, sets other factors for TOPIC_ANY alone, from which a program's first call comes. */
+void choice_table_set_first_weights(struct choice_table *table, const double *factors);
+
 /* Borrows @paths, for glob[] arguments. Without them those are any string. */
 void choice_table_set_paths(struct choice_table *table, struct paths *paths);
 
