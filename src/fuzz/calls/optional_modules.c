@@ -48,7 +48,8 @@ static char *stamp_of_all(struct optional_modules *modules, const struct kernel 
 	g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
 
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		add_files(modules, kernel, catalog_syscall(catalog, i), names);
+		if (!catalog_syscall(catalog, i)->no_generate)
+			add_files(modules, kernel, catalog_syscall(catalog, i), names);
 	return stamp_of(kernel, names);
 }
 
