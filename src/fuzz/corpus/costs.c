@@ -95,16 +95,16 @@ static double quick_job(const struct costs *costs)
 	return MIN(costs->usual, COST_QUICK_JOB * costs->typical_call) + 1;
 }
 
-/* In ticks. */
 struct prediction {
-	double total;
-	double setup; /* its slowest call, and what it leaves */
+	double ticks;
+	bool is_slow;
 };
 
 static struct prediction predict(const struct costs *costs, const struct prog *prog)
 {
 	double sum = 0, slowest = 0;
 	unsigned leaves = 0;
+	bool may_block = false; /* which shows that it is slow before its cost is known */
 
 	for (size_t i = 0; i < prog_length(prog); i++) {
 		const struct syscall *syscall = prog_syscall(prog, i);
@@ -114,32 +114,26 @@ static struct prediction predict(const struct costs *costs, const struct prog *p
 		sum += ticks;
 		slowest = MAX(slowest, ticks);
 		leaves |= syscall->leaves;
+		may_block |= syscall->timeout_ms > 0;
 	}
 
 	double later = quick_job(costs) * ((leaves & WIRE_LEAVES_PROCESS ? COST_NEW_WORKER : 0) +
 					   (leaves & WIRE_LEAVES_NETWORK ? COST_NETWORK : 0) +
 					   (leaves & WIRE_LEAVES_PINS ? COST_IO_URING : 0));
-	return (struct prediction){ sum + later, slowest + later };
+	double setup = (slowest + later) / quick_job(costs);
+
+	return (struct prediction){ sum + later, may_block || setup >= COST_SLOW_SETUP };
 }
 
 double costs_predict(const struct costs *costs, const struct prog *prog)
 {
+	struct prediction prediction = predict(costs, prog);
+
 	/* A few slow jobs raise the mean so far that no other program would seem costly. */
-	double usual = costs_is_slow(costs, prog) ? costs->usual : costs->usual_quick;
-
-	return predict(costs, prog).total / (usual + 1);
-}
-
-double costs_predict_setup(const struct costs *costs, const struct prog *prog)
-{
-	return predict(costs, prog).setup / quick_job(costs);
+	return prediction.ticks / ((prediction.is_slow ? costs->usual : costs->usual_quick) + 1);
 }
 
 bool costs_is_slow(const struct costs *costs, const struct prog *prog)
 {
-	/* A call that may block for long shows it before its cost is known. */
-	for (size_t i = 0; i < prog_length(prog); i++)
-		if (prog_syscall(prog, i)->timeout_ms)
-			return true;
-	return costs_predict_setup(costs, prog) >= COST_SLOW_SETUP;
+	return predict(costs, prog).is_slow;
 }

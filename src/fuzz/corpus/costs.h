@@ -22,8 +22,5 @@ double costs_usual(const struct costs *costs);
 /* How many times the usual @prog is expected to take. */
 double costs_predict(const struct costs *costs, const struct prog *prog);
 
-/* How many quick jobs' time goes on the slowest call of @prog, and on undoing what it leaves. */
-double costs_predict_setup(const struct costs *costs, const struct prog *prog);
-
 /* Whether @prog is of the kind that mounts a disk, plays a device or builds a network. */
 bool costs_is_slow(const struct costs *costs, const struct prog *prog);
