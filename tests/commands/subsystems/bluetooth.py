@@ -91,7 +91,7 @@ def test_fault_is_found_and_reproduced():
 
 
 def test_kernel_threads_are_covered():
-    fuzz(generic_kernel(), "-c", "bluetooth_controller", "--no-workloads", "-N", 200)
+    fuzz(generic_kernel(), "-c", "bluetooth_controller", "--no-workloads", "-N", 1600)
     assert {"hci_rx_work", "hci_cmd_work"} <= functions().keys()
 
 
