@@ -1,20 +1,9 @@
-#include <fcntl.h>
+#include "guest/runtime/setting.h"
+
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 /* Fault injection, where the kernel has it. The agent and repro.c both hold this text. */
 #define INJECT_SWITCH "/proc/thread-self/fail-nth"
-
-/* Writes to a file of /proc or /sys, which a kernel may well lack. */
-static inline int write_setting(const char *path, const char *text)
-{
-	int fd = open(path, O_WRONLY);
-	int written = write(fd, text, strlen(text)) > 0;
-
-	close(fd);
-	return written;
-}
 
 /* Lets every allocation fail, and with no stack on the console, which would cost far more. */
 static inline void inject_prepare(void)

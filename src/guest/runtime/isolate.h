@@ -1,12 +1,10 @@
+#include "guest/runtime/loopback.h"
+#include "guest/runtime/setting.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <net/if.h>
 #include <sched.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,14 +13,6 @@
  * function that can fail returns 0 or -1.
  */
 #define ISOLATE_NOBODY 65534L
-
-__attribute__((unused)) static void raise_loopback(void)
-{
-	int fd = socket(AF_INET, SOCK_DGRAM, 0);
-
-	ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
-	close(fd);
-}
 
 /* These take a program's changes away with it. Who may not make a namespace can change none. */
 __attribute__((unused)) static int isolate_network(void)
@@ -70,14 +60,9 @@ __attribute__((unused)) static int sandbox_userns(void)
 
 	if (sandbox_nobody() || unshare(CLONE_NEWUSER))
 		return -1;
-	for (int i = 0; i < 3; i++) {
-		int fd = open(settings[i][0], O_WRONLY);
-		int written = dprintf(fd, "%s", settings[i][1]);
-
-		close(fd);
-		if (written < 0)
+	for (int i = 0; i < 3; i++)
+		if (write_setting(settings[i][0], settings[i][1]))
 			return -1;
-	}
 	/* A kernel may lack any of these. */
 	unshare(CLONE_NEWIPC);
 	unshare(CLONE_NEWUTS);

@@ -1,3 +1,5 @@
+#include "guest/runtime/setting.h"
+
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -29,14 +31,6 @@
 
 /* Without ARP, every neighbour has the device's own address. */
 #define TAP_LINK_ADDRESS "\x02\x02\x02\x02\x02\x02"
-
-static inline void tap_configure(const char *path, const char *value)
-{
-	int fd = open(path, O_WRONLY);
-
-	dprintf(fd, "%s", value);
-	close(fd);
-}
 
 static inline void tap_add_ip4(struct ifreq request, unsigned worker)
 {
@@ -80,7 +74,7 @@ static inline void tap_add_syzkaller_addresses(int index)
 	memcpy(&alias.ifr_addr, &address, sizeof(address));
 	ioctl(sock, SIOCSIFADDR, &alias);
 	close(sock);
-	tap_configure("/proc/sys/net/ipv6/conf/trapline0/router_solicitations", "0");
+	write_setting("/proc/sys/net/ipv6/conf/trapline0/router_solicitations", "0");
 	sock = socket(AF_INET6, SOCK_DGRAM, 0);
 	ioctl(sock, SIOCSIFADDR, &request);
 	close(sock);
@@ -128,10 +122,10 @@ __attribute__((unused)) static inline void tap_create(unsigned worker)
 		/* With no link-local address, it does not keep asking for a router. */
 		snprintf(path, sizeof(path), "/proc/sys/net/ipv6/conf/%s/addr_gen_mode",
 			 request.ifr_name);
-		tap_configure(path, "1");
+		write_setting(path, "1");
 		/* A path MTU from an ICMP error would outlast its program by ten minutes. */
-		tap_configure("/proc/sys/net/ipv4/route/mtu_expires", "0");
-		tap_configure("/proc/sys/net/ipv6/route/mtu_expires", "0");
+		write_setting("/proc/sys/net/ipv4/route/mtu_expires", "0");
+		write_setting("/proc/sys/net/ipv6/route/mtu_expires", "0");
 
 		int index = if_nametoindex(request.ifr_name);
 		tap_add_ip4(request, worker);

@@ -1,6 +1,7 @@
 #include "guest/pseudo/netfilter/router_links.h"
 #include "guest/pseudo/netlink/netlink_request.h"
 #include "guest/pseudo/pseudo.h"
+#include "guest/runtime/setting.h"
 
 #include <fcntl.h>
 #include <net/if.h>
@@ -23,14 +24,6 @@ static const struct router_family {
 	  { 0xfd, [15] = 2 },
 	  "/proc/sys/net/ipv6/conf/all/forwarding" },
 };
-
-static void router_switch_on(const char *path)
-{
-	int fd = open(path, O_WRONLY);
-
-	syscall(SYS_write, fd, "1", 1L);
-	close(fd);
-}
 
 /* It stays until the namespace goes, since closing it would otherwise wait for a grace period. */
 static int router_open_tap(void)
@@ -73,7 +66,7 @@ static int router_add_family(int route, int index, const struct router_family *i
 	struct rtmsg way_out = { ip->family, .rtm_table = RT_TABLE_MAIN, .rtm_type = RTN_UNICAST };
 	struct netlink_request request;
 
-	router_switch_on(ip->forwarding);
+	write_setting(ip->forwarding, "1");
 	netlink_start(&request, RTM_NEWADDR, NLM_F_CREATE, &address, sizeof(address));
 	netlink_put(&request, IFA_LOCAL, ip->own, ip->size);
 	if (netlink_send(route, &request) < 0)
@@ -112,7 +105,7 @@ static int router_configure(int route, bool bridged, uint32_t mtu)
 long create_router(const long *args)
 {
 	/* Without an IPv6 address of its own making, a link sends nothing unasked. */
-	router_switch_on("/proc/sys/net/ipv6/conf/default/addr_gen_mode");
+	write_setting("/proc/sys/net/ipv6/conf/default/addr_gen_mode", "1");
 
 	int tap = router_open_tap();
 	if (tap < 0)

@@ -1,32 +1,16 @@
 #include "guest/pseudo/at_end.h"
 #include "guest/pseudo/pseudo.h"
+#include "guest/runtime/setting.h"
 
-#include <fcntl.h>
 #include <net/if.h>
 #include <stdio.h>
 
 #define NETDEVSIM_ID "7"
 
-static long netdevsim_tell(const char *path, const char *text)
-{
-	int fd = open(path, O_WRONLY);
-
-	if (fd < 0) {
-		errno = errno == ENOENT ? ENOSYS : errno;
-		return -1;
-	}
-	long written = write(fd, text, strlen(text));
-	int error = errno;
-
-	close(fd);
-	errno = error;
-	return written;
-}
-
 /* It would otherwise move to the first network namespace when its own ends. */
 static void netdevsim_delete(void)
 {
-	netdevsim_tell("/sys/bus/netdevsim/del_device", NETDEVSIM_ID);
+	write_setting("/sys/bus/netdevsim/del_device", NETDEVSIM_ID);
 }
 
 /*
@@ -43,8 +27,10 @@ long create_netdevsim(const long *args)
 	}
 	netdevsim_delete();
 	snprintf(text, sizeof(text), NETDEVSIM_ID " %ld %ld", args[0], args[1]);
-	if (netdevsim_tell("/sys/bus/netdevsim/new_device", text) < 0)
+	if (write_setting("/sys/bus/netdevsim/new_device", text)) {
+		errno = errno == ENOENT ? ENOSYS : errno;
 		return -1;
+	}
 	pseudo_at_end(netdevsim_delete);
 	return (long)if_nametoindex("eth0") ?: -1;
 }

@@ -1,5 +1,6 @@
 #include "guest/pseudo/netlink/net_peer.h"
 #include "guest/pseudo/netlink/netlink_request.h"
+#include "guest/runtime/setting.h"
 
 #include <fcntl.h>
 #include <linux/if_tun.h>
@@ -25,12 +26,8 @@ static void net_peer_shorten_retries(void)
 		{ "/proc/sys/net/sctp/rto_max", "200" },
 	};
 
-	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++) {
-		int fd = open(settings[i][0], O_WRONLY);
-
-		syscall(SYS_write, fd, settings[i][1], strlen(settings[i][1]));
-		close(fd);
-	}
+	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
+		write_setting(settings[i][0], settings[i][1]);
 }
 
 /* Its frames have a virtio header, so that they need no checksums. */

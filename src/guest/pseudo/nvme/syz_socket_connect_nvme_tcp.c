@@ -1,5 +1,6 @@
 #include "guest/pseudo/netlink/syz_init_net_socket.h"
 #include "guest/pseudo/pseudo.h"
+#include "guest/runtime/setting.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -26,12 +27,8 @@ static int nvme_start_target(void)
 	mount("configfs", NVME_CONFIGFS, "configfs", 0, NULL);
 	mkdir(NVME_SUBSYSTEM, 0755);
 	mkdir(NVME_PORT, 0755);
-	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++) {
-		int fd = open(settings[i][0], O_WRONLY);
-
-		syscall(SYS_write, fd, settings[i][1], strlen(settings[i][1]));
-		close(fd);
-	}
+	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
+		write_setting(settings[i][0], settings[i][1]);
 	return symlink(NVME_SUBSYSTEM, NVME_PORT "/subsystems/trapline");
 }
 

@@ -1,7 +1,7 @@
 #include "guest/pseudo/pseudo.h"
 #include "guest/pseudo/usb/usb_device.h"
+#include "guest/runtime/setting.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 
 /* The number after @key in an alias such as "usb:v0B95p7720d*dc*", or @old if it gives none. */
@@ -65,12 +65,7 @@ static void usb_suit_speed(struct usb_device_descriptor *device, unsigned speed)
 /* usb-storage would otherwise sleep for a second before it looks for disks. */
 static void usb_hurry_storage(void)
 {
-	int fd = open("/sys/module/usb_storage/parameters/delay_use", O_WRONLY | O_CLOEXEC);
-
-	if (fd >= 0 && write(fd, "0", 1) < 0)
-		errno = 0;
-	if (fd >= 0)
-		close(fd);
+	write_setting("/sys/module/usb_storage/parameters/delay_use", "0");
 }
 
 /*

@@ -2,12 +2,11 @@
 
 #include "guest/pseudo/at_end.h"
 #include "guest/pseudo/pseudo.h"
+#include "guest/pseudo/side_thread.h"
 
 #include <poll.h>
-#include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -85,25 +84,19 @@ static void usb_end_program(void)
 
 static bool usb_start_thread(struct usb_launch *launch)
 {
-	pthread_attr_t attributes;
 	pthread_t thread;
-	sigset_t all, before;
 
 	sem_init(&launch->done, 0, 0);
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, 256 << 10);
-	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
 	__atomic_fetch_add(&usb_thread_count, 1, __ATOMIC_RELAXED);
-	const bool has_started = !pthread_create(&thread, &attributes, usb_run_thread, launch);
-	if (has_started)
-		sem_wait(&launch->done);
-	else
+	if (side_thread_start(&thread, usb_run_thread, launch)) {
 		__atomic_fetch_sub(&usb_thread_count, 1, __ATOMIC_RELAXED);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	pthread_attr_destroy(&attributes);
-	return has_started;
+		return false;
+	}
+	pthread_detach(thread);
+	/* The thread uses @launch until then. */
+	while (sem_wait(&launch->done))
+		continue;
+	return true;
 }
 
 int usb_device_start(struct usb_plan *plan)

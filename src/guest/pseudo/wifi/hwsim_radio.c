@@ -2,8 +2,8 @@
 
 #include "guest/pseudo/at_end.h"
 #include "guest/pseudo/wifi/regulatory_agent.h"
+#include "guest/runtime/setting.h"
 
-#include <fcntl.h>
 #include <linux/rfkill.h>
 #include <net/if.h>
 #include <net/if_arp.h>
@@ -90,14 +90,6 @@ static int wifi_make_radio(struct wifi_radio *radio, uint32_t features)
 	return 0;
 }
 
-static void wifi_write_file(const char *path, const void *data, size_t size)
-{
-	int fd = open(path, O_WRONLY);
-
-	syscall(SYS_write, fd, data, size);
-	close(fd);
-}
-
 /* IPv6 would send at random times, and no two runs of a program would be alike. */
 static void wifi_silence(int index)
 {
@@ -106,7 +98,7 @@ static void wifi_silence(int index)
 
 	ioctl(wifi_session.requests, SIOCGIFNAME, &named);
 	snprintf(path, sizeof(path), "/proc/sys/net/ipv6/conf/%s/disable_ipv6", named.ifr_name);
-	wifi_write_file(path, "1", 1);
+	write_setting(path, "1");
 }
 
 static int wifi_control(int index, unsigned long command, struct ifreq request)
@@ -138,7 +130,7 @@ int wifi_raise_interface(int index, const uint8_t *address)
 		return -1;
 
 	/* An earlier program has blocked all radios, and with them those to come. */
-	wifi_write_file("/dev/rfkill", &unblock, sizeof(unblock));
+	write_bytes("/dev/rfkill", &unblock, sizeof(unblock));
 	return wifi_control(index, SIOCSIFFLAGS, up);
 }
 

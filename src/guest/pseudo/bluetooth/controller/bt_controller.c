@@ -5,6 +5,7 @@
 #include "guest/pseudo/bluetooth/controller/bt_links.h"
 #include "guest/pseudo/bluetooth/controller/bt_mgmt.h"
 #include "guest/pseudo/bluetooth/peer/bt_l2cap.h"
+#include "guest/pseudo/side_thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -93,21 +94,6 @@ static void *bt_serve(void *data)
 	return data;
 }
 
-static int bt_start_thread(void)
-{
-	pthread_attr_t attributes;
-	sigset_t all, old;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &old);
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, 64 << 10);
-	errno = pthread_create(&bt_thread, &attributes, bt_serve, NULL);
-	pthread_attr_destroy(&attributes);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	return errno ? -1 : 0;
-}
-
 static int bt_plug(const struct bt_plan *plan, int control)
 {
 	uint8_t created[4] = { 0xff, (plan->options & BT_UNCONFIGURED ? 0x40 : 0) |
@@ -128,7 +114,7 @@ static int bt_plug(const struct bt_plan *plan, int control)
 	if (write(bt.fd, created, 2) < 0 || read(bt.fd, created, 4) < 0)
 		return -1;
 	bt.index = BT_AT(created + 2);
-	if (bt_start_thread())
+	if (side_thread_start(&bt_thread, bt_serve, NULL))
 		return -1;
 	bt_is_plugged = true;
 	return bt_mgmt_set_up(control, plan->io_capability);

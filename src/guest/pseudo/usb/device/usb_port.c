@@ -1,5 +1,7 @@
 #include "guest/pseudo/usb/device/usb_port.h"
 
+#include "guest/runtime/setting.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -17,17 +19,6 @@
 
 /* One reset in place of two, and 10 ms to recover from it in place of 50. */
 #define VHCI_PORT_QUIRKS "3"
-
-static int vhci_write(const char *path, const char *text)
-{
-	int fd = open(path, O_WRONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return -1;
-	int result = write(fd, text, strlen(text)) < 0 ? -1 : 0;
-	close(fd);
-	return result;
-}
 
 /* A controller has two buses, and the second is for SuperSpeed. Returns 0 if it has none. */
 static long vhci_bus(unsigned controller, bool is_super)
@@ -89,9 +80,9 @@ static int vhci_plug(struct usb_port *port, unsigned controller, int kernel_end,
 			continue;
 		snprintf(path, sizeof(path), VHCI_FOLDER "%u/usb%ld/%ld-0:1.0/usb%ld-port%u/quirks",
 			 controller, bus, bus, bus, index + 1);
-		vhci_write(path, VHCI_PORT_QUIRKS);
+		write_setting(path, VHCI_PORT_QUIRKS);
 		snprintf(order, sizeof(order), "%ld %d 0 %u", number, kernel_end, speed);
-		if (!vhci_write(VHCI_FOLDER "0/attach", order))
+		if (!write_setting(VHCI_FOLDER "0/attach", order))
 			return 0;
 		if (errno != EBUSY) /* as when another process was faster */
 			return -1;
