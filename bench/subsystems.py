@@ -25,11 +25,13 @@ TARGETS = {
 # A function that only a program which got far into each group can reach.
 DEEP_FUNCTIONS = {
     "btrfs": "btrfs_recover_log_trees",
+    "ext4": "jbd2_journal_test_revoke",
     "fuse": "fuse_create_open",
     "usb_serial": "usb_serial_generic_read_bulk_callback",
     "bluetooth": "smp_distribute_keys",
     "wifi": "ieee80211_process_addba_request",
     "netfilter": "nf_nat_icmp_reply_translation",
+    "tc": "tcf_pedit_act",
 }
 
 

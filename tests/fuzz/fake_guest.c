@@ -26,11 +26,10 @@ void fake_guest_run(const struct fake_guest *guest, struct job *job)
 		bool is_slow = !g_strcmp0(guest->is_slow, syscall->name) && !was_slow;
 		bool is_umask = g_str_equal(syscall->name, "umask");
 
-		job->results[i] =
-			(struct call_result){ .returned = true,
-					      .value = lacks ? -ENOSYS : 0,
-					      .ticks = CALL_TICKS * (is_slow ? 100000 : 1),
-					      .first_edge = job->edges->len };
+		job->results[i] = (struct call_result){ .returned = true,
+							.value = lacks ? -ENOSYS : 0,
+							.ticks = CALL_TICKS * (is_slow ? 20000 : 1),
+							.first_edge = job->edges->len };
 		job->ticks += job->results[i].ticks;
 		report(guest, job, i, wire_edge(1, 1 + syscall->number));
 		if (is_umask && is_prepared)

@@ -23,6 +23,7 @@ struct bench {
 	struct scheduler_spec spec;
 	struct scheduler *scheduler;
 	struct sentinel_round round;
+	bool has_all_calls;
 };
 
 static void set_up(struct bench *b, G_GNUC_UNUSED const void *data)
@@ -66,6 +67,7 @@ static void start(struct bench *b, bool has_coverage, uint64_t random_seed)
 		.imports = imports_new(run->store, run->catalog),
 		.seeds = b->seeds,
 		.random_seed = random_seed,
+		.has_all_calls = b->has_all_calls,
 		.corpus = has_coverage ? fixture_new_corpus(b->fixture) : NULL,
 	};
 	b->scheduler = scheduler_new(&b->spec);
@@ -375,6 +377,29 @@ static void test_costly_setup_is_shared(struct bench *b, const void *slow)
 	g_assert_cmpuint(longest, ==, slow ? SLOW_PROGRAM_LENGTH : PROGRAM_LENGTH);
 }
 
+static void test_slow_programs_keep_to_their_share(struct bench *b, G_GNUC_UNUSED const void *data)
+{
+	double ticks = 0, slow_ticks = 0;
+
+	b->guest.is_slow = "getgid";
+	b->has_all_calls = true;
+	start(b, false, 1);
+	/* From the start of one slow program to that of a later one. */
+	for (int slow_count = 0; slow_count < 4;) {
+		struct job *job = next_program(b);
+		bool is_slow = prog_length(job->prog) == SLOW_PROGRAM_LENGTH;
+
+		fake_guest_run(&b->guest, job);
+		slow_count += is_slow;
+		if (slow_count > 1 && slow_count < 4) {
+			ticks += job->ticks;
+			slow_ticks += is_slow ? job->ticks : 0;
+		}
+		scheduler_finish(b->scheduler, job, JOB_FINISHED);
+	}
+	g_assert_cmpfloat_with_epsilon(slow_ticks / ticks, SLOW_PROGRAM_SHARE, 0.05);
+}
+
 static void add(const char *name, const void *data, void (*test)(struct bench *, const void *))
 {
 	g_test_add(name, struct bench, data, set_up, test, tear_down);
@@ -400,6 +425,8 @@ int main(int argc, char **argv)
 	add("/scheduler/known-crash-is-avoided", NULL, test_known_crash_is_avoided);
 	add("/scheduler/length/costly-setup", "getgid", test_costly_setup_is_shared);
 	add("/scheduler/length/quick-calls", NULL, test_costly_setup_is_shared);
+	add("/scheduler/slow-programs-keep-to-their-share", NULL,
+	    test_slow_programs_keep_to_their_share);
 	add("/scheduler/seed-decides", NULL, test_seed_decides);
 	return g_test_run();
 }

@@ -169,11 +169,14 @@ static bool record_loss(struct crashes *crashes, const struct guest_end *end, GE
 	return true;
 }
 
-/* Btrfs uses WARN to say that it has met damage, as where it aborts a transaction. */
-static bool complains_of_damage(const struct report *report, const struct prog *prog)
+/* Btrfs uses WARN to say that it has given up a transaction, which damage may rightly cause. */
+static bool complains_of_damage(const struct report *report, const struct guest_end *end)
 {
+	const struct prog *prog = history_last(&end->history);
+
 	return prog && g_str_equal(report->kind, "WARNING") && soundness_has_changed_image(prog) &&
-	       g_strstr_len(report->text, strcspn(report->text, "\n"), "fs/btrfs/");
+	       g_strstr_len(report->text, strcspn(report->text, "\n"), "fs/btrfs/") &&
+	       strstr(guest_console_since_boot(end->guest), "BTRFS: Transaction aborted");
 }
 
 bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError **err)
@@ -182,7 +185,7 @@ bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError
 					   ? silent_deaths_judge(crashes->silent_deaths, end)
 					   : guest_take_report(end->guest);
 
-	if (report && complains_of_damage(report, history_last(&end->history)))
+	if (report && complains_of_damage(report, end))
 		return true;
 	g_autoptr(Report) owned = report ? slab_owners_learn(crashes->owners, end, report) : NULL;
 

@@ -6,5 +6,5 @@
 #pragma once
 #include "kernel/elf/object.h"
 
-/* Adds a line for each id to @aliases, as device_aliases_list() has them. */
+/* Adds a line for each id to @aliases, as in kernel/modules/device_aliases.h. */
 void id_tables_read(const struct object *kernel, GPtrArray *aliases);

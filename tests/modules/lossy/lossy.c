@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0
-/* Makes ext4 go wrong without a crash, for the oracles on disks. The file's size picks the fault.
- */
+/* Makes ext4 and btrfs go wrong without a crash. For ext4, the file's size picks the fault. */
 #include <linux/fs.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
@@ -33,13 +32,25 @@ static struct kprobe *probes[] = {
 	&(struct kprobe){ .symbol_name = "ext4_link", .pre_handler = count_a_link_twice },
 };
 
-/* ext4 may come after this module. */
+/* That makes btrfs abort its transaction. */
+static int find_damage(struct kretprobe_instance *unused, struct pt_regs *registers)
+{
+	regs_set_return_value(registers, -EUCLEAN);
+	return 0;
+}
+
+static struct kretprobe in_btrfs = { .kp.symbol_name = "btrfs_del_inode_ref",
+				     .handler = find_damage };
+
+/* The file systems may come after this module. */
 static int try_to_plant(struct notifier_block *block, unsigned long state, void *module)
 {
 	static bool is_planted;
 
 	if (!is_planted && state == MODULE_STATE_LIVE)
 		is_planted = !register_kprobes(probes, ARRAY_SIZE(probes));
+	if (state == MODULE_STATE_LIVE && !strcmp(((struct module *)module)->name, "btrfs"))
+		register_kretprobe(&in_btrfs);
 	return NOTIFY_OK;
 }
 
@@ -51,5 +62,5 @@ static int __init lossy_init(void)
 }
 
 module_init(lossy_init);
-MODULE_DESCRIPTION("Faults in ext4 that do not crash, for trapline's tests");
+MODULE_DESCRIPTION("Faults in file systems that do not crash, for trapline's tests");
 MODULE_LICENSE("Dual MIT/GPL");
