@@ -135,7 +135,7 @@ struct object *kernel_elf(const struct kernel *kernel, GError **err)
 	if (kernel->vmlinux)
 		return object_new(object_bytes(kernel->vmlinux));
 
-	struct object *elf = image_elf(kernel->image);
+	struct object *elf = image_elf(kernel->image, kernel->digest);
 	if (!elf)
 		return fail_null(err, FAILURE_INPUT,
 				 "%s: cannot unpack the kernel in it; give its vmlinux with "

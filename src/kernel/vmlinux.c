@@ -4,8 +4,6 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
-#include "base/order.h"
-#include "base/textfile.h"
 #include "kernel/files/image.h"
 #include "kernel/files/package.h"
 #include "kernel/files/unpack.h"
@@ -131,7 +129,7 @@ static struct object *copy_checked(int from, const char *path, int fd,
 				   const struct vmlinux_build *build, GError **err)
 {
 	g_autoptr(Object) vmlinux = copy(from, path, fd, err);
-	g_autoptr(Object) booted = vmlinux ? image_elf(build->image) : NULL;
+	g_autoptr(Object) booted = vmlinux ? image_elf(build->image, build->digest) : NULL;
 
 	if (!vmlinux || !check(vmlinux, path, build, booted, err))
 		return NULL;
@@ -139,35 +137,6 @@ static struct object *copy_checked(int from, const char *path, int fd,
 	return whole
 		       ?: fail_null(err, FAILURE_CANNOT_RUN, "cannot copy %s: %s", path,
 				    g_strerror(errno));
-}
-
-static int64_t time_of_use(const char *path)
-{
-	struct stat status;
-
-	return stat(path, &status)
-		       ? 0
-		       : status.st_mtime * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
-}
-
-static int compare_uses(const void *a, const void *b)
-{
-	int64_t x = time_of_use(*(char *const *)a), y = time_of_use(*(char *const *)b);
-
-	return ORDER(y, x);
-}
-
-/* The last used comes first. */
-static GPtrArray *list_kept(void)
-{
-	g_autofree char *folder = folder_in_cache(FOLDER);
-	GPtrArray *paths =
-		g_file_test(folder, G_FILE_TEST_IS_DIR) ? textfile_list(folder, "", NULL) : NULL;
-
-	if (!paths)
-		return g_ptr_array_new();
-	g_ptr_array_sort(paths, compare_uses);
-	return paths;
 }
 
 static struct object *open_kept(const char *path)
@@ -203,12 +172,8 @@ static struct object *keep(int from, const char *path, const struct vmlinux_buil
 	autoclose int fd = open(inside, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	struct object *vmlinux = copy_checked(from, path, fd, build, err);
 
-	if (vmlinux && cache_draft_publish(draft, FOLDER, kept, NULL)) {
-		g_autoptr(GPtrArray) all = list_kept();
-
-		for (size_t i = MOST_KEPT; i < all->len; i++)
-			unlink(all->pdata[i]);
-	}
+	if (vmlinux && cache_draft_publish(draft, FOLDER, kept, NULL))
+		cache_trim(FOLDER, MOST_KEPT);
 	return vmlinux;
 }
 
@@ -262,7 +227,7 @@ struct object *vmlinux_open_alone(const char *path, char **release, GError **err
 
 struct object *vmlinux_kept(const char *digest)
 {
-	g_autoptr(GPtrArray) all = list_kept();
+	g_autoptr(GPtrArray) all = cache_list(FOLDER);
 	g_autofree char *start = g_strconcat("/", digest, "-", NULL);
 
 	for (size_t i = 0; i < all->len; i++)

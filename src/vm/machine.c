@@ -8,6 +8,7 @@
 #include "vm/qemu/detect.h"
 #include "vm/qemu/payload.h"
 #include "vm/qemu/snapshot.h"
+#include "vm/qemu/snapshot_cache.h"
 #include "vm/transport/agent.h"
 #include "vm/transport/symbols.h"
 
@@ -21,8 +22,10 @@ struct machine {
 	struct machine_facts facts;
 	struct instance_spec instance_spec;
 	struct region *kernel, *initramfs, *plugin;
-	struct region *unpacked;   /* the ELF file in the image, */
-	struct object *elf;        /* or NULL if it cannot be had */
+	struct region *unpacked; /* the ELF file in the image; or NULL */
+	struct object *elf;      /* the same */
+	char *qemu_version;
+	bool is_temporary;         /* its modules are a choice that will not come again */
 	struct region *own_filter; /* NULL if it shares its base's */
 	GPtrArray *own_modules;    /* NULL unless it has a base */
 	enum accel wanted_accel;   /* which an extension takes from its base */
@@ -36,7 +39,7 @@ struct machine {
 	GError *failure;
 	GError *no_plugin;
 	GArray *zones;
-	struct snapshot *snapshot;
+	struct region *snapshot;
 	char *loaded_modules; /* the guest's /proc/modules, after a line break */
 };
 
@@ -58,21 +61,21 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 {
 	g_autoptr(Machine) machine = g_new0(struct machine, 1);
 	GBytes *image = spec->kernel->image;
-	g_autofree char *version = detect_version(err);
 
 	g_mutex_init(&machine->first_boot);
 	machine->spec = *spec;
 	machine->wanted_accel = spec->options->accel;
 	machine->notes = g_async_queue_new_full(g_free);
 	machine->facts.digest = digest_of(spec);
-	if (!version ||
+	if (!(machine->qemu_version = detect_version(err)) ||
 	    !(machine->kernel = region_new_with(g_bytes_get_data(image, NULL),
 						g_bytes_get_size(image), err)) ||
 	    !(machine->initramfs = payload_initramfs(err)) ||
-	    !(machine->unpacked = region_new(0, err)) ||
+
 	    !(filter = filter ?: (machine->own_filter = region_new(WIRE_FILTER_SIZE, err))))
 		return NULL;
 	machine->instance_spec = (struct instance_spec){ .options = spec->options,
+							 .qemu_version = machine->qemu_version,
 							 .kernel = machine->kernel,
 							 .initramfs = machine->initramfs,
 							 .filter = filter,
@@ -94,7 +97,11 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err)
 
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err)
 {
-	return machine_vary(base, names, base->spec.options, err);
+	struct machine *machine = machine_vary(base, names, base->spec.options, err);
+
+	if (machine)
+		machine->is_temporary = false;
+	return machine;
 }
 
 struct machine *machine_vary(const struct machine *base, const char *const *names,
@@ -110,6 +117,7 @@ struct machine *machine_vary(const struct machine *base, const char *const *name
 		return NULL;
 	machine->own_modules = g_steal_pointer(&modules);
 	machine->wanted_accel = base->facts.accel;
+	machine->is_temporary = true;
 	return machine;
 }
 
@@ -126,7 +134,8 @@ void machine_free(struct machine *machine)
 	region_free(machine->unpacked);
 	g_clear_pointer(&machine->own_modules, g_ptr_array_unref);
 	region_free(machine->plugin);
-	snapshot_free(machine->snapshot);
+	region_free(machine->snapshot);
+	g_free(machine->qemu_version);
 	textmap_free(machine->facts.textmap);
 	g_clear_pointer(&machine->facts.boot_reports, g_ptr_array_unref);
 	g_async_queue_unref(machine->notes);
@@ -201,18 +210,78 @@ static bool choose_coverage(struct machine *machine, GError **err)
 	return true;
 }
 
+static const struct region *quickest_kernel(const struct machine *machine)
+{
+	return machine->elf && image_has_direct_entry(machine->elf) ? machine->unpacked
+								    : machine->kernel;
+}
+
+/* Of a guest that has only booted. */
+static char *key_when_booted(const struct machine *machine)
+{
+	return snapshot_cache_key(&machine->instance_spec, machine->spec.kernel->digest);
+}
+
+/* A user's module is loaded anew in each run, since it may fail there only now and then. */
+static char *key_when_prepared(const struct machine *machine)
+{
+	g_autoptr(GString) contents = g_string_new(machine->facts.digest);
+
+	for (size_t i = 0; i < machine->spec.modules->len; i++) {
+		const struct module *module = machine->spec.modules->pdata[i];
+
+		if (module->from_user || machine->is_temporary)
+			return NULL;
+		g_string_append_printf(contents, " %d", module->is_optional);
+	}
+	return snapshot_cache_key(&machine->instance_spec, contents->str);
+}
+
+/* A report would otherwise be repeated by every later run, whether or not it comes again. */
+static void cache(const struct machine *machine, const char *key, const struct region *snapshot,
+		  struct instance *instance)
+{
+	const GString *output = qemu_output(instance->qemu);
+	g_autofree char *console = printable_new(output->str, output->len);
+	g_autoptr(GPtrArray) reports = report_find_all(output->str, output->len, 1);
+
+	if (snapshot && !reports->len && machine->instance_spec.kernel == quickest_kernel(machine))
+		snapshot_cache_store(key, snapshot, console);
+}
+
 /* If the direct entry fails, the image boots the usual way, and that result counts. */
 static struct instance *boot_quickly(struct machine *machine, GError **err)
 {
-	if (machine->elf && image_has_direct_entry(machine->elf)) {
-		machine->instance_spec.kernel = machine->unpacked;
-		struct instance *instance = boot(machine, NULL);
+	struct instance *instance =
+		machine->instance_spec.kernel != machine->kernel ? boot(machine, NULL) : NULL;
 
-		if (instance)
-			return instance;
-	}
+	if (instance)
+		return instance;
 	machine->instance_spec.kernel = machine->kernel;
 	return boot(machine, err);
+}
+
+/* If the cache has the guest with its modules loaded, this sets the machine's snapshot too. */
+static struct instance *restore_or_boot(struct machine *machine, GError **err)
+{
+	struct instance_spec *spec = &machine->instance_spec;
+
+	spec->kernel = quickest_kernel(machine);
+
+	g_autofree char *prepared = key_when_prepared(machine);
+	struct instance *instance = snapshot_cache_restore(spec, prepared, &machine->snapshot);
+	g_autofree char *booted = instance ? NULL : key_when_booted(machine);
+
+	if (instance || (instance = snapshot_cache_restore(spec, booted, NULL)))
+		return instance;
+	instance = boot_quickly(machine, err);
+	/* The next use may well have other modules. */
+	if (instance && booted && machine->spec.modules->len) {
+		g_autoptr(Region) snapshot = snapshot_save(spec, instance, NULL);
+
+		cache(machine, booted, snapshot, instance);
+	}
+	return instance;
 }
 
 static struct instance *boot_with(struct machine *machine, enum accel accel, GError **err)
@@ -230,7 +299,7 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 	    (machine->plugin = detect_plugin(&machine->no_plugin)))
 		machine->instance_spec.plugin = machine->plugin;
 
-	g_autoptr(Instance) instance = boot_quickly(machine, err);
+	g_autoptr(Instance) instance = restore_or_boot(machine, err);
 	return instance && check_features(machine, instance, err) && choose_coverage(machine, err)
 		       ? g_steal_pointer(&instance)
 		       : NULL;
@@ -304,21 +373,34 @@ static void note_boot(struct machine *machine, const struct instance *instance)
 			      "which is slow on AMD; see `trapline kernel config`");
 }
 
+static void save(struct machine *machine, struct instance *instance)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *key = key_when_prepared(machine);
+
+	if ((machine->snapshot = snapshot_save(&machine->instance_spec, instance, &cause)))
+		cache(machine, key, machine->snapshot, instance);
+	else
+		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
+}
+
 static struct instance *boot_first(struct machine *machine, GError **err)
 {
-	if (image_unpack(machine->spec.kernel->image, machine->unpacked->fd))
+	const struct kernel *kernel = machine->spec.kernel;
+
+	if ((machine->unpacked =
+		     region_of_file(image_open_unpacked(kernel->image, kernel->digest))))
 		machine->elf = object_map(machine->unpacked->fd);
 
 	g_autoptr(Instance) instance = boot_best(machine, err);
 	if (!instance)
 		return NULL;
-	if (!prepare(machine, instance, err)) {
+	if (!machine->snapshot && !prepare(machine, instance, err)) {
 		keep_console(machine, instance);
 		return NULL;
 	}
 	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
-	    !(machine->facts.textmap =
-		      symbols_read(instance, machine->spec.kernel, machine->spec.modules, err)))
+	    !(machine->facts.textmap = symbols_read(instance, kernel, machine->spec.modules, err)))
 		return NULL;
 	if (!(machine->zones = find_zones(machine, instance, err)))
 		return NULL;
@@ -330,9 +412,8 @@ static struct instance *boot_first(struct machine *machine, GError **err)
 		return NULL;
 	machine->loaded_modules = g_strconcat("\n", loaded, NULL);
 
-	g_autoptr(GError) cause = NULL;
-	if (!(machine->snapshot = snapshot_save(instance, &cause)))
-		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
+	if (!machine->snapshot)
+		save(machine, instance);
 	keep_console(machine, instance);
 	note_boot(machine, instance);
 	machine->settled = true;
@@ -343,14 +424,12 @@ static struct instance *boot_again(struct machine *machine, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Instance) instance =
-		machine->snapshot
-			? snapshot_restore(&machine->instance_spec, machine->snapshot, &cause)
-			: NULL;
+		machine->snapshot ? snapshot_restore(&machine->instance_spec, machine->snapshot,
+						     machine->facts.boot_console, &cause)
+				  : NULL;
 
-	if (instance) {
-		g_string_prepend(qemu_output(instance->qemu), machine->facts.boot_console);
+	if (instance)
 		return with_zones(g_steal_pointer(&instance), machine->zones);
-	}
 	if (cause)
 		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
 				 cause);

@@ -3,10 +3,13 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/folder.h"
+#include "base/order.h"
+#include "base/textfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #define ATTEMPTS 8
@@ -113,4 +116,79 @@ void cache_sweep(void)
 {
 	sweep(NULL);
 	sweep("packages");
+}
+
+static int64_t time_of_use(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status)
+		       ? 0
+		       : status.st_mtime * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+	int64_t x = time_of_use(*(char *const *)a), y = time_of_use(*(char *const *)b);
+
+	return ORDER(y, x);
+}
+
+GPtrArray *cache_list(const char *folder)
+{
+	g_autofree char *path = folder_in_cache(folder);
+	GPtrArray *paths =
+		g_file_test(path, G_FILE_TEST_IS_DIR) ? textfile_list(path, "", NULL) : NULL;
+
+	if (!paths)
+		return g_ptr_array_new();
+	g_ptr_array_sort(paths, compare_uses);
+	return paths;
+}
+
+void cache_trim(const char *folder, unsigned most)
+{
+	g_autoptr(GPtrArray) all = cache_list(folder);
+
+	for (size_t i = most; i < all->len; i++)
+		unlink(all->pdata[i]);
+}
+
+static char *path_of(const char *folder, const char *name)
+{
+	g_autofree char *parent = folder_in_cache(folder);
+
+	return g_build_filename(parent, name, NULL);
+}
+
+int cache_open(const char *folder, const char *name)
+{
+	g_autofree char *path = path_of(folder, name);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		futimens(fd, NULL);
+	return fd;
+}
+
+/* After a power cut, the name must not be there without the contents. */
+static bool copy_durably(int from, const char *path)
+{
+	autoclose int to = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	off_t offset = 0;
+	ssize_t sent;
+
+	while ((sent = sendfile(to, from, &offset, G_MAXINT32)) > 0)
+		continue;
+	return !sent && !fdatasync(to);
+}
+
+void cache_store(const char *folder, const char *name, int fd, unsigned most)
+{
+	g_autoptr(CacheDraft) draft = cache_draft_new(NULL);
+	g_autofree char *copy = draft ? cache_draft_path(draft, name) : NULL;
+	g_autofree char *path = path_of(folder, name);
+
+	if (copy && copy_durably(fd, copy) && cache_draft_publish(draft, name, path, NULL))
+		cache_trim(folder, most);
 }

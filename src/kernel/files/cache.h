@@ -1,6 +1,6 @@
 /*
- * Work in progress in the cache. A draft is locked for as long as its process lives, so that any
- * later run can tell what a killed one left behind.
+ * Files in the cache, and work in progress there. A draft is locked for as long as its process
+ * lives, so that any later run can tell what a killed one left behind.
  */
 #pragma once
 #include <glib.h>
@@ -25,5 +25,17 @@ bool cache_draft_publish(const struct cache_draft *draft, const char *name, cons
 
 /* Removes the drafts of processes that are gone. */
 void cache_sweep(void);
+
+/* The paths of the files in the cache's @folder, with the last used first. */
+GPtrArray *cache_list(const char *folder);
+
+/* Removes all of those but the first @most. */
+void cache_trim(const char *folder, unsigned most);
+
+/* Opens the file @name in that folder, and marks it as used. Returns -1 if it is not there. */
+int cache_open(const char *folder, const char *name);
+
+/* Copies all of @fd to such a file, and trims. A failure only makes a later start slower. */
+void cache_store(const char *folder, const char *name, int fd, unsigned most);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheDraft, cache_draft_free)

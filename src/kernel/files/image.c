@@ -4,10 +4,14 @@
 #include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/text/printable.h"
+#include "kernel/files/cache.h"
 #include "kernel/files/unpack.h"
 
 #include <string.h>
 #include <sys/mman.h>
+
+#define UNPACKED_FOLDER "unpacked"
+#define MOST_UNPACKED 4
 
 static bool read_header(GBytes *image, struct arch_image *header, GError **err)
 {
@@ -27,7 +31,7 @@ char *image_version(GBytes *image, GError **err)
 	return printable_new(version, strnlen(version, header.version_room));
 }
 
-bool image_unpack(GBytes *image, int fd)
+static bool unpack_kernel(GBytes *image, int fd)
 {
 	struct arch_image header;
 
@@ -38,11 +42,25 @@ bool image_unpack(GBytes *image, int fd)
 	return unpack_into(packed, fd);
 }
 
-struct object *image_elf(GBytes *image)
+int image_open_unpacked(GBytes *image, const char *digest)
 {
-	autoclose int fd = memfd_create("vmlinux", MFD_CLOEXEC);
+	int fd = cache_open(UNPACKED_FOLDER, digest);
 
-	return fd >= 0 && image_unpack(image, fd) ? object_map(fd) : NULL;
+	if (fd >= 0)
+		return fd;
+	fd = memfd_create("vmlinux", MFD_CLOEXEC);
+	if (fd >= 0 && unpack_kernel(image, fd))
+		cache_store(UNPACKED_FOLDER, digest, fd, MOST_UNPACKED);
+	else
+		close_fd(&fd);
+	return fd;
+}
+
+struct object *image_elf(GBytes *image, const char *digest)
+{
+	autoclose int fd = image_open_unpacked(image, digest);
+
+	return fd >= 0 ? object_map(fd) : NULL;
 }
 
 uint64_t image_least_mib(GBytes *image)

@@ -8,11 +8,14 @@
  */
 char *image_version(GBytes *image, GError **err);
 
-/* Writes the kernel of such an image, an ELF file with no symbols, to the empty file @fd. */
-bool image_unpack(GBytes *image, int fd);
+/*
+ * Opens the kernel of such an image, which is an ELF file with no symbols, or returns -1. Unpacking
+ * it takes half a second, so it is cached under the image's @digest.
+ */
+int image_open_unpacked(GBytes *image, const char *digest);
 
 /* The same as an object, which the caller frees; NULL if it cannot be unpacked. */
-struct object *image_elf(GBytes *image);
+struct object *image_elf(GBytes *image, const char *digest);
 
 /* How much memory such an image says that it takes to start at all. */
 uint64_t image_least_mib(GBytes *image);

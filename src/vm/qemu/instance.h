@@ -9,7 +9,8 @@
 /* What all instances of a machine start from. All of it is borrowed. */
 struct instance_spec {
 	const struct guest_options *options;
-	enum accel accel; /* not ACCEL_AUTO */
+	enum accel accel;         /* not ACCEL_AUTO */
+	const char *qemu_version; /* as from detect_version() */
 	const struct region *kernel, *initramfs, *filter;
 	const struct region *plugin; /* or NULL */
 	const int *stop;             /* any wait ends with FAILURE_CANCELLED once this is set */

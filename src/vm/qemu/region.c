@@ -39,6 +39,11 @@ struct region *region_new_with(const void *data, size_t size, GError **err)
 	return g_steal_pointer(&region);
 }
 
+struct region *region_of_file(int fd)
+{
+	return fd < 0 ? NULL : g_memdup2(&(struct region){ .fd = fd }, sizeof(struct region));
+}
+
 void region_free(struct region *region)
 {
 	if (!region)

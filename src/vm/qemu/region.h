@@ -18,6 +18,9 @@ struct region *region_new(size_t size, GError **err);
 /* A copy of @data, not mapped. */
 struct region *region_new_with(const void *data, size_t size, GError **err);
 
+/* Takes @fd, and does not map it. NULL if @fd is -1. */
+struct region *region_of_file(int fd);
+
 void region_free(struct region *region); /* accepts NULL */
 
 /* The name by which a process that holds the descriptor opens it. Takes the descriptor. */

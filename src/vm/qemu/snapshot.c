@@ -4,6 +4,7 @@
 #include "base/failure.h"
 
 #include <fcntl.h>
+#include <string.h>
 
 #define LONGEST_WAIT_US (60 * G_TIME_SPAN_SECOND)
 
@@ -11,15 +12,12 @@
  * How QEMU is told of the snapshot's file. It knows "file:" from 8.2, and from 11.0 it takes only
  * a socket or a pipe for "fd:".
  */
-enum transport {
-	TRANSPORT_FILE,
-	TRANSPORT_FD,
-};
+static bool takes_file(const struct instance_spec *spec)
+{
+	const char *number = strpbrk(spec->qemu_version, G_CSET_DIGITS);
 
-struct snapshot {
-	struct region *region;
-	enum transport transport;
-};
+	return number && g_ascii_strtoull(number, NULL, 10) >= 9;
+}
 
 static bool await_migration(const struct talk *talk, GError **err)
 {
@@ -57,43 +55,29 @@ static bool migrate_to_fd(const struct talk *talk, int fd, GError **err)
 	return named && talk_order(talk, "migrate", "\"uri\": \"fd:snapshot\"", err);
 }
 
-static bool migrate(const struct talk *talk, struct snapshot *snapshot, GError **err)
+static bool migrate(const struct instance_spec *spec, const struct talk *talk, int fd, GError **err)
 {
-	json_auto_t *reply = talk_call(talk, "query-version", "", -1, err);
-	int major = 0;
-
-	json_unpack(reply, "{s{si}}", "qemu", "major", &major);
-	snapshot->transport = major >= 9 ? TRANSPORT_FILE : TRANSPORT_FD;
-	return reply &&
-	       talk_order(talk, "migrate-set-parameters", "\"max-bandwidth\": 1000000000000",
+	return talk_order(talk, "migrate-set-parameters", "\"max-bandwidth\": 1000000000000",
 			  err) &&
 	       talk_order(talk, "stop", "", err) &&
-	       (snapshot->transport == TRANSPORT_FILE ? migrate_to_file : migrate_to_fd)(
-		       talk, snapshot->region->fd, err) &&
+	       (takes_file(spec) ? migrate_to_file : migrate_to_fd)(talk, fd, err) &&
 	       await_migration(talk, err);
 }
 
-struct snapshot *snapshot_save(struct instance *instance, GError **err)
+struct region *snapshot_save(const struct instance_spec *spec, struct instance *instance,
+			     GError **err)
 {
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_WAIT_US };
-	struct snapshot *snapshot = g_new0(struct snapshot, 1);
+	struct region *snapshot = region_new(0, err);
 
-	if (!(snapshot->region = region_new(0, err)) || !migrate(&talk, snapshot, err))
-		g_clear_pointer(&snapshot, snapshot_free);
+	if (snapshot && !migrate(spec, &talk, snapshot->fd, err))
+		g_clear_pointer(&snapshot, region_free);
 	/* For a moment after it says "completed", QEMU still refuses. */
 	talk.deadline = g_get_monotonic_time() + LONGEST_WAIT_US;
 	while (!talk_order(&talk, "cont", "", NULL) && talk_may_go_on(&talk) &&
 	       qemu_poll(instance->qemu, MONITOR_POLL_MS * 1000))
 		continue;
 	return snapshot;
-}
-
-void snapshot_free(struct snapshot *snapshot)
-{
-	if (!snapshot)
-		return;
-	region_free(snapshot->region);
-	g_free(snapshot);
 }
 
 /* QEMU ends if it cannot load a guest, and then the cause is among its last words. */
@@ -106,23 +90,25 @@ static void take_complaint(struct instance *instance, GError **err)
 		g_prefix_error(err, "%s; ", complaint);
 }
 
-struct instance *snapshot_restore(const struct instance_spec *spec, const struct snapshot *snapshot,
-				  GError **err)
+struct instance *snapshot_restore(const struct instance_spec *spec, const struct region *snapshot,
+				  const char *console, GError **err)
 {
 	/* Opened anew, since guests that restore together cannot share a file offset. */
-	g_autofree char *path = g_strdup_printf(REGION_PATH, snapshot->region->fd);
+	g_autofree char *path = g_strdup_printf(REGION_PATH, snapshot->fd);
 	autoclose int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		return fail_null(err, FAILURE_CANNOT_RUN, "%s: %s", path, g_strerror(errno));
-	g_autofree char *uri = g_strdup_printf(
-		snapshot->transport == TRANSPORT_FILE ? "file:" REGION_PATH : "fd:%d", fd);
+	g_autofree char *uri =
+		g_strdup_printf(takes_file(spec) ? "file:" REGION_PATH : "fd:%d", fd);
 	g_autoptr(Instance) instance = instance_start(spec, &(struct incoming){ uri, fd }, err);
 	if (!instance)
 		return NULL;
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_WAIT_US };
-	if (await_migration(&talk, err) && talk_order(&talk, "cont", "", err))
+	if (await_migration(&talk, err) && talk_order(&talk, "cont", "", err)) {
+		g_string_prepend(qemu_output(instance->qemu), console);
 		return g_steal_pointer(&instance);
+	}
 	take_complaint(instance, err);
 	return NULL;
 }

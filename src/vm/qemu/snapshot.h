@@ -3,9 +3,9 @@
 #include "vm/qemu/instance.h"
 
 /* The guest goes on afterwards, whether or not it was saved. */
-struct snapshot *snapshot_save(struct instance *instance, GError **err);
-void snapshot_free(struct snapshot *snapshot); /* accepts NULL */
+struct region *snapshot_save(const struct instance_spec *spec, struct instance *instance,
+			     GError **err);
 
-/* A running copy of the saved guest. */
-struct instance *snapshot_restore(const struct instance_spec *spec, const struct snapshot *snapshot,
-				  GError **err);
+/* A running copy of the saved guest, whose output starts with @console. */
+struct instance *snapshot_restore(const struct instance_spec *spec, const struct region *snapshot,
+				  const char *console, GError **err);
