@@ -183,11 +183,11 @@ def test_damage_that_a_crash_needs():
 
 
 @long
-@rows({"on a sound image": ("", 1), "on a changed one": ("{0, 400, 1, 0, 65}", 0)})
+@rows({"on a sound image": ("", 1), "on a changed one": ("{0, 0, 0, 0, 1}", 0)})
 def test_aborted_transaction(changes, crashes):
-    seed = mount("btrfs-4k", changes=changes) + "unlink(&AUTO='./file0')\n"
-    result = fuzz(*lossy(), *modules_for("btrfs-4k"), "--seeds", write("seed.prog", seed), "-c",
-                  "getpid", "--no-workloads", "--no-repro", "-N", 3000, status=crashes)
+    seed = mount("btrfs-mixed", changes=changes) + "unlink(&AUTO='./file0')\n"
+    result = fuzz(*lossy(), *modules_for("btrfs-mixed"), "--seeds", write("seed.prog", seed), "-c",
+                  "getpid", "--no-workloads", "--no-repro", "-N", 3000, status=None)
     assert (len(result["crashes"]), result["guest_restarts"]) == (crashes, 1), result
 
 

@@ -39,7 +39,7 @@ static int find_damage(struct kretprobe_instance *unused, struct pt_regs *regist
 	return 0;
 }
 
-static struct kretprobe in_btrfs = { .kp.symbol_name = "btrfs_del_inode_ref",
+static struct kretprobe in_btrfs = { .kp.symbol_name = "btrfs_delete_delayed_dir_index",
 				     .handler = find_damage };
 
 /* The file systems may come after this module. */
