@@ -170,13 +170,10 @@ static bool record_loss(struct crashes *crashes, const struct guest_end *end, GE
 }
 
 /* Btrfs uses WARN to say that it has given up a transaction, which damage may rightly cause. */
-static bool complains_of_damage(const struct report *report, const struct guest_end *end)
+static bool complains_of_damage(const struct report *report, const struct prog *prog)
 {
-	const struct prog *prog = history_last(&end->history);
-
-	return prog && g_str_equal(report->kind, "WARNING") && soundness_has_changed_image(prog) &&
-	       g_strstr_len(report->text, strcspn(report->text, "\n"), "fs/btrfs/") &&
-	       strstr(guest_console_since_boot(end->guest), "BTRFS: Transaction aborted");
+	return prog && soundness_has_changed_image(prog) &&
+	       g_str_has_prefix(report->text, "BTRFS: Transaction aborted");
 }
 
 bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError **err)
@@ -185,7 +182,7 @@ bool crashes_record(struct crashes *crashes, const struct guest_end *end, GError
 					   ? silent_deaths_judge(crashes->silent_deaths, end)
 					   : guest_take_report(end->guest);
 
-	if (report && complains_of_damage(report, end))
+	if (report && complains_of_damage(report, history_last(&end->history)))
 		return true;
 	g_autoptr(Report) owned = report ? slab_owners_learn(crashes->owners, end, report) : NULL;
 
