@@ -133,6 +133,21 @@ def stock() -> Iterator[Row]:
     yield under("host memory with two guests, MB", [run.peak_mb for run in twos], 300)
 
 
+def second_use() -> Iterator[Row]:
+    """One more round comes first, and fills the cache."""
+    Path("one.prog").write_text("getpid()\n")
+    starts, runs = [], []
+    for _ in range(1 + ROUNDS):
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            result = output([TRAPLINE, "fuzz", stock_kernel(), "-w", folder, "-N", "100", "--json"])
+        starts.append(json.loads(result)["seconds_to_first_program"])
+        started = time.monotonic()
+        output([TRAPLINE, "run", "one.prog", stock_kernel()])
+        runs.append(time.monotonic() - started)
+    yield under("seconds to the first program", starts[1:], 1.5, ".2f")
+    yield Row("seconds for trapline run", spread(runs[1:], ".2f"))
+
+
 def checks() -> Iterator[Row]:
     image = stock_kernel()
     runs = {name: fuzz(image, STOCK_SECONDS, "--checks", name)

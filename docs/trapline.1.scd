@@ -204,9 +204,10 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 	Serve a live dashboard. It listens on loopback unless you give _ADDR_. Port 0 picks
 	a free port. See docs/pages.md.
 
-*-j*, *--guests* _N_
+*-j*, *--guests* _N_|*auto*
 	Run _N_ guests at once. The default is 1. Each processor of each guest keeps one
-	host core busy.
+	host core busy. *auto* runs as many as the cores and the free memory have room for,
+	within the limits of the process's affinity and its control group.
 
 *-s*, *--seed* _N_
 	Seed the random choices with _N_. The same seed always gives the same *--dry-run*
@@ -554,8 +555,9 @@ These options apply to *gate* and *record*.
 
 *XDG_CACHE_HOME*
 	trapline keeps its cache in the folder trapline under this path, which is ~/.cache
-	by default. The cache holds unpacked kernel packages, kernel symbols, and the
-	vmlinux of the last four builds. You can delete it at any time, even during a run.
+	by default. The cache holds unpacked kernel packages, kernel symbols, the vmlinux of
+	the last four builds, and the last twelve saved guests. You can delete it at any
+	time, even during a run.
 
 *NO_COLOR*
 	If this is set, the status screen uses no colour.

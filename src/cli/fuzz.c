@@ -1,5 +1,6 @@
 #include "base/failure.h"
 #include "base/signals.h"
+#include "base/text/plural.h"
 #include "cli/common/calls.h"
 #include "cli/common/drivers.h"
 #include "cli/common/target.h"
@@ -10,6 +11,7 @@
 #include "report/formats/formats.h"
 #include "report/text/status.h"
 #include "repro/setup/attachments.h"
+#include "vm/capacity.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -25,7 +27,8 @@ struct request {
 	const char *workdir, *http, *sync;
 	struct dashboard *dashboard; /* or NULL */
 	double seconds;
-	unsigned guests, drawn_calls;
+	unsigned guests; /* 0 for auto, until the guest options are known */
+	unsigned drawn_calls;
 	uint64_t seed, max_calls;
 	char **seed_paths, **ignored, **focus_options, **watch_options, **victims;
 	struct focus *focus; /* or NULL */
@@ -57,6 +60,25 @@ static void request_clear(struct request *request)
 	watch_request_free(request->watches);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static bool flag_guests(const struct flag *flag, const char *value, GError **err)
+{
+	*(unsigned *)flag->place = 0;
+	return g_str_equal(value, "auto") || flag_unsigned(flag, value, NULL) ||
+	       fail(err, FAILURE_INPUT, "expected auto, or a number from 1 to %d", MAX_GUESTS);
+}
+
+/* A guest's worth of memory is left for a reproducer, and one for the host's own work. */
+static unsigned choose_guests(const struct guest_options *options)
+{
+	unsigned by_processors = capacity_by_processors(options);
+	unsigned by_memory = MAX(capacity_by_memory(options), 2) - 2;
+	unsigned count = CLAMP(MIN(by_processors, by_memory), 1, MAX_GUESTS);
+
+	command_say("using %u guest%s, as many as the %s room for", count, plural(count),
+		    by_memory < by_processors ? "memory has" : "processors have");
+	return count;
+}
 
 static bool *find_described(const struct catalog *catalog)
 {
@@ -259,6 +281,8 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 
 	if (!store || (request->sync && !exchange))
 		return EXIT_INCONCLUSIVE;
+	request->guests = request->guests ?: choose_guests(&request->target.options);
+
 	sigset_t signals = signals_hold();
 	if (request->dashboard) {
 		if (!dashboard_serve(request->dashboard, request->workdir, err))
@@ -323,8 +347,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_list, .place = &request.ignored },
 		{ "no-repro", 0, NULL, "leave reproducers to a later run",
 		  flag_switch, .place = &request.no_repro },
-		{ "guests", 'j', "N", "guests to run at once, one for each spare core (default 1)",
-		  flag_unsigned, .place = &request.guests, 1, MAX_GUESTS },
+		{ "guests", 'j', "N|auto", "guests to run at once; auto fills the cores and memory (default 1)",
+		  flag_guests, .place = &request.guests, 1, MAX_GUESTS },
 		{ "seed", 's', "N", "of the random choices (default: a random one)",
 		  flag_u64, .place = &request.seed, 0, G_MAXUINT64 },
 		{ "seeds", 0, "FILE|DIR", "programs to start from",

@@ -25,6 +25,7 @@
 
 struct attempt {
 	const char *folder;
+	struct journal *journal;
 	struct repro_guests *guests;
 	struct trials trials;
 	GString *log;
@@ -36,10 +37,35 @@ static struct machine *machine_of(const struct attempt *attempt)
 	return repro_guests_machine(attempt->guests);
 }
 
-static bool run_script(void *attempt, const struct script *script, struct outcome *outcome,
-		       GError **err)
+/* For the journal: the @kind of a trial, and the guest that it has. */
+static GString *describe_trial(const struct attempt *attempt, const char *kind)
 {
-	return replay_script(machine_of(attempt), script, true, outcome, err);
+	const struct machine *machine = machine_of(attempt);
+	g_autofree char *arguments = guest_options_chosen_arguments(machine_spec(machine)->options);
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "%s %s %s\n", kind, machine_facts(machine)->digest, arguments);
+	return text;
+}
+
+static bool run_script(const struct attempt *attempt, const struct script *script, bool impatient,
+		       struct outcome *outcome, GError **err)
+{
+	g_autoptr(GString) what = describe_trial(attempt, impatient ? "try" : "verify");
+
+	script_print(script, what);
+	if (journal_recall(attempt->journal, what->str, outcome))
+		return true;
+	if (!replay_script(machine_of(attempt), script, impatient, outcome, err))
+		return false;
+	journal_add(attempt->journal, what->str, outcome);
+	return true;
+}
+
+static bool run_trial(void *attempt, const struct script *script, struct outcome *outcome,
+		      GError **err)
+{
+	return run_script(attempt, script, true, outcome, err);
 }
 
 static unsigned runs_for(const struct script *script)
@@ -56,8 +82,7 @@ static void count_hits(struct attempt *attempt)
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (replay_script(machine_of(attempt), trials->best, false, &outcome,
-				  &trials->failure))
+		if (run_script(attempt, trials->best, false, &outcome, &trials->failure))
 			attempt->hits += trials_judge(trials, &outcome);
 		trials->outcome.blocked |= outcome.blocked;
 	}
@@ -194,6 +219,7 @@ static char *verify_source(struct attempt *attempt, const char *source)
 	struct trials *trials = &attempt->trials;
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(GBytes) file = compile_reproducer(source, &cause);
+	g_autoptr(GString) what = g_string_append(describe_trial(attempt, "C"), source);
 	unsigned hits = 0;
 
 	if (!file)
@@ -202,9 +228,11 @@ static char *verify_source(struct attempt *attempt, const char *source)
 	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), &outcome,
+		if (!journal_recall(attempt->journal, what->str, &outcome) &&
+		    replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), &outcome,
 				&trials->failure))
-			hits += trials_judge(trials, &outcome);
+			journal_add(attempt->journal, what->str, &outcome);
+		hits += !trials->failure && trials_judge(trials, &outcome);
 	}
 	return g_strdup_printf("repro.c crashed %u of %u times", hits, attempt->runs);
 }
@@ -244,13 +272,12 @@ static bool write_reproducers(struct attempt *attempt, GString *verdict, GError 
 		folder_write(attempt->folder, CRASH_FILE_REPRO_PROG, text->str, text->len, err));
 }
 
-static bool write_log(const struct attempt *attempt, GString *out, int64_t started_at, GError **err)
+static bool write_log(const struct attempt *attempt, GString *out, GError **err)
 {
 	const GPtrArray *others = attempt->trials.others;
 
 	g_string_append_printf(out, "\nTried, in %u clean guests and %.0f s:\n%s",
-			       attempt->trials.count,
-			       (double)(g_get_monotonic_time() - started_at) / G_TIME_SPAN_SECOND,
+			       attempt->trials.count, journal_seconds(attempt->journal),
 			       attempt->log->str);
 	if (others)
 		g_string_append(out, "\nOther crashes on the way:\n");
@@ -261,7 +288,7 @@ static bool write_log(const struct attempt *attempt, GString *out, int64_t start
 	return folder_write(attempt->folder, CRASH_FILE_REPRO_LOG, text, strlen(text), err);
 }
 
-static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_at, GError **err)
+static bool finish(struct attempt *attempt, bool only_if_quick, GError **err)
 {
 	g_autoptr(GString) verdict = g_string_new(attempt->hits ? "" : "not reproduced\n");
 
@@ -274,13 +301,13 @@ static bool finish(struct attempt *attempt, bool only_if_quick, int64_t started_
 		g_propagate_error(err, g_steal_pointer(&attempt->trials.failure));
 		return false;
 	}
-	return (!attempt->hits && only_if_quick) || write_log(attempt, verdict, started_at, err);
+	return (!attempt->hits && only_if_quick) || write_log(attempt, verdict, err);
 }
 
 bool reproduce(struct machine *base, const struct catalog *catalog, const char *folder,
-	       bool only_if_quick, struct reproduction *found, GError **err)
+	       bool only_if_quick, struct journal *journal, struct reproduction *found,
+	       GError **err)
 {
-	const int64_t started_at = g_get_monotonic_time();
 	g_autofree char *path = g_build_filename(folder, CRASH_FILE_RECENT, NULL);
 	g_autofree char *title = crash_folder_read_title(folder, err);
 	g_autofree char *text = crash_folder_read_report(folder);
@@ -288,8 +315,8 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	bool ran_any = crash_folder_file_size(folder, CRASH_FILE_RECENT) != 0;
 	g_autoptr(Script) recent = title && ran_any ? script_read(catalog, path, err) : NULL;
 	g_autoptr(GString) log = g_string_new(NULL);
-	struct attempt attempt = { folder, .log = log,
-				   .trials = { run_script, &attempt, .title = title } };
+	struct attempt attempt = { folder, journal, .log = log,
+				   .trials = { run_trial, &attempt, .title = title } };
 
 	if (!title || (ran_any && !recent))
 		return false;
@@ -309,7 +336,7 @@ bool reproduce(struct machine *base, const struct catalog *catalog, const char *
 	bool done = true;
 	if (has_learnt_owner(&attempt.trials))
 		found->owned = g_steal_pointer(&attempt.trials.outcome.report);
-	else if ((done = finish(&attempt, only_if_quick, started_at, err)) && attempt.hits)
+	else if ((done = finish(&attempt, only_if_quick, err)) && attempt.hits)
 		found->script = g_steal_pointer(&attempt.trials.best);
 	trials_clear(&attempt.trials);
 	repro_guests_free(attempt.guests);

@@ -8,6 +8,7 @@
 #define STORE_DATABASE "campaign.db"
 #define STORE_LOCK "lock"
 #define STORE_SYNC_MEMORY "sync.json"
+#define STORE_TRIALS "trials"
 
 /* Makes @folder and its lock if need be. Returns the lock, or -1 with errno set. */
 int lock_folder(const char *folder);

@@ -23,6 +23,7 @@ foreach path, suites : {
   'crashes/slow_reproducers': ['long'],
   'crashes/triage': ['host', 'sanitized'],
   'crashes/verdicts': ['guest'],
+  'kernels/cached_guests': ['guest'],
   'kernels/kcov': ['long'],
   'kernels/kernels': ['guest'],
   'kernels/kvm': ['long'],

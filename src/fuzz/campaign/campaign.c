@@ -7,6 +7,7 @@
 #include "fuzz/campaign/runner.h"
 #include "fuzz/campaign/sync.h"
 #include "fuzz/crashes/reproducers.h"
+#include "vm/capacity.h"
 
 struct campaign {
 	struct campaign_spec spec;
@@ -154,11 +155,12 @@ static void *guest_thread(void *data)
 	return NULL;
 }
 
-static bool has_had_guest(struct campaign *campaign)
+static bool has_reproducers_to_make(struct campaign *campaign)
 {
 	RUN_LOCKED(campaign->run);
 
-	return campaign_has_begun(campaign);
+	return campaign->spec.reproduces && campaign_has_begun(campaign) &&
+	       campaign_unreproduced(campaign);
 }
 
 /* It also ends the run, once the fuzzing is over and no crash waits. */
@@ -168,16 +170,22 @@ static void *reproducer_thread(void *data)
 
 	while (!run_is_stopping(campaign->run)) {
 		bool more_may_come = g_atomic_int_get(&campaign->guest_threads);
+		bool has_work = has_reproducers_to_make(campaign);
 
-		if (campaign->spec.reproduces && has_had_guest(campaign) &&
-		    reproducers_attempt_next(&campaign->crashes_spec))
-			continue;
-		if (more_may_come)
-			g_usleep(RUN_IDLE_US);
-		else
+		if (!has_work && !more_may_come)
 			g_atomic_int_set(campaign->run->stop, 1);
+		else if (!has_work || !reproducers_attempt_next(&campaign->crashes_spec))
+			g_usleep(RUN_IDLE_US);
 	}
 	return NULL;
+}
+
+static unsigned reproducer_count(const struct campaign_spec *spec)
+{
+	unsigned room = capacity_by_memory(machine_spec(spec->machine)->options);
+
+	return MIN(MAX(REPRODUCERS_MIN, spec->guests / GUESTS_PER_REPRODUCER),
+		   MAX(room, spec->guests + 1) - spec->guests);
 }
 
 /* Whether the kernel's calls are known, and the first program ran @seconds ago. */
@@ -267,7 +275,8 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 				   .on_first_guest = on_first_guest, .data = campaign };
 	campaign->guest_threads = spec->guests;
 	campaign->threads = g_ptr_array_new();
-	start_thread(campaign, "reproduce", reproducer_thread);
+	for (unsigned i = reproducer_count(spec); i; i--)
+		start_thread(campaign, "reproduce", reproducer_thread);
 	start_thread(campaign, "late set-up", late_setup_thread);
 	if (spec->exchange)
 		start_thread(campaign, "sync", sync_thread);

@@ -1,6 +1,6 @@
 /*
  * One run of a campaign. This module only builds the parts, connects them and runs their threads:
- * one for each guest, and one each for reproducers, the late set-up and the sync folder.
+ * one for each guest, a pool for reproducers, and one each for the late set-up and the sync folder.
  */
 #pragma once
 #include "fuzz/calls/enabled_calls.h"

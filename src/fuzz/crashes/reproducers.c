@@ -6,9 +6,11 @@
 #include "crash/folder/folder.h"
 #include "crash/symbolise.h"
 #include "repro/reproduce.h"
+#include "store/files.h"
 #include "store/sync/merging.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Moves it into a draft first, so that a killed run leaves no half-deleted folder. */
 static void remove_folder(const char *folder)
@@ -66,18 +68,40 @@ static bool retitle(const struct crashes_spec *spec, struct known_crash *crash, 
 	return store_commit(store, err);
 }
 
+static char *journal_path(const struct crashes_spec *spec, const struct known_crash *crash,
+			  bool is_slow)
+{
+	g_autofree char *name = g_path_get_basename(crash->folder);
+	g_autofree char *path = g_strconcat(STORE_TRIALS "/", name, is_slow ? ".slow" : "", NULL);
+
+	return store_path(spec->run->store, path);
+}
+
+static void remove_journals(const struct crashes_spec *spec, const struct known_crash *crash)
+{
+	g_autofree char *quick = journal_path(spec, crash, false);
+	g_autofree char *slow = journal_path(spec, crash, true);
+
+	unlink(quick);
+	unlink(slow);
+}
+
 static void attempt(const struct crashes_spec *spec, struct known_crash *crash)
 {
 	const struct machine_spec *machine = machine_spec(spec->machine);
 	g_auto(Reproduction) found = { 0 };
 	g_autoptr(GError) error = NULL;
+	g_autofree char *path = journal_path(spec, crash, crash->is_slow);
+	g_autoptr(Journal) journal = journal_open(path);
 	bool done = reproduce(spec->machine, spec->run->catalog, crash->folder, !crash->is_slow,
-			      &found, &error);
+			      journal, &found, &error);
 	g_autofree char *owned_report =
 		found.owned ? symbolise_report(found.owned->text, machine->kernel, machine->modules)
 			    : NULL;
 	RUN_LOCKED(spec->run);
 
+	if (done && (found.script || found.owned || crash->is_slow))
+		remove_journals(spec, crash);
 	if (g_error_matches(error, FAILURE, FAILURE_CANCELLED) ||
 	    (found.owned && retitle(spec, crash, found.owned->title, owned_report, &error)))
 		return;

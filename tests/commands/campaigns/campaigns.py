@@ -7,9 +7,9 @@ import shutil
 import signal
 from pathlib import Path
 
-from harness import (SOUND_CALLS, TRAPLINE, background, default_kernel, faulty, functions, fuzz,
-                     long, main, refused, release, report, sample_campaign, sql, trapline,
-                     wait_for_campaign, wait_until, without_live_keys, write)
+from harness import (SOUND_CALLS, TRAPLINE, Skip, background, default_kernel, faulty, functions,
+                     fuzz, long, main, refused, release, report, rows, sample_campaign, sql,
+                     trapline, wait_for_campaign, wait_until, without_live_keys, write)
 
 NOBODY = 65534
 
@@ -173,6 +173,20 @@ def test_status_screen_only_on_a_terminal():
     with open("log", "w") as log, background("fuzz", default_kernel(), stderr=log):
         wait_until(lambda: "a second" in Path("log").read_text())
     assert "\033" not in Path("log").read_text()
+
+
+@rows({"one processor": (1, "1G", "1 guest, as many as the processors"),
+       "two": long((2, "1G", "2 guests, as many as the processors")),
+       "little memory": long((2, None, "1 guest, as many as the memory"))})
+def test_guests_fill_the_machine(processors, memory, saying):
+    allowed = sorted(os.sched_getaffinity(0))[:processors]
+    if len(allowed) < processors:
+        raise Skip("it needs two processors")
+    available = re.search(r"MemAvailable: *(\d+)", Path("/proc/meminfo").read_text())
+    said = trapline("fuzz", default_kernel(), "-j", "auto", "-c", "getpid", "-N", 10, "--memory",
+                    memory or f"{int(available[1]) // 3072}M",
+                    preexec_fn=lambda: os.sched_setaffinity(0, allowed)).stderr
+    assert f"using {saying}" in said, said
 
 
 main(globals())

@@ -2,13 +2,16 @@
 import hashlib
 import json
 import os
+import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
-from harness import (OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz, long,
-                     main, practice, refused, release, report, rows, sql, trapline,
-                     wait_for_campaign, write)
+from harness import (FIRE, OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz,
+                     long, main, practice, refused, release, report, rows, sql, trapline,
+                     wait_for_campaign, wait_until, write)
+from stand_ins import counting_guests, guests_started
 
 OPEN = "r0 = openat$practice(AUTO, &AUTO='/dev/practice\\x00', AUTO)\n"
 FORMAT_1 = next((ROOT / "tests/samples/campaign-1/crashes").iterdir())
@@ -79,6 +82,33 @@ def test_kill_during_reproduction_of_a_fault_of_several_programs():
     assert [call for call in calls_of(Path(crash["dir"])) if call != "openat$practice"] == [
         f"ioctl$PRACTICE_{name}" for name in ("VERSION", "FILL_PEN", "VERSION")]
     assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
+
+
+def test_interrupted_reproducer_repeats_no_trial():
+    def trials():
+        return sum(path.read_text().count("\n") for path in Path().glob("trapline.out/trials/*"))
+
+    options = [default_kernel(), *faulty(), "-c", "getpid"]
+    seed = write("seed.prog", OPEN_FAULTY + "getuid()\nioctl$FAULTY_WARN(r0)\n")
+    with background("fuzz", *options, "--seeds", seed) as process:
+        wait_until(lambda: trials() >= 4)
+        process.send_signal(signal.SIGINT)
+        process.wait()
+    earlier = trials()
+    [crash] = fuzz(*options, "-N", 10, status=3, env=counting_guests())["crashes"]
+    log = Path(crash["dir"], "repro.log").read_text()
+    assert log.startswith("repro.prog crashed 3 of 3 times\nrepro.c crashed 3 of 3 times\n"), log
+    # One more guest has fuzzed.
+    assert len(guests_started()) == int(re.search(r"in (\d+) clean", log)[1]) - earlier + 1
+    assert calls_of(Path(crash["dir"])) == ["openat$faulty", "ioctl$FAULTY_WARN"] and not trials()
+
+
+@long
+def test_crashes_are_reproduced_side_by_side():
+    seeds = write("seeds.prog", f"{FIRE}# program\n{OPEN_FAULTY}ioctl$FAULTY_WARN(r0)\n")
+    said = trapline("fuzz", default_kernel(), *faulty(), "--seeds", seeds, "-c", "getpid", "-N", 50,
+                    status=1).stderr
+    assert re.findall(r"reproduc(ing|ed)", said) == ["ing", "ing", "ed", "ed"], said
 
 
 def test_known_crash_does_not_eat_the_run():

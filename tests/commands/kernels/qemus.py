@@ -1,5 +1,4 @@
 """What trapline asks of QEMU and of the compiler, and machines where they are not as usual."""
-import os
 import re
 import shutil
 import subprocess
@@ -8,13 +7,9 @@ from pathlib import Path
 from harness import (OPEN_FAULTY, TRAPLINE, background, default_kernel, faulty, fuzz, long, main,
                      refused, rows, trapline, wait_for_campaign, write)
 from monitor import MONITOR, monitor
+from stand_ins import with_program
 
 WARN = OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n"
-
-
-def with_program(name, text):
-    write(f"bin/{name}", f"#!/bin/sh\n{text}\n").chmod(0o755)
-    return {**os.environ, "PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
 
 
 @long
