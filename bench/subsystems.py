@@ -22,6 +22,10 @@ TARGETS = {
     "netfilter, tc": ("netfilter,tc", 2059, 7500),
 }
 
+# What trapline reached in the other parts when it had none of those. It may lose a tenth of that.
+WITHOUT_THEM = {"other fs, block": 15570, "other net": 37107, "BPF, io_uring": 10311, "mm": 7547,
+                "the rest": 22810}
+
 # A function that only a program which got far into each group can reach.
 DEEP_FUNCTIONS = {
     "btrfs": "btrfs_recover_log_trees",
@@ -60,9 +64,11 @@ def each_part() -> Iterator[Row]:
 
 def all_parts() -> Iterator[Row]:
     [count] = points_by_part(ALL_SECONDS, [])
+    floors = {**{part: best for part, (_, best, _) in TARGETS.items()},
+              **{part: round(0.9 * points) for part, points in WITHOUT_THEM.items()},
+              "all": ALL_TARGET}
     for part, points in count.items():
-        floor = ALL_TARGET if part == "all" else TARGETS[part][1] if part in TARGETS else 0
-        yield at_least(f"{part}: points", [points], floor) if floor else Row(part, f"{points:,}")
+        yield at_least(f"{part}: points", [points], floors[part])
 
 
 def planted() -> Iterator[Row]:

@@ -56,7 +56,8 @@ def test_recipes_work():
 
 def test_workloads_succeed():
     """Those of the other folders need the generic kernel, and have their tests in subsystems/."""
-    check_workloads(default_kernel(), "core/*", "drivers/*", "files/*", "net/*", "process/*")
+    check_workloads(default_kernel(), "bpf/*", "core/*", "drivers/*", "files/*", "io_uring/*",
+                    "net/*", "process/*")
 
 
 @long
