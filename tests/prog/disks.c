@@ -159,6 +159,7 @@ static const struct judged_case {
 	{ "async", MOUNT("", "") "getpid() (async)\n", false },
 	{ "injected-fault", MOUNT("", "") "getpid() (fail_nth: 1)\n", false },
 	{ "excusing-option", MOUNT("", "a,checkpoint=disable"), false },
+	{ "misjudged-image", "mount_disk(&AUTO='xfs', &AUTO={'xfs-v4\\x00'})\n", false },
 };
 
 static void test_judged(const void *data)

@@ -13,6 +13,12 @@ static const char *const excusing_options[] = {
 	"checkpoint=disable", /* f2fs goes back to before it */
 };
 
+/* Images that a checker calls damaged after calls that are no fault of the kernel's. */
+static const char *const misjudged_images[] = {
+	"xfs-v4", /* it ignores case, and before 6.4 xfs_repair hashes Latin-1 names otherwise */
+	NULL,
+};
+
 static bool find_excuse(const struct place *place, void *found)
 {
 	const struct arg *arg = place->arg;
@@ -60,9 +66,10 @@ static bool may_damage(const struct call *call)
 
 const char *soundness_checked_disk(const struct prog *prog, size_t index)
 {
+	const enum disk_check check = syscall_disk_check(prog_syscall(prog, index));
 	const char *type = NULL;
 
-	if (syscall_disk_check(prog_syscall(prog, index)) == DISK_CHECK_NONE)
+	if (check == DISK_CHECK_NONE)
 		return NULL;
 	for (size_t i = 0; i <= index; i++) {
 		const struct call *call = prog->calls[i];
@@ -71,6 +78,9 @@ const char *soundness_checked_disk(const struct prog *prog, size_t index)
 			return NULL;
 		if (!syscall_mounts_disk(call->syscall))
 			continue;
+		if (check == DISK_CHECK_FSCK &&
+		    g_strv_contains(misjudged_images, call_image_name(call) ?: ""))
+			return NULL;
 		/* If a later mount fails, the earlier one may still be there. */
 		if (type && g_strcmp0(type, call_file_system(call)) != 0)
 			return NULL;
