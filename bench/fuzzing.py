@@ -148,6 +148,18 @@ def second_use() -> Iterator[Row]:
     yield Row("seconds for trapline run", spread(runs[1:], ".2f"))
 
 
+def host() -> Iterator[Row]:
+    """With simulated guests that answer at once."""
+    def simulate(threads: int) -> list[float]:
+        return [float(word) for word in output(["./simulated", str(threads), "5"]).split()]
+
+    rounds = [(simulate(1), simulate(2)) for _ in range(ROUNDS)]
+    yield under("microseconds for a program", [1e6 / one[0] for one, _ in rounds], 30)
+    yield Row("calls a program", spread([one[1] for one, _ in rounds], ".1f"))
+    yield at_least("two threads over one", [two[0] / one[0] for one, two in rounds], 1.9, ".2f")
+    yield under("time that the lock is held, %", [100 * one[2] for one, _ in rounds], 2, ".2f")
+
+
 def checks() -> Iterator[Row]:
     image = stock_kernel()
     runs = {name: fuzz(image, STOCK_SECONDS, "--checks", name)

@@ -15,6 +15,7 @@
 #define RUNNER_RATE_WINDOW       16      /* polls; one slow job should not empty the lane */
 #define RUNNER_MIN_DEPTH         4       /* jobs; enough for a guest whose rate is not yet known */
 #define RUNNER_MAX_DEPTH         512     /* jobs; a deeper lane would delay feedback */
+#define RUNNER_REFRESH_US        10000   /* between looks at what other threads have done */
 #define RUNNER_AWAIT_US          500000  /* a guest this silent at the end may have hung: wait for it */
 #define RUNNER_DOUBT_US          4000000 /* longer than the agent lets a worker be stuck */
 
@@ -33,13 +34,13 @@
 #define PATIENCE_US              2000 /* a blocked call waits this, to reach code after a wake-up */
 #define PATIENT_ONE_IN           64   /* new programs get that wait; more would lower the rate */
 
-/* The built-in workloads: schedule/workloads.c. Together they take minutes. */
+/* The built-in workloads: schedule/budgets.c. Together they take minutes. */
 #define WORKLOADS_AT_ONCE        4    /* enough to fill a lane; their cost is known only afterwards */
 #define WORKLOADS_MIN_SHARE      0.1  /* of guest time, so that all have run in the end */
 #define WORKLOADS_MAX_SHARE      0.9  /* so that the search's yield stays known */
 #define WORKLOADS_WINDOW         16   /* workloads; they differ much */
 
-/* Triage: corpus/triage.c. A larger corpus is useful only as far as mutation beats generation. */
+/* Triage: corpus/triage.c and schedule/budgets.c. A corpus pays only if mutation beats generation. */
 #define TRIAGE_SHARE_FRESH       0.05 /* of guest time, while fresh programs find everything */
 #define TRIAGE_SHARE_MUTATED     0.35 /* and while mutated ones do */
 #define TRIAGE_YOUNG_CORPUS      32   /* programs; until then, triage gets the larger share */

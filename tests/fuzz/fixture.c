@@ -61,7 +61,7 @@ static void name_block(struct store_block *block, G_GNUC_UNUSED const void *data
 
 struct corpus *fixture_new_corpus(const struct fixture *fixture)
 {
-	return corpus_new(fixture->run.store, fixture->filter,
+	return corpus_new(fixture->catalog, fixture->run.store, fixture->filter,
 			  (struct block_namer){ name_block, NULL }, fixture->weights);
 }
 

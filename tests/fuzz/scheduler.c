@@ -22,7 +22,7 @@ struct bench {
 	struct avoided_calls *avoided;
 	struct scheduler_spec spec;
 	struct scheduler *scheduler;
-	struct sentinel_round round;
+	struct local_scheduler *local;
 	bool has_all_calls;
 };
 
@@ -57,7 +57,6 @@ static void start(struct bench *b, bool has_coverage, uint64_t random_seed)
 	struct run *run = &b->fixture->run;
 
 	stop(b);
-	b->round = (struct sentinel_round){ 0 };
 	b->spec = (struct scheduler_spec){
 		.run = run,
 		.calls = enabled_calls_new(
@@ -71,12 +70,19 @@ static void start(struct bench *b, bool has_coverage, uint64_t random_seed)
 		.corpus = has_coverage ? fixture_new_corpus(b->fixture) : NULL,
 	};
 	b->scheduler = scheduler_new(&b->spec);
+	b->local = scheduler_add_local(b->scheduler);
+}
+
+static struct job *next_job(struct bench *b)
+{
+	scheduler_refresh(b->local);
+	return scheduler_next(b->local);
 }
 
 static void finish(struct bench *b, struct job *job)
 {
 	fake_guest_run(&b->guest, job);
-	scheduler_finish(b->scheduler, job, JOB_FINISHED);
+	scheduler_finish(b->local, job, JOB_FINISHED);
 }
 
 /* Runs the jobs that only look at the kernel, and returns the next one. */
@@ -84,7 +90,7 @@ static struct job *next_program(struct bench *b)
 {
 	struct job *job;
 
-	while ((job = scheduler_next(b->scheduler, &b->round)) && !scheduler_counts(job))
+	while ((job = next_job(b)) && !scheduler_counts(job))
 		finish(b, job);
 	return job;
 }
@@ -118,7 +124,7 @@ static void test_detection_comes_first(struct bench *b, G_GNUC_UNUSED const void
 
 	b->guest.lacks = "getppid";
 	start(b, true, 1);
-	for (struct job *job; (job = scheduler_next(b->scheduler, &b->round));) {
+	for (struct job *job; (job = next_job(b));) {
 		g_assert_false(scheduler_counts(job));
 		g_queue_push_tail(&taken, job);
 	}
@@ -163,10 +169,10 @@ static void test_seed_fate(struct bench *b, const void *data)
 	struct job *job = next_program(b);
 	g_autofree char *first = text_of(job);
 	g_assert_cmpstr(first, ==, FIRST);
-	scheduler_finish(b->scheduler, job, c->fate);
+	scheduler_finish(b->local, job, c->fate);
 
-	g_autoptr(Job) next_job = next_program(b);
-	g_autofree char *next = text_of(next_job);
+	g_autoptr(Job) second = next_program(b);
+	g_autofree char *next = text_of(second);
 	g_assert_cmpstr(next, ==, c->next);
 }
 
@@ -211,14 +217,14 @@ static void test_retry(struct bench *b, const void *data)
 
 	start(b, true, 1);
 	imports_add(b->spec.imports, FIRST);
-	for (int i = 0; !c->is_wanted(job = scheduler_next(b->scheduler, &b->round)); i++) {
+	for (int i = 0; !c->is_wanted(job = next_job(b)); i++) {
 		g_assert_cmpint(i, <, 100);
 		finish(b, job);
 	}
 	job->patience_us = mark;
-	scheduler_finish(b->scheduler, job, JOB_UNTOUCHED);
+	scheduler_finish(b->local, job, JOB_UNTOUCHED);
 
-	g_autoptr(Job) next = scheduler_next(b->scheduler, &b->round);
+	g_autoptr(Job) next = next_job(b);
 	g_assert_cmpint(next->patience_us == mark, ==, c->is_retried);
 }
 
@@ -272,7 +278,7 @@ static void test_triage_keeps_to_its_share(struct bench *b, G_GNUC_UNUSED const 
 			job->ticks *= 10;
 		ticks += job->ticks;
 		triage_ticks += is_triage(job) ? job->ticks : 0;
-		scheduler_finish(b->scheduler, job, JOB_FINISHED);
+		scheduler_finish(b->local, job, JOB_FINISHED);
 	}
 	g_assert_cmpfloat(triage_ticks / ticks, >, TRIAGE_SHARE_FRESH);
 	g_assert_cmpfloat(triage_ticks / ticks, <, TRIAGE_SHARE_MUTATED);
@@ -294,15 +300,15 @@ static void test_sentinels(struct bench *b, const void *data)
 
 	start(b, false, 1);
 	finish(b, next_program(b));
-	b->round = (struct sentinel_round){ 0 }; /* a new guest */
+	scheduler_begin_guest(b->local, NULL);
 	for (int i = 0; i < 4.5 * SENTINELS_EVERY; i++) {
-		struct job *job = scheduler_next(b->scheduler, &b->round);
+		struct job *job = next_job(b);
 
 		runs += !scheduler_counts(job);
 		if (scheduler_counts(job) || c->fate == JOB_FINISHED)
 			finish(b, job);
 		else
-			scheduler_finish(b->scheduler, job, c->fate);
+			scheduler_finish(b->local, job, c->fate);
 	}
 	g_assert_cmpuint(runs, ==, c->runs);
 }
@@ -395,9 +401,63 @@ static void test_slow_programs_keep_to_their_share(struct bench *b, G_GNUC_UNUSE
 			ticks += job->ticks;
 			slow_ticks += is_slow ? job->ticks : 0;
 		}
-		scheduler_finish(b->scheduler, job, JOB_FINISHED);
+		scheduler_finish(b->local, job, JOB_FINISHED);
 	}
 	g_assert_cmpfloat_with_epsilon(slow_ticks / ticks, SLOW_PROGRAM_SHARE, 0.05);
+}
+
+/* It would never return if it wanted the lock, which this thread holds. */
+static void test_search_needs_no_lock(struct bench *b, G_GNUC_UNUSED const void *data)
+{
+	start(b, true, 1);
+	g_free(run_programs(b, 3000));
+
+	RUN_LOCKED(&b->fixture->run);
+	for (int i = 0; i < 2 * SENTINELS_EVERY; i++)
+		finish(b, scheduler_next(b->local));
+	g_assert_cmpuint(corpus_size(b->spec.corpus), >=, 5);
+}
+
+static void *run_own_programs(void *data)
+{
+	struct bench *b = data;
+	struct run *run = &b->fixture->run;
+
+	g_mutex_lock(&run->lock);
+	struct local_scheduler *local = scheduler_add_local(b->scheduler);
+	g_mutex_unlock(&run->lock);
+
+	for (int count = 0; count < 3000;) {
+		struct job *job = scheduler_next(local);
+
+		if (!job || count % 16 == 0) {
+			RUN_LOCKED(run);
+			scheduler_refresh(local);
+		}
+		if (!job)
+			continue;
+		fake_guest_run(&b->guest, job);
+		scheduler_finish(local, job, JOB_FINISHED);
+		count++;
+	}
+	return NULL;
+}
+
+static void test_threads_share_a_corpus(struct bench *b, G_GNUC_UNUSED const void *data)
+{
+	GThread *threads[4];
+
+	b->guest.is_endless = true;
+	start(b, true, 1);
+	for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+		threads[i] = g_thread_new("guest", run_own_programs, b);
+	for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+		g_thread_join(threads[i]);
+
+	g_autoptr(GPtrArray) stored = store_programs_after(b->fixture->run.store, &(int64_t){ 0 });
+	g_assert_cmpuint(stored->len, >, 100);
+	g_assert_cmpuint(corpus_size(b->spec.corpus), ==, stored->len);
+	g_assert_cmpstr(b->fixture->said->str, ==, "using 5 calls\n");
 }
 
 static void add(const char *name, const void *data, void (*test)(struct bench *, const void *))
@@ -427,6 +487,8 @@ int main(int argc, char **argv)
 	add("/scheduler/length/quick-calls", NULL, test_costly_setup_is_shared);
 	add("/scheduler/slow-programs-keep-to-their-share", NULL,
 	    test_slow_programs_keep_to_their_share);
+	add("/scheduler/search-needs-no-lock", NULL, test_search_needs_no_lock);
+	add("/scheduler/threads-share-a-corpus", NULL, test_threads_share_a_corpus);
 	add("/scheduler/seed-decides", NULL, test_seed_decides);
 	return g_test_run();
 }

@@ -51,16 +51,16 @@ static void test_triage(const void *data)
 	g_autoptr(Fixture) fixture = fixture_new(NULL);
 	struct corpus *corpus = fixture_new_corpus(fixture);
 	struct costs *costs = costs_new(fixture->catalog);
-	struct triage *triage = triage_new(corpus, costs);
+	struct triage *triage = triage_new(corpus);
 	struct job *job = job_new(fixture_parse(fixture, PROGRAM), WIRE_TRACE_NEW);
 
 	for (unsigned run = 0; job; run++, job = triage_next(triage)) {
 		g_assert_cmpuint(run, <, 12);
 		execute(c, job, run);
 		if (run)
-			triage_finish(triage, job);
+			triage_finish(triage, costs, job);
 		else
-			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
+			triage_offer(triage, costs, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
 		job_free(job);
 	}
 
@@ -81,7 +81,7 @@ static void test_slow_program_runs_once_more(void)
 		"define __NR_getpid 3\ngetpid()\n");
 	struct corpus *corpus = fixture_new_corpus(fixture);
 	struct costs *costs = costs_new(fixture->catalog);
-	struct triage *triage = triage_new(corpus, costs);
+	struct triage *triage = triage_new(corpus);
 	struct job *job = job_new(
 		fixture_parse(fixture, "getuid()\ngetpid()\ngetgid()\ngetpid()\n"), WIRE_TRACE_NEW);
 	unsigned runs = 0;
@@ -97,9 +97,9 @@ static void test_slow_program_runs_once_more(void)
 						    1);
 		}
 		if (runs)
-			triage_finish(triage, job);
+			triage_finish(triage, costs, job);
 		else
-			triage_offer(triage, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
+			triage_offer(triage, costs, job, NULL, (unsigned[WIRE_MAX_CALLS]){ 0 });
 		job_free(job);
 	}
 

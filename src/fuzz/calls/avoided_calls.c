@@ -14,7 +14,13 @@ struct entry {
 struct avoided_calls {
 	GHashTable *by_title;
 	struct avoided_images *images;
+	GRWLock lock;
+	_Atomic bool has_any;
 };
+
+#define WRITING(avoided)                                                                           \
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) locker =                                      \
+		g_rw_lock_writer_locker_new(&(avoided)->lock)
 
 static void entry_free(void *entry)
 {
@@ -28,6 +34,7 @@ struct avoided_calls *avoided_calls_new(void)
 
 	avoided->by_title = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
 	avoided->images = avoided_images_new();
+	g_rw_lock_init(&avoided->lock);
 	return avoided;
 }
 
@@ -37,11 +44,13 @@ void avoided_calls_free(struct avoided_calls *avoided)
 		return;
 	g_hash_table_unref(avoided->by_title);
 	avoided_images_free(avoided->images);
+	g_rw_lock_clear(&avoided->lock);
 	g_free(avoided);
 }
 
 static struct entry *entry_for(struct avoided_calls *avoided, const char *title)
 {
+	avoided->has_any = true;
 	if (!g_hash_table_contains(avoided->by_title, title))
 		g_hash_table_insert(avoided->by_title, g_strdup(title), g_new0(struct entry, 1));
 	return g_hash_table_lookup(avoided->by_title, title);
@@ -50,6 +59,7 @@ static struct entry *entry_for(struct avoided_calls *avoided, const char *title)
 void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const struct prog *prog,
 		       const struct syscall *suspect, double now)
 {
+	WRITING(avoided);
 	struct entry *entry = entry_for(avoided, title);
 	bool was_avoided = now < entry->avoided_until;
 	double free_since = was_avoided ? entry->hit_at : entry->avoided_until;
@@ -74,6 +84,7 @@ void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const s
 void avoided_calls_learn(struct avoided_calls *avoided, const char *title,
 			 const struct script *reproducer, double now)
 {
+	WRITING(avoided);
 	struct entry *entry = entry_for(avoided, title);
 
 	call_pattern_free(entry->pattern);
@@ -85,10 +96,15 @@ void avoided_calls_learn(struct avoided_calls *avoided, const char *title,
 		entry->avoided_until = now + AVOID_KNOWN_S;
 }
 
-void avoided_calls_remove(const struct avoided_calls *avoided, struct prog *prog, double now)
+void avoided_calls_remove(struct avoided_calls *avoided, struct prog *prog, double now)
 {
 	GHashTableIter iter;
 
+	if (!avoided->has_any)
+		return;
+
+	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) locker =
+		g_rw_lock_reader_locker_new(&avoided->lock);
 	avoided_images_remove(avoided->images, prog, now);
 	g_hash_table_iter_init(&iter, avoided->by_title);
 	for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {

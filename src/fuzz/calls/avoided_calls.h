@@ -1,6 +1,7 @@
 /*
  * Keeps known crashes from using up a run. Each crash has a pattern of calls. New programs avoid
- * the pattern for a while after the crash happens, and for longer each time.
+ * the pattern for a while after the crash happens, and for longer each time. Threads may use it
+ * together.
  */
 #pragma once
 #include "prog/text/script.h"
@@ -22,4 +23,4 @@ void avoided_calls_learn(struct avoided_calls *avoided, const char *title,
 			 const struct script *reproducer, double now);
 
 /* Removes from @prog the call that completes each pattern that is avoided at @now. */
-void avoided_calls_remove(const struct avoided_calls *avoided, struct prog *prog, double now);
+void avoided_calls_remove(struct avoided_calls *avoided, struct prog *prog, double now);

@@ -10,8 +10,8 @@
 #define MAX_CAUSES 3
 
 struct call_record {
-	bool succeeded;
-	int error; /* the last, or 0 */
+	_Atomic bool succeeded;
+	_Atomic int error; /* the last before it succeeded, or 0 */
 };
 
 struct devices {
@@ -38,11 +38,12 @@ void devices_see(struct devices *devices, const struct job *job)
 	for (size_t i = 0; i < prog_length(job->prog); i++) {
 		struct call_record *record = &devices->calls[prog_syscall(job->prog, i)->index];
 
-		if (!job->results[i].returned)
+		if (!job->results[i].returned || record->succeeded)
 			continue;
 		int error = call_result_error(&job->results[i]);
 
-		record->succeeded |= !error;
+		if (!error)
+			record->succeeded = true;
 		/* Of several paths, the one that is there tells more. */
 		if (error != ENOENT || !record->error)
 			record->error = error;

@@ -26,7 +26,6 @@ struct enabled_calls {
 
 	struct devices *devices;
 	struct detection *detection; /* NULL between two */
-	struct choice_table *choice_table;
 };
 
 static size_t count_of(const struct enabled_calls *calls)
@@ -93,10 +92,6 @@ static bool end_detection(struct enabled_calls *calls, GError **err)
 		selection_make(calls->catalog, calls->choice.filter, calls->lacking, NULL);
 	calls->old_uses = calls->uses;
 	calls->uses = uses;
-	choice_table_free(calls->choice_table);
-	calls->choice_table = choice_table_new(calls->catalog, uses);
-	choice_table_set_paths(calls->choice_table, calls->paths);
-	choice_table_set_aliases(calls->choice_table, calls->choice.aliases);
 	return true;
 }
 
@@ -129,7 +124,6 @@ void enabled_calls_free(struct enabled_calls *calls)
 {
 	if (!calls)
 		return;
-	choice_table_free(calls->choice_table);
 	devices_free(calls->devices);
 	detection_free(calls->detection);
 	paths_free(calls->paths);
@@ -147,6 +141,11 @@ void enabled_calls_add_postponed(struct enabled_calls *calls, struct paths *path
 	calls->has_optional_modules = true;
 	calls->paths = paths ?: calls->paths;
 	start_detection(calls);
+}
+
+bool enabled_calls_are_detecting(const struct enabled_calls *calls)
+{
+	return calls->detection;
 }
 
 struct job *enabled_calls_next_job(struct enabled_calls *calls)
@@ -239,9 +238,13 @@ const enum call_use *enabled_calls_uses(const struct enabled_calls *calls)
 	return calls->uses;
 }
 
-struct choice_table *enabled_calls_choice_table(const struct enabled_calls *calls)
+struct choice_table *enabled_calls_new_choice_table(const struct enabled_calls *calls)
 {
-	return calls->choice_table;
+	struct choice_table *table = choice_table_new(calls->catalog, calls->uses);
+
+	choice_table_set_paths(table, calls->paths);
+	choice_table_set_aliases(table, calls->choice.aliases);
+	return table;
 }
 
 enum admission enabled_calls_admission(const struct enabled_calls *calls, const struct prog *prog)

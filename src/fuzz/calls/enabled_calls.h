@@ -27,21 +27,25 @@ void enabled_calls_free(struct enabled_calls *calls); /* accepts NULL */
 /* Starts a detection of the calls that waited. Takes @paths, unless that is NULL. */
 void enabled_calls_add_postponed(struct enabled_calls *calls, struct paths *paths);
 
+bool enabled_calls_are_detecting(const struct enabled_calls *calls);
+
 /* A job, or NULL if there is none for now. Each comes back, even if its guest did not finish it. */
 struct job *enabled_calls_next_job(struct enabled_calls *calls);
 
 /* Returns whether that ended a detection. Fails the run if the kernel lacks every chosen call. */
 bool enabled_calls_finish_job(struct enabled_calls *calls, const struct job *job);
 
-/* Learns which calls get their device. Give it each job that has run, before anything else. */
+/* Learns which calls get their device. Give it each job that comes back. It needs no lock. */
 void enabled_calls_see(struct enabled_calls *calls, const struct job *job);
 
 /* Fails, with the causes, if the described calls were all set aside or never got their device. */
 bool enabled_calls_check_described(const struct enabled_calls *calls, GError **err);
 
-/* Both are NULL until the first detection ends, and are valid until the next one does. */
+/* NULL until the first detection ends. Each detection gives another array. */
 const enum call_use *enabled_calls_uses(const struct enabled_calls *calls);
-struct choice_table *enabled_calls_choice_table(const struct enabled_calls *calls);
+
+/* For those uses; the caller frees it. */
+struct choice_table *enabled_calls_new_choice_table(const struct enabled_calls *calls);
 
 /* Whether a program can run. */
 enum admission {

@@ -26,7 +26,6 @@ struct campaign {
 	/* These are NULL until the first guest is up. */
 	struct enabled_calls *calls;
 	struct corpus *corpus;
-	struct hints *hints;
 	struct runner runner;
 };
 
@@ -46,12 +45,8 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 
 	if (facts->coverage != COVERAGE_NONE)
 		campaign->corpus = corpus_new(
-			campaign->run->store, machine_filter(spec->machine),
+			campaign->run->catalog, campaign->run->store, machine_filter(spec->machine),
 			(struct block_namer){ name_block, &campaign->launcher }, weights);
-	if (campaign->corpus && (facts->operands || facts->features & WIRE_HAS_COMPARISONS)) {
-		campaign->hints = hints_new();
-		hints_read_from(campaign->hints, facts->operands);
-	}
 	return scheduler_new(&(struct scheduler_spec){
 		.run = campaign->run,
 		.calls = campaign->calls,
@@ -63,7 +58,8 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 				 !spec->calls.described,
 		.random_seed = spec->random_seed,
 		.corpus = campaign->corpus,
-		.hints = campaign->hints,
+		.has_comparisons = campaign->corpus &&
+				   (facts->operands || facts->features & WIRE_HAS_COMPARISONS),
 		.is_steered = weights_are_steered(weights),
 		.is_watched = weights_states(weights),
 		.injects_faults = facts->features & WIRE_HAS_FAULTS,
@@ -117,12 +113,12 @@ static void settle(struct campaign *campaign)
 
 /* The life of one guest: it runs jobs until it ends, and then its crash is filed. */
 static void use_guest(struct campaign *campaign, struct guest *guest, const struct launch *launch,
-		      double *last_work, GError **err)
+		      struct runner_thread *thread, GError **err)
 {
 	struct guest_end end = { guest, launch->machine, GUEST_RUNNING, .ran_nothing = true };
 
 	g_atomic_int_inc(&campaign->guests_at_work);
-	runner_drive(&campaign->runner, launch, &end, last_work);
+	runner_drive(thread, launch, &end);
 	if (end.state != GUEST_RUNNING && crashes_record(campaign->crashes, &end, err)) {
 		RUN_LOCKED(campaign->run);
 		reach_check_see_console(campaign->runner.reach, guest_console_since_boot(guest));
@@ -136,7 +132,7 @@ static void *guest_thread(void *data)
 {
 	struct campaign *campaign = data;
 	GError *error = NULL;
-	double last_work = 0;
+	struct runner_thread thread = { .runner = &campaign->runner };
 
 	if (run_is_fuzzing(campaign->run))
 		settle(campaign);
@@ -146,7 +142,7 @@ static void *guest_thread(void *data)
 
 		if (!crashes_record_load(campaign->crashes, &error) || !guest)
 			break;
-		use_guest(campaign, guest, &launch, &last_work, &error);
+		use_guest(campaign, guest, &launch, &thread, &error);
 	}
 	RUN_LOCKED(campaign->run);
 	if (error)
@@ -222,8 +218,6 @@ static void *late_setup_thread(void *data)
 		campaign->launcher.machine = setup.machine;
 		binaries_record(setup.machine, run->store);
 		late_setup_add_aliases(setup.machine, spec->calls.aliases);
-		if (campaign->hints)
-			hints_read_from(campaign->hints, machine_facts(setup.machine)->operands);
 	}
 	enabled_calls_add_postponed(campaign->calls, setup.paths);
 	return NULL;
@@ -310,7 +304,6 @@ void campaign_free(struct campaign *campaign)
 	g_ptr_array_unref(campaign->threads);
 	scheduler_free(campaign->runner.scheduler);
 	reach_check_free(campaign->runner.reach);
-	hints_free(campaign->hints);
 	corpus_free(campaign->corpus);
 	enabled_calls_free(campaign->calls);
 	imports_free(campaign->imports);

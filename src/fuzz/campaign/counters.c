@@ -1,79 +1,134 @@
 #include "fuzz/campaign/counters.h"
 
 #include "catalog/catalog.h"
+#include "fuzz/campaign/ack_counts.h"
 
 #define ERRNO_SPAN 4096
+#define SYSCALL_NUMBERS 1024
 
-static void count_outcome(struct counters *counters, const struct syscall *syscall, int error)
+struct sums {
+	double first_at;
+	uint64_t programs, calls, calls_succeeded;
+	double ticks, waited_ticks;
+	bool succeeded[SYSCALL_NUMBERS];
+};
+
+struct tally {
+	GMutex lock; /* only a save ever waits for it */
+	struct sums sums;
+	GHashTable *outcomes; /* counts that the store lacks, by call and errno */
+	struct ack_counts *acks;
+};
+
+#define TALLY_LOCKED(tally)                                                                        \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(tally)->lock)
+
+struct tally *counters_add_tally(struct counters *counters)
 {
+	struct tally *tally = g_new0(struct tally, 1);
+
+	g_mutex_init(&tally->lock);
+	tally->outcomes = g_hash_table_new(NULL, NULL);
+	tally->acks = ack_counts_new();
+	counters->tallies = g_slist_prepend(counters->tallies, tally);
+	return tally;
+}
+
+static void count_call(struct tally *tally, const struct syscall *syscall,
+		       const struct call_result *result)
+{
+	const int error = call_result_error(result);
 	void *key = GSIZE_TO_POINTER(syscall->index * ERRNO_SPAN + error);
+	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(tally->outcomes, key));
 
-	if (!counters->outcomes)
-		counters->outcomes = g_hash_table_new(NULL, NULL);
-	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counters->outcomes, key));
-	g_hash_table_insert(counters->outcomes, key, GSIZE_TO_POINTER(count + 1));
+	g_hash_table_insert(tally->outcomes, key, GSIZE_TO_POINTER(count + 1));
+	if (syscall->netlink_send)
+		ack_counts_add(tally->acks, syscall, result);
+	tally->sums.calls++;
+	tally->sums.calls_succeeded += !error;
+	tally->sums.succeeded[syscall->number % SYSCALL_NUMBERS] |= !error;
 }
 
-static void count_ack(struct counters *counters, const struct syscall *syscall,
-		      const struct call_result *result)
+void tally_add(struct tally *tally, const struct job *job, const struct run *run)
 {
-	if (!counters->acks)
-		counters->acks = ack_counts_new();
-	ack_counts_add(counters->acks, syscall, result);
+	TALLY_LOCKED(tally);
+
+	if (!tally->sums.programs++)
+		tally->sums.first_at = run_seconds(run);
+	tally->sums.ticks += job->ticks;
+	tally->sums.waited_ticks += job->idle_ticks + job->blocked_ticks;
+	for (size_t i = 0; i < prog_length(job->prog); i++)
+		if (job->results[i].returned)
+			count_call(tally, prog_syscall(job->prog, i), &job->results[i]);
 }
 
-void counters_add(struct counters *counters, const struct job *job, double seconds)
+static void add_sums(struct sums *all, const struct sums *one)
 {
-	struct run_stats *stats = &counters->stats;
-
-	if (!stats->programs++)
-		stats->seconds_to_first_program = seconds;
-	counters->ticks += job->ticks;
-	counters->waited_ticks += job->idle_ticks + job->blocked_ticks;
-	stats->waiting = counters->ticks ? counters->waited_ticks / counters->ticks : 0;
-
-	for (size_t i = 0; i < prog_length(job->prog); i++) {
-		uint32_t number = prog_syscall(job->prog, i)->number % COUNTERS_SYSCALL_NUMBERS;
-
-		if (!job->results[i].returned)
-			continue;
-		stats->calls++;
-		count_outcome(counters, prog_syscall(job->prog, i),
-			      call_result_error(&job->results[i]));
-		if (prog_syscall(job->prog, i)->netlink_send)
-			count_ack(counters, prog_syscall(job->prog, i), &job->results[i]);
-		if (call_result_error(&job->results[i]))
-			continue;
-		stats->calls_succeeded++;
-		stats->syscalls_succeeded += !counters->succeeded[number];
-		counters->succeeded[number] = true;
-	}
+	if (one->programs && (!all->programs || one->first_at < all->first_at))
+		all->first_at = one->first_at;
+	all->programs += one->programs;
+	all->calls += one->calls;
+	all->calls_succeeded += one->calls_succeeded;
+	all->ticks += one->ticks;
+	all->waited_ticks += one->waited_ticks;
+	for (size_t i = 0; i < SYSCALL_NUMBERS; i++)
+		all->succeeded[i] |= one->succeeded[i];
 }
 
-void counters_save(struct counters *counters, const struct run *run)
+static void save_outcomes(struct tally *tally, const struct run *run)
 {
 	GHashTableIter each;
 	void *key, *count;
 
-	counters->stats.seconds = run_seconds(run);
-	store_update_run(run->store, &counters->stats);
-	if (!counters->outcomes ||
-	    (!run_is_stopping(run) && counters->stats.seconds < counters->outcomes_due))
-		return;
-	counters->outcomes_due = counters->stats.seconds + COUNTERS_SAVE_EVERY_S;
-	g_hash_table_iter_init(&each, counters->outcomes);
+	g_hash_table_iter_init(&each, tally->outcomes);
 	while (g_hash_table_iter_next(&each, &key, &count))
 		store_count_outcome(
 			run->store,
 			catalog_syscall(run->catalog, GPOINTER_TO_SIZE(key) / ERRNO_SPAN)->name,
 			GPOINTER_TO_SIZE(key) % ERRNO_SPAN, GPOINTER_TO_SIZE(count));
-	g_clear_pointer(&counters->outcomes, g_hash_table_unref);
-	if (counters->acks)
-		ack_counts_save(counters->acks, run->store);
+	g_hash_table_remove_all(tally->outcomes);
+	ack_counts_save(tally->acks, run->store);
+}
+
+void counters_save(struct counters *counters, const struct run *run)
+{
+	struct run_stats *stats = &counters->stats;
+	bool is_due = run_is_stopping(run) || run_seconds(run) >= counters->outcomes_due;
+	struct sums all = { 0 };
+
+	for (const GSList *link = counters->tallies; link; link = link->next) {
+		struct tally *tally = link->data;
+		TALLY_LOCKED(tally);
+
+		add_sums(&all, &tally->sums);
+		if (is_due)
+			save_outcomes(tally, run);
+	}
+	*stats = (struct run_stats){ run_seconds(run),
+				     all.first_at,
+				     all.programs,
+				     all.calls,
+				     all.calls_succeeded,
+				     .guest_restarts = stats->guest_restarts,
+				     .waiting = all.ticks ? all.waited_ticks / all.ticks : 0 };
+	for (size_t i = 0; i < SYSCALL_NUMBERS; i++)
+		stats->syscalls_succeeded += all.succeeded[i];
+	store_update_run(run->store, stats);
+	if (is_due && all.programs)
+		counters->outcomes_due = stats->seconds + COUNTERS_SAVE_EVERY_S;
+}
+
+static void tally_free(void *data)
+{
+	struct tally *tally = data;
+
+	g_mutex_clear(&tally->lock);
+	g_hash_table_unref(tally->outcomes);
+	ack_counts_free(tally->acks);
+	g_free(tally);
 }
 
 void counters_clear(struct counters *counters)
 {
-	g_clear_pointer(&counters->outcomes, g_hash_table_unref);
-	g_clear_pointer(&counters->acks, ack_counts_free);
+	g_clear_slist(&counters->tallies, tally_free);
 }

@@ -1,25 +1,24 @@
-/* Counts what a run's programs did. */
+/* Counts what a run's programs did. Each guest's thread has a tally, and a save adds them up. */
 #pragma once
-#include "fuzz/campaign/ack_counts.h"
 #include "fuzz/run.h"
 #include "store/store.h"
 #include "vm/transport/job.h"
 
-#define COUNTERS_SYSCALL_NUMBERS 1024
+struct tally;
 
-/* Starts as all zeros. */
+/* Starts as all zeros. The run's lock guards it. */
 struct counters {
-	struct run_stats stats;
-	double ticks, waited_ticks;
+	struct run_stats stats; /* as of the last save, but for the restarts */
 	double restart_seconds; /* from each guest's last job to the first of the next */
-	bool succeeded[COUNTERS_SYSCALL_NUMBERS];
-	GHashTable *outcomes;    /* counts that the store lacks, by call and errno; or NULL */
-	struct ack_counts *acks; /* or NULL */
-	double outcomes_due;     /* on the run's clock */
+	double outcomes_due;    /* on the run's clock */
+	GSList *tallies;
 };
 
-/* @job may have been cut short. @seconds is the run's clock. */
-void counters_add(struct counters *counters, const struct job *job, double seconds);
+/* It is freed with @counters. */
+struct tally *counters_add_tally(struct counters *counters);
+
+/* It needs no lock. @job may have been cut short. */
+void tally_add(struct tally *tally, const struct job *job, const struct run *run);
 
 /* Brings the store up to date. The counts for each call may lag, unless the run is stopping. */
 void counters_save(struct counters *counters, const struct run *run);

@@ -1,23 +1,37 @@
 #include "fuzz/campaign/runner.h"
 
-static void take_back(struct runner *runner, struct job *job, enum job_fate fate)
+static void count_towards_limit(struct runner *runner, const struct job *job)
 {
-	if (scheduler_counts(job)) {
-		runner->calls_in_guests -= prog_length(job->prog);
-		if (fate != JOB_UNTOUCHED)
-			counters_add(runner->counters, job, run_seconds(runner->run));
-		reach_check_see(runner->reach, job);
-	}
-	scheduler_finish(runner->scheduler, job, fate);
-	if (runner->max_calls && runner->counters->stats.calls >= runner->max_calls)
+	size_t returned = 0;
+
+	for (size_t i = 0; i < prog_length(job->prog); i++)
+		returned += job->results[i].returned;
+	runner->calls_begun -= prog_length(job->prog) - returned;
+	if ((runner->calls_made += returned) >= runner->max_calls)
 		run_end_fuzzing(runner->run);
 }
 
-static bool wants_more(const struct runner *runner)
+static void take_back(struct runner_thread *thread, struct job *job, enum job_fate fate)
 {
-	return run_is_fuzzing(runner->run) &&
-	       (!runner->max_calls ||
-		runner->counters->stats.calls + runner->calls_in_guests < runner->max_calls);
+	struct runner *runner = thread->runner;
+
+	if (scheduler_counts(job) && fate != JOB_UNTOUCHED)
+		tally_add(thread->tally, job, runner->run);
+	if (scheduler_counts(job) && runner->max_calls)
+		count_towards_limit(runner, job);
+	if (scheduler_counts(job) && job->edges->len) {
+		RUN_LOCKED(runner->run);
+		reach_check_see(runner->reach, job);
+	}
+	scheduler_finish(thread->scheduler, job, fate);
+}
+
+static bool wants_more(const struct runner_thread *thread)
+{
+	const struct runner *runner = thread->runner;
+
+	return run_is_fuzzing(runner->run) && !thread->is_outdated &&
+	       (!runner->max_calls || runner->calls_begun < runner->max_calls);
 }
 
 static unsigned lane_count(const struct guest_end *end)
@@ -25,24 +39,45 @@ static unsigned lane_count(const struct guest_end *end)
 	return machine_spec(end->machine)->options->workers;
 }
 
+static bool check_outdated(const struct runner *runner, const struct launch *launch)
+{
+	RUN_LOCKED(runner->run);
+
+	return launcher_is_outdated(runner->launcher, launch);
+}
+
+static struct job *next_job(struct runner_thread *thread, const struct launch *launch)
+{
+	struct runner *runner = thread->runner;
+	struct job *job = scheduler_next(thread->scheduler);
+
+	/* A guest that lacks the late modules would take their calls for missing. */
+	if (job && !scheduler_counts(job) &&
+	    (thread->is_outdated = check_outdated(runner, launch))) {
+		scheduler_finish(thread->scheduler, job, JOB_UNTOUCHED);
+		return NULL;
+	}
+	if (job && scheduler_counts(job) && runner->max_calls)
+		runner->calls_begun += prog_length(job->prog);
+	return job;
+}
+
 /* Returns how many jobs it added. */
-static unsigned fill(struct runner *runner, const struct guest_end *end, unsigned depth,
-		     struct sentinel_round *round)
+static unsigned fill(struct runner_thread *thread, const struct launch *launch,
+		     const struct guest_end *end, unsigned depth)
 {
 	struct lanes *lanes = guest_lanes(end->guest);
 	unsigned added = 0;
 
 	for (bool filled = true; filled;) {
 		filled = false;
-		for (unsigned lane = 0; lane < lane_count(end) && wants_more(runner); lane++) {
+		for (unsigned lane = 0; lane < lane_count(end) && wants_more(thread); lane++) {
 			struct job *job = lanes_has_room(lanes, lane, depth)
-						  ? scheduler_next(runner->scheduler, round)
+						  ? next_job(thread, launch)
 						  : NULL;
 
 			if (!job)
 				continue;
-			if (scheduler_counts(job))
-				runner->calls_in_guests += prog_length(job->prog);
 			lanes_submit(lanes, lane, job);
 			filled = true;
 			added++;
@@ -52,9 +87,10 @@ static unsigned fill(struct runner *runner, const struct guest_end *end, unsigne
 }
 
 /* A job in which an oracle found a fault ends the history, and counts as lost. */
-static void take_finished(struct runner *runner, GQueue *finished, const GPtrArray *watches,
+static void take_finished(struct runner_thread *thread, GQueue *finished, const GPtrArray *watches,
 			  struct guest_end *end)
 {
+	struct runner *runner = thread->runner;
 	size_t call;
 	const struct job *faulted = guest_faulted_job(end->guest, &call);
 
@@ -64,13 +100,16 @@ static void take_finished(struct runner *runner, GQueue *finished, const GPtrArr
 		if (job == faulted)
 			end->faulted_call = prog_syscall(job->prog, call);
 		end->ran_nothing = false;
-		steering_see(runner->steering, watches, job, run_seconds(runner->run));
-		take_back(runner, job, job == faulted ? JOB_LOST : JOB_FINISHED);
+		if (steering_has_states(runner->steering)) {
+			RUN_LOCKED(runner->run);
+			steering_see(runner->steering, watches, job, run_seconds(runner->run));
+		}
+		take_back(thread, job, job == faulted ? JOB_LOST : JOB_FINISHED);
 	}
 }
 
 /* The first job of each lane was running. The others can go to another guest. */
-static void take_unfinished(struct runner *runner, struct guest_end *end)
+static void take_unfinished(struct runner_thread *thread, struct guest_end *end)
 {
 	struct lanes *lanes = guest_lanes(end->guest);
 	unsigned in_calls = 0;
@@ -86,9 +125,9 @@ static void take_unfinished(struct runner *runner, struct guest_end *end)
 		}
 		if (!end->faulted_call)
 			history_add(&end->history, job);
-		take_back(runner, job, JOB_LOST);
+		take_back(thread, job, JOB_LOST);
 		while ((job = lanes_take_unfinished(lanes, lane)))
-			take_back(runner, job, JOB_UNTOUCHED);
+			take_back(thread, job, JOB_UNTOUCHED);
 	}
 
 	const struct prog *last = history_last(&end->history);
@@ -108,14 +147,51 @@ static bool may_leave(struct runner *runner, struct guest *guest)
 	return true;
 }
 
-void runner_drive(struct runner *runner, const struct launch *launch, struct guest_end *end,
-		  double *last_work)
+static void begin_thread(struct runner_thread *thread)
 {
-	struct sentinel_round round = { 0 };
+	RUN_LOCKED(thread->runner->run);
+
+	thread->scheduler = scheduler_add_local(thread->runner->scheduler);
+	thread->tally = counters_add_tally(thread->runner->counters);
+}
+
+static void note_work(struct runner_thread *thread, const struct guest_end *end)
+{
+	struct runner *runner = thread->runner;
+	const double now = run_seconds(runner->run);
+
+	if (end->ran_nothing && thread->last_work) {
+		RUN_LOCKED(runner->run);
+		runner->counters->restart_seconds += now - thread->last_work;
+	}
+	thread->last_work = now;
+}
+
+/* Now and then, and never if it would have to wait. */
+static void refresh(struct runner_thread *thread, const struct launch *launch)
+{
+	struct runner *runner = thread->runner;
+	const int64_t now = g_get_monotonic_time();
+
+	if (now < thread->refresh_due || !g_mutex_trylock(&runner->run->lock))
+		return;
+	thread->refresh_due = now + RUNNER_REFRESH_US;
+	thread->is_outdated = launcher_is_outdated(runner->launcher, launch);
+	scheduler_refresh(thread->scheduler);
+	g_mutex_unlock(&runner->run->lock);
+}
+
+void runner_drive(struct runner_thread *thread, const struct launch *launch, struct guest_end *end)
+{
 	double jobs_per_poll = 0;
 	unsigned jobs_in_guest = 0;
 
-	while (end->state == GUEST_RUNNING && !may_leave(runner, end->guest)) {
+	if (!thread->scheduler)
+		begin_thread(thread);
+	scheduler_begin_guest(thread->scheduler, machine_facts(end->machine)->operands);
+	thread->is_outdated = check_outdated(thread->runner, launch);
+	while (end->state == GUEST_RUNNING && (!thread->is_outdated || jobs_in_guest) &&
+	       !may_leave(thread->runner, end->guest)) {
 		GQueue finished = G_QUEUE_INIT;
 
 		end->state = guest_poll(end->guest, RUNNER_POLL_US, &finished);
@@ -125,17 +201,16 @@ void runner_drive(struct runner *runner, const struct launch *launch, struct gue
 		unsigned depth = MIN(RUNNER_MIN_DEPTH + RUNNER_POLLS_AHEAD * jobs_per_poll,
 				     RUNNER_MAX_DEPTH);
 
-		RUN_LOCKED(runner->run);
-		if (finished.length && end->ran_nothing && *last_work)
-			runner->counters->restart_seconds += run_seconds(runner->run) - *last_work;
 		if (finished.length)
-			*last_work = run_seconds(runner->run);
-		take_finished(runner, &finished, launch->watches, end);
+			note_work(thread, end);
+		take_finished(thread, &finished, launch->watches, end);
+		refresh(thread, launch);
 		if (end->state != GUEST_RUNNING)
-			take_unfinished(runner, end);
-		else if (!launcher_is_outdated(runner->launcher, launch))
-			jobs_in_guest += fill(runner, end, depth, &round);
-		else if (!jobs_in_guest)
-			return;
+			take_unfinished(thread, end);
+		else
+			jobs_in_guest += fill(thread, launch, end, depth);
 	}
+
+	RUN_LOCKED(thread->runner->run);
+	scheduler_refresh(thread->scheduler);
 }

@@ -6,7 +6,7 @@
 #include "fuzz/crashes/guest_end.h"
 #include "fuzz/schedule/scheduler.h"
 
-/* The threads of all guests share one, which the run's lock guards. All of it is borrowed. */
+/* The threads of all guests share one. All of it is borrowed. */
 struct runner {
 	struct run *run;
 	const struct launcher *launcher;
@@ -14,14 +14,25 @@ struct runner {
 	struct steering *steering;
 	struct reach_check *reach;
 	struct counters *counters;
-	uint64_t max_calls;       /* 0: no limit */
-	uint64_t calls_in_guests; /* starts as 0 */
+	uint64_t max_calls; /* 0: no limit */
+
+	/* These start as 0, and count only if there is a limit. */
+	_Atomic uint64_t calls_made;
+	_Atomic uint64_t calls_begun; /* those, and the calls of the jobs that guests have */
+};
+
+/* What one thread keeps from guest to guest. All but the first start as zeros. */
+struct runner_thread {
+	struct runner *runner;
+	struct local_scheduler *scheduler;
+	struct tally *tally;
+	double last_work; /* when it last had a job back */
+	int64_t refresh_due;
+	bool is_outdated; /* its guest gets no more jobs */
 };
 
 /*
  * Runs jobs in the guest of @end, and fills in how it ended. Its state stays GUEST_RUNNING if it is
- * outdated, or the fuzzing is over. @last_work is when it, or the guest before it, last finished a
- * job; or 0. Call it unlocked.
+ * outdated, or the fuzzing is over. Call it unlocked.
  */
-void runner_drive(struct runner *runner, const struct launch *launch, struct guest_end *end,
-		  double *last_work);
+void runner_drive(struct runner_thread *thread, const struct launch *launch, struct guest_end *end);

@@ -1,18 +1,19 @@
 #include "fuzz/corpus/corpus.h"
 
+#include "catalog/catalog.h"
 #include "fuzz/signal_set.h"
 #include "prog/text/text.h"
 
 struct entry {
 	struct prog *prog;
 	size_t call;        /* that it was kept for, or else its last */
-	uint64_t own_edge;  /* the last that it was the first to cover, or 0 */
 	uint64_t found;     /* the weight of what it was the first to cover */
 	uint64_t ticks;     /* 0 if this run has not measured it, */
 	double stored_cost; /* and then this is its time, in usual jobs */
-	uint64_t picks, rare_picks;
 	struct proximity proximity;
-	uint64_t energy_sum; /* of this entry and all before it */
+	_Atomic uint64_t picks, rare_picks;
+	_Atomic uint64_t sharers; /* later programs with the last edge that it was first to cover */
+	_Atomic uint64_t energy_sum; /* of this entry and all before it */
 };
 
 struct corpus {
@@ -20,16 +21,22 @@ struct corpus {
 	uint8_t *filter;
 	struct block_namer namer;
 	struct weights *weights;
-	GArray *entries;
-	GHashTable *edges; /* to the number of programs that were kept with each */
-	struct pairs *pairs;
-	GArray *call_energies; /* by a call's index, the highest of a program that has it */
-	unsigned max_energy;
+	GHashTable *edges; /* to the entry that counts its sharers, or to NULL */
+
+	struct entry **_Atomic entries;
+	_Atomic size_t size;
+	GPtrArray *arrays; /* each that @entries has been, since a reader may still be in it */
+
+	_Atomic unsigned
+		*call_energies; /* by a call's index, the highest of a program that has it */
+	size_t call_count;
+	_Atomic unsigned max_energy;
+	_Atomic bool awaits_focus;
 };
 
 static struct entry *entry_at(const struct corpus *corpus, size_t index)
 {
-	return &g_array_index(corpus->entries, struct entry, index);
+	return corpus->entries[index];
 }
 
 static void weigh_entry(struct corpus *corpus, size_t index)
@@ -37,39 +44,52 @@ static void weigh_entry(struct corpus *corpus, size_t index)
 	struct entry *entry = entry_at(corpus, index);
 	unsigned energy = parent_energy(corpus->weights, entry->proximity);
 
-	entry->energy_sum = energy + (index ? entry[-1].energy_sum : 0);
+	entry->energy_sum = energy + (index ? entry_at(corpus, index - 1)->energy_sum : 0);
 	corpus->max_energy = MAX(corpus->max_energy, energy);
 	for (size_t i = 0; i < prog_length(entry->prog); i++) {
-		size_t call = prog_syscall(entry->prog, i)->index;
+		_Atomic unsigned *highest =
+			&corpus->call_energies[prog_syscall(entry->prog, i)->index];
 
-		g_array_set_size(corpus->call_energies, MAX(corpus->call_energies->len, call + 1));
-		unsigned *highest = &g_array_index(corpus->call_energies, unsigned, call);
 		*highest = MAX(*highest, energy);
 	}
 }
 
-static void append(struct corpus *corpus, const struct entry *entry)
+static struct entry *append(struct corpus *corpus, const struct entry *entry)
 {
-	g_array_append_vals(corpus->entries, entry, 1);
-	pairs_learn(corpus->pairs, entry->prog, entry->call);
-	weigh_entry(corpus, corpus->entries->len - 1);
-}
+	const size_t size = corpus->size;
 
-static size_t count_of(const struct corpus *corpus, uint64_t edge)
-{
-	return GPOINTER_TO_SIZE(g_hash_table_lookup(corpus->edges, GSIZE_TO_POINTER(edge)));
+	/* The array is full at each power of two. */
+	if (!(size & (size - 1))) {
+		struct entry **larger = g_new(struct entry *, 2 * size + 1);
+
+		for (size_t i = 0; i < size; i++)
+			larger[i] = entry_at(corpus, i);
+		g_ptr_array_add(corpus->arrays, larger);
+		corpus->entries = larger;
+	}
+	corpus->entries[size] = g_memdup2(entry, sizeof(*entry));
+	weigh_entry(corpus, size);
+	corpus->size = size + 1;
+	return entry_at(corpus, size);
 }
 
 static bool cover(struct corpus *corpus, uint64_t edge)
 {
+	void *owner;
+
 	if (weights_cover(corpus->weights, edge)) {
+		corpus->awaits_focus = weights_await_focus(corpus->weights);
 		corpus->max_energy = 0;
-		g_array_set_size(corpus->call_energies, 0);
-		for (size_t i = 0; i < corpus->entries->len; i++)
+		for (size_t i = 0; i < corpus->call_count; i++)
+			corpus->call_energies[i] = 0;
+		for (size_t i = 0; i < corpus->size; i++)
 			weigh_entry(corpus, i);
 	}
-	return g_hash_table_insert(corpus->edges, GSIZE_TO_POINTER(edge),
-				   GSIZE_TO_POINTER(count_of(corpus, edge) + 1));
+	if (!g_hash_table_lookup_extended(corpus->edges, GSIZE_TO_POINTER(edge), NULL, &owner))
+		return g_hash_table_insert(corpus->edges, GSIZE_TO_POINTER(edge), NULL);
+	if (owner)
+		((struct entry *)owner)->sharers++;
+	return false;
 }
 
 static void cover_stored(uint64_t edge, void *corpus)
@@ -77,13 +97,8 @@ static void cover_stored(uint64_t edge, void *corpus)
 	cover(corpus, edge);
 }
 
-static void clear_entry(void *entry)
-{
-	prog_free(((struct entry *)entry)->prog);
-}
-
-struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer,
-			  struct weights *weights)
+struct corpus *corpus_new(const struct catalog *catalog, struct store *store, uint8_t *filter,
+			  struct block_namer namer, struct weights *weights)
 {
 	struct corpus *corpus = g_new0(struct corpus, 1);
 
@@ -91,11 +106,11 @@ struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_nam
 	corpus->filter = filter;
 	corpus->namer = namer;
 	corpus->weights = weights;
-	corpus->call_energies = g_array_new(false, true, sizeof(unsigned));
-	corpus->entries = g_array_new(false, false, sizeof(struct entry));
-	g_array_set_clear_func(corpus->entries, clear_entry);
 	corpus->edges = g_hash_table_new(signal_hash, NULL);
-	corpus->pairs = pairs_new();
+	corpus->arrays = g_ptr_array_new_with_free_func(g_free);
+	corpus->call_count = catalog_syscall_count(catalog);
+	corpus->call_energies = g_new0(_Atomic unsigned, corpus->call_count);
+	corpus->awaits_focus = weights_await_focus(weights);
 	store_each_edge(store, cover_stored, corpus);
 	return corpus;
 }
@@ -104,10 +119,13 @@ void corpus_free(struct corpus *corpus)
 {
 	if (!corpus)
 		return;
-	g_array_unref(corpus->entries);
-	g_array_unref(corpus->call_energies);
+	for (size_t i = 0; i < corpus->size; i++) {
+		prog_free(entry_at(corpus, i)->prog);
+		g_free(entry_at(corpus, i));
+	}
+	g_ptr_array_unref(corpus->arrays);
+	g_free(corpus->call_energies);
 	g_hash_table_unref(corpus->edges);
-	pairs_free(corpus->pairs);
 	g_free(corpus);
 }
 
@@ -169,19 +187,23 @@ void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, con
 			       .found = total_gain(corpus, signals),
 			       .ticks = time.ticks,
 			       .proximity = weights_proximity(corpus->weights, signals, false) };
+	struct entry *added = NULL;
+	uint64_t own_edge = 0;
 
 	if (!entry.found)
 		return;
 	for (size_t i = 0; i < signals->len; i++)
 		if (corpus_gain(corpus, signal_set_at(signals, i)))
-			entry.own_edge = signal_set_at(signals, i);
+			own_edge = signal_set_at(signals, i);
 	prog_print(prog, text);
 	if (store_add_program(corpus->store, text->str, entry.found)) {
 		entry.prog = prog_clone(prog);
-		append(corpus, &entry);
+		added = append(corpus, &entry);
 	}
 	store_set_cost(corpus->store, text->str, cost_of(time));
 	keep_signals(corpus, signals, text->str);
+	if (!signal_is_state(own_edge))
+		g_hash_table_insert(corpus->edges, GSIZE_TO_POINTER(own_edge), added);
 }
 
 void corpus_restore(struct corpus *corpus, const struct prog *prog,
@@ -209,15 +231,14 @@ bool corpus_has_favoured(const struct corpus *corpus)
 
 bool corpus_favours_call(const struct corpus *corpus, const struct syscall *syscall)
 {
-	return syscall->index < corpus->call_energies->len &&
-	       g_array_index(corpus->call_energies, unsigned, syscall->index) >
-		       MAX(1, CORPUS_FAVOURED_SHARE * corpus->max_energy);
+	return corpus->call_energies[syscall->index] >
+	       MAX(1, CORPUS_FAVOURED_SHARE * corpus->max_energy);
 }
 
 /* Any entry, with a chance in proportion to its energy. */
 static struct entry *draw(const struct corpus *corpus, struct rng *rng)
 {
-	size_t low = 0, high = corpus->entries->len - 1;
+	size_t low = 0, high = corpus->size - 1;
 	uint64_t point = rng_below(rng, entry_at(corpus, high)->energy_sum);
 
 	while (low < high) {
@@ -238,12 +259,12 @@ uint8_t *corpus_filter(const struct corpus *corpus)
 
 size_t corpus_size(const struct corpus *corpus)
 {
-	return corpus->entries->len;
+	return corpus->size;
 }
 
-const struct pairs *corpus_pairs(const struct corpus *corpus)
+struct parent corpus_at(const struct corpus *corpus, size_t index)
 {
-	return corpus->pairs;
+	return (struct parent){ entry_at(corpus, index)->prog, entry_at(corpus, index)->call };
 }
 
 static double speed_of(const struct entry *entry, uint64_t usual_ticks)
@@ -253,27 +274,26 @@ static double speed_of(const struct entry *entry, uint64_t usual_ticks)
 }
 
 /* High for a program that found much, and has seldom been a parent. */
-static double novelty(G_GNUC_UNUSED const struct corpus *corpus, const struct entry *entry)
+static double novelty(const struct entry *entry)
 {
 	return (1 + g_bit_storage(entry->found)) / (CORPUS_FREE_PICKS + entry->picks);
 }
 
-static double rarity(const struct corpus *corpus, const struct entry *entry)
+static double rarity(const struct entry *entry)
 {
-	return 1.0 / (MAX(count_of(corpus, entry->own_edge), 1) * (1 + entry->rare_picks));
+	return 1.0 / ((1 + entry->sharers) * (1 + entry->rare_picks));
 }
 
 static struct entry *tournament(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks,
-				int size,
-				double (*score)(const struct corpus *, const struct entry *))
+				int size, double (*score)(const struct entry *))
 {
 	struct entry *best = draw(corpus, rng);
 
 	while (--size) {
 		struct entry *entry = draw(corpus, rng);
 
-		if (score(corpus, entry) * speed_of(entry, usual_ticks) >
-		    score(corpus, best) * speed_of(best, usual_ticks))
+		if (score(entry) * speed_of(entry, usual_ticks) >
+		    score(best) * speed_of(best, usual_ticks))
 			best = entry;
 	}
 	return best;
@@ -298,7 +318,7 @@ struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t 
 const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
 {
 	/* The calls that would take a near program into the focus may be in a distant one. */
-	if (weights_await_focus(corpus->weights) && rng_one_in(rng, FOCUS_ANY_DONOR_ONE_IN))
-		return entry_at(corpus, rng_below(rng, corpus->entries->len))->prog;
+	if (corpus->awaits_focus && rng_one_in(rng, FOCUS_ANY_DONOR_ONE_IN))
+		return entry_at(corpus, rng_below(rng, corpus->size))->prog;
 	return corpus_pick(corpus, rng, usual_ticks).prog;
 }

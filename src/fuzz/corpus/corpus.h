@@ -1,8 +1,11 @@
-/* The programs to mutate, and the signal that they cover. Every addition goes to the store. */
+/*
+ * The programs to mutate, and the signal that they cover. Every addition goes to the store. The
+ * run's lock guards it, apart from the functions for the search at the end.
+ */
 #pragma once
 #include "base/rng.h"
 #include "fuzz/steer/weights.h"
-#include "prog/mutate/pairs.h"
+#include "prog/core/prog.h"
 #include "store/store.h"
 #include "wire/edges.h"
 
@@ -19,8 +22,8 @@ struct block_namer {
  * ones are left for guests to report once more, which shows what this run reaches. Programs are
  * the caller's to adopt. Borrows @weights.
  */
-struct corpus *corpus_new(struct store *store, uint8_t *filter, struct block_namer namer,
-			  struct weights *weights);
+struct corpus *corpus_new(const struct catalog *catalog, struct store *store, uint8_t *filter,
+			  struct block_namer namer, struct weights *weights);
 void corpus_free(struct corpus *corpus); /* accepts NULL */
 
 /* The weight of an edge or a state, or 0 if the corpus has it, or it is no signal. */
@@ -44,19 +47,22 @@ void corpus_restore(struct corpus *corpus, const struct prog *prog,
 		    const struct store_program *stored, const GArray *signals,
 		    struct run_time time);
 
+uint8_t *corpus_filter(const struct corpus *corpus);
+
+/* The rest need no lock. Programs are only ever added, and never change. */
+size_t corpus_size(const struct corpus *corpus);
+
 /* Whether some programs have more energy than the rest; and whether @syscall is in such a one. */
 bool corpus_has_favoured(const struct corpus *corpus);
 bool corpus_favours_call(const struct corpus *corpus, const struct syscall *syscall);
-
-uint8_t *corpus_filter(const struct corpus *corpus);
-size_t corpus_size(const struct corpus *corpus);
-const struct pairs *corpus_pairs(const struct corpus *corpus);
 
 /* A program, and the call that it was kept for. */
 struct parent {
 	const struct prog *prog;
 	size_t call;
 };
+
+struct parent corpus_at(const struct corpus *corpus, size_t index);
 
 /*
  * The corpus must have one. @usual_ticks is what a job takes on average. The second picks a program

@@ -22,13 +22,11 @@ struct candidate {
 struct triage {
 	struct corpus *corpus;
 	uint8_t *filter;
-	const struct costs *costs;
 	GHashTable *flakes;
 	GHashTable *candidates; /* owns them, wherever they are */
 	size_t unmeasured;      /* stored programs, waiting or under way */
 	GQueue stored, under_way;
 	GQueue waiting[TRIAGE_BUCKETS]; /* by the logarithm of their gain for their cost */
-	double credit;                  /* the guest time that it may yet use, in ticks */
 };
 
 static void candidate_free(void *data)
@@ -43,13 +41,12 @@ static void candidate_free(void *data)
 	g_free(candidate);
 }
 
-struct triage *triage_new(struct corpus *corpus, const struct costs *costs)
+struct triage *triage_new(struct corpus *corpus)
 {
 	struct triage *triage = g_new0(struct triage, 1);
 
 	triage->corpus = corpus;
 	triage->filter = corpus_filter(corpus);
-	triage->costs = costs;
 	triage->flakes = g_hash_table_new(signal_hash, NULL);
 	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
 	return triage;
@@ -122,18 +119,18 @@ static unsigned claim(struct triage *triage, GArray *edges)
 	return total;
 }
 
-static GQueue *bucket_for(struct triage *triage, const struct prog *prog, unsigned gain)
+static GQueue *bucket_for(struct triage *triage, const struct costs *costs, const struct prog *prog,
+			  unsigned gain)
 {
-	size_t for_its_cost = gain / MAX(1, costs_predict(triage->costs, prog));
+	size_t for_its_cost = gain / MAX(1, costs_predict(costs, prog));
 
 	return &triage->waiting[MIN(g_bit_storage(for_its_cost), TRIAGE_BUCKETS) - 1];
 }
 
 /* Takes @new_signal. Returns NULL if there is no room for it. */
 static struct candidate *enqueue(struct triage *triage, const struct job *job, int call,
-				 GArray *new_signal, unsigned gain, struct import *import)
+				 GArray *new_signal, GQueue *bucket, struct import *import)
 {
-	GQueue *bucket = bucket_for(triage, job->prog, gain);
 
 	import_hold(import);
 	if (bucket->length >= TRIAGE_BUCKET_SIZE) {
@@ -152,14 +149,13 @@ static struct candidate *enqueue(struct triage *triage, const struct job *job, i
 	return candidate;
 }
 
-void triage_offer(struct triage *triage, const struct job *job, struct import *import,
-		  unsigned *gains)
+void triage_offer(struct triage *triage, const struct costs *costs, const struct job *job,
+		  struct import *import, unsigned *gains)
 {
 	if (!job->edges->len)
 		return;
 
-	g_autoptr(GArray) together =
-		costs_is_slow(triage->costs, job->prog) ? signal_set_new() : NULL;
+	g_autoptr(GArray) together = costs_is_slow(costs, job->prog) ? signal_set_new() : NULL;
 	uint64_t calls = 0;
 	unsigned total = 0;
 
@@ -173,8 +169,8 @@ void triage_offer(struct triage *triage, const struct job *job, struct import *i
 			g_array_append_vals(together, new_signal->data, new_signal->len);
 			calls |= 1ull << call;
 			total += gains[call] = gain;
-		} else if (gain &&
-			   enqueue(triage, job, call, g_steal_pointer(&new_signal), gain, import)) {
+		} else if (gain && enqueue(triage, job, call, g_steal_pointer(&new_signal),
+					   bucket_for(triage, costs, job->prog, gain), import)) {
 			gains[call] = gain;
 		}
 	}
@@ -183,7 +179,7 @@ void triage_offer(struct triage *triage, const struct job *job, struct import *i
 
 	struct candidate *candidate =
 		enqueue(triage, job, WIRE_EVERY_CALL, signal_set_sort(g_steal_pointer(&together)),
-			total, import);
+			bucket_for(triage, costs, job->prog, total), import);
 	if (candidate)
 		candidate->calls = calls;
 }
@@ -204,22 +200,12 @@ bool triage_has_stored(const struct triage *triage)
 	return triage->unmeasured;
 }
 
-void triage_account(struct triage *triage, const struct job *job, bool is_ours, double fresh_share)
+bool triage_is_waiting(const struct triage *triage)
 {
-	double usual = costs_usual(triage->costs), ticks = costs_of_job(job);
-	double limit = TRIAGE_MAX_CREDIT * (usual + ticks);
-	double fresh = corpus_size(triage->corpus) < TRIAGE_YOUNG_CORPUS ? 0 : fresh_share;
-	double share = fresh * TRIAGE_SHARE_FRESH + (1 - fresh) * TRIAGE_SHARE_MUTATED;
-
-	triage->credit += is_ours ? usual - ticks : ticks * share / (1 - share);
-	/* Measuring stored programs runs up no debt. */
-	triage->credit = triage->unmeasured ? 0 : CLAMP(triage->credit, -limit, limit);
-}
-
-/* Until the stored programs are measured, all that the search found would look new. */
-bool triage_is_due(const struct triage *triage)
-{
-	return triage->credit > 0 || triage->unmeasured;
+	for (int i = 0; i < TRIAGE_BUCKETS; i++)
+		if (triage->waiting[i].length)
+			return true;
+	return triage->under_way.length || triage->stored.length;
 }
 
 static void drop(struct triage *triage, const struct candidate *candidate)
@@ -289,8 +275,6 @@ struct job *triage_next(struct triage *triage)
 	job->traced_call = candidate->calls ? WIRE_EVERY_CALL : call;
 	job->patience_us = candidate->patience_us;
 	job->owner = candidate;
-	/* Paid in advance, or the ring would fill with triage before any came back. */
-	triage->credit -= costs_usual(triage->costs);
 	return job;
 }
 
@@ -326,7 +310,8 @@ static bool trial_holds(const struct triage *triage, const struct candidate *can
 }
 
 /* Returns whether the candidate needs another run. */
-static bool advance(struct triage *triage, struct candidate *candidate, const struct job *job)
+static bool advance(struct triage *triage, const struct costs *costs, struct candidate *candidate,
+		    const struct job *job)
 {
 	g_autoptr(GArray) edges = signal_set_of(job, job->traced_call);
 	bool holds = !candidate->on_trial || trial_holds(triage, candidate, edges);
@@ -334,8 +319,7 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 
 	if (holds) {
 		confirm(triage, candidate, edges);
-		candidate->time =
-			(struct run_time){ costs_of_job(job), costs_usual(triage->costs) };
+		candidate->time = (struct run_time){ costs_of_job(job), costs_usual(costs) };
 	}
 	if (candidate->on_trial)
 		minimiser_tell(candidate->minimiser, holds);
@@ -353,9 +337,9 @@ static bool advance(struct triage *triage, struct candidate *candidate, const st
 	return false;
 }
 
-void triage_finish(struct triage *triage, const struct job *job)
+void triage_finish(struct triage *triage, const struct costs *costs, const struct job *job)
 {
-	if (advance(triage, job->owner, job))
+	if (advance(triage, costs, job->owner, job))
 		g_queue_push_tail(&triage->under_way, job->owner);
 	else
 		drop(triage, job->owner);

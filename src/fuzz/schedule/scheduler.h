@@ -1,22 +1,24 @@
 /*
- * Decides what a guest runs next, and hands each result back to the source of its job. The table
- * `sources` in scheduler.c is the whole pipeline. It knows nothing of guests, and is not
- * thread-safe.
+ * Decides what a guest runs next, and hands each result back to the source of its job. The table in
+ * sources.c is the whole pipeline. It knows nothing of guests.
+ *
+ * The run's lock guards the scheduler. Each guest's thread also has a local scheduler, with its own
+ * search, so a program that finds nothing is made and dropped without that lock.
  */
 #pragma once
 #include "fuzz/calls/avoided_calls.h"
 #include "fuzz/corpus/corpus.h"
 #include "fuzz/corpus/hints.h"
 #include "fuzz/corpus/imports.h"
-#include "fuzz/schedule/sentinels.h"
 
 struct scheduler;
+struct local_scheduler;
 
 /* All of it is borrowed. */
 struct scheduler_spec {
 	struct run *run;
 	struct enabled_calls *calls;
-	const struct avoided_calls *avoided;
+	struct avoided_calls *avoided;
 	struct imports *imports;
 	const GPtrArray *seeds; /* of struct prog */
 	bool uses_workloads;
@@ -24,15 +26,30 @@ struct scheduler_spec {
 	uint64_t random_seed;
 
 	struct corpus *corpus; /* NULL without coverage */
-	struct hints *hints;   /* NULL if there are no comparisons to be had */
+	bool has_comparisons;  /* for hints */
 	bool is_steered, is_watched, injects_faults;
 };
 
 struct scheduler *scheduler_new(const struct scheduler_spec *spec);
 void scheduler_free(struct scheduler *scheduler); /* accepts NULL */
 
-/* The next job for the guest of @round, or NULL if there is none until others come back. */
-struct job *scheduler_next(struct scheduler *scheduler, struct sentinel_round *round);
+/* It is freed with @scheduler. */
+struct local_scheduler *scheduler_add_local(struct scheduler *scheduler);
+
+/* Tells @local of the work that other threads have left, and the scheduler of its counts. */
+void scheduler_refresh(struct local_scheduler *local);
+
+/* Whether it has loaded the programs of earlier runs, and set none aside. */
+bool scheduler_has_all_stored(const struct scheduler *scheduler);
+
+/* Appends a struct strategy_count for each strategy that has run. */
+void scheduler_count_strategies(const struct scheduler *scheduler, GArray *counts);
+
+/* Call the rest unlocked. @operands is as for hints_read_from(). */
+void scheduler_begin_guest(struct local_scheduler *local, const struct operands *operands);
+
+/* The next job, or NULL if there is none until others come back. */
+struct job *scheduler_next(struct local_scheduler *local);
 
 enum job_fate {
 	JOB_FINISHED,
@@ -41,13 +58,7 @@ enum job_fate {
 };
 
 /* Takes a job back. Fails the run if the kernel turns out to lack every chosen call. */
-void scheduler_finish(struct scheduler *scheduler, struct job *job, enum job_fate fate);
+void scheduler_finish(struct local_scheduler *local, struct job *job, enum job_fate fate);
 
 /* Whether @job counts as a program of the campaign, unlike a detection or a sentinel. */
 bool scheduler_counts(const struct job *job);
-
-/* Whether it has loaded the programs of earlier runs, and set none aside. */
-bool scheduler_has_all_stored(const struct scheduler *scheduler);
-
-/* Appends a struct strategy_count for each strategy that has run. */
-void scheduler_count_strategies(const struct scheduler *scheduler, GArray *counts);

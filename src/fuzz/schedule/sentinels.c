@@ -14,19 +14,25 @@ void sentinels_clear(struct sentinels *sentinels)
 	g_clear_pointer(&sentinels->calls, g_ptr_array_unref);
 }
 
-struct job *sentinels_next(const struct sentinels *sentinels, struct sentinel_round *round,
-			   const struct choice_table *choice_table, struct rng *rng)
+void sentinels_restart(struct sentinels *sentinels)
 {
-	if (round->jobs_to_wait) {
-		round->jobs_to_wait--;
+	sentinels->next = sentinels->jobs_to_wait = 0;
+}
+
+struct job *sentinels_next(struct sentinels *sentinels, const struct choice_table *choice_table,
+			   struct rng *rng)
+{
+	if (sentinels->jobs_to_wait) {
+		sentinels->jobs_to_wait--;
 		return NULL;
 	}
-	if (round->next >= sentinels->calls->len) {
-		*round = (struct sentinel_round){ .jobs_to_wait = SENTINELS_EVERY };
+	if (sentinels->next >= sentinels->calls->len) {
+		sentinels->next = 0;
+		sentinels->jobs_to_wait = SENTINELS_EVERY;
 		return NULL;
 	}
 	return job_new(
-		prog_generate_call(choice_table, rng, sentinels->calls->pdata[round->next++]),
+		prog_generate_call(choice_table, rng, sentinels->calls->pdata[sentinels->next++]),
 		WIRE_TRACE_NONE);
 }
 

@@ -5,13 +5,10 @@
 #pragma once
 #include "fuzz/calls/enabled_calls.h"
 
+/* Those of one guest's thread. */
 struct sentinels {
 	GPtrArray *calls;           /* of struct syscall */
 	const struct syscall *lost; /* the last that did not return, unless it has since */
-};
-
-/* Where one guest is in its rounds. Starts as all zeros. */
-struct sentinel_round {
 	size_t next;
 	unsigned jobs_to_wait;
 };
@@ -21,9 +18,12 @@ void sentinels_init(struct sentinels *sentinels, const struct catalog *catalog,
 		    const enum call_use *uses);
 void sentinels_clear(struct sentinels *sentinels); /* accepts all zeros */
 
+/* Begins a round, as for a new guest. */
+void sentinels_restart(struct sentinels *sentinels);
+
 /* NULL between two rounds. */
-struct job *sentinels_next(const struct sentinels *sentinels, struct sentinel_round *round,
-			   const struct choice_table *choice_table, struct rng *rng);
+struct job *sentinels_next(struct sentinels *sentinels, const struct choice_table *choice_table,
+			   struct rng *rng);
 
 /* Drops a sentinel that kills two guests in a row, or it would be all that any guest ran. */
 void sentinels_finish(struct sentinels *sentinels, const struct job *job);

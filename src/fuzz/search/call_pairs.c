@@ -3,13 +3,13 @@
 
 static bool is_ready(const struct strategy_input *in)
 {
-	return !in->is_steered && pairs_are_known(corpus_pairs(in->corpus));
+	return !in->is_steered && pairs_are_known(in->pairs);
 }
 
 static struct prog *make(const struct strategy_input *in)
 {
-	return prog_extend_by_pairs(in->parent.prog, corpus_pairs(in->corpus), in->choice_table,
-				    in->rng, PROGRAM_LENGTH);
+	return prog_extend_by_pairs(in->parent.prog, in->pairs, in->choice_table, in->rng,
+				    PROGRAM_LENGTH);
 }
 
 const struct strategy strategy_call_pairs = { "call pairs", SEARCH_MIN_SHARE, is_ready, corpus_pick,

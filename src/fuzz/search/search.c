@@ -16,21 +16,22 @@ static const struct strategy *const strategies[] = {
 	&strategy_rare_edges,      &strategy_hints,
 	&strategy_call_pairs,      &strategy_faults,
 };
-#define STRATEGY_COUNT G_N_ELEMENTS(strategies)
+G_STATIC_ASSERT(G_N_ELEMENTS(strategies) == SEARCH_STRATEGIES);
 
 /* What one strategy has found, and the guest time that it took. A job's owner is one of these. */
 struct yield {
 	struct average finds, ticks;
-	uint64_t total_gain;
-	double total_ticks;
+	uint64_t new_gain; /* these two are not yet in the totals */
+	double new_ticks;
 };
 
 struct search {
 	struct strategy_input input;
 	struct call_weights *call_weights;
-	struct yield yields[STRATEGY_COUNT];
+	struct yield yields[SEARCH_STRATEGIES];
+	struct pairs *pairs;
+	size_t paired; /* programs of the corpus */
 	uint64_t jobs;
-	double total_ticks;
 	double slow_debt;    /* the guest time that slow programs owe the others, in ticks */
 	size_t current;      /* the strategy of this batch, */
 	unsigned batch_left; /* and the programs that it has yet to make */
@@ -42,6 +43,7 @@ struct search *search_new(const struct catalog *catalog, const struct strategy_i
 
 	search->input = *input;
 	search->call_weights = call_weights_new(catalog);
+	search->input.pairs = search->pairs = pairs_new();
 	return search;
 }
 
@@ -50,6 +52,7 @@ void search_free(struct search *search)
 	if (!search)
 		return;
 	call_weights_free(search->call_weights);
+	pairs_free(search->pairs);
 	g_free(search);
 }
 
@@ -63,22 +66,22 @@ static void normalise(double *shares)
 {
 	double sum = 0;
 
-	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++)
 		sum += shares[i];
-	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++)
 		shares[i] /= sum;
 }
 
 /* Each rate is squared, so that the best strategy gets most. Needs a corpus. */
-static void find_shares(const struct search *search, double shares[STRATEGY_COUNT])
+static void find_shares(const struct search *search, double shares[SEARCH_STRATEGIES])
 {
-	for (size_t i = 0; i < STRATEGY_COUNT; i++) {
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++) {
 		double rate = search->yields[i].finds.value / (search->yields[i].ticks.value + 1);
 
 		shares[i] = is_ready(strategies[i], &search->input) ? rate * rate + G_MINFLOAT : 0;
 	}
 	normalise(shares);
-	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++)
 		shares[i] = shares[i] ? MAX(shares[i], strategies[i]->min_share) : 0;
 	normalise(shares);
 	if (corpus_has_favoured(search->input.corpus) && shares[FRESH] > STEERED_FRESH_SHARE) {
@@ -89,7 +92,7 @@ static void find_shares(const struct search *search, double shares[STRATEGY_COUN
 
 double search_fresh_share(const struct search *search)
 {
-	double shares[STRATEGY_COUNT];
+	double shares[SEARCH_STRATEGIES];
 
 	find_shares(search, shares);
 	return shares[FRESH];
@@ -98,11 +101,16 @@ double search_fresh_share(const struct search *search)
 static void begin_batch(struct search *search)
 {
 	struct strategy_input *in = &search->input;
-	double shares[STRATEGY_COUNT];
+	double shares[SEARCH_STRATEGIES];
 	uint64_t total = 0;
 
+	while (search->paired < corpus_size(in->corpus)) {
+		struct parent added = corpus_at(in->corpus, search->paired++);
+
+		pairs_learn(search->pairs, added.prog, added.call);
+	}
 	find_shares(search, shares);
-	for (size_t i = 0; i < STRATEGY_COUNT; i++)
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++)
 		if (random_reservoir(in->rng, &total, 1000 * shares[i]))
 			search->current = i;
 	if (strategies[search->current]->pick_parent)
@@ -149,14 +157,17 @@ static struct job *propose(struct search *search, int tries)
 		return g_steal_pointer(&job);
 	}
 
-	g_autoptr(Prog) prog = strategy->make_program(in);
-	bool is_slow = costs_is_slow(in->costs, prog);
-	if (is_passed_over(search, prog, is_slow, tries)) {
-		/* Its parent would only give more like it. */
-		if (is_slow && strategy->pick_parent && search->slow_debt > 0)
-			search->batch_left = 0;
+	/* It would only give more like itself, to be passed over. */
+	if (strategy->pick_parent && search->slow_debt > 0 && tries < SEARCH_MAX_SLOW_PROPOSALS &&
+	    costs_is_slow(in->costs, in->parent.prog)) {
+		search->batch_left = 0;
 		return NULL;
 	}
+
+	g_autoptr(Prog) prog = strategy->make_program(in);
+	bool is_slow = costs_is_slow(in->costs, prog);
+	if (is_passed_over(search, prog, is_slow, tries))
+		return NULL;
 	if (is_slow)
 		prog_grow(prog, in->choice_table, in->rng, SLOW_PROGRAM_LENGTH);
 	return job_new(g_steal_pointer(&prog), in->corpus ? WIRE_TRACE_NEW : WIRE_TRACE_NONE);
@@ -193,12 +204,11 @@ void search_learn(struct search *search, const struct job *job, const unsigned *
 	for (size_t i = 0; i < prog_length(job->prog); i++) {
 		/* Damped, or one large find would outweigh many small ones for a long time. */
 		sum += finds[i] = sqrt(gains[i]);
-		yield->total_gain += gains[i];
+		yield->new_gain += gains[i];
 	}
 	average_add(&yield->finds, sum, SEARCH_YIELD_WINDOW);
 	average_add(&yield->ticks, costs_of_job(job), SEARCH_YIELD_WINDOW);
-	yield->total_ticks += costs_of_job(job);
-	search->total_ticks += costs_of_job(job);
+	yield->new_ticks += costs_of_job(job);
 	call_weights_learn(search->call_weights, job, finds);
 	if (++search->jobs % CALL_UPDATE_EVERY == 0)
 		call_weights_apply(search->call_weights,
@@ -206,12 +216,27 @@ void search_learn(struct search *search, const struct job *job, const unsigned *
 				   search->input.is_watched, choice_table);
 }
 
-void search_count_strategies(const struct search *search, GArray *counts)
+void search_add_to_totals(struct search *search, struct search_totals *totals)
 {
-	for (size_t i = 0; i < STRATEGY_COUNT; i++) {
-		const struct yield *yield = &search->yields[i];
-		struct strategy_count count = { strategies[i]->name, yield->total_gain,
-						yield->total_ticks / (search->total_ticks + 1) };
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++) {
+		struct yield *yield = &search->yields[i];
+
+		totals->gains[i] += yield->new_gain;
+		totals->ticks[i] += yield->new_ticks;
+		yield->new_gain = 0;
+		yield->new_ticks = 0;
+	}
+}
+
+void search_count_strategies(const struct search_totals *totals, GArray *counts)
+{
+	double ticks = 0;
+
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++)
+		ticks += totals->ticks[i];
+	for (size_t i = 0; i < SEARCH_STRATEGIES; i++) {
+		struct strategy_count count = { strategies[i]->name, totals->gains[i],
+						totals->ticks[i] / (ticks + 1) };
 
 		if (count.time_share)
 			g_array_append_val(counts, count);

@@ -2,9 +2,11 @@
 #pragma once
 #include "fuzz/search/strategy.h"
 
+#define SEARCH_STRATEGIES 6
+
 struct search;
 
-/* Copies @input, whose choice_table and parent it sets by itself. */
+/* Copies @input, whose choice_table, pairs and parent it sets by itself. */
 struct search *search_new(const struct catalog *catalog, const struct strategy_input *input);
 void search_free(struct search *search); /* accepts NULL */
 
@@ -20,5 +22,14 @@ void search_learn(struct search *search, const struct job *job, const unsigned *
 /* The share of batches that goes to fresh programs now. */
 double search_fresh_share(const struct search *search);
 
+/* What each strategy has found in all searches, and in how much time. Starts as all zeros. */
+struct search_totals {
+	uint64_t gains[SEARCH_STRATEGIES];
+	double ticks[SEARCH_STRATEGIES];
+};
+
+/* Adds what is new since the last call. */
+void search_add_to_totals(struct search *search, struct search_totals *totals);
+
 /* Appends a struct strategy_count for each strategy that has run. */
-void search_count_strategies(const struct search *search, GArray *counts);
+void search_count_strategies(const struct search_totals *totals, GArray *counts);

@@ -4,15 +4,17 @@
 #include "fuzz/corpus/costs.h"
 #include "fuzz/corpus/hints.h"
 #include "prog/mutate/mutate.h"
+#include "prog/mutate/pairs.h"
 
 /* What a strategy works with. All of it is borrowed. */
 struct strategy_input {
 	struct rng *rng;
 	const struct choice_table *choice_table;
 	const struct costs *costs;
-	struct corpus *corpus; /* NULL without coverage */
-	struct hints *hints;   /* NULL if there are no comparisons to be had */
-	bool is_steered;       /* by a focus or a watch; then only energy decides among parents */
+	struct corpus *corpus;     /* NULL without coverage */
+	struct hints *hints;       /* NULL if there are no comparisons to be had */
+	const struct pairs *pairs; /* of the corpus */
+	bool is_steered; /* by a focus or a watch; then only energy decides among parents */
 	bool is_watched;
 	bool has_all_calls;   /* the user chose none, so slow programs are held to a share */
 	bool injects_faults;  /* the kernel supports fail_nth */

@@ -265,6 +265,11 @@ static void advance_auto(struct steering *steering, const struct job *job, doubl
 		begin_trial(steering);
 }
 
+bool steering_has_states(const struct steering *steering)
+{
+	return steering->states;
+}
+
 void steering_see(struct steering *steering, const GPtrArray *watches, struct job *job,
 		  double seconds)
 {

@@ -33,6 +33,9 @@ struct weights *steering_begin(struct steering *steering);
  */
 const GPtrArray *steering_watches(const struct steering *steering, bool *optional);
 
+/* Whether steering_see() has anything to do. This never changes once the run has begun. */
+bool steering_has_states(const struct steering *steering);
+
 /* Turns the hits of a finished job into signal. Its guest had @watches. */
 void steering_see(struct steering *steering, const GPtrArray *watches, struct job *job,
 		  double seconds);

@@ -26,6 +26,7 @@ struct aliases {
 	char **favoured;
 	GPtrArray *drivers;
 	GHashTable *matches; /* by pattern */
+	GMutex lock;         /* lets threads pick while another adds */
 };
 
 static void free_driver(void *data)
@@ -54,8 +55,9 @@ struct aliases *aliases_new(const char *const *favoured)
 	*aliases = (struct aliases){
 		g_strdupv((char **)favoured) ?: g_new0(char *, 1),
 		g_ptr_array_new_with_free_func(free_driver),
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_matches),
+		.matches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_matches),
 	};
+	g_mutex_init(&aliases->lock);
 	return aliases;
 }
 
@@ -63,6 +65,7 @@ void aliases_free(struct aliases *aliases)
 {
 	if (!aliases)
 		return;
+	g_mutex_clear(&aliases->lock);
 	g_strfreev(aliases->favoured);
 	g_ptr_array_unref(aliases->drivers);
 	g_hash_table_unref(aliases->matches);
@@ -91,6 +94,7 @@ static size_t find_driver(struct aliases *aliases, const char *line)
 
 void aliases_add(struct aliases *aliases, const GPtrArray *lines)
 {
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&aliases->lock);
 	const size_t old_count = aliases->drivers->len;
 
 	for (size_t i = 0; i < lines->len; i++) {
@@ -146,6 +150,7 @@ static const struct matches *find_matches(struct aliases *aliases, const char *p
 
 const char *aliases_pick(struct aliases *aliases, struct rng *rng, const char *pattern)
 {
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&aliases->lock);
 	const struct matches *matches = find_matches(aliases, pattern);
 	const GPtrArray *drivers = matches->favoured->len && !rng_one_in(rng, OTHER_DRIVER_ONE_IN)
 					   ? matches->favoured

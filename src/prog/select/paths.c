@@ -53,6 +53,7 @@ struct paths {
 	GPtrArray *all;
 	bool are_victims;
 	GHashTable *matches; /* by glob */
+	GMutex lock;         /* guards that */
 };
 
 static bool is_usable(const char *path)
@@ -69,8 +70,10 @@ struct paths *paths_new(const char *listing, bool are_victims)
 	struct paths *paths = g_new(struct paths, 1);
 
 	*paths = (struct paths){ g_ptr_array_new_with_free_func(g_free), are_victims,
-				 g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-						       (GDestroyNotify)g_ptr_array_unref) };
+				 .matches =
+					 g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+							       (GDestroyNotify)g_ptr_array_unref) };
+	g_mutex_init(&paths->lock);
 	for (char **line = lines; *line; line++)
 		if (is_usable(*line))
 			g_ptr_array_add(paths->all, g_strdup(*line));
@@ -81,6 +84,7 @@ void paths_free(struct paths *paths)
 {
 	if (!paths)
 		return;
+	g_mutex_clear(&paths->lock);
 	g_hash_table_unref(paths->matches);
 	g_ptr_array_unref(paths->all);
 	g_free(paths);
@@ -126,6 +130,7 @@ static bool is_one_too_many(GHashTable *counts, const char *path)
 
 const GPtrArray *paths_matching(struct paths *paths, const char *glob)
 {
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&paths->lock);
 	GPtrArray *found = g_hash_table_lookup(paths->matches, glob);
 
 	if (found)

@@ -1,5 +1,5 @@
 /* How the built-in workloads share a guest's time with the search. */
-#include "fuzz/schedule/workloads.h"
+#include "fuzz/schedule/budgets.h"
 
 #include "fixture.h"
 
@@ -23,23 +23,19 @@ static void test_share(const void *data)
 	const struct share_case *c = data;
 	g_autoptr(Fixture) fixture = fixture_new(NULL);
 	g_autoptr(Job) searched = job_new(fixture_parse(fixture, "getuid()\n"), WIRE_TRACE_NEW);
-	struct workloads workloads = { 0 };
-	struct rng rng = { 1 };
+	g_autoptr(Job) workload = job_new(prog_clone(searched->prog), WIRE_TRACE_NEW);
+	struct workload_budget budget = { 0 };
 	double own = 0, others = 0;
 
 	searched->ticks = SEARCH_TICKS;
-	for (int i = 0; i < COUNT; i++)
-		workloads_add(&workloads, job_new(prog_clone(searched->prog), WIRE_TRACE_NEW),
-			      &rng);
-	while (workloads.jobs.length) {
-		g_autoptr(Job) job = workloads_next(&workloads);
-
-		if (job) {
-			own += job->ticks = WORKLOAD_TICKS;
-			workloads_finish(&workloads, job, &c->workload_gain);
+	workload->ticks = WORKLOAD_TICKS;
+	while (own < COUNT * WORKLOAD_TICKS) {
+		if (workload_budget_allows(&budget)) {
+			own += WORKLOAD_TICKS;
+			workload_budget_see_own(&budget, workload, &c->workload_gain);
 		} else {
 			others += SEARCH_TICKS;
-			workloads_see_search(&workloads, searched, &c->search_gain);
+			workload_budget_see_search(&budget, searched, &c->search_gain);
 		}
 	}
 	g_assert_cmpfloat_with_epsilon(own / (own + others), c->share, 0.03);
