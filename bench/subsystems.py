@@ -72,6 +72,7 @@ def all_parts() -> Iterator[Row]:
 
 
 def planted() -> Iterator[Row]:
+    """The kernel's own bugs are ignored, or they would end the run."""
     image = generic_kernel()
     output([str(ROOT / "tools" / "build-module"), image.rpartition("vmlinuz-")[2],
             str(ROOT / "tests" / "modules" / "planted"), "."])
@@ -80,7 +81,8 @@ def planted() -> Iterator[Row]:
             done = subprocess.run(
                 [TRAPLINE, "fuzz", image, "-w", folder, "-t", str(PLANTED_SECONDS), "-g", group,
                  "--module", "planted.ko", "--append", f"planted.function={function}",
-                 "--stop-on-crash", "--json"], capture_output=True, text=True)
+                 "--ignore", "^(?!.*planted)", "--stop-on-crash", "--json"],
+                capture_output=True, text=True)
             result: dict[str, Any] = json.loads(done.stdout or "{}")
             logs = [log.read_text() for log in Path(folder).glob("crashes/*planted*/repro.log")]
         crashes_alone = any(re.search(r"^repro.c crashed [1-9]", log, re.M) for log in logs)
