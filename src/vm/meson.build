@@ -4,7 +4,7 @@ payload = custom_target('payload', input: [agent, plugins], output: 'embedded.c'
 vm_needs = [crash, jansson, kernel, prog, watch]
 vm = declare_dependency(dependencies: vm_needs,
   link_with: static_library('vm', payload,
-    'capacity.c', 'guest.c', 'machine.c',
+    'boot.c', 'capacity.c', 'guest.c', 'machine.c',
     'health/disk_oracle.c', 'transport/disks.c',
     'health/console.c', 'health/health.c', 'health/oom.c', 'health/oracle.c',
     'options/options.c', 'options/qemu_args.c', 'options/table.c', 'options/taint.c',

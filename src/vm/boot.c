@@ -1,0 +1,306 @@
+#include "vm/boot.h"
+
+#include "arch/arch.h"
+#include "base/failure.h"
+#include "base/text/printable.h"
+#include "crash/saved/saved.h"
+#include "kernel/files/image.h"
+#include "vm/qemu/detect.h"
+#include "vm/qemu/snapshot.h"
+#include "vm/qemu/snapshot_cache.h"
+#include "vm/transport/agent.h"
+#include "vm/transport/symbols.h"
+
+#include <string.h>
+
+#define MOST_BOOT_REPORTS 8
+
+#define note(machine, ...) g_async_queue_push((machine)->notes, g_strdup_printf(__VA_ARGS__))
+
+static struct instance *boot(const struct machine *machine, GError **err)
+{
+	g_autoptr(Instance) instance = instance_start(&machine->instance_spec, NULL, err);
+
+	if (!instance ||
+	    !instance_await(instance, &instance->shared->agent_ready, 1, "during its boot", err))
+		return NULL;
+	return g_steal_pointer(&instance);
+}
+
+static bool prepare(const struct machine *machine, struct instance *instance, GError **err)
+{
+	for (size_t i = 0; i < machine->spec.modules->len; i++)
+		if (!agent_load_module(instance, machine->spec.modules->pdata[i], err))
+			return false;
+	return agent_prepare(instance, err);
+}
+
+static bool check_features(struct machine *machine, struct instance *instance, GError **err)
+{
+	const struct guest_options *options = machine->spec.options;
+	unsigned *features = &machine->facts.features;
+
+	if (!agent_features(instance, features, err))
+		return false;
+	if (options->arch == ARCH_32 && !(*features & WIRE_HAS_ENTRY_32))
+		return fail(err, FAILURE_INPUT, "the kernel has no 32-bit entry; it needs %s",
+			    arch_info.boot.compat_needs);
+	if (options->sandbox == WIRE_SANDBOX_USERNS && !(*features & WIRE_HAS_USER_NAMESPACES))
+		return fail(err, FAILURE_INPUT,
+			    "--sandbox userns needs a kernel with CONFIG_USER_NS=y");
+	return true;
+}
+
+static bool choose_coverage(struct machine *machine, GError **err)
+{
+	enum coverage coverage = machine->spec.options->coverage;
+	bool has_kcov = machine->facts.features & WIRE_HAS_KCOV;
+
+	if (coverage == COVERAGE_AUTO)
+		coverage = has_kcov ? COVERAGE_KCOV : COVERAGE_EMULATOR;
+	machine->facts.coverage = coverage;
+
+	if (coverage == COVERAGE_KCOV && !has_kcov)
+		return fail(err, FAILURE_INPUT,
+			    "the kernel has no KCOV; use --coverage emulator, or build it with the "
+			    "options of `trapline kernel config`");
+	if (coverage == COVERAGE_EMULATOR && machine->instance_spec.accel == ACCEL_KVM)
+		return fail(err, FAILURE_INPUT,
+			    "this kernel has no KCOV, so only the emulator sees its coverage; for "
+			    "KVM, use --coverage none or a kernel with KCOV");
+	if (coverage == COVERAGE_EMULATOR && machine->no_plugin)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "%s; use a kernel with KCOV, or --coverage none",
+			    machine->no_plugin->message);
+	return true;
+}
+
+static const struct region *quickest_kernel(const struct machine *machine)
+{
+	return machine->elf && image_has_direct_entry(machine->elf) ? machine->unpacked
+								    : machine->kernel;
+}
+
+/* Of a guest that has only booted. */
+static char *key_when_booted(const struct machine *machine)
+{
+	return snapshot_cache_key(&machine->instance_spec, machine->spec.kernel->digest);
+}
+
+/* A user's module is loaded anew in each run, since it may fail there only now and then. */
+static char *key_when_prepared(const struct machine *machine)
+{
+	g_autoptr(GString) contents = g_string_new(machine->facts.digest);
+
+	for (size_t i = 0; i < machine->spec.modules->len; i++) {
+		const struct module *module = machine->spec.modules->pdata[i];
+
+		if (module->from_user || machine->is_temporary)
+			return NULL;
+		g_string_append_printf(contents, " %d", module->is_optional);
+	}
+	return snapshot_cache_key(&machine->instance_spec, contents->str);
+}
+
+/* A report would otherwise be repeated by every later run, whether or not it comes again. */
+static void cache(const struct machine *machine, const char *key, const struct region *snapshot,
+		  struct instance *instance)
+{
+	const GString *output = qemu_output(instance->qemu);
+	g_autofree char *console = printable_new(output->str, output->len);
+	g_autoptr(GPtrArray) reports = report_find_all(output->str, output->len, 1);
+
+	if (snapshot && !reports->len && machine->instance_spec.kernel == quickest_kernel(machine))
+		snapshot_cache_store(key, snapshot, console);
+}
+
+/* If the direct entry fails, the image boots the usual way, and that result counts. */
+static struct instance *boot_quickly(struct machine *machine, GError **err)
+{
+	struct instance *instance =
+		machine->instance_spec.kernel != machine->kernel ? boot(machine, NULL) : NULL;
+
+	if (instance)
+		return instance;
+	machine->instance_spec.kernel = machine->kernel;
+	return boot(machine, err);
+}
+
+/* If the cache has the guest with its modules loaded, this sets the machine's snapshot too. */
+static struct instance *restore_or_boot(struct machine *machine, GError **err)
+{
+	struct instance_spec *spec = &machine->instance_spec;
+
+	spec->kernel = quickest_kernel(machine);
+
+	g_autofree char *prepared = key_when_prepared(machine);
+	struct instance *instance = snapshot_cache_restore(spec, prepared, &machine->snapshot);
+	g_autofree char *booted = instance ? NULL : key_when_booted(machine);
+
+	if (instance || (instance = snapshot_cache_restore(spec, booted, NULL)))
+		return instance;
+	instance = boot_quickly(machine, err);
+	/* The next use may well have other modules. */
+	if (instance && booted && machine->spec.modules->len) {
+		g_autoptr(Region) snapshot = snapshot_save(spec, instance, NULL);
+
+		cache(machine, booted, snapshot, instance);
+	}
+	return instance;
+}
+
+static struct instance *boot_with(struct machine *machine, enum accel accel, GError **err)
+{
+	enum coverage wanted = machine->spec.options->coverage;
+
+	machine->facts.accel = machine->instance_spec.accel = accel;
+	if (accel == ACCEL_KVM && !detect_accel(accel, err)) {
+		if (machine->wanted_accel == ACCEL_KVM)
+			g_prefix_error(err, "KVM does not work here (use --accel tcg): ");
+		return NULL;
+	}
+	/* It costs nothing until it is switched on. */
+	if (accel == ACCEL_TCG && (wanted == COVERAGE_AUTO || wanted == COVERAGE_EMULATOR) &&
+	    (machine->plugin = detect_plugin(&machine->no_plugin)))
+		machine->instance_spec.plugin = machine->plugin;
+
+	g_autoptr(Instance) instance = restore_or_boot(machine, err);
+	return instance && check_features(machine, instance, err) && choose_coverage(machine, err)
+		       ? g_steal_pointer(&instance)
+		       : NULL;
+}
+
+static struct instance *boot_best(struct machine *machine, GError **err)
+{
+	const struct guest_options *options = machine->spec.options;
+	g_autoptr(GError) cause = NULL;
+
+	if (machine->wanted_accel != ACCEL_AUTO)
+		return boot_with(machine, machine->wanted_accel, err);
+	if (options->coverage != COVERAGE_EMULATOR) {
+		struct instance *instance = boot_with(machine, ACCEL_KVM, &cause);
+
+		if (instance)
+			return instance;
+		note(machine, "using QEMU's emulator, and not KVM: %s", cause->message);
+	}
+	return boot_with(machine, ACCEL_TCG, err);
+}
+
+static GArray *find_zones(const struct machine *machine, struct instance *instance, GError **err)
+{
+	return machine->facts.textmap ? symbols_find_zones(instance, machine->facts.textmap,
+							   machine->spec.modules, err)
+				      : g_array_new(false, false, sizeof(struct wire_zone));
+}
+
+static struct instance *with_zones(struct instance *instance, const GArray *zones)
+{
+	if (zones->len)
+		memcpy(instance->plugin->zones, zones->data, zones->len * sizeof(struct wire_zone));
+	instance->plugin->zone_count = zones->len;
+	return instance;
+}
+
+/* Only the first cause is kept, so that those who read it need no lock. */
+static void note_no_snapshot(struct machine *machine, const char *what, const GError *cause)
+{
+	char *why = g_strdup_printf("QEMU %s: %s", what, cause->message);
+
+	if (g_atomic_int_get(machine->spec.stop) ||
+	    !g_atomic_pointer_compare_and_exchange(&machine->why_no_snapshot, NULL, why))
+		g_free(why);
+	else
+		note(machine, "%s", why);
+}
+
+static void keep_console(struct machine *machine, struct instance *instance)
+{
+	const GString *console = qemu_output(instance->qemu);
+
+	machine->facts.boot_console = printable_new(console->str, console->len);
+	machine->facts.boot_reports =
+		report_find_all(console->str, console->len, MOST_BOOT_REPORTS);
+}
+
+/* An extension repeats its base's boot, so it has nothing new to say of that. */
+static void note_boot(struct machine *machine, const struct instance *instance)
+{
+	const GPtrArray *reports = machine->facts.boot_reports;
+
+	if (machine->own_modules)
+		return;
+	for (size_t i = 0; i < reports->len; i++)
+		note(machine, "the kernel reported this before the first program: %s",
+		     ((const struct report *)reports->pdata[i])->title);
+	if (machine->facts.accel == ACCEL_KVM && wire_load(&instance->shared->rings_are_uncached))
+		note(machine, "this kernel lacks CONFIG_DEVMEM, so it maps its programs uncached, "
+			      "which is slow on AMD; see `trapline kernel config`");
+}
+
+static void save(struct machine *machine, struct instance *instance)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *key = key_when_prepared(machine);
+
+	if ((machine->snapshot = snapshot_save(&machine->instance_spec, instance, &cause)))
+		cache(machine, key, machine->snapshot, instance);
+	else
+		note_no_snapshot(machine, "cannot save a guest, so each restart boots one", cause);
+}
+
+struct instance *boot_first(struct machine *machine, GError **err)
+{
+	const struct kernel *kernel = machine->spec.kernel;
+
+	if ((machine->unpacked =
+		     region_of_file(image_open_unpacked(kernel->image, kernel->digest))))
+		machine->elf = object_map(machine->unpacked->fd);
+
+	g_autoptr(Instance) instance = boot_best(machine, err);
+	if (!instance)
+		return NULL;
+	if (!machine->snapshot && !prepare(machine, instance, err)) {
+		keep_console(machine, instance);
+		return NULL;
+	}
+	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
+	    !(machine->facts.textmap = symbols_read(instance, kernel, machine->spec.modules, err)))
+		return NULL;
+	if (!(machine->zones = find_zones(machine, instance, err)))
+		return NULL;
+	if (machine->facts.coverage == COVERAGE_EMULATOR)
+		machine->facts.operands =
+			operands_new(machine->elf, machine->spec.modules, machine->facts.textmap);
+	g_autofree char *loaded = agent_read_file(instance, "/proc/modules", NULL, err);
+	if (!loaded)
+		return NULL;
+	machine->loaded_modules = g_strconcat("\n", loaded, NULL);
+
+	if (!machine->snapshot)
+		save(machine, instance);
+	keep_console(machine, instance);
+	note_boot(machine, instance);
+	machine->settled = true;
+	return with_zones(g_steal_pointer(&instance), machine->zones);
+}
+
+struct instance *boot_again(struct machine *machine, GError **err)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Instance) instance =
+		machine->snapshot ? snapshot_restore(&machine->instance_spec, machine->snapshot,
+						     machine->facts.boot_console, &cause)
+				  : NULL;
+
+	if (instance)
+		return with_zones(g_steal_pointer(&instance), machine->zones);
+	if (cause)
+		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
+				 cause);
+	if (!(instance = boot(machine, err)) || !prepare(machine, instance, err))
+		return NULL;
+	/* Another boot may put the modules elsewhere. */
+	g_autoptr(GArray) zones = find_zones(machine, instance, err);
+	return zones ? with_zones(g_steal_pointer(&instance), zones) : NULL;
+}

@@ -1,0 +1,35 @@
+/* How a machine gets a clean instance. Only machine.c includes this. */
+#pragma once
+#include "vm/machine.h"
+
+struct machine {
+	struct machine_spec spec;
+	struct machine_facts facts;
+	struct instance_spec instance_spec;
+	struct region *kernel, *initramfs, *plugin;
+	struct region *unpacked; /* the ELF file in the image; or NULL */
+	struct object *elf;      /* the same */
+	char *qemu_version;
+	bool is_temporary;         /* its modules are a choice that will not come again */
+	struct region *own_filter; /* NULL if it shares its base's */
+	GPtrArray *own_modules;    /* NULL unless it has a base */
+	enum accel wanted_accel;   /* which an extension takes from its base */
+	GAsyncQueue *notes;
+	char *why_no_snapshot; /* set once, atomically */
+
+	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
+	struct instance *first;
+	pid_t first_thread; /* started it */
+	bool settled;
+	GError *failure;
+	GError *no_plugin;
+	GArray *zones;
+	struct region *snapshot;
+	char *loaded_modules; /* the guest's /proc/modules, after a line break */
+};
+
+/* Boots, or restores from the cache; and finds the machine's facts, zones and snapshot. */
+struct instance *boot_first(struct machine *machine, GError **err);
+
+/* Restores that snapshot or, if it cannot, boots. */
+struct instance *boot_again(struct machine *machine, GError **err);
