@@ -7,7 +7,8 @@ static void count_towards_limit(struct runner *runner, const struct job *job)
 	for (size_t i = 0; i < prog_length(job->prog); i++)
 		returned += job->results[i].returned;
 	runner->calls_begun -= prog_length(job->prog) - returned;
-	if ((runner->calls_made += returned) >= runner->max_calls)
+	runner->calls_made += returned;
+	if (runner->calls_made >= runner->max_calls)
 		run_end_fuzzing(runner->run);
 }
 
