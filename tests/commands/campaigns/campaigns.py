@@ -112,7 +112,7 @@ def test_costs_that_an_older_format_lacks_are_measured():
     options = [default_kernel(), "-c", "pipe2", "-N", 3000]
     first = fuzz(*options)
     assert "measuring" not in trapline("fuzz", *options).stderr
-    for table in ("costs", "conditions", "pending"):
+    for table in ("costs", "conditions", "pending", "acks"):
         sql(f"DROP TABLE {table}")
     sql("PRAGMA user_version = 3")
     said = trapline("fuzz", *options).stderr

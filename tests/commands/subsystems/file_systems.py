@@ -91,7 +91,7 @@ def test_a_planted_fault_gets_a_reproducer(group, function):
 
 @long
 def test_generated_programs_get_answers_from_fuse():
-    fuzz(default_kernel(), "-g", "fuse", "--no-workloads", "-N", 300, "-s", 1)
+    fuzz(default_kernel(), "-g", "fuse", "--no-workloads", "-N", 6000, "-s", 1)
     assert functions().get("fuse_create_open"), "no file was made on FUSE"
 
 

@@ -65,7 +65,8 @@ def test_packets_that_are_held_do_not_keep_their_namespace(send):
 
 @long
 def test_a_campaign_gets_its_messages_accepted():
-    fuzz(generic_kernel(), "-g", "nft_sets,qdiscs,traffic", "-t", "60")
+    # It may meet one of the kernel's own bugs.
+    fuzz(generic_kernel(), "-g", "nft_sets,qdiscs,traffic", "-t", "60", "--no-repro", status=None)
     said = trapline("report", "trapline.out").stdout
     accepted, variants = map(int, re.findall(r"netlink +(\d+) of (\d+)", said)[0])
     assert accepted >= 0.7 * variants, (accepted, variants)

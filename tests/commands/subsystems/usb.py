@@ -87,7 +87,7 @@ def test_calls_are_left_out_without_vhci():
 
 @long
 def test_module_is_aimed_at_by_two_workers():
-    fuzz(generic_kernel(), "-c", "usb_attach$vendor", "--module", "ch341", "-C", 2, "-N", 60)
+    fuzz(generic_kernel(), "-c", "usb_attach$vendor", "--module", "ch341", "-C", 2, "-N", 600)
     assert any(name.startswith("ch341_port_probe") for name in functions())
 
 
