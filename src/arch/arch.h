@@ -52,6 +52,12 @@ struct arch_symbols {
 	const char *const *interrupt_entries, *const *exception_entries, *const *uncounted;
 };
 
+/* A direct call, and two instructions of the same size that do nothing. */
+struct arch_call {
+	unsigned size;
+	const char *no_op, *jump_to_next;
+};
+
 /* The offsets are into the registers that a kprobe's eBPF program gets. */
 struct arch_kprobe {
 	const int *argument_offsets;
@@ -71,6 +77,7 @@ extern const struct arch_info {
 	struct arch_boot boot;
 	struct arch_qemu qemu;
 	struct arch_symbols symbols;
+	struct arch_call call;
 	struct arch_kprobe kprobe;
 } arch_info;
 

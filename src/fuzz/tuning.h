@@ -69,7 +69,7 @@
 
 /* Comparison hints: corpus/hints.c */
 #define HINTS_QUEUE_SIZE         512  /* of each queue; the oldest go, as new code matters most */
-#define HINTS_PER_BLOCK          4    /* constants; a block seldom compares with more */
+#define HINTS_PER_BLOCK          32   /* constants; one of KCOV's may be a whole switch */
 #define HINTS_TRIES              2    /* another argument of another call may feed the comparison */
 
 /* Choosing a strategy: search/ */

@@ -9,8 +9,8 @@ kernel = declare_dependency(dependencies: kernel_needs,
     'elf/id_tables.c', 'modules/device_aliases.c',
     'elf/object.c', 'elf/symtab.c', 'files/cache.c', 'files/config.c', 'files/image.c',
     'files/layout.c', 'files/modinfo.c', 'files/module_tree.c', 'files/package.c', 'files/uki.c',
-    'files/unpack.c', 'modules/module.c', 'modules/parameters.c', 'text/operands.c',
-    'text/textmap.c', 'text/zones.c',
+    'files/unpack.c', 'modules/module.c', 'modules/parameters.c', 'text/kcov_calls.c',
+    'text/operands.c', 'text/textmap.c', 'text/zones.c',
     dependencies: kernel_needs,
     # Else our dwarf.h would hide libdw's.
     implicit_include_directories: false))

@@ -283,6 +283,23 @@ static void hook_instructions(const struct qemu_block *block, bool in_kernel)
 	}
 }
 
+/* A point ends a block. It counts only there, since a fault may leave the block before that. */
+static void hook_point(const struct qemu_block *block, const struct wire_zone *zone)
+{
+	struct qemu_insn *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
+	uint64_t point = qemu_plugin_insn_vaddr(last) + ARCH_CALL_SIZE;
+	char bytes[ARCH_CALL_SIZE];
+
+	if (qemu_plugin_insn_size(last) != sizeof(bytes))
+		return;
+	qemu_read_insn(last, bytes, sizeof(bytes));
+	if (!memcmp(bytes, ARCH_JUMP_TO_NEXT, sizeof(bytes)) ||
+	    arch_call_target(bytes, point) == plugin.host->kcov_hook)
+		qemu_plugin_register_vcpu_insn_exec_cb(
+			last, on_block, QEMU_NO_REGISTERS,
+			(void *)(point - zone->address + zone->location));
+}
+
 static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 {
 	uint64_t address = qemu_plugin_tb_vaddr(block);
@@ -292,7 +309,9 @@ static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 	hook_instructions(block, address >= ARCH_KERNEL_START);
 	if (!zone)
 		return;
-	if (zone->kind == WIRE_ZONE_COUNTED)
+	if (zone->kind == WIRE_ZONE_COUNTED && plugin.host->kcov_hook)
+		hook_point(block, zone);
+	else if (zone->kind == WIRE_ZONE_COUNTED)
 		qemu_plugin_register_vcpu_tb_exec_cb(
 			block, on_block, QEMU_NO_REGISTERS,
 			(void *)(address - zone->address + zone->location));

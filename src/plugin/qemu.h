@@ -54,6 +54,7 @@ void qemu_plugin_register_vcpu_mem_cb(struct qemu_insn *insn,
 uint64_t qemu_plugin_tb_vaddr(const struct qemu_block *block);
 size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 struct qemu_insn *qemu_plugin_tb_get_insn(const struct qemu_block *block, size_t index);
+uint64_t qemu_plugin_insn_vaddr(const struct qemu_insn *insn);
 size_t qemu_plugin_insn_size(const struct qemu_insn *insn);
 
 /* Copies the first @size bytes of @insn, which has at least so many. */

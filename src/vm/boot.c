@@ -5,6 +5,7 @@
 #include "base/text/printable.h"
 #include "crash/saved/saved.h"
 #include "kernel/files/image.h"
+#include "kernel/text/kcov_calls.h"
 #include "vm/qemu/detect.h"
 #include "vm/qemu/snapshot.h"
 #include "vm/qemu/snapshot_cache.h"
@@ -59,6 +60,7 @@ static bool choose_coverage(struct machine *machine, GError **err)
 	if (coverage == COVERAGE_AUTO)
 		coverage = has_kcov ? COVERAGE_KCOV : COVERAGE_EMULATOR;
 	machine->facts.coverage = coverage;
+	machine->facts.uses_plugin = machine->plugin;
 
 	if (coverage == COVERAGE_KCOV && !has_kcov)
 		return fail(err, FAILURE_INPUT,
@@ -77,20 +79,28 @@ static bool choose_coverage(struct machine *machine, GError **err)
 
 static const struct region *quickest_kernel(const struct machine *machine)
 {
-	return machine->elf && image_has_direct_entry(machine->elf) ? machine->unpacked
-								    : machine->kernel;
+	if (!machine->elf || !image_has_direct_entry(machine->elf))
+		return machine->kernel;
+	return machine->without_kcov ?: machine->unpacked;
+}
+
+static GString *describe_kernel(const struct machine *machine, const char *digest)
+{
+	return g_string_append(g_string_new(digest), machine->without_kcov ? " without KCOV" : "");
 }
 
 /* Of a guest that has only booted. */
 static char *key_when_booted(const struct machine *machine)
 {
-	return snapshot_cache_key(&machine->instance_spec, machine->spec.kernel->digest);
+	g_autoptr(GString) contents = describe_kernel(machine, machine->spec.kernel->digest);
+
+	return snapshot_cache_key(&machine->instance_spec, contents->str);
 }
 
 /* A user's module is loaded anew in each run, since it may fail there only now and then. */
 static char *key_when_prepared(const struct machine *machine)
 {
-	g_autoptr(GString) contents = g_string_new(machine->facts.digest);
+	g_autoptr(GString) contents = describe_kernel(machine, machine->facts.digest);
 
 	for (size_t i = 0; i < machine->spec.modules->len; i++) {
 		const struct module *module = machine->spec.modules->pdata[i];
@@ -163,6 +173,9 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 	if (accel == ACCEL_TCG && (wanted == COVERAGE_AUTO || wanted == COVERAGE_EMULATOR) &&
 	    (machine->plugin = detect_plugin(&machine->no_plugin)))
 		machine->instance_spec.plugin = machine->plugin;
+	if (machine->plugin || (accel == ACCEL_TCG && wanted == COVERAGE_NONE))
+		machine->without_kcov =
+			region_of_file(kcov_calls_open_without(machine->spec.kernel));
 
 	g_autoptr(Instance) instance = restore_or_boot(machine, err);
 	return instance && check_features(machine, instance, err) && choose_coverage(machine, err)
@@ -194,12 +207,25 @@ static GArray *find_zones(const struct machine *machine, struct instance *instan
 				      : g_array_new(false, false, sizeof(struct wire_zone));
 }
 
-static struct instance *with_zones(struct instance *instance, const GArray *zones)
+static struct instance *with_zones(const struct machine *machine, struct instance *instance,
+				   const GArray *zones)
 {
+	instance->plugin->kcov_hook = machine->kcov_hook;
 	if (zones->len)
 		memcpy(instance->plugin->zones, zones->data, zones->len * sizeof(struct wire_zone));
 	instance->plugin->zone_count = zones->len;
 	return instance;
+}
+
+static uint64_t find_kcov_hook(const struct textmap *map)
+{
+	for (size_t i = 0; i < textmap_function_count(map); i++) {
+		struct textmap_function function = textmap_function_by_index(map, i);
+
+		if (g_str_equal(function.name, OBJECT_KCOV_HOOK))
+			return textmap_start(map) + function.location;
+	}
+	return 0;
 }
 
 /* Only the first cause is kept, so that those who read it need no lock. */
@@ -269,9 +295,11 @@ struct instance *boot_first(struct machine *machine, GError **err)
 		return NULL;
 	if (!(machine->zones = find_zones(machine, instance, err)))
 		return NULL;
-	if (machine->facts.coverage == COVERAGE_EMULATOR)
-		machine->facts.operands =
-			operands_new(machine->elf, machine->spec.modules, machine->facts.textmap);
+	if (machine->facts.uses_plugin && machine->facts.coverage == COVERAGE_KCOV)
+		machine->kcov_hook = find_kcov_hook(machine->facts.textmap);
+	if (machine->facts.uses_plugin)
+		machine->facts.operands = operands_new(machine->elf, machine->spec.modules,
+						       machine->facts.textmap, machine->kcov_hook);
 	g_autofree char *loaded = agent_read_file(instance, "/proc/modules", NULL, err);
 	if (!loaded)
 		return NULL;
@@ -282,7 +310,7 @@ struct instance *boot_first(struct machine *machine, GError **err)
 	keep_console(machine, instance);
 	note_boot(machine, instance);
 	machine->settled = true;
-	return with_zones(g_steal_pointer(&instance), machine->zones);
+	return with_zones(machine, g_steal_pointer(&instance), machine->zones);
 }
 
 struct instance *boot_again(struct machine *machine, GError **err)
@@ -294,7 +322,7 @@ struct instance *boot_again(struct machine *machine, GError **err)
 				  : NULL;
 
 	if (instance)
-		return with_zones(g_steal_pointer(&instance), machine->zones);
+		return with_zones(machine, g_steal_pointer(&instance), machine->zones);
 	if (cause)
 		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
 				 cause);
@@ -302,5 +330,5 @@ struct instance *boot_again(struct machine *machine, GError **err)
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
 	g_autoptr(GArray) zones = find_zones(machine, instance, err);
-	return zones ? with_zones(g_steal_pointer(&instance), zones) : NULL;
+	return zones ? with_zones(machine, g_steal_pointer(&instance), zones) : NULL;
 }

@@ -7,8 +7,9 @@ struct machine {
 	struct machine_facts facts;
 	struct instance_spec instance_spec;
 	struct region *kernel, *initramfs, *plugin;
-	struct region *unpacked; /* the ELF file in the image; or NULL */
-	struct object *elf;      /* the same */
+	struct region *unpacked;     /* the ELF file in the image; or NULL */
+	struct object *elf;          /* the same */
+	struct region *without_kcov; /* that file with no calls to KCOV, if none are wanted */
 	char *qemu_version;
 	bool is_temporary;         /* its modules are a choice that will not come again */
 	struct region *own_filter; /* NULL if it shares its base's */
@@ -24,6 +25,7 @@ struct machine {
 	GError *failure;
 	GError *no_plugin;
 	GArray *zones;
+	uint64_t kcov_hook; /* as in struct wire_plugin */
 	struct region *snapshot;
 	char *loaded_modules; /* the guest's /proc/modules, after a line break */
 };

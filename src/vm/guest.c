@@ -49,7 +49,8 @@ struct guest {
 static struct lanes_memory memory_for(struct machine *machine, const struct instance *instance,
 				      const struct guest_plan *plan)
 {
-	bool use_kcov = !plan->replays && machine_facts(machine)->coverage == COVERAGE_KCOV;
+	const struct machine_facts *facts = machine_facts(machine);
+	bool use_kcov = !plan->replays && facts->coverage == COVERAGE_KCOV && !facts->uses_plugin;
 
 	return (struct lanes_memory){
 		.shared = instance->shared,
@@ -92,7 +93,7 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	struct lanes_memory memory = memory_for(machine, instance, plan);
 	if (!attach_watches(instance, plan, &memory, err))
 		return NULL;
-	if (!plan->replays && machine_facts(machine)->coverage == COVERAGE_EMULATOR) {
+	if (!plan->replays && machine_facts(machine)->uses_plugin) {
 		wire_store(&instance->plugin->state, WIRE_PLUGIN_WANTED);
 		if (!instance_await(instance, &instance->plugin->state, WIRE_PLUGIN_ON,
 				    "before the plugin came on", err))

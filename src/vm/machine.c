@@ -97,6 +97,7 @@ void machine_free(struct machine *machine)
 	operands_free(machine->facts.operands);
 	object_free(machine->elf);
 	region_free(machine->unpacked);
+	region_free(machine->without_kcov);
 	g_clear_pointer(&machine->own_modules, g_ptr_array_unref);
 	region_free(machine->plugin);
 	region_free(machine->snapshot);

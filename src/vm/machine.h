@@ -21,8 +21,9 @@ struct machine_spec {
 struct machine_facts {
 	enum accel accel;
 	enum coverage coverage;
+	bool uses_plugin;          /* to collect it, which may be KCOV's points too */
 	struct textmap *textmap;   /* NULL with COVERAGE_NONE, unless the options need symbols */
-	struct operands *operands; /* NULL unless it is COVERAGE_EMULATOR */
+	struct operands *operands; /* NULL unless it uses the plugin */
 	unsigned features;         /* enum wire_features */
 	char *digest;              /* of the kernel and the modules */
 

@@ -208,6 +208,7 @@ enum wire_plugin_state {
 struct wire_plugin {
 	uint32_t state;
 	uint32_t zone_count;
+	uint64_t kcov_hook; /* its address, if only KCOV's points count; else 0 */
 	struct wire_zone zones[WIRE_MAX_ZONES];
 	struct wire_ring ring;
 	_Alignas(WIRE_PAGE_SIZE) uint8_t data[WIRE_EDGE_RING_SIZE];

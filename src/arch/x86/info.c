@@ -1,5 +1,7 @@
 #include "arch/arch.h"
 
+#include "arch/x86/plugin.h"
+
 #include <asm/ptrace.h>
 #include <linux/audit.h>
 
@@ -101,6 +103,7 @@ const struct arch_info arch_info = {
 			/* What a kprobe runs when it is hit. */
 			"optimized_callback", "kprobe_int3_handler"),
 	},
+	.call = { ARCH_CALL_SIZE, "\x0f\x1f\x44\x00\x00", ARCH_JUMP_TO_NEXT },
 	.kprobe = {
 		.argument_offsets = argument_offsets,
 		.argument_count = sizeof(argument_offsets) / sizeof(*argument_offsets),

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define MOST_STEPS 256 /* instructions; enough for a switch of many cases */
+
 struct stretch {
 	uint32_t location, size;
 	const uint8_t *code;
@@ -12,6 +14,7 @@ struct stretch {
 
 struct operands {
 	GArray *stretches; /* by location */
+	bool by_points;
 };
 
 static void add_section(GArray *stretches, const struct object *object, const char *name,
@@ -26,11 +29,12 @@ static void add_section(GArray *stretches, const struct object *object, const ch
 }
 
 struct operands *operands_new(const struct object *elf, const GPtrArray *modules,
-			      const struct textmap *map)
+			      const struct textmap *map, bool by_points)
 {
 	struct operands *operands = g_new(struct operands, 1);
 	const GArray *sections = textmap_sections(map);
 
+	operands->by_points = by_points;
 	operands->stretches = g_array_new(false, false, sizeof(struct stretch));
 	add_section(operands->stretches, elf, ".text", 0);
 	for (size_t i = 0; i < sections->len; i++) {
@@ -59,6 +63,45 @@ static int compare_location(const void *key, const void *item)
 	return order_span(*(const uint32_t *)key, stretch->location, stretch->size);
 }
 
+struct reader {
+	const struct stretch *stretch;
+	bool by_points;
+	struct operand *found;
+	size_t count, most;
+	unsigned steps;
+};
+
+/*
+ * The emulator's block ends at the first branch. KCOV's may start with a call to the hook for
+ * comparisons, and holds all the branches of a switch, each of which leads to a call at a point.
+ */
+static void read_from(struct reader *reader, uint32_t at, bool may_call)
+{
+	const struct stretch *stretch = reader->stretch;
+	struct arch_instruction step;
+	struct operand loaded = { 0 };
+
+	while (reader->count < reader->most && reader->steps++ < MOST_STEPS && at < stretch->size &&
+	       arch_decode(stretch->code + at, stretch->size - at, &step)) {
+		struct operand operand = { step.value, step.value_size };
+
+		at += step.size;
+		/* A constant that is too wide for a compare goes through a register. */
+		if (step.role == CONSTANT_LOADED)
+			loaded = operand;
+		else if (step.role == CONSTANT_COMPARED && (operand.size || loaded.size))
+			reader->found[reader->count++] = operand.size ? operand : loaded;
+		if (step.flow <= FLOW_PATCHABLE)
+			continue;
+		if (!reader->by_points ||
+		    (step.flow == FLOW_CALL ? !may_call : step.flow != FLOW_BRANCH))
+			return;
+		may_call = false;
+		if (step.flow == FLOW_BRANCH && !step.is_unrelocated)
+			read_from(reader, at + step.distance, false);
+	}
+}
+
 size_t operands_of_block(const struct operands *operands, uint32_t location, struct operand *found,
 			 size_t most)
 {
@@ -66,23 +109,9 @@ size_t operands_of_block(const struct operands *operands, uint32_t location, str
 	const struct stretch *stretch = all->len ? bsearch(&location, all->data, all->len,
 							   sizeof(*stretch), compare_location)
 						 : NULL;
-	struct arch_instruction step = { .flow = FLOW_NEXT };
-	struct operand loaded = { 0 };
-	size_t count = 0;
+	struct reader reader = { stretch, operands->by_points, found, .most = most };
 
-	if (!stretch)
-		return 0;
-	for (uint32_t at = location - stretch->location;
-	     step.flow <= FLOW_PATCHABLE && count < most &&
-	     arch_decode(stretch->code + at, stretch->size - at, &step);
-	     at += step.size) {
-		struct operand operand = { step.value, step.value_size };
-
-		/* A constant that is too wide for a compare goes through a register. */
-		if (step.role == CONSTANT_LOADED)
-			loaded = operand;
-		else if (step.role == CONSTANT_COMPARED && (operand.size || loaded.size))
-			found[count++] = operand.size ? operand : loaded;
-	}
-	return count;
+	if (stretch)
+		read_from(&reader, location - stretch->location, true);
+	return reader.count;
 }

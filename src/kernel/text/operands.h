@@ -9,9 +9,9 @@ struct operand {
 	unsigned size; /* in bytes */
 };
 
-/* Borrows all. @elf is the kernel's, or NULL. */
+/* Borrows all. @elf is the kernel's, or NULL. @by_points says that blocks are those of KCOV. */
 struct operands *operands_new(const struct object *elf, const GPtrArray *modules,
-			      const struct textmap *map);
+			      const struct textmap *map, bool by_points);
 void operands_free(struct operands *operands); /* accepts NULL */
 
 /* Fills up to @most of @found from the block that starts at @location. Returns how many. */
