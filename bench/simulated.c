@@ -136,8 +136,9 @@ static struct scheduler *new_scheduler(struct run *run)
 {
 	static const struct call_filter all_calls;
 	static struct optional_modules modules;
-	struct corpus *corpus = corpus_new(run->catalog, run->store, g_malloc0(WIRE_FILTER_SIZE),
-					   (struct block_namer){ 0 }, weights_new(NULL, NULL));
+	struct corpus *corpus =
+		corpus_new(run->catalog, run->store, g_malloc0(WIRE_FILTER_SIZE),
+			   (struct block_namer){ 0 }, weights_new(NULL, NULL), true);
 	g_autofree enum call_use *uses = selection_make(run->catalog, &all_calls, NULL, NULL);
 	g_autoptr(ChoiceTable) table = choice_table_new(run->catalog, uses);
 	struct rng rng = { 1 };
@@ -154,7 +155,7 @@ static struct scheduler *new_scheduler(struct run *run)
 		enabled_calls_new(run, &(struct call_choice){ &all_calls, .modules = &modules },
 				  NULL, NULL),
 		avoided_calls_new(), imports_new(run->store, run->catalog), g_ptr_array_new(),
-		.has_all_calls = true, .corpus = corpus });
+		.is_broad = true, .corpus = corpus });
 }
 
 static struct run_stats save(struct runner *runner)

@@ -313,8 +313,9 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--coverage* auto|emulator|kcov|none
 	Choose where coverage comes from. auto uses KCOV if the kernel has it, and otherwise
-	QEMU's emulator. With none, trapline only generates new programs, and neither uses
-	the corpus nor adds to it.
+	QEMU's emulator. Under the emulator, auto reads KCOV's points from outside the guest,
+	which is several times faster; kcov makes the kernel collect them. With none, trapline
+	only generates new programs, and neither uses the corpus nor adds to it.
 
 *--accel* auto|kvm|tcg
 	Choose between KVM and QEMU's emulator, TCG. auto uses KVM if a trial start works

@@ -16,6 +16,7 @@
 #define RUNNER_MIN_DEPTH         4       /* jobs; enough for a guest whose rate is not yet known */
 #define RUNNER_MAX_DEPTH         512     /* jobs; a deeper lane would delay feedback */
 #define RUNNER_REFRESH_US        10000   /* between looks at what other threads have done */
+#define RUNNER_RETRANSLATE_AFTER 5000    /* jobs; the corpus then has the code that runs most */
 #define RUNNER_AWAIT_US          500000  /* a guest this silent at the end may have hung: wait for it */
 #define RUNNER_DOUBT_US          4000000 /* longer than the agent lets a worker be stuck */
 
@@ -45,14 +46,16 @@
 #define TRIAGE_SHARE_MUTATED     0.35 /* and while mutated ones do */
 #define TRIAGE_YOUNG_CORPUS      32   /* programs; until then, triage gets the larger share */
 #define TRIAGE_MAX_CREDIT        64   /* jobs that it may save or owe; new signal comes in bursts */
-#define TRIAGE_CONFIRMATIONS     2    /* reruns; noise often repeats once */
+#define TRIAGE_CONFIRMATIONS     2    /* reruns of thorough triage; noise often repeats once */
 #define TRIAGE_MAX_FLAKES        3    /* an edge that fails to repeat this often is hidden as noise */
 #define TRIAGE_BUCKETS           8    /* by the logarithm of gain for cost; a finer order is no use */
 #define TRIAGE_BUCKET_SIZE       1024 /* bounds memory; what is turned away can be found again */
 
 /* Choosing a parent: corpus/corpus.c */
-#define CORPUS_TOURNAMENT        3    /* prefers the best of so many, and still tries them all */
+#define CORPUS_TOURNAMENT        8    /* prefers the best of so many, and still tries them all */
 #define CORPUS_RARE_TOURNAMENT   8    /* few programs have a rare edge, so more are drawn */
+#define CORPUS_DONOR_TOURNAMENT  3    /* for a program that only gives calls */
+#define CORPUS_SLOW_COST         16   /* usual jobs; a stored program that took so long is slow */
 #define CORPUS_FREE_PICKS        4.0  /* softens the penalty for a parent's first picks */
 #define CORPUS_FAVOURED_SHARE    0.25 /* of the highest energy; above it, a program is favoured */
 
@@ -61,6 +64,7 @@
 #define COST_CALL_WINDOW         32   /* runs; most calls are seldom made, and must be learnt soon */
 #define COST_AFTER_MIN_WINDOW    2    /* runs; a step of the whole error would follow noise */
 #define COST_JOB_WINDOW          512  /* jobs; one slow job should barely move the mean */
+#define COST_SLOW_WINDOW         32   /* slow jobs; only a few run each second */
 #define COST_QUICK_JOB           64   /* typical calls; that is the usual job on Debian's cloud kernel */
 #define COST_SLOW_SETUP          32   /* quick jobs; above a new worker, and below a network */
 #define COST_NEW_WORKER          16   /* quick jobs that a fork of a new worker takes */
@@ -73,25 +77,37 @@
 #define HINTS_TRIES              2    /* another argument of another call may feed the comparison */
 
 /* Choosing a strategy: search/ */
-#define PROGRAM_LENGTH           8    /* calls; enough to make a resource and use it, and quick */
-#define SLOW_PROGRAM_LENGTH      40   /* calls; the rest of the limit is room for mutation */
-#define SLOW_PROGRAM_SHARE       0.2  /* of the time in a run with all calls; the rate falls by it */
+#define PROGRAM_LENGTH           14   /* calls; they find more for their time than 8 do */
 #define SEARCH_BATCH             8    /* programs of one parent, while the emulator has their code */
-#define SEARCH_YIELD_WINDOW      512  /* jobs; finds are rare, so a yield needs many */
+#define SEARCH_YIELD_WINDOW      2048 /* jobs; finds are rare, so a yield needs many */
+#define SEARCH_DAMPING           0.75 /* a power; else one large find would outweigh many small ones */
+#define SEARCH_COST_PRIOR        0.25 /* usual jobs; so that an untried strategy does not seem free */
 #define SEARCH_MAIN_SHARE        0.1  /* the floor for fresh and mutation, which feed the rest */
 #define SEARCH_MIN_SHARE         0.03 /* and for the others, so that their yields stay known */
-#define SEARCH_MAX_PROPOSALS     16   /* slow programs skipped in a row, as all may be slow */
-#define SEARCH_MAX_SLOW_PROPOSALS 256 /* the same for those that are over their share */
+#define SEARCH_MAX_PROPOSALS     16   /* costly programs skipped in a row, as all may be costly */
+#define SEARCH_MAX_PROPOSALS_BY_SPEED 256 /* the same for those that do not suit their batch */
 #define SEARCH_MAX_FAIL_NTH      48   /* few calls make more allocations */
 
+/* Slow programs: search/ */
+#define SLOW_PROGRAM_LENGTH      56   /* calls, which share the cost of the set-up */
+#define SLOW_PROGRAM_GROWTH      16   /* calls that a child may add to its parent */
+#define SLOW_MIN_SHARE           0.2  /* of the time in a broad run; the rate falls by it */
+#define SLOW_MAX_SHARE           0.4  /* while they find more than quick ones do */
+#define SLOW_MAX_CREDIT          64   /* usual jobs; what ran while a slow job was under way */
+#define SLOW_MAX_TRIES           64   /* to make one, as this kernel may have none */
+#define SLOW_STRICTNESS          1.5  /* in passing over the costliest, which find no more */
+#define SLOW_YIELD_WINDOW        64   /* jobs; only a few run each second */
+
 /* Weighting calls: search/call_weights.c */
-#define CALL_UPDATE_EVERY        32   /* jobs, since each update rebuilds the choice table */
+#define CALL_UPDATE_EVERY        128  /* jobs, since each update rebuilds the choice table */
 #define CALL_WINDOW              48   /* runs; a call that stops finding edges soon loses weight */
 #define CALL_MEAN_WINDOW         4096 /* calls; the baseline should move slower than any one call */
 #define CALL_FIRST_WEIGHT        4    /* so that each call is tried early */
 #define CALL_MIN_WEIGHT          0.15 /* a call that finds nothing may prepare for one that does */
 #define CALL_SLOW_WINDOW         8    /* proposals; each one that is passed over is wasted work */
 #define CALL_SLOW_FACTOR         0.02 /* as a first call, if it always makes a slow program */
+#define CALL_MAX_COST            32   /* quick jobs; a costlier call loses no more weight */
+#define CALL_SLOW_JOB            64   /* quick jobs that a slow one usually takes */
 #define CALL_MAX_WEIGHT          8    /* so that one call cannot take over */
 
 /* Under a focus or a watch: steer/weights.c and search/ */

@@ -67,10 +67,11 @@ int qemu_plugin_version = PLUGIN_API;
 static __attribute__((noinline)) void filter_trail(struct thread *thread)
 {
 	const void *filter = thread->filter;
+	const uint32_t from_mask = plugin.host->by_blocks ? 0 : UINT32_MAX;
 	uint64_t edge = thread->previous;
 
 	for (uint32_t i = 0, count = thread->trail_length; i < count; i++) {
-		edge = wire_edge(wire_edge_to(edge), thread->trail[i]);
+		edge = wire_edge(wire_edge_to(edge) & from_mask, thread->trail[i]);
 		if (__builtin_expect(!wire_filter_has(filter, edge), 0))
 			wire_edge_list_add(&thread->list, edge);
 	}
@@ -283,21 +284,26 @@ static void hook_instructions(const struct qemu_block *block, bool in_kernel)
 	}
 }
 
+static bool is_known(uint32_t location)
+{
+	return wire_filter_has(plugin.filter, wire_edge(WIRE_FROM_KNOWN, location));
+}
+
 /* A point ends a block. It counts only there, since a fault may leave the block before that. */
 static void hook_point(const struct qemu_block *block, const struct wire_zone *zone)
 {
 	struct qemu_insn *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
 	uint64_t point = qemu_plugin_insn_vaddr(last) + ARCH_CALL_SIZE;
+	uintptr_t location = point - zone->address + zone->location;
 	char bytes[ARCH_CALL_SIZE];
 
-	if (qemu_plugin_insn_size(last) != sizeof(bytes))
+	if (qemu_plugin_insn_size(last) != sizeof(bytes) || is_known(location))
 		return;
 	qemu_read_insn(last, bytes, sizeof(bytes));
 	if (!memcmp(bytes, ARCH_JUMP_TO_NEXT, sizeof(bytes)) ||
 	    arch_call_target(bytes, point) == plugin.host->kcov_hook)
-		qemu_plugin_register_vcpu_insn_exec_cb(
-			last, on_block, QEMU_NO_REGISTERS,
-			(void *)(point - zone->address + zone->location));
+		qemu_plugin_register_vcpu_insn_exec_cb(last, on_block, QEMU_NO_REGISTERS,
+						       (void *)location);
 }
 
 static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
@@ -309,20 +315,27 @@ static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 	hook_instructions(block, address >= ARCH_KERNEL_START);
 	if (!zone)
 		return;
-	if (zone->kind == WIRE_ZONE_COUNTED && plugin.host->kcov_hook)
+
+	uintptr_t location = address - zone->address + zone->location;
+	if (zone->kind != WIRE_ZONE_COUNTED) {
+		if (address == zone->address)
+			qemu_plugin_register_vcpu_tb_exec_cb(
+				block, on_entry, QEMU_NO_REGISTERS,
+				zone->kind == WIRE_ZONE_INTERRUPT ? &plugin : NULL);
+	} else if (plugin.host->kcov_hook) {
 		hook_point(block, zone);
-	else if (zone->kind == WIRE_ZONE_COUNTED)
-		qemu_plugin_register_vcpu_tb_exec_cb(
-			block, on_block, QEMU_NO_REGISTERS,
-			(void *)(address - zone->address + zone->location));
-	else if (address == zone->address)
-		qemu_plugin_register_vcpu_tb_exec_cb(block, on_entry, QEMU_NO_REGISTERS,
-						     zone->kind == WIRE_ZONE_INTERRUPT ? &plugin
-										       : NULL);
+	} else if (!is_known(location)) {
+		qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, QEMU_NO_REGISTERS,
+						     (void *)location);
+	}
 }
 
+static void on_wake(QEMU_PARAMETERS(unsigned cpu));
+
+/* A reset drops every callback too. */
 static void on_reset(QEMU_RESET_PARAMETERS)
 {
+	qemu_plugin_register_vcpu_resume_cb(plugin.id, QEMU_CALLBACK(on_wake, NULL));
 	qemu_plugin_register_vcpu_tb_trans_cb(plugin.id, QEMU_CALLBACK(on_translate, NULL));
 	wire_store(&plugin.host->state, WIRE_PLUGIN_ON);
 }

@@ -149,6 +149,16 @@ struct lanes *guest_lanes(const struct guest *guest)
 	return guest->lanes;
 }
 
+void guest_count_blocks(struct guest *guest)
+{
+	wire_store(&guest->instance->plugin->by_blocks, true);
+}
+
+void guest_retranslate(struct guest *guest)
+{
+	wire_store(&guest->instance->plugin->state, WIRE_PLUGIN_WANTED);
+}
+
 bool guest_file_ended(const struct guest *guest, int *status)
 {
 	const struct wire_file_end *end = &guest->instance->shared->file_end;

@@ -41,6 +41,12 @@ void guest_free(struct guest *guest); /* accepts NULL */
 
 struct lanes *guest_lanes(const struct guest *guest);
 
+/* These two need the plugin. After the first, it gives blocks in place of edges. */
+void guest_count_blocks(struct guest *guest);
+
+/* QEMU soon translates all code again, and the plugin then skips what the filter has as known. */
+void guest_retranslate(struct guest *guest);
+
 /*
  * Sleeps for about @us, and then appends finished jobs to @finished. With any state but
  * GUEST_RUNNING the guest is of no more use, and its console is complete.

@@ -24,6 +24,9 @@ static inline uint32_t wire_edge_to(uint64_t edge)
  */
 #define WIRE_FROM_REMOTE 1
 
+/* An edge from here is only ever in the filter. The plugin need not instrument its block. */
+#define WIRE_FROM_KNOWN 2
+
 static inline bool wire_edge_is_remote(uint64_t edge)
 {
 	return edge >> 32 == WIRE_FROM_REMOTE;
@@ -40,7 +43,7 @@ static inline uint64_t wire_edge_hash(uint64_t edge)
  * fingerprints, with linear probing. It starts as all zeros, and has one writer. The edges that
  * run most are seen first, so they get their home slots, and most looks end with one comparison.
  */
-#define WIRE_FILTER_BITS 20
+#define WIRE_FILTER_BITS 21
 #define WIRE_FILTER_SLOTS (1u << WIRE_FILTER_BITS)
 #define WIRE_FILTER_WINDOW 64
 #define WIRE_FILTER_SIZE ((WIRE_FILTER_SLOTS + WIRE_FILTER_WINDOW) * sizeof(uint16_t))
@@ -208,6 +211,7 @@ enum wire_plugin_state {
 struct wire_plugin {
 	uint32_t state;
 	uint32_t zone_count;
+	uint32_t by_blocks; /* every edge of a call is then from location 0 */
 	uint64_t kcov_hook; /* its address, if only KCOV's points count; else 0 */
 	struct wire_zone zones[WIRE_MAX_ZONES];
 	struct wire_ring ring;

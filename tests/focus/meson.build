@@ -23,7 +23,7 @@ foreach name, flags : {
     depend_files: [tree / 'include/linux/sock.h', tree / 'vmlinux.lds'])
 endforeach
 
-foreach name : ['choices', 'diffs']
+foreach name : ['choices', 'diffs', 'kcov_calls']
   test('focus-' + name, executable('test-' + name, name + '.c', dependencies: focus),
     env: {'G_TEST_BUILDDIR': meson.current_build_dir()}, depends: focus_samples, protocol: 'tap',
     suite: 'host', timeout: 120)

@@ -25,6 +25,7 @@ static void test_follows_the_finds(void)
 		job_new(prog_parse(catalog, "getpid()\ngettid()\n", NULL), WIRE_TRACE_NEW);
 	g_autofree enum call_use *uses = g_new0(enum call_use, catalog_syscall_count(catalog));
 	struct call_weights *weights = call_weights_new(catalog);
+	struct costs *costs = costs_new(catalog);
 
 	for (int call = 0; call < 2; call++)
 		uses[prog_syscall(job->prog, call)->index] = CALL_CHOSEN;
@@ -33,11 +34,12 @@ static void test_follows_the_finds(void)
 	for (int call = 0; call < 2; call++) {
 		for (int i = 0; i < 4000; i++)
 			call_weights_learn(weights, job, (double[]){ call ? 0 : 3, call ? 3 : 0 });
-		call_weights_apply(weights, NULL, false, choice_table);
+		call_weights_apply(weights, costs, NULL, false, choice_table);
 		g_assert_cmpuint(count_picks(choice_table, prog_syscall(job->prog, call)), >, 850);
 		g_assert_cmpuint(count_picks(choice_table, prog_syscall(job->prog, !call)), >, 20);
 	}
 	choice_table_free(choice_table);
+	costs_free(costs);
 	call_weights_free(weights);
 }
 

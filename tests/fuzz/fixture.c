@@ -62,7 +62,8 @@ static void name_block(struct store_block *block, G_GNUC_UNUSED const void *data
 struct corpus *fixture_new_corpus(const struct fixture *fixture)
 {
 	return corpus_new(fixture->catalog, fixture->run.store, fixture->filter,
-			  (struct block_namer){ name_block, NULL }, fixture->weights);
+			  (struct block_namer){ name_block, NULL }, fixture->weights,
+			  fixture->by_blocks);
 }
 
 char *fixture_stored(const struct fixture *fixture, const char *separator)

@@ -11,6 +11,7 @@ struct fixture {
 	struct catalog *catalog;
 	uint8_t *filter;
 	struct weights *weights; /* with no focus and no watch */
+	bool by_blocks;          /* for its corpus */
 };
 typedef struct fixture Fixture;
 

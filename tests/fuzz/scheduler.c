@@ -23,7 +23,7 @@ struct bench {
 	struct scheduler_spec spec;
 	struct scheduler *scheduler;
 	struct local_scheduler *local;
-	bool has_all_calls;
+	bool is_broad;
 };
 
 static void set_up(struct bench *b, G_GNUC_UNUSED const void *data)
@@ -66,7 +66,7 @@ static void start(struct bench *b, bool has_coverage, uint64_t random_seed)
 		.imports = imports_new(run->store, run->catalog),
 		.seeds = b->seeds,
 		.random_seed = random_seed,
-		.has_all_calls = b->has_all_calls,
+		.is_broad = b->is_broad,
 		.corpus = has_coverage ? fixture_new_corpus(b->fixture) : NULL,
 	};
 	b->scheduler = scheduler_new(&b->spec);
@@ -387,8 +387,11 @@ static void test_slow_programs_keep_to_their_share(struct bench *b, G_GNUC_UNUSE
 {
 	double ticks = 0, slow_ticks = 0;
 
-	b->guest.is_slow = "getgid";
-	b->has_all_calls = true;
+	/* A timeout shows that a call is slow before its cost is known. */
+	fixture_free(b->fixture);
+	b->fixture = fixture_new(FAKE_CALLS "define __NR_sync 6\nsync() (timeout[500])\n");
+	b->guest = (struct fake_guest){ .filter = b->fixture->filter, .is_slow = "sync" };
+	b->is_broad = true;
 	start(b, false, 1);
 	/* From the start of one slow program to that of a later one. */
 	for (int slow_count = 0; slow_count < 4;) {
@@ -403,7 +406,7 @@ static void test_slow_programs_keep_to_their_share(struct bench *b, G_GNUC_UNUSE
 		}
 		scheduler_finish(b->local, job, JOB_FINISHED);
 	}
-	g_assert_cmpfloat_with_epsilon(slow_ticks / ticks, SLOW_PROGRAM_SHARE, 0.05);
+	g_assert_cmpfloat_with_epsilon(slow_ticks / ticks, SLOW_MIN_SHARE, 0.05);
 }
 
 /* It would never return if it wanted the lock, which this thread holds. */

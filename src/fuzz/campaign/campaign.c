@@ -38,6 +38,26 @@ static void name_block(struct store_block *block, const void *launcher)
 		textmap_function(machine_facts(machine)->textmap, block->location, &block->module);
 }
 
+static bool is_broad(const struct campaign_spec *spec, const struct weights *weights)
+{
+	return !spec->calls.filter->calls && !spec->calls.filter->groups &&
+	       !spec->calls.described && !weights_are_steered(weights);
+}
+
+/*
+ * The plugin then leaves known code alone. A whole kernel has blocks to find for hours, but in a
+ * user's module they soon run out, and edges tell more.
+ */
+static bool goes_by_blocks(const struct campaign_spec *spec, const struct weights *weights)
+{
+	const GPtrArray *modules = machine_spec(spec->machine)->modules;
+
+	for (size_t i = 0; i < modules->len; i++)
+		if (((const struct module *)modules->pdata[i])->from_user)
+			return false;
+	return is_broad(spec, weights) && machine_facts(spec->machine)->uses_plugin;
+}
+
 static struct scheduler *new_scheduler(struct campaign *campaign, struct weights *weights)
 {
 	const struct campaign_spec *spec = &campaign->spec;
@@ -46,7 +66,8 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 	if (facts->coverage != COVERAGE_NONE)
 		campaign->corpus = corpus_new(
 			campaign->run->catalog, campaign->run->store, machine_filter(spec->machine),
-			(struct block_namer){ name_block, &campaign->launcher }, weights);
+			(struct block_namer){ name_block, &campaign->launcher }, weights,
+			goes_by_blocks(spec, weights));
 	return scheduler_new(&(struct scheduler_spec){
 		.run = campaign->run,
 		.calls = campaign->calls,
@@ -54,8 +75,7 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 		.imports = campaign->imports,
 		.seeds = spec->seeds,
 		.uses_workloads = spec->uses_workloads,
-		.has_all_calls = !spec->calls.filter->calls && !spec->calls.filter->groups &&
-				 !spec->calls.described,
+		.is_broad = is_broad(spec, weights),
 		.random_seed = spec->random_seed,
 		.corpus = campaign->corpus,
 		.has_comparisons = campaign->corpus &&
@@ -92,6 +112,7 @@ static bool on_first_guest(void *data, GError **err)
 		.steering = campaign->steering,
 		.reach = reach_check_new(spec->machine, spec->steering.focus),
 		.counters = &campaign->counters,
+		.by_blocks = goes_by_blocks(spec, weights),
 		.max_calls = spec->max_calls,
 	};
 	return true;

@@ -182,6 +182,15 @@ static void refresh(struct runner_thread *thread, const struct launch *launch)
 	g_mutex_unlock(&runner->run->lock);
 }
 
+/* A thread's first guest has instrumented the code that runs most, since nothing was known yet. */
+static void drop_known_blocks(struct runner_thread *thread, struct guest *guest, unsigned finished)
+{
+	if (thread->runner->by_blocks && thread->jobs < RUNNER_RETRANSLATE_AFTER &&
+	    thread->jobs + finished >= RUNNER_RETRANSLATE_AFTER)
+		guest_retranslate(guest);
+	thread->jobs += finished;
+}
+
 void runner_drive(struct runner_thread *thread, const struct launch *launch, struct guest_end *end)
 {
 	double jobs_per_poll = 0;
@@ -191,12 +200,16 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 		begin_thread(thread);
 	scheduler_begin_guest(thread->scheduler, machine_facts(end->machine)->operands);
 	thread->is_outdated = check_outdated(thread->runner, launch);
+	if (thread->runner->by_blocks)
+		guest_count_blocks(end->guest);
 	while (end->state == GUEST_RUNNING && (!thread->is_outdated || jobs_in_guest) &&
 	       !may_leave(thread->runner, end->guest)) {
 		GQueue finished = G_QUEUE_INIT;
 
 		end->state = guest_poll(end->guest, RUNNER_POLL_US, &finished);
-		jobs_in_guest -= finished.length;
+		const unsigned finished_count = finished.length;
+
+		jobs_in_guest -= finished_count;
 		jobs_per_poll += ((double)finished.length / lane_count(end) - jobs_per_poll) /
 				 RUNNER_RATE_WINDOW;
 		unsigned depth = MIN(RUNNER_MIN_DEPTH + RUNNER_POLLS_AHEAD * jobs_per_poll,
@@ -206,6 +219,7 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 			note_work(thread, end);
 		take_finished(thread, &finished, launch->watches, end);
 		refresh(thread, launch);
+		drop_known_blocks(thread, end->guest, finished_count);
 		if (end->state != GUEST_RUNNING)
 			take_unfinished(thread, end);
 		else

@@ -14,6 +14,7 @@ struct runner {
 	struct steering *steering;
 	struct reach_check *reach;
 	struct counters *counters;
+	bool by_blocks;     /* as in corpus_new() */
 	uint64_t max_calls; /* 0: no limit */
 
 	/* These start as 0, and count only if there is a limit. */
@@ -26,6 +27,7 @@ struct runner_thread {
 	struct runner *runner;
 	struct local_scheduler *scheduler;
 	struct tally *tally;
+	uint64_t jobs;    /* that it has had back */
 	double last_work; /* when it last had a job back */
 	int64_t refresh_due;
 	bool is_outdated; /* its guest gets no more jobs */

@@ -6,14 +6,15 @@
 
 struct entry {
 	struct prog *prog;
-	size_t call;        /* that it was kept for, or else its last */
+	uint64_t finders;   /* the calls that it was kept for, or else its last */
 	uint64_t found;     /* the weight of what it was the first to cover */
 	uint64_t ticks;     /* 0 if this run has not measured it, */
 	double stored_cost; /* and then this is its time, in usual jobs */
+	bool is_slow;
 	struct proximity proximity;
 	_Atomic uint64_t picks, rare_picks;
 	_Atomic uint64_t sharers; /* later programs with the last edge that it was first to cover */
-	_Atomic uint64_t energy_sum; /* of this entry and all before it */
+	_Atomic uint64_t energy_sums[SPEED_ANY + 1]; /* of this entry and all before it, by speed */
 };
 
 struct corpus {
@@ -21,6 +22,7 @@ struct corpus {
 	uint8_t *filter;
 	struct block_namer namer;
 	struct weights *weights;
+	bool by_blocks;
 	GHashTable *edges; /* to the entry that counts its sharers, or to NULL */
 
 	struct entry **_Atomic entries;
@@ -44,7 +46,10 @@ static void weigh_entry(struct corpus *corpus, size_t index)
 	struct entry *entry = entry_at(corpus, index);
 	unsigned energy = parent_energy(corpus->weights, entry->proximity);
 
-	entry->energy_sum = energy + (index ? entry_at(corpus, index - 1)->energy_sum : 0);
+	for (enum speed speed = 0; speed <= SPEED_ANY; speed++)
+		entry->energy_sums[speed] =
+			(speed == (entry->is_slow ? SPEED_QUICK : SPEED_SLOW) ? 0 : energy) +
+			(index ? entry_at(corpus, index - 1)->energy_sums[speed] : 0);
 	corpus->max_energy = MAX(corpus->max_energy, energy);
 	for (size_t i = 0; i < prog_length(entry->prog); i++) {
 		_Atomic unsigned *highest =
@@ -73,6 +78,11 @@ static struct entry *append(struct corpus *corpus, const struct entry *entry)
 	return entry_at(corpus, size);
 }
 
+static uint64_t as_kept(const struct corpus *corpus, uint64_t edge)
+{
+	return corpus->by_blocks ? wire_edge(0, wire_edge_to(edge)) : edge;
+}
+
 static bool cover(struct corpus *corpus, uint64_t edge)
 {
 	void *owner;
@@ -94,11 +104,11 @@ static bool cover(struct corpus *corpus, uint64_t edge)
 
 static void cover_stored(uint64_t edge, void *corpus)
 {
-	cover(corpus, edge);
+	cover(corpus, as_kept(corpus, edge));
 }
 
 struct corpus *corpus_new(const struct catalog *catalog, struct store *store, uint8_t *filter,
-			  struct block_namer namer, struct weights *weights)
+			  struct block_namer namer, struct weights *weights, bool by_blocks)
 {
 	struct corpus *corpus = g_new0(struct corpus, 1);
 
@@ -106,6 +116,7 @@ struct corpus *corpus_new(const struct catalog *catalog, struct store *store, ui
 	corpus->filter = filter;
 	corpus->namer = namer;
 	corpus->weights = weights;
+	corpus->by_blocks = by_blocks;
 	corpus->edges = g_hash_table_new(signal_hash, NULL);
 	corpus->arrays = g_ptr_array_new_with_free_func(g_free);
 	corpus->call_count = catalog_syscall_count(catalog);
@@ -131,16 +142,24 @@ void corpus_free(struct corpus *corpus)
 
 unsigned corpus_gain(const struct corpus *corpus, uint64_t signal)
 {
-	return g_hash_table_contains(corpus->edges, GSIZE_TO_POINTER(signal))
+	return g_hash_table_contains(corpus->edges, GSIZE_TO_POINTER(as_kept(corpus, signal)))
 		       ? 0
 		       : signal_weight(corpus->weights, signal);
+}
+
+void corpus_hide(struct corpus *corpus, uint64_t signal)
+{
+	wire_filter_add(corpus->filter, signal);
+	if (corpus->by_blocks)
+		wire_filter_add(corpus->filter, wire_edge(WIRE_FROM_KNOWN, wire_edge_to(signal)));
 }
 
 void corpus_adopt(struct corpus *corpus, const struct prog *prog,
 		  const struct store_program *stored)
 {
 	append(corpus, &(struct entry){ .prog = prog_clone(prog),
-					.call = prog_length(prog) - 1,
+					.finders = 1ull << (prog_length(prog) - 1),
+					.is_slow = stored->cost >= CORPUS_SLOW_COST,
 					.found = stored->found,
 					.stored_cost = stored->cost });
 }
@@ -165,7 +184,8 @@ static void keep_signals(struct corpus *corpus, const GArray *signals, const cha
 			states_keep(weights_states(corpus->weights), signal, program);
 			continue;
 		}
-		wire_filter_add(corpus->filter, signal);
+		corpus_hide(corpus, signal);
+		signal = as_kept(corpus, signal);
 		if (cover(corpus, signal)) {
 			corpus->namer.name(&block, corpus->namer.data);
 			store_add_edge(corpus->store, signal);
@@ -174,18 +194,19 @@ static void keep_signals(struct corpus *corpus, const GArray *signals, const cha
 	}
 }
 
-static double cost_of(struct run_time time)
+static double cost_of(uint64_t ticks, uint64_t usual_ticks)
 {
-	return (double)time.ticks / (time.usual_ticks + 1);
+	return (double)ticks / (usual_ticks + 1);
 }
 
-void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, const GArray *signals,
-		struct run_time time)
+void corpus_add(struct corpus *corpus, const struct prog *prog, const GArray *signals,
+		const struct measurement *measured)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct entry entry = { .call = call,
+	struct entry entry = { .finders = measured->finders,
 			       .found = total_gain(corpus, signals),
-			       .ticks = time.ticks,
+			       .ticks = measured->ticks,
+			       .is_slow = measured->is_slow,
 			       .proximity = weights_proximity(corpus->weights, signals, false) };
 	struct entry *added = NULL;
 	uint64_t own_edge = 0;
@@ -194,31 +215,34 @@ void corpus_add(struct corpus *corpus, const struct prog *prog, size_t call, con
 		return;
 	for (size_t i = 0; i < signals->len; i++)
 		if (corpus_gain(corpus, signal_set_at(signals, i)))
-			own_edge = signal_set_at(signals, i);
+			own_edge = as_kept(corpus, signal_set_at(signals, i));
 	prog_print(prog, text);
 	if (store_add_program(corpus->store, text->str, entry.found)) {
 		entry.prog = prog_clone(prog);
 		added = append(corpus, &entry);
 	}
-	store_set_cost(corpus->store, text->str, cost_of(time));
+	store_set_cost(corpus->store, text->str, cost_of(measured->ticks, measured->usual_ticks));
 	keep_signals(corpus, signals, text->str);
 	if (!signal_is_state(own_edge))
 		g_hash_table_insert(corpus->edges, GSIZE_TO_POINTER(own_edge), added);
 }
 
 void corpus_restore(struct corpus *corpus, const struct prog *prog,
-		    const struct store_program *stored, const GArray *signals, struct run_time time)
+		    const struct store_program *stored, const GArray *signals,
+		    const struct measurement *measured)
 {
 	uint64_t found = total_gain(corpus, signals);
 
 	store_add_program(corpus->store, stored->text, found);
-	store_set_cost(corpus->store, stored->text, cost_of(time));
+	store_set_cost(corpus->store, stored->text,
+		       cost_of(measured->ticks, measured->usual_ticks));
 	append(corpus,
 	       &(struct entry){
 		       .prog = prog_clone(prog),
-		       .call = prog_length(prog) - 1,
+		       .finders = measured->finders,
 		       .found = found + (stored->measured ? stored->found : 0),
-		       .ticks = time.ticks,
+		       .ticks = measured->ticks,
+		       .is_slow = measured->is_slow,
 		       .proximity = weights_proximity(corpus->weights, signals, stored->measured),
 	       });
 	keep_signals(corpus, signals, stored->text);
@@ -236,15 +260,15 @@ bool corpus_favours_call(const struct corpus *corpus, const struct syscall *sysc
 }
 
 /* Any entry, with a chance in proportion to its energy. */
-static struct entry *draw(const struct corpus *corpus, struct rng *rng)
+static struct entry *draw(const struct corpus *corpus, struct parent_request request)
 {
 	size_t low = 0, high = corpus->size - 1;
-	uint64_t point = rng_below(rng, entry_at(corpus, high)->energy_sum);
+	uint64_t point = rng_below(request.rng, entry_at(corpus, high)->energy_sums[request.speed]);
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (entry_at(corpus, middle)->energy_sum > point)
+		if (entry_at(corpus, middle)->energy_sums[request.speed] > point)
 			high = middle;
 		else
 			low = middle + 1;
@@ -262,15 +286,23 @@ size_t corpus_size(const struct corpus *corpus)
 	return corpus->size;
 }
 
+bool corpus_has_programs(const struct corpus *corpus, enum speed speed)
+{
+	const size_t size = corpus->size;
+
+	return size && entry_at(corpus, size - 1)->energy_sums[speed];
+}
+
 struct parent corpus_at(const struct corpus *corpus, size_t index)
 {
-	return (struct parent){ entry_at(corpus, index)->prog, entry_at(corpus, index)->call };
+	const struct entry *entry = entry_at(corpus, index);
+
+	return (struct parent){ entry->prog, g_bit_storage(entry->finders) - 1 };
 }
 
 static double speed_of(const struct entry *entry, uint64_t usual_ticks)
 {
-	return 1 /
-	       (1 + entry->stored_cost + cost_of((struct run_time){ entry->ticks, usual_ticks }));
+	return 1 / (1 + entry->stored_cost + cost_of(entry->ticks, usual_ticks));
 }
 
 /* High for a program that found much, and has seldom been a parent. */
@@ -284,41 +316,53 @@ static double rarity(const struct entry *entry)
 	return 1.0 / ((1 + entry->sharers) * (1 + entry->rare_picks));
 }
 
-static struct entry *tournament(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks,
-				int size, double (*score)(const struct entry *))
+static struct entry *tournament(struct corpus *corpus, struct parent_request request, int size,
+				double (*score)(const struct entry *))
 {
-	struct entry *best = draw(corpus, rng);
+	struct entry *best = NULL;
+	double best_score = 0;
 
-	while (--size) {
-		struct entry *entry = draw(corpus, rng);
+	while (size--) {
+		struct entry *entry = draw(corpus, request);
+		double its_score = score(entry) * speed_of(entry, request.usual_ticks);
 
-		if (score(entry) * speed_of(entry, usual_ticks) >
-		    score(best) * speed_of(best, usual_ticks))
+		if (!best || its_score > best_score) {
 			best = entry;
+			best_score = its_score;
+		}
 	}
 	return best;
 }
 
-struct parent corpus_pick(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+static struct parent as_parent(const struct entry *entry, struct rng *rng)
 {
-	struct entry *entry = tournament(corpus, rng, usual_ticks, CORPUS_TOURNAMENT, novelty);
+	uint64_t finders = entry->finders;
+
+	for (int passed = rng_below(rng, __builtin_popcountll(finders)); passed; passed--)
+		finders &= finders - 1;
+	return (struct parent){ entry->prog, __builtin_ctzll(finders) };
+}
+
+struct parent corpus_pick(struct corpus *corpus, struct parent_request request)
+{
+	struct entry *entry = tournament(corpus, request, CORPUS_TOURNAMENT, novelty);
 
 	entry->picks++;
-	return (struct parent){ entry->prog, entry->call };
+	return as_parent(entry, request.rng);
 }
 
-struct parent corpus_pick_rare(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+struct parent corpus_pick_rare(struct corpus *corpus, struct parent_request request)
 {
-	struct entry *entry = tournament(corpus, rng, usual_ticks, CORPUS_RARE_TOURNAMENT, rarity);
+	struct entry *entry = tournament(corpus, request, CORPUS_RARE_TOURNAMENT, rarity);
 
 	entry->rare_picks++;
-	return (struct parent){ entry->prog, entry->call };
+	return as_parent(entry, request.rng);
 }
 
-const struct prog *corpus_pick_donor(struct corpus *corpus, struct rng *rng, uint64_t usual_ticks)
+const struct prog *corpus_pick_donor(struct corpus *corpus, struct parent_request request)
 {
 	/* The calls that would take a near program into the focus may be in a distant one. */
-	if (corpus->awaits_focus && rng_one_in(rng, FOCUS_ANY_DONOR_ONE_IN))
-		return entry_at(corpus, rng_below(rng, corpus->size))->prog;
-	return corpus_pick(corpus, rng, usual_ticks).prog;
+	if (corpus->awaits_focus && rng_one_in(request.rng, FOCUS_ANY_DONOR_ONE_IN))
+		return entry_at(corpus, rng_below(request.rng, corpus->size))->prog;
+	return tournament(corpus, request, CORPUS_DONOR_TOURNAMENT, novelty)->prog;
 }

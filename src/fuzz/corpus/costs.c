@@ -11,8 +11,8 @@ struct call_cost {
 struct costs {
 	uint64_t jobs;
 	double usual;
-	uint64_t quick_jobs;
-	double usual_quick;       /* of the jobs that are not slow */
+	uint64_t quick_jobs, slow_jobs;
+	double usual_quick, usual_slow;
 	double typical_call;      /* the geometric mean, which slow calls barely move */
 	struct call_cost calls[]; /* by index */
 };
@@ -64,6 +64,10 @@ void costs_learn(struct costs *costs, const struct job *job)
 		costs->quick_jobs++;
 		costs->usual_quick += (costs_of_job(job) - costs->usual_quick) /
 				      MIN(costs->quick_jobs, COST_JOB_WINDOW);
+	} else {
+		costs->slow_jobs++;
+		costs->usual_slow += (costs_of_job(job) - costs->usual_slow) /
+				     MIN(costs->slow_jobs, COST_SLOW_WINDOW);
 	}
 	costs->jobs++;
 	costs->usual += (costs_of_job(job) - costs->usual) / MIN(costs->jobs, COST_JOB_WINDOW);
@@ -131,6 +135,16 @@ double costs_predict(const struct costs *costs, const struct prog *prog)
 
 	/* A few slow jobs raise the mean so far that no other program would seem costly. */
 	return prediction.ticks / ((prediction.is_slow ? costs->usual : costs->usual_quick) + 1);
+}
+
+double costs_predict_among_slow(const struct costs *costs, const struct prog *prog)
+{
+	return costs->slow_jobs ? predict(costs, prog).ticks / costs->usual_slow : 0;
+}
+
+double costs_of_call(const struct costs *costs, size_t index)
+{
+	return (costs->calls[index].own + costs->calls[index].after) / (costs->usual_quick + 1);
 }
 
 bool costs_is_slow(const struct costs *costs, const struct prog *prog)

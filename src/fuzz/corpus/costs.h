@@ -22,5 +22,11 @@ double costs_usual(const struct costs *costs);
 /* How many times the usual @prog is expected to take. */
 double costs_predict(const struct costs *costs, const struct prog *prog);
 
+/* The same, by the usual of slow programs. */
+double costs_predict_among_slow(const struct costs *costs, const struct prog *prog);
+
+/* What the call with this @index adds to a program, in jobs that are not slow. */
+double costs_of_call(const struct costs *costs, size_t index);
+
 /* Whether @prog is of the kind that mounts a disk, plays a device or builds a network. */
 bool costs_is_slow(const struct costs *costs, const struct prog *prog);

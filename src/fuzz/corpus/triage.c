@@ -1,7 +1,10 @@
 #include "fuzz/corpus/triage.h"
 
 #include "fuzz/signal_set.h"
+#include "prog/minimise/dependencies.h"
 #include "prog/minimise/minimise.h"
+
+#include <errno.h>
 
 struct candidate {
 	struct prog *prog;
@@ -15,12 +18,14 @@ struct candidate {
 	GArray *stable;     /* the call's edges in every run so far; NULL before the first */
 	unsigned confirmations;
 	struct minimiser *minimiser;
-	bool on_trial; /* its job is a trial of the minimiser's, and not a confirmation */
-	struct run_time time;
+	bool on_trial;   /* its job is a trial of the minimiser's, and not a confirmation */
+	uint64_t failed; /* its calls that did, when it showed the signal */
+	struct measurement measured;
 };
 
 struct triage {
 	struct corpus *corpus;
+	bool is_rough;
 	uint8_t *filter;
 	GHashTable *flakes;
 	GHashTable *candidates; /* owns them, wherever they are */
@@ -41,11 +46,12 @@ static void candidate_free(void *data)
 	g_free(candidate);
 }
 
-struct triage *triage_new(struct corpus *corpus)
+struct triage *triage_new(struct corpus *corpus, bool is_rough)
 {
 	struct triage *triage = g_new0(struct triage, 1);
 
 	triage->corpus = corpus;
+	triage->is_rough = is_rough;
 	triage->filter = corpus_filter(corpus);
 	triage->flakes = g_hash_table_new(signal_hash, NULL);
 	triage->candidates = g_hash_table_new_full(NULL, NULL, candidate_free, NULL);
@@ -110,10 +116,13 @@ static unsigned claim(struct triage *triage, GArray *edges)
 		if (wire_filter_has(triage->filter, edge))
 			continue;
 		unsigned gain = corpus_gain(triage->corpus, edge);
+		if (!gain) {
+			corpus_hide(triage->corpus, edge);
+			continue;
+		}
 		wire_filter_add(triage->filter, edge);
 		total += gain;
-		if (gain)
-			g_array_index(edges, uint64_t, kept++) = edge;
+		g_array_index(edges, uint64_t, kept++) = edge;
 	}
 	g_array_set_size(edges, kept);
 	return total;
@@ -127,11 +136,31 @@ static GQueue *bucket_for(struct triage *triage, const struct costs *costs, cons
 	return &triage->waiting[MIN(g_bit_storage(for_its_cost), TRIAGE_BUCKETS) - 1];
 }
 
+/* One that blocked, or goes on in the background, may well have had an effect. */
+static uint64_t failed_calls(const struct job *job)
+{
+	uint64_t failed = 0;
+
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		const struct call_result *result = &job->results[i];
+		int error = result->has_ack ? result->ack.error : call_result_error(result);
+
+		failed |= (uint64_t)(error && error != EINPROGRESS && !result->interrupted) << i;
+	}
+	return failed;
+}
+
+static struct measurement measure(const struct costs *costs, const struct job *job)
+{
+	return (struct measurement){ costs_of_job(job), costs_usual(costs),
+				     costs_is_slow(costs, job->prog),
+				     1ull << (prog_length(job->prog) - 1) };
+}
+
 /* Takes @new_signal. Returns NULL if there is no room for it. */
 static struct candidate *enqueue(struct triage *triage, const struct job *job, int call,
 				 GArray *new_signal, GQueue *bucket, struct import *import)
 {
-
 	import_hold(import);
 	if (bucket->length >= TRIAGE_BUCKET_SIZE) {
 		/* The import is never released, so the next run tries it. */
@@ -145,8 +174,31 @@ static struct candidate *enqueue(struct triage *triage, const struct job *job, i
 		candidate_new(triage, prog_clone(job->prog), call, new_signal);
 	candidate->import = import;
 	candidate->patience_us = job->patience_us;
+	candidate->failed = failed_calls(job);
 	g_queue_push_tail(bucket, candidate);
 	return candidate;
+}
+
+/* Of the bits of @calls, those that are in @kept, moved up to each other. */
+static uint64_t renumber(uint64_t calls, uint64_t kept)
+{
+	uint64_t renumbered = 0;
+
+	for (unsigned i = 0; kept; kept &= kept - 1, i++)
+		renumbered |= (calls >> __builtin_ctzll(kept) & 1) << i;
+	return renumbered;
+}
+
+/* A rerun of a slow program would find far less than a new one does in that time. */
+static void add_at_once(struct triage *triage, const struct costs *costs, const struct job *job,
+			uint64_t finders, const GArray *signals)
+{
+	struct measurement measured = measure(costs, job);
+	uint64_t kept = finders | (~failed_calls(job) & UINT64_MAX >> __builtin_clzll(finders));
+	g_autoptr(Prog) prog = prog_subset(job->prog, kept);
+
+	measured.finders = renumber(finders, kept);
+	corpus_add(triage->corpus, prog, signals, &measured);
 }
 
 void triage_offer(struct triage *triage, const struct costs *costs, const struct job *job,
@@ -176,6 +228,10 @@ void triage_offer(struct triage *triage, const struct costs *costs, const struct
 	}
 	if (!calls)
 		return;
+	if (triage->is_rough) {
+		add_at_once(triage, costs, job, calls, signal_set_sort(together));
+		return;
+	}
 
 	struct candidate *candidate =
 		enqueue(triage, job, WIRE_EVERY_CALL, signal_set_sort(g_steal_pointer(&together)),
@@ -242,20 +298,23 @@ static struct candidate *pop(struct triage *triage)
  * The program to run next, or NULL if it is all done. The minimiser's first trial, which is often
  * the final program, goes before any confirmation: the rest may be slow, and is seldom needed.
  */
-static const struct prog *next_run(struct candidate *candidate, int *call)
+static const struct prog *next_run(const struct triage *triage, struct candidate *candidate,
+				   int *call)
 {
-	bool confirmed = candidate->confirmations >= (candidate->calls ? 1 : TRIAGE_CONFIRMATIONS);
+	const bool is_rough = triage->is_rough || candidate->calls;
+	const bool confirmed = candidate->confirmations >= (is_rough ? 1 : TRIAGE_CONFIRMATIONS);
+	const bool first = !candidate->minimiser;
 
 	*call = candidate->call;
 	if (candidate->stored.text)
 		return confirmed ? NULL : candidate->prog;
-	bool first = !candidate->minimiser;
-	if (first)
-		candidate->minimiser =
-			candidate->calls ? minimiser_new_rough(candidate->prog, candidate->calls)
-					 : minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
-	candidate->on_trial = (first || confirmed || candidate->calls) &&
-			      minimiser_trial(candidate->minimiser, call);
+	if (first && is_rough)
+		candidate->minimiser = minimiser_new_rough(
+			candidate->prog, candidate->calls ?: 1ull << *call, candidate->failed);
+	else if (first)
+		candidate->minimiser = minimiser_new(candidate->prog, *call, MINIMISE_CALLS);
+	candidate->on_trial =
+		(first || confirmed || is_rough) && minimiser_trial(candidate->minimiser, call);
 	if (candidate->on_trial)
 		return minimiser_trial(candidate->minimiser, call);
 	return confirmed ? NULL : minimiser_best(candidate->minimiser, call);
@@ -271,7 +330,7 @@ struct job *triage_next(struct triage *triage)
 	if (!candidate)
 		return NULL;
 
-	struct job *job = job_new(prog_clone(next_run(candidate, &call)), WIRE_TRACE_FULL);
+	struct job *job = job_new(prog_clone(next_run(triage, candidate, &call)), WIRE_TRACE_FULL);
 	job->traced_call = candidate->calls ? WIRE_EVERY_CALL : call;
 	job->patience_us = candidate->patience_us;
 	job->owner = candidate;
@@ -319,21 +378,22 @@ static bool advance(struct triage *triage, const struct costs *costs, struct can
 
 	if (holds) {
 		confirm(triage, candidate, edges);
-		candidate->time = (struct run_time){ costs_of_job(job), costs_usual(costs) };
+		candidate->measured = measure(costs, job);
 	}
 	if (candidate->on_trial)
 		minimiser_tell(candidate->minimiser, holds);
 	if (!refresh_new_signal(triage, candidate))
 		return false;
-	if (next_run(candidate, &call))
+	if (next_run(triage, candidate, &call))
 		return true;
 	if (candidate->stored.text) {
 		corpus_restore(triage->corpus, candidate->prog, &candidate->stored,
-			       candidate->stable, candidate->time);
+			       candidate->stable, &candidate->measured);
 		return false;
 	}
 	const struct prog *best = minimiser_best(candidate->minimiser, &call);
-	corpus_add(triage->corpus, best, call, candidate->stable, candidate->time);
+	candidate->measured.finders = 1ull << call;
+	corpus_add(triage->corpus, best, candidate->stable, &candidate->measured);
 	return false;
 }
 

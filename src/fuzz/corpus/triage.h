@@ -11,7 +11,11 @@
 
 struct triage;
 
-struct triage *triage_new(struct corpus *corpus);
+/*
+ * Rough triage is for a run that finds more than it has time to check. It makes at most two trials
+ * of a quick program, and adds a slow one to the corpus with none.
+ */
+struct triage *triage_new(struct corpus *corpus, bool is_rough);
 void triage_free(struct triage *triage); /* accepts NULL */
 
 /*

@@ -22,15 +22,14 @@ bool workload_budget_allows(const struct workload_budget *budget)
 	return budget->debt <= 0 && budget->running < WORKLOADS_AT_ONCE;
 }
 
-static void learn(struct workload_yield *yield, const struct job *job, const unsigned *gains,
+static void learn(struct yield *yield, const struct job *job, const unsigned *gains,
 		  unsigned window)
 {
 	double gain = 0;
 
 	for (size_t i = 0; i < prog_length(job->prog); i++)
 		gain += gains[i];
-	average_add(&yield->gain, gain, window);
-	average_add(&yield->ticks, costs_of_job(job), window);
+	yield_add(yield, gain, costs_of_job(job), window);
 }
 
 void workload_budget_see_own(struct workload_budget *budget, const struct job *job,
@@ -40,20 +39,12 @@ void workload_budget_see_own(struct workload_budget *budget, const struct job *j
 	learn(&budget->own, job, gains, WORKLOADS_WINDOW);
 }
 
-/* Squared, as for the strategies, so that the better one gets most. */
-static double merit(const struct workload_yield *yield)
-{
-	double rate = yield->gain.value / (yield->ticks.value + 1);
-
-	return rate * rate + G_MINFLOAT;
-}
-
 void workload_budget_see_search(struct workload_budget *budget, const struct job *job,
 				const unsigned *gains)
 {
 	learn(&budget->search, job, gains, SEARCH_YIELD_WINDOW);
 
-	double share = merit(&budget->own) / (merit(&budget->own) + merit(&budget->search));
+	double share = yield_share(&budget->own, &budget->search);
 	share = CLAMP(share, WORKLOADS_MIN_SHARE, WORKLOADS_MAX_SHARE);
 	budget->debt = MAX(0, budget->debt - costs_of_job(job) * share / (1 - share));
 }

@@ -1,7 +1,7 @@
 /* How one guest's time is shared between the search, triage and the built-in workloads. */
 #pragma once
 #include "fuzz/corpus/costs.h"
-#include "fuzz/search/average.h"
+#include "fuzz/search/yield.h"
 
 /* Starts as all zeros. */
 struct triage_budget {
@@ -29,9 +29,7 @@ void triage_budget_see(struct triage_budget *budget, const struct costs *costs,
 struct workload_budget {
 	unsigned running; /* the caller counts these */
 	double debt;      /* the guest time that the search is owed, in ticks */
-	struct workload_yield {
-		struct average gain, ticks;
-	} own, search;
+	struct yield own, search;
 };
 
 bool workload_budget_allows(const struct workload_budget *budget);

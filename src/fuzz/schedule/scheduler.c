@@ -21,7 +21,7 @@ struct scheduler *scheduler_new(const struct scheduler_spec *spec)
 
 	s->spec = *spec;
 	s->rng.state = spec->random_seed;
-	s->triage = spec->corpus ? triage_new(spec->corpus) : NULL;
+	s->triage = spec->corpus ? triage_new(spec->corpus, spec->is_broad) : NULL;
 	s->locals = g_ptr_array_new_with_free_func(local_free);
 	return s;
 }
@@ -55,7 +55,7 @@ struct local_scheduler *scheduler_add_local(struct scheduler *s)
 						     .hints = local->hints,
 						     .is_steered = spec->is_steered,
 						     .is_watched = spec->is_watched,
-						     .has_all_calls = spec->has_all_calls,
+						     .is_broad = spec->is_broad,
 						     .injects_faults = spec->injects_faults });
 	g_ptr_array_add(s->locals, local);
 	return local;

@@ -22,7 +22,7 @@ struct scheduler_spec {
 	struct imports *imports;
 	const GPtrArray *seeds; /* of struct prog */
 	bool uses_workloads;
-	bool has_all_calls; /* the user chose none */
+	bool is_broad; /* it has all calls, and is not steered */
 	uint64_t random_seed;
 
 	struct corpus *corpus; /* NULL without coverage */

@@ -221,6 +221,7 @@ static void search_done(struct local_scheduler *local, const struct job *job, en
 {
 	unsigned gains[WIRE_MAX_CALLS] = { 0 };
 
+	search_end_job(local->search, job);
 	if (fate != JOB_FINISHED)
 		return;
 	if (job->edges->len) {

@@ -9,7 +9,7 @@ static bool is_ready(const struct strategy_input *in)
 static struct prog *make(const struct strategy_input *in)
 {
 	return prog_extend_by_pairs(in->parent.prog, in->pairs, in->choice_table, in->rng,
-				    PROGRAM_LENGTH);
+				    in->length);
 }
 
 const struct strategy strategy_call_pairs = { "call pairs", SEARCH_MIN_SHARE, is_ready, corpus_pick,

@@ -55,21 +55,31 @@ void call_weights_see_proposal(struct call_weights *weights, const struct prog *
 	}
 }
 
-void call_weights_apply(const struct call_weights *weights, const struct corpus *steered,
-			bool is_watched, struct choice_table *choice_table)
+void call_weights_apply(const struct call_weights *weights, const struct costs *costs,
+			const struct corpus *steered, bool is_watched,
+			struct choice_table *choice_table)
 {
 	size_t count = catalog_syscall_count(weights->catalog);
 	g_autofree double *all = g_new(double, count);
+	g_autofree double *of_slow = g_new(double, count);
 
 	for (size_t i = 0; i < count; i++) {
-		all[i] = weights->calls[i].weight;
+		double cost = steered ? 0 : costs_of_call(costs, i);
+
+		of_slow[i] = weights->calls[i].weight / (1 + cost / CALL_SLOW_JOB);
+		all[i] = weights->calls[i].weight / (1 + MIN(cost, CALL_MAX_COST));
 		if (steered && corpus_favours_call(steered, catalog_syscall(weights->catalog, i)))
 			all[i] *= STEERED_CALL_FACTOR;
 		if (is_watched && !weights->calls[i].has_succeeded)
 			all[i] = MAX(all[i], STEERED_FAILING_WEIGHT);
 	}
 	choice_table_set_weights(choice_table, all);
-	for (size_t i = 0; i < count; i++)
-		all[i] *= MAX(1 - weights->calls[i].slow.value, CALL_SLOW_FACTOR);
-	choice_table_set_first_weights(choice_table, all);
+	for (size_t i = 0; i < count; i++) {
+		const struct average *slow = &weights->calls[i].slow;
+
+		of_slow[i] *= MAX(slow->count ? slow->value : 1, CALL_SLOW_FACTOR);
+		all[i] *= MAX(1 - slow->value, CALL_SLOW_FACTOR);
+	}
+	choice_table_set_topic_weights(choice_table, TOPIC_ANY, all);
+	choice_table_set_topic_weights(choice_table, TOPIC_SLOW, of_slow);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "fuzz/corpus/corpus.h"
+#include "fuzz/corpus/costs.h"
 #include "prog/mutate/mutate.h"
 
 struct call_weights;
@@ -18,8 +19,9 @@ void call_weights_learn(struct call_weights *weights, const struct job *job, con
 void call_weights_see_proposal(struct call_weights *weights, const struct prog *prog, bool is_slow);
 
 /*
- * Gives them to @choice_table. Under a focus or a watch, @steered is the corpus, and the calls of
- * its favoured programs gain weight; else it is NULL.
+ * Gives them to @choice_table, each divided by its call's cost. Under a focus or a watch, @steered
+ * is the corpus, and the calls of its favoured programs gain weight; else it is NULL.
  */
-void call_weights_apply(const struct call_weights *weights, const struct corpus *steered,
-			bool is_watched, struct choice_table *choice_table);
+void call_weights_apply(const struct call_weights *weights, const struct costs *costs,
+			const struct corpus *steered, bool is_watched,
+			struct choice_table *choice_table);

@@ -11,7 +11,7 @@ static struct prog *make(const struct strategy_input *in)
 {
 	return prog_with_fault(in->parent.prog, in->parent.call,
 			       1 + random_low(in->rng, SEARCH_MAX_FAIL_NTH), in->choice_table,
-			       in->rng, PROGRAM_LENGTH);
+			       in->rng, in->length);
 }
 
 const struct strategy strategy_faults = { "faults", SEARCH_MIN_SHARE, is_ready, corpus_pick,

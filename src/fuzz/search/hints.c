@@ -3,7 +3,7 @@
 
 static bool is_ready(const struct strategy_input *in)
 {
-	return in->hints && hints_are_waiting(in->hints);
+	return in->speed != SPEED_SLOW && in->hints && hints_are_waiting(in->hints);
 }
 
 static struct job *make(const struct strategy_input *in)

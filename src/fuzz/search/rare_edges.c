@@ -9,7 +9,7 @@ static bool is_ready(const struct strategy_input *in)
 static struct prog *make(const struct strategy_input *in)
 {
 	return prog_repeat_call(in->parent.prog, in->parent.call, in->choice_table, in->rng,
-				PROGRAM_LENGTH);
+				in->length);
 }
 
 const struct strategy strategy_rare_edges = { "rare edges", SEARCH_MIN_SHARE, is_ready,

@@ -1,8 +1,6 @@
-/* Makes new programs in batches. A strategy that has lately found more gets more batches. */
+/* Makes new programs in batches. A strategy that has lately found more gets more time. */
 #pragma once
-#include "fuzz/search/strategy.h"
-
-#define SEARCH_STRATEGIES 6
+#include "fuzz/search/shares.h"
 
 struct search;
 
@@ -15,11 +13,14 @@ struct job *search_next(struct search *search, const struct choice_table *choice
 /* For each finished job of the search or of triage. */
 void search_account(struct search *search, const struct job *job);
 
+/* For each job of search_next(), whatever became of it. */
+void search_end_job(struct search *search, const struct job *job);
+
 /* Reweights @choice_table by a finished job of search_next(). @gains is from triage_offer(). */
 void search_learn(struct search *search, const struct job *job, const unsigned *gains,
 		  struct choice_table *choice_table);
 
-/* The share of batches that goes to fresh programs now. */
+/* The share of the time that goes to fresh programs now. */
 double search_fresh_share(const struct search *search);
 
 /* What each strategy has found in all searches, and in how much time. Starts as all zeros. */

@@ -101,6 +101,7 @@ static void add_to_topics(struct choice_table *table, const struct syscall *sysc
 		find_contents(syscall->args[i].type, 0, &contents);
 	table->takes_address[syscall->index] = contents.files || contents.procs;
 	add_entry(table->topics[TOPIC_ANY], syscall, 1);
+	add_entry(table->topics[TOPIC_SLOW], syscall, 1);
 	if (contents.files)
 		add_entry(table->topics[TOPIC_FILES], syscall,
 			  syscall_names_file(syscall) ? 1 : NESTED_FILE_FACTOR);
@@ -236,9 +237,10 @@ void choice_table_set_weights(struct choice_table *table, const double *factors)
 		sum_weights(table->lists->pdata[i], factors);
 }
 
-void choice_table_set_first_weights(struct choice_table *table, const double *factors)
+void choice_table_set_topic_weights(struct choice_table *table, enum call_topic topic,
+				    const double *factors)
 {
-	sum_weights(table->topics[TOPIC_ANY], factors);
+	sum_weights(table->topics[topic], factors);
 }
 
 void choice_table_set_paths(struct choice_table *table, struct paths *paths)

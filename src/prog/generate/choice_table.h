@@ -7,13 +7,24 @@
 struct choice_table;
 typedef struct choice_table ChoiceTable;
 
+enum call_topic {
+	TOPIC_ANY,
+	TOPIC_SLOW,     /* the same calls, with weights for the start of a slow program */
+	TOPIC_FILES,    /* takes a file name */
+	TOPIC_CREATION, /* see syscall_creates_file() */
+	TOPIC_PAGES,    /* takes a vma */
+	TOPIC_MOUNTS,   /* mounts a disk */
+	TOPIC_COUNT,
+};
+
 struct choice_table *choice_table_new(const struct catalog *catalog, const enum call_use *uses);
 
 /* From now on, multiplies each call's weight by its entry in @factors, which is above 0. */
 void choice_table_set_weights(struct choice_table *table, const double *factors);
 
-/* After that, sets other factors for TOPIC_ANY alone, from which a program's first call comes. */
-void choice_table_set_first_weights(struct choice_table *table, const double *factors);
+/* After that, sets other factors for one topic alone. */
+void choice_table_set_topic_weights(struct choice_table *table, enum call_topic topic,
+				    const double *factors);
 
 /* Borrows @paths, for glob[] arguments. Without them those are any string. */
 void choice_table_set_paths(struct choice_table *table, struct paths *paths);
@@ -22,15 +33,6 @@ void choice_table_set_paths(struct choice_table *table, struct paths *paths);
 void choice_table_set_aliases(struct choice_table *table, struct aliases *aliases);
 
 void choice_table_free(struct choice_table *table); /* accepts NULL */
-
-enum call_topic {
-	TOPIC_ANY,
-	TOPIC_FILES,    /* takes a file name */
-	TOPIC_CREATION, /* see syscall_creates_file() */
-	TOPIC_PAGES,    /* takes a vma */
-	TOPIC_MOUNTS,   /* mounts a disk */
-	TOPIC_COUNT,
-};
 
 enum call_use choice_table_use(const struct choice_table *table, const struct syscall *syscall);
 

@@ -58,13 +58,14 @@ void generate_call_properties(struct builder *builder)
 	maybe_drop_privileges(builder);
 }
 
-struct prog *prog_generate(const struct choice_table *table, struct rng *rng, size_t length)
+struct prog *prog_generate_from(const struct choice_table *table, struct rng *rng,
+				const struct syscall *first, size_t length)
 {
 	struct prog *prog = prog_new();
 	struct builder builder;
 
 	builder_init(&builder, prog, table, rng);
-	insert_first_call(&builder, length);
+	insert_first_call(&builder, first, length);
 	while (prog->length < MIN(disks_program_length(prog, length), WIRE_MAX_CALLS)) {
 		if (rng_one_in(rng, builder.pool.result_count ? UNRELATED_ONE_IN
 							      : UNRELATED_AT_START_ONE_IN))
@@ -75,6 +76,11 @@ struct prog *prog_generate(const struct choice_table *table, struct rng *rng, si
 	generate_call_properties(&builder);
 	layout_finish(prog);
 	return prog;
+}
+
+struct prog *prog_generate(const struct choice_table *table, struct rng *rng, size_t length)
+{
+	return prog_generate_from(table, rng, choice_table_pick(table, rng, TOPIC_ANY), length);
 }
 
 struct prog *prog_generate_call(const struct choice_table *table, struct rng *rng,

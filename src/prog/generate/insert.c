@@ -164,9 +164,8 @@ void insert_random_call(struct builder *builder)
 	builder_add_call(builder, syscall, builder->prog->length, 0);
 }
 
-void insert_first_call(struct builder *builder, size_t length)
+void insert_first_call(struct builder *builder, const struct syscall *first, size_t length)
 {
-	const struct syscall *first = choice_table_pick(builder->table, builder->rng, TOPIC_ANY);
 	const struct syscall *mount = length > 1 ? disks_pick_mount(builder, first) : NULL;
 
 	if (mount)

@@ -14,5 +14,5 @@ void insert_mutated_copy(struct builder *builder, size_t index);
 /* Adds any chosen call at the end. */
 void insert_random_call(struct builder *builder);
 
-/* The same for a program of @length calls that has none yet. It may first mount a disk. */
-void insert_first_call(struct builder *builder, size_t length);
+/* Begins a program of @length calls with @first. It may first mount a disk. */
+void insert_first_call(struct builder *builder, const struct syscall *first, size_t length);

@@ -28,11 +28,11 @@
 #define UNRELATED_ONE_IN 25          /* a random call, so that subsystems meet */
 #define UNRELATED_AT_START_ONE_IN 6  /* the same, while there is no result to build on */
 #define RELATED_TRIES 8              /* to find a related call, before a random one is taken */
-#define SKIP_PRESENT_PERCENT 60      /* a call that the program already has adds less */
+#define SKIP_PRESENT_PERCENT 30      /* a call that the program already has adds less */
 #define APPEND_PERCENT 55            /* the last call sees all of the state, and disturbs none */
 #define PEER_PERCENT 10              /* a second socket: luck seldom builds a connection */
 #define PEER_TRIES 16                /* to find a call of that socket that takes an address */
-#define REPEAT_PERCENT 14            /* a copy of a call gets as far as the call did */
+#define REPEAT_PERCENT 6             /* a copy of a call gets as far as the call did */
 #define SKIP_NEW_REPEAT_PERCENT 75   /* nothing shows yet that a new call works */
 #define MUTATE_COPY_PERCENT 90       /* an exact copy would mostly do the same again */
 #define MUTATE_MAKER_COPY_PERCENT 35 /* but that of a maker gives a second object */

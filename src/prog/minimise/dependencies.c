@@ -113,16 +113,23 @@ uint64_t dependencies_reach(const struct dependencies *dependencies, size_t inde
 	return reached;
 }
 
+struct prog *prog_subset(const struct prog *prog, uint64_t calls)
+{
+	struct prog *copy = prog_new();
+
+	copy->id_limit = prog->id_limit;
+	for (size_t i = 0; i < prog->length; i++)
+		if (calls >> i & 1)
+			prog_insert(copy, copy->length, call_copy(copy, prog->calls[i]));
+	results_relink(copy);
+	return copy;
+}
+
 struct prog *prog_slice(const struct prog *prog, size_t index)
 {
-	struct prog *copy = prog_clone(prog);
 	struct dependencies dependencies;
 
 	dependencies_find(&dependencies, prog);
-	uint64_t kept = dependencies_reach(&dependencies, index, UINT64_MAX >> (63 - index));
-	for (size_t i = prog->length; i--;)
-		if (!(kept >> i & 1))
-			prog_remove(copy, i);
-	results_relink(copy);
-	return copy;
+	return prog_subset(prog,
+			   dependencies_reach(&dependencies, index, UINT64_MAX >> (63 - index)));
 }

@@ -14,3 +14,6 @@ uint64_t dependencies_reach(const struct dependencies *dependencies, size_t inde
 
 /* A new program of the call at @index, which is its last, and the earlier ones that it reaches. */
 struct prog *prog_slice(const struct prog *prog, size_t index);
+
+/* A copy with only the calls that have their bit in @calls, which must be at least one. */
+struct prog *prog_subset(const struct prog *prog, uint64_t calls);

@@ -1,6 +1,6 @@
 #include "prog/minimise/minimise.h"
 
-#include "prog/core/results.h"
+#include "prog/core/tree.h"
 #include "prog/minimise/dependencies.h"
 #include "prog/minimise/simplify.h"
 
@@ -16,7 +16,7 @@ enum stage {
 struct minimiser {
 	struct prog *original, *best, *trial;
 	int keep;
-	uint64_t also_kept; /* earlier calls, by minimiser_new_rough() */
+	uint64_t also_kept, doubted; /* by minimiser_new_rough() */
 	enum minimise_depth depth;
 	struct dependencies dependencies;
 
@@ -48,11 +48,12 @@ struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise
 	return minimiser;
 }
 
-struct minimiser *minimiser_new_rough(const struct prog *prog, uint64_t calls)
+struct minimiser *minimiser_new_rough(const struct prog *prog, uint64_t calls, uint64_t doubted)
 {
 	struct minimiser *minimiser = minimiser_new(prog, g_bit_storage(calls) - 1, MINIMISE_CALLS);
 
 	minimiser->also_kept = calls;
+	minimiser->doubted = doubted & ~calls;
 	minimiser->next_call = 0;
 	return minimiser;
 }
@@ -74,12 +75,7 @@ static void try_calls(struct minimiser *minimiser, uint64_t calls)
 	    calls == minimiser->refused[STAGE_RELATED] || calls == minimiser->refused[STAGE_TAIL])
 		return;
 
-	minimiser->trial = prog_clone(minimiser->original);
-	for (size_t i = minimiser->trial->length; i--;) {
-		if (!(calls >> i & 1))
-			prog_remove(minimiser->trial, i);
-	}
-	results_relink(minimiser->trial);
+	minimiser->trial = prog_subset(minimiser->original, calls);
 	minimiser->trial_calls = calls;
 }
 
@@ -122,8 +118,8 @@ static uint64_t related_to_kept(const struct minimiser *minimiser)
 
 	for (int i = 0; i <= minimiser->keep; i++) {
 		if (i == minimiser->keep || minimiser->also_kept >> i & 1)
-			calls |=
-				dependencies_reach(&minimiser->dependencies, i, first_calls(i + 1));
+			calls |= dependencies_reach(&minimiser->dependencies, i,
+						    first_calls(i + 1) & ~minimiser->doubted);
 	}
 	return calls;
 }

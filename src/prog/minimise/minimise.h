@@ -13,8 +13,11 @@ enum minimise_depth {
 /* Copies @prog. The call at index @keep is never removed; -1 protects none. */
 struct minimiser *minimiser_new(const struct prog *prog, int keep, enum minimise_depth depth);
 
-/* Keeps a set of @calls, and makes at most two trials. It is for programs that are slow to run. */
-struct minimiser *minimiser_new_rough(const struct prog *prog, uint64_t calls);
+/*
+ * Keeps a set of @calls, and makes at most two trials. The first also leaves out the @doubted
+ * calls, such as those that failed.
+ */
+struct minimiser *minimiser_new_rough(const struct prog *prog, uint64_t calls, uint64_t doubted);
 
 void minimiser_free(struct minimiser *minimiser); /* accepts NULL */
 

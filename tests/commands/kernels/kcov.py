@@ -14,7 +14,8 @@ def kernel():
 
 def test_both_sources_and_a_move_between_kernels():
     stock = fuzz(default_kernel(), "-g", "pipes", SOUND_CALLS, "-N", 2000)
-    for coverage, options in (("kcov", []), ("emulator", ["--coverage", "emulator"])):
+    for coverage, options in (("kcov", ["--coverage", "kcov"]), ("kcov", []),
+                              ("emulator", ["--coverage", "emulator"])):
         result = fuzz(kernel(), "-g", "pipes", SOUND_CALLS, "-N", 4000, *options)
         assert result["coverage"] == coverage and result["corpus"] >= stock["corpus"]
         assert result["kernel"] != stock["kernel"] and "do_pipe2" in functions()
@@ -36,8 +37,19 @@ def test_focus_on_a_file_with_both_sources():
 
 
 def test_release_of_descriptors_is_covered():
-    fuzz(kernel(), "-c", "pipe2", "--no-workloads", "-N", 500)
+    fuzz(kernel(), "-c", "pipe2", "--no-workloads", "-N", 500, "--coverage", "kcov")
     assert "pipe_release" in functions()
+
+
+def test_plugin_reads_the_points_that_kcov_gives():
+    def points(coverage):
+        result = fuzz(kernel(), "-c", "pipe2,umask,uname", "--no-workloads", "-N", 3000,
+                      "--coverage", coverage, "-w", coverage)
+        assert result["coverage"] == "kcov"
+        return set(trapline("report", coverage, "--format", "pcs").stdout.split())
+
+    by_kcov, by_plugin = points("kcov"), points("auto")
+    assert len(by_kcov & by_plugin) > 0.85 * len(by_kcov) > 100, (len(by_kcov), len(by_plugin))
 
 
 def test_symbols_come_from_vmlinux():
@@ -50,8 +62,10 @@ def test_missing_system_calls_are_left_out():
 
 
 def test_comparisons_give_hints():
-    strategies = fuzz(kernel(), "-g", "pipes,files", SOUND_CALLS, "-N", 20000)["strategies"]
-    assert any(entry["name"] == "hints" and entry["edges"] for entry in strategies), strategies
+    for coverage in ("kcov", "auto"):
+        strategies = fuzz(kernel(), "-g", "pipes,files", SOUND_CALLS, "-N", 20000, "--coverage",
+                          coverage, "-w", coverage)["strategies"]
+        assert any(entry["name"] == "hints" and entry["edges"] for entry in strategies), strategies
 
 
 def test_fault_injection():
