@@ -116,8 +116,8 @@ def whole_campaign(planted: Sequence[Fault]) -> Iterator[Row]:
     logs = [folder / "repro.log" for folder in done.values()]
     waits = [log.stat().st_mtime - log.with_name("title").stat().st_mtime for log in logs]
     works = [float(re.findall(r"guests and (\d+) s", log.read_text())[0]) for log in logs]
-    yield Row("crash to verified reproducer, seconds", spread(waits), "median < 60",
-              statistics.median(waits) < 60)
+    yield Row("crash to verified reproducer, seconds", spread(waits), "median < 45",
+              statistics.median(waits) < 45)
     yield Row("of that, not waiting for other crashes", spread(works))
 
 

@@ -8,18 +8,17 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Queue
-from typing import Iterator, Sequence
+from typing import Any, Iterator, NamedTuple, Sequence
 
 from parts import kcov_points, referee_log
 from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel, under
 
 STOCK_SECONDS = 40
 KCOV_SECONDS = 90
-FEEDBACK_SECONDS = (180, 600)
 PINNED = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 QEMU = ("qemu-system-x86_64 -accel tcg -m 1024 -nodefaults -nic none -display none -no-reboot "
         "-serial stdio").split()
@@ -35,16 +34,26 @@ class Sample:
     descriptors: int
 
 
+class Progress(NamedTuple):
+    seconds: float
+    programs: int
+    calls: int
+
+
 @dataclass
 class Run:
     result: dict[str, float]
     peak_mb: float
     samples: list[Sample]
-    progress: list[tuple[float, int]]  # seconds, and the programs by then
+    progress: list[Progress]
+    blocks: list[tuple[float, int]]  # seconds, and the blocks by then
 
-    def rate_between(self, start: float, end: float) -> float:
-        first, *_, last = [row for row in self.progress if start <= row[0] <= end and row[1]]
-        return (last[1] - first[1]) / (last[0] - first[0])
+    def rate_between(self, start: float, end: float, of: str = "programs") -> float:
+        first, *_, last = [row for row in self.progress if start <= row.seconds <= end]
+        return float(getattr(last, of) - getattr(first, of)) / (last.seconds - first.seconds)
+
+    def blocks_after(self, seconds: float) -> int:
+        return max(blocks for when, blocks in self.blocks if when <= seconds)
 
     @property
     def rate(self) -> float:
@@ -55,6 +64,12 @@ class Run:
     def fuzzing_rate(self) -> float:
         fuzzing = self.result["seconds"] - self.result["seconds_to_first_program"]
         return self.result["programs"] / fuzzing
+
+
+def query(workdir: Path, sql: str) -> list[Any]:
+    uri = f"{(workdir / 'campaign.db').resolve().as_uri()}?mode=ro"
+    with closing(sqlite3.connect(uri, uri=True)) as database:
+        return database.execute(sql).fetchall()
 
 
 def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
@@ -68,6 +83,7 @@ def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
             stdout=subprocess.PIPE, stderr=log,
             env={**os.environ, "XDG_CACHE_HOME": os.path.abspath(folder)})
         peak_kb, samples, started = 0, [], time.monotonic()
+        progress: set[Progress] = set()
         while process.poll() is None:
             found = re.search(r"VmHWM:\s*(\d+).*\nVmRSS:\s*(\d+)",
                               Path(f"/proc/{process.pid}/status").read_text())
@@ -75,13 +91,15 @@ def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
                 peak_kb = int(found[1])
                 samples.append(Sample(time.monotonic() - started, int(found[2]) / 1024,
                                       len(os.listdir(f"/proc/{process.pid}/fd"))))
+            with suppress(sqlite3.OperationalError):  # not made yet
+                progress.update(map(Progress._make, query(
+                    workdir, "SELECT seconds, programs, calls FROM runs WHERE programs > 0")))
             time.sleep(0.25)
         if process.returncode not in (0, 1):
             log.seek(0)
             sys.exit(log.read())
-        with closing(sqlite3.connect(workdir / "campaign.db")) as database:
-            progress = database.execute("SELECT seconds, programs FROM progress").fetchall()
-        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples, progress)
+        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples, sorted(progress),
+                   query(workdir, "SELECT seconds, blocks FROM progress"))
 
 
 def loop(image: str, *options: str, prefix: Sequence[str] = ()) -> float:
@@ -129,7 +147,7 @@ def stock() -> Iterator[Row]:
     yield at_least("blocks", [run.result["blocks"] for run in ones], 15000)
     yield Row("baseline, two loops over one", spread(pairs, ".2f"))
     yield at_least("two guests over one",
-                   [two.rate / one.rate for one, two in zip(ones, twos)], 1.7, ".2f")
+                   [two.rate / one.rate for one, two in zip(ones, twos)], 1.8, ".2f")
     yield under("host memory with two guests, MB", [run.peak_mb for run in twos], 300)
 
 
@@ -222,11 +240,3 @@ def refereed(limits: Sequence[int], *arms: Sequence[str]) -> list[tuple[Run, lis
     return [(run, [sum(reached[point] <= limit for point in points & reached.keys())
                    for limit in limits])
             for run, reached in referee(folder, limits[-1], arms)]
-
-
-def feedback() -> Iterator[Row]:
-    (_, blind), (_, guided) = refereed(FEEDBACK_SECONDS, ["--coverage", "none"],
-                                       ["--coverage", "kcov"])
-    for seconds, without, ours in zip(FEEDBACK_SECONDS, blind, guided):
-        yield Row(f"referee's points at {seconds} s, --coverage none", f"{without:,}")
-        yield Row("the same, guided", f"{ours:,}", f"> {without:,}", ours > without)

@@ -37,6 +37,10 @@ def soak() -> Iterator[Row]:
     for what, values in (("programs a second", rates), ("host memory, MB", memory),
                          ("descriptors", descriptors)):
         yield Row(f"{what}, by quarter", ", ".join(f"{value:,.0f}" for value in values))
+    minutes = [run.rate_between(start, start + 60) for start in range(0, SOAK_SECONDS, 60)]
+    yield Row("programs a second, by minute", " ".join(f"{rate:.0f}" for rate in minutes))
+    yield at_least("the slowest minute over the median",
+                   [min(minutes) / statistics.median(minutes)], 0.5, ".2f")
     yield at_least("rate, last quarter over second", [rates[3] / rates[1]], 0.9, ".2f")
     yield under("memory, last quarter over third", [memory[3] / memory[2]], 1.1, ".2f")
     yield under("descriptors, last quarter over second", [descriptors[3] / descriptors[1]], 1.1,

@@ -10,6 +10,8 @@ SECONDS = (60, 90, 120, 300, 600)
 # syzkaller of January 2025 after 600 s, on a machine whose loop ran 92 times a second.
 PEER_POINTS = 32543
 VAULT_SECONDS = 180
+# Commit bccae01 on Debian's kernel: its blocks after 600 s, and its rate in minutes 6 to 10.
+EARLIER_BLOCKS, EARLIER_RATE = 340984, 420
 
 
 def health_rows(run: Run) -> Iterator[Row]:
@@ -40,11 +42,17 @@ def load_seconds() -> float:
 
 def breadth() -> Iterator[Row]:
     yield under("the catalog loads in, s", [load_seconds() for _ in range(ROUNDS)], 0.3, ".2f")
+    ceiling = loop(stock_kernel(), "-plugin", "./ceiling_plugin.so")
     run = fuzz(stock_kernel(), SECONDS[-1])
     yield at_least("system calls that succeed", [run.result["syscalls_succeeded"]], 300)
-    yield Row("blocks", f"{run.result['blocks']:,}")
-    for name, start, end in (("the first minute", 0, 60), ("minutes 6 to 10", 300, 600)):
-        yield Row(f"programs a second in {name}", f"{run.rate_between(start, end):,.0f}")
+    yield at_least("blocks after 4 minutes", [run.blocks_after(240)], EARLIER_BLOCKS)
+    yield Row("blocks at the end", f"{run.result['blocks']:,}")
+    yield Row("programs a second in the first minute", f"{run.rate_between(0, 60):,.0f}")
+    yield at_least("programs a second in minutes 6 to 10", [run.rate_between(300, 600)],
+                   2 * EARLIER_RATE)
+    yield Row("calls a second then", f"{run.rate_between(300, 600, 'calls'):,.0f}")
+    yield Row("baseline loop, programs a second", f"{ceiling:,.0f}")
+    yield at_least("ratio to the loop, over the whole run", [run.rate / ceiling], 0.5, ".2f")
     yield from health_rows(run)
 
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Iterator, Sequence
 
 from fuzzing import fuzz, referee
 from parts import count_parts, places
@@ -12,6 +12,8 @@ from rows import ROOT, TRAPLINE, Row, at_least, output, under
 
 PART_SECONDS, ALL_SECONDS, GENERIC_SECONDS, PLANTED_SECONDS = 720, 1200, 3600, 600
 ALL_TARGET = 160000
+# What commit bccae01 reached in ALL_SECONDS, and the time that this may take.
+EARLIER_POINTS, EARLY_SECONDS = 235346, 420
 
 # Each part's groups, the most points that syzkaller of January 2025 reached there, and our target.
 TARGETS = {
@@ -49,26 +51,32 @@ def generic_kernel() -> str:
     return output([TRAPLINE, "kernel", "fetch", "--generic"])
 
 
-def points_by_part(seconds: int, *arms: list[str]) -> list[dict[str, int]]:
+def points_by_part(limits: Sequence[int], *arms: list[str]) -> list[list[dict[str, int]]]:
+    """For each arm, at each time."""
     folder = wide_kernel()
     points = places(Path(folder))
-    return [count_parts([points[point] for point in points.keys() & reached.keys()])
-            for _, reached in referee(folder, seconds, arms)]
+    return [[count_parts([points[point] for point in points.keys() & reached.keys()
+                          if reached[point] <= limit]) for limit in limits]
+            for _, reached in referee(folder, limits[-1], arms)]
 
 
 def each_part() -> Iterator[Row]:
-    counts = points_by_part(PART_SECONDS, *(["-g", groups] for groups, *_ in TARGETS.values()))
-    for (part, (groups, _, target)), count in zip(TARGETS.items(), counts):
+    counts = points_by_part([PART_SECONDS], *(["-g", groups] for groups, *_ in TARGETS.values()))
+    for (part, (groups, _, target)), [count] in zip(TARGETS.items(), counts):
         yield at_least(f"{part}: points with -g {groups}", [count[part]], target)
 
 
 def all_parts() -> Iterator[Row]:
-    [count] = points_by_part(ALL_SECONDS, [])
+    (early, guided), (_, blind) = points_by_part([EARLY_SECONDS, ALL_SECONDS], [],
+                                                 ["--coverage", "none"])
     floors = {**{part: best for part, (_, best, _) in TARGETS.items()},
               **{part: round(0.9 * points) for part, points in WITHOUT_THEM.items()},
               "all": ALL_TARGET}
-    for part, points in count.items():
+    for part, points in guided.items():
         yield at_least(f"{part}: points", [points], floors[part])
+        yield Row("  with --coverage none", f"{blind[part]:,}")
+    yield at_least("guided over blind", [guided["all"] / blind["all"]], 1.25, ".2f")
+    yield at_least(f"points after {EARLY_SECONDS} s", [early["all"]], EARLIER_POINTS)
 
 
 def planted() -> Iterator[Row]:
