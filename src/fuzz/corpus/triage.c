@@ -23,6 +23,8 @@ struct candidate {
 	struct measurement measured;
 };
 
+#define BUCKET_COUNT (2 * TRIAGE_BUCKETS)
+
 struct triage {
 	struct corpus *corpus;
 	bool is_rough;
@@ -31,7 +33,7 @@ struct triage {
 	GHashTable *candidates; /* owns them, wherever they are */
 	size_t unmeasured;      /* stored programs, waiting or under way */
 	GQueue stored, under_way;
-	GQueue waiting[TRIAGE_BUCKETS]; /* by the logarithm of their gain for their cost */
+	GQueue waiting[BUCKET_COUNT];
 };
 
 static void candidate_free(void *data)
@@ -64,7 +66,7 @@ void triage_free(struct triage *triage)
 		return;
 	g_queue_clear(&triage->stored);
 	g_queue_clear(&triage->under_way);
-	for (int i = 0; i < TRIAGE_BUCKETS; i++)
+	for (int i = 0; i < BUCKET_COUNT; i++)
 		g_queue_clear(&triage->waiting[i]);
 	g_hash_table_unref(triage->candidates);
 	g_hash_table_unref(triage->flakes);
@@ -128,12 +130,20 @@ static unsigned claim(struct triage *triage, GArray *edges)
 	return total;
 }
 
+/* What steering favours comes first, by its weight. The rest go by their gain for their cost. */
 static GQueue *bucket_for(struct triage *triage, const struct costs *costs, const struct prog *prog,
-			  unsigned gain)
+			  const GArray *new_signal, unsigned gain)
 {
-	size_t for_its_cost = gain / MAX(1, costs_predict(costs, prog));
+	size_t heaviest = 0;
 
-	return &triage->waiting[MIN(g_bit_storage(for_its_cost), TRIAGE_BUCKETS) - 1];
+	for (size_t i = 0; i < new_signal->len; i++)
+		heaviest = MAX(heaviest, corpus_gain(triage->corpus, signal_set_at(new_signal, i)));
+
+	size_t merit =
+		heaviest > 1 ? heaviest : (size_t)(gain / MAX(1, costs_predict(costs, prog)));
+	size_t first = heaviest > 1 ? TRIAGE_BUCKETS : 0;
+
+	return &triage->waiting[first + MIN(g_bit_storage(merit), TRIAGE_BUCKETS) - 1];
 }
 
 /* One that blocked, or goes on in the background, may well have had an effect. */
@@ -221,9 +231,12 @@ void triage_offer(struct triage *triage, const struct costs *costs, const struct
 			g_array_append_vals(together, new_signal->data, new_signal->len);
 			calls |= 1ull << call;
 			total += gains[call] = gain;
-		} else if (gain && enqueue(triage, job, call, g_steal_pointer(&new_signal),
-					   bucket_for(triage, costs, job->prog, gain), import)) {
-			gains[call] = gain;
+		} else if (gain) {
+			GQueue *bucket = bucket_for(triage, costs, job->prog, new_signal, gain);
+
+			if (enqueue(triage, job, call, g_steal_pointer(&new_signal), bucket,
+				    import))
+				gains[call] = gain;
 		}
 	}
 	if (!calls)
@@ -233,9 +246,10 @@ void triage_offer(struct triage *triage, const struct costs *costs, const struct
 		return;
 	}
 
+	GQueue *bucket = bucket_for(triage, costs, job->prog, together, total);
 	struct candidate *candidate =
 		enqueue(triage, job, WIRE_EVERY_CALL, signal_set_sort(g_steal_pointer(&together)),
-			bucket_for(triage, costs, job->prog, total), import);
+			bucket, import);
 	if (candidate)
 		candidate->calls = calls;
 }
@@ -258,7 +272,7 @@ bool triage_has_stored(const struct triage *triage)
 
 bool triage_is_waiting(const struct triage *triage)
 {
-	for (int i = 0; i < TRIAGE_BUCKETS; i++)
+	for (int i = 0; i < BUCKET_COUNT; i++)
 		if (triage->waiting[i].length)
 			return true;
 	return triage->under_way.length || triage->stored.length;
@@ -289,7 +303,7 @@ static struct candidate *pop(struct triage *triage)
 
 	if (!candidate)
 		candidate = g_queue_pop_head(&triage->stored);
-	for (int i = TRIAGE_BUCKETS - 1; !candidate && i >= 0; i--)
+	for (int i = BUCKET_COUNT - 1; !candidate && i >= 0; i--)
 		candidate = g_queue_pop_head(&triage->waiting[i]);
 	return candidate;
 }

@@ -88,12 +88,11 @@ static void write_summary(const struct summary *summary, bool lists_failures, GS
 	g_string_append_printf(out,
 			       "last run  %s programs in %s (%s a second)\n"
 			       "calls     %s, of which %.0f%% succeeded, in %s system calls\n"
-			       "coverage  %s blocks, %s edges\n",
+			       "coverage  %s\n",
 			       figure_count(run->programs).text, figure_duration(run->seconds).text,
 			       figure_count(figure_rate(run)).text, figure_count(run->calls).text,
 			       figure_success(run), figure_count(run->syscalls_succeeded).text,
-			       figure_count(summary->blocks).text,
-			       figure_count(summary->edges).text);
+			       figure_coverage(summary).text);
 	count_variants(&summary->calls, out);
 	if (summary->focus.functions->len) {
 		g_autofree char *covered = describe_focus(&summary->focus);

@@ -53,7 +53,9 @@ static void write_figures(const struct summary *summary, GString *out)
 	write_figure(out, "crashes", summary->crashes->len,
 		     g_strdup_printf("%u reproduced", reproduced));
 	write_figure(out, "blocks", summary->blocks,
-		     g_strdup_printf("%s edges", figure_count(summary->edges).text));
+		     summary->edges > summary->blocks
+			     ? g_strdup_printf("%s edges", figure_count(summary->edges).text)
+			     : g_strdup("of the kernel's code"));
 	if (summary->focus.functions->len)
 		write_figure(out, "focus", summary->focus.reached,
 			     g_strdup_printf("reached, of %s",

@@ -34,6 +34,16 @@ struct figure figure_duration(double seconds)
 	return figure;
 }
 
+struct figure figure_coverage(const struct summary *summary)
+{
+	struct figure figure;
+
+	g_snprintf(figure.text, sizeof(figure.text),
+		   summary->edges > summary->blocks ? "%s blocks, %s edges" : "%s blocks",
+		   figure_count(summary->blocks).text, figure_count(summary->edges).text);
+	return figure;
+}
+
 const char *figure_state(enum crash_state state)
 {
 	static const char *const words[] = {

@@ -5,11 +5,14 @@
 
 /* Returned by value, so that many can stand in one printf. */
 struct figure {
-	char text[32];
+	char text[72];
 };
 
 struct figure figure_count(uint64_t count);    /* 12,345 */
 struct figure figure_duration(double seconds); /* 45s, 3m05s, 2h10m */
+
+/* A broad run tells no edges apart, so they are named only if there are more than blocks. */
+struct figure figure_coverage(const struct summary *summary);
 
 /* Such as "not yet tried". */
 const char *figure_state(enum crash_state state);

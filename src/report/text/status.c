@@ -184,8 +184,7 @@ static void compose_screen(struct status *status, const struct summary *summary)
 	add_line(status, 0, "  calls     %s, of which %.0f%% succeeded",
 		 figure_count(run->calls).text, figure_success(run));
 	add_line(status, 0, "  corpus    %s programs", figure_count(summary->corpus).text);
-	add_line(status, 0, "  coverage  %s blocks, %s edges", figure_count(summary->blocks).text,
-		 figure_count(summary->edges).text);
+	add_line(status, 0, "  coverage  %s", figure_coverage(summary).text);
 	if (summary->blocks)
 		add_chart(status, summary->blocks);
 	add_strategies(status, summary->strategies);

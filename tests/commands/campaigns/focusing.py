@@ -24,6 +24,7 @@ def test_by_name_file_and_patch_in_one_campaign():
     options = [default_kernel(), *practice(), *CALLS]
     named = fuzz(*options, "--focus", "practice_sav?", "--focus", "tcp_send_rcvq")
     assert named["focus"] == report()["focus"] and named["focus"]["blocks"] > 0
+    assert named["edges"] > named["blocks"]
     assert (named["focus"]["functions"], named["focus"]["unreached"]) == (2, ["tcp_send_rcvq"])
 
     filed = fuzz(*options, "--focus", f"{PRACTICE}/practice.c:5")
