@@ -85,6 +85,9 @@ static void begin_batch(struct search *search, int tries)
 	in->parent = strategies[search->current]->pick_parent(in->corpus, strategy_request(in));
 	if (is_slow)
 		in->length = length_of_slow_child(in->parent.prog);
+	else if (in->is_broad && costs_is_slow(in->costs, in->parent.prog))
+		search->batch_left =
+			1; /* it was taken for quick, and few of its children will be */
 }
 
 static bool suits_batch(struct search *search, const struct prog *prog, bool is_slow, int tries)

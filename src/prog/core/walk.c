@@ -2,11 +2,12 @@
 
 #include "prog/core/arg.h"
 
-void walk_children(const struct place *place, walk_visitor *visit, void *data)
+/* Returns the size of the children, so that no part of the tree is measured twice. */
+static uint64_t walk_and_measure(const struct place *place, walk_visitor *visit, void *data)
 {
 	const struct arg *arg = place->arg;
 	const struct type *type = arg->type;
-	uint64_t start = type->kind == TYPE_PTR ? arg->value : place->offset;
+	uint64_t start = type->kind == TYPE_PTR ? arg->value : place->offset, size = 0;
 	struct place child = {
 		.call = place->call,
 		.up = place,
@@ -18,12 +19,23 @@ void walk_children(const struct place *place, walk_visitor *visit, void *data)
 	for (size_t i = 0; i < arg->count; i++) {
 		if (type->kind == TYPE_STRUCT && type->record.fields[i].overlay)
 			child.offset = start;
-		else if (i)
-			child.offset += arg_size(child.arg);
 		child.arg = &arg->children[i];
-		if (visit(&child, data) && child.arg->count)
-			walk_children(&child, visit, data);
+
+		const bool enters = visit(&child, data) && child.arg->count;
+		const uint64_t inside = enters ? walk_and_measure(&child, visit, data) : 0;
+
+		if (!child.arg->type->varlen && child.arg->type->kind != TYPE_BUFFER)
+			child.offset += child.arg->type->size;
+		else
+			child.offset += enters ? inside : arg_size(child.arg);
+		size = MAX(size, child.offset - start);
 	}
+	return type->kind == TYPE_STRUCT ? round_up(size, type->align) : size;
+}
+
+void walk_children(const struct place *place, walk_visitor *visit, void *data)
+{
+	walk_and_measure(place, visit, data);
 }
 
 void walk_call(const struct call *call, walk_visitor *visit, void *data)

@@ -2,13 +2,13 @@
 
 #include "prog/core/any.h"
 #include "prog/core/arg.h"
-#include "prog/core/walk.h"
 
 #include <string.h>
 
 struct adder {
 	struct value_pool *pool;
 	size_t index;
+	bool is_async;
 };
 
 static void add_result(const struct adder *adder, const struct resource *kind, uint32_t id)
@@ -33,29 +33,27 @@ static bool stays_in_folder(const struct arg *text)
 	       !memmem(text->data, text->size, "..", 2);
 }
 
-/* Whether a copy of @arg would mean the same in any call. Sets @names if it names something. */
-static bool is_self_contained(const struct arg *arg, bool *names)
+/* What an argument has anywhere in it. */
+enum holds {
+	HOLDS_NAME = 1,
+	HOLDS_TIE = 2, /* to its call, so that a copy would not mean the same in another */
+};
+
+static unsigned holds_itself(const struct arg *arg)
 {
 	const struct type *type = arg->type;
 
 	if (type->kind == TYPE_RESOURCE || type->kind == TYPE_PTR || type->kind == TYPE_VMA ||
 	    arg->uses || arg->dir != DIR_IN || type_is_conditional(type))
-		return false;
-	if (type_is_buffer(type, BUFFER_FILENAME) && !stays_in_folder(arg))
-		return false;
-	*names |= type->kind == TYPE_PROC || type_is_buffer(type, BUFFER_FILENAME);
-	for (size_t i = 0; i < arg->count; i++) {
-		if (!is_self_contained(&arg->children[i], names))
-			return false;
-	}
-	return true;
+		return HOLDS_TIE;
+	if (type_is_buffer(type, BUFFER_FILENAME))
+		return stays_in_folder(arg) ? HOLDS_NAME : HOLDS_TIE;
+	return type->kind == TYPE_PROC ? HOLDS_NAME : 0;
 }
 
 /* The kind for @arg, or POOL_NONE. */
-static enum pool_kind kind_of(const struct arg *arg)
+static enum pool_kind kind_of(const struct arg *arg, unsigned holds)
 {
-	bool names = false;
-
 	switch (arg->type->kind) {
 	case TYPE_PROC:
 		return arg->value == PROC_NONE ? POOL_NONE : POOL_PROCS;
@@ -67,35 +65,39 @@ static enum pool_kind kind_of(const struct arg *arg)
 		return arg->type->buffer.kind == BUFFER_FILENAME ? POOL_FILES : POOL_STRINGS;
 	case TYPE_STRUCT:
 	case TYPE_UNION:
-		return is_self_contained(arg, &names) && names ? POOL_ADDRESSES : POOL_NONE;
+		return holds == HOLDS_NAME ? POOL_ADDRESSES : POOL_NONE;
 	default:
 		return POOL_NONE;
 	}
 }
 
-static bool add_arg(const struct place *place, void *data)
+/* Returns what it holds. */
+static unsigned add_arg(const struct adder *adder, const struct arg *arg)
 {
-	const struct adder *adder = data;
-	const struct arg *arg = place->arg;
-	enum pool_kind kind = kind_of(arg);
+	unsigned holds = holds_itself(arg);
 
-	if (arg->defines && !place->call->async && !type_is_any_result(arg->type))
+	for (size_t i = 0; i < arg->count; i++)
+		holds |= add_arg(adder, &arg->children[i]);
+
+	const enum pool_kind kind = kind_of(arg, holds);
+	if (arg->defines && !adder->is_async && !type_is_any_result(arg->type))
 		add_result(adder, arg->type->resource, arg->defines);
 	if (kind != POOL_NONE)
 		add_value(adder->pool, kind, arg);
-	return true;
+	return holds;
 }
 
 void value_pool_add_call(struct value_pool *pool, const struct prog *prog, size_t index)
 {
 	const struct call *call = prog->calls[index];
-	struct adder adder = { pool, index };
+	struct adder adder = { pool, index, call->async };
 
 	for (size_t i = 0; i < pool->result_count; i++)
 		pool->results[i].maker += pool->results[i].maker >= index;
 	if (call->syscall->ret && !call->async)
 		add_result(&adder, call->syscall->ret->resource, call->defines);
-	walk_call(call, add_arg, &adder);
+	for (size_t i = 0; i < call->syscall->arg_count; i++)
+		add_arg(&adder, &call->args[i]);
 }
 
 void value_pool_rebuild(struct value_pool *pool, const struct prog *prog)
