@@ -131,7 +131,7 @@ static void minimise_calls(struct trials *trials)
 {
 	for (bool changed = true; changed;) {
 		changed = false;
-		for (size_t i = step_count(trials); i--;) {
+		for (size_t i = step_count(trials); i-- && !trials_are_over(trials);) {
 			if (i < step_count(trials))
 				changed |= try(trials, edited(trials, i, 1, NULL)) ||
 					   minimise_step(trials, i, -1, MINIMISE_CALLS,
@@ -145,7 +145,7 @@ static bool minimise_arguments(struct trials *trials)
 	unsigned trials_left = MOST_ARGUMENT_TRIALS;
 	bool changed = false;
 
-	for (size_t i = step_count(trials); i--;)
+	for (size_t i = step_count(trials); i-- && trials_left && !trials_are_over(trials);)
 		if (i < step_count(trials))
 			changed |= minimise_step(trials, i, -1, MINIMISE_ARGUMENTS, &trials_left);
 	return changed;

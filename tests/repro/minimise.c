@@ -151,6 +151,20 @@ static void test_fault(const void *data)
 	g_assert_cmpuint(trials.count, <, fault->apart || fault->after ? 150 : 20);
 }
 
+/* To prepare a trial for each of so many programs would take hours. */
+static void test_ends_when_time_is_up(void)
+{
+	const struct fault fault = { "long", { "getuid" }, .after = 100000 };
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_auto(Trials) trials = { .best = history_of(&fault, catalog),
+				  .outcome = { .call = -1 },
+				  .deadline = 1 };
+
+	minimise_script(&trials);
+	g_assert_true(trials.out_of_time);
+	g_assert_cmpuint(trials.best->steps->len, >, fault.after);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -159,5 +173,6 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(name, &faults[i], test_fault);
 	}
+	g_test_add_func("/minimise/ends-when-time-is-up", test_ends_when_time_is_up);
 	return g_test_run();
 }

@@ -9,6 +9,7 @@
 #include "store/files.h"
 #include "store/sync/merging.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -142,7 +143,9 @@ bool reproducers_attempt_next(const struct crashes_spec *spec)
 {
 	struct known_crash *crash = take_next(spec);
 
-	if (crash)
-		attempt(spec, crash);
-	return crash;
+	if (!crash)
+		return false;
+	attempt(spec, crash);
+	malloc_trim(0); /* copies of a history take hundreds of megabytes */
+	return true;
 }
