@@ -18,7 +18,7 @@ static const struct status_case {
 	const char *screen, *line, *text; /* a part of each */
 	const char *absent;               /* a pattern that none has */
 } cases[] = {
-	{ "plain", .screen = "crashes", .line = "crashes 0\n", .text = "edges\ncorpus",
+	{ "plain", .screen = "crashes", .line = "crashes 0\n", .text = "0 blocks\ncorpus",
 	  .absent = "focus|reached|states|capped|Watches" },
 	{ "all-reached", 1, 1, .screen = "focus     1 of 1 function reached, 2 blocks\033",
 	  .line = "; focus: 1 of 1 function reached, 2 blocks\n",
