@@ -14,7 +14,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Iterator
 
-from fuzzing import Run, fuzz
+from fuzzing import PINNED, Run, fuzz
 from rows import ROOT, TRAPLINE, Row, at_least, output, stock_kernel, under
 
 SOAK_SECONDS = 3600
@@ -25,7 +25,7 @@ LARGE = (10_000, 100_000)
 def soak() -> Iterator[Row]:
     """A finding here is either a false one or a kernel's bug: its folder is kept, to look into."""
     folder = ROOT / "build" / f"soak-{int(time.time())}"
-    run = fuzz(stock_kernel(), SOAK_SECONDS, "-j", "2", kept_in=folder)
+    run = fuzz(stock_kernel(), SOAK_SECONDS, prefix=PINNED, kept_in=folder)
 
     rates, memory, descriptors = [], [], []
     for quarter in range(4):
@@ -46,7 +46,7 @@ def soak() -> Iterator[Row]:
     yield under("descriptors, last quarter over second", [descriptors[3] / descriptors[1]], 1.1,
                 ".2f")
     yield under("time lost to restarts, %",
-                [100 * run.result["restart_seconds"] / 2 / SOAK_SECONDS], 5, ".1f")
+                [100 * run.result["restart_seconds"] / SOAK_SECONDS], 5, ".1f")
     yield Row("programs; blocks; restarts", "; ".join(
         f"{run.result[key]:,}" for key in ("programs", "blocks", "guest_restarts")))
     report = json.loads(output([TRAPLINE, "report", str(folder), "--format", "json"]))

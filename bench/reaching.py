@@ -11,7 +11,7 @@ SECONDS = (60, 90, 120, 300, 600)
 PEER_POINTS = 32543
 VAULT_SECONDS = 180
 # Commit bccae01 on Debian's kernel: its blocks after 600 s, and its rate in minutes 6 to 10.
-EARLIER_BLOCKS, EARLIER_RATE = 340984, 420
+EARLIER_BLOCKS, EARLIER_RATE = 337436, 213
 
 
 def health_rows(run: Run) -> Iterator[Row]:
@@ -42,8 +42,8 @@ def load_seconds() -> float:
 
 def breadth() -> Iterator[Row]:
     yield under("the catalog loads in, s", [load_seconds() for _ in range(ROUNDS)], 0.3, ".2f")
-    ceiling = loop(stock_kernel(), "-plugin", "./ceiling_plugin.so")
-    run = fuzz(stock_kernel(), SECONDS[-1])
+    ceiling = loop(stock_kernel(), "-plugin", "./ceiling_plugin.so", prefix=PINNED)
+    run = fuzz(stock_kernel(), SECONDS[-1], prefix=PINNED)
     yield at_least("system calls that succeed", [run.result["syscalls_succeeded"]], 300)
     yield at_least("blocks after 4 minutes", [run.blocks_after(240)], EARLIER_BLOCKS)
     yield Row("blocks at the end", f"{run.result['blocks']:,}")
