@@ -14,7 +14,7 @@ static const struct load_case {
 } cases[] = {
 	{ "/filter/200000-blocks", 300000, 0 },
 	{ "/filter/600000-blocks", 900000, 0.01 },
-	{ "/filter/overfull", 2000000, 0.5 },
+	{ "/filter/overfull", 2 * WIRE_FILTER_SLOTS - 100000, 0.5 },
 };
 
 /*

@@ -55,7 +55,8 @@ def test_auto_opens_the_lock_and_keeps_its_choice():
 def test_lock_stays_shut_without_a_watch():
     result = fuzz(default_kernel(), *practice(), DIAL, "-N", 100_000, "--watch", "tcp,none")
     assert result["watches"] == [] and result["crashes"] == []
-    assert max(text.count("DIAL") for text in programs()) < 4
+    dialled = ["".join(re.findall(r"DIAL\(r\d+, \w+, 0x(\w)\)", text)) for text in programs()]
+    assert any(dialled) and not any("38160" in digits for digits in dialled)
 
 
 @long
