@@ -4,8 +4,9 @@ from pathlib import Path
 from harness import (PRACTICE, default_kernel, fuzz, long, main, practice, refused, report, rows,
                      write)
 
-# These reach practice_save, and neither practice_undo nor a planted fault.
-CALLS = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_SAVE", "-N", 2000]
+# These reach practice_save, and neither practice_undo nor a planted fault. Only code that has been
+# through triage counts as reached, so the number of calls leaves room for that.
+CALLS = ["-c", "openat$practice,ioctl$PRACTICE_ADD,ioctl$PRACTICE_SAVE", "-N", 20000]
 PATCH = """\
 --- a/practice.c
 +++ b/practice.c
