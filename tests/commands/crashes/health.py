@@ -63,12 +63,15 @@ def test_taint():
 
 def test_noise_is_no_finding():
     segfault = "munmap(&(0x7f0000000000/0x1000000)=nil, 0x7fff00000000)\ngetpid()\n"
-    noise = [segfault, write_to("/proc/sysrq-trigger", "f"), write_to("/dev/kmsg", FORGED),
+    # A work queue does the killing, so the program waits for it.
+    killed = write_to("/proc/sysrq-trigger", "f") + "nanosleep(&AUTO={5, 0}, 0)\n" * 4
+    noise = [segfault, killed, write_to("/dev/kmsg", FORGED),
              write_to("/dev/console", FORGED) + "nanosleep(&AUTO={0, 100000000}, 0)\n",
              OPEN_FAULTY + "ioctl$FAULTY_QUOTE(r0)\n"]
     text = "".join(f"# program {number}\n{program}" for number, program in enumerate(noise, 1))
     done = trapline("run", write("noise.prog", text), default_kernel(), *faulty())
-    assert done.stderr.count("kernel BUG at") == 2 and "Out of memory: Killed" in done.stderr
+    assert done.stderr.count("kernel BUG at") == 2, done.stderr
+    assert "Out of memory: Killed" in done.stderr, done.stderr
     assert "died or got stuck" in done.stderr
 
     # Nor does it hide or rename a real crash that follows.
