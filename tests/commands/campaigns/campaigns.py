@@ -39,7 +39,7 @@ def test_fuzz_report_and_resume():
 
     before = stored_programs()
     lengths = [text.count("\n") for text in before]
-    assert statistics.median(lengths) < 5, "not minimised"
+    assert statistics.median(lengths) < 0.6 * first["calls"] / first["programs"], "not minimised"
     costs = dict(sql("SELECT program, cost FROM costs"))
     assert len(costs) == len(before) and max(costs.values()) > 10 * min(costs.values()) > 0
     second = fuzz(default_kernel(), "-N", 100, "-c", "getpid")
