@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import PRACTICE, ROOT, default_kernel, functions, main, practice, report, write
+from harness import PRACTICE, ROOT, default_kernel, functions, main, practice, report, sql, write
 
 
 def test_nginx_example():
@@ -19,7 +19,11 @@ def test_nginx_example():
     assert re.search(r"accept4\$tcp4\(r\d", Path("out/seeds.prog").read_text())
     reached = functions("out/campaign")
     assert "do_epoll_ctl" in reached and "tcp_connect" in reached
-    assert not {"__sys_bpf", "do_splice", "ksys_unshare"} & reached.keys()
+    assert not {"__sys_bpf", "do_splice"} & reached.keys()
+    # The executor makes namespaces itself, so coverage cannot tell whether a program did.
+    made = {call.split("$")[0]
+            for call, in sql("SELECT call FROM outcomes", folder="out/campaign")}
+    assert "epoll_ctl" in made and not {"bpf", "splice", "unshare", "create_peer"} & made
 
 
 def test_ci_job():
