@@ -213,28 +213,79 @@ static char *describe_requirements(const struct machine *machine, const char *di
 	return g_string_free(needs, !needs->len);
 }
 
-/* Returns its line of the log. */
-static char *verify_source(struct attempt *attempt, const char *source)
+/* The text of repro.c, and how it did. */
+struct c_source {
+	GString *text;
+	GError *build_error;
+	unsigned hits, runs;
+};
+typedef struct c_source CSource;
+
+static void c_source_free(struct c_source *source)
+{
+	g_string_free(source->text, true);
+	g_clear_error(&source->build_error);
+	g_free(source);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CSource, c_source_free)
+
+static void verify_source(struct attempt *attempt, struct c_source *source)
 {
 	struct trials *trials = &attempt->trials;
-	g_autoptr(GError) cause = NULL;
-	g_autoptr(GBytes) file = compile_reproducer(source, &cause);
-	g_autoptr(GString) what = g_string_append(describe_trial(attempt, "C"), source);
-	unsigned hits = 0;
+	g_autoptr(GBytes) file = compile_reproducer(source->text->str, &source->build_error);
+	g_autoptr(GString) what = g_string_append(describe_trial(attempt, "C"), source->text->str);
 
-	if (!file)
-		return g_strdup_printf("repro.c was not run, since it did not build: %s",
-				       cause->message);
-	for (unsigned i = 0; i < attempt->runs && !trials->failure; i++) {
+	source->runs = file ? runs_for(trials->best) : 0;
+	for (unsigned i = 0; i < source->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
 		if (!journal_recall(attempt->journal, what->str, &outcome) &&
 		    replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), &outcome,
 				&trials->failure))
 			journal_add(attempt->journal, what->str, &outcome);
-		hits += !trials->failure && trials_judge(trials, &outcome);
+		source->hits += !trials->failure && trials_judge(trials, &outcome);
 	}
-	return g_strdup_printf("repro.c crashed %u of %u times", hits, attempt->runs);
+}
+
+static struct c_source *make_source(struct attempt *attempt, const char *needs)
+{
+	const struct trials *trials = &attempt->trials;
+	const struct machine_spec *spec = machine_spec(machine_of(attempt));
+	struct c_source *source = g_new0(struct c_source, 1);
+
+	source->text = g_string_new(NULL);
+	source_write(trials->best,
+		     &(struct source_spec){ .title = trials->title,
+					    .kernel = spec->kernel->release,
+					    .needs = needs,
+					    .blocks = trials->outcome.blocked,
+					    .sandbox = spec->options->sandbox },
+		     source->text);
+	verify_source(attempt, source);
+	return source;
+}
+
+/* If C misses what the executor hit each time, it is a race, and repeats may win it. */
+static struct c_source *make_best_source(struct attempt *attempt, const char *needs)
+{
+	struct timing *timing = &attempt->trials.best->timing;
+	g_autoptr(CSource) once = make_source(attempt, needs);
+
+	if (once->hits == once->runs || timing->repeat_ms || attempt->trials.failure)
+		return g_steal_pointer(&once);
+
+	timing->repeat_ms = FINAL_REPEAT_MS;
+	g_autoptr(CSource) repeated = make_source(attempt, needs);
+	g_string_append_printf(attempt->log,
+			       "    in C it crashed %u of %u times, and with repeats %u of %u\n",
+			       once->hits, once->runs, repeated->hits, repeated->runs);
+	if (repeated->hits * once->runs <= once->hits * repeated->runs) {
+		timing->repeat_ms = 0;
+		return g_steal_pointer(&once);
+	}
+	count_hits(attempt);
+	return g_steal_pointer(&repeated);
 }
 
 static char *describe_disks(const struct script *script)
@@ -249,26 +300,26 @@ static char *describe_disks(const struct script *script)
 static bool write_reproducers(struct attempt *attempt, GString *verdict, GError **err)
 {
 	const struct trials *trials = &attempt->trials;
-	g_autoptr(GString) source = g_string_new(NULL), text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
 	g_autofree char *disks = describe_disks(trials->best);
 	g_autofree char *needs = describe_requirements(machine_of(attempt), disks);
+	g_autoptr(CSource) source = make_best_source(attempt, needs);
 
-	source_write(trials->best,
-		     &(struct source_spec){
-			     .title = trials->title,
-			     .kernel = machine_spec(machine_of(attempt))->kernel->release,
-			     .needs = needs,
-			     .blocks = trials->outcome.blocked,
-			     .sandbox = machine_spec(machine_of(attempt))->options->sandbox },
-		     source);
-	g_autofree char *of_source = verify_source(attempt, source->str);
-	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n%s\n%s", attempt->hits,
-			       attempt->runs, of_source, disks);
+	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n", attempt->hits,
+			       attempt->runs);
+	if (source->build_error)
+		g_string_append_printf(verdict, "repro.c was not run, since it did not build: %s\n",
+				       source->build_error->message);
+	else
+		g_string_append_printf(verdict, "repro.c crashed %u of %u times\n", source->hits,
+				       source->runs);
+	g_string_append(verdict, disks);
 	g_string_append_printf(text, "# %s\n", trials->title);
 	script_print(trials->best, text);
 	return trials->failure ||
 	       (repro_guests_record(attempt->guests, err) &&
-		folder_write(attempt->folder, CRASH_FILE_REPRO_C, source->str, source->len, err) &&
+		folder_write(attempt->folder, CRASH_FILE_REPRO_C, source->text->str,
+			     source->text->len, err) &&
 		folder_write(attempt->folder, CRASH_FILE_REPRO_PROG, text->str, text->len, err));
 }
 

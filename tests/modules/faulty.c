@@ -30,6 +30,7 @@ enum {
 	FAULTY_SPIN,
 	FAULTY_FREEZE,
 	FAULTY_NEED,
+	FAULTY_RACE,
 };
 
 static noinline long faulty_warn(void)
@@ -140,6 +141,15 @@ static noinline long faulty_need(const char __user *name)
 	return faulty_warn();
 }
 
+/* Stands for a race that the executor wins at once, and any other process at its tenth try. */
+static noinline long faulty_race(void)
+{
+	static unsigned tries;
+
+	WARN_ON(!strcmp(current->comm, "init") || ++tries == 10);
+	return 0;
+}
+
 static long faulty_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	switch (command) {
@@ -185,6 +195,8 @@ static long faulty_ioctl(struct file *file, unsigned int command, unsigned long 
 		return faulty_freeze();
 	case FAULTY_NEED:
 		return faulty_need((const char __user *)argument);
+	case FAULTY_RACE:
+		return faulty_race();
 	case FAULTY_SPIN:
 		return faulty_spin(argument);
 	}

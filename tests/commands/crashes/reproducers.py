@@ -131,6 +131,14 @@ def crash_to_reproduce(*options, seed=OPEN_FAULTY + "ioctl$FAULTY_WARN(r0)\n",
     return Path(crash["dir"])
 
 
+def test_race_that_c_loses_gets_repeats():
+    folder = crash_to_reproduce(seed=OPEN_FAULTY + "ioctl$FAULTY_RACE(r0)\n")
+    log = (folder / "repro.log").read_text()
+    assert log.startswith("repro.prog crashed 5 of 5 times\nrepro.c crashed 5 of 5 times\n"), log
+    assert "in C it crashed 0 of 3 times" in log
+    assert "# repeat:" in (folder / "repro.prog").read_text()
+
+
 def harmless(folder):
     write(folder / "repro.prog", OPEN_FAULTY)
     write(folder / "repro.log", "repro.prog crashed 3 of 3 times\n")

@@ -100,7 +100,8 @@ def test_fault_behind_an_association_is_found_and_reproduced():
     [crash] = result["crashes"]
     assert crash["reproduced"] and "planted_fault" in Path(crash["dir"], "report").read_text()
     assert "wifi_" in Path(crash["dir"], "repro.c").read_text()
-    assert "repro.c crashed 3 of 3" in Path(crash["dir"], "repro.log").read_text()
+    # The request races with the end of the program, so the reproducer may be one that repeats.
+    assert re.search(r"repro.c crashed (\d) of \1", Path(crash["dir"], "repro.log").read_text())
 
 
 main(globals())
