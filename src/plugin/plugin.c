@@ -6,6 +6,7 @@
  * (a call starts or ends), the stack switch (another task runs) and the return from an interrupt.
  */
 #include "arch/plugin.h"
+#include "plugin/load_log.h"
 #include "plugin/qemu.h"
 #include "wire/edges.h"
 
@@ -289,17 +290,30 @@ static bool is_known(uint32_t location)
 	return wire_filter_has(plugin.filter, wire_edge(WIRE_FROM_KNOWN, location));
 }
 
+/* The last instruction of @block and its @bytes, if it has the size of a call; else NULL. */
+static struct qemu_insn *read_last(const struct qemu_block *block, char bytes[ARCH_CALL_SIZE])
+{
+	struct qemu_insn *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
+
+	if (qemu_plugin_insn_size(last) != ARCH_CALL_SIZE)
+		return NULL;
+	qemu_read_insn(last, bytes, ARCH_CALL_SIZE);
+	return last;
+}
+
 /* A point ends a block. It counts only there, since a fault may leave the block before that. */
 static void hook_point(const struct qemu_block *block, const struct wire_zone *zone)
 {
-	struct qemu_insn *last = qemu_plugin_tb_get_insn(block, qemu_plugin_tb_n_insns(block) - 1);
+	char bytes[ARCH_CALL_SIZE];
+	struct qemu_insn *last = read_last(block, bytes);
+
+	if (!last)
+		return;
 	uint64_t point = qemu_plugin_insn_vaddr(last) + ARCH_CALL_SIZE;
 	uintptr_t location = point - zone->address + zone->location;
-	char bytes[ARCH_CALL_SIZE];
 
-	if (qemu_plugin_insn_size(last) != sizeof(bytes) || is_known(location))
+	if (is_known(location))
 		return;
-	qemu_read_insn(last, bytes, sizeof(bytes));
 	if (!memcmp(bytes, ARCH_JUMP_TO_NEXT, sizeof(bytes)) ||
 	    arch_call_target(bytes, point) == plugin.host->kcov_hook)
 		qemu_plugin_register_vcpu_insn_exec_cb(last, on_block, QEMU_NO_REGISTERS,
@@ -330,6 +344,36 @@ static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 	}
 }
 
+static void on_translate_at_load(QEMU_PARAMETERS(struct qemu_block *block))
+{
+	struct load_log *log = load_log_of(plugin.host);
+	struct load_log_entry entry = { .start = qemu_plugin_tb_vaddr(block) };
+	char bytes[ARCH_CALL_SIZE];
+
+	if (entry.start < ARCH_KERNEL_START || wire_load(&log->state) != WIRE_PLUGIN_ON)
+		return;
+	const struct qemu_insn *last = read_last(block, bytes);
+	uint32_t index = __atomic_fetch_add(&log->count, 1, __ATOMIC_RELAXED);
+
+	if (last) {
+		entry.end = qemu_plugin_insn_vaddr(last) + ARCH_CALL_SIZE;
+		entry.callee = arch_call_target(bytes, entry.end);
+	}
+	if (index < LOAD_LOG_ENTRIES)
+		log->entries[index] = entry;
+}
+
+/* It needs no reset, since none of the modules' code has been translated yet. */
+static void start_load_log(void)
+{
+	struct load_log *log = load_log_of(plugin.host);
+
+	if (wire_load(&log->state) != WIRE_PLUGIN_WANTED)
+		return;
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin.id, QEMU_CALLBACK(on_translate_at_load, NULL));
+	wire_store(&log->state, WIRE_PLUGIN_ON);
+}
+
 static void on_wake(QEMU_PARAMETERS(unsigned cpu));
 
 /* A reset drops every callback too. */
@@ -343,8 +387,12 @@ static void on_reset(QEMU_RESET_PARAMETERS)
 /* A reset drops every translated block, but only if a vCPU's thread asks for it. */
 static void on_wake(QEMU_PARAMETERS(unsigned cpu __attribute__((unused))))
 {
-	if (wire_load(&plugin.host->state) == WIRE_PLUGIN_WANTED)
+	uint32_t state = wire_load(&plugin.host->state);
+
+	if (state == WIRE_PLUGIN_WANTED)
 		qemu_plugin_reset(plugin.id, QEMU_CALLBACK(on_reset, NULL));
+	else if (state == WIRE_PLUGIN_OFF)
+		start_load_log();
 }
 
 /* Maps the descriptor of an argument "NAME=FD". */

@@ -6,6 +6,7 @@
 #include "crash/saved/saved.h"
 #include "kernel/files/image.h"
 #include "kernel/text/kcov_calls.h"
+#include "plugin/load_log.h"
 #include "vm/qemu/detect.h"
 #include "vm/qemu/snapshot.h"
 #include "vm/qemu/snapshot_cache.h"
@@ -15,6 +16,8 @@
 #include <string.h>
 
 #define MOST_BOOT_REPORTS 8
+#define LOAD_BLOCKS "load-blocks" /* a folder of the cache */
+#define MOST_LOAD_BLOCK_FILES 64
 
 #define note(machine, ...) g_async_queue_push((machine)->notes, g_strdup_printf(__VA_ARGS__))
 
@@ -28,12 +31,97 @@ static struct instance *boot(const struct machine *machine, GError **err)
 	return g_steal_pointer(&instance);
 }
 
-static bool prepare(const struct machine *machine, struct instance *instance, GError **err)
+/* @log_starts is NULL, or gets the length that the plugin's log has before each module. */
+static bool prepare(const struct machine *machine, struct instance *instance, uint32_t *log_starts,
+		    GError **err)
 {
-	for (size_t i = 0; i < machine->spec.modules->len; i++)
+	struct load_log *log = load_log_of(instance->plugin);
+
+	if (log_starts) {
+		wire_store(&log->state, WIRE_PLUGIN_WANTED);
+		if (!instance_await(instance, &log->state, WIRE_PLUGIN_ON, "after its boot", err))
+			return false;
+	}
+	for (size_t i = 0; i < machine->spec.modules->len; i++) {
+		if (log_starts)
+			log_starts[i] = wire_load(&log->count);
 		if (!agent_load_module(instance, machine->spec.modules->pdata[i], err))
 			return false;
+	}
 	return agent_prepare(instance, err);
+}
+
+static bool wants_load_blocks(const struct machine *machine)
+{
+	for (size_t i = 0; machine->plugin && i < machine->spec.modules->len; i++)
+		if (!((const struct module *)machine->spec.modules->pdata[i])->is_optional)
+			return !machine->own_modules;
+	return false;
+}
+
+/* Before a module came, another one's init code may have run at its addresses. */
+static bool is_in_loaded_module(const struct machine *machine, uint32_t location,
+				const uint32_t *log_starts, uint32_t log_index)
+{
+	const GPtrArray *modules = machine->spec.modules;
+	const char *name;
+	unsigned index;
+
+	textmap_function(machine->facts.textmap, location, &name);
+	return name && g_ptr_array_find((GPtrArray *)modules, module_find(modules, name), &index) &&
+	       log_starts[index] <= log_index;
+}
+
+static GBytes *take_load_blocks(const struct machine *machine, struct instance *instance,
+				const uint32_t *log_starts)
+{
+	struct load_log *log = load_log_of(instance->plugin);
+	GByteArray *blocks = g_byte_array_new();
+
+	wire_store(&log->state, WIRE_PLUGIN_OFF);
+	for (uint32_t i = 0; i < MIN(wire_load(&log->count), LOAD_LOG_ENTRIES); i++) {
+		const struct load_log_entry *entry = &log->entries[i];
+		const struct wire_zone *zone =
+			wire_zone_find((const struct wire_zone *)machine->zones->data,
+				       machine->zones->len, entry->start);
+
+		if (!zone || (machine->kcov_hook && entry->callee != machine->kcov_hook))
+			continue;
+		uint32_t location = (machine->kcov_hook ? entry->end : entry->start) -
+				    zone->address + zone->location;
+
+		if (is_in_loaded_module(machine, location, log_starts, i))
+			g_byte_array_append(blocks, (const uint8_t *)&location, sizeof(location));
+	}
+	return g_byte_array_free_to_bytes(blocks);
+}
+
+/* One saved guest serves each source of coverage, but their blocks differ. */
+static char *name_load_blocks(const struct machine *machine, const char *key)
+{
+	return g_strconcat(key, "-", coverage_names[machine->spec.options->coverage], NULL);
+}
+
+static void cache_load_blocks(const struct machine *machine, const char *key)
+{
+	GBytes *blocks = machine->facts.load_blocks;
+	g_autofree char *name = key && blocks ? name_load_blocks(machine, key) : NULL;
+	g_autoptr(Region) file = name ? region_new_with(g_bytes_get_data(blocks, NULL),
+							g_bytes_get_size(blocks), NULL)
+				      : NULL;
+
+	if (file)
+		cache_store(LOAD_BLOCKS, name, file->fd, MOST_LOAD_BLOCK_FILES);
+}
+
+static GBytes *read_cached_load_blocks(const struct machine *machine, const char *key)
+{
+	g_autofree char *name = name_load_blocks(machine, key);
+	g_autoptr(Region) file = region_of_file(cache_open(LOAD_BLOCKS, name));
+	g_autoptr(GMappedFile) mapped =
+		file ? g_mapped_file_new_from_fd(file->fd, false, NULL) : NULL;
+
+	return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 
 static bool check_features(struct machine *machine, struct instance *instance, GError **err)
@@ -136,6 +224,22 @@ static struct instance *boot_quickly(struct machine *machine, GError **err)
 	return boot(machine, err);
 }
 
+/* Such a guest will not load its modules again, so it is of no use without what ran then. */
+static struct instance *restore_prepared(struct machine *machine)
+{
+	g_autofree char *key = key_when_prepared(machine);
+	g_autoptr(GBytes) blocks = NULL;
+
+	if (key && wants_load_blocks(machine) && !(blocks = read_cached_load_blocks(machine, key)))
+		return NULL;
+	struct instance *instance =
+		snapshot_cache_restore(&machine->instance_spec, key, &machine->snapshot);
+
+	if (instance)
+		machine->facts.load_blocks = g_steal_pointer(&blocks);
+	return instance;
+}
+
 /* If the cache has the guest with its modules loaded, this sets the machine's snapshot too. */
 static struct instance *restore_or_boot(struct machine *machine, GError **err)
 {
@@ -143,8 +247,7 @@ static struct instance *restore_or_boot(struct machine *machine, GError **err)
 
 	spec->kernel = quickest_kernel(machine);
 
-	g_autofree char *prepared = key_when_prepared(machine);
-	struct instance *instance = snapshot_cache_restore(spec, prepared, &machine->snapshot);
+	struct instance *instance = restore_prepared(machine);
 	g_autofree char *booted = instance ? NULL : key_when_booted(machine);
 
 	if (instance || (instance = snapshot_cache_restore(spec, booted, NULL)))
@@ -269,6 +372,7 @@ static void save(struct machine *machine, struct instance *instance)
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *key = key_when_prepared(machine);
 
+	cache_load_blocks(machine, key);
 	if ((machine->snapshot = snapshot_save(&machine->instance_spec, instance, &cause)))
 		cache(machine, key, machine->snapshot, instance);
 	else
@@ -286,7 +390,10 @@ struct instance *boot_first(struct machine *machine, GError **err)
 	g_autoptr(Instance) instance = boot_best(machine, err);
 	if (!instance)
 		return NULL;
-	if (!machine->snapshot && !prepare(machine, instance, err)) {
+	g_autofree uint32_t *log_starts = !machine->snapshot && wants_load_blocks(machine)
+						  ? g_new(uint32_t, machine->spec.modules->len)
+						  : NULL;
+	if (!machine->snapshot && !prepare(machine, instance, log_starts, err)) {
 		keep_console(machine, instance);
 		return NULL;
 	}
@@ -300,6 +407,8 @@ struct instance *boot_first(struct machine *machine, GError **err)
 	if (machine->facts.uses_plugin)
 		machine->facts.operands = operands_new(machine->elf, machine->spec.modules,
 						       machine->facts.textmap, machine->kcov_hook);
+	if (log_starts)
+		machine->facts.load_blocks = take_load_blocks(machine, instance, log_starts);
 	g_autofree char *loaded = agent_read_file(instance, "/proc/modules", NULL, err);
 	if (!loaded)
 		return NULL;
@@ -326,7 +435,7 @@ struct instance *boot_again(struct machine *machine, GError **err)
 	if (cause)
 		note_no_snapshot(machine, "did not restore the saved guest, so a new one boots",
 				 cause);
-	if (!(instance = boot(machine, err)) || !prepare(machine, instance, err))
+	if (!(instance = boot(machine, err)) || !prepare(machine, instance, NULL, err))
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
 	g_autoptr(GArray) zones = find_zones(machine, instance, err);

@@ -104,6 +104,7 @@ void machine_free(struct machine *machine)
 	g_free(machine->qemu_version);
 	textmap_free(machine->facts.textmap);
 	g_clear_pointer(&machine->facts.boot_reports, g_ptr_array_unref);
+	g_bytes_unref(machine->facts.load_blocks);
 	g_async_queue_unref(machine->notes);
 	g_free(machine->why_no_snapshot);
 	g_free(machine->loaded_modules);

@@ -27,6 +27,12 @@ struct machine_facts {
 	unsigned features;         /* enum wire_features */
 	char *digest;              /* of the kernel and the modules */
 
+	/*
+	 * The locations of the modules' blocks that ran as they loaded, such as a probe function's.
+	 * NULL unless it uses the plugin, and has a module that is not optional.
+	 */
+	GBytes *load_blocks; /* of uint32_t */
+
 	/* Of the boot and the loading of modules. These are set even if a module failed. */
 	char *boot_console;
 	GPtrArray *boot_reports;
