@@ -173,12 +173,6 @@ static void write_json(const struct verdict *verdict, GString *out)
 	g_string_append_printf(out, "%s\n", text);
 }
 
-static void append_workflow_text(GString *out, const char *text, const char *marks)
-{
-	for (; *text; text++)
-		g_string_append_printf(out, strchr(marks, *text) ? "%%%02X" : "%c", *text);
-}
-
 /* For finding @index, or for the rule itself if it has no such. */
 static void append_annotation(GString *out, const struct rule *rule, unsigned index)
 {
@@ -193,14 +187,14 @@ static void append_annotation(GString *out, const struct rule *rule, unsigned in
 		append_details(rule, index, "", message);
 		g_string_truncate(message, message->len - 1);
 	}
-	g_string_append_printf(out, "::%s ", rule->outcome == OUTCOME_SKIP ? "notice" : "error");
-	if (finding && finding->file) {
-		append_workflow_text(g_string_append(out, "file="), finding->file, "%:,");
-		g_string_append_printf(out, ",line=%u,", finding->line);
-	}
-	append_workflow_text(g_string_append(out, "title="), title, "%:,");
-	append_workflow_text(g_string_append(out, "::"), message->str, "%\n");
-	g_string_append_c(out, '\n');
+	markup_append_annotation(
+		out, &(struct annotation){
+			     .level = rule->outcome == OUTCOME_SKIP ? "notice" : "error",
+			     .file = finding ? finding->file : NULL,
+			     .line = finding && finding->file ? finding->line : 0,
+			     .title = title,
+			     .message = message->str,
+		     });
 }
 
 static void write_github(const struct verdict *verdict, GString *out)
