@@ -197,6 +197,14 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 	Leave out any crash whose title contains a match for _PATTERN_. The pattern is
 	tried both as a glob and as a regular expression.
 
+*--base* _KERNEL_|_FILE.ko_
+	Try each reproducer on the build from before your change too. A crash that it has
+	is listed apart, does not fail the run, and does not end it under
+	*--stop-on-crash*. A crash that cannot be tried there still fails the run. For a
+	change to a module, give the module's earlier file. You can give one kernel and
+	several modules. After the time of *-t*, trapline waits up to a minute for these
+	trials. See docs/crashes.md.
+
 *--no-repro*
 	Save crashes, but leave their reproducers for a later run to make.
 
@@ -239,7 +247,8 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 	Concentrate on the functions that match a glob, that are in a source file, or that
 	a patch changes. Without a weight, only coverage in these functions counts. With a
 	weight, from 1 to 1000, it counts that many times as much as coverage in the rest
-	of the kernel. A file or a patch needs DWARF. See docs/steering.md.
+	of the kernel. A file or a patch needs DWARF. For a patch, the result says which of
+	the changed lines ran. See docs/steering.md.
 
 *--watch* _FUNCTION_:_EXPR_[,_EXPR_...]|_SET_|auto|none
 	Also keep the programs that put the kernel in a new state. The state is read
@@ -311,6 +320,10 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 	dependencies of a _FILE_ are looked for beside it first. You need not name the
 	modules that the catalog's calls need, because trapline loads those by itself.
 
+	*fuzz* and *report* count the module's functions that were reached, and list the
+	largest that were not. They list a crash apart if its stacks pass through none of
+	these modules. See docs/pages.md.
+
 *--coverage* auto|emulator|kcov|none
 	Choose where coverage comes from. auto uses KCOV if the kernel has it, and otherwise
 	QEMU's emulator. Under the emulator, auto reads KCOV's points from outside the guest,
@@ -376,16 +389,18 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 
 # OPTIONS OF REPORT
 
-*--format* text|json|functions|pcs|html|lcov
+*--format* text|json|functions|pcs|html|lcov|github
 	Choose the output. functions prints NAME<tab>BLOCKS for each covered function. pcs
 	prints the address of each covered block, in hex. html writes the dashboard as one
-	file. lcov writes a tracefile for genhtml, and needs DWARF. See docs/pages.md.
+	file. lcov writes a tracefile for genhtml, and needs DWARF. github prints the
+	crashes, and the changed lines that were not reached, as annotations for a GitHub
+	workflow. See docs/pages.md.
 
 *--kernel* _KERNEL_
-	For html and lcov, find the campaign's kernel here, if it has moved.
+	For source lines, find the campaign's kernel here, if it has moved.
 
 *--vmlinux* _FILE_
-	For html and lcov, read debug information from here, if *fuzz* did not have it.
+	For source lines, read debug information from here, if *fuzz* did not have it.
 
 *--source* _DIR_
 	For html and lcov, look here for the source of the kernel or a module. It must be
@@ -531,7 +546,8 @@ These options apply to *gate* and *record*.
 	The command ran, and found nothing wrong.
 
 *1*
-	The kernel crashed during this run, the log holds a report, or a rule failed.
+	The kernel crashed during this run, the log holds a report, or a rule failed. A
+	crash that the *--base* has too does not count.
 
 *2*
 	The usage was wrong, or an input file was bad.

@@ -31,6 +31,8 @@ struct request {
 	unsigned drawn_calls;
 	uint64_t seed, max_calls;
 	char **seed_paths, **ignored, **focus_options, **watch_options, **victims;
+	char **base_paths;
+	struct base *base;   /* or NULL */
 	struct focus *focus; /* or NULL */
 	struct watch_request *watches;
 	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
@@ -46,6 +48,8 @@ typedef struct request Request;
 static void request_clear(struct request *request)
 {
 	dashboard_free(request->dashboard);
+	base_free(request->base);
+	g_strfreev(request->base_paths);
 	target_clear(&request->target);
 	calls_clear(&request->calls);
 	g_strfreev(request->seed_paths);
@@ -199,6 +203,12 @@ static bool open_target(struct request *request, const enum call_use *uses, GPtr
 	if (!target_open(&request->target, err))
 		return false;
 	drivers_plan(&request->drivers, &request->target, catalog, uses, asked, seeds);
+	if (request->base_paths &&
+	    !(request->base =
+		      base_open(request->base_paths, request->target.machine, command_say, err))) {
+		g_prefix_error(err, "--base: ");
+		return false;
+	}
 	return true;
 }
 
@@ -302,6 +312,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.random_seed = request->seed,
 		.steering = { request->focus, request->watches },
 		.machine = request->target.machine,
+		.module_names = (const char *const *)request->target.module_names,
 		.exchange = exchange,
 		.victims = (const char *const *)request->victims,
 		.takes_paths = request->takes_paths,
@@ -311,6 +322,7 @@ static enum exit_status run_campaign(struct request *request, const GPtrArray *s
 		.attachments = attachments,
 		.max_calls = request->max_calls,
 		.ignored = (const char *const *)request->ignored,
+		.base = request->base,
 		.stop_on_crash = request->stop_on_crash,
 		.reproduces = !request->no_repro,
 	});
@@ -345,6 +357,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_switch, .place = &request.stop_on_crash },
 		{ "ignore", 0, "PATTERN", "leave out crashes with this in their title",
 		  flag_list, .place = &request.ignored },
+		{ "base", 0, "KERNEL|FILE.ko", "the build before your change; a crash that it has too does not fail the run",
+		  flag_paths, .place = &request.base_paths },
 		{ "no-repro", 0, NULL, "leave reproducers to a later run",
 		  flag_switch, .place = &request.no_repro },
 		{ "guests", 'j', "N|auto", "guests to run at once; auto fills the cores and memory (default 1)",
@@ -400,6 +414,7 @@ const struct command command_fuzz = {
 	"  trapline fuzz -t 1m                  the build folder you are in, else Debian's kernel\n"
 	"  trapline fuzz ~/linux -j 4 -g tcp    four guests on one subsystem\n"
 	"  trapline fuzz ~/linux --focus my.patch --watch auto\n"
+	"  trapline fuzz ~/linux --focus my.patch --base ~/linux-before\n"
 	"  trapline fuzz --module my.ko --catalog my.txt -g my\n",
 	run,
 };

@@ -81,9 +81,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  .choices = format_names },
 		{ "output", 'o', "FILE", "write there, and not to stdout", flag_text,
 		  .place = &output },
-		{ "kernel", 0, "KERNEL",
-		  "for html and lcov: the campaign's kernel, if it has moved", flag_text,
-		  .place = &kernel },
+		{ "kernel", 0, "KERNEL", "for source lines: the campaign's kernel, if it has moved",
+		  flag_text, .place = &kernel },
 		TARGET_VMLINUX_FLAG(vmlinux),
 		{ "source", 0, "DIR",
 		  "for html and lcov: source of the kernel or a module, as built", flag_paths,
@@ -97,7 +96,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	g_autoptr(Store) store = store_open_to_read(folder, err);
 	g_autoptr(Summary) summary = store ? store_summary(store, err) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
-	if (!summary || !open_kernel(store, kernel, vmlinux, formats[format].needs_lines, err))
+	if (!summary || !open_kernel(store, kernel, vmlinux,
+				     formats[format].needs_lines || store_has_patch(store), err))
 		return EXIT_USAGE;
 	store_summarise_calls(store, summary);
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -120,6 +120,7 @@ const struct command command_report = {
 	"  trapline report trapline.out --format html -o campaign.html\n"
 	"  trapline report trapline.out --format lcov -o lines.info && genhtml -o lines "
 	"lines.info\n"
+	"  trapline report trapline.out --format github    crashes and unreached lines of a patch\n"
 	"  trapline report trapline.out --format functions | sort -k2nr | head\n"
 	"  trapline report trapline.out --format pcs | addr2line -e vmlinux\n",
 	run,

@@ -4,25 +4,14 @@
 #include "cli/common/calls.h"
 #include "cli/common/target.h"
 #include "crash/folder/folder.h"
-#include "prog/check/expect.h"
-#include "prog/core/tree.h"
-#include "prog/disks/soundness.h"
 #include "prog/text/text.h"
 #include "repro/compile.h"
-#include "repro/detectors.h"
-#include "repro/replay.h"
+#include "repro/recheck.h"
 #include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
-#include "store/reproducer.h"
 
 #include <stdio.h>
-#include <sys/wait.h>
 
-#define FEWEST_RUNS 3
-#define MOST_RUNS 10000
-#define MISS_CHANCE 0.01 /* that a bug which is still there shows in none of the runs */
-#define LARGEST_LOG (1 << 20)
-#define RECENT_WAIT_MS 3000
 #define BISECT_SKIP 125
 
 struct request {
@@ -33,20 +22,15 @@ struct request {
 	struct target target;
 
 	struct guest_json *found_on;
-	char *title;
-	const struct detector *detector; /* or NULL */
-	bool reproduced;
-	unsigned runs_needed;  /* 0 if it never crashed in this form */
-	struct script *script; /* NULL if it came as a module loaded */
-	GBytes *file;          /* with @in_c */
+	struct recheck check;
+	GBytes *file; /* with @in_c */
 };
 typedef struct request Request;
 
 static void request_clear(struct request *request)
 {
-	script_free(request->script);
+	recheck_clear(&request->check);
 	g_clear_pointer(&request->file, g_bytes_unref);
-	g_free(request->title);
 	guest_json_free(request->found_on);
 	target_clear(&request->target);
 	calls_clear(&request->calls);
@@ -55,20 +39,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static bool read_script(struct request *request, GError **err)
 {
-	bool reproduced = request->reproduced =
-		crash_folder_has(request->folder, CRASH_FILE_REPRO_PROG);
-	g_autofree char *path = g_build_filename(
-		request->folder, reproduced ? CRASH_FILE_REPRO_PROG : CRASH_FILE_RECENT, NULL);
-
 	if (!calls_load(&request->calls, request->target.options.arch, err) ||
-	    !(request->script = script_read(request->calls.catalog, path, err)))
+	    !recheck_read_script(&request->check, request->calls.catalog, err))
 		return false;
-	if (!reproduced) {
+	if (!request->check.reproduced)
 		command_say("the folder has no reproducer; replaying " CRASH_FILE_RECENT);
-		request->script->timing.wait_ms = RECENT_WAIT_MS;
-	}
 	request->target.options.workers =
-		MAX(request->target.options.workers, script_worker_count(request->script));
+		MAX(request->target.options.workers, script_worker_count(request->check.script));
 	return true;
 }
 
@@ -82,101 +59,17 @@ static bool build_source(struct request *request, GError **err)
 	return request->file;
 }
 
-/* By how often repro.log says that this form of the reproducer crashed where it was found. */
-static unsigned read_runs_needed(const struct request *request)
-{
-	g_autofree char *path = g_build_filename(request->folder, CRASH_FILE_REPRO_LOG, NULL);
-	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
-	double rate = reproducer_rate(log ?: "",
-				      request->in_c ? CRASH_FILE_REPRO_C : CRASH_FILE_REPRO_PROG);
-	unsigned runs = 0;
-
-	if (!rate)
-		return 0;
-	for (double chance = 1; rate > 0 && chance > MISS_CHANCE && runs < MOST_RUNS; runs++)
-		chance *= 1 - rate;
-	return MAX(runs, FEWEST_RUNS);
-}
-
-/* A run that was cut short has shown nothing. */
-static bool replay(const struct request *request, bool in_c, struct outcome *outcome, GError **err)
-{
-	struct machine *machine = request->target.machine;
-
-	if (!(in_c ? replay_file(machine, request->file, replay_limit_ms(request->script), outcome,
-				 err)
-		   : replay_script(machine, request->script, false, outcome, err)))
-		return false;
-	if (outcome->report)
-		return true;
-	if (outcome->state != GUEST_RUNNING)
-		return fail(err, FAILURE_CANNOT_RUN, "the guest %s",
-			    guest_state_text(outcome->state));
-	/* Of recent programs, many fail in all sorts of ways. */
-	if (outcome->missing && request->reproduced)
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "this kernel lacks what the reproducer needs: %s gave %s",
-			    outcome->missing->name, strerrorname_np(outcome->missing_error));
-	if (outcome->cut_off && request->reproduced)
-		return fail(
-			err, FAILURE_CANNOT_RUN,
-			"the reproducer's process died or got stuck before its last call returned");
-	if (outcome->status)
-		return fail(err, FAILURE_CANNOT_RUN, CRASH_FILE_REPRO_C " ended with %s %d",
-			    WIFEXITED(outcome->status) ? "status" : "signal",
-			    WIFEXITED(outcome->status) ? WEXITSTATUS(outcome->status)
-						       : WTERMSIG(outcome->status));
-	return true;
-}
-
-static bool injects_faults(const struct script *script)
-{
-	for (size_t i = 0; i < script->steps->len; i++)
-		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
-			if (script_step(script, i)->prog->calls[j]->fail_nth)
-				return true;
-	return false;
-}
-
-static bool check_could_show(const struct request *request, GError **err)
-{
-	struct machine *machine = request->target.machine;
-
-	if (!request->script)
-		return !request->detector || detector_check(request->detector, machine, err);
-	if (!request->reproduced)
-		return fail(err, FAILURE_CANNOT_RUN, "%s",
-			    crash_folder_has(request->folder, CRASH_FILE_REPRO_LOG)
-				    ? "it did not reproduce where it was found either; "
-				      "see " CRASH_FILE_REPRO_LOG
-				    : "it was never reproduced; resume its campaign to make a "
-				      "reproducer");
-	if (!request->runs_needed)
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "it did not crash in this form where it was found either; "
-			    "see " CRASH_FILE_REPRO_LOG);
-	if (injects_faults(request->script) &&
-	    !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "this kernel lacks CONFIG_FAULT_INJECTION, which the reproducer needs");
-	for (size_t i = 0;
-	     g_str_has_prefix(request->title, EXPECT_FSCK) && i < request->script->steps->len; i++)
-		if (!soundness_trusts_fsck(script_step(request->script, i)->prog, err))
-			return false;
-	return !request->detector || detector_check(request->detector, machine, err);
-}
-
 static enum exit_status say_crash(const struct request *request, const struct report *report)
 {
-	if (!g_str_equal(report->title, request->title))
-		command_say("the folder's own title is: %s", request->title);
+	if (!g_str_equal(report->title, request->check.title))
+		command_say("the folder's own title is: %s", request->check.title);
 	target_print_report(&request->target, report);
 	return EXIT_FOUND;
 }
 
 static enum exit_status say_no_crash(const struct request *request, unsigned runs, GError **err)
 {
-	if (!check_could_show(request, err)) {
+	if (!recheck_could_show(&request->check, request->target.machine, err)) {
 		g_prefix_error(err, "no crash, but ");
 		return EXIT_INCONCLUSIVE;
 	}
@@ -198,13 +91,14 @@ static enum exit_status judge_load(const struct request *request, bool settled, 
 
 static enum exit_status judge(const struct request *request, GError **err)
 {
-	unsigned runs = request->runs ?: request->runs_needed ?: FEWEST_RUNS;
+	unsigned runs = request->runs ?: recheck_runs(&request->check);
 
 	/* C does not say that its device was missing, so the program has the last run. */
 	for (unsigned run = 0; run < runs + request->in_c; run++) {
 		g_auto(Outcome) outcome = { 0 };
 
-		if (!replay(request, request->in_c && run < runs, &outcome, err))
+		if (!recheck_run(&request->check, request->target.machine,
+				 run < runs ? request->file : NULL, &outcome, err))
 			return EXIT_INCONCLUSIVE;
 		if (outcome.report && request->in_c && run == runs)
 			command_say(CRASH_FILE_REPRO_C " did not crash, but " CRASH_FILE_REPRO_PROG
@@ -251,17 +145,15 @@ static enum exit_status reproduce_folder(struct request *request, GError **err)
 
 	request->found_on = attachments_restore(request->folder, &target->options,
 						&target->module_names, &request->calls.paths, err);
-	if (!request->found_on || !(request->title = crash_folder_read_title(request->folder, err)))
+	if (!request->found_on ||
+	    !recheck_read(&request->check, request->folder, request->in_c, err))
 		return EXIT_USAGE;
 	request->calls.no_builtin |= !request->found_on->builtin_catalog;
-	g_autofree char *report = crash_folder_read_report(request->folder);
 	bool came_at_load = crash_folder_came_at_load(request->folder);
 	if (!came_at_load &&
 	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
 		return EXIT_USAGE;
-	request->runs_needed = read_runs_needed(request);
-	request->detector = detector_of_report(request->title, report);
-	target->options.tracks_owners = detector_needs_owners(request->detector);
+	target->options.tracks_owners = detector_needs_owners(request->check.detector);
 	take_own_kernel(request);
 	if (!target_open(target, err))
 		return EXIT_USAGE;
@@ -283,7 +175,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ "bisect", 0, NULL, "for git bisect run: exit 125 where it cannot be tested",
 		  flag_switch, .place = &request.bisect },
 		{ "runs", 0, "N", "clean guests to try it in (default 3, or more if it is flaky)",
-		  flag_unsigned, .place = &request.runs, 1, MOST_RUNS },
+		  flag_unsigned, .place = &request.runs, 1, RECHECK_MOST_RUNS },
 		{ "c", 0, NULL, "build repro.c and run that, in place of repro.prog",
 		  flag_switch, .place = &request.in_c },
 		CATALOG_FLAGS(request.calls, request.target.options),

@@ -10,10 +10,6 @@
 #define TO_NOWHERE G_MAXUINT32
 #define TO_KCOV_HOOK (G_MAXUINT32 - 1)
 
-struct call {
-	struct code_function *caller, *callee;
-};
-
 struct graph {
 	struct code *code;
 	GArray *calls;
@@ -23,7 +19,6 @@ struct graph {
 	GHashTable *relocated; /* the location of an instruction's end to that of its target */
 };
 
-/* To pass a function on as a callback counts as a call of it. */
 static void read_function(struct graph *graph, struct code_function *function, const uint8_t *bytes)
 {
 	struct arch_instruction step;
@@ -45,7 +40,7 @@ static void read_function(struct graph *graph, struct code_function *function, c
 		if (target == TO_KCOV_HOOK || target == graph->kcov_hook) {
 			function->points += step.flow == FLOW_CALL;
 		} else if (target - function->location >= function->size) {
-			struct call call = { function, code_at(graph->code, target) };
+			struct code_call call = { function, code_at(graph->code, target) };
 
 			if (call.callee && (goes || call.callee->location == target))
 				g_array_append_val(graph->calls, call);
@@ -139,7 +134,7 @@ static void spread(const GArray *calls)
 	for (bool changed = true; changed;) {
 		changed = false;
 		for (size_t i = 0; i < calls->len; i++) {
-			const struct call *call = &g_array_index(calls, struct call, i);
+			const struct code_call *call = &g_array_index(calls, struct code_call, i);
 			unsigned distance = MAX(1, call->callee->distance + (call->callee->name !=
 									     call->caller->name));
 
@@ -162,13 +157,13 @@ static void check_points(struct code *code)
 		  "see it");
 }
 
-void calls_measure(struct code *code, unsigned farthest)
+/* It also counts the points of each function that it reads. */
+static GArray *find_calls(struct code *code, bool with_kernel, bool *has_kcov)
 {
-	g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
+	GArray *calls = g_array_new(false, false, sizeof(struct code_call));
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) relocated = g_hash_table_new(NULL, NULL);
 	struct graph graph = { code, calls, TO_KCOV_HOOK, 0, by_name, relocated };
-	bool is_in_kernel = false;
 
 	/* Backwards, so that of two functions with one name the kernel's is found. */
 	for (size_t i = textmap_function_count(code->map); i--;) {
@@ -180,6 +175,26 @@ void calls_measure(struct code *code, unsigned farthest)
 			g_hash_table_insert(by_name, (char *)function.name,
 					    GUINT_TO_POINTER(function.location));
 	}
+	if (with_kernel)
+		read_kernel(&graph);
+	for (size_t i = 1; i < code->binary_count; i++)
+		for (size_t j = 0; j < code->binaries[i].sections->len; j++)
+			read_module_section(
+				&graph, &code->binaries[i],
+				&g_array_index(code->binaries[i].sections, struct code_section, j));
+	*has_kcov = graph.kcov_hook != TO_KCOV_HOOK;
+	return calls;
+}
+
+GArray *calls_of_modules(struct code *code)
+{
+	return find_calls(code, false, &(bool){ 0 });
+}
+
+void calls_measure(struct code *code, unsigned farthest)
+{
+	bool is_in_kernel = false, has_kcov;
+
 	for (size_t i = 0; i < code->function_count; i++) {
 		struct code_function *function = &code->functions[i];
 
@@ -187,14 +202,9 @@ void calls_measure(struct code *code, unsigned farthest)
 		is_in_kernel |= function->weight && !function->module;
 	}
 	/* The kernel calls a module only through pointers. */
-	if (is_in_kernel)
-		read_kernel(&graph);
-	for (size_t i = 1; i < code->binary_count; i++)
-		for (size_t j = 0; j < code->binaries[i].sections->len; j++)
-			read_module_section(
-				&graph, &code->binaries[i],
-				&g_array_index(code->binaries[i].sections, struct code_section, j));
+	g_autoptr(GArray) calls = find_calls(code, is_in_kernel, &has_kcov);
+
 	spread(calls);
-	if (graph.kcov_hook != TO_KCOV_HOOK)
+	if (has_kcov)
 		check_points(code);
 }

@@ -13,6 +13,7 @@ struct job {
 	struct code *code;
 	const struct patch *patch;
 	unsigned weight;
+	GArray *lines;
 	GPtrArray *absent, *codeless, *unchecked; /* paths of the patch's files */
 	unsigned hunks, unapplied;
 	bool chose;
@@ -135,6 +136,20 @@ static bool has_stand_in(const struct job *job, size_t index)
 	return false;
 }
 
+/* @use is NULL if the build lacks the file. */
+static void list_lines(struct job *job, const struct patch_file *file, const struct files_use *use,
+		       const struct patch_hunk *hunk, struct fit fit)
+{
+	g_autoptr(GArray) numbers = fit_changed_lines(hunk, fit);
+	struct changed_line line = { file->path, use ? use->path : NULL,
+				     use ? use->binary->module : NULL, 0, fit.is_applied };
+
+	for (size_t i = 0; i < MAX(numbers->len, 1); i++) {
+		line.number = numbers->len ? g_array_index(numbers, int, i) : 0;
+		g_array_append_val(job->lines, line);
+	}
+}
+
 /* The changed lines of the patch's file @index, as they are numbered in the build. */
 static GArray *find_spans(struct job *job, size_t index, const struct files_use *use, GError **err)
 {
@@ -152,6 +167,7 @@ static GArray *find_spans(struct job *job, size_t index, const struct files_use 
 
 		if (!source || fit_hunk(source, hunk, &fit)) {
 			fit_add_spans(hunk, fit, spans);
+			list_lines(job, file, use, hunk, fit);
 			job->hunks++;
 			job->unapplied += !fit.is_applied;
 		} else if (!has_stand_in(job, index)) {
@@ -179,13 +195,29 @@ static bool choose_in_file(struct job *job, size_t index, GError **err)
 		return false;
 	if (!uses->len) {
 		g_ptr_array_add(job->absent, file->path);
+		for (size_t i = 0; i < file->hunks->len; i++)
+			list_lines(job, file, NULL,
+				   &g_array_index(file->hunks, struct patch_hunk, i),
+				   (struct fit){ .is_applied = true });
 		return true;
 	}
 	g_autoptr(GArray) spans = find_spans(job, index, (struct files_use *)uses->data, err);
 	if (!spans)
 		return false;
-	for (size_t i = 0; i < uses->len; i++)
-		chose |= choose_in_unit(job, &g_array_index(uses, struct files_use, i), spans);
+	const struct code_binary *listed = ((struct files_use *)uses->data)->binary;
+	for (size_t i = 0; i < uses->len; i++) {
+		const struct files_use *use = &g_array_index(uses, struct files_use, i);
+		struct changed_line line = { file->path, use->path, use->binary->module, 0,
+					     !job->unapplied };
+
+		if (!choose_in_unit(job, use, spans))
+			continue;
+		chose = true;
+		/* A header changes each binary that has code from it. */
+		if (use->binary != listed)
+			g_array_append_val(job->lines, line);
+		listed = use->binary;
+	}
 	if (!chose && spans->len)
 		g_ptr_array_add(job->codeless, file->path);
 	job->chose |= chose;
@@ -225,11 +257,12 @@ static bool fail_empty(const struct job *job, GError **err)
 		    job->patch->name);
 }
 
-bool changes_choose(struct code *code, const struct patch *patch, unsigned weight, GError **err)
+bool changes_choose(struct code *code, const struct patch *patch, unsigned weight, GArray *lines,
+		    GError **err)
 {
 	g_autoptr(GPtrArray) absent = g_ptr_array_new(), codeless = g_ptr_array_new(),
 			     unchecked = g_ptr_array_new();
-	struct job job = { code, patch, weight, absent, codeless, unchecked, 0, 0, false };
+	struct job job = { code, patch, weight, lines, absent, codeless, unchecked, 0, 0, false };
 
 	for (size_t i = 0; i < patch->files->len; i++) {
 		const struct patch_file *file = patch->files->pdata[i];

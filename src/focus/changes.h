@@ -1,6 +1,9 @@
 /* Chooses the functions that a patch changes, in a build that has the patch. */
 #pragma once
+#include "focus/changed_line.h"
 #include "focus/code.h"
 #include "focus/patch.h"
 
-bool changes_choose(struct code *code, const struct patch *patch, unsigned weight, GError **err);
+/* Appends to @lines, of struct changed_line. Their strings last as long as @code and @patch. */
+bool changes_choose(struct code *code, const struct patch *patch, unsigned weight, GArray *lines,
+		    GError **err);

@@ -10,6 +10,7 @@ struct code_function {
 	uint32_t location, size;
 	struct code_function *same_name; /* the next in a ring of all that have this name */
 	unsigned weight;                 /* 0 outside the focus */
+	bool is_implied;                 /* in the focus only as a part of its module */
 	unsigned points;
 	unsigned distance; /* over FOCUS_FARTHEST if there is none */
 };

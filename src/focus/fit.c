@@ -132,10 +132,36 @@ static int lines_leading_to(const struct patch_hunk *hunk, size_t index, char ab
 	return count;
 }
 
+static int first_line(const struct patch_hunk *hunk, struct fit fit)
+{
+	return (int)(fit.is_applied ? hunk->new_start : hunk->old_start) + fit.offset;
+}
+
+/* The mark of the hunk's lines that the file does not have. */
+static char absent_mark(struct fit fit)
+{
+	return fit.is_applied ? '-' : '+';
+}
+
+GArray *fit_changed_lines(const struct patch_hunk *hunk, struct fit fit)
+{
+	GArray *numbers = g_array_new(false, false, sizeof(int));
+	int line = first_line(hunk, fit);
+
+	for (size_t i = 0; i < hunk->line_count; i++) {
+		if (*hunk->lines[i] == absent_mark(fit))
+			continue;
+		if (*hunk->lines[i] != ' ' && line > 0)
+			g_array_append_val(numbers, line);
+		line++;
+	}
+	return numbers;
+}
+
 void fit_add_spans(const struct patch_hunk *hunk, struct fit fit, GArray *spans)
 {
-	int line = (int)(fit.is_applied ? hunk->new_start : hunk->old_start) + fit.offset;
-	char absent = fit.is_applied ? '-' : '+';
+	int line = first_line(hunk, fit);
+	char absent = absent_mark(fit);
 
 	for (size_t i = 0; i < hunk->line_count; line++, i++) {
 		if (*hunk->lines[i] == ' ')

@@ -22,3 +22,6 @@ struct fit_span {
 
 /* Appends to @spans the lines of the file by which to tell the functions that @hunk changes. */
 void fit_add_spans(const struct patch_hunk *hunk, struct fit fit, GArray *spans);
+
+/* A new array of int: the lines of the file that @hunk has added, or else would remove. */
+GArray *fit_changed_lines(const struct patch_hunk *hunk, struct fit fit);

@@ -26,10 +26,11 @@ struct nearby {
 };
 
 struct focus {
-	GArray *options;
+	GArray *options, *modules; /* both of struct option */
 	bool has_weight;
 	GStringChunk *names;
 	GArray *parts, *nearby; /* by location */
+	GArray *changed_lines;
 };
 
 /* By its suffix, or as any other file that is at hand and no source, such as <(git diff). */
@@ -82,15 +83,25 @@ static void clear_option(void *data)
 	patch_free(option->patch);
 }
 
-struct focus *focus_parse(const char *const *options, GError **err)
+static struct focus *focus_new(void)
 {
-	g_autoptr(Focus) focus = g_new0(struct focus, 1);
+	struct focus *focus = g_new0(struct focus, 1);
 
 	focus->options = g_array_new(false, false, sizeof(struct option));
 	g_array_set_clear_func(focus->options, clear_option);
+	focus->modules = g_array_new(false, false, sizeof(struct option));
+	g_array_set_clear_func(focus->modules, clear_option);
 	focus->names = g_string_chunk_new(4096);
 	focus->parts = g_array_new(false, false, sizeof(struct focus_part));
 	focus->nearby = g_array_new(false, false, sizeof(struct nearby));
+	focus->changed_lines = g_array_new(false, false, sizeof(struct changed_line));
+	return focus;
+}
+
+struct focus *focus_parse(const char *const *options, GError **err)
+{
+	g_autoptr(Focus) focus = focus_new();
+
 	for (size_t i = 0; options[i]; i++) {
 		struct option option = { .text = g_strstrip(g_strdup(options[i])) };
 
@@ -101,11 +112,23 @@ struct focus *focus_parse(const char *const *options, GError **err)
 	return g_steal_pointer(&focus);
 }
 
+void focus_add_module(struct focus **focus, const char *module, unsigned weight)
+{
+	struct option option = { .text = g_strdelimit(g_strdup(module), "-", '_'),
+				 .weight = CLAMP(weight, 1, FOCUS_MOST_WEIGHT) };
+
+	*focus = *focus ?: focus_new();
+	(*focus)->has_weight = true;
+	g_array_append_val((*focus)->modules, option);
+}
+
 void focus_free(struct focus *focus)
 {
 	if (!focus)
 		return;
 	g_array_unref(focus->options);
+	g_array_unref(focus->modules);
+	g_array_unref(focus->changed_lines);
 	g_string_chunk_free(focus->names);
 	g_array_unref(focus->parts);
 	g_array_unref(focus->nearby);
@@ -117,12 +140,40 @@ bool focus_is_exclusive(const struct focus *focus)
 	return !focus->has_weight;
 }
 
-static bool choose(struct code *code, const struct option *option, GError **err)
+static bool choose(struct focus *focus, struct code *code, const struct option *option,
+		   GError **err)
 {
 	if (option->patch)
-		return changes_choose(code, option->patch, option->weight, err);
+		return changes_choose(code, option->patch, option->weight, focus->changed_lines,
+				      err);
 	return (is_path(option->text) ? files_choose : names_choose)(code, option->text,
 								     option->weight, err);
+}
+
+static bool choose_module(struct code *code, const struct option *option, GError **err)
+{
+	g_autofree char *shown = printable_line(option->text);
+	bool found = false;
+
+	for (size_t i = 0; i < code->function_count; i++) {
+		struct code_function *function = &code->functions[i];
+
+		if (g_strcmp0(function->module, option->text))
+			continue;
+		function->is_implied |= !function->weight;
+		function->weight = MAX(function->weight, option->weight);
+		found = true;
+	}
+	return found ||
+	       fail(err, FAILURE_INPUT,
+		    "module %s is not loaded, or has only init and exit code, which no program "
+		    "can run",
+		    shown);
+}
+
+static const char *keep_name(struct focus *focus, const char *name)
+{
+	return name ? g_string_chunk_insert_const(focus->names, name) : NULL;
 }
 
 static void keep(struct focus *focus, const struct code_function *function)
@@ -134,14 +185,13 @@ static void keep(struct focus *focus, const struct code_function *function)
 	if (!function->weight)
 		return;
 	struct focus_part part = {
-		.function = g_string_chunk_insert_const(focus->names, function->name),
-		.module = function->module
-				  ? g_string_chunk_insert_const(focus->names, function->module)
-				  : NULL,
+		.function = keep_name(focus, function->name),
+		.module = keep_name(focus, function->module),
 		.location = function->location,
 		.size = function->size,
 		.weight = function->weight,
 		.points = function->points,
+		.is_implied = function->is_implied,
 	};
 	g_array_append_val(focus->parts, part);
 }
@@ -153,9 +203,20 @@ bool focus_resolve(struct focus *focus, const struct kernel *kernel, const GPtrA
 
 	g_array_set_size(focus->parts, 0);
 	g_array_set_size(focus->nearby, 0);
+	g_array_set_size(focus->changed_lines, 0);
 	for (size_t i = 0; i < focus->options->len; i++)
-		if (!choose(code, &g_array_index(focus->options, struct option, i), err))
+		if (!choose(focus, code, &g_array_index(focus->options, struct option, i), err))
 			return false;
+	for (size_t i = 0; i < focus->modules->len; i++)
+		if (!choose_module(code, &g_array_index(focus->modules, struct option, i), err))
+			return false;
+	for (size_t i = 0; i < focus->changed_lines->len; i++) {
+		struct changed_line *line =
+			&g_array_index(focus->changed_lines, struct changed_line, i);
+
+		line->path = keep_name(focus, line->path);
+		line->module = keep_name(focus, line->module);
+	}
 	calls_measure(code, FOCUS_FARTHEST);
 	for (size_t i = 0; i < code->function_count; i++)
 		if (code->functions[i].distance <= FOCUS_FARTHEST)
@@ -166,6 +227,11 @@ bool focus_resolve(struct focus *focus, const struct kernel *kernel, const GPtrA
 const GArray *focus_parts(const struct focus *focus)
 {
 	return focus->parts;
+}
+
+const GArray *focus_changed_lines(const struct focus *focus)
+{
+	return focus->changed_lines;
 }
 
 static int compare_location(const void *key, const void *item)

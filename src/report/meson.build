@@ -5,11 +5,13 @@ page_assets = custom_target('page-assets', output: 'embedded.c', depfile: 'embed
 report_needs = [jansson, kernel, libmicrohttpd, store]
 report = declare_dependency(dependencies: report_needs,
   link_with: static_library('report', page_assets,
-    'coverage/binary.c', 'coverage/linemap.c', 'coverage/reach.c', 'coverage/source.c',
+    'coverage/binary.c', 'coverage/linemap.c', 'coverage/patch.c', 'coverage/reach.c',
+    'coverage/source.c',
     'dashboard/dashboard.c', 'dashboard/endpoint.c',
-    'formats/functions.c', 'formats/html.c', 'formats/json.c', 'formats/lcov.c', 'formats/pcs.c',
-    'formats/text.c',
+    'formats/functions.c', 'formats/github.c', 'formats/html.c', 'formats/json.c', 'formats/lcov.c',
+    'formats/pcs.c', 'formats/text.c',
     'html/chart.c', 'html/drawing.c', 'html/graph.c', 'html/overview.c', 'html/page.c',
     'html/tables.c', 'html/watches.c',
-    'text/figures.c', 'text/status.c', 'text/steering.c',
+    'text/crashes.c', 'text/figures.c', 'text/modules.c', 'text/patch.c', 'text/status.c',
+    'text/steering.c',
     dependencies: report_needs))

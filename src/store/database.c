@@ -8,7 +8,7 @@
 
 #define LONGEST_TEXT 4096
 #define APPLICATION_ID 0x74726170
-#define FORMAT_VERSION 5
+#define FORMAT_VERSION 6
 #define BUSY_TIMEOUT_MS 1000
 
 /* Locations and edges are as in wire/edges.h, and hold only for the kernel in `measure`. */
@@ -71,6 +71,25 @@ static const char format_1[] =
 	"  reason TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (call, error, reason))"       \
 	"  WITHOUT ROWID;"
 
+/*
+ * And format 6. `modules` are those that the user has named in any run. Of the measured ones,
+ * `functions` has the stretches of code, and `callers` the call graph, by location. `seen_blocks`
+ * ran, whether or not the corpus covers them. `patch` is as in struct changed_line. `last_crashes`
+ * holds only for the last run.
+ */
+#define ADDED_IN_6(schema)                                                                         \
+	"CREATE TABLE " schema ".modules (name TEXT NOT NULL UNIQUE, measured INTEGER NOT NULL);"  \
+	"CREATE TABLE " schema ".functions (location INTEGER PRIMARY KEY, size INTEGER NOT NULL,"  \
+	"  name TEXT NOT NULL, module TEXT NOT NULL);"                                             \
+	"CREATE TABLE " schema ".callers (caller INTEGER NOT NULL, callee INTEGER NOT NULL,"       \
+	"  PRIMARY KEY (caller, callee)) WITHOUT ROWID;"                                           \
+	"CREATE TABLE " schema ".seen_blocks (location INTEGER PRIMARY KEY,"                       \
+	"  address INTEGER NOT NULL, function TEXT, module TEXT, in_stack INTEGER NOT NULL);"      \
+	"CREATE TABLE " schema ".patch (file TEXT NOT NULL, line INTEGER NOT NULL, path TEXT,"     \
+	"  module TEXT, applied INTEGER NOT NULL, PRIMARY KEY (file, line)) WITHOUT ROWID;"        \
+	"CREATE TABLE " schema ".last_crashes (title TEXT NOT NULL UNIQUE, was_hit INTEGER,"       \
+	"  on_base INTEGER, base_note TEXT);"
+
 /* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
 static const struct migration {
 	const char *to_write, *to_read;
@@ -80,6 +99,7 @@ static const struct migration {
 	{ ADDED_IN_3("main"), ADDED_IN_3("temp") },
 	{ ADDED_IN_4("main"), ADDED_IN_4("temp") },
 	{ ADDED_IN_5("main"), ADDED_IN_5("temp") },
+	{ ADDED_IN_6("main"), ADDED_IN_6("temp") },
 };
 
 struct database {
@@ -291,4 +311,9 @@ char *database_printable(sqlite3_stmt *row, int column)
 	return g_strdelimit(
 		printable_new(text, MIN(sqlite3_column_bytes(row, column), LONGEST_TEXT)), "\t\n",
 		'?');
+}
+
+char *database_printable_or_null(sqlite3_stmt *row, int column)
+{
+	return sqlite3_column_bytes(row, column) ? database_printable(row, column) : NULL;
 }

@@ -33,6 +33,9 @@ int64_t database_number(struct database *db, const char *sql);
 /* A column that may come from someone else, as one printable line. The caller frees it. */
 char *database_printable(sqlite3_stmt *row, int column);
 
+/* The same, or NULL in place of an empty one. */
+char *database_printable_or_null(sqlite3_stmt *row, int column);
+
 /* How many rows the last statement changed. */
 int database_changes(const struct database *db);
 

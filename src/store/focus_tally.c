@@ -1,6 +1,7 @@
 #include "store/focus_tally.h"
 
 #include "base/order.h"
+#include "store/private.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,8 @@ struct part {
 };
 
 struct focus_tally {
-	GArray *parts; /* by location */
+	GArray *parts;      /* by location */
+	GHashTable *places; /* while it is read: by module and name, a function's index plus 1 */
 	struct focus_count count;
 };
 
@@ -25,59 +27,58 @@ static const char *keep_name(struct focus_tally *tally, char *name)
 	return name;
 }
 
-/* The index of the function that @row is a part of. @known has that, plus 1, by module and name. */
-static unsigned find_function(struct focus_tally *tally, GHashTable *known, sqlite3_stmt *row)
+/* The index of the function that @stored is a part of. */
+static unsigned find_function(struct focus_tally *tally, const struct store_focus *stored)
 {
-	g_autofree char *name = database_printable(row, 2), *module = database_printable(row, 3);
-	g_autofree char *key = g_strconcat(module, "\n", name, NULL);
-	unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
+	g_autofree char *key = g_strconcat(stored->module ?: "", "\n", stored->function, NULL);
+	unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(tally->places, key));
 
 	if (!place) {
 		struct focus_function function = {
-			.name = keep_name(tally, g_steal_pointer(&name)),
-			.module = *module ? keep_name(tally, g_steal_pointer(&module)) : NULL,
+			.name = keep_name(tally, g_strdup(stored->function)),
+			.module = keep_name(tally, g_strdup(stored->module)),
 		};
 
 		place = g_array_append_val(tally->count.functions, function)->len;
-		g_hash_table_insert(known, g_steal_pointer(&key), GUINT_TO_POINTER(place));
+		g_hash_table_insert(tally->places, g_steal_pointer(&key), GUINT_TO_POINTER(place));
 	}
 	return place - 1;
 }
 
-static void read_parts(struct focus_tally *tally, struct database *db)
+static void add_part(const struct store_focus *stored, void *data)
 {
-	g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	sqlite3_stmt *row = database_query(db,
-					   "SELECT location, size, function, module, weight, "
-					   "points FROM focus ORDER BY location",
-					   "");
+	struct focus_tally *tally = data;
+	struct part part = { stored->location, stored->size, find_function(tally, stored) };
+	struct focus_function *function = function_of(tally, &part);
 
-	while (database_row(db, row)) {
-		struct part part = { sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-				     find_function(tally, known, row) };
-		struct focus_function *function = function_of(tally, &part);
-		unsigned weight = sqlite3_column_int(row, 4), points = sqlite3_column_int(row, 5);
-
-		function->weight = MAX(function->weight, weight);
-		function->points += points;
-		tally->count.points += points;
-		g_array_append_val(tally->parts, part);
-	}
+	function->weight = MAX(function->weight, stored->weight);
+	function->points += stored->points;
+	tally->count.points += stored->points;
+	g_array_append_val(tally->parts, part);
 }
 
-struct focus_tally *focus_tally_new(struct database *db)
+static void see_block(const struct store_block *block, void *tally)
+{
+	focus_tally_see(tally, block->location);
+}
+
+struct focus_tally *focus_tally_new(struct store *store)
 {
 	struct focus_tally *tally = g_new0(struct focus_tally, 1);
 
 	tally->parts = g_array_new(false, false, sizeof(struct part));
 	tally->count.functions = g_array_new(false, false, sizeof(struct focus_function));
 	tally->count.names = g_ptr_array_new_with_free_func(g_free);
-	read_parts(tally, db);
+	tally->places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	store_each_focus(store, add_part, tally);
+	g_clear_pointer(&tally->places, g_hash_table_unref);
 	if (!tally->parts->len)
 		return tally;
-	sqlite3_stmt *row = database_query(db, "SELECT location FROM blocks", "");
+	store_each_seen_block(store, see_block, tally);
 
-	while (database_row(db, row))
+	sqlite3_stmt *row = database_query(store->db, "SELECT location FROM blocks", "");
+
+	while (database_row(store->db, row))
 		focus_tally_count(tally, sqlite3_column_int64(row, 0));
 	return tally;
 }
@@ -99,12 +100,26 @@ static int compare_to_part(const void *key, const void *element)
 	return order_span(*(const uint32_t *)key, part->location, part->size);
 }
 
-void focus_tally_count(struct focus_tally *tally, uint32_t location)
+static const struct part *part_at(const struct focus_tally *tally, uint32_t location)
 {
 	const GArray *parts = tally->parts;
-	const struct part *part = parts->len ? bsearch(&location, parts->data, parts->len,
-						       sizeof(*part), compare_to_part)
-					     : NULL;
+
+	return parts->len ? bsearch(&location, parts->data, parts->len, sizeof(struct part),
+				    compare_to_part)
+			  : NULL;
+}
+
+void focus_tally_see(struct focus_tally *tally, uint32_t location)
+{
+	const struct part *part = part_at(tally, location);
+
+	if (part)
+		function_of(tally, part)->was_seen = true;
+}
+
+void focus_tally_count(struct focus_tally *tally, uint32_t location)
+{
+	const struct part *part = part_at(tally, location);
 
 	if (!part)
 		return;

@@ -1,6 +1,7 @@
 #include "base/autoclose.h"
 #include "base/text/printable.h"
 #include "crash/folder/names.h"
+#include "store/modules.h"
 #include "store/private.h"
 #include "store/store.h"
 
@@ -68,22 +69,37 @@ void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void 
 		visit(sqlite3_column_int64(row, 0), data);
 }
 
+static void visit_blocks(struct store *store, const char *sql,
+			 void (*visit)(const struct store_block *, void *), void *data)
+{
+	sqlite3_stmt *row = database_query(store->db, sql, "");
+
+	while (database_row(store->db, row)) {
+		g_autofree char *function = database_printable_or_null(row, 2),
+				*module = database_printable_or_null(row, 3);
+
+		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
+					     sqlite3_column_int64(row, 1), function, module,
+					     sqlite3_column_int(row, 4) },
+		      data);
+	}
+}
+
 void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
 		      void *data)
 {
-	sqlite3_stmt *row = database_query(
-		store->db,
-		"SELECT location, address, function, module FROM blocks ORDER BY address", "");
+	visit_blocks(store,
+		     "SELECT location, address, function, module, 0 FROM blocks ORDER BY address",
+		     visit, data);
+}
 
-	while (database_row(store->db, row)) {
-		g_autofree char *function = database_printable(row, 2),
-				*module = database_printable(row, 3);
-
-		visit(&(struct store_block){ sqlite3_column_int64(row, 0),
-					     sqlite3_column_int64(row, 1),
-					     *function ? function : NULL, *module ? module : NULL },
-		      data);
-	}
+void store_each_seen_block(struct store *store, void (*visit)(const struct store_block *, void *),
+			   void *data)
+{
+	visit_blocks(store,
+		     "SELECT location, address, function, module, in_stack FROM seen_blocks "
+		     "WHERE location NOT IN (SELECT location FROM blocks)",
+		     visit, data);
 }
 
 void store_each_binary(struct store *store, void (*visit)(const struct store_binary *, void *),
@@ -218,20 +234,28 @@ static void clear_crash(void *data)
 
 	g_free(crash->title);
 	g_free(crash->dir);
+	g_free(crash->base_note);
 }
 
 GArray *store_crashes(struct store *store)
 {
 	GArray *crashes = g_array_new(false, false, sizeof(struct crash_count));
 	sqlite3_stmt *row = database_query(
-		store->db, "SELECT title, folder, count FROM crashes ORDER BY rowid", "");
+		store->db,
+		"SELECT title, folder, count, on_base, base_note, was_hit FROM crashes "
+		"LEFT JOIN last_crashes USING (title) ORDER BY crashes.rowid",
+		"");
 
 	g_array_set_clear_func(crashes, clear_crash);
 	while (database_row(store->db, row)) {
 		g_autofree char *folder = database_printable(row, 1);
 		struct crash_count crash = { database_printable(row, 0), store_path(store, folder),
-					     sqlite3_column_int64(row, 2), CRASH_UNTRIED };
+					     sqlite3_column_int64(row, 2),
+					     .is_of_last_run = sqlite3_column_int(row, 5),
+					     .base_note = database_printable_or_null(row, 4) };
 
+		if (sqlite3_column_type(row, 3) != SQLITE_NULL)
+			crash.on_base = sqlite3_column_int(row, 3) ? ANSWER_YES : ANSWER_NO;
 		crash.state = state_of(open_crash(store->folder, crash.dir));
 		g_array_append_val(crashes, crash);
 	}
@@ -308,16 +332,18 @@ struct summary *store_summary(struct store *store, GError **err)
 {
 	g_autoptr(Summary) summary = g_new0(struct summary, 1);
 
+	summary->store = store;
 	read_last_run(store, summary);
 	read_watches(store, summary);
 	if (!store->tally)
-		store->tally = focus_tally_new(store->db);
+		store->tally = focus_tally_new(store);
 	summary->focus = focus_tally_copy(store->tally);
 	summary->focus.has_points = store_measured_by_kcov(store);
 	summary->blocks = database_number(store->db, "SELECT count(*) FROM blocks");
 	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
 	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
 	summary->crashes = store_crashes(store);
+	modules_summarise(store, summary);
 	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
 }
 
@@ -331,6 +357,7 @@ void summary_free(struct summary *summary)
 	g_clear_pointer(&summary->crashes, g_array_unref);
 	g_clear_pointer(&summary->focus.functions, g_array_unref);
 	g_clear_pointer(&summary->focus.names, g_ptr_array_unref);
+	g_clear_pointer(&summary->modules, g_array_unref);
 	g_clear_pointer(&summary->watches, g_array_unref);
 	g_clear_pointer(&summary->calls.failures, g_array_unref);
 	g_clear_pointer(&summary->strategies, g_array_unref);

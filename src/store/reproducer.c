@@ -2,7 +2,7 @@
 
 #include "base/autoclose.h"
 #include "base/order.h"
-#include "crash/folder/names.h"
+#include "crash/folder/folder.h"
 #include "store/files.h"
 
 #include <fcntl.h>
@@ -17,18 +17,6 @@ struct grade {
 	size_t calls;
 };
 
-double reproducer_rate(const char *log, const char *name)
-{
-	g_autofree char *pattern =
-		g_strdup_printf("^\\Q%s\\E crashed (\\d{1,9}) of (\\d{1,9})", name);
-	g_auto(GStrv) parts =
-		g_regex_split_simple(pattern, log, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-
-	return g_strv_length(parts) < 3
-		       ? -1
-		       : g_ascii_strtod(parts[1], NULL) / MAX(g_ascii_strtod(parts[2], NULL), 1);
-}
-
 /* The reproducer of the folder @path, or NULL. Fills in @grade, which starts as all zeros. */
 static char *read_script(const char *path, struct grade *grade)
 {
@@ -40,8 +28,8 @@ static char *read_script(const char *path, struct grade *grade)
 		read_plain_file(folder, CRASH_FILE_REPRO_PROG, LONGEST_SCRIPT, false, &grade->size);
 	if (!script)
 		return NULL;
-	grade->script_rate = MAX(reproducer_rate(log ?: "", CRASH_FILE_REPRO_PROG), 0);
-	grade->source_rate = MAX(reproducer_rate(log ?: "", CRASH_FILE_REPRO_C), 0);
+	grade->script_rate = MAX(crash_folder_log_rate(log ?: "", CRASH_FILE_REPRO_PROG), 0);
+	grade->source_rate = MAX(crash_folder_log_rate(log ?: "", CRASH_FILE_REPRO_C), 0);
 
 	g_auto(GStrv) lines = g_strsplit(script, "\n", -1);
 	for (char **line = lines; *line; line++)

@@ -1,9 +1,6 @@
 /* Which of two folders of one crash has the better reproducer. */
 #pragma once
 
-/* The share of runs in a line such as "repro.c crashed 2 of 3 times"; -1 if @log has none. */
-double reproducer_rate(const char *log, const char *name);
-
 /*
  * Above 0 if it is @a. Any reproducer beats none. Then the more reliable one wins, then the one
  * whose repro.c is, and then the smaller. It is 0 only if neither has one or they have the same, so

@@ -136,6 +136,8 @@ uint64_t store_begin_run(struct store *store, const struct store_run *run)
 		database_do(db, "DELETE FROM edges", "");
 		database_do(db, "DELETE FROM blocks", "");
 		dropped = database_changes(db);
+		database_do(db, "DELETE FROM seen_blocks", "");
+		store_forget_modules(store);
 		database_do(db, "DELETE FROM aim", "");
 		database_do(db, "DELETE FROM watches", "");
 		database_do(db, "DELETE FROM states", "");
@@ -148,6 +150,7 @@ uint64_t store_begin_run(struct store *store, const struct store_run *run)
 		if (run->measures && run->steering)
 			database_do(db, "INSERT INTO aim VALUES (?)", "s", run->steering);
 	}
+	database_do(db, "DELETE FROM last_crashes", "");
 	database_do(db,
 		    "INSERT INTO runs (started_at, kernel, accel, coverage) "
 		    "VALUES (unixepoch(), ?, ?, ?)",
@@ -216,6 +219,17 @@ void store_add_block(struct store *store, const struct store_block *block)
 		focus_tally_count(store->tally, block->location);
 }
 
+void store_add_seen_block(struct store *store, const struct store_block *block)
+{
+	database_do(store->db,
+		    "INSERT INTO seen_blocks VALUES (?, ?, ?, ?, ?) "
+		    "ON CONFLICT DO UPDATE SET in_stack = in_stack AND excluded.in_stack",
+		    "iissi", (int64_t)block->location, block->address, block->function,
+		    block->module, (int64_t)block->is_in_stack);
+	if (store->tally)
+		focus_tally_see(store->tally, block->location);
+}
+
 void store_add_binary(struct store *store, const struct store_binary *binary)
 {
 	database_do(store->db, "DELETE FROM binaries WHERE module IS ?", "s", binary->module);
@@ -233,6 +247,7 @@ void store_add_section(struct store *store, const struct store_section *section)
 void store_forget_focus(struct store *store)
 {
 	database_do(store->db, "DELETE FROM focus", "");
+	database_do(store->db, "DELETE FROM patch", "");
 	g_clear_pointer(&store->tally, focus_tally_free);
 }
 
@@ -291,11 +306,25 @@ static void add_crash(struct store *store, const char *title, int64_t more)
 void store_count_crash(struct store *store, const char *title)
 {
 	add_crash(store, title, 1);
+	database_do(store->db,
+		    "INSERT INTO last_crashes (title, was_hit) VALUES (?, 1) "
+		    "ON CONFLICT DO UPDATE SET was_hit = 1",
+		    "s", title);
 }
 
 void store_keep_crash(struct store *store, const char *title)
 {
 	add_crash(store, title, 0);
+}
+
+void store_set_on_base(struct store *store, const char *title, enum answer on_base,
+		       const char *note)
+{
+	database_do(store->db,
+		    "INSERT INTO last_crashes VALUES (?, 0, CASE WHEN ? THEN ? END, ?) ON CONFLICT "
+		    "DO UPDATE SET on_base = excluded.on_base, base_note = excluded.base_note",
+		    "siis", title, (int64_t)(on_base != ANSWER_UNKNOWN),
+		    (int64_t)(on_base == ANSWER_YES), note);
 }
 
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title)
@@ -309,6 +338,10 @@ void store_rename_crash(struct store *store, const char *old_title, const char *
 		    "INSERT INTO crashes SELECT ?, ?, count FROM crashes WHERE title = ? "
 		    "ON CONFLICT DO UPDATE SET count = count + excluded.count",
 		    "sss", new_title, folder, old_title);
+	database_do(store->db,
+		    "INSERT INTO last_crashes (title, was_hit) SELECT ?, 1 FROM last_crashes "
+		    "WHERE title = ? AND was_hit ON CONFLICT DO UPDATE SET was_hit = 1",
+		    "ss", new_title, old_title);
 	database_do(store->db, "DELETE FROM crashes WHERE title = ?", "s", old_title);
 	recovery_forget(store->recovery, old_folder);
 }

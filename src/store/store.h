@@ -3,6 +3,7 @@
  * store_commit(), which also reports any failure since the last one. Not thread-safe.
  */
 #pragma once
+#include "focus/changed_line.h"
 #include "store/run.h"
 #include "store/summary.h"
 
@@ -57,8 +58,24 @@ struct store_block {
 	uint32_t location;
 	uint64_t address;
 	const char *function, *module; /* either may be NULL */
+	bool is_in_stack; /* of a seen block: it is only one instruction, from a crash's stack */
 };
 void store_add_block(struct store *store, const struct store_block *block);
+
+/* A block that ran, though no program of the corpus may cover it. It is no part of the counts. */
+void store_add_seen_block(struct store *store, const struct store_block *block);
+
+/* A stretch of code, in a module that the user named. Those of one name are one function. */
+struct store_function {
+	const char *name, *module;
+	uint32_t location, size;
+};
+void store_forget_modules(struct store *store);
+void store_add_module(struct store *store, const char *name);
+void store_add_function(struct store *store, const struct store_function *function);
+
+/* Both are the locations of such stretches. */
+void store_add_caller(struct store *store, uint32_t caller, uint32_t callee);
 
 /* The kernel or a module that blocks were measured on. */
 struct store_binary {
@@ -85,8 +102,9 @@ struct store_focus {
 	uint32_t location, size;
 	unsigned weight, points;
 };
-void store_forget_focus(struct store *store);
+void store_forget_focus(struct store *store); /* and the changed lines */
 void store_add_focus(struct store *store, const struct store_focus *part);
+void store_add_changed_line(struct store *store, const struct changed_line *line);
 
 /* Adds a watch, or replaces the one with its number. */
 struct store_watch {
@@ -143,6 +161,10 @@ void store_keep_crash(struct store *store, const char *title);
 /* Adds the count of @old_title to that of @new_title, and forgets it. The folder is not moved. */
 void store_rename_crash(struct store *store, const char *old_title, const char *new_title);
 
+/* As in struct crash_count. It holds until the next run begins. */
+void store_set_on_base(struct store *store, const char *title, enum answer on_base,
+		       const char *note);
+
 /* Reading. What a visitor gets is borrowed. */
 
 struct store_program {
@@ -163,6 +185,17 @@ void store_each_edge(struct store *store, void (*visit)(uint64_t, void *), void 
 
 /* In the order of their addresses. */
 void store_each_block(struct store *store, void (*visit)(const struct store_block *, void *),
+		      void *data);
+
+/* Those that the corpus does not cover. */
+void store_each_seen_block(struct store *store, void (*visit)(const struct store_block *, void *),
+			   void *data);
+
+/* Whether the focus has a patch; its lines, by file and number; and the stretches of that focus. */
+bool store_has_patch(struct store *store);
+void store_each_changed_line(struct store *store,
+			     void (*visit)(const struct changed_line *, void *), void *data);
+void store_each_focus(struct store *store, void (*visit)(const struct store_focus *, void *),
 		      void *data);
 
 void store_each_binary(struct store *store, void (*visit)(const struct store_binary *, void *),

@@ -20,11 +20,38 @@ enum crash_state {
 
 #define STORE_CRASHES "crashes" /* in the campaign's folder */
 
+enum answer {
+	ANSWER_UNKNOWN,
+	ANSWER_NO,
+	ANSWER_YES,
+};
+
 struct crash_count {
 	char *title;
 	char *dir; /* absolute */
 	uint64_t count;
 	enum crash_state state;
+	bool is_of_last_run;    /* that run hit it */
+	enum answer on_base;    /* whether it came on the last run's --base too */
+	char *base_note;        /* why that is unknown, or what came instead; or NULL */
+	enum answer in_modules; /* whether its stacks pass through a module that the user named */
+};
+
+/* A function of a module, with its f.cold and f.part.0. */
+struct module_function {
+	char *name;
+	uint64_t size; /* in bytes */
+
+	/* The reached function from which the fewest calls lead to this one, or NULL. */
+	char *caller;
+	unsigned distance; /* in calls */
+};
+
+/* A module that the user named. */
+struct module_count {
+	char *name;
+	uint64_t functions, reached;
+	GArray *unreached; /* of struct module_function, the largest first */
 };
 
 /* The parts of the focus that have one name and module. */
@@ -32,6 +59,7 @@ struct focus_function {
 	const char *name, *module; /* @module is NULL in the kernel itself */
 	unsigned weight;
 	uint64_t blocks, points;
+	bool was_seen; /* it ran, even if the corpus has none of its blocks */
 };
 
 struct focus_count {
@@ -71,12 +99,14 @@ struct call_counts {
 };
 
 struct summary {
+	struct store *store; /* borrowed, for what takes too long to work out each second */
 	char *kernel, *accel, *coverage; /* of the last run; empty if no guest ever started */
 	struct run_stats run;            /* the last one, but with every run's restarts */
 	uint64_t blocks, edges, states, corpus;
 	GArray *crashes; /* of struct crash_count, oldest first */
 	struct call_counts calls;
 	struct focus_count focus;
+	GArray *modules;        /* of struct module_count */
 	GArray *watches;        /* of struct watch_count, by number */
 	GArray *strategies;     /* of struct strategy_count; NULL but in the process that fuzzes */
 	double restart_seconds; /* likewise */

@@ -1,5 +1,6 @@
 /* What each form of --focus chooses, in a kernel and a module built from tests/samples/tree. */
 #include "base/failure.h"
+#include "base/folder.h"
 #include "base/order.h"
 #include "focus/focus.h"
 #include "kernel/files/unpack.h"
@@ -289,6 +290,85 @@ static void test_choice(const void *data)
 	g_assert_no_errno(g_rmdir(folder));
 }
 
+/* A part that only its module brought in has a star. */
+static const struct module_case {
+	const char *name, *option, *module, *wanted;
+} modules[] = {
+	{ "alone", NULL, "pen", "pass_fill_on:7* pen_fill:7* pen_ioctl:7*" },
+	{ "with-option", "pen_fill", "pen", "pass_fill_on:7* pen_fill:10 pen_ioctl:7*" },
+	{ "with-lighter-option", "pen_fill:2", "pen", "pass_fill_on:7* pen_fill:7 pen_ioctl:7*" },
+	{ "with-kernel", "tcp_send", "pen",
+	  "pass_fill_on:7* pen_fill:7* pen_ioctl:7* tcp_send:10" },
+	{ "not-loaded", NULL, "ink", .wanted = NULL },
+};
+
+static void test_module(const void *data)
+{
+	const struct module_case *c = data;
+	g_auto(Sample) sample = sample_open("vmlinux", "pen.ko");
+	g_autoptr(Focus) focus =
+		c->option ? focus_parse((const char *[]){ c->option, NULL }, NULL) : NULL;
+	g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, g_free, true);
+	g_autoptr(GError) err = NULL;
+
+	focus_add_module(&focus, c->module, 7);
+	g_assert_false(focus_is_exclusive(focus));
+	if (!focus_resolve(focus, sample.kernel, sample.modules, sample.map, sample.notes, &err)) {
+		g_assert_null(c->wanted);
+		g_assert_true(g_str_has_prefix(err->message, "module ink is not loaded"));
+		return;
+	}
+	for (size_t i = 0; i < focus_parts(focus)->len; i++) {
+		const struct focus_part *part =
+			&g_array_index(focus_parts(focus), struct focus_part, i);
+
+		g_ptr_array_add(words, g_strdup_printf("%s:%u%s", part->function, part->weight,
+						       part->is_implied ? "*" : ""));
+	}
+	g_ptr_array_sort(words, order_items);
+	g_autofree char *found = g_strjoinv(" ", (char **)words->pdata);
+	g_assert_cmpstr(found, ==, c->wanted);
+}
+
+/* A line has a minus if its hunk is not applied, and a question mark if its file is not built. */
+static const struct lines_case {
+	const char *name, *patch, *wanted;
+} lines[] = {
+	{ "two-hunks", TCP IN_SEND IN_CLOSE, "net/tcp.c:14 net/tcp.c:21 " },
+	{ "moved", TCP "@@ -90,1 +90,3 @@\n+\tif (size > 100)\n+\t\tstate = 1;\n \tstate += 2;\n",
+	  "net/tcp.c:13 net/tcp.c:14 " },
+	{ "removal",
+	  TCP "@@ -15,3 +15,2 @@\n \tstate += 2;\n-\tstate++;\n \treturn tcp_room(size);\n",
+	  "net/tcp.c:0 " },
+	{ "unapplied", TCP "@@ -22 +22 @@\n-\tstate = 8;\n+\tstate = 5;\n", "-net/tcp.c:22 " },
+	{ "not-built", DIFF("Makefile") IN_CLOSE DIFF("net/udp.c") IN_CLOSE TCP IN_SEND,
+	  "net/udp.c:21? net/tcp.c:14 " },
+	{ "module", IN_PEN, "pen.c:7[pen] " },
+};
+
+static void test_lines(const void *data)
+{
+	const struct lines_case *c = data;
+	g_auto(Sample) sample = sample_open("vmlinux", "pen.ko");
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autofree char *path = g_build_filename(folder, PATCH, NULL);
+	g_autoptr(GString) found = g_string_new(NULL);
+
+	g_assert_true(g_file_set_contents(path, c->patch, -1, NULL));
+	g_autoptr(Focus) focus = resolve(&sample, (const char *[]){ path, NULL }, NULL);
+	for (size_t i = 0; i < focus_changed_lines(focus)->len; i++) {
+		const struct changed_line *line =
+			&g_array_index(focus_changed_lines(focus), struct changed_line, i);
+
+		g_string_append_printf(found, "%s%s:%u%s", line->is_applied ? "" : "-", line->file,
+				       line->number, line->path ? "" : "?");
+		if (line->module)
+			g_string_append_printf(found, "[%s]", line->module);
+		g_string_append_c(found, ' ');
+	}
+	g_assert_cmpstr(found->str, ==, c->wanted);
+}
+
 static const struct distance_case {
 	const char *name, *focus, *function;
 	int distance;
@@ -351,6 +431,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	ADD_TABLE("/choice/", cases, test_choice)
+	ADD_TABLE("/module/", modules, test_module)
+	ADD_TABLE("/lines/", lines, test_lines)
 	ADD_TABLE("/distance/", distances, test_distance)
 	ADD_TABLE("/points/", points, test_points)
 	return g_test_run();

@@ -17,9 +17,10 @@ static const struct status_case {
 	unsigned watches; /* the second has hit a cap */
 	const char *screen, *line, *text; /* a part of each */
 	const char *absent;               /* a pattern that none has */
+	unsigned in_module;               /* functions, of which each calls the next */
 } cases[] = {
 	{ "plain", .screen = "crashes", .line = "crashes 0\n", .text = "0 blocks\ncorpus",
-	  .absent = "focus|reached|states|capped|Watches" },
+	  .absent = "focus|reached|states|capped|Watches|module|patch" },
 	{ "all-reached", 1, 1, .screen = "focus     1 of 1 function reached, 2 blocks\033",
 	  .line = "; focus: 1 of 1 function reached, 2 blocks\n",
 	  .text = "focus     1 of 1 function reached, 2 blocks\n", .absent = "unreached|Never|states" },
@@ -33,14 +34,16 @@ static const struct status_case {
 	  .text = "  g: 7 states, 1 step\n", .absent = "cap|focus" },
 	{ "capped", .watches = 2, .screen = "capped    h\033", .line = "; states 14 (capped: h)\n",
 	  .text = "  h: 7 states, 1 step. It hit a cap.\n", .absent = "focus" },
+	{ "module", .reached = 1, .in_module = 13,
+	  .screen = "m: 1 of 13 functions reached\033[?7h\r\n\033[?7l  unreached "
+		    "g12 (12 calls below g0), g11 (11 calls below g0), and 10 more\033",
+	  .line = "; m: 1 of 13 functions reached\n",
+	  .text = "  g3 (5 bytes): 3 calls below g0\n  and 2 more;", .absent = "focus|g2 " },
 };
 /* clang-format on */
 
-static struct summary *summary_for(const struct status_case *c)
+static struct summary *summary_for(const struct status_case *c, struct store *store)
 {
-	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
-	g_autoptr(Store) store = store_open(folder, NULL);
-
 	store_begin_run(store,
 			&(struct store_run){ "6.12", "k", "tcg", c->kcov ? "kcov" : "emulator",
 					     true, .steering = "a" });
@@ -50,6 +53,13 @@ static struct summary *summary_for(const struct status_case *c)
 
 		store_add_focus(
 			store, &(struct store_focus){ name, i == 2 ? "m" : NULL, 2 * i, 2, 10, 5 });
+	}
+	for (unsigned i = 0; i < c->in_module; i++) {
+		g_autofree char *name = g_strdup_printf("g%u", i);
+
+		store_add_module(store, "m");
+		store_add_function(store, &(struct store_function){ name, "m", 100 * i, 2 + i });
+		store_add_caller(store, 100 * i, 100 * (i + 1));
 	}
 	for (unsigned i = 0; i < 2 * c->reached; i++)
 		store_add_block(store, &(struct store_block){ .location = i });
@@ -89,7 +99,9 @@ static void check(const char *output, const char *part, const char *absent)
 static void test_case(const void *data)
 {
 	const struct status_case *c = data;
-	g_autoptr(Summary) summary = summary_for(c);
+	g_autoptr(FolderDraft) folder = folder_draft_new(g_get_tmp_dir(), NULL);
+	g_autoptr(Store) store = store_open(folder, NULL);
+	g_autoptr(Summary) summary = summary_for(c, store);
 	g_autoptr(GString) text = g_string_new(NULL);
 	int terminal[2], plain[2];
 

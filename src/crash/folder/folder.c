@@ -84,3 +84,15 @@ char *crash_folder_read_title(const char *folder, GError **err)
 
 	return text ? printable_line(g_strstrip(text)) : NULL;
 }
+
+double crash_folder_log_rate(const char *log, const char *name)
+{
+	g_autofree char *pattern =
+		g_strdup_printf("^\\Q%s\\E crashed (\\d{1,9}) of (\\d{1,9})", name);
+	g_auto(GStrv) parts =
+		g_regex_split_simple(pattern, log, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+
+	return g_strv_length(parts) < 3
+		       ? -1
+		       : g_ascii_strtod(parts[1], NULL) / MAX(g_ascii_strtod(parts[2], NULL), 1);
+}

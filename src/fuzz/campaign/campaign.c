@@ -3,9 +3,11 @@
 #include "base/failure.h"
 #include "fuzz/campaign/binaries.h"
 #include "fuzz/campaign/late_setup.h"
+#include "fuzz/campaign/named_modules.h"
 #include "fuzz/campaign/resume.h"
 #include "fuzz/campaign/runner.h"
 #include "fuzz/campaign/sync.h"
+#include "fuzz/crashes/base_trials.h"
 #include "fuzz/crashes/reproducers.h"
 #include "vm/capacity.h"
 
@@ -19,6 +21,7 @@ struct campaign {
 	struct imports *imports;
 	struct crashes_spec crashes_spec;
 	struct crashes *crashes;
+	struct base_trials base_trials;
 	struct sync sync;
 	struct launcher launcher;
 	struct steering *steering; /* NULL until the machine has settled */
@@ -92,6 +95,7 @@ static bool on_first_guest(void *data, GError **err)
 	struct campaign *campaign = data;
 	const struct campaign_spec *spec = &campaign->spec;
 	struct run *run = campaign->run;
+	g_autoptr(GPtrArray) named = named_modules_find(spec->machine, spec->module_names);
 	struct paths *paths = NULL;
 	GError *fatal = NULL;
 
@@ -99,6 +103,7 @@ static bool on_first_guest(void *data, GError **err)
 		return false;
 	resume_begin_run(run, spec->machine, spec->calls.modules->stamp, campaign->steering);
 	binaries_record(spec->machine, run->store);
+	named_modules_record(named, spec->machine, run->store);
 
 	struct weights *weights = steering_begin(campaign->steering);
 	if (!(campaign->calls = enabled_calls_new(run, &spec->calls, paths, &fatal))) {
@@ -111,6 +116,9 @@ static bool on_first_guest(void *data, GError **err)
 		.scheduler = new_scheduler(campaign, weights),
 		.steering = campaign->steering,
 		.reach = reach_check_new(spec->machine, spec->steering.focus),
+		.seen = seen_blocks_new(spec->machine, named, spec->steering.focus,
+					(struct block_namer){ name_block, &campaign->launcher },
+					run->store),
 		.counters = &campaign->counters,
 		.by_blocks = goes_by_blocks(spec, weights),
 		.max_calls = spec->max_calls,
@@ -143,6 +151,7 @@ static void use_guest(struct campaign *campaign, struct guest *guest, const stru
 	if (end.state != GUEST_RUNNING && crashes_record(campaign->crashes, &end, err)) {
 		RUN_LOCKED(campaign->run);
 		reach_check_see_console(campaign->runner.reach, guest_console_since_boot(guest));
+		seen_blocks_add_stacks(campaign->runner.seen, guest_console_since_boot(guest));
 		campaign->counters.stats.guest_restarts += run_is_fuzzing(campaign->run);
 	}
 	history_clear(&end.history);
@@ -180,6 +189,14 @@ static bool has_reproducers_to_make(struct campaign *campaign)
 	       campaign_unreproduced(campaign);
 }
 
+static bool awaits_base(struct campaign *campaign, bool only_hit)
+{
+	RUN_LOCKED(campaign->run);
+
+	return campaign_has_begun(campaign) &&
+	       base_trials_are_pending(&campaign->base_trials, only_hit);
+}
+
 /* It also ends the run, once the fuzzing is over and no crash waits. */
 static void *reproducer_thread(void *data)
 {
@@ -189,7 +206,7 @@ static void *reproducer_thread(void *data)
 		bool more_may_come = g_atomic_int_get(&campaign->guest_threads);
 		bool has_work = has_reproducers_to_make(campaign);
 
-		if (!has_work && !more_may_come)
+		if (!has_work && !more_may_come && !awaits_base(campaign, false))
 			g_atomic_int_set(campaign->run->stop, 1);
 		else if (!has_work || !reproducers_attempt_next(&campaign->crashes_spec))
 			g_usleep(RUN_IDLE_US);
@@ -255,6 +272,25 @@ static void *sync_thread(void *data)
 	return NULL;
 }
 
+static bool has_begun_by_now(struct campaign *campaign)
+{
+	RUN_LOCKED(campaign->run);
+
+	return campaign_has_begun(campaign);
+}
+
+static void *base_thread(void *data)
+{
+	struct campaign *campaign = data;
+	const struct focus *focus = campaign->spec.steering.focus;
+
+	while (!run_is_stopping(campaign->run) && !has_begun_by_now(campaign))
+		g_usleep(RUN_IDLE_US);
+	if (has_begun_by_now(campaign))
+		base_trials_run(&campaign->base_trials, focus ? focus_changed_lines(focus) : NULL);
+	return NULL;
+}
+
 static void start_thread(struct campaign *campaign, const char *name, GThreadFunc function)
 {
 	g_ptr_array_add(campaign->threads, g_thread_new(name, function, campaign));
@@ -277,10 +313,15 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 			"crashes that wait for a run with their own kernel, modules and guest "
 			"options to reproduce them: %u",
 			known_crashes_unsuited(known));
-	campaign->crashes_spec = (struct crashes_spec){
-		run,          spec->machine,      known, avoided, spec->attachments,
-		spec->guests, spec->stop_on_crash
-	};
+	campaign->crashes_spec = (struct crashes_spec){ run,
+							spec->machine,
+							known,
+							avoided,
+							spec->attachments,
+							spec->guests,
+							spec->stop_on_crash && !spec->base };
+	campaign->base_trials = (struct base_trials){ run, known, spec->base, spec->reproduces,
+						      spec->stop_on_crash };
 	campaign->crashes = crashes_new(&campaign->crashes_spec);
 	campaign->imports = imports_new(run->store, run->catalog);
 	campaign->sync =
@@ -293,6 +334,8 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	for (unsigned i = reproducer_count(spec); i; i--)
 		start_thread(campaign, "reproduce", reproducer_thread);
 	start_thread(campaign, "late set-up", late_setup_thread);
+	if (spec->base)
+		start_thread(campaign, "base", base_thread);
 	if (spec->exchange)
 		start_thread(campaign, "sync", sync_thread);
 	for (unsigned i = 0; i < spec->guests; i++)
@@ -303,7 +346,7 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 bool campaign_wind_down(struct campaign *campaign)
 {
 	run_end_fuzzing(campaign->run);
-	return !g_atomic_int_get(&campaign->guests_at_work);
+	return !g_atomic_int_get(&campaign->guests_at_work) && !awaits_base(campaign, true);
 }
 
 void campaign_stop(struct campaign *campaign)
@@ -325,6 +368,7 @@ void campaign_free(struct campaign *campaign)
 	g_ptr_array_unref(campaign->threads);
 	scheduler_free(campaign->runner.scheduler);
 	reach_check_free(campaign->runner.reach);
+	seen_blocks_free(campaign->runner.seen);
 	corpus_free(campaign->corpus);
 	enabled_calls_free(campaign->calls);
 	imports_free(campaign->imports);
@@ -402,7 +446,7 @@ bool campaign_check(struct campaign *campaign, GError **err)
 
 uint64_t campaign_crashes(const struct campaign *campaign)
 {
-	return crashes_count(campaign->crashes);
+	return crashes_count(campaign->crashes) - base_trials_hits_on_base(&campaign->base_trials);
 }
 
 unsigned campaign_unreproduced(const struct campaign *campaign)

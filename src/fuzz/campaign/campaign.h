@@ -1,10 +1,12 @@
 /*
  * One run of a campaign. This module only builds the parts, connects them and runs their threads:
- * one for each guest, a pool for reproducers, and one each for the late set-up and the sync folder.
+ * one for each guest, a pool for reproducers, and one each for the late set-up, the sync folder and
+ * the base.
  */
 #pragma once
 #include "fuzz/calls/enabled_calls.h"
 #include "fuzz/steer/steering.h"
+#include "repro/base.h"
 #include "store/sync/exchange.h"
 
 struct campaign;
@@ -14,6 +16,7 @@ typedef struct campaign Campaign;
 struct campaign_spec {
 	struct run run; /* the fields that come from the command */
 	struct machine *machine;
+	const char *const *module_names; /* those that the user gave, ending with NULL; or NULL */
 	unsigned guests;
 	uint64_t max_calls; /* 0: no limit */
 
@@ -31,12 +34,16 @@ struct campaign_spec {
 
 	GHashTable *attachments;    /* for crash folders, as in struct crash_files */
 	const char *const *ignored; /* as in struct known_crashes_spec */
+	struct base *base;          /* or NULL */
 	bool stop_on_crash, reproduces;
 };
 
 struct campaign *campaign_start(const struct campaign_spec *spec);
 
-/* Ends the fuzzing. False for as long as a guest that hung or died is still being examined. */
+/*
+ * Ends the fuzzing. False for as long as a guest that hung or died is still being examined, or a
+ * crash of this run has yet to be tried on the base.
+ */
 bool campaign_wind_down(struct campaign *campaign);
 
 /* Sets *stop, and waits for the guests to end. */
@@ -56,7 +63,10 @@ struct summary *campaign_save(struct campaign *campaign);
 bool campaign_has_begun(const struct campaign *campaign);
 bool campaign_check(struct campaign *campaign, GError **err);
 
-/* Once it is stopped: the crashes of this run, and those whose reproduction is left to the next. */
+/*
+ * Once it is stopped: the crashes of this run that are not on the base, and those whose
+ * reproduction is left to the next.
+ */
 uint64_t campaign_crashes(const struct campaign *campaign);
 unsigned campaign_unreproduced(const struct campaign *campaign);
 

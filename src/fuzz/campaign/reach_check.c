@@ -3,9 +3,9 @@
 #include "base/failure.h"
 #include "base/order.h"
 #include "base/text/plural.h"
+#include "crash/parse/modules.h"
 #include "fuzz/signal_set.h"
 #include "fuzz/steer/states.h"
-#include "repro/setup/modules.h"
 
 #include <string.h>
 
@@ -16,6 +16,7 @@ struct reach_check {
 	GPtrArray *modules;        /* the names of those that are not reached, */
 	GArray *sections;          /* and their struct textmap_section */
 	bool has_reached_module;
+	bool has_options; /* the focus is more than whole modules, and that more must be reached */
 };
 
 /* KCOV says nothing of a module that was built without it. */
@@ -38,6 +39,9 @@ struct reach_check *reach_check_new(const struct machine *machine, const struct 
 	if (facts->coverage == COVERAGE_NONE)
 		return check;
 	check->focus = focus;
+	for (size_t i = 0; focus && i < focus_parts(focus)->len; i++)
+		check->has_options |=
+			!g_array_index(focus_parts(focus), struct focus_part, i).is_implied;
 	for (size_t i = 0; i < modules->len; i++) {
 		const struct module *module = modules->pdata[i];
 
@@ -81,10 +85,16 @@ static void see_module(struct reach_check *check, const char *name)
 	check->has_reached_module = true;
 }
 
+static void see_part(struct reach_check *check, const struct focus_part *part)
+{
+	if (part && !(part->is_implied && check->has_options))
+		check->focus = NULL;
+}
+
 static void see_location(struct reach_check *check, uint32_t location)
 {
-	if (check->focus && focus_part_at(check->focus, location))
-		check->focus = NULL;
+	if (check->focus)
+		see_part(check, focus_part_at(check->focus, location));
 	for (size_t i = check->sections->len; i--;) {
 		const struct textmap_section *section =
 			&g_array_index(check->sections, struct textmap_section, i);
@@ -108,27 +118,25 @@ void reach_check_see(struct reach_check *check, const struct job *job)
 
 static void see_function(struct reach_check *check, const char *name)
 {
-	for (size_t i = 0; check->focus && i < focus_parts(check->focus)->len; i++)
-		if (g_str_equal(name, g_array_index(focus_parts(check->focus), struct focus_part, i)
-					      .function))
-			check->focus = NULL;
+	for (size_t i = 0; check->focus && i < focus_parts(check->focus)->len; i++) {
+		const struct focus_part *part =
+			&g_array_index(focus_parts(check->focus), struct focus_part, i);
+
+		if (g_str_equal(name, part->function))
+			see_part(check, part);
+	}
 }
 
 void reach_check_see_console(struct reach_check *check, const char *console)
 {
-	if (!is_waiting(check))
-		return;
+	g_autoptr(GArray) frames = is_waiting(check) ? modules_frames(console) : NULL;
 
-	g_autoptr(GRegex) frame = g_regex_new(MODULES_FRAME, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	for (g_regex_match(frame, console, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
-		g_autofree char *function = g_match_info_fetch(match, 1);
-		g_autofree char *module = g_match_info_fetch(match, 2);
+	for (size_t i = 0; frames && i < frames->len; i++) {
+		const struct stack_frame *frame = &g_array_index(frames, struct stack_frame, i);
+		g_autofree char *function = g_strndup(frame->symbol, strcspn(frame->symbol, "."));
 
 		see_function(check, function);
-		see_module(check, module ?: "");
+		see_module(check, frame->module ?: "");
 	}
 }
 

@@ -23,6 +23,7 @@ static void take_back(struct runner_thread *thread, struct job *job, enum job_fa
 	if (scheduler_counts(job) && job->edges->len) {
 		RUN_LOCKED(runner->run);
 		reach_check_see(runner->reach, job);
+		seen_blocks_add(runner->seen, job);
 	}
 	scheduler_finish(thread->scheduler, job, fate);
 }

@@ -3,6 +3,7 @@
 #include "fuzz/campaign/counters.h"
 #include "fuzz/campaign/launcher.h"
 #include "fuzz/campaign/reach_check.h"
+#include "fuzz/campaign/seen_blocks.h"
 #include "fuzz/crashes/guest_end.h"
 #include "fuzz/schedule/scheduler.h"
 
@@ -13,6 +14,7 @@ struct runner {
 	struct scheduler *scheduler;
 	struct steering *steering;
 	struct reach_check *reach;
+	struct seen_blocks *seen;
 	struct counters *counters;
 	bool by_blocks;     /* as in corpus_new() */
 	uint64_t max_calls; /* 0: no limit */

@@ -141,6 +141,11 @@ struct known_crash *known_crashes_next(const struct known_crashes *known)
 	return best;
 }
 
+const GPtrArray *known_crashes_all(const struct known_crashes *known)
+{
+	return known->crashes;
+}
+
 unsigned known_crashes_unsuited(const struct known_crashes *known)
 {
 	return known->unsuited;
@@ -157,6 +162,7 @@ unsigned known_crashes_unfinished(const struct known_crashes *known)
 
 void known_crash_attempted(struct known_crash *crash, bool reproduced)
 {
+	crash->was_tried_on_base = false;
 	crash->state =
 		reproduced || ++crash->attempts == CRASH_MAX_ATTEMPTS ? KNOWN_CLOSED : KNOWN_OPEN;
 }

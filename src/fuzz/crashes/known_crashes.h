@@ -24,6 +24,7 @@ struct known_crash {
 	uint64_t hits; /* in this run */
 	unsigned attempts;
 	bool is_slow; /* the program that was running does not reproduce it alone */
+	bool was_tried_on_base, is_on_trial, is_on_base;
 };
 
 /* All of it is borrowed. */
@@ -47,6 +48,9 @@ struct known_crash *known_crashes_find(struct known_crashes *known, const char *
 
 /* The same for a new report, which may be of a crash that was stored under an older wording. */
 struct known_crash *known_crashes_match(struct known_crashes *known, const char *title);
+
+/* All of them, of struct known_crash. */
+const GPtrArray *known_crashes_all(const struct known_crashes *known);
 
 /* Of the quickest waiting crashes, the one that happens most and so costs the run most; or NULL. */
 struct known_crash *known_crashes_next(const struct known_crashes *known);

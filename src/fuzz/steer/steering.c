@@ -198,10 +198,15 @@ struct weights *steering_begin(struct steering *steering)
 		const struct focus_part *part =
 			&g_array_index(focus_parts(focus), struct focus_part, i);
 
-		store_add_focus(store,
-				&(struct store_focus){ part->function, part->module, part->location,
-						       part->size, part->weight, part->points });
+		/* Reports show a whole module as a module. */
+		if (!part->is_implied)
+			store_add_focus(store, &(struct store_focus){ part->function, part->module,
+								      part->location, part->size,
+								      part->weight, part->points });
 	}
+	for (size_t i = 0; focus && i < focus_changed_lines(focus)->len; i++)
+		store_add_changed_line(
+			store, &g_array_index(focus_changed_lines(focus), struct changed_line, i));
 	if (steering->resolver)
 		steering->states = states_new(steering->run);
 	for (size_t i = 0; i < steering->given->len; i++)

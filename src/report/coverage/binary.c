@@ -239,27 +239,33 @@ struct binary_function *binary_function_at(const struct binary *binary, uint64_t
 		       : NULL;
 }
 
-struct binary_function *binary_add_block(struct binary *binary, uint32_t location,
-					 uint64_t *address)
+uint64_t binary_address(const struct binary *binary, uint32_t location)
 {
 	for (size_t i = 0; i < binary->stretches->len; i++) {
 		const struct stretch *stretch =
 			&g_array_index(binary->stretches, struct stretch, i);
 
-		if (location - stretch->location >= stretch->size)
-			continue;
-		/* A return address may already belong to what follows. */
-		*address = stretch->address + (location - stretch->location) - binary->by_kcov;
-		struct binary_function *function = binary_function_at(binary, *address);
-		if (!function)
-			return NULL;
-		uint32_t offset = *address + binary->by_kcov - function->address;
-		if (!function->blocks)
-			function->blocks = g_array_new(false, false, sizeof(uint32_t));
-		g_array_append_val(function->blocks, offset);
-		return function;
+		if (location - stretch->location < stretch->size)
+			return stretch->address + (location - stretch->location);
 	}
-	return NULL;
+	return 0;
+}
+
+struct binary_function *binary_add_block(struct binary *binary, uint32_t location,
+					 uint64_t *address)
+{
+	uint64_t place = binary_address(binary, location);
+
+	/* A return address may already belong to what follows. */
+	*address = place - binary->by_kcov;
+	struct binary_function *function = place ? binary_function_at(binary, *address) : NULL;
+	if (!function)
+		return NULL;
+	uint32_t offset = place - function->address;
+	if (!function->blocks)
+		function->blocks = g_array_new(false, false, sizeof(uint32_t));
+	g_array_append_val(function->blocks, offset);
+	return function;
 }
 
 struct point_search {

@@ -11,9 +11,9 @@ struct binary_function {
 	uint32_t size;
 	const char *name;
 	const uint8_t *code;
-	GArray *blocks; /* of uint32_t offsets, or NULL */
-	uint8_t *reach; /* made at first use */
-	bool is_listed; /* for the caller */
+	GArray *blocks;              /* of uint32_t offsets, or NULL */
+	uint8_t *reach;              /* made at first use */
+	bool is_listed, is_in_stack; /* for the caller */
 };
 
 /*
@@ -29,6 +29,9 @@ struct debuginfo *binary_debuginfo(const struct binary *binary);
 
 /* A module needs its sections before its blocks. */
 void binary_add_section(struct binary *binary, const struct store_section *section);
+
+/* The address of @location, or 0 if it is not in this binary. */
+uint64_t binary_address(const struct binary *binary, uint32_t location);
 
 /* The function that now has the block at @location, or NULL. @address gets a place within it. */
 struct binary_function *binary_add_block(struct binary *binary, uint32_t location,

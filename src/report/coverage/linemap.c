@@ -11,8 +11,9 @@ struct origin {
 	struct binary *binary;
 	const char *module, *path;
 	int64_t built_at;
-	bool is_whole;   /* the user's own module, of which uncovered files matter too */
-	bool *is_wanted; /* by unit */
+	bool is_whole;     /* the user's own module, of which uncovered files matter too */
+	bool *is_wanted;   /* by unit */
+	GArray *in_stacks; /* addresses of instructions that the stacks of crashes show */
 };
 
 struct block {
@@ -24,7 +25,9 @@ struct mapper {
 	struct linemap *map;
 	const char *kernel;
 	const int *stop;
-	bool by_kcov;
+	bool by_kcov, only_patch;
+	GHashTable *patched_paths;
+	GHashTable *patched, *focused; /* names of modules, with "" for the kernel */
 	GPtrArray *origins;
 	GArray *blocks;
 	GHashTable *files; /* by path */
@@ -90,6 +93,7 @@ static void free_origin(void *data)
 
 	binary_free(origin->binary);
 	g_free(origin->is_wanted);
+	g_array_unref(origin->in_stacks);
 	g_free(origin);
 }
 
@@ -98,13 +102,16 @@ static void open_origin(const struct store_binary *stored, void *data)
 	struct mapper *mapper = data;
 	g_autoptr(GError) error = NULL;
 
-	if (is_stopped(mapper))
+	if (is_stopped(mapper) ||
+	    (mapper->only_patch && !g_hash_table_contains(mapper->focused, stored->module ?: "")))
 		return;
 	struct binary *binary = binary_open(stored, stored->module ? NULL : mapper->kernel,
 					    mapper->by_kcov, &error);
 	if (!binary) {
 		GPtrArray *notes = mapper->map->notes;
 
+		if (g_hash_table_contains(mapper->patched, stored->module ?: ""))
+			mapper->map->patch_note = keep(mapper, error->message);
 		/* A distribution strips its modules, and a campaign may have hundreds. */
 		if (notes->len < MOST_NOTES)
 			g_ptr_array_add(notes, g_strdup(error->message));
@@ -118,8 +125,9 @@ static void open_origin(const struct store_binary *stored, void *data)
 		keep(mapper, stored->module),
 		keep(mapper, binary_image(binary) ?: stored->path),
 		stored->built_at,
-		stored->copy,
+		stored->copy && !mapper->only_patch,
 		g_new0(bool, debuginfo_unit_count(binary_debuginfo(binary))),
+		g_array_new(false, false, sizeof(uint64_t)),
 	};
 	g_ptr_array_add(mapper->origins, g_memdup2(&origin, sizeof(origin)));
 }
@@ -140,6 +148,40 @@ static void add_section(const struct store_section *section, void *mapper)
 		binary_add_section(origin->binary, section);
 }
 
+static void note_changed_line(const struct changed_line *line, void *data)
+{
+	struct mapper *mapper = data;
+
+	if (!line->path)
+		return;
+	g_hash_table_add(mapper->patched_paths, (char *)keep(mapper, line->path));
+	g_hash_table_add(mapper->patched, (char *)keep(mapper, line->module ?: ""));
+}
+
+static void note_focus(const struct store_focus *part, void *data)
+{
+	struct mapper *mapper = data;
+
+	g_hash_table_add(mapper->focused, (char *)keep(mapper, part->module ?: ""));
+}
+
+static void want_unit(struct origin *origin, uint64_t address)
+{
+	int unit = debuginfo_unit_at(binary_debuginfo(origin->binary), address);
+
+	if (unit >= 0)
+		origin->is_wanted[unit] = true;
+}
+
+/* The changed lines matter most where nothing ran. */
+static void want_focus(const struct store_focus *part, void *mapper)
+{
+	struct origin *origin = origin_of(mapper, part->module);
+
+	if (origin)
+		want_unit(origin, binary_address(origin->binary, part->location));
+}
+
 static void add_block(const struct store_block *stored, void *data)
 {
 	struct mapper *mapper = data;
@@ -147,13 +189,30 @@ static void add_block(const struct store_block *stored, void *data)
 	struct block block = { keep(mapper, stored->function ?: "?"), keep(mapper, stored->module),
 			       NULL };
 	uint64_t address;
-	int unit;
 
 	if (origin &&
 	    (block.function = binary_add_block(origin->binary, stored->location, &address)) &&
-	    (unit = debuginfo_unit_at(binary_debuginfo(origin->binary), address)) >= 0)
-		origin->is_wanted[unit] = true;
+	    !mapper->only_patch)
+		want_unit(origin, address);
 	g_array_append_val(mapper->blocks, block);
+}
+
+static void add_seen_block(const struct store_block *stored, void *mapper)
+{
+	if (!stored->is_in_stack) {
+		add_block(stored, mapper);
+		return;
+	}
+	struct origin *origin = origin_of(mapper, stored->module);
+	uint64_t address = origin ? binary_address(origin->binary, stored->location) : 0;
+	struct binary_function *function =
+		address ? binary_function_at(origin->binary, address) : NULL;
+
+	if (!function)
+		return;
+	function->is_in_stack = true;
+	g_array_append_val(origin->in_stacks, address);
+	want_unit(origin, address);
 }
 
 static struct linemap_file *file_of(struct mapper *mapper, const struct source_line *line)
@@ -189,7 +248,8 @@ static void list_function(struct mapper *mapper, struct binary_function *functio
 	file->module = mapper->origin->module;
 	count_function(file->functions,
 		       &(struct linemap_function){ name, NULL, line->line,
-						   function->blocks ? function->blocks->len : 0 });
+						   function->blocks ? function->blocks->len
+								    : function->is_in_stack });
 }
 
 static void add_row(uint64_t start, uint64_t end, const struct source_line *line, void *data)
@@ -214,6 +274,20 @@ static void add_row(uint64_t start, uint64_t end, const struct source_line *line
 	*known = MAX(*known, reach);
 }
 
+/* The lines that led there are not known, and a line that has no mark stays so. */
+static void mark_stack_place(struct mapper *mapper, struct debuginfo *info, uint64_t address)
+{
+	g_autoptr(GArray) lines = debuginfo_lines(info, address);
+
+	for (size_t i = 0; i < lines->len; i++) {
+		const struct source_line *line = &g_array_index(lines, struct source_line, i);
+		struct linemap_file *file = g_hash_table_lookup(mapper->files, line->path);
+
+		if (file && line->line < file->lines->len && file->lines->data[line->line])
+			file->lines->data[line->line] = REACH_RAN;
+	}
+}
+
 static void walk_origin(struct mapper *mapper, struct origin *origin)
 {
 	struct debuginfo *info = binary_debuginfo(origin->binary);
@@ -222,6 +296,8 @@ static void walk_origin(struct mapper *mapper, struct origin *origin)
 	for (int unit = 0; unit < debuginfo_unit_count(info) && !is_stopped(mapper); unit++)
 		if (origin->is_whole || origin->is_wanted[unit])
 			debuginfo_walk(info, unit, add_row, mapper);
+	for (size_t i = 0; i < origin->in_stacks->len; i++)
+		mark_stack_place(mapper, info, g_array_index(origin->in_stacks, uint64_t, i));
 }
 
 static int compare_files(const void *a, const void *b)
@@ -252,6 +328,7 @@ static void gather_files(struct mapper *mapper)
 			file->missed += file->lines->data[i] == REACH_MISSED;
 		}
 		if (file->ran || has_blocks(file) ||
+		    g_hash_table_contains(mapper->patched_paths, file->path) ||
 		    (file->module && origin_of(mapper, file->module)->is_whole)) {
 			g_hash_table_iter_steal(&each);
 			g_ptr_array_add(mapper->map->files, file);
@@ -260,8 +337,12 @@ static void gather_files(struct mapper *mapper)
 	g_ptr_array_sort(mapper->map->files, compare_files);
 }
 
-struct linemap *linemap_new(struct store *store, const char *kernel, const int *stop)
+static struct linemap *build(struct store *store, const char *kernel, const int *stop,
+			     bool only_patch)
 {
+	g_autoptr(GHashTable) patched_paths = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) patched = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) focused = g_hash_table_new(g_str_hash, g_str_equal);
 	struct linemap *map = g_new(struct linemap, 1);
 	g_autoptr(GPtrArray) origins = g_ptr_array_new_with_free_func(free_origin);
 	g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(struct block));
@@ -271,15 +352,26 @@ struct linemap *linemap_new(struct store *store, const char *kernel, const int *
 				 .kernel = kernel,
 				 .stop = stop,
 				 .by_kcov = store_measured_by_kcov(store),
+				 .only_patch = only_patch,
+				 .patched_paths = patched_paths,
+				 .patched = patched,
+				 .focused = focused,
 				 .origins = origins,
 				 .blocks = blocks,
 				 .files = files };
 
 	*map = (struct linemap){ g_ptr_array_new_with_free_func(free_file), new_functions(),
-				 g_ptr_array_new_with_free_func(g_free), g_string_chunk_new(4096) };
+				 g_ptr_array_new_with_free_func(g_free), NULL,
+				 g_string_chunk_new(4096) };
+	store_each_changed_line(store, note_changed_line, &mapper);
+	if (only_patch)
+		store_each_focus(store, note_focus, &mapper);
 	store_each_binary(store, open_origin, &mapper);
 	store_each_section(store, add_section, &mapper);
+	if (store_has_patch(store))
+		store_each_focus(store, want_focus, &mapper);
 	store_each_block(store, add_block, &mapper);
+	store_each_seen_block(store, add_seen_block, &mapper);
 	if (!origins->len && !map->notes->len)
 		g_ptr_array_add(
 			map->notes,
@@ -298,6 +390,16 @@ struct linemap *linemap_new(struct store *store, const char *kernel, const int *
 								   block->module, 0, 1 });
 	}
 	return map;
+}
+
+struct linemap *linemap_new(struct store *store, const char *kernel, const int *stop)
+{
+	return build(store, kernel, stop, false);
+}
+
+struct linemap *linemap_new_for_patch(struct store *store, const char *kernel, const int *stop)
+{
+	return build(store, kernel, stop, true);
 }
 
 void linemap_free(struct linemap *map)

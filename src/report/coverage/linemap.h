@@ -25,9 +25,10 @@ struct linemap_file {
 };
 
 struct linemap {
-	GPtrArray *files; /* modules first, then by name */
-	GTree *unplaced;  /* of struct linemap_function: where the rest of the blocks are */
-	GPtrArray *notes; /* sentences on why lines are absent */
+	GPtrArray *files;       /* modules first, then by name */
+	GTree *unplaced;        /* of struct linemap_function: where the rest of the blocks are */
+	GPtrArray *notes;       /* sentences on why lines are absent */
+	const char *patch_note; /* why that is so for a file of the focus's patch; or NULL */
 	GStringChunk *strings;
 };
 typedef struct linemap Linemap;
@@ -37,6 +38,9 @@ typedef struct linemap Linemap;
  * it soon returns with what it has. It may take seconds.
  */
 struct linemap *linemap_new(struct store *store, const char *kernel, const int *stop);
+
+/* The same, but quicker, and right only for the functions of a focus that has a patch. */
+struct linemap *linemap_new_for_patch(struct store *store, const char *kernel, const int *stop);
 void linemap_free(struct linemap *map); /* accepts NULL */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Linemap, linemap_free)

@@ -3,8 +3,8 @@
 #include "report/job.h"
 
 /*
- * A row has the format's NAME, and whether it needs the kernel's source lines. The file NAME.c
- * defines report_write_NAME(). The first row is the default.
+ * A row has the format's NAME, and whether it needs the kernel's source lines even with no patch in
+ * the focus. The file NAME.c defines report_write_NAME(). The first row is the default.
  */
 #define REPORT_FORMATS(ROW)                                                                        \
 	ROW(text, false)                                                                           \
@@ -12,7 +12,8 @@
 	ROW(functions, false)                                                                      \
 	ROW(pcs, false)                                                                            \
 	ROW(html, true)                                                                            \
-	ROW(lcov, true)
+	ROW(lcov, true)                                                                            \
+	ROW(github, false)
 
 #define DECLARE_WRITER(name, needs_lines) report_writer report_write_##name;
 REPORT_FORMATS(DECLARE_WRITER)

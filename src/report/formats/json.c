@@ -1,8 +1,14 @@
 /* The summary, for scripts. */
+#include "report/coverage/patch.h"
 #include "report/formats/formats.h"
 #include "report/text/figures.h"
 
 #include <jansson.h>
+
+static json_t *answer_as_json(enum answer answer)
+{
+	return answer == ANSWER_UNKNOWN ? json_null() : json_boolean(answer == ANSWER_YES);
+}
 
 static json_t *crashes_as_json(const GArray *crashes)
 {
@@ -13,10 +19,13 @@ static json_t *crashes_as_json(const GArray *crashes)
 		g_autofree char *dir = g_utf8_make_valid(crash->dir, -1);
 
 		json_array_append_new(list,
-				      json_pack("{ss sI ss sb ss}", "title", crash->title, "count",
-						(json_int_t)crash->count, "dir", dir, "reproduced",
-						crash->state == CRASH_REPRODUCED, "state",
-						figure_state(crash->state)));
+				      json_pack("{ss sI ss sb ss so ss? so}", "title", crash->title,
+						"count", (json_int_t)crash->count, "dir", dir,
+						"reproduced", crash->state == CRASH_REPRODUCED,
+						"state", figure_state(crash->state), "on_base",
+						answer_as_json(crash->on_base), "base_note",
+						crash->base_note, "in_modules",
+						answer_as_json(crash->in_modules)));
 	}
 	return list;
 }
@@ -39,6 +48,75 @@ static json_t *focus_as_json(const struct focus_count *focus)
 			 (json_int_t)focus->blocks, "points",
 			 focus->has_points ? json_integer(focus->points) : NULL, "unreached",
 			 unreached);
+}
+
+static json_t *unreached_as_json(const GArray *functions)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < functions->len; i++) {
+		const struct module_function *function =
+			&g_array_index(functions, struct module_function, i);
+
+		json_array_append_new(
+			list,
+			json_pack("{ss sI ss? so?}", "name", function->name, "bytes",
+				  (json_int_t)function->size, "caller", function->caller,
+				  "distance",
+				  function->caller ? json_integer(function->distance) : NULL));
+	}
+	return list;
+}
+
+static json_t *modules_as_json(const GArray *modules)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < modules->len; i++) {
+		const struct module_count *module = &g_array_index(modules, struct module_count, i);
+
+		json_array_append_new(list,
+				      json_pack("{ss sI sI so}", "name", module->name, "functions",
+						(json_int_t)module->functions, "functions_reached",
+						(json_int_t)module->reached, "unreached",
+						unreached_as_json(module->unreached)));
+	}
+	return list;
+}
+
+static json_t *lines_as_json(const GArray *lines, enum reach reach)
+{
+	json_t *numbers = json_array();
+
+	for (size_t i = 0; i < lines->len; i++) {
+		const struct patched_line *line = &g_array_index(lines, struct patched_line, i);
+
+		if (line->reach == reach)
+			json_array_append_new(numbers, json_integer(line->number));
+	}
+	return numbers;
+}
+
+static json_t *patch_as_json(const struct patch_coverage *patch)
+{
+	if (!patch)
+		return json_null();
+	json_t *files = json_array();
+
+	for (size_t i = 0; i < patch->files->len; i++) {
+		const struct patched_file *file = patch->files->pdata[i];
+
+		json_array_append_new(
+			files, json_pack("{ss sb so so so so}", "name", file->name, "built",
+					 file->path != NULL, "reached",
+					 lines_as_json(file->lines, REACH_RAN), "unreached",
+					 lines_as_json(file->lines, REACH_MISSED), "unsure",
+					 lines_as_json(file->lines, REACH_UNSURE), "without_code",
+					 lines_as_json(file->lines, REACH_UNMEASURED)));
+	}
+	return json_pack("{si si sb ss? so}", "lines", patch->lines, "lines_reached",
+			 patch->reached, "applied", patch->is_applied, "error", patch->problem,
+			 "files", files);
 }
 
 static json_t *watches_as_json(const GArray *watches)
@@ -87,8 +165,10 @@ static json_t *failures_as_json(const GArray *failures)
 	return list;
 }
 
-void report_json(const struct summary *summary, GString *out)
+static void write_summary(const struct report_job *job, GString *out)
 {
+	g_autoptr(PatchCoverage) patch = patch_coverage_new(job, NULL);
+	const struct summary *summary = job->summary;
 	const struct run_stats *run = &summary->run;
 	const struct {
 		const char *key;
@@ -112,6 +192,8 @@ void report_json(const struct summary *summary, GString *out)
 		{ "states", json_integer(summary->states) },
 		{ "corpus", json_integer(summary->corpus) },
 		{ "guest_restarts", json_integer(run->guest_restarts) },
+		{ "modules", modules_as_json(summary->modules) },
+		{ "patch", patch_as_json(patch) },
 		{ "crashes", crashes_as_json(summary->crashes) },
 		{ "focus", focus_as_json(&summary->focus) },
 		{ "watches", watches_as_json(summary->watches) },
@@ -129,8 +211,13 @@ void report_json(const struct summary *summary, GString *out)
 	g_string_append_printf(out, "%s\n", text);
 }
 
+void report_json(const struct summary *summary, GString *out)
+{
+	write_summary(&(struct report_job){ summary->store, .summary = summary }, out);
+}
+
 bool report_write_json(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	report_json(job->summary, out);
+	write_summary(job, out);
 	return true;
 }

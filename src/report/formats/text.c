@@ -1,11 +1,16 @@
 /* The summary, for people. */
 #include "base/text/plural.h"
 #include "report/formats/formats.h"
+#include "report/text/crashes.h"
 #include "report/text/figures.h"
+#include "report/text/modules.h"
+#include "report/text/patch.h"
 #include "report/text/steering.h"
 
 #define UNREACHED_LISTED 30
 #define FAILURES_LISTED 30
+#define LARGEST_LISTED 10
+#define SPANS_LISTED 30
 
 static void list_unreached(const struct focus_count *focus, GString *out)
 {
@@ -17,6 +22,89 @@ static void list_unreached(const struct focus_count *focus, GString *out)
 			focus->functions->len - focus->reached > UNREACHED_LISTED
 				? "; `trapline report --format json` or `html` has all"
 				: "");
+}
+
+static void list_largest_unreached(const struct module_count *module, GString *out)
+{
+	const GArray *unreached = module->unreached;
+
+	if (unreached->len)
+		g_string_append_printf(out, "\nNever reached in %s, the largest first:\n",
+				       module->name);
+	for (size_t i = 0; i < MIN(unreached->len, LARGEST_LISTED); i++) {
+		const struct module_function *function =
+			&g_array_index(unreached, struct module_function, i);
+		g_autofree char *caller = describe_caller(function);
+
+		g_string_append_printf(out, "  %s (%s bytes): %s\n", function->name,
+				       figure_count(function->size).text, caller);
+	}
+	if (unreached->len > LARGEST_LISTED)
+		g_string_append_printf(out,
+				       "  and %s more; `trapline report --format json` has all\n",
+				       figure_count(unreached->len - LARGEST_LISTED).text);
+}
+
+static void list_changed_lines(const struct patch_coverage *patch, GString *out)
+{
+	static const enum reach marks[] = { REACH_RAN, REACH_MISSED, REACH_UNSURE };
+
+	g_string_append(out, "\nChanged lines:\n");
+	for (size_t i = 0; i < patch->files->len; i++) {
+		const struct patched_file *file = patch->files->pdata[i];
+
+		g_string_append_printf(out, "  %s%s\n", file->name,
+				       !file->path        ? ": " PATCH_FILE_NOT_BUILT
+				       : file->spans->len ? ""
+							  : ": none has code of its own");
+		for (size_t j = 0; j < G_N_ELEMENTS(marks); j++) {
+			g_autofree char *spans = describe_spans(file, marks[j], SPANS_LISTED);
+
+			if (spans)
+				g_string_append_printf(out, "    %-12s %s\n",
+						       describe_reach(marks[j]), spans);
+		}
+	}
+}
+
+static void list_crashes(const GArray *crashes, enum crash_list list, GString *out)
+{
+	const char *heading = crash_list_heading(list);
+
+	for (size_t i = 0; i < crashes->len; i++) {
+		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
+		g_autofree char *trial = describe_base_trial(crash);
+
+		if (crash_list_of(crash) != list)
+			continue;
+		if (heading)
+			g_string_append_printf(out, "\n%s:\n", g_steal_pointer(&heading));
+		g_string_append_printf(
+			out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
+			figure_count(crash->count).text, plural(crash->count), crash->dir,
+			g_file_test(crash->dir, G_FILE_TEST_IS_DIR) ? figure_state(crash->state)
+								    : "its folder is gone");
+		if (trial)
+			g_string_append_printf(out, "  %s\n", trial);
+	}
+}
+
+static void count_user_code(const struct summary *summary, const struct patch_coverage *patch,
+			    GString *out)
+{
+	g_autofree char *focus = describe_focus(&summary->focus);
+	g_autofree char *lines = patch ? describe_patch(patch) : NULL;
+
+	for (size_t i = 0; i < summary->modules->len; i++) {
+		g_autofree char *module =
+			describe_module(&g_array_index(summary->modules, struct module_count, i));
+
+		g_string_append_printf(out, "module    %s\n", module);
+	}
+	if (summary->focus.functions->len)
+		g_string_append_printf(out, "focus     %s\n", focus);
+	if (lines)
+		g_string_append_printf(out, "patch     %s\n", lines);
 }
 
 static void list_watches(const GArray *watches, GString *out)
@@ -78,8 +166,10 @@ static void list_failures(const GArray *failures, GString *out)
 			failures->len - FAILURES_LISTED);
 }
 
-static void write_summary(const struct summary *summary, bool lists_failures, GString *out)
+static void write_summary(const struct report_job *job, bool lists_failures, GString *out)
 {
+	g_autoptr(PatchCoverage) patch = patch_coverage_new(job, NULL);
+	const struct summary *summary = job->summary;
 	const struct run_stats *run = &summary->run;
 
 	if (*summary->kernel)
@@ -94,11 +184,7 @@ static void write_summary(const struct summary *summary, bool lists_failures, GS
 			       figure_success(run), figure_count(run->syscalls_succeeded).text,
 			       figure_coverage(summary).text);
 	count_variants(&summary->calls, out);
-	if (summary->focus.functions->len) {
-		g_autofree char *covered = describe_focus(&summary->focus);
-
-		g_string_append_printf(out, "focus     %s\n", covered);
-	}
+	count_user_code(summary, patch, out);
 	if (summary->watches->len)
 		g_string_append_printf(out, "states    %s\n", figure_count(summary->states).text);
 	g_string_append_printf(out,
@@ -111,27 +197,24 @@ static void write_summary(const struct summary *summary, bool lists_failures, GS
 	if (lists_failures)
 		list_failures(summary->calls.failures, out);
 	/* Crashes come last, where a terminal still shows them. */
+	for (size_t i = 0; i < summary->modules->len; i++)
+		list_largest_unreached(&g_array_index(summary->modules, struct module_count, i),
+				       out);
 	list_unreached(&summary->focus, out);
+	if (patch && !patch->problem)
+		list_changed_lines(patch, out);
 	list_watches(summary->watches, out);
-	for (size_t i = 0; i < summary->crashes->len; i++) {
-		const struct crash_count *crash =
-			&g_array_index(summary->crashes, struct crash_count, i);
-
-		g_string_append_printf(
-			out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
-			figure_count(crash->count).text, plural(crash->count), crash->dir,
-			g_file_test(crash->dir, G_FILE_TEST_IS_DIR) ? figure_state(crash->state)
-								    : "its folder is gone");
-	}
+	for (enum crash_list list = 0; list < CRASH_LIST_COUNT; list++)
+		list_crashes(summary->crashes, list, out);
 }
 
 void report_text(const struct summary *summary, GString *out)
 {
-	write_summary(summary, false, out);
+	write_summary(&(struct report_job){ summary->store, .summary = summary }, false, out);
 }
 
 bool report_write_text(const struct report_job *job, GString *out, G_GNUC_UNUSED GError **err)
 {
-	write_summary(job->summary, true, out);
+	write_summary(job, true, out);
 	return true;
 }

@@ -3,9 +3,12 @@
 #include "base/text/markup.h"
 #include "crash/folder/names.h"
 #include "report/html/chart.h"
+#include "report/text/crashes.h"
 #include "report/text/figures.h"
+#include "report/text/modules.h"
 
 #define MOST_CRASHES 1000
+#define MOST_UNREACHED 100
 #define FILES_MIB 4 /* of all crashes together */
 
 static const struct crash_file {
@@ -105,20 +108,42 @@ static void write_crash(const struct crash_count *crash, size_t index, const GSt
 			GString *out)
 {
 	g_autofree char *folder = g_filename_display_basename(crash->dir);
+	g_autofree char *trial = describe_base_trial(crash);
 
 	markup_append(
 		out,
 		"<details class=\"crash\" data-key=\"%zu\"><summary><b>%s</b>"
 		"<span class=\"state state-%d\">%s</span><span class=\"count\">%s×</span></summary>"
-		"<p class=\"quiet\">In <code>crashes/%s</code></p>",
+		"<p class=\"quiet\">In <code>crashes/%s</code>%s%s</p>",
 		index, crash->title, crash->state, figure_state(crash->state),
-		figure_count(crash->count).text, folder);
+		figure_count(crash->count).text, folder, trial ? "; " : "", trial ?: "");
 	g_string_append_printf(out, "%s</details>\n", files->str);
 }
 
 static void free_string(void *string)
 {
 	g_string_free(string, true);
+}
+
+static void write_list(const GArray *crashes, const GPtrArray *files, enum crash_list list,
+		       GString *out)
+{
+	g_autoptr(GString) rows = g_string_new(NULL);
+
+	for (size_t i = 0; i < files->len; i++) {
+		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
+
+		if (crash_list_of(crash) == list)
+			write_crash(crash, i, files->pdata[i], rows);
+	}
+	if (!rows->len && list != CRASHES_OWN)
+		return;
+	if (!rows->len)
+		markup_append(rows, "<p class=\"note\">None%s.</p>",
+			      files->len ? " but those below" : "");
+	markup_append(out, "<div data-key=\"%d\"><h2>%s</h2>", list,
+		      crash_list_heading(list) ?: "Crashes");
+	g_string_append_printf(out, "<div class=\"card\">%s</div></div>", rows->str);
 }
 
 static void write_crashes(struct store *store, const GArray *crashes, GString *out)
@@ -134,17 +159,42 @@ static void write_crashes(struct store *store, const GArray *crashes, GString *o
 		for (size_t i = 0; i < shown; i++)
 			write_file(store, &each[i], &crash_files[kind], files->pdata[i], &used);
 
-	markup_append(out, "<section id=\"crashes\"><h2>Crashes</h2><div class=\"card\">");
-	for (size_t i = 0; i < shown; i++)
-		write_crash(&each[i], i, files->pdata[i], out);
-	if (!shown)
-		markup_append(out, "<p class=\"note\">None.</p>");
+	markup_append(out, "<section id=\"crashes\">");
+	for (enum crash_list list = 0; list < CRASH_LIST_COUNT; list++)
+		write_list(crashes, files, list, out);
 	if (shown < crashes->len)
 		markup_append(
 			out,
 			"<p class=\"note\">These are the first %zu. The text report has all.</p>",
 			shown);
-	markup_append(out, "</div></section>\n");
+	markup_append(out, "</section>\n");
+}
+
+static void write_module(const struct module_count *module, GString *out)
+{
+	g_autofree char *reached = describe_module(module);
+	const GArray *unreached = module->unreached;
+
+	markup_append(out, "<h2>Module %s</h2>", reached);
+	if (!unreached->len)
+		return;
+	markup_append(out, "<div class=\"card rows\"><table><thead><tr><th>Never reached</th>"
+			   "<th class=\"number\">Bytes</th><th>Nearest reached caller</th></tr>"
+			   "</thead><tbody>");
+	for (size_t i = 0; i < MIN(unreached->len, MOST_UNREACHED); i++) {
+		const struct module_function *function =
+			&g_array_index(unreached, struct module_function, i);
+		g_autofree char *caller = describe_caller(function);
+
+		markup_append(out, "<tr><td>%s</td><td class=\"number\">%s</td><td>%s</td></tr>",
+			      function->name, figure_count(function->size).text, caller);
+	}
+	markup_append(out, "</tbody></table>");
+	if (unreached->len > MOST_UNREACHED)
+		markup_append(out,
+			      "<p class=\"note\">These are the largest %d. The JSON has all.</p>",
+			      MOST_UNREACHED);
+	markup_append(out, "</div>");
 }
 
 void overview_write(struct store *store, const struct summary *summary, GString *out)
@@ -156,4 +206,8 @@ void overview_write(struct store *store, const struct summary *summary, GString 
 	chart_write(store, out);
 	markup_append(out, "</div></section>\n");
 	write_crashes(store, summary->crashes, out);
+	markup_append(out, "<section id=\"modules\">");
+	for (size_t i = 0; i < summary->modules->len; i++)
+		write_module(&g_array_index(summary->modules, struct module_count, i), out);
+	markup_append(out, "</section>\n");
 }

@@ -1,6 +1,8 @@
 #include "report/text/status.h"
 
+#include "report/text/crashes.h"
 #include "report/text/figures.h"
+#include "report/text/modules.h"
 #include "report/text/steering.h"
 
 #include <stdbool.h>
@@ -12,6 +14,7 @@
 #define MOST_SAMPLES 1024
 #define CRASHES_SHOWN 5
 #define UNREACHED_SHOWN 3
+#define LARGEST_SHOWN 2
 #define PLAIN_EVERY_S 5
 
 struct status {
@@ -154,6 +157,27 @@ static void add_steering(struct status *status, const struct summary *summary)
 		add_line(status, 33, "  capped    %s", capped);
 }
 
+static void add_modules(struct status *status, const GArray *modules)
+{
+	for (size_t i = 0; i < modules->len; i++) {
+		const struct module_count *module = &g_array_index(modules, struct module_count, i);
+		g_autofree char *reached = describe_module(module);
+		g_autofree char *unreached = describe_largest_unreached(module, LARGEST_SHOWN);
+
+		add_line(status, 0, "  module    %s", reached);
+		if (unreached)
+			add_line(status, 0, "  unreached %s", unreached);
+	}
+}
+
+static void add_crash(struct status *status, const struct crash_count *crash)
+{
+	const char *label = crash_list_label(crash_list_of(crash));
+
+	add_line(status, label ? 33 : 31, "  %8sx %-19s  %s%s%s", figure_count(crash->count).text,
+		 figure_state(crash->state), label ?: "", label ? ": " : "", crash->title);
+}
+
 static void add_strategies(struct status *status, const GArray *strategies)
 {
 	for (size_t i = 0; strategies && i < strategies->len; i++) {
@@ -188,15 +212,12 @@ static void compose_screen(struct status *status, const struct summary *summary)
 	if (summary->blocks)
 		add_chart(status, summary->blocks);
 	add_strategies(status, summary->strategies);
+	add_modules(status, summary->modules);
 	add_steering(status, summary);
 	add_line(status, crashes->len ? 31 : 0, "  crashes   %u, and %s guest restarts",
 		 crashes->len, figure_count(run->guest_restarts).text);
-	for (unsigned i = crashes->len - MIN(crashes->len, CRASHES_SHOWN); i < crashes->len; i++) {
-		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
-
-		add_line(status, 31, "  %8sx %-19s  %s", figure_count(crash->count).text,
-			 figure_state(crash->state), crash->title);
-	}
+	for (unsigned i = crashes->len - MIN(crashes->len, CRASHES_SHOWN); i < crashes->len; i++)
+		add_crash(status, &g_array_index(crashes, struct crash_count, i));
 }
 
 static void print_steering(FILE *stream, const struct summary *summary)
@@ -226,6 +247,12 @@ static void print_line(const struct status *status, const struct summary *summar
 	if (status->limit)
 		fprintf(status->stream, ", %s left",
 			figure_duration(status->limit - run->seconds).text);
+	for (size_t i = 0; i < summary->modules->len; i++) {
+		g_autofree char *reached =
+			describe_module(&g_array_index(summary->modules, struct module_count, i));
+
+		fprintf(status->stream, "; %s", reached);
+	}
 	print_steering(status->stream, summary);
 	fputc('\n', status->stream);
 }

@@ -33,6 +33,8 @@ char *describe_unreached(const struct focus_count *focus, size_t most, const cha
 		g_string_append_printf(text, "%s%s", named++ ? separator : "", function->name);
 		if (function->module)
 			g_string_append_printf(text, " [%s]", function->module);
+		if (function->was_seen)
+			g_string_append(text, " (ran only outside the corpus)");
 	}
 	if (named < all)
 		g_string_append_printf(text, "%sand %s more", separator,

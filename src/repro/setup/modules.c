@@ -3,19 +3,6 @@
 #include "prog/select/aliases.h"
 #include <string.h>
 
-GHashTable *modules_of_report(const char *report)
-{
-	GHashTable *modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GRegex) regex = g_regex_new(MODULES_FRAME, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	for (g_regex_match(regex, report, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL))
-		if (g_match_info_get_match_count(match) > 2)
-			g_hash_table_add(modules, g_match_info_fetch(match, 2));
-	return modules;
-}
-
 void modules_add_of_program(GHashTable *modules, const struct prog *prog)
 {
 	for (size_t i = 0; i < prog_length(prog); i++)

@@ -4,15 +4,12 @@
  * with just those, which shows that they are enough.
  */
 #pragma once
+#include "crash/parse/modules.h"
 #include "crash/parse/report.h"
 #include "prog/core/prog.h"
 #include "vm/machine.h"
 
-/* As in "f.cold+0x1/0x9 [module]". One after a question mark may be left from another call. */
-#define MODULES_FRAME "(?<![\\w.]|\\? )(\\w+)[\\w.]*\\+0x\\w+/0x\\w+(?: \\[(\\w+))?"
-
-/* Sets of names. The first starts with the modules that the stack in @report passes through. */
-GHashTable *modules_of_report(const char *report);
+/* Adds to a set of names, such as modules_of_report() gives. */
 void modules_add_of_program(GHashTable *modules, const struct prog *prog);
 
 /* The next report, from *@index on, that came as a module of the user's loaded; or NULL. */

@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include "base/folder.h"
 #include "store/conditions.h"
+#include "store/modules.h"
 #include "store/private.h"
 #include "store/recovery.h"
 #include "store/reproducer.h"
@@ -119,6 +120,11 @@ static void add_block(const struct store_block *block, void *store)
 	store_add_block(store, block);
 }
 
+static void add_seen_block(const struct store_block *block, void *store)
+{
+	store_add_seen_block(store, block);
+}
+
 static void add_binary(const struct store_binary *binary, void *store)
 {
 	store_add_binary(store, binary);
@@ -144,6 +150,8 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 	if (*with_coverage) {
 		store_each_edge(from, add_edge, store);
 		store_each_block(from, add_block, store);
+		store_each_seen_block(from, add_seen_block, store);
+		modules_copy(store, from);
 		store_each_binary(from, add_binary, store);
 		store_each_section(from, add_section, store);
 	}

@@ -79,7 +79,7 @@ def test_campaign_of_format_1_resumes():
     before = stored_programs()
     result = fuzz(default_kernel(), *faulty(), "-c", "pipe2,*faulty,*FAULTY_ARM", "-N", 500)
     assert len(result["crashes"]) == 1 and all(stored_programs()[text] for text in before)
-    assert sql("PRAGMA user_version") == [(5,)] and stored_outcomes()[0] == result["calls"]
+    assert sql("PRAGMA user_version") == [(6,)] and stored_outcomes()[0] == result["calls"]
     assert sql("SELECT programs FROM runs")[0] == (69,)
     assert sql("SELECT copy FROM binaries WHERE module = 'faulty'") == [
         (Path("driver/faulty.ko").read_bytes(),)]
@@ -113,7 +113,8 @@ def test_costs_that_an_older_format_lacks_are_measured():
     options = [default_kernel(), "-c", "pipe2", "-N", 3000]
     first = fuzz(*options)
     assert "measuring" not in trapline("fuzz", *options).stderr
-    for table in ("costs", "conditions", "pending", "acks"):
+    for table in ("costs", "conditions", "pending", "acks", "modules", "functions", "callers",
+                  "seen_blocks", "patch", "last_crashes"):
         sql(f"DROP TABLE {table}")
     sql("PRAGMA user_version = 3")
     said = trapline("fuzz", *options).stderr

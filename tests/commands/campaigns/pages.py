@@ -111,7 +111,7 @@ def test_page():
     assert page.run("document.querySelector('.resumes').getAttribute('d')").count("M") == 1
     assert page.rows("functions") == [["faulty_ioctlfaulty", "", "1"], ["do_pipe2", "", "2"]]
     assert "--kernel" in page.texts("#notes")[0]
-    assert page.texts("nav [hidden]") == ["Focus", "States"]
+    assert page.texts("nav [hidden]") == ["Patch", "Focus", "States"]
 
     page.click("#call-list th:nth-child(4) button")
     assert page.rows("call-list") == [["openat$faulty", "60", "60", "100%", "", ""],

@@ -138,7 +138,10 @@ function link(text, file, line) {
 }
 
 function marksOf(file) {
-	return new Map(MARKS.flatMap((mark) => file[mark].map((line) => [line, mark])));
+	const marks = new Map(MARKS.flatMap((mark) => file[mark].map((line) => [line, mark])));
+	for (const line of file.changed ?? [])
+		marks.set(line, `${marks.get(line) ?? ""} changed`);
+	return marks;
 }
 
 function numbered(element, line) {
@@ -192,13 +195,14 @@ function view(scrolls) {
 			Object.assign(link(each.name, file, each.line), { className: each.blocks ? "" : "never" })));
 		byId("viewer-name").textContent =
 			`${file.name}: ${count(file.ran.length)} of ${count(file.total)} lines`;
+		byId("key-changed").hidden = !file.changed;
 		viewed = file;
 	}
 	if (!byId("viewer").open)
 		byId("viewer").showModal();
 	else if (!scrolls)
 		return;
-	const line = Number(wanted.get("line")) || file.ran[0];
+	const line = Number(wanted.get("line")) || file.changed?.[0] || file.ran[0];
 	const target = [...listing.children].findLast((each) => each.dataset.line <= line);
 	listing.scrollTop = target ? target.offsetTop - listing.offsetTop - 60 : 0;
 	listing.focus();
@@ -282,9 +286,30 @@ const setFocus = table(byId("focus-list"), "the focus, by name or module, or by 
 	{ title: "Blocks", number: true, value: (each) => each.blocks,
 	  show: (each) => count(each.blocks) + (each.points ? ` of ${count(each.points)}` : "") },
 	{ title: "Covered", number: true, value: (each) => each.ratio,
-	  show: (each) => !each.blocks ? make("span", "key missed never", "never reached")
+	  show: (each) => !each.blocks && each.seen ? "ran only outside the corpus"
+		: !each.blocks ? make("span", "key missed never", "never reached")
 		: each.points ? share(each.ratio) : "reached" },
 ]);
+
+const setPatch = table(byId("patch-list"), "the changed lines, by file or by \"not\"", [
+	{ title: "File", value: (span) => span.name },
+	{ title: "Lines", number: true, value: (span) => span.first,
+	  show: (span) => span.file ? link(span.lines, span.file, span.first) : span.lines },
+	{ title: "Verdict", value: (span) => span.verdict,
+	  show: (span) => make("span", `key ${span.mark}`, span.verdict) },
+]);
+
+function showPatch(patch, sources) {
+	byId("patch").hidden = byId("to-patch").hidden = !patch;
+	if (!patch)
+		return;
+	byId("patch-total").textContent = patch.covered;
+	setPatch(patch.spans.map(([name, index, first, last, mark, verdict]) => ({
+		name, first, mark, verdict, file: sources[index],
+		lines: last > first ? `${first}-${last}` : `${first || ""}`,
+		words: `${name} ${verdict}`.toLowerCase(),
+	})).sort((a, b) => (a.mark === "ran") - (b.mark === "ran")));
+}
 
 // `placed` are the functions of the coverage table, which know their source.
 function showFocus(focus, placed) {
@@ -293,8 +318,8 @@ function showFocus(focus, placed) {
 		return;
 	const places = new Map(placed.map((each) => [`${each.module ?? ""} ${each.name}`, each]));
 	byId("focus-total").textContent = focus.covered;
-	setFocus(focus.functions.map(([name, module, weight, blocks, points]) => ({
-		...places.get(`${module} ${name}`), name, module, weight, blocks, points,
+	setFocus(focus.functions.map(([name, module, weight, blocks, points, seen]) => ({
+		...places.get(`${module} ${name}`), name, module, weight, blocks, points, seen,
 		ratio: Math.min(1, blocks / (points || 1)),
 		words: `${name} ${module} ${blocks ? "" : "never"}`.toLowerCase(),
 	})).sort((a, b) => !b.blocks - !a.blocks || b.weight - a.weight || a.ratio - b.ratio));
@@ -336,6 +361,7 @@ function showCoverage(coverage) {
 	byId("files").hidden = !files.size;
 	setFiles(coverage.files);
 	setFunctions(functions);
+	showPatch(coverage.patch, coverage.files);
 	showFocus(coverage.focus, functions);
 	view(false);
 }

@@ -1,0 +1,129 @@
+#include "repro/recheck.h"
+
+#include "base/failure.h"
+#include "base/textfile.h"
+#include "crash/folder/folder.h"
+#include "prog/check/expect.h"
+#include "prog/core/tree.h"
+#include "prog/disks/soundness.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+#define FEWEST_RUNS 3
+#define MISS_CHANCE 0.01 /* that a bug which is still there shows in none of the runs */
+#define LARGEST_LOG (1 << 20)
+#define RECENT_WAIT_MS 3000
+
+/* By how often repro.log says that this form of the reproducer crashed where it was found. */
+static unsigned read_runs_needed(const char *folder, bool in_c)
+{
+	g_autofree char *path = g_build_filename(folder, CRASH_FILE_REPRO_LOG, NULL);
+	g_autofree char *log = textfile_read(path, LARGEST_LOG, NULL);
+	double rate =
+		crash_folder_log_rate(log ?: "", in_c ? CRASH_FILE_REPRO_C : CRASH_FILE_REPRO_PROG);
+	unsigned runs = 0;
+
+	if (!rate)
+		return 0;
+	for (double chance = 1; rate > 0 && chance > MISS_CHANCE && runs < RECHECK_MOST_RUNS;
+	     runs++)
+		chance *= 1 - rate;
+	return MAX(runs, FEWEST_RUNS);
+}
+
+bool recheck_read(struct recheck *check, const char *folder, bool in_c, GError **err)
+{
+	check->folder = folder;
+	if (!(check->title = crash_folder_read_title(folder, err)))
+		return false;
+	check->report = crash_folder_read_report(folder);
+	check->detector = detector_of_report(check->title, check->report);
+	check->reproduced = crash_folder_has(folder, CRASH_FILE_REPRO_PROG);
+	check->runs_needed = read_runs_needed(folder, in_c);
+	return true;
+}
+
+bool recheck_read_script(struct recheck *check, const struct catalog *catalog, GError **err)
+{
+	g_autofree char *path = g_build_filename(
+		check->folder, check->reproduced ? CRASH_FILE_REPRO_PROG : CRASH_FILE_RECENT, NULL);
+
+	if ((check->script = script_read(catalog, path, err)) && !check->reproduced)
+		check->script->timing.wait_ms = RECENT_WAIT_MS;
+	return check->script;
+}
+
+void recheck_clear(struct recheck *check)
+{
+	script_free(check->script);
+	g_free(check->title);
+	g_free(check->report);
+}
+
+unsigned recheck_runs(const struct recheck *check)
+{
+	return check->runs_needed ?: FEWEST_RUNS;
+}
+
+bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *file,
+		 struct outcome *outcome, GError **err)
+{
+	if (!(file ? replay_file(machine, file, replay_limit_ms(check->script), outcome, err)
+		   : replay_script(machine, check->script, false, outcome, err)))
+		return false;
+	if (outcome->report)
+		return true;
+	if (outcome->state != GUEST_RUNNING)
+		return fail(err, FAILURE_CANNOT_RUN, "the guest %s",
+			    guest_state_text(outcome->state));
+	/* Of recent programs, many fail in all sorts of ways. */
+	if (outcome->missing && check->reproduced)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "this kernel lacks what the reproducer needs: %s gave %s",
+			    outcome->missing->name, strerrorname_np(outcome->missing_error));
+	if (outcome->cut_off && check->reproduced)
+		return fail(
+			err, FAILURE_CANNOT_RUN,
+			"the reproducer's process died or got stuck before its last call returned");
+	if (outcome->status)
+		return fail(err, FAILURE_CANNOT_RUN, CRASH_FILE_REPRO_C " ended with %s %d",
+			    WIFEXITED(outcome->status) ? "status" : "signal",
+			    WIFEXITED(outcome->status) ? WEXITSTATUS(outcome->status)
+						       : WTERMSIG(outcome->status));
+	return true;
+}
+
+static bool injects_faults(const struct script *script)
+{
+	for (size_t i = 0; i < script->steps->len; i++)
+		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
+			if (script_step(script, i)->prog->calls[j]->fail_nth)
+				return true;
+	return false;
+}
+
+bool recheck_could_show(const struct recheck *check, struct machine *machine, GError **err)
+{
+	if (!check->script)
+		return !check->detector || detector_check(check->detector, machine, err);
+	if (!check->reproduced)
+		return fail(err, FAILURE_CANNOT_RUN, "%s",
+			    crash_folder_has(check->folder, CRASH_FILE_REPRO_LOG)
+				    ? "it did not reproduce where it was found either; "
+				      "see " CRASH_FILE_REPRO_LOG
+				    : "it was never reproduced; resume its campaign to make a "
+				      "reproducer");
+	if (!check->runs_needed)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "it did not crash in this form where it was found either; "
+			    "see " CRASH_FILE_REPRO_LOG);
+	if (injects_faults(check->script) && !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "this kernel lacks CONFIG_FAULT_INJECTION, which the reproducer needs");
+	for (size_t i = 0;
+	     g_str_has_prefix(check->title, EXPECT_FSCK) && i < check->script->steps->len; i++)
+		if (!soundness_trusts_fsck(script_step(check->script, i)->prog, err))
+			return false;
+	return !check->detector || detector_check(check->detector, machine, err);
+}
