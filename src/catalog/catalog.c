@@ -101,8 +101,8 @@ struct catalog *catalog_compile_over(const struct catalog_source *sources, size_
 	return build(ARCH_64, all, err);
 }
 
-struct catalog *catalog_load_for(enum arch arch, bool builtin, const char *const *paths,
-				 GError **err)
+struct catalog *catalog_load_with(enum arch arch, bool builtin, const char *const *paths,
+				  const struct catalog_source *more, GError **err)
 {
 	g_autoptr(GArray) sources = g_array_new(false, false, sizeof(struct source));
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -115,6 +115,8 @@ struct catalog *catalog_load_for(enum arch arch, bool builtin, const char *const
 			add_source(sources, file->name, file->start, true);
 	for (unsigned i = 0; i < names->len; i++)
 		add_source(sources, names->pdata[i], texts->pdata[i], false);
+	if (more)
+		add_source(sources, more->name, more->text, false);
 
 	struct catalog *catalog = build(arch, sources, err);
 	if (catalog)

@@ -26,9 +26,16 @@ struct catalog *catalog_compile_over(const struct catalog_source *sources, size_
 /*
  * Compiles the built-in descriptions, if @builtin, with @paths (NULL, or ending with NULL). A
  * path is a description, read with the "PATH.const" beside it, or a folder of *.txt.
+ * @more is NULL, or one more description, which is in no file.
  */
-struct catalog *catalog_load_for(enum arch arch, bool builtin, const char *const *paths,
-				 GError **err);
+struct catalog *catalog_load_with(enum arch arch, bool builtin, const char *const *paths,
+				  const struct catalog_source *more, GError **err);
+
+static inline struct catalog *catalog_load_for(enum arch arch, bool builtin,
+					       const char *const *paths, GError **err)
+{
+	return catalog_load_with(arch, builtin, paths, NULL, err);
+}
 
 static inline struct catalog *catalog_load(bool builtin, const char *const *paths, GError **err)
 {

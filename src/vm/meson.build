@@ -11,6 +11,6 @@ vm = declare_dependency(dependencies: vm_needs,
     'options/words.c',
     'qemu/detect.c', 'qemu/instance.c', 'qemu/monitor.c', 'qemu/payload.c', 'qemu/qemu.c',
     'qemu/region.c', 'qemu/snapshot.c', 'qemu/snapshot_cache.c', 'qemu/steal.c',
-    'transport/ack.c', 'transport/agent.c', 'transport/job.c', 'transport/lanes.c',
+    'transport/ack.c', 'transport/agent.c', 'transport/job.c', 'transport/lanes.c', 'transport/observation.c',
     'transport/symbols.c', 'transport/watches.c',
     dependencies: vm_needs))

@@ -39,6 +39,7 @@ enum wire_leaves {
 	WIRE_LEAVES_LOCKERS = 1 << 9, /* descriptors in a locker, which later programs may take */
 	WIRE_LEAVES_RADIOS =
 		1 << 10, /* the state of wlan0 and wlan1, which are made for it first */
+	WIRE_LEAVES_MODULES = 1 << 11, /* a module at another address: the host ends the guest */
 };
 
 struct wire_program {
@@ -56,6 +57,7 @@ enum wire_op_kind {
 	WIRE_OP_CANARIES,
 	WIRE_OP_WANT_ACK, /* see ack.h */
 	WIRE_OP_IMAGE,
+	WIRE_OP_OBSERVE, /* see observation.h */
 };
 
 struct wire_op {

@@ -26,6 +26,7 @@ enum wire_request {
 	WIRE_CREATE,       /* a scratch file, to write */
 	WIRE_READ,         /* the next piece of the open file */
 	WIRE_WRITE,        /* data: the next piece of the scratch file */
+	WIRE_KEEP_MODULE,  /* the scratch file, for reload_module; data: its name and parameters */
 	WIRE_LOAD_MODULE,  /* the scratch file; data: its parameters */
 	WIRE_PREPARE,      /* for programs, once the modules are in */
 	WIRE_ATTACH,       /* data: a struct wire_probe */
@@ -145,7 +146,8 @@ enum wire_record_kind {
 	WIRE_REMOTE = 0x72656d6f,
 	WIRE_DONE = 0x646f6e65,
 	WIRE_DISK = 0x6469736b,
-	WIRE_ACK = 0x61636b21, /* see ack.h */
+	WIRE_ACK = 0x61636b21,      /* see ack.h */
+	WIRE_OBSERVED = 0x6f627321, /* see observation.h */
 };
 
 #define WIRE_EVERY_CALL 0xff

@@ -85,8 +85,8 @@ static bool read_timeout(struct reader *reader, const struct expr *attribute)
 static bool read_leaves(struct reader *reader, const struct expr *attribute)
 {
 	static const char *const names[] = {
-		"files",   "mappings", "signals", "queues",  "process", "tap",
-		"network", "mounts",   "pins",    "lockers", "radios",  NULL,
+		"files",  "mappings", "signals", "queues", "process", "tap", "network",
+		"mounts", "pins",     "lockers", "radios", "modules", NULL,
 	};
 	static const unsigned bits[] = {
 		WIRE_LEAVES_FILES,
@@ -100,6 +100,7 @@ static bool read_leaves(struct reader *reader, const struct expr *attribute)
 		WIRE_LEAVES_PINS,
 		WIRE_LEAVES_LOCKERS,
 		WIRE_LEAVES_RADIOS | WIRE_LEAVES_NETWORK,
+		WIRE_LEAVES_MODULES,
 	};
 
 	for (unsigned i = 0; i < attribute->arg_count; i++) {

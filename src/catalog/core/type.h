@@ -117,6 +117,7 @@ struct type {
 			const uint64_t *values;
 			size_t count; /* at least 1 */
 			bool bitmask; /* no two values share a bit */
+			bool is_open; /* likely[]: other values are tried as for an int */
 		} flags;
 		struct {
 			enum len_kind kind;

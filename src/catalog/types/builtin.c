@@ -53,6 +53,7 @@ static const struct builtin builtins[] = {
 	LENGTH("offsetof", LEN_OFFSET, 8),
 	{ "const", number_const, 0, SHAPE_BASED, 1, 1, "[VALUE, int32]" },
 	{ "flags", number_flags, 0, SHAPE_BASED, 1, 1, "[SET, int32]" },
+	{ "likely", number_likely, 0, SHAPE_BASED, 1, 1, "[SET, int32]" },
 	{ "proc", number_proc, 0, SHAPE_BASED, 2, 2, "[START, COUNT, int32]" },
 	{ "csum", number_csum, 0, SHAPE_BASED, 2, 3, "[FIELD, inet, int16be]" },
 	{ "fileoff", number_fileoff, 0, SHAPE_BASED, 0, 0, "[int64]" },

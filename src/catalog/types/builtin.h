@@ -27,6 +27,7 @@ bool number_bool(const struct use *use, struct type *type);
 bool number_fileoff(const struct use *use, struct type *type);
 bool number_const(const struct use *use, struct type *type);
 bool number_flags(const struct use *use, struct type *type);
+bool number_likely(const struct use *use, struct type *type);
 bool number_proc(const struct use *use, struct type *type);
 bool number_len(const struct use *use, struct type *type);
 bool number_csum(const struct use *use, struct type *type);

@@ -139,6 +139,15 @@ bool number_flags(const struct use *use, struct type *type)
 	return true;
 }
 
+bool number_likely(const struct use *use, struct type *type)
+{
+	if (!number_flags(use, type))
+		return false;
+	type->flags.bitmask = false;
+	type->flags.is_open = true;
+	return true;
+}
+
 bool number_proc(const struct use *use, struct type *type)
 {
 	type->kind = TYPE_PROC;

@@ -2,13 +2,17 @@
 
 #include "base/autoclose.h"
 #include "guest/agent/features.h"
-#include "guest/agent/listing.h"
 #include "guest/agent/setup.h"
 #include "guest/agent/watches.h"
+#include "guest/executor/listing.h"
+#include "guest/pseudo/process/reload_module.h"
 #include "guest/runtime/inject.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #define POLL_US 1000
@@ -29,6 +33,18 @@ static int64_t read_fully(int fd, uint8_t *data, size_t size)
 	while (total < size && (got = read(fd, data + total, size - total)) > 0)
 		total += got;
 	return got < 0 ? got : (int64_t)total;
+}
+
+static void keep_module(const char *name, const char *parameters)
+{
+	char path[PATH_MAX];
+
+	mkdir(RELOAD_FOLDER, 0755);
+	snprintf(path, sizeof(path), RELOAD_FOLDER "/%s.ko", name);
+	link(REQUESTS_SCRATCH_FILE, path);
+	snprintf(path, sizeof(path), RELOAD_FOLDER "/%s.parameters", name);
+	mknod(path, S_IFREG | 0644, 0);
+	write_setting(path, parameters);
 }
 
 static int64_t load_module(int *fd, const char *parameters)
@@ -60,6 +76,10 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct kprobes *kpro
 		return read_fully(*fd, mailbox->data, sizeof(mailbox->data));
 	case WIRE_WRITE:
 		return write(*fd, mailbox->data, mailbox->length);
+	case WIRE_KEEP_MODULE:
+		keep_module((const char *)mailbox->data,
+			    strchr((const char *)mailbox->data, '\0') + 1);
+		return 0;
 	case WIRE_LOAD_MODULE:
 		return load_module(fd, (const char *)mailbox->data);
 	case WIRE_PREPARE:

@@ -165,6 +165,8 @@ void setup_system(void)
 
 void setup_for_programs(void)
 {
+	/* Only now, since it is often a module. */
+	mount_file_system(&(struct file_system){ "configfs", "/sys/kernel/config", NULL, NULL });
 	for (size_t i = 0; i < sizeof(settings) / sizeof(*settings); i++)
 		write_setting(settings[i].path, settings[i].value);
 	set_up_network();

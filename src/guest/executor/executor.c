@@ -2,6 +2,7 @@
 
 #include "arch/guest.h"
 #include "guest/executor/ack.h"
+#include "guest/executor/observation.h"
 #include "guest/executor/results.h"
 #include "guest/executor/thread.h"
 #include "guest/pseudo/wifi/standard_radios.h"
@@ -268,6 +269,7 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 {
 	const uint8_t *at = (const uint8_t *)(job + 1);
 	const uint8_t *end = (const uint8_t *)job + job->record.size;
+	const struct wire_observe *observe = NULL;
 
 	executor->job = job;
 	executor->leaves = job->program.leaves;
@@ -298,7 +300,11 @@ unsigned executor_run(struct executor *executor, const struct wire_job *job)
 			executor->want_ack = (const void *)op;
 		else if (op->kind == WIRE_OP_IMAGE)
 			executor->image = (const void *)op;
+		else if (op->kind == WIRE_OP_OBSERVE)
+			observe = observation_begin((const void *)op);
 	}
 	finish_helpers(executor);
+	if (observe)
+		observation_send(observe, job->id, &executor->ends->results);
 	return executor->leaves;
 }

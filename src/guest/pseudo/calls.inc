@@ -25,6 +25,7 @@ PSEUDO_CALL(syz_mount_image, mount, true)
 PSEUDO_CALL(syz_read_part_table, ioctl, true)
 
 /* Processes, packets, io_uring and KVM. */
+PSEUDO_CALL(reload_module, finit_module, true)
 PSEUDO_CALL(syz_open_procfs, openat, false)
 PSEUDO_CALL(syz_open_pts, openat, false)
 PSEUDO_CALL(syz_clone, clone, false)

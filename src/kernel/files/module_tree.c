@@ -95,6 +95,19 @@ static char **read_list(const struct module_tree *tree, const char *name)
 	return g_strsplit(text, "\n", -1);
 }
 
+char *module_tree_built_in_path(const struct module_tree *tree, const char *name)
+{
+	g_auto(GStrv) lines = read_list(tree, "modules.builtin");
+
+	for (char **line = lines; line && *line; line++) {
+		g_autofree char *its_name = module_name_of_file(*line);
+
+		if (g_str_equal(its_name, name) && g_pattern_match_simple("kernel/*.ko", *line))
+			return g_strdup(*line + strlen("kernel/"));
+	}
+	return NULL;
+}
+
 static void index_file(struct module_tree *tree, const char *path)
 {
 	g_autofree char *name = module_name_of_file(path);

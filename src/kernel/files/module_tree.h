@@ -24,6 +24,9 @@ GHashTable *module_tree_index(struct module_tree *tree);
 /* Whether the index is known to have all that the kernel has, built in or not. */
 bool module_tree_knows_built_in(struct module_tree *tree);
 
+/* The file that a built-in module would have, from the top of the build; or NULL. To be freed. */
+char *module_tree_built_in_path(const struct module_tree *tree, const char *name);
+
 /* Whether the kernel's build made a module @name, whose file is not here. */
 bool module_tree_lacks(struct module_tree *tree, const char *name);
 

@@ -63,6 +63,45 @@ static int compare_location(const void *key, const void *item)
 	return order_span(*(const uint32_t *)key, stretch->location, stretch->size);
 }
 
+static const struct stretch *stretch_at(const struct operands *operands, uint32_t location)
+{
+	const GArray *all = operands->stretches;
+
+	return all->len ? bsearch(&location, all->data, all->len, sizeof(struct stretch),
+				  compare_location)
+			: NULL;
+}
+
+/* Its size is 0 if there is none. One that is too wide for a compare was @loaded before it. */
+static struct operand compared_by(const struct arch_instruction *step, struct operand *loaded)
+{
+	struct operand operand = { step->value, step->value_size };
+
+	if (step->role == CONSTANT_LOADED)
+		*loaded = operand;
+	if (step->role != CONSTANT_COMPARED)
+		return (struct operand){ 0 };
+	return operand.size ? operand : *loaded;
+}
+
+void operands_of_code(const struct operands *operands, uint32_t location, uint32_t size,
+		      GArray *found)
+{
+	const struct stretch *stretch = stretch_at(operands, location);
+	struct arch_instruction step;
+	struct operand loaded = { 0 };
+
+	if (!stretch)
+		return;
+	for (uint32_t at = location - stretch->location, end = MIN(at + size, stretch->size);
+	     at < end && arch_decode(stretch->code + at, end - at, &step); at += step.size) {
+		struct operand operand = compared_by(&step, &loaded);
+
+		if (operand.size)
+			g_array_append_val(found, operand);
+	}
+}
+
 struct reader {
 	const struct stretch *stretch;
 	bool by_points;
@@ -83,14 +122,11 @@ static void read_from(struct reader *reader, uint32_t at, bool may_call)
 
 	while (reader->count < reader->most && reader->steps++ < MOST_STEPS && at < stretch->size &&
 	       arch_decode(stretch->code + at, stretch->size - at, &step)) {
-		struct operand operand = { step.value, step.value_size };
+		struct operand operand = compared_by(&step, &loaded);
 
 		at += step.size;
-		/* A constant that is too wide for a compare goes through a register. */
-		if (step.role == CONSTANT_LOADED)
-			loaded = operand;
-		else if (step.role == CONSTANT_COMPARED && (operand.size || loaded.size))
-			reader->found[reader->count++] = operand.size ? operand : loaded;
+		if (operand.size)
+			reader->found[reader->count++] = operand;
 		if (step.flow <= FLOW_PATCHABLE)
 			continue;
 		if (!reader->by_points ||
@@ -105,10 +141,7 @@ static void read_from(struct reader *reader, uint32_t at, bool may_call)
 size_t operands_of_block(const struct operands *operands, uint32_t location, struct operand *found,
 			 size_t most)
 {
-	const GArray *all = operands->stretches;
-	const struct stretch *stretch = all->len ? bsearch(&location, all->data, all->len,
-							   sizeof(*stretch), compare_location)
-						 : NULL;
+	const struct stretch *stretch = stretch_at(operands, location);
 	struct reader reader = { stretch, operands->by_points, found, .most = most };
 
 	if (stretch)

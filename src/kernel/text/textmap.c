@@ -168,7 +168,7 @@ const GArray *textmap_sections(const struct textmap *map)
 	return map->sections;
 }
 
-const char *textmap_function(const struct textmap *map, uint32_t location, const char **module)
+size_t textmap_count_up_to(const struct textmap *map, uint32_t location)
 {
 	const struct function *functions = (const struct function *)map->functions->data;
 	size_t low = 0, high = map->functions->len;
@@ -181,8 +181,16 @@ const char *textmap_function(const struct textmap *map, uint32_t location, const
 		else
 			high = middle;
 	}
-	*module = low ? functions[low - 1].module : NULL;
-	return low ? functions[low - 1].name : NULL;
+	return low;
+}
+
+const char *textmap_function(const struct textmap *map, uint32_t location, const char **module)
+{
+	const struct function *functions = (const struct function *)map->functions->data;
+	const size_t count = textmap_count_up_to(map, location);
+
+	*module = count ? functions[count - 1].module : NULL;
+	return count ? functions[count - 1].name : NULL;
 }
 
 size_t textmap_function_count(const struct textmap *map)

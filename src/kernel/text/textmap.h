@@ -42,6 +42,9 @@ const char *textmap_function(const struct textmap *map, uint32_t location, const
 size_t textmap_function_count(const struct textmap *map);
 struct textmap_function textmap_function_by_index(const struct textmap *map, size_t index);
 
+/* How many of those start at @location or before it. */
+size_t textmap_count_up_to(const struct textmap *map, uint32_t location);
+
 /* The address of location 0, by the symbols that the map was made from. */
 uint64_t textmap_start(const struct textmap *map);
 uint32_t textmap_size(const struct textmap *map); /* of the kernel's own text */

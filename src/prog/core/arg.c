@@ -16,8 +16,8 @@ bool type_flags_combine(const struct type *type)
 {
 	size_t single_bits = 0;
 
-	if (type->flags.bitmask)
-		return true;
+	if (type->flags.bitmask || type->flags.is_open)
+		return type->flags.bitmask;
 	for (size_t i = 0; i < type->flags.count; i++)
 		single_bits += !(type->flags.values[i] & (type->flags.values[i] - 1));
 	return type->flags.count >= 6 && single_bits * 4 >= type->flags.count * 3;

@@ -16,7 +16,8 @@ static bool list_arg(const struct place *place, void *data)
 	if (arg->uses)
 		listing->results[arg->uses].users |= 1ull << listing->index;
 	if (arg->defines) {
-		listing->results[arg->defines].resource = arg->type->resource;
+		if (arg->type->kind == TYPE_RESOURCE)
+			listing->results[arg->defines].resource = arg->type->resource;
 		listing->results[arg->defines].maker = listing->index;
 	}
 	return true;

@@ -3,7 +3,7 @@
 #include "prog/core/tree.h"
 
 struct result {
-	const struct resource *resource; /* NULL for a return value that is not one */
+	const struct resource *resource; /* NULL for a value that is not one */
 	uint8_t maker;                   /* the index of the call */
 	uint64_t users;                  /* a bit for each call that uses it */
 };

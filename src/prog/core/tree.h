@@ -28,7 +28,7 @@ struct arg {
 		uint8_t *data; /* a buffer's @size bytes; NULL if it is DIR_OUT */
 	};
 	uint32_t count; /* of @children */
-	uint32_t size;  /* bytes of a buffer or vma */
+	uint32_t size;  /* bytes of a buffer or vma; or of a result that is wider than its number */
 
 	/* Results have ids from 1. Every resource that a call writes to memory defines one. */
 	uint32_t defines;

@@ -90,7 +90,7 @@ static bool add_patch(const struct place *place, void *data)
 		struct wire_patch *op = add_op(encoder, WIRE_OP_PATCH, sizeof(*op));
 
 		op->offset = place->offset;
-		op->length = arg->type->size;
+		op->length = arg->size ?: arg->type->size;
 		op->format = wire_formats[arg->type->format];
 		op->value = wire_value(encoder, arg, render_value(arg, encoder->worker));
 	}
@@ -106,7 +106,7 @@ static bool add_fetch(const struct place *place, void *data)
 		struct wire_fetch *op = add_op(encoder, WIRE_OP_FETCH, sizeof(*op));
 
 		op->offset = place->offset;
-		op->length = arg->type->size;
+		op->length = arg->size ?: arg->type->size;
 		op->format = wire_formats[arg->type->format];
 		op->slot = encoder->slots[arg->defines];
 	}

@@ -60,8 +60,10 @@ static uint64_t generate_flags(struct rng *rng, const struct type *type)
 	unsigned roll = rng_below(rng, 100);
 	uint64_t value = any_flag(rng, type);
 
-	if (roll < 1)
+	if (roll < (type->flags.is_open ? 12 : 1))
 		return number_interesting(rng) & type_mask(type);
+	if (type->flags.is_open)
+		return value;
 	if (roll < 2)
 		return value | 1ull << rng_below(rng, type_bits(type));
 	if (roll < (combine ? 22 : 4))
@@ -84,10 +86,11 @@ uint64_t number_generate(struct rng *rng, const struct type *type)
 
 static uint64_t mutate_slightly(struct rng *rng, const struct type *type, uint64_t value)
 {
-	if (type->kind == TYPE_FLAGS)
+	if (type->kind == TYPE_FLAGS && !type->flags.is_open)
 		return type_flags_combine(type) ? value ^ any_flag(rng, type) : any_flag(rng, type);
 
-	uint64_t distance = (1 + random_low(rng, 4)) * MAX(type->step, 1);
+	uint64_t step = type->kind == TYPE_INT ? MAX(type->step, 1) : 1;
+	uint64_t distance = (1 + random_low(rng, 4)) * step;
 	if (rng_one_in(rng, 3))
 		value ^= 1ull << random_low(rng, type_bits(type));
 	else

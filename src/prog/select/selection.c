@@ -19,19 +19,20 @@ static bool fail_no_match(const char *what, const struct nearest *nearest, GErro
 		    typed, hint, what);
 }
 
+static bool matches(const char *glob, const struct syscall *syscall)
+{
+	return fnmatch(glob, syscall->name, 0) == 0 || fnmatch(glob, syscall->call_name, 0) == 0;
+}
+
 static bool mark_glob(const struct catalog *catalog, const char *glob, bool *marks, GError **err)
 {
 	struct nearest nearest = { .typed = glob };
 	size_t count = catalog_syscall_count(catalog);
 	bool matched = false;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct syscall *syscall = catalog_syscall(catalog, i);
-
-		if (fnmatch(glob, syscall->name, 0) == 0 ||
-		    fnmatch(glob, syscall->call_name, 0) == 0)
+	for (size_t i = 0; i < count; i++)
+		if (matches(glob, catalog_syscall(catalog, i)))
 			marks[i] = matched = true;
-	}
 	for (size_t i = 0; !matched && i < count; i++) {
 		nearest_offer(&nearest, catalog_syscall(catalog, i)->name);
 		nearest_offer(&nearest, catalog_syscall(catalog, i)->call_name);
@@ -269,6 +270,14 @@ bool selection_check_described(const struct catalog *catalog, const bool *descri
 		    "run "
 		    "here; describe the system calls that it stands for",
 		    (const char *)set_aside->pdata[0]);
+}
+
+bool selection_excludes(const struct call_filter *filter, const struct syscall *syscall)
+{
+	for (const char *const *glob = filter->excluded; !is_empty(glob); glob++)
+		if (matches(*glob, syscall))
+			return true;
+	return filter->forbidden && filter->forbidden[syscall->index];
 }
 
 bool selection_allows(const enum call_use *uses, const struct prog *prog)

@@ -35,6 +35,9 @@ void selection_disable_unreachable(const struct catalog *catalog, bool *availabl
 /* @described has the user's calls, by index. Fails if there is none, as all were set aside. */
 bool selection_check_described(const struct catalog *catalog, const bool *described, GError **err);
 
+/* Whether @filter excludes @syscall by its name, or its policy does. */
+bool selection_excludes(const struct call_filter *filter, const struct syscall *syscall);
+
 /* Whether @prog has no unused call, but for those that only a user's seed can have. */
 bool selection_allows(const enum call_use *uses, const struct prog *prog);
 

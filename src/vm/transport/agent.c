@@ -152,6 +152,18 @@ static bool send_bytes(struct instance *instance, GBytes *bytes, const char *dur
 	return true;
 }
 
+static bool keep_module(struct instance *instance, const char *name, const char *parameters,
+			const char *during, GError **err)
+{
+	g_autoptr(GString) data = g_string_new(name);
+
+	g_string_append(g_string_append_c(data, '\0'), parameters);
+	return ask(instance,
+		   (struct request){ WIRE_KEEP_MODULE, data->str,
+				     MIN(data->len + 1, WIRE_MAILBOX_SIZE), during },
+		   &(int64_t){ 0 }, err);
+}
+
 bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
 {
 	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
@@ -165,6 +177,9 @@ bool agent_load_module(struct instance *instance, const struct module *module, G
 	g_autofree char *parameters = parameters_of(command_line, module->name);
 	struct request load = { WIRE_LOAD_MODULE, parameters,
 				MIN(strlen(parameters) + 1, WIRE_MAILBOX_SIZE), during };
+	if (answer >= 0 && !module->is_optional &&
+	    !keep_module(instance, module->name, parameters, during, err))
+		return false;
 	if (answer >= 0 && !ask(instance, load, &answer, err))
 		return false;
 	return answer >= 0 || (module->is_optional && !*parameters) ||

@@ -13,7 +13,7 @@ bool agent_features(struct instance *instance, unsigned *features, GError **err)
 char *agent_read_file(struct instance *instance, const char *path, const char *enough,
 		      GError **err);
 
-/* As in guest/agent/listing.h; empty if there is no such folder. The caller frees it. */
+/* As in guest/executor/listing.h; empty if there is no such folder. The caller frees it. */
 char *agent_list_folder(struct instance *instance, const char *folder, GError **err);
 
 /*

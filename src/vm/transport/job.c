@@ -29,7 +29,16 @@ void job_free(struct job *job)
 	g_clear_pointer(&job->raw_values, g_array_unref);
 	g_clear_pointer(&job->comparisons, g_array_unref);
 	sent_disk_free(job->disk);
+	if (job->observation)
+		g_clear_pointer(&job->observation->bytes, g_byte_array_unref);
+	g_free(job->observation);
 	g_free(job);
+}
+
+void job_observe(struct job *job, uint32_t size, const char *folder)
+{
+	job->observation = g_new(struct observation, 1);
+	*job->observation = (struct observation){ .size = size, .folder = folder };
 }
 
 struct job *job_copy(const struct job *job)
@@ -41,6 +50,7 @@ struct job *job_copy(const struct job *job)
 	copy->trace = WIRE_TRACE_NONE;
 	copy->edges = copy->hits = copy->raw_values = copy->comparisons = NULL;
 	copy->disk = NULL;
+	copy->observation = NULL;
 	return copy;
 }
 

@@ -5,6 +5,7 @@
 #include "watch/watch.h"
 #include "wire/ack.h"
 #include "wire/edges.h"
+#include "wire/observation.h"
 
 struct call_result {
 	bool returned;
@@ -27,11 +28,21 @@ struct hit {
 	uint32_t first_value; /* in the job's raw values; one follows for each field */
 };
 
+/* What a job is to tell of its guest once its last call is over; see wire/observation.h. */
+struct observation {
+	uint32_t size;      /* of the start of the data area, to be read back */
+	const char *folder; /* to be listed in place of that, or NULL; borrowed */
+
+	GByteArray *bytes; /* NULL until the guest has sent them */
+	uint16_t touched, written;
+};
+
 struct job {
 	struct prog *prog;
 	enum wire_trace trace;
 	int traced_call; /* or WIRE_EVERY_CALL */
 	uint32_t patience_us;
+	struct observation *observation; /* owned; or NULL */
 
 	/* For whoever made the job: what gets its result, and anything that this needs. */
 	const struct job_source *source;
@@ -57,6 +68,9 @@ typedef struct job Job;
 /* Takes @prog. The job traces every call with @trace, and has no patience. */
 struct job *job_new(struct prog *prog, enum wire_trace trace);
 void job_free(struct job *job); /* accepts NULL */
+
+/* Has the job observe its guest. The arguments are as in struct observation. */
+void job_observe(struct job *job, uint32_t size, const char *folder);
 
 /* A record of it: its program and results, without its edges and hits. */
 struct job *job_copy(const struct job *job);

@@ -3,10 +3,13 @@
 #include "arch/arch.h"
 #include "prog/encode/encode.h"
 #include "vm/transport/ack.h"
+#include "vm/transport/observation.h"
 
 #include <string.h>
 
-#define LARGEST_JOB (sizeof(struct wire_job) + WIRE_MAX_PROGRAM_SIZE + WIRE_MAX_IMAGES_SIZE)
+#define LARGEST_JOB                                                                                \
+	(sizeof(struct wire_job) + sizeof(struct wire_observe) + WIRE_MAX_PROGRAM_SIZE +           \
+	 WIRE_MAX_IMAGES_SIZE)
 
 struct lane {
 	struct wire_lane_ends ends;
@@ -68,6 +71,8 @@ void lanes_submit(struct lanes *lanes, unsigned index, struct job *job)
 	struct lane *lane = &lanes->lanes[index];
 
 	prog_encode(job->prog, index, lanes->encoded);
+	if (job->observation)
+		observation_encode(job->observation, lanes->encoded);
 	struct wire_job *out =
 		wire_reserve(&lane->ends.jobs, lane->released, WIRE_JOB,
 			     offsetof(struct wire_job, program) + lanes->encoded->len);
@@ -309,6 +314,7 @@ static bool collect_lane(struct lanes *lanes, struct lane *lane, uint64_t writte
 		if (!(head.kind == WIRE_RESULT && take_result(lanes, job, record, head.size)) &&
 		    !(head.kind == WIRE_ACK && take_ack(job, record, head.size)) &&
 		    !(head.kind == WIRE_REMOTE && take_remote(lanes, job, record, head.size)) &&
+		    !(head.kind == WIRE_OBSERVED && observation_take(job, record, head.size)) &&
 		    !(head.kind == WIRE_DISK && sent_disk_take(&lane->disk, record, head.size)) &&
 		    !(head.kind == WIRE_DONE &&
 		      take_done(lanes, lane, record, head.size, finished)))

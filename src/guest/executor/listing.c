@@ -1,4 +1,4 @@
-#include "guest/agent/listing.h"
+#include "guest/executor/listing.h"
 
 #include <ctype.h>
 #include <dirent.h>

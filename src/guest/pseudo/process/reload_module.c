@@ -1,0 +1,42 @@
+#include "guest/pseudo/process/reload_module.h"
+
+#include "guest/pseudo/pseudo.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+static int reload_open(const char *name, const char *suffix)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), RELOAD_FOLDER "/%s.%s", name, suffix);
+	return open(path, O_RDONLY);
+}
+
+/*
+ * Takes the name of a module, unloads it and loads it again. Outside trapline's guests, first copy
+ * the module's file to /modules/NAME.ko.
+ */
+long reload_module(const long *args)
+{
+	char name[64], parameters[4096] = "";
+
+	if (pseudo_read_string(name, sizeof(name), args[0]))
+		return -1;
+
+	int fd = reload_open(name, "parameters");
+	if (fd >= 0 && read(fd, parameters, sizeof(parameters) - 1) < 0)
+		*parameters = '\0';
+	close(fd);
+	if ((fd = reload_open(name, "ko")) < 0)
+		return -1;
+
+	long result = syscall(SYS_delete_module, name, (long)O_NONBLOCK);
+	if (!result)
+		result = syscall(SYS_finit_module, (long)fd, parameters, 0L);
+
+	int error = errno;
+	close(fd);
+	errno = error;
+	return result;
+}
