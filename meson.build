@@ -34,13 +34,14 @@ subdir('src/vm')
 subdir('src/repro')
 subdir('src/store')
 subdir('src/fuzz')
+subdir('src/fuzz/learn')
 subdir('src/report')
 subdir('src/trace')
 subdir('src/gate')
 subdir('src/cli')
 
-trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, report], install: true,
-  c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
+trapline = executable('trapline', cli_sources, dependencies: [fuzz, gate, learn, report],
+  install: true, c_args: '-DTRAPLINE_VERSION="@0@"'.format(meson.project_version()))
 
 # The tool finds the built-in descriptions from its own place.
 configure_file(input: 'tools/update-consts', output: 'trapline-update-consts', copy: true,

@@ -7,6 +7,7 @@ trapline - fuzz a Linux kernel's system calls, and check those that a program ma
 # SYNOPSIS
 
 *trapline fuzz* [_KERNEL_] [_options_]++
+*trapline describe* [_KERNEL_] *--driver* _FILE_|_NAME_ [_options_]++
 *trapline run* _PROGRAM_ [_KERNEL_] [_options_]++
 *trapline repro* _CRASH_DIR_ [_KERNEL_] [_options_]++
 *trapline triage* _CONSOLE_LOG_ [_KERNEL_] [_options_]++
@@ -63,6 +64,13 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 	Fuzzes a kernel until the time is up, or until it gets Ctrl-C, SIGTERM or SIGHUP.
 	It saves the campaign every second. Each distinct crash gets a folder, and an
 	extra guest makes the reproducer while fuzzing goes on. See docs/crashes.md.
+
+*describe*
+	Learns what the driver of *--driver* takes, and writes that as a description for
+	*--catalog*, to stdout or to the file of *-o*. It stops when it learns nothing new,
+	or after the time of *-t*, which is 2 minutes by default. It takes *--seed*, the
+	catalog options and the guest options. If the driver crashes, the exit status is 1,
+	and the crash is filed in the campaign of *-w*. See docs/learning.md.
 
 *run*
 	Runs each program in a file once, in a new guest, and prints the program with each
@@ -242,6 +250,13 @@ command takes *-h* and *--help*, and *trapline --version* prints the version.
 	files under it if it is a folder. Programs then write to these files as well as
 	reading them. Files that would merely stop the guest are left out. If a module
 	creates the device, give *--module* too.
+
+*--driver* _FILE_|_NAME_
+	Load this driver, learn what it takes, and fuzz just that, steered to its code. It
+	is a module file, one of the kernel's modules, or a driver that is built in. The
+	last needs the build folder or DWARF, and can also be given as a source file. What
+	was learned is kept in the campaign. A driver with no entry point gives exit status
+	3. See docs/learning.md.
 
 *--focus* _GLOB_|_FILE.c_|_FILE.patch_[:_WEIGHT_]
 	Concentrate on the functions that match a glob, that are in a source file, or that

@@ -1,126 +1,18 @@
 #include "base/failure.h"
-#include "base/signals.h"
-#include "base/text/plural.h"
-#include "cli/common/calls.h"
-#include "cli/common/drivers.h"
-#include "cli/common/target.h"
-#include "fuzz/campaign/campaign.h"
-#include "prog/import/seeds.h"
+#include "cli/fuzzing/driver.h"
+#include "cli/fuzzing/stage.h"
 #include "prog/mutate/mutate.h"
-#include "report/dashboard/dashboard.h"
-#include "report/formats/formats.h"
-#include "report/text/status.h"
-#include "repro/setup/attachments.h"
-#include "vm/capacity.h"
+#include "prog/text/text.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
-#define MAX_GUESTS 256
 #define DRY_RUN_PROGRAMS 100
-#define LOOK_EVERY_US (50 * G_TIME_SPAN_MILLISECOND)
-#define SAVE_EVERY_US G_TIME_SPAN_SECOND
-#define LONGEST_OVERRUN_US G_TIME_SPAN_MINUTE
-
-struct request {
-	int64_t started_at;
-	const char *workdir, *http, *sync;
-	struct dashboard *dashboard; /* or NULL */
-	double seconds;
-	unsigned guests; /* 0 for auto, until the guest options are known */
-	unsigned drawn_calls;
-	uint64_t seed, max_calls;
-	char **seed_paths, **ignored, **focus_options, **watch_options, **victims;
-	char **base_paths;
-	struct base *base;   /* or NULL */
-	struct focus *focus; /* or NULL */
-	struct watch_request *watches;
-	bool stop_on_crash, no_repro, no_workloads, dry_run, json;
-	bool takes_paths, takes_paths_now; /* as in struct campaign_spec */
-	bool *described;                   /* as in struct call_choice */
-	struct optional_modules *modules;
-	struct drivers drivers;
-	struct calls calls;
-	struct target target;
-};
-typedef struct request Request;
-
-static void request_clear(struct request *request)
-{
-	dashboard_free(request->dashboard);
-	base_free(request->base);
-	g_strfreev(request->base_paths);
-	target_clear(&request->target);
-	calls_clear(&request->calls);
-	g_strfreev(request->seed_paths);
-	g_strfreev(request->ignored);
-	g_strfreev(request->victims);
-	g_free(request->described);
-	optional_modules_free(request->modules);
-	drivers_clear(&request->drivers);
-	g_strfreev(request->focus_options);
-	g_strfreev(request->watch_options);
-	focus_free(request->focus);
-	watch_request_free(request->watches);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static bool flag_guests(const struct flag *flag, const char *value, GError **err)
 {
 	*(unsigned *)flag->place = 0;
 	return g_str_equal(value, "auto") || flag_unsigned(flag, value, NULL) ||
 	       fail(err, FAILURE_INPUT, "expected auto, or a number from 1 to %d", MAX_GUESTS);
-}
-
-/* A guest's worth of memory is left for a reproducer, and one for the host's own work. */
-static unsigned choose_guests(const struct guest_options *options)
-{
-	unsigned by_processors = capacity_by_processors(options);
-	unsigned by_memory = MAX(capacity_by_memory(options), 2) - 2;
-	unsigned count = CLAMP(MIN(by_processors, by_memory), 1, MAX_GUESTS);
-
-	command_say("using %u guest%s, as many as the %s room for", count, plural(count),
-		    by_memory < by_processors ? "memory has" : "processors have");
-	return count;
-}
-
-static bool *find_described(const struct catalog *catalog)
-{
-	size_t count = catalog_syscall_count(catalog);
-	bool *described = catalog_user_files(catalog)->len ? g_new0(bool, count + 1) : NULL;
-
-	for (size_t i = 0; described && i < count; i++)
-		described[i] = catalog_syscall(catalog, i)->from_user;
-	return described;
-}
-
-/* If the user's calls are all set aside, that is why a choice of them matches nothing. */
-static enum call_use *choose_calls(struct request *request, GError **err)
-{
-	struct calls *calls = &request->calls;
-	g_autoptr(GError) cause = NULL;
-	enum call_use *uses = !request->drawn_calls || calls_draw(calls, request->drawn_calls,
-								  request->seed, &cause)
-				      ? selection_make(calls->catalog, &calls->filter, NULL, &cause)
-				      : NULL;
-
-	request->described = find_described(calls->catalog);
-	if (!uses && (!request->described ||
-		      selection_check_described(calls->catalog, request->described, err)))
-		g_propagate_error(err, g_steal_pointer(&cause));
-	return uses;
-}
-
-static void say_supporters(const struct catalog *catalog, const enum call_use *uses)
-{
-	g_autoptr(GString) names = g_string_new(NULL);
-
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		if (uses[i] == CALL_SUPPORTS)
-			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-					       catalog_syscall(catalog, i)->name);
-	if (names->len)
-		command_say("to make what the chosen calls need, also using %s", names->str);
 }
 
 static void print_programs(const struct request *request, const enum call_use *uses)
@@ -140,35 +32,6 @@ static void print_programs(const struct request *request, const enum call_use *u
 	}
 }
 
-static void censor_seeds(const bool *forbidden, GPtrArray *seeds)
-{
-	size_t removed = 0;
-
-	for (size_t i = seeds->len; i--;) {
-		removed += selection_remove_forbidden(forbidden, seeds->pdata[i]);
-		if (!prog_length(seeds->pdata[i]))
-			g_ptr_array_remove_index(seeds, i);
-	}
-	if (removed)
-		command_say("calls of the seeds that the policy rules out, and so go: %zu",
-			    removed);
-}
-
-static GPtrArray *read_seeds(const struct request *request, GError **err)
-{
-	struct skipped skipped = { 0 };
-	GPtrArray *seeds = seeds_read(request->calls.catalog,
-				      (const char *const *)request->seed_paths, &skipped, err);
-
-	if (seeds && skipped.count)
-		command_say("using %u seeds; passed over %zu that this catalog cannot run (%s)",
-			    seeds->len, skipped.count, skipped.first->message);
-	g_clear_error(&skipped.first);
-	if (seeds && request->calls.forbidden)
-		censor_seeds(request->calls.forbidden, seeds);
-	return seeds;
-}
-
 static bool read_steering(struct request *request, GError **err)
 {
 	if (request->focus_options &&
@@ -176,164 +39,6 @@ static bool read_steering(struct request *request, GError **err)
 		return false;
 	request->watches = watch_request_parse((const char *const *)request->watch_options, err);
 	return request->watches;
-}
-
-static bool open_target(struct request *request, const enum call_use *uses, GPtrArray *seeds,
-			GError **err)
-{
-	const struct catalog *catalog = request->calls.catalog;
-	g_autofree bool *asked = calls_asked_for(&request->calls, uses, seeds);
-
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
-		bool takes_path = uses[i] != CALL_UNUSED && catalog_syscall(catalog, i)->glob;
-
-		/* A short run must not end while the user's own calls wait for the late set-up. */
-		asked[i] |= uses[i] != CALL_UNUSED && request->described && request->described[i];
-		request->takes_paths |= takes_path;
-		request->takes_paths_now |= takes_path && (asked[i] || request->victims);
-	}
-	if (request->victims && !request->takes_paths)
-		return fail(err, FAILURE_INPUT,
-			    "-V: none of the chosen calls takes a path of the guest; add -g paths");
-	if (!target_open_kernel(&request->target, err))
-		return false;
-	request->modules = optional_modules_plan(request->target.kernel, catalog, uses, asked);
-	drivers_add_modules(&request->drivers, seeds, request->modules->now);
-	request->target.optional_modules = (const char *const *)request->modules->now->pdata;
-	if (!target_open(&request->target, err))
-		return false;
-	drivers_plan(&request->drivers, &request->target, catalog, uses, asked, seeds);
-	if (request->base_paths &&
-	    !(request->base =
-		      base_open(request->base_paths, request->target.machine, command_say, err))) {
-		g_prefix_error(err, "--base: ");
-		return false;
-	}
-	return true;
-}
-
-/* The status screen is gone before the campaign's last words. */
-static void say_on_status(const char *message, void *data)
-{
-	struct status *status = *(struct status **)data;
-	g_autofree char *line = command_message(message);
-
-	if (status)
-		status_say(status, line);
-	else
-		command_say("%s", message);
-}
-
-/* Keeps the last summary that could be had. */
-static void save(struct campaign *campaign, struct summary **summary)
-{
-	struct summary *newer = campaign_save(campaign);
-
-	if (!newer)
-		return;
-	summary_free(*summary);
-	*summary = newer;
-}
-
-/* Returns when the run is over, for whatever reason. */
-static void attend(const struct request *request, struct campaign *campaign, struct status *status,
-		   const sigset_t *signals, struct summary **summary)
-{
-	const struct timespec pause = { 0, LOOK_EVERY_US * 1000 };
-	int64_t end = request->seconds ? request->started_at + request->seconds * G_TIME_SPAN_SECOND
-				       : G_MAXINT64 / 2;
-	int64_t save_at = 0;
-
-	while (!g_atomic_int_get(&request->target.stop) &&
-	       sigtimedwait(signals, NULL, &pause) < 0) {
-		int64_t now = g_get_monotonic_time();
-
-		if (now >= end && (campaign_wind_down(campaign) || now >= end + LONGEST_OVERRUN_US))
-			return;
-		if (now < save_at)
-			continue;
-		save_at = now + SAVE_EVERY_US - LOOK_EVERY_US / 2;
-		save(campaign, summary);
-		if (*summary)
-			status_update(status, *summary);
-	}
-}
-
-/* A crash outranks whatever else went wrong. */
-static enum exit_status conclude(const struct request *request, struct campaign *campaign,
-				 const struct summary *summary, GError **err)
-{
-	g_autoptr(GString) out = g_string_new(NULL);
-	g_autoptr(GError) cause = NULL;
-
-	if (campaign_has_begun(campaign) && campaign_unreproduced(campaign))
-		command_say("crashes that still wait for a reproducer: %u; the next run with -w %s "
-			    "makes them",
-			    campaign_unreproduced(campaign), request->workdir);
-	if ((campaign_has_begun(campaign) || campaign_crashes(campaign)) && summary)
-		(request->json ? report_json : report_text)(summary, out);
-	fputs(out->str, stdout);
-	fflush(stdout); /* so that the cause comes last */
-	if (!campaign_crashes(campaign))
-		return campaign_check(campaign, err) ? EXIT_CLEAN : EXIT_INCONCLUSIVE;
-	if (!campaign_check(campaign, &cause))
-		command_say("%s", cause->message);
-	return EXIT_FOUND;
-}
-
-static enum exit_status run_campaign(struct request *request, const GPtrArray *seeds, GError **err)
-{
-	g_autoptr(GHashTable) attachments = attachments_gather(
-		request->target.machine, request->calls.catalog, !request->calls.no_builtin, err);
-	g_autoptr(Store) store = attachments ? store_open(request->workdir, err) : NULL;
-	g_autoptr(Exchange) exchange =
-		store && request->sync ? exchange_open(request->sync, request->workdir, err) : NULL;
-
-	if (!store || (request->sync && !exchange))
-		return EXIT_INCONCLUSIVE;
-	request->guests = request->guests ?: choose_guests(&request->target.options);
-
-	sigset_t signals = signals_hold();
-	if (request->dashboard) {
-		if (!dashboard_serve(request->dashboard, request->workdir, err))
-			return EXIT_INCONCLUSIVE;
-		command_say("the dashboard is at %s", dashboard_url(request->dashboard));
-	}
-	command_say("booting Linux %s; the campaign is in %s, and the seed is %" PRIu64,
-		    request->target.kernel->release, request->workdir, request->seed);
-	g_autoptr(Status) status = status_new(stderr, request->seconds);
-	g_autoptr(Campaign) campaign = campaign_start(&(struct campaign_spec){
-		.run = { request->calls.catalog, store, request->started_at, &request->target.stop,
-			 say_on_status, .say_data = &status },
-		.calls = { &request->calls.filter, request->modules, request->described,
-			   request->drivers.aliases },
-		.seeds = seeds,
-		.uses_workloads = !request->no_workloads,
-		.random_seed = request->seed,
-		.steering = { request->focus, request->watches },
-		.machine = request->target.machine,
-		.module_names = (const char *const *)request->target.module_names,
-		.exchange = exchange,
-		.victims = (const char *const *)request->victims,
-		.takes_paths = request->takes_paths,
-		.takes_paths_now = request->takes_paths_now,
-		.loads_drivers = request->drivers.loads_all,
-		.guests = request->guests,
-		.attachments = attachments,
-		.max_calls = request->max_calls,
-		.ignored = (const char *const *)request->ignored,
-		.base = request->base,
-		.stop_on_crash = request->stop_on_crash,
-		.reproduces = !request->no_repro,
-	});
-	g_autoptr(Summary) summary = NULL;
-
-	attend(request, campaign, status, &signals, &summary);
-	campaign_stop(campaign);
-	g_clear_pointer(&request->dashboard, dashboard_free);
-	g_clear_pointer(&status, status_free);
-	save(campaign, &summary);
-	return conclude(request, campaign, summary, err);
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
@@ -369,6 +74,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_paths, .place = &request.seed_paths },
 		{ "no-workloads", 0, NULL, "start from no built-in programs",
 		  flag_switch, .place = &request.no_workloads },
+		DRIVER_FLAG(request.learning, "load it, learn what it takes, and fuzz just that"),
 		{ "focus", 0, "GLOB|FILE[:WEIGHT]", "steer to these functions, this source file or this patch",
 		  flag_paths, .place = &request.focus_options },
 		{ "watch", 0, "FUNCTION:EXPR,...", "steer by these values too; or a set such as tcp, auto or none",
@@ -389,22 +95,33 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	};
 	/* clang-format on */
 
-	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err) ||
-	    !calls_load(&request.calls, request.target.options.arch, err))
+	if (!flags_parse(command, flags, argc, argv, &request.target.kernel_path, 0, 1, err))
 		return EXIT_CLEAN;
-	g_autofree enum call_use *uses = choose_calls(&request, err);
-	g_autoptr(GPtrArray) seeds = uses ? read_seeds(&request, err) : NULL;
-	if (!seeds || !read_steering(&request, err))
+	request.calls.may_be_empty = request.learning.drivers;
+	if (!calls_load(&request.calls, request.target.options.arch, err) ||
+	    !read_steering(&request, err) ||
+	    (request.http && !request.dry_run &&
+	     !(request.dashboard = dashboard_new(request.http, err))))
 		return EXIT_USAGE;
-	say_supporters(request.calls.catalog, uses);
+	if (request.learning.drivers)
+		return driver_fuzz(&request, err);
+
+	g_autofree enum call_use *uses = request_choose_calls(&request, err);
+	g_autoptr(GPtrArray) seeds = uses ? request_read_seeds(&request, err) : NULL;
+	if (!seeds)
+		return EXIT_USAGE;
+	request_say_supporters(&request, uses);
 	if (request.dry_run) {
 		print_programs(&request, uses);
 		return EXIT_CLEAN;
 	}
-	if (request.http && !(request.dashboard = dashboard_new(request.http, err)))
-		return EXIT_USAGE;
-	return open_target(&request, uses, seeds, err) ? run_campaign(&request, seeds, err)
-						       : EXIT_INCONCLUSIVE;
+	if (!request_open_target(&request, uses, seeds, err) || !stage_prepare(&request, err))
+		return EXIT_INCONCLUSIVE;
+
+	g_auto(Stage) stage = { 0 };
+	return stage_run(&stage, &request, seeds, G_MAXINT64, err)
+		       ? stage_conclude(&stage, &request, err)
+		       : EXIT_INCONCLUSIVE;
 }
 
 const struct command command_fuzz = {
@@ -412,6 +129,7 @@ const struct command command_fuzz = {
 	"[KERNEL] [options]",
 	"fuzz a kernel: a bzImage or vmlinuz, a build folder or a .deb",
 	"  trapline fuzz -t 1m                  the build folder you are in, else Debian's kernel\n"
+	"  trapline fuzz --driver my.ko         your driver, with no description to write\n"
 	"  trapline fuzz ~/linux -j 4 -g tcp    four guests on one subsystem\n"
 	"  trapline fuzz ~/linux --focus my.patch --watch auto\n"
 	"  trapline fuzz ~/linux --focus my.patch --base ~/linux-before\n"

@@ -8,9 +8,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-	&command_fuzz,   &command_run,   &command_repro,  &command_triage,
-	&command_report, &command_merge, &command_list,   &command_kernel,
-	&command_doctor, &command_gate,  &command_record, &command_export,
+	&command_fuzz,   &command_describe, &command_run,    &command_repro,  &command_triage,
+	&command_report, &command_merge,    &command_list,   &command_kernel, &command_doctor,
+	&command_gate,   &command_record,   &command_export,
 };
 
 static void print_usage(FILE *stream)

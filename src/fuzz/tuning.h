@@ -32,6 +32,8 @@
 #define IMPORTS_ONE_IN           2    /* other machines' programs must not starve our own search */
 #define IMPORTS_MAX_SKIPPED      16   /* unusable ones at a time, since guests wait meanwhile */
 #define IMPORTS_MAX_POSTPONED    65536 /* bounds memory; the rest stay stored for the next run */
+#define RELOAD_FIRST_S           10   /* programs have by then left something for the unloading to undo */
+#define RELOAD_EVERY_S           60   /* each costs a guest, and so a second or two */
 #define PATIENCE_US              2000 /* a blocked call waits this, to reach code after a wake-up */
 #define PATIENT_ONE_IN           64   /* new programs get that wait; more would lower the rate */
 

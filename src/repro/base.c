@@ -4,6 +4,7 @@
 #include "crash/folder/folder.h"
 #include "repro/guests.h"
 #include "repro/recheck.h"
+#include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
 #include "repro/trials.h"
 
@@ -222,6 +223,7 @@ static bool run_reproducer(const struct recheck *check, struct machine *machine,
 bool base_try(struct base *base, const struct catalog *catalog, const char *folder,
 	      struct base_verdict *verdict, GError **err)
 {
+	g_autoptr(Catalog) own = attachments_load_learned(folder, base->options.arch);
 	g_auto(Recheck) check = { 0 };
 	g_autoptr(ReproGuests) guests = NULL;
 
@@ -234,7 +236,7 @@ bool base_try(struct base *base, const struct catalog *catalog, const char *fold
 		verdict->has_crash = has_crash_at_load(base, &trials);
 	else if (!check.reproduced)
 		return fail(err, FAILURE_CANNOT_RUN, "it has no reproducer");
-	else if (!recheck_read_script(&check, catalog, err) ||
+	else if (!recheck_read_script(&check, own ?: catalog, err) ||
 		 !(guests = repro_guests_new(base->machine, folder, check.report, NULL, err)) ||
 		 !run_reproducer(&check, repro_guests_machine(guests), &trials, &verdict->has_crash,
 				 err))

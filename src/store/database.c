@@ -88,7 +88,9 @@ static const char format_1[] =
 	"CREATE TABLE " schema ".patch (file TEXT NOT NULL, line INTEGER NOT NULL, path TEXT,"     \
 	"  module TEXT, applied INTEGER NOT NULL, PRIMARY KEY (file, line)) WITHOUT ROWID;"        \
 	"CREATE TABLE " schema ".last_crashes (title TEXT NOT NULL UNIQUE, was_hit INTEGER,"       \
-	"  on_base INTEGER, base_note TEXT);"
+	"  on_base INTEGER, base_note TEXT);"                                                      \
+	"CREATE TABLE " schema                                                                     \
+	".learned (driver TEXT NOT NULL UNIQUE, description TEXT NOT NULL);"
 
 /* From format N to the next: in the file, and for a reader, who must leave the file as it is. */
 static const struct migration {

@@ -9,6 +9,7 @@ struct store {
 	int lock;
 	struct database *db;
 	int64_t run;
+	bool has_early_crash;      /* it was counted for a run that has yet to begin */
 	double progress_due;       /* in seconds of this run */
 	struct focus_tally *tally; /* NULL until a summary needs it */
 	struct recovery *recovery; /* NULL in a reader */

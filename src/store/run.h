@@ -11,7 +11,8 @@ struct store_condition {
 
 struct store_run {
 	const char *kernel, *kernel_digest, *accel, *coverage;
-	bool measures; /* false if the run has no source of coverage */
+	bool measures;  /* false if the run has no source of coverage */
+	bool continues; /* it is the one that this process began, after a pause */
 
 	/* A digest of the focus and the watches; NULL for none. */
 	const char *steering;

@@ -150,7 +150,11 @@ uint64_t store_begin_run(struct store *store, const struct store_run *run)
 		if (run->measures && run->steering)
 			database_do(db, "INSERT INTO aim VALUES (?)", "s", run->steering);
 	}
-	database_do(db, "DELETE FROM last_crashes", "");
+	if (run->continues)
+		return dropped;
+	if (!store->has_early_crash)
+		database_do(db, "DELETE FROM last_crashes", "");
+	store->has_early_crash = false;
 	database_do(db,
 		    "INSERT INTO runs (started_at, kernel, accel, coverage) "
 		    "VALUES (unixepoch(), ?, ?, ?)",
@@ -186,6 +190,29 @@ bool store_add_program(struct store *store, const char *text, uint64_t found)
 		    "UPDATE programs SET found = found * measured + ?, measured = 1 WHERE text = ?",
 		    "is", found, text);
 	return false;
+}
+
+void store_replace_program(struct store *store, const char *old_text, const char *new_text)
+{
+	database_do(store->db, "UPDATE OR IGNORE programs SET text = ? WHERE text = ?", "ss",
+		    new_text, old_text);
+}
+
+void store_set_learned(struct store *store, const char *driver, const char *description)
+{
+	database_do(store->db, "INSERT OR REPLACE INTO learned VALUES (?, ?)", "ss", driver,
+		    description);
+}
+
+char *store_learned(struct store *store, const char *driver)
+{
+	sqlite3_stmt *row = database_query(
+		store->db, "SELECT description FROM learned WHERE driver = ?", "s", driver);
+	char *text = NULL;
+
+	while (database_row(store->db, row))
+		text = text ?: g_strdup((const char *)sqlite3_column_text(row, 0));
+	return text;
 }
 
 void store_set_cost(struct store *store, const char *text, double cost)
@@ -305,6 +332,9 @@ static void add_crash(struct store *store, const char *title, int64_t more)
 
 void store_count_crash(struct store *store, const char *title)
 {
+	if (!store->run && !store->has_early_crash)
+		database_do(store->db, "DELETE FROM last_crashes", "");
+	store->has_early_crash = !store->run;
 	add_crash(store, title, 1);
 	database_do(store->db,
 		    "INSERT INTO last_crashes (title, was_hit) VALUES (?, 1) "

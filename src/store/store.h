@@ -47,6 +47,13 @@ void store_update_run(struct store *store, const struct run_stats *stats);
 bool store_add_program(struct store *store, const char *text, uint64_t found);
 void store_add_edge(struct store *store, uint64_t edge);
 
+/* Gives a program other words for the same calls, unless another program has those already. */
+void store_replace_program(struct store *store, const char *old_text, const char *new_text);
+
+/* The description that --driver has learned. The second gives NULL, or a copy to be freed. */
+void store_set_learned(struct store *store, const char *driver, const char *description);
+char *store_learned(struct store *store, const char *driver);
+
 /* How many times the usual a stored program takes. Unlike a time, that holds on another host. */
 void store_set_cost(struct store *store, const char *text, double cost);
 

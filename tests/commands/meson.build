@@ -12,6 +12,7 @@ foreach path, suites : {
   'campaigns/focusing': ['guest'],
   'campaigns/inconclusive': ['guest'],
   'campaigns/interruptions': ['guest', 'sanitized'],
+  'campaigns/learning': ['guest'],
   'campaigns/pages': ['guest', 'sanitized'],
   'campaigns/reached': ['guest', 'sanitized'],
   'campaigns/recovery': ['guest', 'sanitized'],

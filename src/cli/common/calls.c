@@ -11,7 +11,8 @@ static bool can_meet(const struct type *type, const struct condition *condition)
 {
 	if (type->kind == TYPE_CONST)
 		return condition_holds(condition, type->constant.value);
-	if (type->kind == TYPE_FLAGS && !condition->is_flags && !type->flags.bitmask) {
+	if (type->kind == TYPE_FLAGS && !condition->is_flags && !type->flags.bitmask &&
+	    !type->flags.is_open) {
 		for (size_t i = 0; i < type->flags.count; i++)
 			if (condition_holds(condition, type->flags.values[i]))
 				return true;
@@ -46,6 +47,7 @@ static bool read_policy(struct calls *calls, GError **err)
 
 	if (!policy_add_file(policy, calls->policy_path, err))
 		return false;
+	g_free(calls->forbidden);
 	calls->filter.forbidden = calls->forbidden = g_new0(bool, count + 1);
 	for (size_t i = 0; i < count; i++) {
 		const struct syscall *call = catalog_syscall(calls->catalog, i);
@@ -59,15 +61,16 @@ static bool read_policy(struct calls *calls, GError **err)
 		forbidden += calls->forbidden[i];
 		calls->forbidden[i] |= call->does_more;
 	}
-	return forbidden || fail(err, FAILURE_INPUT,
-				 "--policy: %s rules out no call; it needs allow or deny, as "
-				 "`trapline record` writes",
-				 calls->policy_path);
+	return forbidden || !count ||
+	       fail(err, FAILURE_INPUT,
+		    "--policy: %s rules out no call; it needs allow or deny, as "
+		    "`trapline record` writes",
+		    calls->policy_path);
 }
 
 bool calls_load(struct calls *calls, enum arch arch, GError **err)
 {
-	if (calls->no_builtin && !(calls->paths && *calls->paths))
+	if (calls->no_builtin && !(calls->paths && *calls->paths) && !calls->may_be_empty)
 		return fail(err, FAILURE_INPUT,
 			    "--no-builtin-catalog leaves no calls; add --catalog");
 	calls->filter = (struct call_filter){
@@ -76,12 +79,13 @@ bool calls_load(struct calls *calls, enum arch arch, GError **err)
 		(const char *const *)calls->excluded_domains, NULL
 	};
 	calls->catalog =
-		catalog_load_for(arch, !calls->no_builtin, (const char *const *)calls->paths, err);
+		catalog_load_with(arch, !calls->no_builtin, (const char *const *)calls->paths,
+				  calls->learned.text ? &calls->learned : NULL, err);
 	if (!calls->catalog || (calls->policy_path && !read_policy(calls, err)))
 		return false;
 
 	const GPtrArray *set_aside = catalog_set_aside(calls->catalog);
-	if (set_aside->len)
+	if (set_aside->len && !calls->learned.text)
 		command_say("set aside %u described call%s that cannot run here, such as %s",
 			    set_aside->len, plural(set_aside->len),
 			    (const char *)set_aside->pdata[0]);

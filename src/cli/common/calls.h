@@ -8,8 +8,10 @@
 struct calls {
 	char **paths;
 	bool no_builtin;
+	bool may_be_empty; /* since a description is yet to be learned */
 	char **chosen, **excluded, **groups, **domains, **excluded_domains;
 	const char *policy_path;
+	struct catalog_source learned; /* one more description, if it has a text; borrowed */
 
 	struct catalog *catalog; /* this and the rest are set by calls_load() */
 	struct call_filter filter;
@@ -39,6 +41,7 @@ typedef struct calls Calls;
 	  .place = &(calls).policy_path }
 /* clang-format on */
 
+/* It may be called again, and the caller must then free the earlier catalog. */
 bool calls_load(struct calls *calls, enum arch arch, GError **err);
 
 /* Narrows the filter to @count of its system calls, drawn by @seed, and says which. */

@@ -18,9 +18,9 @@ struct command {
 	enum exit_status (*run)(const struct command *command, int argc, char **argv, GError **err);
 };
 
-extern const struct command command_fuzz, command_run, command_repro, command_triage,
-	command_report, command_merge, command_list, command_kernel, command_doctor, command_gate,
-	command_record, command_export;
+extern const struct command command_fuzz, command_describe, command_run, command_repro,
+	command_triage, command_report, command_merge, command_list, command_kernel, command_doctor,
+	command_gate, command_record, command_export;
 
 /* Tells the user something, on stderr. */
 void command_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

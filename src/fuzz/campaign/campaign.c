@@ -9,6 +9,7 @@
 #include "fuzz/campaign/sync.h"
 #include "fuzz/crashes/base_trials.h"
 #include "fuzz/crashes/reproducers.h"
+#include "fuzz/schedule/reloads.h"
 #include "vm/capacity.h"
 
 struct campaign {
@@ -17,7 +18,7 @@ struct campaign {
 	GPtrArray *threads;
 	int guest_threads, guests_at_work;
 
-	struct counters counters;
+	uint64_t earlier_hits; /* of crashes, in this run */
 	struct imports *imports;
 	struct crashes_spec crashes_spec;
 	struct crashes *crashes;
@@ -78,6 +79,7 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 		.imports = campaign->imports,
 		.seeds = spec->seeds,
 		.uses_workloads = spec->uses_workloads,
+		.reload = reloads_find_call(campaign->run->catalog, spec->calls.filter),
 		.is_broad = is_broad(spec, weights),
 		.random_seed = spec->random_seed,
 		.corpus = campaign->corpus,
@@ -101,7 +103,8 @@ static bool on_first_guest(void *data, GError **err)
 
 	if (spec->takes_paths_now && !(paths = guest_paths_list(spec->machine, spec->victims, err)))
 		return false;
-	resume_begin_run(run, spec->machine, spec->calls.modules->stamp, campaign->steering);
+	resume_begin_run(run, spec->machine, spec->calls.modules->stamp, campaign->steering,
+			 spec->counters->tallies);
 	binaries_record(spec->machine, run->store);
 	named_modules_record(named, spec->machine, run->store);
 
@@ -110,6 +113,9 @@ static bool on_first_guest(void *data, GError **err)
 		run_fail(run, fatal);
 		return true;
 	}
+	/* The learner has met the first crash, which now waits only for its reproducer. */
+	if (campaign->earlier_hits && campaign->crashes_spec.stops_fuzzing)
+		run_end_fuzzing(run);
 	campaign->runner = (struct runner){
 		.run = run,
 		.launcher = &campaign->launcher,
@@ -119,9 +125,11 @@ static bool on_first_guest(void *data, GError **err)
 		.seen = seen_blocks_new(spec->machine, named, spec->steering.focus,
 					(struct block_namer){ name_block, &campaign->launcher },
 					run->store),
-		.counters = &campaign->counters,
+		.counters = campaign->spec.counters,
 		.by_blocks = goes_by_blocks(spec, weights),
 		.max_calls = spec->max_calls,
+		.calls_made = spec->counters->stats.calls,
+		.calls_begun = spec->counters->stats.calls,
 	};
 	return true;
 }
@@ -152,7 +160,7 @@ static void use_guest(struct campaign *campaign, struct guest *guest, const stru
 		RUN_LOCKED(campaign->run);
 		reach_check_see_console(campaign->runner.reach, guest_console_since_boot(guest));
 		seen_blocks_add_stacks(campaign->runner.seen, guest_console_since_boot(guest));
-		campaign->counters.stats.guest_restarts += run_is_fuzzing(campaign->run);
+		campaign->spec.counters->stats.guest_restarts += run_is_fuzzing(campaign->run);
 	}
 	history_clear(&end.history);
 	g_atomic_int_add(&campaign->guests_at_work, -1);
@@ -229,7 +237,7 @@ static bool has_searched_for(struct campaign *campaign, double seconds)
 
 	return campaign->calls && enabled_calls_uses(campaign->calls) &&
 	       run_seconds(campaign->run) >=
-		       campaign->counters.stats.seconds_to_first_program + seconds;
+		       campaign->spec.counters->stats.seconds_to_first_program + seconds;
 }
 
 static void *late_setup_thread(void *data)
@@ -305,8 +313,12 @@ struct campaign *campaign_start(const struct campaign_spec *spec)
 	struct run *run = campaign->run = &campaign->spec.run;
 	struct avoided_calls *avoided = avoided_calls_new();
 	struct known_crashes *known = known_crashes_new(&(struct known_crashes_spec){
-		run->store, spec->machine, run->catalog, avoided, spec->ignored });
+		run->store, spec->machine, run->catalog, avoided, spec->ignored, spec->hits });
 
+	for (size_t i = 0; i < known_crashes_all(known)->len; i++)
+		campaign->earlier_hits +=
+			((const struct known_crash *)known_crashes_all(known)->pdata[i])->hits;
+	memset(machine_filter(spec->machine), 0, spec->counters->tallies ? WIRE_FILTER_SIZE : 0);
 	g_mutex_init(&run->lock);
 	if (known_crashes_unsuited(known))
 		run_say(run,
@@ -349,6 +361,11 @@ bool campaign_wind_down(struct campaign *campaign)
 	return !g_atomic_int_get(&campaign->guests_at_work) && !awaits_base(campaign, true);
 }
 
+bool campaign_is_fuzzing(const struct campaign *campaign)
+{
+	return run_is_fuzzing(campaign->run);
+}
+
 void campaign_stop(struct campaign *campaign)
 {
 	if (!campaign->threads->len)
@@ -356,6 +373,7 @@ void campaign_stop(struct campaign *campaign)
 	g_atomic_int_set(campaign->run->stop, 1);
 	while (campaign->threads->len)
 		g_thread_join(g_ptr_array_steal_index_fast(campaign->threads, 0));
+	known_crashes_save_hits(campaign->crashes_spec.known);
 	if (campaign->spec.exchange)
 		sync_finish(&campaign->sync);
 }
@@ -378,7 +396,6 @@ void campaign_free(struct campaign *campaign)
 		machine_free(campaign->launcher.machine);
 	known_crashes_free(campaign->crashes_spec.known);
 	avoided_calls_free(campaign->crashes_spec.avoided);
-	counters_clear(&campaign->counters);
 	g_clear_error(&campaign->run->failure);
 	g_mutex_clear(&campaign->run->lock);
 	g_free(campaign);
@@ -390,7 +407,7 @@ struct summary *campaign_save(struct campaign *campaign)
 	GError *error = NULL;
 	RUN_LOCKED(run);
 
-	counters_save(&campaign->counters, run);
+	counters_save(campaign->spec.counters, run);
 	if (!store_commit(run->store, &error))
 		run_fail(run, g_steal_pointer(&error));
 
@@ -406,11 +423,11 @@ struct summary *campaign_save(struct campaign *campaign)
 	if (!summary) {
 		run_fail(run, error);
 	} else if (!campaign_has_begun(campaign)) {
-		summary->run = campaign->counters.stats;
+		summary->run = campaign->spec.counters->stats;
 	} else {
 		summary->strategies = g_array_new(false, false, sizeof(struct strategy_count));
 		scheduler_count_strategies(campaign->runner.scheduler, summary->strategies);
-		summary->restart_seconds = campaign->counters.restart_seconds;
+		summary->restart_seconds = campaign->spec.counters->restart_seconds;
 	}
 	if (summary && run_is_stopping(run))
 		store_summarise_calls(run->store, summary);
@@ -435,7 +452,7 @@ bool campaign_check(struct campaign *campaign, GError **err)
 		return true;
 	if (run->doubt)
 		return fail(err, FAILURE_CANNOT_RUN, "no crash, but %s", run->doubt);
-	if (!campaign->counters.stats.programs)
+	if (!campaign_has_begun(campaign) || !campaign->spec.counters->stats.programs)
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "stopped before the first program ran; give it more time");
 	if (scheduler_has_all_stored(campaign->runner.scheduler))
@@ -446,7 +463,8 @@ bool campaign_check(struct campaign *campaign, GError **err)
 
 uint64_t campaign_crashes(const struct campaign *campaign)
 {
-	return crashes_count(campaign->crashes) - base_trials_hits_on_base(&campaign->base_trials);
+	return campaign->earlier_hits + crashes_count(campaign->crashes) -
+	       base_trials_hits_on_base(&campaign->base_trials);
 }
 
 unsigned campaign_unreproduced(const struct campaign *campaign)

@@ -5,6 +5,7 @@
  */
 #pragma once
 #include "fuzz/calls/enabled_calls.h"
+#include "fuzz/campaign/counters.h"
 #include "fuzz/steer/steering.h"
 #include "repro/base.h"
 #include "store/sync/exchange.h"
@@ -16,6 +17,11 @@ typedef struct campaign Campaign;
 struct campaign_spec {
 	struct run run; /* the fields that come from the command */
 	struct machine *machine;
+
+	/* A run may pause to learn, and go on as another campaign. These two outlast that. */
+	struct counters *counters;
+	GHashTable *hits; /* as in struct known_crashes_spec */
+
 	const char *const *module_names; /* those that the user gave, ending with NULL; or NULL */
 	unsigned guests;
 	uint64_t max_calls; /* 0: no limit */
@@ -45,6 +51,9 @@ struct campaign *campaign_start(const struct campaign_spec *spec);
  * crash of this run has yet to be tried on the base.
  */
 bool campaign_wind_down(struct campaign *campaign);
+
+/* Whether nothing has ended the fuzzing yet. */
+bool campaign_is_fuzzing(const struct campaign *campaign);
 
 /* Sets *stop, and waits for the guests to end. */
 void campaign_stop(struct campaign *campaign);

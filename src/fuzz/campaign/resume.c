@@ -92,7 +92,7 @@ static GArray *list_conditions(const struct machine *machine, const char *stamp,
 }
 
 void resume_begin_run(struct run *run, const struct machine *machine, const char *stamp,
-		      const struct steering *steering)
+		      const struct steering *steering, bool continues)
 {
 	const struct machine_facts *facts = machine_facts(machine);
 	g_autofree char *digest = measure_digest(machine, stamp);
@@ -103,6 +103,7 @@ void resume_begin_run(struct run *run, const struct machine *machine, const char
 		.accel = accel_names[facts->accel],
 		.coverage = coverage_names[facts->coverage],
 		.measures = facts->coverage != COVERAGE_NONE,
+		.continues = continues,
 		.steering = steering_digest(steering),
 		.conditions = (struct store_condition *)conditions->data,
 		.condition_count = conditions->len,

@@ -4,4 +4,4 @@
 
 /* Needs the lock, and a @machine that has settled. @stamp is that of the optional modules. */
 void resume_begin_run(struct run *run, const struct machine *machine, const char *stamp,
-		      const struct steering *steering);
+		      const struct steering *steering, bool continues);

@@ -32,7 +32,7 @@ static bool wants_more(const struct runner_thread *thread)
 {
 	const struct runner *runner = thread->runner;
 
-	return run_is_fuzzing(runner->run) && !thread->is_outdated &&
+	return run_is_fuzzing(runner->run) && !thread->is_outdated && !thread->is_spent &&
 	       (!runner->max_calls || runner->calls_begun < runner->max_calls);
 }
 
@@ -48,6 +48,14 @@ static bool check_outdated(const struct runner *runner, const struct launch *lau
 	return launcher_is_outdated(runner->launcher, launch);
 }
 
+static bool moves_modules(const struct prog *prog)
+{
+	for (size_t i = 0; i < prog_length(prog); i++)
+		if (prog_syscall(prog, i)->leaves & WIRE_LEAVES_MODULES)
+			return true;
+	return false;
+}
+
 static struct job *next_job(struct runner_thread *thread, const struct launch *launch)
 {
 	struct runner *runner = thread->runner;
@@ -61,7 +69,12 @@ static struct job *next_job(struct runner_thread *thread, const struct launch *l
 	}
 	if (job && scheduler_counts(job) && runner->max_calls)
 		runner->calls_begun += prog_length(job->prog);
-	return job;
+	if (!job || !moves_modules(job->prog))
+		return job;
+	job->trace = WIRE_TRACE_NONE;
+	thread->last_job = job;
+	thread->is_spent = true;
+	return NULL;
 }
 
 /* Returns how many jobs it added. */
@@ -192,6 +205,13 @@ static void drop_known_blocks(struct runner_thread *thread, struct guest *guest,
 	thread->jobs += finished;
 }
 
+/* A timer that the old module left running crashes only when it fires. */
+static void await_aftermath(struct guest_end *end)
+{
+	for (int i = 0; i < RUNNER_AWAIT_US / RUNNER_POLL_US && end->state == GUEST_RUNNING; i++)
+		end->state = guest_poll(end->guest, RUNNER_POLL_US, &(GQueue)G_QUEUE_INIT);
+}
+
 void runner_drive(struct runner_thread *thread, const struct launch *launch, struct guest_end *end)
 {
 	double jobs_per_poll = 0;
@@ -201,9 +221,11 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 		begin_thread(thread);
 	scheduler_begin_guest(thread->scheduler, machine_facts(end->machine)->operands);
 	thread->is_outdated = check_outdated(thread->runner, launch);
+	thread->is_spent = false;
 	if (thread->runner->by_blocks)
 		guest_count_blocks(end->guest);
-	while (end->state == GUEST_RUNNING && (!thread->is_outdated || jobs_in_guest) &&
+	while (end->state == GUEST_RUNNING &&
+	       (!(thread->is_outdated || thread->is_spent) || jobs_in_guest) &&
 	       !may_leave(thread->runner, end->guest)) {
 		GQueue finished = G_QUEUE_INIT;
 
@@ -225,7 +247,16 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 			take_unfinished(thread, end);
 		else
 			jobs_in_guest += fill(thread, launch, end, depth);
+		if (end->state == GUEST_RUNNING && thread->last_job && !jobs_in_guest) {
+			lanes_submit(guest_lanes(end->guest), 0,
+				     g_steal_pointer(&thread->last_job));
+			jobs_in_guest++;
+		}
 	}
+	if (thread->last_job)
+		take_back(thread, g_steal_pointer(&thread->last_job), JOB_UNTOUCHED);
+	else if (thread->is_spent && end->state == GUEST_RUNNING)
+		await_aftermath(end);
 
 	RUN_LOCKED(thread->runner->run);
 	scheduler_refresh(thread->scheduler);

@@ -33,6 +33,10 @@ struct runner_thread {
 	double last_work; /* when it last had a job back */
 	int64_t refresh_due;
 	bool is_outdated; /* its guest gets no more jobs */
+
+	/* A job that may move a module runs alone and last, as coverage would be wrong after it. */
+	struct job *last_job; /* while it waits for the others */
+	bool is_spent;        /* it has had such a job, and so its guest gets no more either */
 };
 
 /*

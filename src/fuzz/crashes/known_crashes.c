@@ -1,7 +1,8 @@
 #include "fuzz/crashes/known_crashes.h"
 
 #include "crash/folder/folder.h"
-#include "repro/setup/guest_json.h"
+#include "prog/import/convert.h"
+#include "repro/setup/attachments.h"
 
 struct known_crashes {
 	struct known_crashes_spec spec;
@@ -47,6 +48,8 @@ struct known_crash *known_crashes_find(struct known_crashes *known, const char *
 	crash = g_new0(struct known_crash, 1);
 	crash->title = g_strdup(title);
 	crash->folder = store_crash_folder(known->spec.store, title);
+	if (known->spec.hits)
+		crash->hits = GPOINTER_TO_SIZE(g_hash_table_lookup(known->spec.hits, title));
 	if (is_ignored(known, title))
 		crash->state = KNOWN_IGNORED;
 	g_ptr_array_add(known->crashes, crash);
@@ -68,6 +71,50 @@ struct known_crash *known_crashes_match(struct known_crashes *known, const char 
 	return older && !is_ignored(known, title) ? older : known_crashes_find(known, title);
 }
 
+void known_crashes_save_hits(const struct known_crashes *known)
+{
+	for (size_t i = 0; known->spec.hits && i < known->crashes->len; i++) {
+		const struct known_crash *crash = known->crashes->pdata[i];
+
+		if (crash->state != KNOWN_IGNORED)
+			g_hash_table_insert(known->spec.hits, g_strdup(crash->title),
+					    GSIZE_TO_POINTER(crash->hits));
+	}
+}
+
+/* The reproducer at @path, which is in the words of the folder's own catalog, in those of ours. */
+static struct script *convert_reproducer(const struct known_crashes_spec *spec, const char *folder,
+					 const char *path)
+{
+	g_autoptr(Catalog) own =
+		attachments_load_learned(folder, machine_spec(spec->machine)->options->arch);
+	g_autoptr(Script) script = own ? script_read(own, path, NULL) : NULL;
+	g_autoptr(Script) converted = script ? script_new(script->timing) : NULL;
+
+	for (size_t i = 0; script && i < script->steps->len; i++) {
+		g_autoptr(Prog) prog = prog_convert(script_step(script, i)->prog, spec->catalog);
+
+		if (!prog)
+			return NULL;
+		script_add(converted, &(struct step){ prog, script_step(script, i)->worker });
+	}
+	return g_steal_pointer(&converted);
+}
+
+void known_crashes_avoid(struct known_crashes *known, const struct known_crash *crash, double now)
+{
+	g_autofree char *path = g_build_filename(crash->folder, CRASH_FILE_REPRO_PROG, NULL);
+
+	if (!known->spec.avoided || !crash_folder_has(crash->folder, CRASH_FILE_REPRO_PROG))
+		return;
+
+	g_autoptr(Script) reproducer =
+		script_read(known->spec.catalog, path, NULL)
+			?: convert_reproducer(&known->spec, crash->folder, path);
+	if (reproducer)
+		avoided_calls_learn(known->spec.avoided, crash->title, reproducer, now);
+}
+
 void known_crashes_load(struct known_crashes *known, const char *folder)
 {
 	const struct known_crashes_spec *spec = &known->spec;
@@ -81,10 +128,7 @@ void known_crashes_load(struct known_crashes *known, const char *folder)
 	/* A killed run may have written the folder, and not its row in the store. */
 	store_keep_crash(spec->store, title);
 
-	g_autofree char *path = g_build_filename(folder, CRASH_FILE_REPRO_PROG, NULL);
-	g_autoptr(Script) reproducer = script_read(spec->catalog, path, NULL);
-	if (reproducer)
-		avoided_calls_learn(spec->avoided, title, reproducer, 0);
+	known_crashes_avoid(known, crash, 0);
 	if (crash->state == KNOWN_IGNORED)
 		return;
 	if (!crash_folder_has(folder, CRASH_FILE_REPRO_LOG) &&

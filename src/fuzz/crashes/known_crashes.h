@@ -34,11 +34,18 @@ struct known_crashes_spec {
 	const struct catalog *catalog;
 	struct avoided_calls *avoided;
 	const char *const *ignored; /* patterns, ending with NULL; or NULL */
+	GHashTable *hits;           /* by title, from earlier in this run; or NULL */
 };
 
 /* Loads the folders of earlier runs, and so the reproductions that they left undone. */
 struct known_crashes *known_crashes_new(const struct known_crashes_spec *spec);
 void known_crashes_free(struct known_crashes *known); /* accepts NULL */
+
+/* Brings the spec's hits up to date, but for those that are ignored. */
+void known_crashes_save_hits(const struct known_crashes *known);
+
+/* Has the calls of its reproducer avoided, if @crash has one. @now is on the run's clock. */
+void known_crashes_avoid(struct known_crashes *known, const struct known_crash *crash, double now);
 
 /* Loads one more folder, which has just been added. */
 void known_crashes_load(struct known_crashes *known, const char *folder);

@@ -6,6 +6,7 @@
 #include "crash/folder/folder.h"
 #include "crash/symbolise.h"
 #include "repro/reproduce.h"
+#include "repro/setup/attachments.h"
 #include "store/files.h"
 #include "store/sync/merging.h"
 
@@ -90,12 +91,13 @@ static void remove_journals(const struct crashes_spec *spec, const struct known_
 static void attempt(const struct crashes_spec *spec, struct known_crash *crash)
 {
 	const struct machine_spec *machine = machine_spec(spec->machine);
+	g_autoptr(Catalog) own = attachments_load_learned(crash->folder, machine->options->arch);
 	g_auto(Reproduction) found = { 0 };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = journal_path(spec, crash, crash->is_slow);
 	g_autoptr(Journal) journal = journal_open(path);
-	bool done = reproduce(spec->machine, spec->run->catalog, crash->folder, !crash->is_slow,
-			      journal, &found, &error);
+	bool done = reproduce(spec->machine, own ?: spec->run->catalog, crash->folder,
+			      !crash->is_slow, journal, &found, &error);
 	g_autofree char *owned_report =
 		found.owned ? symbolise_report(found.owned->text, machine->kernel, machine->modules)
 			    : NULL;
@@ -120,8 +122,7 @@ static void attempt(const struct crashes_spec *spec, struct known_crash *crash)
 	} else {
 		size_t calls = script_call_count(found.script);
 
-		avoided_calls_learn(spec->avoided, crash->title, found.script,
-				    run_seconds(spec->run));
+		known_crashes_avoid(spec->known, crash, run_seconds(spec->run));
 		run_say(spec->run, "reproduced with %zu call%s: %s", calls, plural(calls),
 			crash->title);
 	}

@@ -20,7 +20,8 @@ struct scheduler_spec {
 	struct enabled_calls *calls;
 	struct avoided_calls *avoided;
 	struct imports *imports;
-	const GPtrArray *seeds; /* of struct prog */
+	const GPtrArray *seeds;       /* of struct prog */
+	const struct syscall *reload; /* as in reloads.h; or NULL */
 	bool uses_workloads;
 	bool is_broad; /* it has all calls, and is not steered */
 	uint64_t random_seed;

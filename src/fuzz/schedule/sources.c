@@ -1,6 +1,7 @@
 #include "fuzz/schedule/sources.h"
 
 #include "fuzz/corpus/triage.h"
+#include "fuzz/schedule/reloads.h"
 #include "fuzz/schedule/stored.h"
 #include "prog/import/seeds.h"
 
@@ -204,6 +205,28 @@ static struct job *next_import(struct local_scheduler *local)
 	return job;
 }
 
+static struct job *next_reload(struct local_scheduler *local)
+{
+	const struct scheduler_spec *spec = &local->shared->spec;
+	const double now = spec->reload ? run_seconds(spec->run) : 0;
+	const bool is_first = !local->reload_due;
+
+	if (!spec->reload || now < local->reload_due)
+		return NULL;
+	local->reload_due = now + (is_first ? RELOAD_FIRST_S : RELOAD_EVERY_S);
+	if (is_first)
+		return NULL;
+
+	struct prog *prog = reloads_make_program(spec->reload, local->choice_table, &local->rng);
+	avoided_calls_remove(spec->avoided, prog, now);
+	return job_new(prog, WIRE_TRACE_NONE);
+}
+
+static void reload_done(struct local_scheduler *local G_GNUC_UNUSED,
+			const struct job *job G_GNUC_UNUSED, enum job_fate fate G_GNUC_UNUSED)
+{
+}
+
 static struct job *next_search(struct local_scheduler *local)
 {
 	const struct scheduler_spec *spec = &local->shared->spec;
@@ -245,6 +268,7 @@ const struct job_source job_sources[] = {
 	  SOURCE_COUNTED | SOURCE_RETRIED | SOURCE_TRIAGE | SOURCE_SEARCHES },
 	{ has_workloads, workload_is_due, next_workload, workload_done, SOURCE_COUNTED },
 	{ has_imports, import_is_due, next_import, seed_done, SOURCE_COUNTED | SOURCE_RETRIED },
+	{ NULL, NULL, next_reload, reload_done, SOURCE_COUNTED },
 	/* A retry could repeat the crash. */
 	{ NULL, NULL, next_search, search_done, SOURCE_COUNTED | SOURCE_SEARCHES },
 	{ 0 },

@@ -23,6 +23,7 @@ struct local_scheduler {
 	struct hints *hints; /* or NULL */
 	struct search *search;
 	struct sentinels sentinels;
+	double reload_due; /* on the run's clock; 0 until the search has begun */
 	struct triage_budget triage_budget;
 	struct workload_budget workload_budget;
 

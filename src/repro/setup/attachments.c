@@ -71,6 +71,17 @@ GHashTable *attachments_gather(const struct machine *machine, const struct catal
 	return g_steal_pointer(&files);
 }
 
+void attachments_add_learned(GHashTable *attachments, const struct catalog_source *learned)
+{
+	g_autoptr(GuestJson) json =
+		guest_json_parse(g_hash_table_lookup(attachments, CRASH_FILE_GUEST_JSON));
+	char *path = g_strconcat("learned/", learned->name, NULL);
+
+	g_hash_table_insert(attachments, g_strdup(CRASH_FILE_GUEST_JSON),
+			    guest_json_print_with_description(json, path));
+	g_hash_table_insert(attachments, path, g_bytes_new(learned->text, strlen(learned->text)));
+}
+
 static void copy_entry(void *path, void *bytes, void *files)
 {
 	g_hash_table_insert(files, g_strdup(path), g_bytes_ref(bytes));
@@ -184,4 +195,16 @@ struct guest_json *attachments_restore(const char *folder, struct guest_options 
 	g_autofree char *path = g_build_filename(folder, CRASH_FILE_GUEST_JSON, NULL);
 	g_prefix_error(err, "%s: ", path);
 	return NULL;
+}
+
+struct catalog *attachments_load_learned(const char *folder, enum arch arch)
+{
+	g_autoptr(GuestJson) json = guest_json_read(folder, NULL);
+	const unsigned count = json ? g_strv_length(json->catalog) : 0;
+	g_auto(GStrv) paths = NULL;
+
+	if (!count || !g_str_has_suffix(json->catalog[count - 1], ATTACHMENTS_LEARNED) ||
+	    !restore_paths(folder, json->catalog, false, &paths, NULL))
+		return NULL;
+	return catalog_load_for(arch, json->builtin_catalog, (const char *const *)paths, NULL);
 }

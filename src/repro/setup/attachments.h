@@ -10,6 +10,18 @@
 GHashTable *attachments_gather(const struct machine *machine, const struct catalog *catalog,
 			       bool builtin_catalog, GError **err);
 
+/* What follows a driver's name in that of the description which --driver learned for it. */
+#define ATTACHMENTS_LEARNED ".learned.txt"
+
+/* Adds such a description, which is in no file, to what attachments_gather() gave. */
+void attachments_add_learned(GHashTable *attachments, const struct catalog_source *learned);
+
+/*
+ * A learned description changes during a campaign, so a folder that has one is read with its own
+ * catalog, which this loads. NULL for any other folder, and if that fails.
+ */
+struct catalog *attachments_load_learned(const char *folder, enum arch arch);
+
 /* A copy of the attachments of @base, for a guest that also had the kernel's modules @names. */
 GHashTable *attachments_with_modules(GHashTable *attachments, const struct machine *base,
 				     const char *const *names);

@@ -46,6 +46,14 @@ GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const
 	return print(copy);
 }
 
+GBytes *guest_json_print_with_description(const struct guest_json *json, const char *path)
+{
+	json_auto_t *copy = json_deep_copy(json->object);
+
+	json_array_append_new(json_object_get(copy, "catalog"), word_as_json(path));
+	return print(copy);
+}
+
 static const char *text_of(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key));

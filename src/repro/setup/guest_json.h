@@ -29,6 +29,9 @@ GBytes *guest_json_print(const struct machine *machine, char *const *modules, ch
 /* The file that @json was read from, with other @modules; the caller unrefs it. */
 GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const *modules);
 
+/* The same, with one more description. */
+GBytes *guest_json_print_with_description(const struct guest_json *json, const char *path);
+
 /* Reads the one in @folder. Fails with FAILURE_INPUT, naming the file. */
 struct guest_json *guest_json_read(const char *folder, GError **err);
 

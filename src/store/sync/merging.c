@@ -135,6 +135,16 @@ static void add_section(const struct store_section *section, void *store)
 	store_add_section(store, section);
 }
 
+/* The campaign's own description of a driver stays, since its programs are in those words. */
+static void add_learned(struct store *store, struct store *from)
+{
+	sqlite3_stmt *row = database_query(from->db, "SELECT driver, description FROM learned", "");
+
+	while (database_row(from->db, row))
+		database_do(store->db, "INSERT OR IGNORE INTO learned VALUES (?, ?)", "ss",
+			    sqlite3_column_text(row, 0), sqlite3_column_text(row, 1));
+}
+
 bool store_merge(struct store *store, struct store *from, bool *with_coverage, GError **err)
 {
 	g_autoptr(Summary) theirs = store_summary(from, err);
@@ -143,6 +153,7 @@ bool store_merge(struct store *store, struct store *from, bool *with_coverage, G
 		return false;
 	*with_coverage = shares_measure(store, from, theirs);
 	store_each_program(from, *with_coverage ? add_program : add_unmeasured, store);
+	add_learned(store, from);
 
 	g_autoptr(GPtrArray) pending = store_pending(from);
 	for (size_t i = 0; i < pending->len; i++)

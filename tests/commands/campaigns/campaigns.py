@@ -114,7 +114,7 @@ def test_costs_that_an_older_format_lacks_are_measured():
     first = fuzz(*options)
     assert "measuring" not in trapline("fuzz", *options).stderr
     for table in ("costs", "conditions", "pending", "acks", "modules", "functions", "callers",
-                  "seen_blocks", "patch", "last_crashes"):
+                  "seen_blocks", "patch", "last_crashes", "learned"):
         sql(f"DROP TABLE {table}")
     sql("PRAGMA user_version = 3")
     said = trapline("fuzz", *options).stderr

@@ -84,6 +84,9 @@ INSERT INTO seen_blocks VALUES (268435461, 0xffffffffc0000005, 'pen_ioctl', 'pen
 CREATE TABLE patch (file TEXT NOT NULL, line INTEGER NOT NULL, path TEXT, module TEXT,
   applied INTEGER NOT NULL, PRIMARY KEY (file, line)) WITHOUT ROWID;
 INSERT INTO patch VALUES ('lid.c', 3, NULL, NULL, 1), ('pen.c', 7, '/nonexistent/pen.c', 'pen', 1);
+CREATE TABLE learned (driver TEXT NOT NULL UNIQUE, description TEXT NOT NULL);
+INSERT INTO learned VALUES ('pen', 'resource fd_pen_dev[fd]
+');
 CREATE TABLE last_crashes (title TEXT NOT NULL UNIQUE, was_hit INTEGER, on_base INTEGER,
   base_note TEXT);
 INSERT INTO last_crashes VALUES ('WARNING in pen_ioctl', 1, 1, NULL),
