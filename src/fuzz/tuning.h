@@ -158,6 +158,8 @@
 #define CRASH_MAX_IDLE_DEATHS    5    /* in a row, per guest, with no program run: none will work */
 #define REPRODUCERS_MIN          3    /* at once, so that a slow one holds up no quick ones */
 #define GUESTS_PER_REPRODUCER    2    /* beyond that; they run only while crashes wait */
+#define REPRODUCER_QUICK_S       60   /* most are done by then; one that is not may take an hour, */
+#define REPRODUCER_NICENESS      7    /* and so gets a sixth of a core that it shares with fuzzing */
 #define AVOID_GUESS_S            10   /* the call that was running may be innocent */
 #define AVOID_KNOWN_S            60   /* a reproducer's calls are not */
 #define AVOID_ON_IMAGE_S         600  /* dozens of other images go on, so this costs little */

@@ -12,6 +12,7 @@
 
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Moves it into a draft first, so that a killed run leaves no half-deleted folder. */
@@ -140,13 +141,48 @@ static struct known_crash *take_next(const struct crashes_spec *spec)
 	return crash;
 }
 
+struct task {
+	const struct crashes_spec *spec;
+	struct known_crash *crash;
+	int thread, is_over;
+};
+
+static void *run_task(void *data)
+{
+	struct task *task = data;
+
+	g_atomic_int_set(&task->thread, gettid());
+	attempt(task->spec, task->crash);
+	g_atomic_int_set(&task->is_over, 1);
+	return NULL;
+}
+
+/*
+ * A long attempt gives way to the fuzzing where there is no core to spare. Each QEMU inherits the
+ * priority of its thread, which is a new one since only root can raise a priority again.
+ */
+static void attempt_in_thread(const struct crashes_spec *spec, struct known_crash *crash)
+{
+	struct task task = { spec, crash, 0, 0 };
+	const double slow_at = run_seconds(spec->run) + REPRODUCER_QUICK_S;
+	const int niceness = getpriority(PRIO_PROCESS, gettid()) + REPRODUCER_NICENESS;
+	GThread *thread = g_thread_new("reproduce", run_task, &task);
+
+	while (!g_atomic_int_get(&task.is_over) &&
+	       (!g_atomic_int_get(&task.thread) || run_seconds(spec->run) < slow_at))
+		g_usleep(RUN_IDLE_US);
+	if (!g_atomic_int_get(&task.is_over))
+		setpriority(PRIO_PROCESS, task.thread, niceness);
+	g_thread_join(thread);
+}
+
 bool reproducers_attempt_next(const struct crashes_spec *spec)
 {
 	struct known_crash *crash = take_next(spec);
 
 	if (!crash)
 		return false;
-	attempt(spec, crash);
+	attempt_in_thread(spec, crash);
 	malloc_trim(0); /* copies of a history take hundreds of megabytes */
 	return true;
 }
