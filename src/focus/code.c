@@ -18,7 +18,7 @@ static void add_binary(struct code *code, const char *module, const char *path,
 		const struct textmap_section *its = &g_array_index(all, struct textmap_section, i);
 		struct code_section section = { its->name, its->location, its->size, 0 };
 
-		/* No guest unloads a module. */
+		/* A program that unloads a module gives no coverage. */
 		if (g_str_equal(its->module, module) && !g_str_has_prefix(its->name, ".exit"))
 			g_array_append_val(sections, section);
 	}

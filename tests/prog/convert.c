@@ -45,10 +45,10 @@ static void test_convert(const void *data)
 	g_autoptr(Prog) prog = sample_parse(before, row->program);
 	g_autoptr(Prog) converted = prog_convert(prog, after);
 	g_autofree char *text = sample_print(converted);
-	g_autoptr(Prog) parsed = sample_parse(after, text);
 
 	g_test_message("%s", text);
 	g_assert_nonnull(strstr(text, row->expected));
+	sample_assert_round_trip(after, converted);
 }
 
 /* Or a stored corpus would change each time that one call's description does. */

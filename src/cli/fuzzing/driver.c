@@ -134,7 +134,7 @@ static bool adopt(struct driver_run *run, const struct reading *stored, GError *
 {
 	struct request *request = run->request;
 	struct calls *calls = &request->calls;
-	g_autoptr(Catalog) old = calls->catalog == run->base ? NULL : calls->catalog;
+	G_GNUC_UNUSED g_autoptr(Catalog) old = calls->catalog == run->base ? NULL : calls->catalog;
 	g_autofree char *summary = learner_summary(request->learning.learner);
 	g_autofree char *before = run->description;
 

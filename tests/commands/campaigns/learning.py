@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
-from harness import (PRACTICE, ROOT, background, built_modules, fuzz, functions,
-                     main, modules, programs, refused, run_programs, trapline,
+from harness import (PRACTICE, ROOT, background, built_modules, default_kernel, functions, fuzz,
+                     long, main, modules, programs, refused, run_programs, sql, trapline,
                      wait_for_campaign, write)
 
 PANTRY = ROOT / "tests/modules/pantry"
@@ -27,9 +28,11 @@ def until(condition, *arguments):
 def test_every_kind_of_entry_point_and_argument():
     wanted = {f"reached_{name}" for name in
               re.findall(r"^REACHED\((\w+)\)", (PANTRY / "pantry.c").read_text(), re.M)}
-    status, result = until(lambda state: wanted <= functions().keys(), "--driver", pantry())
+    reloads = "SELECT count FROM outcomes WHERE call = 'reload_module$pantry' AND error = 0"
+    status, result = until(lambda state: wanted <= functions().keys() and sql(reloads),
+                           "--driver", pantry())
     assert len(wanted) == 13 and wanted <= functions().keys()
-    assert status == 0 and not result["crashes"]
+    assert status == 0 and not result["crashes"] and sql(reloads)
 
     learned = Path("trapline.out/pantry.learned.txt").read_text()
     # Its length may count words, so a canary would be a false finding.
@@ -42,6 +45,29 @@ def test_every_kind_of_entry_point_and_argument():
     assert "set aside" not in done.stderr and len(programs()) >= len(stored) * 0.9
     again = Path("trapline.out/pantry.learned.txt").read_text()
     assert set(re.findall(r"^\w+\$\w+", learned, re.M)) <= set(re.findall(r"^\w+\$\w+", again, re.M))
+
+
+@long
+def test_a_run_pauses_to_learn_and_counts_on():
+    done = trapline("fuzz", "--json", "--driver", pantry(), "-t", 215, timeout=400)
+    result = json.loads(done.stdout)
+    assert done.stderr.count("pausing to learn") == 1 and "set aside" not in done.stderr
+    counts = [count for count, in sql("SELECT programs FROM progress ORDER BY seconds")]
+    assert counts == sorted(counts) and counts[-1] <= result["programs"]
+    assert sql("SELECT count(*) FROM runs") == [(1,)]
+
+
+def test_a_driver_that_is_built_in():
+    """The build folder is a stand-in, whose one object has some of the driver's names."""
+    write("arch/x86/boot/bzImage", default_kernel().read_bytes())
+    write("modules.builtin", "kernel/drivers/char/entropy.ko\n")
+    write("drivers/char/.random.o.cmd", "gcc -DKBUILD_MODNAME='\"entropy\"' -c random.c\n")
+    source = "".join(f"void {name}(void) {{}}\n" for name in ("random_ioctl", "proc_do_uuid"))
+    subprocess.run(["cc", "-c", "-o", "drivers/char/random.o", write("random.c", source)],
+                   check=True)
+    learned = trapline("describe", ".", "--driver", "entropy", "--no-builtin-catalog", "-t", 1).stdout
+    assert '"/dev/urandom"' in learned and "# _IOR('R', 0, 4)" in learned
+    assert '"/proc/sys/kernel/random/uuid"' in learned and "/dev/null" not in learned
 
 
 def practice_module():

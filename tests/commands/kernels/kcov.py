@@ -1,5 +1,6 @@
 """The kernel of bench/kcov.config, which has KCOV, KASAN, LKDTM and a vmlinux."""
 import functools
+import re
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,15 @@ def test_focus_on_a_file_with_both_sources():
         assert focus["functions_reached"] >= 10
         if coverage == "kcov":
             assert 0 < focus["blocks"] < focus["points"]
+
+
+def test_a_built_in_driver_is_learned_with_both_sources():
+    for coverage in ("kcov", "emulator"):
+        fuzz(kernel(), "--driver", "tun", "--no-builtin-catalog", "--coverage", coverage,
+             "-t", 120, "-N", 5000, "-w", coverage)
+        learned = Path(coverage, "tun.learned.txt").read_text()
+        assert re.search(r"const\[0x400454ca\], arg ptr", learned), "TUNSETIFF takes a struct"
+        assert "tun_setup" in functions(coverage)
 
 
 def test_release_of_descriptors_is_covered():
