@@ -28,8 +28,8 @@ def generic_kernel() -> str:
 
 
 def fuzz(workdir: str, seconds: int, *options: str) -> Any:
-    return json.loads(trapline("fuzz", "-w", workdir, "-t", str(seconds), "--accel", "tcg", "--json",
-                               *options))
+    return json.loads(trapline("fuzz", "-w", workdir, "-t", str(seconds), "--accel", "tcg",
+                               "--json", *options))
 
 
 def practice() -> Iterator[Row]:

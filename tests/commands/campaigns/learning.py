@@ -44,7 +44,8 @@ def test_every_kind_of_entry_point_and_argument():
     done = trapline("fuzz", "--driver", pantry(), "-t", 20)
     assert "set aside" not in done.stderr and len(programs()) >= len(stored) * 0.9
     again = Path("trapline.out/pantry.learned.txt").read_text()
-    assert set(re.findall(r"^\w+\$\w+", learned, re.M)) <= set(re.findall(r"^\w+\$\w+", again, re.M))
+    calls = re.compile(r"^\w+\$\w+", re.M)
+    assert set(calls.findall(learned)) <= set(calls.findall(again))
 
 
 @long
@@ -65,7 +66,8 @@ def test_a_driver_that_is_built_in():
     source = "".join(f"void {name}(void) {{}}\n" for name in ("random_ioctl", "proc_do_uuid"))
     subprocess.run(["cc", "-c", "-o", "drivers/char/random.o", write("random.c", source)],
                    check=True)
-    learned = trapline("describe", ".", "--driver", "entropy", "--no-builtin-catalog", "-t", 1).stdout
+    learned = trapline("describe", ".", "--driver", "entropy", "--no-builtin-catalog",
+                       "-t", 1).stdout
     assert '"/dev/urandom"' in learned and "# _IOR('R', 0, 4)" in learned
     assert '"/proc/sys/kernel/random/uuid"' in learned and "/dev/null" not in learned
 
@@ -98,7 +100,8 @@ def test_a_description_loads_and_the_catalog_is_used_where_it_fits():
 
 
 def test_drivers_that_cannot_be_learned():
-    refused("fuzz", "--driver", modules() / "unloadable.ko", saying=["will not load", "--qemu-args"])
+    refused("fuzz", "--driver", modules() / "unloadable.ko",
+            saying=["will not load", "--qemu-args"])
     refused("describe", "--driver", modules() / "faulty_base.ko", status=3,
             saying=["faulty_base made no device node", "--qemu-args", "--append faulty_base."])
     refused("fuzz", "--driver", "tnu", saying=['no module "tnu"', "tun"])
@@ -110,11 +113,12 @@ def test_drivers_that_cannot_be_learned():
 
 
 def test_a_module_is_loaded_again():
-    text = ("reload_module(&AUTO='pantry\\x00')\n"
+    text = ("mkdir(&AUTO='/sys/kernel/config/pantry/crate\\x00', 0)\n"
+            "reload_module(&AUTO='pantry\\x00')\n"
             "r0 = openat(-100, &AUTO='/dev/pantry\\x00', 2, 0)\n"
             "reload_module(&AUTO='pantry\\x00')\n"
             "reload_module(&AUTO='configs\\x00')\n")
-    assert run_programs([text], "--module", pantry()) == [["0", "3", "EAGAIN", "ENOENT"]]
+    assert run_programs([text], "--module", pantry()) == [["0", "0", "3", "EAGAIN", "ENOENT"]]
 
 
 main(globals())

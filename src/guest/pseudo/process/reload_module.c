@@ -3,6 +3,7 @@
 #include "guest/pseudo/pseudo.h"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 
 static int reload_open(const char *name, const char *suffix)
@@ -11,6 +12,14 @@ static int reload_open(const char *name, const char *suffix)
 
 	snprintf(path, sizeof(path), RELOAD_FOLDER "/%s.%s", name, suffix);
 	return open(path, O_RDONLY);
+}
+
+static int reload_remove_item(const char *path, const struct stat *status, int type,
+			      struct FTW *place)
+{
+	(void)status, (void)type, (void)place;
+	remove(path);
+	return 0;
 }
 
 /*
@@ -30,6 +39,9 @@ long reload_module(const long *args)
 	close(fd);
 	if ((fd = reload_open(name, "ko")) < 0)
 		return -1;
+
+	/* An item in configfs holds its module, and outlives the program that made it. */
+	nftw("/sys/kernel/config", reload_remove_item, 16, FTW_DEPTH | FTW_PHYS);
 
 	long result = syscall(SYS_delete_module, name, (long)O_NONBLOCK);
 	if (!result)
