@@ -163,6 +163,7 @@
 #define AVOID_GUESS_S            10   /* the call that was running may be innocent */
 #define AVOID_KNOWN_S            60   /* a reproducer's calls are not */
 #define AVOID_ON_IMAGE_S         600  /* dozens of other images go on, so this costs little */
+#define AVOID_PER_CALL_S         1    /* of the run: the longest time for a generalised pattern */
 #define AVOID_FREQUENT_S         30   /* a rarer crash costs less than avoiding its calls would */
 #define AVOID_MAX_DOUBLINGS      6    /* so that those calls get a turn at least each hour or so */
 

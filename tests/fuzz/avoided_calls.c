@@ -36,9 +36,8 @@ static const struct avoid_case {
 	  "getuid()\numask(0x1)\ngetpid()\n" },
 };
 
-static void test_avoid(const void *data)
+static void check_avoid(const struct avoid_case *c, size_t enabled_calls)
 {
-	const struct avoid_case *c = data;
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
 	g_autoptr(Prog) prog = prog_parse(catalog, c->prog, NULL);
 	g_autoptr(Prog) culprit = c->culprit ? prog_parse(catalog, c->culprit, NULL) : NULL;
@@ -46,6 +45,7 @@ static void test_avoid(const void *data)
 	const struct syscall *suspect = catalog_find(catalog, "umask");
 	struct avoided_calls *avoided = avoided_calls_new();
 
+	avoided_calls_set_enabled(avoided, enabled_calls);
 	avoided_calls_hit(avoided, "title", culprit, suspect, 0);
 	if (c->reproducer) {
 		g_autoptr(Script) script = script_new((struct timing){ 0 });
@@ -60,6 +60,23 @@ static void test_avoid(const void *data)
 	prog_print(prog, left);
 	g_assert_cmpstr(left->str, ==, c->left);
 	avoided_calls_free(avoided);
+}
+
+static void test_avoid(const void *data)
+{
+	check_avoid(data, 4000);
+}
+
+static void test_few_calls(void)
+{
+	static const struct avoid_case few[] = {
+		{ "at-first", REPRODUCER, NULL, { 1, 2 }, 20, MIXED, NO_UMASK },
+		{ "soon-back", REPRODUCER, NULL, { 1, 2 }, 30, MIXED, MIXED },
+		{ "narrow-as-long", REPRODUCER, NULL, { 0 }, 30, MIXED, BY_VALUE },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(few); i++)
+		check_avoid(&few[i], 20);
 }
 
 #define ON(image) "mount_disk('minix', {'" image "\\x00'})\numask(1)\ngetuid()\ngetpid()\n"
@@ -109,5 +126,6 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(name, &image_cases[i], test_image);
 	}
+	g_test_add_func("/avoided/few-calls", test_few_calls);
 	return g_test_run();
 }

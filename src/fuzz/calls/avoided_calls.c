@@ -6,7 +6,7 @@
 
 struct entry {
 	struct call_pattern *pattern;
-	bool known;
+	bool known, is_generalised;
 	unsigned doublings;
 	double hit_at, avoided_until; /* 0 before the first hit */
 };
@@ -14,6 +14,7 @@ struct entry {
 struct avoided_calls {
 	GHashTable *by_title;
 	struct avoided_images *images;
+	size_t enabled_calls; /* 0 if not known */
 	GRWLock lock;
 	_Atomic bool has_any;
 };
@@ -48,6 +49,22 @@ void avoided_calls_free(struct avoided_calls *avoided)
 	g_free(avoided);
 }
 
+void avoided_calls_set_enabled(struct avoided_calls *avoided, size_t count)
+{
+	WRITING(avoided);
+	avoided->enabled_calls = count;
+}
+
+/* A generalised pattern may be a whole call, and hide every bug that needs it. */
+static double avoided_until(const struct avoided_calls *avoided, const struct entry *entry)
+{
+	const double longest = MAX(AVOID_GUESS_S, avoided->enabled_calls * AVOID_PER_CALL_S);
+
+	return entry->is_generalised && avoided->enabled_calls
+		       ? MIN(entry->avoided_until, entry->hit_at + longest)
+		       : entry->avoided_until;
+}
+
 static struct entry *entry_for(struct avoided_calls *avoided, const char *title)
 {
 	avoided->has_any = true;
@@ -61,8 +78,9 @@ void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const s
 {
 	WRITING(avoided);
 	struct entry *entry = entry_for(avoided, title);
-	bool was_avoided = now < entry->avoided_until;
-	double free_since = was_avoided ? entry->hit_at : entry->avoided_until;
+	const double until = avoided_until(avoided, entry);
+	bool was_avoided = now < until;
+	double free_since = was_avoided ? entry->hit_at : until;
 	bool is_frequent = entry->avoided_until && now - free_since < AVOID_FREQUENT_S;
 
 	if (avoided_images_hit(avoided->images, title, prog, suspect, now) && !entry->known)
@@ -72,6 +90,7 @@ void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const s
 		entry->pattern = call_pattern_of_call(suspect);
 	} else if (was_avoided && is_frequent) {
 		call_pattern_generalise(entry->pattern, prog);
+		entry->is_generalised = true;
 	}
 	entry->hit_at = now;
 	if (was_avoided)
@@ -90,6 +109,7 @@ void avoided_calls_learn(struct avoided_calls *avoided, const char *title,
 	call_pattern_free(entry->pattern);
 	entry->pattern = call_pattern_of_reproducer(reproducer);
 	entry->known = true;
+	entry->is_generalised = false;
 	entry->doublings = 0;
 	/* A crash of an earlier run may happen once, to show that it is still there. */
 	if (entry->avoided_until)
@@ -110,7 +130,7 @@ void avoided_calls_remove(struct avoided_calls *avoided, struct prog *prog, doub
 	for (void *value; g_hash_table_iter_next(&iter, NULL, &value);) {
 		const struct entry *entry = value;
 
-		if (now < entry->avoided_until)
+		if (now < avoided_until(avoided, entry))
 			call_pattern_break(entry->pattern, prog);
 	}
 }

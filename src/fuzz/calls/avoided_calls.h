@@ -11,6 +11,9 @@ struct avoided_calls;
 struct avoided_calls *avoided_calls_new(void);
 void avoided_calls_free(struct avoided_calls *avoided); /* accepts NULL */
 
+/* The run has @count calls. With few, it does without one for a shorter time. */
+void avoided_calls_set_enabled(struct avoided_calls *avoided, size_t count);
+
 /*
  * The crash @title happened at @now, in seconds. @prog and @suspect are the program and the call
  * at fault; either may be NULL.

@@ -156,10 +156,9 @@ struct job *enabled_calls_next_job(struct enabled_calls *calls)
 static void say_counts(const struct enabled_calls *calls)
 {
 	g_autoptr(GString) names = g_string_new(NULL), line = g_string_new(NULL);
-	size_t used = 0, left_out = 0, waiting = 0;
+	size_t left_out = 0, waiting = 0;
 
 	for (size_t i = 0; i < count_of(calls); i++) {
-		used += calls->uses[i] != CALL_UNUSED;
 		if (calls->wanted[i] != CALL_CHOSEN || calls->uses[i] != CALL_UNUSED)
 			continue;
 		if (calls->eventual[i] != CALL_UNUSED)
@@ -168,7 +167,7 @@ static void say_counts(const struct enabled_calls *calls)
 			g_string_append_printf(names, "%s%s", names->len ? ", " : "",
 					       catalog_syscall(calls->catalog, i)->name);
 	}
-	g_string_printf(line, "using %zu calls", used);
+	g_string_printf(line, "using %zu calls", enabled_calls_count(calls));
 	if (waiting)
 		g_string_append_printf(
 			line,
@@ -231,6 +230,15 @@ bool enabled_calls_check_described(const struct enabled_calls *calls, GError **e
 			       causes, set_aside->len ? "; " : "",
 			       set_aside->len ? (const char *)set_aside->pdata[0] : "",
 			       set_aside->len ? " is set aside" : "");
+}
+
+size_t enabled_calls_count(const struct enabled_calls *calls)
+{
+	size_t used = 0;
+
+	for (size_t i = 0; i < count_of(calls); i++)
+		used += calls->uses[i] != CALL_UNUSED;
+	return used;
 }
 
 const enum call_use *enabled_calls_uses(const struct enabled_calls *calls)

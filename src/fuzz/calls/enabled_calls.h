@@ -44,6 +44,8 @@ bool enabled_calls_check_described(const struct enabled_calls *calls, GError **e
 /* NULL until the first detection ends. Each detection gives another array. */
 const enum call_use *enabled_calls_uses(const struct enabled_calls *calls);
 
+size_t enabled_calls_count(const struct enabled_calls *calls); /* of those that are used */
+
 /* For those uses; the caller frees it. */
 struct choice_table *enabled_calls_new_choice_table(const struct enabled_calls *calls);
 

@@ -42,6 +42,7 @@ static void admit_programs(struct scheduler *s)
 	bool is_first = !s->knows_calls;
 
 	s->knows_calls = true;
+	avoided_calls_set_enabled(spec->avoided, enabled_calls_count(spec->calls));
 	for (size_t i = 0; is_first && i < spec->seeds->len; i++)
 		g_queue_push_tail(&s->seeds, seed_job(s, spec->seeds->pdata[i]));
 	/* In a random order, so that no subsystem is always the last. */
