@@ -89,13 +89,19 @@ static void list_crashes(const GArray *crashes, enum crash_list list, GString *o
 	}
 }
 
+/* A run that a crash ends while it learns has reached functions, but has no corpus to show it. */
+static size_t count_modules(const struct summary *summary)
+{
+	return summary->blocks ? summary->modules->len : 0;
+}
+
 static void count_user_code(const struct summary *summary, const struct patch_coverage *patch,
 			    GString *out)
 {
 	g_autofree char *focus = describe_focus(&summary->focus);
 	g_autofree char *lines = patch ? describe_patch(patch) : NULL;
 
-	for (size_t i = 0; i < summary->modules->len; i++) {
+	for (size_t i = 0; i < count_modules(summary); i++) {
 		g_autofree char *module =
 			describe_module(&g_array_index(summary->modules, struct module_count, i));
 
@@ -197,7 +203,7 @@ static void write_summary(const struct report_job *job, bool lists_failures, GSt
 	if (lists_failures)
 		list_failures(summary->calls.failures, out);
 	/* Crashes come last, where a terminal still shows them. */
-	for (size_t i = 0; i < summary->modules->len; i++)
+	for (size_t i = 0; i < count_modules(summary); i++)
 		list_largest_unreached(&g_array_index(summary->modules, struct module_count, i),
 				       out);
 	list_unreached(&summary->focus, out);
