@@ -28,6 +28,7 @@ enum wire_request {
 	WIRE_WRITE,        /* data: the next piece of the scratch file */
 	WIRE_KEEP_MODULE,  /* the scratch file, for reload_module; data: its name and parameters */
 	WIRE_LOAD_MODULE,  /* the scratch file; data: its parameters */
+	WIRE_MAKE_NODE,    /* data: a struct wire_node */
 	WIRE_PREPARE,      /* for programs, once the modules are in */
 	WIRE_ATTACH,       /* data: a struct wire_probe */
 	WIRE_START,        /* data: a struct wire_start */
@@ -35,6 +36,11 @@ enum wire_request {
 	/* Only these come after the start. Each answers with text. */
 	WIRE_KERNEL_LOG,   /* the next piece of what the kernel itself has logged */
 	WIRE_STUCK_STACKS, /* of a worker that was killed and should have gone; else -ESRCH */
+};
+
+struct wire_node {
+	uint32_t major; /* of a character device, whose minor is 0 */
+	char path[76];
 };
 
 enum wire_features {

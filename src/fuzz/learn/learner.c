@@ -282,6 +282,25 @@ static bool find_code(struct session *session)
 	return true;
 }
 
+static void fail_without_entry_point(struct session *session)
+{
+	const char *name = session->model->name;
+
+	if (session->unusable_node)
+		g_set_error(&session->failure, FAILURE, FAILURE_CANNOT_RUN,
+			    "%s made only %s. trapline does not open that by itself, since it can "
+			    "stop the guest or forge a report. To fuzz it all the same, describe "
+			    "it, and use --module and --catalog",
+			    name, session->unusable_node);
+	else
+		g_set_error(&session->failure, FAILURE, FAILURE_CANNOT_RUN,
+			    "%s made no device node, file or generic netlink family that runs its "
+			    "code. If it binds to hardware, give the guest that with --qemu-args, "
+			    "as in --qemu-args '-device NAME'. If it needs a parameter, give that "
+			    "with --append %s.NAME=VALUE",
+			    name, name);
+}
+
 static void discover(struct session *session)
 {
 	if (!find_code(session) || !compile(session))
@@ -290,13 +309,7 @@ static void discover(struct session *session)
 	families_discover(session);
 	commands_discover_common(session);
 	if (!model_has_entry_point(session->model) && !session_is_cut_off(session))
-		g_set_error(&session->failure, FAILURE, FAILURE_CANNOT_RUN,
-			    "%s made no device node, file or generic netlink family that runs its "
-			    "code. "
-			    "If it binds to hardware, give the guest that with --qemu-args, as in "
-			    "--qemu-args '-device NAME'. If it needs a parameter, give that with "
-			    "--append %s.NAME=VALUE",
-			    session->model->name, session->model->name);
+		fail_without_entry_point(session);
 	if (compile(session))
 		sweep_devices(session, session->model->devices->len);
 	/* The commands that were tried may have made or destroyed devices. */

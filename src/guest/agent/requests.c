@@ -14,6 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 
 #define POLL_US 1000
 
@@ -58,6 +59,11 @@ static int64_t load_module(int *fd, const char *parameters)
 	return syscall(SYS_finit_module, *fd, parameters, 0);
 }
 
+static int make_node(const struct wire_node *node)
+{
+	return mknod(node->path, S_IFCHR | 0600, makedev(node->major, 0));
+}
+
 /* Returns -1 and sets errno on failure. */
 static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct kprobes *kprobes)
 {
@@ -82,6 +88,8 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct kprobes *kpro
 		return 0;
 	case WIRE_LOAD_MODULE:
 		return load_module(fd, (const char *)mailbox->data);
+	case WIRE_MAKE_NODE:
+		return make_node((void *)mailbox->data);
 	case WIRE_PREPARE:
 		setup_for_programs();
 		return 0;

@@ -56,7 +56,7 @@ struct paths {
 	GMutex lock;         /* guards that */
 };
 
-static bool is_usable(const char *path)
+bool path_is_usable(const char *path)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(forbidden); i++)
 		if (!fnmatch(forbidden[i], path, 0))
@@ -75,7 +75,7 @@ struct paths *paths_new(const char *listing, bool are_victims)
 							       (GDestroyNotify)g_ptr_array_unref) };
 	g_mutex_init(&paths->lock);
 	for (char **line = lines; *line; line++)
-		if (is_usable(*line))
+		if (path_is_usable(*line))
 			g_ptr_array_add(paths->all, g_strdup(*line));
 	return paths;
 }

@@ -9,6 +9,9 @@ typedef struct paths Paths;
 /* Stands, as a glob, for all that the user named as victims, and for nothing if they named none. */
 #define PATHS_VICTIMS "victims"
 
+/* False for a file that would stop the guest, forge a report or reach the kernel's memory. */
+bool path_is_usable(const char *path);
+
 /*
  * @listing has a path a line, and is not trusted. Those that would only stop the guest are left
  * out. With @are_victims they are the user's choice.

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/text/printable.h"
+#include "kernel/modules/majors.h"
 #include "kernel/modules/parameters.h"
 
 #include <string.h>
@@ -164,7 +165,7 @@ static bool keep_module(struct instance *instance, const char *name, const char 
 		   &(int64_t){ 0 }, err);
 }
 
-bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
+static bool load_module(struct instance *instance, const struct module *module, GError **err)
 {
 	g_autofree char *during = g_strdup_printf("while it loaded %s", module->path);
 	g_autofree char *command_line = agent_read_file(instance, "/proc/cmdline", "\n", err);
@@ -184,6 +185,31 @@ bool agent_load_module(struct instance *instance, const struct module *module, G
 		return false;
 	return answer >= 0 || (module->is_optional && !*parameters) ||
 	       refused(instance, module, parameters, -MAX(answer, -4095), console_before, err);
+}
+
+bool agent_load_module(struct instance *instance, const struct module *module, GError **err)
+{
+	if (module->is_optional || !majors_need_nodes(module))
+		return load_module(instance, module, err);
+
+	g_autofree char *before = agent_read_file(instance, "/proc/devices", NULL, err);
+	g_autofree char *after = before && load_module(instance, module, err)
+					 ? agent_read_file(instance, "/proc/devices", NULL, err)
+					 : NULL;
+	if (!after)
+		return false;
+
+	g_autoptr(GArray) majors = majors_added(before, after);
+	for (size_t i = 0; i < majors->len; i++) {
+		const struct major *major = &g_array_index(majors, struct major, i);
+		struct wire_node node = { .major = major->number };
+
+		g_snprintf(node.path, sizeof(node.path), "/dev/%s", major->name);
+		if (!ask(instance, (struct request){ WIRE_MAKE_NODE, &node, sizeof(node), NULL },
+			 &(int64_t){ 0 }, err))
+			return false;
+	}
+	return true;
 }
 
 bool agent_prepare(struct instance *instance, GError **err)

@@ -31,7 +31,7 @@ def test_every_kind_of_entry_point_and_argument():
     reloads = "SELECT count FROM outcomes WHERE call = 'reload_module$pantry' AND error = 0"
     status, result = until(lambda state: wanted <= functions().keys() and sql(reloads),
                            "--driver", pantry())
-    assert len(wanted) == 13 and wanted <= functions().keys()
+    assert len(wanted) == 14 and wanted <= functions().keys()
     assert status == 0 and not result["crashes"] and sql(reloads)
 
     learned = Path("trapline.out/pantry.learned.txt").read_text()
@@ -104,6 +104,7 @@ def test_drivers_that_cannot_be_learned():
             saying=["will not load", "--qemu-args"])
     refused("describe", "--driver", modules() / "faulty_base.ko", status=3,
             saying=["faulty_base made no device node", "--qemu-args", "--append faulty_base."])
+    refused("describe", "--driver", "softdog", status=3, saying=["only /dev/watchdog", "--catalog"])
     refused("fuzz", "--driver", "tnu", saying=['no module "tnu"', "tun"])
     refused("fuzz", "--driver", "ext4", saying=["built into this kernel", "--vmlinux"])
     refused("fuzz", "--driver", "tun", "--dry-run", saying=["trapline describe"])

@@ -37,6 +37,7 @@ REACHED(procfs)
 REACHED(configfs)
 REACHED(parameter)
 REACHED(netlink)
+REACHED(device_without_class)
 
 #define MAGIC 0x50a7c0de
 #define MAX_JARS 8
@@ -363,11 +364,21 @@ static struct genl_family pantry_family = {
 	.n_small_ops = ARRAY_SIZE(pantry_commands),
 };
 
+static long hatch_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	return command == _IO('h', 7) ? reached_device_without_class() : -ENOTTY;
+}
+
+static const struct file_operations hatch_operations = { .owner = THIS_MODULE,
+							 .unlocked_ioctl = hatch_ioctl };
+
 static struct dentry *mice;
+static int hatch_major;
 
 static int __init pantry_init(void)
 {
 	mice = debugfs_create_file_unsafe("mice", 0200, NULL, NULL, &mice_operations);
+	hatch_major = register_chrdev(0, "back/hatch", &hatch_operations);
 	proc_create_single("stock", 0444, NULL, show_stock);
 	config_group_init(&crates.su_group);
 	mutex_init(&crates.su_mutex);
@@ -382,6 +393,7 @@ static void __exit pantry_exit(void)
 	configfs_unregister_subsystem(&crates);
 	remove_proc_entry("stock", NULL);
 	debugfs_remove(mice);
+	unregister_chrdev(hatch_major, "back/hatch");
 }
 
 module_init(pantry_init);

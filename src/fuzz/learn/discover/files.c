@@ -253,6 +253,10 @@ static char *choose_paths(struct session *session, char **after, GHashTable *old
 	for (char **path = after; *path; path++) {
 		if (!g_hash_table_contains(old, *path))
 			g_hash_table_add(new, *path);
+		if (is_node(*path) && g_hash_table_contains(new, *path) && *session->spec.modules &&
+		    !path_is_usable(*path))
+			session->unusable_node =
+				g_string_chunk_insert(session->model->strings, *path);
 		if (is_node(*path))
 			g_hash_table_add(session->nodes, g_strdup(*path));
 		if (is_node(*path) || g_hash_table_contains(new, *path))

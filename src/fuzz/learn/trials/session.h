@@ -52,7 +52,8 @@ struct session {
 
 	GHashTable *openings; /* by device: a program after which it can be opened, or is open */
 	GHashTable *nodes;    /* the paths in /dev that have been seen */
-	GHashTable *swept;    /* the devices whose commands have been sought */
+	const char *unusable_node; /* one that the driver made and programs may not open; or NULL */
+	GHashTable *swept;         /* the devices whose commands have been sought */
 	GHashTable *any_file_commands; /* see discover/commands.h */
 	GHashTable *read_functions;    /* for the commands of a device */
 	GArray *producers;             /* see infer/results.h */
