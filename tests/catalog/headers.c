@@ -82,6 +82,7 @@ static const struct exception {
 	{ .name = "socket_pair" },
 	{ .name = "stored_address" },
 	{ .name = "type_blob" },
+	{ .name = "ubi_rename" },
 	{ .name = "wide_descriptor" },
 	{ .name = "words" },
 	{ .name = "zeros" },
@@ -135,7 +136,8 @@ static const struct exception {
 	{ .name = "tmpfs_handle" },
 	{ .name = "tmpfs_handle_request" },
 
-	/* The header of XFS is not in UAPI. */
+	/* The header of XFS is not in UAPI, nor are those of VMCI. */
+	{ .name = "vmci_*" },
 	{ .name = "xfs_*" },
 };
 
