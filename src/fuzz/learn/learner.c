@@ -28,6 +28,7 @@
 
 struct learner {
 	struct session session;
+	struct c_structs *structs; /* read at first use */
 	bool has_discovered;
 };
 
@@ -92,6 +93,7 @@ void learner_free(struct learner *learner)
 	g_free(session->text);
 	g_clear_error(&session->failure);
 	model_free(session->model);
+	c_structs_free(learner->structs);
 	driver_code_free(session->code);
 	g_free(learner);
 }
@@ -332,6 +334,16 @@ static void try_programs(struct session *session, const GPtrArray *programs)
 	}
 }
 
+static void name_fields(struct learner *learner)
+{
+	const struct learner_spec *spec = &learner->session.spec;
+	const struct machine_spec *machine = machine_spec(spec->machine);
+
+	if (!learner->structs)
+		learner->structs = c_structs_new(machine->kernel, machine->modules, spec->modules);
+	model_name_fields(learner->session.model, learner->structs);
+}
+
 bool learner_learn(struct learner *learner, const GPtrArray *programs, int64_t deadline,
 		   GError **err)
 {
@@ -353,6 +365,7 @@ bool learner_learn(struct learner *learner, const GPtrArray *programs, int64_t d
 	session->cutoff = g_get_monotonic_time() + GRACE_US;
 	if (compile(session))
 		examples_name_operations(session);
+	name_fields(learner);
 	session->cutoff = G_MAXINT64;
 	compile(session);
 	trials_settle(session);

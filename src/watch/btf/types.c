@@ -163,6 +163,19 @@ void types_offer(const struct types *types, enum types_space space, struct neare
 	}
 }
 
+GArray *types_list_tags(const struct types *types)
+{
+	GArray *tags = g_array_new(false, false, sizeof(struct type));
+	GHashTableIter iter;
+	struct type type;
+
+	g_hash_table_iter_init(&iter, types->ids[TYPES_TAG]);
+	for (void *name; g_hash_table_iter_next(&iter, &name, NULL);)
+		if (types_find(types, TYPES_TAG, name, &type) == TYPES_ONE)
+			g_array_append_val(tags, type);
+	return tags;
+}
+
 bool type_first_embedded(struct type type, struct type *inner)
 {
 	if (!btf_is_struct(type.btf) || !btf_vlen(type.btf) || btf_member_bit_offset(type.btf, 0))

@@ -47,6 +47,9 @@ enum types_found types_find(const struct types *types, enum types_space space, c
 			    struct type *type);
 void types_offer(const struct types *types, enum types_space space, struct nearest *nearest);
 
+/* Of struct type: the structs, unions and enums that it has itself, each name once. */
+GArray *types_list_tags(const struct types *types);
+
 /* The smallest struct whose name begins with @prefix, and that starts with the struct @inner. */
 bool types_find_outer(const struct types *types, const char *prefix, struct type inner,
 		      struct type *outer);

@@ -37,7 +37,10 @@ def test_every_kind_of_entry_point_and_argument():
     learned = Path("trapline.out/pantry.learned.txt").read_text()
     # Its length may count words, so a canary would be a false finding.
     assert re.search(r"^ioctl\$pantry_read_label\(.*\(ignore_return\)", learned, re.M), learned
-    assert re.search(r"len\[pointer8, int32\]\n.*\n\tpointer8\tptr\[in, array\[", learned), learned
+    # The module's BTF gives the names.
+    assert re.search(r"\tcount_0\tlen\[jars_8, int32\]\n.*\n\tjars_8\tptr\[in, array\[",
+                     learned), learned
+    assert "# struct pantry_jar\n" in learned and "\tcolour_8\t" in learned
 
     # A resume that has no time to learn keeps all of it.
     stored = programs()

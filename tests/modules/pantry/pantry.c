@@ -133,7 +133,7 @@ static noinline long pantry_open_jar(struct pantry *pantry, const void __user *a
 	return pantry->cookie && lid.cookie == pantry->cookie ? reached_random_handle() : -ENOENT;
 }
 
-static noinline long pantry_stock(const void __user *argument)
+static noinline long pantry_stock(const struct pantry_shelf __user *argument)
 {
 	struct pantry_jar jars[MAX_JARS];
 	struct pantry_shelf shelf;

@@ -91,21 +91,37 @@ static void add_number(GString *out, const char *before, uint64_t value)
 	g_string_append_printf(out, value <= 4096 ? "%s%" PRIu64 : "%s%#" PRIx64, before, value);
 }
 
+/* The member of its twin that starts at a word; or NULL. */
+static const char *member_at(const struct pointee *pointee, unsigned index)
+{
+	return pointee->twin ? pointee->twin->members[(size_t)index * MODEL_WORD] : NULL;
+}
+
+/* A field is named after its twin or else its kind, and after its offset. */
+static void add_field_name(GString *out, const struct pointee *pointee, unsigned index)
+{
+	static const char *const kinds[] = { "field", "pointer", "length", "handle" };
+	const char *member = member_at(pointee, index);
+
+	g_string_append_printf(out, member ? "%s_%u" : "%s%u",
+			       member ?: kinds[pointee->words[index].kind], index * MODEL_WORD);
+}
+
 static void add_pointer(struct printer *printer, GString *out, const char *name,
 			const struct pointee *pointee);
 
-/* @name is for the types that it needs. @in_memory says that it is not in a register. */
+/* @name is for the types that it needs. It is a word of @in, or with NULL in a register. */
 static void add_type(struct printer *printer, GString *out, const char *name,
-		     const struct word *word, bool in_memory)
+		     const struct word *word, const struct pointee *in)
 {
 	g_autofree char *integer =
-		in_memory ? g_strdup_printf("int%u", 8 * word->size) : g_strdup("intptr");
+		in ? g_strdup_printf("int%u", 8 * word->size) : g_strdup("intptr");
 
 	if (word->kind == WORD_POINTER) {
 		add_pointer(printer, out, name, word->pointee);
-	} else if (word->kind == WORD_LENGTH) {
-		g_string_append_printf(out, "len[pointer%u, %s]", word->pointer * MODEL_WORD,
-				       integer);
+	} else if (word->kind == WORD_LENGTH && in) {
+		add_field_name(g_string_append(out, "len["), in, word->pointer);
+		g_string_append_printf(out, ", %s]", integer);
 	} else if (word->kind == WORD_HANDLE) {
 		g_string_append(out, word->handle->name);
 	} else if (word->value_count) {
@@ -124,26 +140,27 @@ static unsigned count_plain(const struct pointee *pointee, unsigned first)
 	unsigned end = first;
 
 	while (end < pointee_word_count(pointee) && pointee->words[end].kind == WORD_NUMBER &&
-	       pointee->words[end].size == MODEL_WORD && !pointee->words[end].value_count)
+	       pointee->words[end].size == MODEL_WORD && !pointee->words[end].value_count &&
+	       (end == first || !member_at(pointee, end)))
 		end++;
 	return end - first;
 }
 
-/* A field is named after its kind and its offset. Returns how many bytes it takes. */
+/* Returns how many bytes it takes. */
 static unsigned add_field(struct printer *printer, GString *out, const char *record,
 			  const struct pointee *pointee, unsigned index)
 {
-	static const char *const kinds[] = { "field", "pointer", "length", "handle" };
 	const struct word *word = &pointee->words[index];
 	const unsigned offset = index * MODEL_WORD, plain = count_plain(pointee, index);
 	g_autofree char *name = g_strdup_printf("%s_%u", record, offset);
 
-	g_string_append_printf(out, "\t%s%u\t", kinds[word->kind], offset);
+	add_field_name(g_string_append_c(out, '\t'), pointee, index);
+	g_string_append_c(out, '\t');
 	if (plain >= SHORTEST_RUN) {
 		g_string_append_printf(out, "array[int32, %u]\n", plain);
 		return plain * MODEL_WORD;
 	}
-	add_type(printer, out, name, word, true);
+	add_type(printer, out, name, word, pointee);
 	if (pointee->is_written && word->kind != WORD_NUMBER && !word->is_result)
 		g_string_append(out, "\t(in)");
 	g_string_append_c(out, '\n');
@@ -159,6 +176,8 @@ static void add_struct(struct printer *printer, const char *name, const struct p
 		offset += add_field(printer, text, name, pointee, offset / MODEL_WORD);
 	if (offset < pointee->size)
 		g_string_append_printf(text, "\trest\tarray[int8, %u]\n", pointee->size - offset);
+	if (pointee->twin)
+		g_string_append_printf(printer->types, "# struct %s\n", pointee->twin->name);
 	g_string_append_printf(printer->types, "%s {\n%s} [packed]\n\n", name, text->str);
 }
 
@@ -231,7 +250,7 @@ static void add_operation(struct printer *printer, const struct operation *opera
 	if (operation->kind == OPERATION_IOCTL)
 		g_string_append_printf(out, "cmd const[%#x], ", operation->number);
 	g_string_append(out, "arg ");
-	add_type(printer, out, name, &operation->argument, false);
+	add_type(printer, out, name, &operation->argument, NULL);
 	if (operation->kind == OPERATION_WRITE)
 		g_string_append_printf(out, ", size const[%u]", operation->number);
 	g_string_append_printf(out, ")%s%s", operation->result ? " " : "",

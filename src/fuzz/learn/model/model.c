@@ -201,6 +201,36 @@ static void copy_pointees(struct model *model, struct word *word)
 		copy_pointees(model, &word->pointee->words[i]);
 }
 
+static void name_fields(struct pointee *pointee, const char *const *functions,
+			struct c_structs *structs)
+{
+	g_autoptr(GArray) pointers = g_array_new(false, false, sizeof(unsigned));
+
+	for (unsigned i = 0; i < pointee_word_count(pointee); i++) {
+		if (pointee->words[i].kind != WORD_POINTER)
+			continue;
+		g_array_append_vals(pointers, &(unsigned){ i * MODEL_WORD }, 1);
+		name_fields(pointee->words[i].pointee, functions, structs);
+	}
+	pointee->twin = NULL;
+	for (; *functions && pointee_word_count(pointee) && !pointee->twin; functions++)
+		pointee->twin = c_structs_find(
+			structs, &(struct c_struct_query){ pointee->size, *functions, pointers });
+}
+
+void model_name_fields(struct model *model, struct c_structs *structs)
+{
+	for (size_t i = 0; i < model->operations->len; i++) {
+		const struct operation *operation = model->operations->pdata[i];
+		/* Its name may be a function's, or that behind the model's name. */
+		const char *rest = operation->name + strlen(model->name);
+		const char *const functions[] = { operation->name, rest + (*rest == '_'), NULL };
+
+		if (operation->argument.kind == WORD_POINTER)
+			name_fields(operation->argument.pointee, functions, structs);
+	}
+}
+
 void model_copy_argument(struct model *model, struct operation *operation,
 			 const struct operation *other)
 {

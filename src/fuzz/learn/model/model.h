@@ -1,6 +1,7 @@
 /* What is known of a driver's interface. It only ever grows, and owns all of its parts. */
 #pragma once
 #include "catalog/catalog.h"
+#include "fuzz/learn/model/c_structs.h"
 
 #define MODEL_WORD 4       /* bytes */
 #define MODEL_MAX_WORDS 80 /* of one struct; the rest of it is plain bytes */
@@ -47,6 +48,7 @@ struct pointee {
 	bool is_written;
 	bool is_bounded; /* bytes that are only written, and never past their length in any trial */
 	unsigned growths;
+	const struct c_struct *twin; /* in the driver's source, if that is known */
 	struct word words[MODEL_MAX_WORDS];
 };
 
@@ -145,6 +147,9 @@ struct operation *device_find_operation(const struct device *device, enum operat
 /* Names @operation after @function, unless another one or a call of @catalog has that name. */
 void model_name_operation(struct model *model, struct operation *operation, const char *function,
 			  const struct catalog *catalog);
+
+/* Gives each struct the names of its twin in @structs, which must outlive the model's use. */
+void model_name_fields(struct model *model, struct c_structs *structs);
 
 /* Gives @operation an argument of its own that is like that of @other. */
 void model_copy_argument(struct model *model, struct operation *operation,

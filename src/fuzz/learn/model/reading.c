@@ -69,12 +69,12 @@ static void read_word(struct model *model, struct word *word, const struct type 
 	if (type->kind == TYPE_PTR) {
 		read_pointer(model, word, type);
 	} else if (type->kind == TYPE_LEN) {
-		const char *pointer = type->len.path[0];
+		const char *pointer = type->len.path[0], *offset = strchr(pointer, '\0');
 
+		while (offset > pointer && g_ascii_isdigit(offset[-1]))
+			offset--;
 		word->kind = WORD_LENGTH;
-		word->pointer =
-			g_ascii_strtoull(pointer + strcspn(pointer, G_CSET_DIGITS), NULL, 10) /
-			MODEL_WORD % MODEL_MAX_WORDS;
+		word->pointer = g_ascii_strtoull(offset, NULL, 10) / MODEL_WORD % MODEL_MAX_WORDS;
 	} else if (type->kind == TYPE_RESOURCE) {
 		word->kind = WORD_HANDLE;
 		word->handle = handle_of(model, type);
