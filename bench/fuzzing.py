@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Queue
-from typing import Any, Iterator, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, NamedTuple, Sequence, TypeVar
 
 from parts import kcov_points, referee_log
 from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel, under
@@ -20,6 +20,7 @@ from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_ke
 STOCK_SECONDS = 40
 KCOV_SECONDS = 90
 PINNED = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+Result = TypeVar("Result")
 QEMU = ("qemu-system-x86_64 -accel tcg -m 1024 -nodefaults -nic none -display none -no-reboot "
         "-serial stdio").split()
 # Those of trapline's kernel arguments that make the loop faster.
@@ -203,34 +204,42 @@ def kcov() -> Iterator[Row]:
     yield under("host memory, MB", [run.peak_mb for run in runs], 300)
 
 
-def referee(folder: str, seconds: int, arms: Sequence[Sequence[str]]
-            ) -> list[tuple[Run, dict[int, int]]]:
-    """For each arm, the second in which it reached each address that an idle boot does not.
-
-    Arms run at once, on a core each, so drift is fair to all.
-    """
-    Path("idle").unlink(missing_ok=True)
-    output([*QEMU, "-kernel", f"{folder}/arch/x86/boot/bzImage",
-            "-append", "console=ttyS0 nokaslr panic=-1", "-plugin", "./referee.so,out=idle"])
-    idle = referee_log(Path("idle"))
+def on_a_core_each(measure: Callable[[Sequence[str], Sequence[str]], Result],
+                   arms: Sequence[Sequence[str]]) -> list[Result]:
+    """Arms run at once, so drift is fair to all. Each gets the command that pins it."""
     cores: Queue[int] = Queue()
     for core in os.sched_getaffinity(0):
         cores.put(core)
 
-    def reach(options: Sequence[str]) -> tuple[Run, dict[int, int]]:
+    def pinned(options: Sequence[str]) -> Result:
         core = cores.get()
+        try:
+            return measure(options, ["taskset", "-c", str(core)])
+        finally:
+            cores.put(core)
+
+    with ThreadPoolExecutor(cores.qsize()) as pool:
+        return list(pool.map(pinned, arms))
+
+
+def referee(folder: str, seconds: int, arms: Sequence[Sequence[str]]
+            ) -> list[tuple[Run, dict[int, int]]]:
+    """For each arm, the second in which it reached each address that an idle boot does not."""
+    Path("idle").unlink(missing_ok=True)
+    output([*QEMU, "-kernel", f"{folder}/arch/x86/boot/bzImage",
+            "-append", "console=ttyS0 nokaslr panic=-1", "-plugin", "./referee.so,out=idle"])
+    idle = referee_log(Path("idle"))
+
+    def reach(options: Sequence[str], prefix: Sequence[str]) -> tuple[Run, dict[int, int]]:
         with tempfile.NamedTemporaryFile(dir=".") as log:
             started = int(time.time())
             run = fuzz(folder, seconds, *options, "--qemu-args",
-                       f"-plugin ./referee.so,out={Path(log.name).name}",
-                       prefix=["taskset", "-c", str(core)])
-            cores.put(core)
+                       f"-plugin ./referee.so,out={Path(log.name).name}", prefix=prefix)
             return run, {address: when - started
                          for address, when in referee_log(Path(log.name)).items()
                          if address not in idle}
 
-    with ThreadPoolExecutor(cores.qsize()) as pool:
-        return list(pool.map(reach, arms))
+    return on_a_core_each(reach, arms)
 
 
 def refereed(limits: Sequence[int], *arms: Sequence[str]) -> list[tuple[Run, list[int]]]:

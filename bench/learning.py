@@ -3,11 +3,10 @@ import getpass
 import json
 import statistics
 import tempfile
-from contextlib import closing
 from pathlib import Path
-from sqlite3 import connect
-from typing import Any, Iterator
+from typing import Any, Iterator, Sequence
 
+import fuzzing
 from crashing import faults, reproduced, trapline
 from rows import ROOT, TRAPLINE, Row, at_least, output
 
@@ -75,19 +74,21 @@ def v4l2loopback() -> Iterator[Row]:
                    [result["modules"][0]["functions_reached"]], 53)
 
 
-def blocks_of(module: str, *options: str) -> int:
+def blocks_of(options: Sequence[str], prefix: Sequence[str]) -> int:
+    """Those of the module that the first option names."""
     with tempfile.TemporaryDirectory(dir=".") as workdir:
-        fuzz(workdir, DRIVER_SECONDS, generic_kernel(), *options)
-        with closing(connect(Path(workdir, "campaign.db"))) as database:
-            return int(database.execute("SELECT count(*) FROM blocks WHERE module = ?",
-                                        [module]).fetchone()[0])
+        fuzzing.fuzz(generic_kernel(), DRIVER_SECONDS, *options, prefix=prefix,
+                     kept_in=Path(workdir))
+        return int(dict(fuzzing.query(
+            Path(workdir), "SELECT module, count(*) FROM blocks GROUP BY module"))[options[1]])
 
 
 def compare(drivers: dict[str, str], what: str) -> Iterator[Row]:
     ratios = []
     for module, group in drivers.items():
-        learned = blocks_of(module, "--driver", module, "--no-builtin-catalog")
-        described = blocks_of(module, "--module", module, "-g", group)
+        learned, described = fuzzing.on_a_core_each(
+            blocks_of, [["--driver", module, "--no-builtin-catalog"],
+                        ["--module", module, "-g", group]])
         ratios.append(learned / described)
         yield Row(f"{module}: blocks, learned and described", f"{learned:,}; {described:,}")
     yield Row(f"{what}: median of learned over described", f"{statistics.median(ratios):.2f}",
