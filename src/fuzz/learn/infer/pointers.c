@@ -202,7 +202,7 @@ static void add_pointer(const struct probe *probe, struct slots *slots, const st
 static void find_new(struct probe probe, struct slots *slots)
 {
 	g_autoptr(GPtrArray) jobs = trials_new();
-	size_t tried[MAX_SLOTS];
+	size_t tried[MAX_SLOTS] = { 0 };
 
 	for (probe.slot = 0; probe.slot < slots->count; probe.slot++) {
 		if (!may_be_pointer(probe.session->model, slots, probe.slot))

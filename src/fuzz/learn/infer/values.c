@@ -65,7 +65,7 @@ void values_infer(struct session *session, struct operation *operation,
 {
 	g_autoptr(GPtrArray) jobs = trials_new();
 	struct slots slots;
-	size_t tried[2 * MAX_SLOTS + 1];
+	size_t tried[2 * MAX_SLOTS + 1] = { 0 };
 
 	slots_find(&slots, operation, program_last_call(example->prog));
 	g_ptr_array_add(jobs, trial_new(prog_clone(example->prog)));

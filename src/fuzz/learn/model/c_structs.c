@@ -72,7 +72,7 @@ static void add_members(struct c_structs *structs, struct c_struct *into, struct
 static bool is_plain(struct type type, unsigned depth)
 {
 	g_autoptr(GArray) members = type_members(type);
-	bool plain = depth <= DEEPEST_MEMBER && strcmp(type.name, "list_head") &&
+	bool plain = depth <= DEEPEST_MEMBER && !g_str_equal(type.name, "list_head") &&
 		     !strstr(type.name, "spinlock") && !strstr(type.name, "atomic");
 
 	for (size_t i = 0; plain && i < members->len; i++)
