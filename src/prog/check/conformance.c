@@ -94,7 +94,7 @@ static bool note_result(const struct place *place, void *data)
 	struct checker *checker = data;
 
 	if (place->arg->defines)
-		checker->kinds[place->arg->defines] = place->arg->type->resource;
+		checker->kinds[place->arg->defines] = arg_defined_kind(place->arg);
 	return true;
 }
 

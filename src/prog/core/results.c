@@ -16,8 +16,7 @@ static bool list_arg(const struct place *place, void *data)
 	if (arg->uses)
 		listing->results[arg->uses].users |= 1ull << listing->index;
 	if (arg->defines) {
-		if (arg->type->kind == TYPE_RESOURCE)
-			listing->results[arg->defines].resource = arg->type->resource;
+		listing->results[arg->defines].resource = arg_defined_kind(arg);
 		listing->results[arg->defines].maker = listing->index;
 	}
 	return true;

@@ -41,6 +41,12 @@ struct arg {
 	bool automatic : 1; /* a length, address or option that is yet to be worked out */
 };
 
+/* The kind of the result that @arg defines, or NULL. A trial may keep a plain number as one. */
+static inline const struct resource *arg_defined_kind(const struct arg *arg)
+{
+	return arg->defines && arg->type->kind == TYPE_RESOURCE ? arg->type->resource : NULL;
+}
+
 struct call {
 	const struct syscall *syscall;
 	struct arg *args; /* syscall->arg_count of them */

@@ -107,7 +107,7 @@ struct place builder_pick_arg(struct builder *builder, const struct call *call, 
 
 static unsigned is_wanted_output(const struct arg *arg, void *wanted)
 {
-	return arg->defines && resource_is(arg->type->resource, wanted);
+	return resource_is(arg_defined_kind(arg), wanted);
 }
 
 static const struct syscall *pick_maker(struct builder *builder, const struct resource *wanted)

@@ -80,7 +80,7 @@ static unsigned add_arg(const struct adder *adder, const struct arg *arg)
 		holds |= add_arg(adder, &arg->children[i]);
 
 	const enum pool_kind kind = kind_of(arg, holds);
-	if (arg->defines && !adder->is_async && !type_is_any_result(arg->type))
+	if (arg_defined_kind(arg) && !adder->is_async && !type_is_any_result(arg->type))
 		add_result(adder, arg->type->resource, arg->defines);
 	if (kind != POOL_NONE)
 		add_value(adder->pool, kind, arg);
