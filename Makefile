@@ -7,7 +7,7 @@ RUN_PACKAGES := qemu-system-x86
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 TEST_PACKAGES := libclang-rt-dev python3 xz-utils bubblewrap busybox chromium crun curl ethtool \
 	iproute2 keyutils lcov libbluetooth-dev libc6-dev-i386 libdrm-dev nftables nginx-light openssl \
-	pahole patch perl procps rpm runc strace systemd zstd
+	gdb git pahole patch perl procps rpm runc strace systemd zstd
 # Their checkers, for the oracle on disks.
 TEST_PACKAGES += btrfs-progs dosfstools e2fsprogs erofs-utils exfatprogs f2fs-tools jfsutils xfsprogs
 KERNEL_PACKAGES := linux-source-6.12 bc bison flex dwarves libssl-dev lz4 python3 rsync \

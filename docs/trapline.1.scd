@@ -350,10 +350,15 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 	and the coverage does not come from the emulator. Otherwise it uses TCG, and says
 	why.
 
-*--checks* default|all|none
-	Choose which of the kernel's debug checks to turn on at boot. default gives kmalloc
-	memory red zones and poison, and turns on full preemption. all extends the checks
-	to every slab cache, and adds KFENCE and the checks on pages. It is much slower.
+*--checks* default|all|none|heap|allocations|leaks|races
+	Choose the debug checks. default gives kmalloc memory red zones and poison, and turns
+	on full preemption. It also makes the heap check on the chosen code, which is that of
+	*--driver*, *--module* and *--focus*. A name adds that check on the chosen code;
+	repeat the option, or use commas. all makes all four, extends the red zones to every
+	slab cache, and adds KFENCE and the checks on pages. It is much slower.
+
+	Without this option, *fuzz --driver* makes all four. races gives the guest two
+	processors, unless you give *--cpus*. See docs/checks.md.
 
 *--sandbox* root|userns|nobody
 	Choose who makes the calls. The default is root. nobody is user 65534 with no
@@ -402,14 +407,25 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 	not crash, repro.prog is run once as well, because only repro.prog can show that the
 	kernel lacks something the reproducer needs.
 
+*--gdb* [_ADDR_:]_PORT_
+	Stop the guest at the fault, and print a command that starts gdb with the symbols of
+	the kernel and its modules. The port is on loopback unless you give _ADDR_. It exits
+	with 1 once gdb has ended the guest.
+
+*--trace*
+	Print the kernel functions that the last call went through, before the report.
+
 # OPTIONS OF REPORT
 
-*--format* text|json|functions|pcs|html|lcov|github
+*--format* text|json|functions|pcs|html|lcov|github|mail
 	Choose the output. functions prints NAME<tab>BLOCKS for each covered function. pcs
 	prints the address of each covered block, in hex. html writes the dashboard as one
 	file. lcov writes a tracefile for genhtml, and needs DWARF. github prints the
 	crashes, and the changed lines that were not reached, as annotations for a GitHub
 	workflow. See docs/pages.md.
+
+	For mail, _DIR_ is one crash folder. It drafts a message for the maintainers, and
+	sends nothing. See docs/crashes.md.
 
 *--kernel* _KERNEL_
 	For source lines, find the campaign's kernel here, if it has moved.
@@ -419,7 +435,7 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 
 *--source* _DIR_
 	For html and lcov, look here for the source of the kernel or a module. It must be
-	the source that was built.
+	the source that was built. For mail, run this tree's get_maintainer.pl.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_ instead of stdout.

@@ -7,6 +7,13 @@ RELEASE ?= $(shell "$(TRAPLINE)" kernel fetch | sed 's/.*vmlinuz-//')
 practice.ko: practice.c practice.h Kbuild
 	../../tools/build-module "$(RELEASE)" . .
 
+# The same driver with no fault.
+twin/practice.ko: practice.c practice.h Kbuild fixes.patch
+	mkdir -p twin
+	cp practice.h Kbuild twin
+	patch -s -o twin/practice.c practice.c fixes.patch
+	../../tools/build-module "$(RELEASE)" twin twin
+
 .PHONY: clean
 clean:
-	rm -f practice.ko
+	rm -rf practice.ko twin

@@ -15,6 +15,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
 #define GUEST_SIGN "-- trapline-guest\n"
@@ -29,7 +30,21 @@ struct note {
 	char saved[PRACTICE_LARGEST_NOTE];
 };
 
+struct sticker {
+	u8 letter;
+};
+
+struct desk {
+	struct mutex lock;
+	struct sticker *sticker, *clip, *plate, *pencil, *lamp;
+	bool has_sticker;
+	u32 *tabs, tab_count;
+	char *name;
+	void *blotter;
+};
+
 struct notebook {
+	struct desk desk;
 	struct mutex lock; /* of all below, and of the notes */
 	struct note *pages[PRACTICE_PAGES];
 	struct list_head pinned; /* by rank */
@@ -396,6 +411,204 @@ static noinline long practice_drain_pen(unsigned long pen)
 	return 0;
 }
 
+/* The desk. None of its faults crashes by itself; trapline's checks show them. */
+
+static noinline long practice_stick(struct desk *desk, unsigned long letter)
+{
+	if (desk->has_sticker)
+		return -EBUSY;
+	desk->sticker = kzalloc(sizeof(*desk->sticker), GFP_KERNEL);
+	if (!desk->sticker)
+		return -ENOMEM;
+	desk->sticker->letter = letter;
+	desk->has_sticker = true;
+	return 0;
+}
+
+static noinline long practice_unstick(struct desk *desk)
+{
+	if (!desk->has_sticker)
+		return -ENOENT;
+	kfree(desk->sticker);
+	desk->has_sticker = false;
+	return 0;
+}
+
+static noinline long practice_glance(struct desk *desk)
+{
+	return desk->sticker ? desk->sticker->letter : -ENOENT;
+}
+
+static noinline long practice_tabs(struct desk *desk, unsigned long count)
+{
+	u32 *tabs;
+
+	if (!count || count > PRACTICE_MOST_TABS)
+		return -EINVAL;
+	tabs = kcalloc(count, sizeof(*tabs), GFP_KERNEL);
+	if (!tabs)
+		return -ENOMEM;
+	kfree(desk->tabs);
+	desk->tabs = tabs;
+	desk->tab_count = count;
+	return 0;
+}
+
+static noinline long practice_tab(struct desk *desk, unsigned long index)
+{
+	if (!desk->tabs || index > desk->tab_count)
+		return -EINVAL;
+	return desk->tabs[index] != 0;
+}
+
+static noinline long practice_first_tabs(struct desk *desk, void __user *buffer)
+{
+	u32 count = min_t(u32, round_up(desk->tab_count, 2), PRACTICE_FIRST_TABS_COUNT);
+
+	return copy_to_user(buffer, desk->tabs, count * sizeof(*desk->tabs)) ? -EFAULT : 0;
+}
+
+static noinline long practice_clip(struct desk *desk, unsigned long letter)
+{
+	struct sticker *clip = kzalloc(sizeof(*clip), GFP_KERNEL);
+
+	clip->letter = letter;
+	kfree(desk->clip);
+	desk->clip = clip;
+	return 0;
+}
+
+static noinline long practice_name(struct desk *desk, unsigned long is_tidy)
+{
+	if (desk->plate)
+		return -EEXIST;
+	desk->plate = kzalloc(sizeof(*desk->plate), GFP_KERNEL);
+	if (!desk->plate)
+		return -ENOMEM;
+	desk->name = kstrdup(is_tidy ? "tidy" : "messy", GFP_KERNEL);
+	if (!desk->name) {
+		kfree(desk->plate);
+		return -ENOMEM;
+	}
+	return 0;
+}
+
+static noinline long practice_sharpen(struct desk *desk, unsigned long length)
+{
+	struct sticker *pencil = kzalloc(sizeof(*pencil), GFP_KERNEL);
+
+	if (!pencil)
+		return -ENOMEM;
+	if (length > PRACTICE_LONGEST_PENCIL)
+		return -EINVAL;
+	pencil->letter = length;
+	kfree(desk->pencil);
+	desk->pencil = pencil;
+	return 0;
+}
+
+static noinline long practice_blot(struct desk *desk)
+{
+	void *blotter = vzalloc(PAGE_SIZE);
+
+	if (!blotter)
+		return -ENOMEM;
+	desk->blotter = blotter;
+	return 0;
+}
+
+static noinline long practice_lamp(struct desk *desk, unsigned long is_on)
+{
+	static struct sticker bulb = { .letter = 'W' };
+
+	WRITE_ONCE(desk->lamp, is_on ? &bulb : NULL);
+	return 0;
+}
+
+/* desk_command() takes no lock for these three. */
+
+static noinline long practice_brightness(struct desk *desk)
+{
+	return READ_ONCE(desk->lamp) ? READ_ONCE(desk->lamp)->letter : 0;
+}
+
+static noinline long practice_unclip(struct desk *desk)
+{
+	struct sticker *clip = READ_ONCE(desk->clip);
+
+	WRITE_ONCE(desk->clip, NULL);
+	kfree(clip);
+	return 0;
+}
+
+static noinline long practice_measure(struct desk *desk)
+{
+	struct sticker *pencil;
+
+	mutex_lock(&desk->lock);
+	pencil = desk->pencil;
+	mutex_unlock(&desk->lock);
+	return pencil ? pencil->letter : -ENOENT;
+}
+
+static long locked_desk_command(struct desk *desk, unsigned int command, unsigned long argument)
+{
+	switch (command) {
+	case PRACTICE_STICK:
+		return practice_stick(desk, argument);
+	case PRACTICE_UNSTICK:
+		return practice_unstick(desk);
+	case PRACTICE_GLANCE:
+		return practice_glance(desk);
+	case PRACTICE_TABS:
+		return practice_tabs(desk, argument);
+	case PRACTICE_TAB:
+		return practice_tab(desk, argument);
+	case PRACTICE_FIRST_TABS:
+		return practice_first_tabs(desk, (void __user *)argument);
+	case PRACTICE_CLIP:
+		return practice_clip(desk, argument);
+	case PRACTICE_NAME:
+		return practice_name(desk, argument);
+	case PRACTICE_SHARPEN:
+		return practice_sharpen(desk, argument);
+	case PRACTICE_BLOT:
+		return practice_blot(desk);
+	case PRACTICE_LAMP:
+		return practice_lamp(desk, argument);
+	}
+	return -ENOTTY;
+}
+
+static long desk_command(struct desk *desk, unsigned int command, unsigned long argument)
+{
+	long result;
+
+	switch (command) {
+	case PRACTICE_BRIGHTNESS:
+		return practice_brightness(desk);
+	case PRACTICE_UNCLIP:
+		return practice_unclip(desk);
+	case PRACTICE_MEASURE:
+		return practice_measure(desk);
+	}
+	mutex_lock(&desk->lock);
+	result = locked_desk_command(desk, command, argument);
+	mutex_unlock(&desk->lock);
+	return result;
+}
+
+static noinline void practice_clear_desk(struct desk *desk)
+{
+	practice_unstick(desk);
+	kfree(desk->tabs);
+	kfree(desk->clip);
+	kfree(desk->plate);
+	kfree(desk->name);
+	kfree(desk->pencil);
+	vfree(desk->blotter);
+}
+
 /* The device */
 
 union request {
@@ -483,6 +696,8 @@ static long practice_ioctl(struct file *file, unsigned int command, unsigned lon
 	union request request = { .page = argument };
 	long result;
 
+	if (_IOC_NR(command) >= _IOC_NR(PRACTICE_STICK))
+		return desk_command(&book->desk, command, argument);
 	if (_IOC_SIZE(command) > sizeof(request))
 		return -ENOTTY;
 	if (copy_from_user(&request, (void __user *)argument, _IOC_SIZE(command)))
@@ -502,6 +717,7 @@ static int practice_open(struct inode *inode, struct file *file)
 	if (!book)
 		return -ENOMEM;
 	mutex_init(&book->lock);
+	mutex_init(&book->desk.lock);
 	INIT_LIST_HEAD(&book->pinned);
 	file->private_data = book;
 	return 0;
@@ -524,6 +740,7 @@ static int practice_release(struct inode *inode, struct file *file)
 		shelf_notes = notes;
 		spin_unlock(&shelf_lock);
 	}
+	practice_clear_desk(&book->desk);
 	kfree(book);
 	return 0;
 }

@@ -10,6 +10,9 @@
 #define PRACTICE_LARGEST_NOTE 128
 #define PRACTICE_PENS 72
 #define PRACTICE_HOUSE_PEN 7
+#define PRACTICE_MOST_TABS 16
+#define PRACTICE_FIRST_TABS_COUNT 8
+#define PRACTICE_LONGEST_PENCIL 190
 #define PRACTICE_ANY_LETTER '*'
 #define PRACTICE_DIGITS 10     /* in the lock's combination */
 #define PRACTICE_SECRET_PAGE 0 /* opening the lock returns its first letter */
@@ -70,3 +73,19 @@ struct practice_ink {
 #define PRACTICE_FILL_PEN _IOW('N', 22, struct practice_ink)
 #define PRACTICE_DRAIN_PEN _IO('N', 23) /* takes a pen; needs CAP_SYS_ADMIN */
 #define PRACTICE_DIAL _IO('N', 24)      /* takes a digit; a wrong one starts the lock over */
+
+/* The desk that the notebook lies on. These take nothing, unless the comment says otherwise. */
+#define PRACTICE_STICK _IO('N', 25) /* takes a letter */
+#define PRACTICE_UNSTICK _IO('N', 26)
+#define PRACTICE_GLANCE _IO('N', 27) /* returns the sticker's letter */
+#define PRACTICE_TABS _IO('N', 28)   /* takes how many to make */
+#define PRACTICE_TAB _IO('N', 29)    /* takes an index; returns whether it is in use */
+#define PRACTICE_FIRST_TABS _IOR('N', 30, __u32[PRACTICE_FIRST_TABS_COUNT])
+#define PRACTICE_CLIP _IO('N', 31)    /* takes a letter */
+#define PRACTICE_NAME _IO('N', 32)    /* takes whether the desk is tidy */
+#define PRACTICE_SHARPEN _IO('N', 33) /* takes the new pencil's length */
+#define PRACTICE_BLOT _IO('N', 34)
+#define PRACTICE_LAMP _IO('N', 35) /* takes whether it is on */
+#define PRACTICE_BRIGHTNESS _IO('N', 36)
+#define PRACTICE_UNCLIP _IO('N', 37)
+#define PRACTICE_MEASURE _IO('N', 38) /* returns the pencil's length */

@@ -21,7 +21,7 @@ struct arch_boot {
 	const char *image_name;     /* of the image, and of its make target */
 	const char *image_in_build; /* its path in a build folder, with a leading slash */
 	const char *arguments;      /* for every guest's kernel */
-	const char *kvm_arguments;  /* and more under KVM */
+	const char *kvm_arguments, *tcg_arguments; /* and more for each accelerator */
 	unsigned longest_command_line;
 	const char *console_path;
 	const char *console_needs, *compat_needs; /* the kernel options that these take */

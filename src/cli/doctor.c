@@ -26,7 +26,7 @@ static char *check_kvm(G_GNUC_UNUSED struct target *target, GError **err)
 
 static char *check_plugin(G_GNUC_UNUSED struct target *target, GError **err)
 {
-	g_autoptr(Region) plugin = detect_plugin(err);
+	g_autoptr(Region) plugin = detect_plugin(PLUGIN_COVERAGE, err);
 
 	return plugin ? g_strdup("gives coverage of any kernel") : NULL;
 }

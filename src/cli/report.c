@@ -1,8 +1,11 @@
 #include "base/failure.h"
 #include "cli/common/output.h"
 #include "cli/common/target.h"
+#include "kernel/tree.h"
 #include "kernel/vmlinux.h"
 #include "report/formats/formats.h"
+#include "report/mail/mail.h"
+#include "repro/setup/guest_json.h"
 
 #define FORMAT_ROW(name, needs_lines) { report_write_##name, needs_lines },
 static const struct format {
@@ -11,7 +14,10 @@ static const struct format {
 } formats[] = { REPORT_FORMATS(FORMAT_ROW) };
 
 #define FORMAT_NAME(name, needs_lines) #name,
-static const char *const format_names[] = { REPORT_FORMATS(FORMAT_NAME) NULL };
+static const char *const format_names[] = { REPORT_FORMATS(FORMAT_NAME) "mail", NULL };
+
+/* It is of one crash, and the others are of a campaign. */
+#define FORMAT_MAIL ((int)G_N_ELEMENTS(formats))
 
 /* The kernel that a campaign was measured on. Both are NULL if it has no coverage. */
 typedef struct {
@@ -69,6 +75,37 @@ static bool check_sources(char *const *sources, GError **err)
 	return true;
 }
 
+static bool write_campaign(const struct format *format, const char *folder, const char *vmlinux,
+			   struct report_job job, GString *out, GError **err)
+{
+	g_autoptr(Store) store = job.store = store_open_to_read(folder, err);
+	g_autoptr(Summary) summary = store ? store_summary(store, err) : NULL;
+
+	if (!summary || !open_kernel(store, job.kernel, vmlinux,
+				     format->needs_lines || store_has_patch(store), err))
+		return false;
+	store_summarise_calls(store, summary);
+	job.summary = summary;
+	return format->write(&job, out, err) && store_check(store, err);
+}
+
+static bool write_mail(const char *folder, const char *vmlinux, struct report_job job, GString *out,
+		       GError **err)
+{
+	g_autoptr(GuestJson) setup = vmlinux ? guest_json_read(folder, NULL) : NULL;
+	const char *path = job.kernel ?: setup ? setup->kernel : NULL;
+	g_autoptr(Kernel) kernel = path ? kernel_open_with(path, vmlinux, command_say, err) : NULL;
+	g_autofree char *tree = NULL;
+
+	if (path && !kernel)
+		return false;
+	for (char *const *source = job.sources; source && *source && !tree; source++)
+		tree = tree_of_folder(*source);
+	if (!tree && job.kernel)
+		tree = tree_of_kernel(kernel);
+	return mail_write(&(struct mail_job){ folder, kernel, tree, job.warnings }, out, err);
+}
+
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
 	const char *folder = "trapline.out", *output = NULL, *kernel = NULL, *vmlinux = NULL;
@@ -85,7 +122,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_text, .place = &kernel },
 		TARGET_VMLINUX_FLAG(vmlinux),
 		{ "source", 0, "DIR",
-		  "for html and lcov: source of the kernel or a module, as built", flag_paths,
+		  "for html, lcov and mail: source of the kernel or a module, as built", flag_paths,
 		  .place = &sources },
 		{ 0 },
 	};
@@ -93,16 +130,12 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (!flags_parse(command, flags, argc, argv, &folder, 0, 1, err) ||
 	    !check_sources(sources, err))
 		return EXIT_CLEAN;
-	g_autoptr(Store) store = store_open_to_read(folder, err);
-	g_autoptr(Summary) summary = store ? store_summary(store, err) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
-	if (!summary || !open_kernel(store, kernel, vmlinux,
-				     formats[format].needs_lines || store_has_patch(store), err))
-		return EXIT_USAGE;
-	store_summarise_calls(store, summary);
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-	struct report_job job = { store, summary, kernel, sources, .warnings = warnings };
-	if (!formats[format].write(&job, text, err) || !store_check(store, err))
+	const struct report_job job = { .kernel = kernel, sources, .warnings = warnings };
+	if (format == FORMAT_MAIL
+		    ? !write_mail(folder, vmlinux, job, text, err)
+		    : !write_campaign(&formats[format], folder, vmlinux, job, text, err))
 		return EXIT_USAGE;
 	for (size_t i = 0; i < warnings->len; i++)
 		command_say("%s", (const char *)warnings->pdata[i]);
@@ -122,6 +155,7 @@ const struct command command_report = {
 	"lines.info\n"
 	"  trapline report trapline.out --format github    crashes and unreached lines of a patch\n"
 	"  trapline report trapline.out --format functions | sort -k2nr | head\n"
-	"  trapline report trapline.out --format pcs | addr2line -e vmlinux\n",
+	"  trapline report trapline.out --format pcs | addr2line -e vmlinux\n"
+	"  trapline report trapline.out/crashes/NAME --format mail    a draft; it is not sent\n",
 	run,
 };

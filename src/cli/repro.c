@@ -1,3 +1,4 @@
+#include "base/autoclose.h"
 #include "base/failure.h"
 #include "base/text/plural.h"
 #include "base/textfile.h"
@@ -5,7 +6,11 @@
 #include "cli/common/target.h"
 #include "crash/folder/folder.h"
 #include "prog/text/text.h"
+#include "report/dashboard/endpoint.h"
+#include "repro/call_trace.h"
+#include "repro/causes.h"
 #include "repro/compile.h"
+#include "repro/debugger.h"
 #include "repro/recheck.h"
 #include "repro/setup/attachments.h"
 #include "repro/setup/modules.h"
@@ -17,18 +22,21 @@
 struct request {
 	const char *folder;
 	unsigned runs;
-	bool bisect, in_c;
+	bool bisect, in_c, traces;
+	const char *gdb;
 	struct calls calls;
 	struct target target;
 
 	struct guest_json *found_on;
 	struct recheck check;
-	GBytes *file; /* with @in_c */
+	GBytes *file;             /* with @in_c */
+	struct endpoint endpoint; /* with @gdb */
 };
 typedef struct request Request;
 
 static void request_clear(struct request *request)
 {
+	close_fd(&request->endpoint.socket);
 	recheck_clear(&request->check);
 	g_clear_pointer(&request->file, g_bytes_unref);
 	guest_json_free(request->found_on);
@@ -109,6 +117,79 @@ static enum exit_status judge(const struct request *request, GError **err)
 	return say_no_crash(request, runs, err);
 }
 
+static enum exit_status debug(const struct request *request, GError **err)
+{
+	const unsigned runs = request->runs ?: recheck_runs(&request->check);
+	g_autoptr(Debugger) debugger = debugger_new(
+		request->target.machine, request->endpoint.socket, request->endpoint.address, err);
+	bool has_stopped = false;
+
+	for (unsigned run = 0; debugger && run < runs && !has_stopped; run++)
+		if (!debugger_run(debugger, request->check.script, &has_stopped, err))
+			return EXIT_INCONCLUSIVE;
+	if (!has_stopped)
+		return debugger ? judge(request, err) : EXIT_INCONCLUSIVE;
+
+	g_autofree char *path = debugger_script_path(debugger);
+	if (!request->target.kernel->vmlinux)
+		command_say("only the modules have symbols; give the kernel's with --vmlinux");
+	command_say("stopped at the fault, and listening on %s; gdb's `kill` or Ctrl-C ends the "
+		    "guest. In another terminal, run:",
+		    request->endpoint.address);
+	printf("gdb -x %s\n", path);
+	fflush(stdout);
+	debugger_wait(debugger);
+	return EXIT_FOUND;
+}
+
+/* If the bug is gone, the trace shows how the call goes now. */
+static enum exit_status trace(const struct request *request, GError **err)
+{
+	const unsigned runs = request->runs ?: recheck_runs(&request->check);
+	struct machine *machine = request->target.machine;
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_auto(Outcome) outcome = { 0 };
+
+	for (unsigned run = 0; run < runs && !outcome.report; run++) {
+		g_autoptr(Guest) guest = guest_start(
+			machine, &(struct guest_plan){ .replays = true, .traces = true }, err);
+
+		outcome_clear(&outcome);
+		if (!guest ||
+		    !replay_script_in(guest, machine, request->check.script, -1, &outcome, err))
+			return EXIT_INCONCLUSIVE;
+	}
+	if (outcome.last_job && prog_length(outcome.last_job->prog))
+		call_trace_print(outcome.last_job, machine_facts(machine)->textmap, text);
+	printf("%s\n", text->str);
+	return outcome.report ? say_crash(request, outcome.report) : judge(request, err);
+}
+
+static bool prepare_to_look(struct request *request, GError **err)
+{
+	if (request->in_c + request->traces + !!request->gdb > 1)
+		return fail(err, FAILURE_INPUT, "give only one of --c, --gdb and --trace");
+	if ((request->traces || request->gdb) && crash_folder_came_at_load(request->folder))
+		return fail(err, FAILURE_INPUT,
+			    "this crash comes as a module loads, so it has no call for %s",
+			    request->gdb ? "--gdb" : "--trace");
+	request->target.options.needs_symbols = request->gdb;
+	if (request->traces)
+		request->target.options.coverage = COVERAGE_EMULATOR;
+	return !request->gdb || endpoint_open(&request->endpoint, request->gdb, err);
+}
+
+static void take_own_checks(struct request *request)
+{
+	struct chosen_code *chosen = &request->target.chosen;
+
+	*chosen = request->found_on->chosen;
+	request->found_on->chosen = (struct chosen_code){ 0 };
+	chosen->needed =
+		chosen->checks & causes_find_checks(request->check.title, request->check.script);
+	request->target.has_stored_choice = true;
+}
+
 static void take_own_kernel(struct request *request)
 {
 	const struct guest_json *found_on = request->found_on;
@@ -146,7 +227,8 @@ static enum exit_status reproduce_folder(struct request *request, GError **err)
 	request->found_on = attachments_restore(request->folder, &target->options,
 						&target->module_names, &request->calls.paths, err);
 	if (!request->found_on ||
-	    !recheck_read(&request->check, request->folder, request->in_c, err))
+	    !recheck_read(&request->check, request->folder, request->in_c, err) ||
+	    !prepare_to_look(request, err))
 		return EXIT_USAGE;
 	request->calls.no_builtin |= !request->found_on->builtin_catalog;
 	bool came_at_load = crash_folder_came_at_load(request->folder);
@@ -154,21 +236,24 @@ static enum exit_status reproduce_folder(struct request *request, GError **err)
 	    (!read_script(request, err) || (request->in_c && !build_source(request, err))))
 		return EXIT_USAGE;
 	target->options.tracks_owners = detector_needs_owners(request->check.detector);
+	take_own_checks(request);
 	take_own_kernel(request);
 	if (!target_open(target, err))
 		return EXIT_USAGE;
 	say_kernel(request);
 	bool settled = target_settle(target, err);
-	enum exit_status status = came_at_load ? judge_load(request, settled, err)
-				  : settled    ? judge(request, err)
-					       : EXIT_INCONCLUSIVE;
+	enum exit_status status = came_at_load      ? judge_load(request, settled, err)
+				  : !settled        ? EXIT_INCONCLUSIVE
+				  : request->gdb    ? debug(request, err)
+				  : request->traces ? trace(request, err)
+						    : judge(request, err);
 	target_say_notes(target);
 	return status;
 }
 
 static enum exit_status run(const struct command *command, int argc, char **argv, GError **err)
 {
-	g_auto(Request) request = { .target = TARGET_INIT };
+	g_auto(Request) request = { .target = TARGET_INIT, .endpoint = { .socket = -1 } };
 	const char *operands[2] = { NULL };
 	/* clang-format off */
 	const struct flag flags[] = {
@@ -178,6 +263,10 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  flag_unsigned, .place = &request.runs, 1, RECHECK_MOST_RUNS },
 		{ "c", 0, NULL, "build repro.c and run that, in place of repro.prog",
 		  flag_switch, .place = &request.in_c },
+		{ "gdb", 0, "[ADDR:]PORT", "stop at the fault, and wait for gdb; on loopback unless ADDR is given",
+		  flag_text, .place = &request.gdb },
+		{ "trace", 0, NULL, "print the kernel functions that the last call went through",
+		  flag_switch, .place = &request.traces },
 		CATALOG_FLAGS(request.calls, request.target.options),
 		TARGET_FLAGS(request.target),
 		{ 0 },

@@ -1,7 +1,7 @@
 crash_needs = [kernel, jansson, zlib]
 crash = declare_dependency(dependencies: crash_needs,
   link_with: static_library('crash',
-    'symbolise.c',
+    'condense.c', 'symbolise.c',
     'folder/folder.c',
     'parse/frames.c', 'parse/functions.c', 'parse/kinds.c', 'parse/logline.c', 'parse/modules.c',
     'parse/partial.c', 'parse/pattern.c', 'parse/report.c', 'parse/rustname.c', 'parse/scan.c',

@@ -1,5 +1,6 @@
 #include "crash/symbolise.h"
 
+#include "crash/condense.h"
 #include "crash/parse/pattern.h"
 #include "kernel/elf/dwarf.h"
 
@@ -13,7 +14,7 @@ enum {
 
 /* A place at the end of a line: a frame, or where a lock was taken or an access was made. */
 static struct pattern place = PATTERN(
-	"(RIP: 0010:|\\s*(?:\\[<[0-9a-f]+>\\] )?|BUG: K\\w+: .* in |.*, at: )"
+	"(RIP: 0010:|  Instruction: |\\s*(?:\\[<[0-9a-f]+>\\] )?|BUG: K\\w+: .* in |.*, at: )"
 	"([A-Za-z_][\\w.$]*)\\+0x([0-9a-f]+)/0x([0-9a-f]+)(?: \\[([\\w-]+)(?: [0-9a-f]+)?\\])?$");
 
 struct symboliser {
@@ -91,7 +92,7 @@ char *symboliser_add_lines(struct symboliser *symboliser, const char *text)
 
 	for (char **line = lines; *line; line++) {
 		static struct pattern fenced_access = PATTERN("BUG: KFENCE: .* (?:read|write) in ");
-		static struct pattern is_rip = PATTERN("RIP: ");
+		static struct pattern is_rip = PATTERN("RIP: |  Instruction: ");
 		g_autoptr(GMatchInfo) match = pattern_match(&place, *line);
 		bool is_access = pattern_matches(&fenced_access, *line);
 
@@ -111,6 +112,7 @@ char *symboliser_add_lines(struct symboliser *symboliser, const char *text)
 char *symbolise_report(const char *text, const struct kernel *kernel, const GPtrArray *modules)
 {
 	g_autoptr(Symboliser) symboliser = symboliser_new(kernel, modules);
+	g_autofree char *condensed = condense_report(text);
 
-	return symboliser_add_lines(symboliser, text);
+	return symboliser_add_lines(symboliser, condensed);
 }

@@ -19,7 +19,7 @@ void symboliser_free(struct symboliser *symboliser);
  */
 char *symboliser_add_lines(struct symboliser *symboliser, const char *text);
 
-/* The same for one report. Any thread may call it. */
+/* The same for one report, which it condenses too. Any thread may call it. */
 char *symbolise_report(const char *text, const struct kernel *kernel, const GPtrArray *modules);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symboliser, symboliser_free)

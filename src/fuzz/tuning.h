@@ -149,6 +149,13 @@
 #define AUTO_USUAL_WATCHES       6    /* beyond these, a watch must show a field that no other does */
 #define AUTO_MAX_WATCHES         12   /* each slows its function */
 
+/* The checks on the chosen code: schedule/check_jobs.c and schedule/reloads.c */
+#define CHECKS_SHARE             0.3  /* of guest time, while they have programs to run */
+#define CHECKS_MAX_CREDIT        16   /* usual jobs */
+#define CHECKS_MAX_FAIL_NTH      64   /* a call that allocates more does so in a loop */
+#define CHECKS_LEAK_REPEATS      10   /* enough for the plugin to search the guest's memory */
+#define CHECKS_RELOAD_EVERY_S    8    /* while a load has allocations to fail; each costs a guest */
+
 /* Crashes: crashes/ and calls/avoided_calls.c */
 #define HISTORY_LENGTH           10000 /* programs; bounds memory, and the time of a replay */
 #define HISTORY_REPLAY_WAIT_MS   3000 /* after a replay, for a fault in deferred work */

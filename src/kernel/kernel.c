@@ -144,11 +144,16 @@ struct object *kernel_elf(const struct kernel *kernel, GError **err)
 	return elf;
 }
 
-enum kernel_option kernel_config_option(const struct kernel *kernel, const char *option)
+char *kernel_config(const struct kernel *kernel)
 {
 	g_autoptr(Object) elf = kernel_elf(kernel, NULL);
-	g_autofree char *built_in = elf ? config_built_into(elf) : NULL;
-	const char *config = built_in ?: kernel->config;
+
+	return (elf ? config_built_into(elf) : NULL) ?: g_strdup(kernel->config);
+}
+
+enum kernel_option kernel_config_option(const struct kernel *kernel, const char *option)
+{
+	g_autofree char *config = kernel_config(kernel);
 
 	if (!config)
 		return KERNEL_OPTION_UNKNOWN;

@@ -46,6 +46,9 @@ char *kernel_missing_packages(const struct kernel *kernel);
  */
 struct object *kernel_elf(const struct kernel *kernel, GError **err);
 
+/* The config that it has built in, else the one beside it; or NULL. The caller frees it. */
+char *kernel_config(const struct kernel *kernel);
+
 enum kernel_option {
 	KERNEL_OPTION_UNKNOWN, /* no config is at hand */
 	KERNEL_OPTION_OFF,
@@ -53,8 +56,7 @@ enum kernel_option {
 };
 
 /*
- * Looks up an option, such as "CONFIG_KASAN", in the config that the kernel has built in, else in
- * the one beside it. It takes as long as kernel_elf().
+ * Looks up an option, such as "CONFIG_KASAN", in that config. Both take as long as kernel_elf().
  */
 enum kernel_option kernel_config_option(const struct kernel *kernel, const char *option);
 

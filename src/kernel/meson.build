@@ -5,7 +5,7 @@ kernel_config = custom_target('kernel-config', output: 'embedded.c', depfile: 'e
 kernel_needs = [arch, base, libarchive, libdw, libelf]
 kernel = declare_dependency(dependencies: kernel_needs,
   link_with: static_library('kernel', kernel_config,
-    'fetch.c', 'kernel.c', 'packages.c', 'vmlinux.c', 'elf/dwarf.c', 'elf/dwarf_search.c',
+    'fetch.c', 'kernel.c', 'tree.c', 'packages.c', 'vmlinux.c', 'elf/dwarf.c', 'elf/dwarf_search.c',
     'elf/id_tables.c', 'modules/built_in.c', 'modules/device_aliases.c',
     'elf/object.c', 'elf/symtab.c', 'files/cache.c', 'files/config.c', 'files/image.c',
     'files/layout.c', 'files/modinfo.c', 'files/module_tree.c', 'files/package.c', 'files/uki.c',

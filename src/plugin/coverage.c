@@ -5,17 +5,12 @@
  * It cannot read registers, so it follows the guest by three instructions: the executor's note
  * (a call starts or ends), the stack switch (another task runs) and the return from an interrupt.
  */
-#include "arch/plugin.h"
+#include "plugin/common.h"
 #include "plugin/load_log.h"
-#include "plugin/qemu.h"
 #include "wire/edges.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 
-#define MAX_CPUS 256
 #define TRAIL_SIZE 1024
 #define RECENT_SIZE 16384
 
@@ -62,7 +57,7 @@ static struct {
 	uint16_t empty_filter[WIRE_FILTER_SIZE / sizeof(uint16_t)];
 } plugin;
 
-int qemu_plugin_version = PLUGIN_API;
+QEMU_EXPORT int qemu_plugin_version = PLUGIN_API;
 
 /* In one tight loop the filter's cache misses overlap; one at a time they cost twice as much. */
 static __attribute__((noinline)) void filter_trail(struct thread *thread)
@@ -151,7 +146,6 @@ static void on_interrupt_return(unsigned cpu, void *data __attribute__((unused))
 	}
 }
 
-/* The stack pointer is loaded from inside the next task, so the address names that task. */
 static void on_switch(unsigned cpu, uint32_t info __attribute__((unused)), uint64_t task,
 		      void *data __attribute__((unused)))
 {
@@ -164,21 +158,43 @@ static void on_switch(unsigned cpu, uint32_t info __attribute__((unused)), uint6
 	follow(&plugin.cpus[cpu], thread);
 }
 
-/* If the ring is full the edges are lost, and the host takes them for ones that do not repeat. */
+/* With the lock. If the ring is full they are lost, and seem to the host not to repeat. */
+static void send_some(union wire_note note, const uint64_t *edges, size_t count)
+{
+	size_t size = count * sizeof(*edges);
+	struct wire_edges *out = wire_reserve(&plugin.ring, wire_load(&plugin.host->ring.read),
+					      WIRE_EDGES, sizeof(*out) + size);
+	if (out) {
+		out->note = note;
+		memcpy(out->edges, edges, size);
+		wire_publish(&plugin.ring);
+	}
+}
+
 static void send_edges(union wire_note note, struct wire_edge_list *list)
 {
 	if (!list->count)
 		return;
 	pthread_mutex_lock(&plugin.lock);
-	size_t size = list->count * sizeof(uint64_t);
-	struct wire_edges *out = wire_reserve(&plugin.ring, wire_load(&plugin.host->ring.read),
-					      WIRE_EDGES, sizeof(*out) + size);
-	if (out) {
-		out->note = note;
-		memcpy(out->edges, list->edges, size);
-		wire_publish(&plugin.ring);
-	}
+	if (!plugin.host->streams)
+		send_some(note, list->edges, list->count);
 	list->count = 0;
+	pthread_mutex_unlock(&plugin.lock);
+}
+
+static void on_streamed_block(unsigned cpu, void *location)
+{
+	struct thread *thread = plugin.cpus[cpu].recording;
+	const uint32_t count = thread ? thread->list.count : 0;
+
+	if (!thread)
+		return;
+	thread->trail[thread->trail_length++] = (uintptr_t)location;
+	filter_trail(thread);
+	if (thread->list.count == count)
+		return;
+	pthread_mutex_lock(&plugin.lock);
+	send_some(thread->note, thread->list.edges + count, 1);
 	pthread_mutex_unlock(&plugin.lock);
 }
 
@@ -252,16 +268,6 @@ static void on_note(unsigned cpu_index, uint32_t info __attribute__((unused)), u
 	follow(cpu, thread);
 }
 
-static bool insn_is(const struct qemu_insn *insn, size_t size, const char *start)
-{
-	char bytes[ARCH_LONGEST_INSN];
-
-	if (!insn || qemu_plugin_insn_size(insn) != size)
-		return false;
-	qemu_read_insn(insn, bytes, size);
-	return !memcmp(bytes, start, strlen(start));
-}
-
 static void hook_instructions(const struct qemu_block *block, bool in_kernel)
 {
 	struct qemu_insn *before = NULL;
@@ -276,8 +282,7 @@ static void hook_instructions(const struct qemu_block *block, bool in_kernel)
 		} else if (insn_is(insn, ARCH_INSN_INTERRUPT_RETURN)) {
 			qemu_plugin_register_vcpu_insn_exec_cb(insn, on_interrupt_return,
 							       QEMU_NO_REGISTERS, NULL);
-		} else if (insn_is(insn, ARCH_INSN_LOAD_STACK) &&
-			   insn_is(before, ARCH_INSN_SAVE_STACK)) {
+		} else if (insn_switches_task(before, insn)) {
 			qemu_plugin_register_vcpu_mem_cb(insn, on_switch, QEMU_NO_REGISTERS,
 							 QEMU_READS_AND_WRITES, NULL);
 		}
@@ -336,6 +341,9 @@ static void on_translate(QEMU_PARAMETERS(struct qemu_block *block))
 			qemu_plugin_register_vcpu_tb_exec_cb(
 				block, on_entry, QEMU_NO_REGISTERS,
 				zone->kind == WIRE_ZONE_INTERRUPT ? &plugin : NULL);
+	} else if (plugin.host->streams) {
+		qemu_plugin_register_vcpu_tb_exec_cb(block, on_streamed_block, QEMU_NO_REGISTERS,
+						     (void *)location);
 	} else if (plugin.host->kcov_hook) {
 		hook_point(block, zone);
 	} else if (!is_known(location)) {
@@ -395,17 +403,8 @@ static void on_wake(QEMU_PARAMETERS(unsigned cpu __attribute__((unused))))
 		start_load_log();
 }
 
-/* Maps the descriptor of an argument "NAME=FD". */
-static void *map_argument(const char *argument, size_t size, int protection)
-{
-	const char *equals = strchr(argument, '=');
-	void *memory = mmap(NULL, size, protection, MAP_SHARED,
-			    equals ? (int)strtol(equals + 1, NULL, 10) : -1, 0);
-
-	return memory == MAP_FAILED ? NULL : memory;
-}
-
-int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)
+QEMU_EXPORT int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc,
+				    char **argv)
 {
 	if (info->api > PLUGIN_LAST_API)
 		return -ENOTSUP;
@@ -414,9 +413,10 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 	if (argc != 3 || info->most_cpus > MAX_CPUS)
 		return -EINVAL;
 	plugin.id = id;
-	plugin.guest = map_argument(argv[0], sizeof(*plugin.guest), PROT_READ);
-	plugin.host = map_argument(argv[1], sizeof(*plugin.host), PROT_READ | PROT_WRITE);
-	plugin.filter = map_argument(argv[2], WIRE_FILTER_SIZE, PROT_READ);
+	plugin.guest = map_argument(argv[0], sizeof(*plugin.guest), PROT_READ, MAP_SHARED);
+	plugin.host =
+		map_argument(argv[1], sizeof(*plugin.host), PROT_READ | PROT_WRITE, MAP_SHARED);
+	plugin.filter = map_argument(argv[2], WIRE_FILTER_SIZE, PROT_READ, MAP_SHARED);
 	if (!plugin.guest || !plugin.host || !plugin.filter)
 		return -EBADF;
 	pthread_mutex_init(&plugin.lock, NULL);

@@ -56,6 +56,10 @@ size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 struct qemu_insn *qemu_plugin_tb_get_insn(const struct qemu_block *block, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_insn *insn);
 size_t qemu_plugin_insn_size(const struct qemu_insn *insn);
+void *qemu_plugin_insn_haddr(const struct qemu_insn *insn); /* where it is in QEMU's own memory */
+
+unsigned qemu_plugin_mem_size_shift(uint32_t info);
+bool qemu_plugin_mem_is_store(uint32_t info);
 
 /* Copies the first @size bytes of @insn, which has at least so many. */
 #if PLUGIN_API < 3
@@ -67,5 +71,7 @@ size_t qemu_plugin_insn_data(const struct qemu_insn *insn, void *bytes, size_t s
 #endif
 
 /* What a plugin exports. */
-extern int qemu_plugin_version;
-int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv);
+#define QEMU_EXPORT __attribute__((visibility("default")))
+QEMU_EXPORT extern int qemu_plugin_version;
+QEMU_EXPORT int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc,
+				    char **argv);

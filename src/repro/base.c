@@ -179,9 +179,11 @@ bool base_plan(struct base *base, const GArray *changes, GPtrArray *notes, GErro
 	base->options.accel = machine_facts(base->tested)->accel;
 	if (choose_modules(base, changes, notes, &base->failure) &&
 	    check_unpatched(base, changes, &base->failure))
-		base->machine = machine_new(&(struct machine_spec){ base->kernel, base->modules,
-								    &base->options, tested->stop },
-					    &base->failure);
+		base->machine =
+			machine_new(&(struct machine_spec){ base->kernel, base->modules,
+							    &base->options, tested->stop,
+							    &machine_facts(base->tested)->chosen },
+				    &base->failure);
 	if (base->machine &&
 	    g_str_equal(machine_facts(base->machine)->digest, machine_facts(base->tested)->digest))
 		add_note(notes, "the base is the same kernel with the same modules, so it will "

@@ -24,6 +24,19 @@ static GHashTable *modules_named_by(const char *report, const struct script *scr
 	return modules;
 }
 
+/* A crash is reproduced with the checks that it was found with, whatever this run has. */
+static bool has_same_checks(const struct repro_guests *guests)
+{
+	const struct chosen_code *ours = &machine_facts(guests->base)->chosen;
+	const struct chosen_code *theirs = &guests->setup->chosen;
+
+	return ours->checks == theirs->checks &&
+	       (!ours->checks || (g_strv_equal((const char *const *)ours->modules,
+					       (const char *const *)theirs->modules) &&
+				  g_strv_equal((const char *const *)ours->functions,
+					       (const char *const *)theirs->functions)));
+}
+
 /* With the folder's modules that are in @among; or if that is NULL, with all of them. */
 static struct repro_guests *assemble(struct machine *base, const char *folder, const char *report,
 				     GHashTable *among, GError **err)
@@ -40,9 +53,9 @@ static struct repro_guests *assemble(struct machine *base, const char *folder, c
 	guests->added = modules_added(guests->setup->modules, base, among);
 	guests->options.tracks_owners = detector_needs_owners(detector_of_report(title, report));
 	guests->options.coverage = COVERAGE_NONE;
-	if ((*guests->added || guests->options.tracks_owners) &&
+	if ((*guests->added || guests->options.tracks_owners || !has_same_checks(guests)) &&
 	    !(guests->own = machine_vary(base, (const char *const *)guests->added, &guests->options,
-					 err)))
+					 &guests->setup->chosen, err)))
 		return NULL;
 	return g_steal_pointer(&guests);
 }
@@ -92,7 +105,8 @@ bool repro_guests_record(const struct repro_guests *guests, GError **err)
 {
 	g_auto(GStrv) modules = modules_replace_added(guests->setup->modules, guests->base,
 						      (const char *const *)guests->added);
-	g_autoptr(GBytes) text = guest_json_print_with_modules(guests->setup, modules);
+	g_autoptr(GBytes) text =
+		guest_json_print_with_modules(guests->setup, modules, &guests->setup->chosen);
 
 	return folder_write(guests->folder, CRASH_FILE_GUEST_JSON, g_bytes_get_data(text, NULL),
 			    g_bytes_get_size(text), err);

@@ -6,6 +6,7 @@
 #include "prog/check/expect.h"
 #include "prog/core/tree.h"
 #include "prog/disks/soundness.h"
+#include "repro/causes.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -66,10 +67,33 @@ unsigned recheck_runs(const struct recheck *check)
 	return check->runs_needed ?: FEWEST_RUNS;
 }
 
+/* After a run with no crash, which gave @outcome. */
+static bool try_other_causes(const struct recheck *check, struct machine *machine,
+			     struct outcome *outcome, GError **err)
+{
+	const unsigned checks = causes_find_checks(check->title, check->script) &
+				machine_facts(machine)->emulated_checks;
+	g_autoptr(Script) varied = checks ? causes_vary(check->script, outcome) : NULL;
+
+	if (checks & WIRE_CHECK_ALLOCATIONS && !outcome->allocations)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "in this build, the call whose allocation is to fail makes none");
+	if (checks & WIRE_CHECK_RACES && !outcome->points)
+		return fail(
+			err, FAILURE_CANNOT_RUN,
+			"in this build, the call that is to be held runs none of the chosen code");
+	if (!varied)
+		return true;
+	outcome_clear(outcome);
+	return replay_script(machine, varied, false, outcome, err) &&
+	       (outcome->report || outcome->state == GUEST_RUNNING ||
+		fail(err, FAILURE_CANNOT_RUN, "the guest %s", guest_state_text(outcome->state)));
+}
+
 bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *file,
 		 struct outcome *outcome, GError **err)
 {
-	if (!(file ? replay_file(machine, file, replay_limit_ms(check->script), outcome, err)
+	if (!(file ? replay_file(machine, file, replay_limit_ms(check->script), false, outcome, err)
 		   : replay_script(machine, check->script, false, outcome, err)))
 		return false;
 	if (outcome->report)
@@ -91,20 +115,30 @@ bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *f
 			    WIFEXITED(outcome->status) ? "status" : "signal",
 			    WIFEXITED(outcome->status) ? WEXITSTATUS(outcome->status)
 						       : WTERMSIG(outcome->status));
-	return true;
+	return file || !check->reproduced || try_other_causes(check, machine, outcome, err);
 }
 
-static bool injects_faults(const struct script *script)
+/* The kernel's own fault injection needs no check to be on. */
+static bool has_checks(const struct recheck *check, const struct machine *machine, GError **err)
 {
-	for (size_t i = 0; i < script->steps->len; i++)
-		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
-			if (script_step(script, i)->prog->calls[j]->fail_nth)
-				return true;
-	return false;
+	const struct machine_facts *facts = machine_facts(machine);
+	const unsigned missing = causes_find_checks(check->title, check->script) &
+				 ~facts->chosen.checks &
+				 ~(facts->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0);
+
+	if (missing == WIRE_CHECK_ALLOCATIONS)
+		return fail(
+			err, FAILURE_CANNOT_RUN,
+			"this kernel lacks CONFIG_FAULT_INJECTION, and the allocations check is "
+			"off; the reproducer needs one of them");
+	return !missing || fail(err, FAILURE_CANNOT_RUN, "the %s check, which found it, is off",
+				check_names[g_bit_nth_lsf(missing & ~WIRE_CHECK_ALLOCATIONS, -1)]);
 }
 
 bool recheck_could_show(const struct recheck *check, struct machine *machine, GError **err)
 {
+	if (!has_checks(check, machine, err))
+		return false;
 	if (!check->script)
 		return !check->detector || detector_check(check->detector, machine, err);
 	if (!check->reproduced)
@@ -118,9 +152,6 @@ bool recheck_could_show(const struct recheck *check, struct machine *machine, GE
 		return fail(err, FAILURE_CANNOT_RUN,
 			    "it did not crash in this form where it was found either; "
 			    "see " CRASH_FILE_REPRO_LOG);
-	if (injects_faults(check->script) && !(machine_facts(machine)->features & WIRE_HAS_FAULTS))
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "this kernel lacks CONFIG_FAULT_INJECTION, which the reproducer needs");
 	for (size_t i = 0;
 	     g_str_has_prefix(check->title, EXPECT_FSCK) && i < check->script->steps->len; i++)
 		if (!soundness_trusts_fsck(script_step(check->script, i)->prog, err))

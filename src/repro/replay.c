@@ -1,10 +1,12 @@
 #include "repro/replay.h"
 
 #include "base/failure.h"
+#include "prog/core/tree.h"
 #include "prog/minimise/dependencies.h"
 #include "prog/select/unsupported.h"
 
 #include <errno.h>
+#include <poll.h>
 
 #define POLL_US 2000
 #define DEPTH 64
@@ -22,6 +24,7 @@ struct replay {
 	int64_t started_at;
 
 	const struct script *script;
+	int stub;
 	size_t submitted, finished;
 	int64_t finished_at; /* of the last job */
 };
@@ -29,6 +32,7 @@ struct replay {
 void outcome_clear(struct outcome *outcome)
 {
 	report_free(outcome->report);
+	job_free(outcome->last_job);
 	*outcome = (struct outcome){ 0 };
 }
 
@@ -50,9 +54,15 @@ static bool stopped(const struct replay *replay)
 	return g_atomic_int_get(machine_spec(replay->machine)->stop);
 }
 
+static bool is_debugged(const struct replay *replay)
+{
+	return replay->script && replay->stub >= 0 &&
+	       poll(&(struct pollfd){ replay->stub, POLLIN, 0 }, 1, 0) > 0;
+}
+
 static bool goes_on(const struct replay *replay)
 {
-	return replay->outcome->state == GUEST_RUNNING && !stopped(replay);
+	return replay->outcome->state == GUEST_RUNNING && !stopped(replay) && !is_debugged(replay);
 }
 
 static unsigned lane_count(const struct replay *replay)
@@ -81,7 +91,10 @@ static void submit(struct replay *replay)
 
 		if (pausing || !lanes_has_room(lanes, lane, DEPTH))
 			return;
-		struct job *job = job_new(prog_clone(step->prog), WIRE_TRACE_NONE);
+		struct job *job =
+			job_new(prog_clone(step->prog),
+				guest_instance(replay->guest)->plugin->streams ? WIRE_TRACE_FULL
+									       : WIRE_TRACE_NONE);
 		job->patience_us = script->timing.patience_ms * 1000;
 		job->owner = GSIZE_TO_POINTER(++replay->submitted);
 		lanes_submit(lanes, lane, job);
@@ -92,6 +105,18 @@ static void note_blocked(struct outcome *outcome, const struct job *job)
 {
 	for (size_t i = 0; i < prog_length(job->prog); i++)
 		outcome->blocked |= job->results[i].interrupted;
+}
+
+static void note_counts(struct outcome *outcome, const struct job *job)
+{
+	for (size_t i = 0; i < prog_length(job->prog); i++) {
+		const union wire_checked *checked = &job->results[i].checked;
+
+		if (job->prog->calls[i]->fail_nth)
+			outcome->allocations = MAX(outcome->allocations, checked->allocations);
+		if (job->prog->calls[i]->hold)
+			outcome->points = MAX(outcome->points, checked->points);
+	}
 }
 
 /* A last call may be the one that crashed, and fail now that it is mended; but not like this. */
@@ -146,9 +171,12 @@ static void poll_guest(struct replay *replay)
 		outcome->steps_begun = GPOINTER_TO_SIZE(faulted->owner);
 		outcome->call = call;
 	}
-	for (struct job *job; (job = g_queue_pop_head(&finished)); job_free(job)) {
+	for (struct job *job; (job = g_queue_pop_head(&finished));) {
 		note_blocked(outcome, job);
+		note_counts(outcome, job);
 		note_obstacles(replay, job);
+		job_free(outcome->last_job);
+		outcome->last_job = job;
 		replay->finished++;
 		replay->finished_at = g_get_monotonic_time();
 	}
@@ -172,6 +200,8 @@ static void find_last_step(struct replay *replay)
 		outcome->call = job_running_call(job);
 		outcome->running =
 			outcome->call < 0 ? NULL : prog_syscall(job->prog, outcome->call);
+		job_free(outcome->last_job);
+		outcome->last_job = g_steal_pointer(&job);
 	}
 	if (lane_count(replay) > 1)
 		outcome->steps_begun = replay->submitted;
@@ -196,9 +226,14 @@ bool replay_script(struct machine *machine, const struct script *script, bool im
 	struct guest_plan plan = { .replays = true, .impatient = impatient };
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
 
-	if (!guest)
-		return false;
-	struct replay replay = { machine, guest, outcome, guest_now(guest), .script = script };
+	return guest && replay_script_in(guest, machine, script, -1, outcome, err);
+}
+
+bool replay_script_in(struct guest *guest, struct machine *machine, const struct script *script,
+		      int stub, struct outcome *outcome, GError **err)
+{
+	struct replay replay = { machine, guest, outcome, guest_now(guest), script, .stub = stub };
+
 	outcome->call = -1;
 	outcome->cut_off = true;
 	while (goes_on(&replay) &&
@@ -212,10 +247,12 @@ bool replay_script(struct machine *machine, const struct script *script, bool im
 	return conclude(&replay, err);
 }
 
-bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struct outcome *outcome,
-		 GError **err)
+bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, bool is_unchecked,
+		 struct outcome *outcome, GError **err)
 {
-	struct guest_plan plan = { .replays = true, .file = file, .file_ms = limit_ms };
+	struct guest_plan plan = {
+		.replays = true, .is_unchecked = is_unchecked, .file = file, .file_ms = limit_ms
+	};
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
 
 	if (!guest)
@@ -239,6 +276,7 @@ unsigned replay_limit_ms(const struct script *script)
 
 	for (size_t i = 0; i < script->steps->len; i++)
 		for (size_t j = 0; j < prog_length(script_step(script, i)->prog); j++)
-			ms += prog_syscall(script_step(script, i)->prog, j)->timeout_ms;
+			ms += prog_syscall(script_step(script, i)->prog, j)->timeout_ms +
+			      (script_step(script, i)->prog->calls[j]->hold ? REPLAY_RACE_MS : 0);
 	return MIN(ms, 3 * SCRIPT_LONGEST_MS);
 }

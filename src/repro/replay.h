@@ -3,6 +3,8 @@
 #include "prog/text/script.h"
 #include "vm/guest.h"
 
+#define REPLAY_RACE_MS 10000 /* for which the C of a script with a hold tries to win the race */
+
 /* Starts as all zeros. */
 struct outcome {
 	enum guest_state state;
@@ -17,6 +19,8 @@ struct outcome {
 	bool cut_off;                  /* no round reached its last call, since the worker died */
 	const struct syscall *missing; /* a call that the kernel lacks something for, or NULL */
 	int missing_error;
+	unsigned allocations, points; /* the most of any call with a fail_nth, and with a hold */
+	struct job *last_job;         /* the last that began; or NULL */
 
 	int status; /* of a file that ended, as from wait() */
 };
@@ -28,9 +32,16 @@ void outcome_clear(struct outcome *outcome);
 bool replay_script(struct machine *machine, const struct script *script, bool impatient,
 		   struct outcome *outcome, GError **err);
 
-/* @file is a static program. It is killed after @limit_ms. */
-bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, struct outcome *outcome,
-		 GError **err);
+/*
+ * The same in @guest, which is of @machine. Once @stub, unless that is -1, can be read, it returns
+ * and leaves the guest as it is.
+ */
+bool replay_script_in(struct guest *guest, struct machine *machine, const struct script *script,
+		      int stub, struct outcome *outcome, GError **err);
+
+/* @file is a static program. It is killed after @limit_ms. @is_unchecked is the plan's. */
+bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, bool is_unchecked,
+		 struct outcome *outcome, GError **err);
 
 /* How long the C of @script may take, at the most. */
 unsigned replay_limit_ms(const struct script *script);

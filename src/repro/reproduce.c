@@ -8,6 +8,7 @@
 #include "prog/core/tree.h"
 #include "prog/csource/source.h"
 #include "prog/disks/soundness.h"
+#include "repro/causes.h"
 #include "repro/compile.h"
 #include "repro/guesses.h"
 #include "repro/guests.h"
@@ -17,6 +18,7 @@
 
 #define STEADY_RUNS 3
 #define FLAKY_RUNS 5
+#define FEW_STEPS 4 /* each is repeated for every hold that is tried */
 #define LONGEST_MINIMISING_US (15 * G_TIME_SPAN_MINUTE)
 
 /* A reproducer that passes must mean something, also on a slower or a luckier day. */
@@ -98,16 +100,31 @@ static void verify_script(struct attempt *attempt)
 	count_hits(attempt);
 }
 
+/* A hold leaves nothing to chance. */
 static bool is_concurrent(const struct script *script)
 {
 	for (size_t i = 0; i < script->steps->len; i++) {
 		const struct step *step = script_step(script, i);
 
 		for (size_t j = 0; j < step->prog->length; j++)
-			if (step->worker || step->prog->calls[j]->async)
+			if (step->worker ||
+			    (step->prog->calls[j]->async && !step->prog->calls[j]->hold))
 				return true;
 	}
 	return false;
+}
+
+/* Returns whether the best script now has a hold, which wins its race every time. */
+static bool try_holds(struct attempt *attempt)
+{
+	struct trials *trials = &attempt->trials;
+	struct script *held =
+		machine_facts(machine_of(attempt))->emulated_checks & WIRE_CHECK_RACES &&
+				is_concurrent(trials->best) && trials->best->steps->len <= FEW_STEPS
+			? causes_try_holds(trials->best)
+			: NULL;
+
+	return held && trials_try(trials, held);
 }
 
 static void refine(struct attempt *attempt, bool is_flaky)
@@ -116,6 +133,10 @@ static void refine(struct attempt *attempt, bool is_flaky)
 
 	trials->deadline = g_get_monotonic_time() + LONGEST_MINIMISING_US;
 	minimise_script(trials);
+	if (try_holds(attempt)) {
+		is_flaky = false;
+		minimise_script(trials);
+	}
 	/* A race that the executor wins each time may still be lost in C, or on another machine. */
 	if (is_concurrent(trials->best) && !trials->best->timing.repeat_ms) {
 		trials->best->timing.repeat_ms = GUESS_REPEAT_MS;
@@ -230,25 +251,36 @@ static void c_source_free(struct c_source *source)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CSource, c_source_free)
 
+static unsigned checks_of(const struct attempt *attempt)
+{
+	return causes_find_checks(attempt->trials.title, attempt->trials.best) &
+	       machine_facts(machine_of(attempt))->emulated_checks;
+}
+
+/* It runs as it would without trapline, so what a check has found may show under any title. */
 static void verify_source(struct attempt *attempt, struct c_source *source)
 {
 	struct trials *trials = &attempt->trials;
 	g_autoptr(GBytes) file = compile_reproducer(source->text->str, &source->build_error);
 	g_autoptr(GString) what = g_string_append(describe_trial(attempt, "C"), source->text->str);
 
-	source->runs = file ? runs_for(trials->best) : 0;
+	const unsigned checks = checks_of(attempt);
+
+	if (file && !(checks & (WIRE_CHECK_ALLOCATIONS | WIRE_CHECK_LEAKS)))
+		source->runs = checks ? STEADY_RUNS : runs_for(trials->best);
 	for (unsigned i = 0; i < source->runs && !trials->failure; i++) {
 		g_auto(Outcome) outcome = { 0 };
 
 		if (!journal_recall(attempt->journal, what->str, &outcome) &&
-		    replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), &outcome,
-				&trials->failure))
+		    replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), true,
+				&outcome, &trials->failure))
 			journal_add(attempt->journal, what->str, &outcome);
-		source->hits += !trials->failure && trials_judge(trials, &outcome);
+		source->hits += !trials->failure &&
+				(trials_judge(trials, &outcome) || (checks && outcome.report));
 	}
 }
 
-static struct c_source *make_source(struct attempt *attempt, const char *needs)
+static struct c_source *make_source(struct attempt *attempt, const char *needs, const char *causes)
 {
 	const struct trials *trials = &attempt->trials;
 	const struct machine_spec *spec = machine_spec(machine_of(attempt));
@@ -259,6 +291,7 @@ static struct c_source *make_source(struct attempt *attempt, const char *needs)
 		     &(struct source_spec){ .title = trials->title,
 					    .kernel = spec->kernel->release,
 					    .needs = needs,
+					    .remarks = causes,
 					    .blocks = trials->outcome.blocked,
 					    .sandbox = spec->options->sandbox },
 		     source->text);
@@ -266,17 +299,32 @@ static struct c_source *make_source(struct attempt *attempt, const char *needs)
 	return source;
 }
 
-/* If C misses what the executor hit each time, it is a race, and repeats may win it. */
-static struct c_source *make_best_source(struct attempt *attempt, const char *needs)
+/* The C cannot hold a processor. */
+static struct c_source *make_racing_source(struct attempt *attempt, const char *needs,
+					   const char *causes)
 {
 	struct timing *timing = &attempt->trials.best->timing;
-	g_autoptr(CSource) once = make_source(attempt, needs);
+	const unsigned repeat_ms = timing->repeat_ms;
 
-	if (once->hits == once->runs || timing->repeat_ms || attempt->trials.failure)
+	timing->repeat_ms = MAX(repeat_ms, REPLAY_RACE_MS);
+	struct c_source *source = make_source(attempt, needs, causes);
+	timing->repeat_ms = repeat_ms;
+	return source;
+}
+
+/* If C misses what the executor hit each time, it is a race, and repeats may win it. */
+static struct c_source *make_best_source(struct attempt *attempt, const char *needs,
+					 const char *causes)
+{
+	struct timing *timing = &attempt->trials.best->timing;
+	g_autoptr(CSource) once = make_source(attempt, needs, causes);
+
+	if (once->hits == once->runs || timing->repeat_ms || checks_of(attempt) ||
+	    attempt->trials.failure)
 		return g_steal_pointer(&once);
 
 	timing->repeat_ms = FINAL_REPEAT_MS;
-	g_autoptr(CSource) repeated = make_source(attempt, needs);
+	g_autoptr(CSource) repeated = make_source(attempt, needs, causes);
 	g_string_append_printf(attempt->log,
 			       "    in C it crashed %u of %u times, and with repeats %u of %u\n",
 			       once->hits, once->runs, repeated->hits, repeated->runs);
@@ -302,18 +350,24 @@ static bool write_reproducers(struct attempt *attempt, GString *verdict, GError 
 	const struct trials *trials = &attempt->trials;
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autofree char *disks = describe_disks(trials->best);
+	g_autofree char *causes = causes_describe(checks_of(attempt));
 	g_autofree char *needs = describe_requirements(machine_of(attempt), disks);
-	g_autoptr(CSource) source = make_best_source(attempt, needs);
+	g_autoptr(CSource) source =
+		(checks_of(attempt) & WIRE_CHECK_RACES ? make_racing_source
+						       : make_best_source)(attempt, needs, causes);
 
 	g_string_append_printf(verdict, "repro.prog crashed %u of %u times\n", attempt->hits,
 			       attempt->runs);
 	if (source->build_error)
 		g_string_append_printf(verdict, "repro.c was not run, since it did not build: %s\n",
 				       source->build_error->message);
+	else if (!source->runs)
+		g_string_append(verdict, "repro.c was not run, since this kernel cannot show it\n");
 	else
 		g_string_append_printf(verdict, "repro.c crashed %u of %u times\n", source->hits,
 				       source->runs);
 	g_string_append(verdict, disks);
+	g_string_append(verdict, causes);
 	g_string_append_printf(text, "# %s\n", trials->title);
 	script_print(trials->best, text);
 	return trials->failure ||

@@ -70,6 +70,6 @@ bool trials_try(struct trials *trials, struct script *taken)
 	trials->best = g_steal_pointer(&script);
 	outcome_clear(&trials->outcome);
 	trials->outcome = outcome;
-	outcome.report = NULL;
+	outcome = (struct outcome){ 0 };
 	return true;
 }

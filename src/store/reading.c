@@ -1,6 +1,7 @@
 #include "base/autoclose.h"
 #include "base/text/printable.h"
 #include "crash/folder/names.h"
+#include "store/groups.h"
 #include "store/modules.h"
 #include "store/private.h"
 #include "store/store.h"
@@ -343,6 +344,7 @@ struct summary *store_summary(struct store *store, GError **err)
 	summary->edges = database_number(store->db, "SELECT count(*) FROM edges");
 	summary->corpus = database_number(store->db, "SELECT count(*) FROM programs");
 	summary->crashes = store_crashes(store);
+	store_group_crashes(store, summary->crashes);
 	modules_summarise(store, summary);
 	return database_check(store->db, err) ? g_steal_pointer(&summary) : NULL;
 }

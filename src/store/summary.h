@@ -31,10 +31,11 @@ struct crash_count {
 	char *dir; /* absolute */
 	uint64_t count;
 	enum crash_state state;
-	bool is_of_last_run;    /* that run hit it */
-	enum answer on_base;    /* whether it came on the last run's --base too */
-	char *base_note;        /* why that is unknown, or what came instead; or NULL */
-	enum answer in_modules; /* whether its stacks pass through a module that the user named */
+	bool is_of_last_run;     /* that run hit it */
+	enum answer on_base;     /* whether it came on the last run's --base too */
+	char *base_note;         /* why that is unknown, or what came instead; or NULL */
+	enum answer in_modules;  /* whether its stacks pass through a module that the user named */
+	const char *same_bug_as; /* the title of an earlier crash of the summary, or NULL */
 };
 
 /* A function of a module, with its f.cold and f.part.0. */

@@ -7,6 +7,7 @@
 #include "kernel/files/image.h"
 #include "kernel/text/kcov_calls.h"
 #include "plugin/load_log.h"
+#include "vm/boot_checks.h"
 #include "vm/qemu/detect.h"
 #include "vm/qemu/snapshot.h"
 #include "vm/qemu/snapshot_cache.h"
@@ -37,6 +38,8 @@ static bool prepare(const struct machine *machine, struct instance *instance, ui
 {
 	struct load_log *log = load_log_of(instance->plugin);
 
+	if (!boot_checks_start(machine, instance, err))
+		return false;
 	if (log_starts) {
 		wire_store(&log->state, WIRE_PLUGIN_WANTED);
 		if (!instance_await(instance, &log->state, WIRE_PLUGIN_ON, "after its boot", err))
@@ -45,9 +48,11 @@ static bool prepare(const struct machine *machine, struct instance *instance, ui
 	for (size_t i = 0; i < machine->spec.modules->len; i++) {
 		if (log_starts)
 			log_starts[i] = wire_load(&log->count);
+		boot_checks_expect(machine, instance, machine->spec.modules->pdata[i]);
 		if (!agent_load_module(instance, machine->spec.modules->pdata[i], err))
 			return false;
 	}
+	boot_checks_expect(machine, instance, NULL);
 	return agent_prepare(instance, err);
 }
 
@@ -190,6 +195,7 @@ static char *key_when_prepared(const struct machine *machine)
 {
 	g_autoptr(GString) contents = describe_kernel(machine, machine->facts.digest);
 
+	boot_checks_describe(machine, contents);
 	for (size_t i = 0; i < machine->spec.modules->len; i++) {
 		const struct module *module = machine->spec.modules->pdata[i];
 
@@ -209,7 +215,7 @@ static void cache(const struct machine *machine, const char *key, const struct r
 	g_autoptr(GPtrArray) reports = report_find_all(output->str, output->len, 1);
 
 	if (snapshot && !reports->len && machine->instance_spec.kernel == quickest_kernel(machine))
-		snapshot_cache_store(key, snapshot, console);
+		snapshot_cache_store(&machine->instance_spec, key, snapshot, console);
 }
 
 /* If the direct entry fails, the image boots the usual way, and that result counts. */
@@ -228,15 +234,19 @@ static struct instance *boot_quickly(struct machine *machine, GError **err)
 static struct instance *restore_prepared(struct machine *machine)
 {
 	g_autofree char *key = key_when_prepared(machine);
+	struct instance_spec *spec = &machine->instance_spec;
 	g_autoptr(GBytes) blocks = NULL;
 
 	if (key && wants_load_blocks(machine) && !(blocks = read_cached_load_blocks(machine, key)))
 		return NULL;
-	struct instance *instance =
-		snapshot_cache_restore(&machine->instance_spec, key, &machine->snapshot);
+	if (key && spec->checks_plugin && !snapshot_cache_read_checks(key, &spec->saved_checks))
+		return NULL;
+	struct instance *instance = snapshot_cache_restore(spec, key, &machine->snapshot);
 
 	if (instance)
 		machine->facts.load_blocks = g_steal_pointer(&blocks);
+	else
+		saved_checks_clear(&spec->saved_checks);
 	return instance;
 }
 
@@ -274,14 +284,19 @@ static struct instance *boot_with(struct machine *machine, enum accel accel, GEr
 	}
 	/* It costs nothing until it is switched on. */
 	if (accel == ACCEL_TCG && (wanted == COVERAGE_AUTO || wanted == COVERAGE_EMULATOR) &&
-	    (machine->plugin = detect_plugin(&machine->no_plugin)))
+	    (machine->plugin = detect_plugin(PLUGIN_COVERAGE, &machine->no_plugin)))
 		machine->instance_spec.plugin = machine->plugin;
+	if (accel == ACCEL_TCG && machine_wants_checks(machine))
+		machine->instance_spec.checks_plugin = machine->checks_plugin =
+			detect_plugin(PLUGIN_CHECKS, NULL);
 	if (machine->plugin || (accel == ACCEL_TCG && wanted == COVERAGE_NONE))
 		machine->without_kcov =
 			region_of_file(kcov_calls_open_without(machine->spec.kernel));
 
 	g_autoptr(Instance) instance = restore_or_boot(machine, err);
-	return instance && check_features(machine, instance, err) && choose_coverage(machine, err)
+	return instance && check_features(machine, instance, err) &&
+			       choose_coverage(machine, err) &&
+			       boot_checks_plan(machine, instance, err)
 		       ? g_steal_pointer(&instance)
 		       : NULL;
 }
@@ -305,7 +320,7 @@ static struct instance *boot_best(struct machine *machine, GError **err)
 
 static GArray *find_zones(const struct machine *machine, struct instance *instance, GError **err)
 {
-	return machine->facts.textmap ? symbols_find_zones(instance, machine->facts.textmap,
+	return machine->facts.symbols ? symbols_find_zones(instance, machine->facts.symbols,
 							   machine->spec.modules, err)
 				      : g_array_new(false, false, sizeof(struct wire_zone));
 }
@@ -398,7 +413,9 @@ struct instance *boot_first(struct machine *machine, GError **err)
 		return NULL;
 	}
 	if ((machine->facts.coverage != COVERAGE_NONE || machine->spec.options->needs_symbols) &&
-	    !(machine->facts.textmap = symbols_read(instance, kernel, machine->spec.modules, err)))
+	    !(machine->facts.textmap = machine->facts.symbols =
+		      machine->facts.symbols
+			      ?: symbols_read(instance, kernel, machine->spec.modules, err)))
 		return NULL;
 	if (!(machine->zones = find_zones(machine, instance, err)))
 		return NULL;
@@ -410,16 +427,21 @@ struct instance *boot_first(struct machine *machine, GError **err)
 	if (log_starts)
 		machine->facts.load_blocks = take_load_blocks(machine, instance, log_starts);
 	g_autofree char *loaded = agent_read_file(instance, "/proc/modules", NULL, err);
-	if (!loaded)
+	if (!loaded || !boot_checks_resolve_focus(machine, err) ||
+	    !boot_checks_locate(machine, with_zones(machine, instance, machine->zones),
+				machine->zones, err))
 		return NULL;
 	machine->loaded_modules = g_strconcat("\n", loaded, NULL);
 
 	if (!machine->snapshot)
 		save(machine, instance);
+	else if (machine->instance_spec.saved_checks.checks)
+		*machine->instance_spec.saved_checks.checks =
+			*instance->checks; /* with this run's focus */
 	keep_console(machine, instance);
 	note_boot(machine, instance);
 	machine->settled = true;
-	return with_zones(machine, g_steal_pointer(&instance), machine->zones);
+	return g_steal_pointer(&instance);
 }
 
 struct instance *boot_again(struct machine *machine, GError **err)
@@ -439,5 +461,8 @@ struct instance *boot_again(struct machine *machine, GError **err)
 		return NULL;
 	/* Another boot may put the modules elsewhere. */
 	g_autoptr(GArray) zones = find_zones(machine, instance, err);
-	return zones ? with_zones(machine, g_steal_pointer(&instance), zones) : NULL;
+	return zones && boot_checks_locate(machine, with_zones(machine, instance, zones), zones,
+					   err)
+		       ? g_steal_pointer(&instance)
+		       : NULL;
 }

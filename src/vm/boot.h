@@ -1,12 +1,13 @@
-/* How a machine gets a clean instance. Only machine.c includes this. */
+/* How a machine gets a clean instance. Only machine.c and the boot include this. */
 #pragma once
+#include "vm/checks/plan.h"
 #include "vm/machine.h"
 
 struct machine {
 	struct machine_spec spec;
 	struct machine_facts facts;
 	struct instance_spec instance_spec;
-	struct region *kernel, *initramfs, *plugin;
+	struct region *kernel, *initramfs, *plugin, *checks_plugin;
 	struct region *unpacked;     /* the ELF file in the image; or NULL */
 	struct object *elf;          /* the same */
 	struct region *without_kcov; /* that file with no calls to KCOV, if none are wanted */
@@ -24,11 +25,17 @@ struct machine {
 	bool settled;
 	GError *failure;
 	GError *no_plugin;
+	struct check_plan check_plan;
 	GArray *zones;
 	uint64_t kcov_hook; /* as in struct wire_plugin */
 	struct region *snapshot;
 	char *loaded_modules; /* the guest's /proc/modules, after a line break */
 };
+
+static inline bool machine_wants_checks(const struct machine *machine)
+{
+	return machine->spec.chosen && machine->spec.chosen->checks;
+}
 
 /* Boots, or restores from the cache; and finds the machine's facts, zones and snapshot. */
 struct instance *boot_first(struct machine *machine, GError **err);

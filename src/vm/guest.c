@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "crash/parse/scan.h"
 #include "prog/csource/source.h"
+#include "vm/checks/findings.h"
 #include "vm/health/disk_oracle.h"
 #include "vm/health/health.h"
 #include "vm/health/oom.h"
@@ -24,16 +25,21 @@
 #define HUNG_AFTER_US (15 * G_TIME_SPAN_SECOND)
 #define IMPATIENT_US (4 * G_TIME_SPAN_SECOND)
 
+/* A held processor goes on after so long, if the other one cannot finish its call. */
+#define FUZZING_HOLD_MS 50
+#define REPLAY_HOLD_MS 1000
+
 /* What the kernel reports when some time has gone by with no progress. */
 #define STALL "\\bstall|lockup|LOCKUP|hung.task|blocked for more|starved"
 
 struct guest {
 	struct instance *instance;
+	const struct textmap *symbols; /* for the checks' findings */
 	struct lanes *lanes;
 	struct console console;
 	GHashTable *first_answers; /* for the oracle */
 	uint32_t fatal_taint;      /* without the flags that it had at its start */
-	bool has_passed_over_stall;
+	bool has_passed_over_stall, is_debugged;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
 
@@ -58,6 +64,7 @@ static struct lanes_memory memory_for(struct machine *machine, const struct inst
 			   .lane_count = machine_spec(machine)->options->workers,
 			   .result_ring_size = use_kcov ? INSTANCE_KCOV_RING_SIZE : SMALL_RING_SIZE,
 			   .use_kcov = use_kcov,
+			   .checks = facts->emulated_checks,
 			   .look_ms = plan->replays ? REPLAY_LOOK_MS : FUZZING_LOOK_MS,
 			   .file_ms = plan->file ? plan->file_ms : 0 },
 		.plugin = instance->plugin,
@@ -82,6 +89,15 @@ static bool attach_watches(struct instance *instance, const struct guest_plan *p
 	return true;
 }
 
+static void begin_checks(struct wire_checks *checks, const struct guest_plan *plan)
+{
+	if (plan->is_unchecked)
+		wire_store(&checks->enabled, 0);
+	checks->hold_ms = plan->replays ? REPLAY_HOLD_MS : FUZZING_HOLD_MS;
+	wire_store(&checks->has_workers, true);
+	wire_store(&checks->halts, true);
+}
+
 static struct guest *start(struct machine *machine, const struct guest_plan *plan, GError **err)
 {
 	g_autoptr(Guest) guest = g_new0(struct guest, 1);
@@ -93,19 +109,25 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	struct lanes_memory memory = memory_for(machine, instance, plan);
 	if (!attach_watches(instance, plan, &memory, err))
 		return NULL;
-	if (!plan->replays && machine_facts(machine)->uses_plugin) {
+	if ((!plan->replays || plan->traces) && machine_facts(machine)->uses_plugin) {
+		instance->plugin->streams = plan->traces;
 		wire_store(&instance->plugin->state, WIRE_PLUGIN_WANTED);
 		if (!instance_await(instance, &instance->plugin->state, WIRE_PLUGIN_ON,
 				    "before the plugin came on", err))
 			return NULL;
 	}
 	console_start(&guest->console, qemu_output(instance->qemu));
-	if (!agent_start_workers(instance, &memory.start, err))
+	if (!agent_start_workers(instance, &memory.start, err) ||
+	    !findings_can_be_made(instance, err))
 		return NULL;
+	if (instance->checks)
+		begin_checks(instance->checks, plan);
+	guest->symbols = machine_facts(machine)->symbols;
 	taint_parse(machine_spec(machine)->options->taint, &guest->fatal_taint, NULL);
 	guest->fatal_taint &= ~wire_load(&instance->shared->first_taint);
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
 				     machine_spec(machine)->options->cpus > 1;
+	guest->is_debugged = plan->is_debugged;
 	guest->lanes = lanes_new(&memory);
 	guest->first_answers = oracle_first_answers_new();
 	guest->stolen_us = steal_total_us(instance->steal);
@@ -142,6 +164,11 @@ void guest_free(struct guest *guest)
 	g_clear_pointer(&guest->first_answers, g_hash_table_unref);
 	report_free(guest->report);
 	g_free(guest);
+}
+
+struct instance *guest_instance(const struct guest *guest)
+{
+	return guest->instance;
 }
 
 struct lanes *guest_lanes(const struct guest *guest)
@@ -267,6 +294,11 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	enum guest_state state = report ? classify_report(guest, report) : otherwise;
 
 	if (state == GUEST_REPORTED) {
+		GString *text = g_string_new(report->text);
+
+		findings_add_causes(guest->instance, guest->symbols, text);
+		g_free(report->text);
+		report->text = g_string_free(text, false);
 		guest->report = g_steal_pointer(&report);
 		return state;
 	}
@@ -305,6 +337,17 @@ static enum guest_state conclude_hung(struct guest *guest)
 										  : GUEST_FROZEN);
 }
 
+/* The guest has stopped at the fault, and so cannot be asked anything. */
+static enum guest_state conclude_checked(struct guest *guest, const char *found)
+{
+	console_report(&guest->console, "%s", found);
+
+	const enum guest_state state = conclude(guest, GUEST_HUNG);
+	if (guest->report)
+		guest->report->in_call |= guest->instance->checks->finding.in_call;
+	return state;
+}
+
 enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 {
 	struct instance *instance = guest->instance;
@@ -314,12 +357,15 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	 */
 	g_usleep(us);
 	uint32_t taint = wire_load(&instance->shared->taint);
+	g_autofree char *found = findings_describe(instance, guest->symbols);
 	bool alive = qemu_poll(instance->qemu, 0);
 	bool intact = lanes_collect(guest->lanes, finished);
 
 	console_take(&guest->console, qemu_output(instance->qemu), !alive);
 	guest->was_starved = steal_is_recent(instance->steal);
-	if (guest->console.reporting && alive)
+	if (found)
+		return conclude_checked(guest, found);
+	if (guest->console.reporting && alive && !guest->is_debugged)
 		health_await_report(instance, &guest->console);
 	if (!intact || !alive)
 		return conclude(guest, intact ? how_it_ended(guest) : GUEST_DAMAGED);

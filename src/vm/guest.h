@@ -9,8 +9,11 @@ typedef struct guest Guest;
 
 /* All zeros is a guest for fuzzing. */
 struct guest_plan {
-	bool replays;   /* it gives no coverage, and answers guest_settle() at once */
-	bool impatient; /* it is soon taken for hung: for trials of a known hang */
+	bool replays;     /* it gives no coverage, and answers guest_settle() at once */
+	bool traces;      /* it replays, but gives each edge of a call as it is reached, in order */
+	bool impatient;   /* it is soon taken for hung: for trials of a known hang */
+	bool is_debugged; /* it may stop amid a report, whose end is therefore not waited for */
+	bool is_unchecked; /* the emulator makes no check, as on a machine without trapline */
 
 	/* A static program that runs in place of workers, for at most @file_ms; or NULL. */
 	GBytes *file;
@@ -39,6 +42,7 @@ enum guest_state {
 struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err);
 void guest_free(struct guest *guest); /* accepts NULL */
 
+struct instance *guest_instance(const struct guest *guest);
 struct lanes *guest_lanes(const struct guest *guest);
 
 /* These two need the plugin. After the first, it gives blocks in place of edges. */

@@ -62,7 +62,7 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err)
 
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err)
 {
-	struct machine *machine = machine_vary(base, names, base->spec.options, err);
+	struct machine *machine = machine_vary(base, names, base->spec.options, NULL, err);
 
 	if (machine)
 		machine->is_temporary = false;
@@ -70,13 +70,15 @@ struct machine *machine_extend(const struct machine *base, const char *const *na
 }
 
 struct machine *machine_vary(const struct machine *base, const char *const *names,
-			     const struct guest_options *options, GError **err)
+			     const struct guest_options *options, const struct chosen_code *chosen,
+			     GError **err)
 {
 	struct machine_spec spec = base->spec;
 	g_autoptr(GPtrArray) modules = module_add_optional(spec.kernel, spec.modules, names);
 
 	spec.modules = modules;
 	spec.options = options;
+	spec.chosen = chosen ?: &base->facts.chosen;
 	struct machine *machine = assemble(&spec, base->instance_spec.filter, err);
 	if (!machine)
 		return NULL;
@@ -102,7 +104,10 @@ void machine_free(struct machine *machine)
 	region_free(machine->plugin);
 	region_free(machine->snapshot);
 	g_free(machine->qemu_version);
-	textmap_free(machine->facts.textmap);
+	textmap_free(machine->facts.symbols);
+	chosen_code_clear(&machine->facts.chosen);
+	region_free(machine->checks_plugin);
+	saved_checks_clear(&machine->instance_spec.saved_checks);
 	g_clear_pointer(&machine->facts.boot_reports, g_ptr_array_unref);
 	g_bytes_unref(machine->facts.load_blocks);
 	g_async_queue_unref(machine->notes);

@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "kernel/text/operands.h"
+#include "vm/checks/chosen.h"
 #include "vm/qemu/instance.h"
 
 struct machine;
@@ -14,7 +15,8 @@ struct machine_spec {
 	const struct kernel *kernel;
 	const GPtrArray *modules;
 	const struct guest_options *options;
-	const int *stop; /* as in struct instance_spec */
+	const int *stop;                  /* as in struct instance_spec */
+	const struct chosen_code *chosen; /* or NULL */
 };
 
 /* These hold once machine_settle() or machine_boot() has succeeded. */
@@ -26,6 +28,10 @@ struct machine_facts {
 	struct operands *operands; /* NULL unless it uses the plugin */
 	unsigned features;         /* enum wire_features */
 	char *digest;              /* of the kernel and the modules */
+
+	struct chosen_code chosen; /* with its focus as functions, and only the checks that run */
+	unsigned emulated_checks;  /* of those; the kernel makes the others */
+	struct textmap *symbols;   /* @textmap, but the checks have it without coverage too */
 
 	/*
 	 * The locations of the modules' blocks that ran as they loaded, such as a probe function's.
@@ -47,9 +53,10 @@ struct machine *machine_new(const struct machine_spec *spec, GError **err);
  */
 struct machine *machine_extend(const struct machine *base, const char *const *names, GError **err);
 
-/* The same with other @options, which it borrows. */
+/* The same with other @options and, unless that is NULL, @chosen code. It borrows both. */
 struct machine *machine_vary(const struct machine *base, const char *const *names,
-			     const struct guest_options *options, GError **err);
+			     const struct guest_options *options, const struct chosen_code *chosen,
+			     GError **err);
 void machine_free(struct machine *machine); /* accepts NULL */
 
 /*

@@ -212,6 +212,7 @@ struct wire_plugin {
 	uint32_t state;
 	uint32_t zone_count;
 	uint32_t by_blocks; /* every edge of a call is then from location 0 */
+	uint32_t streams;   /* each new edge of a call is sent at once, since it may never end */
 	uint64_t kcov_hook; /* its address, if only KCOV's points count; else 0 */
 	struct wire_zone zones[WIRE_MAX_ZONES];
 	struct wire_ring ring;

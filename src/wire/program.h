@@ -128,6 +128,7 @@ struct wire_call {
 	uint8_t arg_count;
 	uint16_t slot; /* takes the return value if the call succeeds */
 	uint32_t fail_nth;
+	uint32_t hold; /* the point at which an async call waits until the next one is over */
 	uint16_t child_ms;
 	uint16_t timeout_ms; /* it may block for so long, whatever the job's patience */
 	struct wire_value args[];

@@ -63,6 +63,7 @@ struct wire_start {
 	uint32_t lane_count;
 	uint32_t result_ring_size;
 	uint32_t use_kcov;
+	uint32_t checks;  /* enum wire_check: those that the emulator makes */
 	uint32_t look_ms; /* how often the agent looks at its workers, the taint and the mailbox */
 	uint32_t
 		file_ms; /* if not 0, it runs the scratch file for at most so long, and no worker */
@@ -164,7 +165,21 @@ struct wire_job {
 	uint32_t patience_us; /* how long a blocked call may wait */
 	uint8_t trace;
 	uint8_t traced_call;
+	uint8_t finds_races;
 	_Alignas(8) struct wire_program program; /* its operations follow */
+};
+
+/* What the checks saw of a call. A point is a place in the chosen code where it can be held. */
+union wire_checked {
+	struct {
+		uint16_t allocations; /* that fail_nth could have hit */
+		uint8_t points;       /* if it has a hold, or its job finds races */
+
+		/* Points that are yet to be tried, or 0. */
+		uint8_t hold_for_twin; /* its own, with a copy of it as the other call */
+		uint8_t hold_previous; /* of the call before it, with this one as the other */
+	};
+	uint64_t word;
 };
 
 /* Times are in ticks of the guest's time-stamp counter, and are only ever compared. */
@@ -176,6 +191,7 @@ struct wire_result {
 	uint8_t broken_canary; /* the first that changed, counting from 1; or 0 */
 	int64_t value;         /* -errno on failure */
 	uint64_t canary_seen;  /* in place of that one */
+	union wire_checked checked;
 	uint32_t ticks;
 	uint32_t pc_count;
 	/* From KCOV: the low halves of kernel addresses, or the words of struct wire_comparison. */
@@ -213,6 +229,7 @@ struct wire_done {
 	uint64_t ticks;         /* since the lane's last job ended */
 	uint64_t idle_ticks;    /* of those, waiting for this job to come */
 	uint64_t blocked_ticks; /* of those, asleep in its calls */
+	uint64_t has_grown;     /* the chosen code has more memory than before it */
 };
 
 static inline size_t wire_lane_offset(const struct wire_start *start, unsigned lane)

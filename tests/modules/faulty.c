@@ -96,13 +96,16 @@ static noinline long faulty_peek(const long *user_pointer)
 	return READ_ONCE(*user_pointer);
 }
 
-/* Two owners of objects of one size. Whoever allocates that size next notices. */
+/*
+ * Two owners of objects of one size. Whoever allocates that size next notices, since the heap check
+ * does not follow an object past a bulk free.
+ */
 #define DANGLER(name, value)                                                                       \
 	static noinline long name(void)                                                            \
 	{                                                                                          \
 		char *volatile text = kmalloc(3000, GFP_KERNEL);                                   \
                                                                                                    \
-		kfree(text);                                                                       \
+		kfree_bulk(1, (void *[]){ text });                                                 \
 		text[100] = (value);                                                               \
 		return 0;                                                                          \
 	}

@@ -117,7 +117,7 @@ static const struct error_case {
 	ROW("control-byte", "close(\033[2J)", "1:7: expected a number, but found the byte 0x1b"),
 	ROW("trailing-text", "getpid() x", "1:10: expected the end of the line*"),
 	ROW("bad-property", "getpid() (fast)",
-	    "1:11: expected async, unprivileged, fail_nth or rerun*"),
+	    "1:11: expected async, unprivileged, fail_nth, hold or rerun*"),
 	ROW("any", "write(1, &AUTO=ANY=[@ANYRES])", "1:21: ANY has no option \"ANYRES\"*"),
 	ROW("below-area", "unlink(&(0x20000000))", "1:10: *outside the data area*"),
 	ROW("across-end", "read(0, &(0x7f0000ffffff)=\"\"/2)", "1:9: *outside the data area*"),

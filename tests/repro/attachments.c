@@ -9,11 +9,14 @@ static const struct folder_case {
 	enum checks checks;
 	enum wire_sandbox sandbox;
 	bool has_taint;
+	unsigned code_checks;
 } cases[] = {
 	{ "/attachments/format-1", "campaign-1/crashes/warning-in-faulty_warn-2b7dca", CHECKS_NONE,
-	  WIRE_SANDBOX_ROOT, false },
-	{ "/attachments/format-2", "crash-2", CHECKS_DEFAULT, WIRE_SANDBOX_ROOT, true },
-	{ "/attachments/format-3", "crash-3", CHECKS_DEFAULT, WIRE_SANDBOX_NOBODY, true },
+	  WIRE_SANDBOX_ROOT, false, 0 },
+	{ "/attachments/format-2", "crash-2", CHECKS_DEFAULT, WIRE_SANDBOX_ROOT, true, 0 },
+	{ "/attachments/format-3", "crash-3", CHECKS_DEFAULT, WIRE_SANDBOX_NOBODY, true, 0 },
+	{ "/attachments/format-4", "crash-4", CHECKS_DEFAULT, WIRE_SANDBOX_ROOT, true,
+	  WIRE_EVERY_CHECK },
 };
 
 static void test_restore(const void *data)
@@ -32,13 +35,15 @@ static void test_restore(const void *data)
 	g_assert_cmpint(options.sandbox, ==, c->sandbox);
 	g_assert_true(taint_parse(options.taint, &taint, NULL));
 	g_assert_cmpint(taint != 0, ==, c->has_taint);
-	g_assert_true(g_str_has_suffix(catalog[0], "/catalog/faulty.txt"));
+	g_assert_nonnull(strstr(catalog[0], "/catalog/"));
 	g_assert_true(guest_options_match(&options, json->object, json->version));
 
 	/* Naming other modules leaves the folder in its own format. */
-	g_autoptr(GBytes) file = guest_json_print_with_modules(json, (char *[]){ "loop", NULL });
+	g_autoptr(GBytes) file =
+		guest_json_print_with_modules(json, (char *[]){ "loop", NULL }, &json->chosen);
 	g_autoptr(GuestJson) again = guest_json_parse(file);
 	g_assert_cmpint(again->version, ==, json->version);
+	g_assert_cmpuint(again->chosen.checks, ==, c->code_checks);
 	g_assert_cmpstr(again->modules[0], ==, "loop");
 	guest_options_clear(&options);
 }

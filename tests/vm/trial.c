@@ -21,7 +21,7 @@ static void test_plugin(void)
 {
 	g_autoptr(GError) err = NULL;
 
-	region_free(detect_plugin(&err));
+	region_free(detect_plugin(PLUGIN_COVERAGE, &err));
 	g_assert_no_error(err);
 }
 

@@ -1,4 +1,4 @@
-/* The clock, the note and the guarded copy of arch/guest.h. */
+/* The clock, the note, the events and the guarded copy of arch/guest.h. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -6,7 +6,8 @@
 #include <x86intrin.h>
 
 #define ARCH_COMPAT_GETPID 20
-#define NOTE_DISPLACEMENT 0x50415254 /* "TRAP" */
+#define NOTE_DISPLACEMENT 0x50415254  /* "TRAP" */
+#define EVENT_DISPLACEMENT 0x4b434843 /* "CHCK" */
 
 /* A clock that costs no system call. */
 static inline uint64_t arch_ticks(void)
@@ -22,6 +23,21 @@ static inline void arch_store_note(void *place, uint64_t note)
 			 : "D"((uintptr_t)place - NOTE_DISPLACEMENT), "S"(note),
 			   "i"(NOTE_DISPLACEMENT)
 			 : "memory");
+}
+
+/*
+ * An event of wire/checks.h. The plugin knows the no-op by its bytes, and gives the answer in a
+ * register. The jump makes it the start of a block, where the plugin can do that.
+ */
+static inline uint64_t arch_tell_checks(uint64_t event, uint64_t thread, uint64_t word)
+{
+	uint64_t answer = 0;
+
+	__asm__ volatile("jmp 1f; 1: nopl %c4(%%rax)"
+			 : "+a"(answer)
+			 : "D"(event), "S"(thread), "d"(word), "i"(EVENT_DISPLACEMENT)
+			 : "memory");
+	return answer;
 }
 
 /* Copies to or from memory that the program may have unmapped, and returns 0 if that faulted. */

@@ -66,6 +66,8 @@ const struct arch_info arch_info = {
 		.arguments = "console=ttyS0 unknown_nmi_panic tsc=reliable no_timer_check",
 		/* Else the kernel maps the rings uncached, and KVM on AMD does as it says. */
 		.kvm_arguments = "nopat",
+		/* The checks know four levels of page tables, whatever -cpu the user gives. */
+		.tcg_arguments = "no5lvl",
 		.longest_command_line = 2047,
 		.console_path = "/dev/ttyS0",
 		.console_needs = "CONFIG_SERIAL_8250_CONSOLE=y",

@@ -1,5 +1,6 @@
 #include "cli/common/target.h"
 
+#include "base/failure.h"
 #include "crash/symbolise.h"
 #include "kernel/fetch.h"
 #include "kernel/modules/parameters.h"
@@ -76,6 +77,54 @@ void target_add_names(GPtrArray *names, GHashTable *set)
 		g_ptr_array_add(names, name->data);
 }
 
+static char **name_modules(const struct target *target)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+	for (char **typed = target->module_names; typed && *typed; typed++) {
+		const struct module *module = module_find_typed(target->modules, *typed);
+
+		if (module)
+			g_strv_builder_add(names, module->name);
+	}
+	return g_strv_builder_end(names);
+}
+
+static unsigned checks_asked_for(const struct target *target)
+{
+	const struct guest_options *options = &target->options;
+
+	if (options->checks == CHECKS_NONE)
+		return 0;
+	if (options->checks == CHECKS_ALL ||
+	    (target->prefers_every_check && !guest_option_is_given(options, "checks")))
+		return WIRE_EVERY_CHECK;
+	return WIRE_CHECK_HEAP | options->named_checks;
+}
+
+static bool choose_checks(struct target *target, GError **err)
+{
+	struct guest_options *options = &target->options;
+	struct chosen_code *chosen = &target->chosen;
+
+	if (target->has_stored_choice && !guest_option_is_given(options, "checks"))
+		return true;
+	chosen->modules = chosen->modules ?: name_modules(target);
+
+	const bool has_code =
+		*chosen->modules || chosen->focus || (chosen->functions && *chosen->functions);
+	if (!has_code && options->named_checks)
+		return fail(err, FAILURE_INPUT,
+			    "--checks %s needs code to check; choose that with --driver, --module "
+			    "or --focus",
+			    check_names[g_bit_nth_lsf(options->named_checks, -1)]);
+	chosen->checks = has_code ? checks_asked_for(target) : 0;
+	chosen->needed = (chosen->needed | options->named_checks) & chosen->checks;
+	if (chosen->checks & WIRE_CHECK_RACES && !guest_option_is_given(options, "cpus"))
+		options->cpus = MAX(options->cpus, 2);
+	return true;
+}
+
 bool target_open(struct target *target, GError **err)
 {
 	if (!target->kernel && !target_open_kernel(target, err))
@@ -88,9 +137,11 @@ bool target_open(struct target *target, GError **err)
 	g_autoptr(GArray) parameters = parameters_parse(arguments);
 	target->modules = add_optional_modules(target, named, parameters);
 	say_unknown(parameters, target->modules);
+	if (!choose_checks(target, err))
+		return false;
 
 	struct machine_spec spec = { target->kernel, target->modules, &target->options,
-				     &target->stop };
+				     &target->stop, &target->chosen };
 	target->machine = machine_new(&spec, err);
 	return target->machine;
 }
@@ -122,5 +173,6 @@ void target_clear(struct target *target)
 	g_clear_pointer(&target->modules, g_ptr_array_unref);
 	kernel_free(target->kernel);
 	g_strfreev(target->module_names);
+	chosen_code_clear(&target->chosen);
 	guest_options_clear(&target->options);
 }

@@ -16,6 +16,12 @@ struct target {
 	struct guest_options options;
 	int stop;
 
+	/* The caller sets its focus. target_open() does the rest, unless it is from a crash folder.
+	 */
+	struct chosen_code chosen;
+	bool has_stored_choice;
+	bool prefers_every_check; /* unless the user says which */
+
 	struct kernel *kernel; /* this and the rest are set by target_open() */
 	GPtrArray *modules;
 	struct machine *machine;

@@ -122,6 +122,8 @@ bool request_open_target(struct request *request, const enum call_use *uses, GPt
 	request->modules = optional_modules_plan(request->target.kernel, catalog, uses, asked);
 	drivers_add_modules(&request->drivers, seeds, request->modules->now);
 	request->target.optional_modules = (const char *const *)request->modules->now->pdata;
+	request->target.chosen.focus = request->focus;
+	request->target.prefers_every_check = request->learning.drivers;
 	if (!target_open(&request->target, err))
 		return false;
 	drivers_plan(&request->drivers, &request->target, catalog, uses, asked, seeds);

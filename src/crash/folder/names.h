@@ -9,6 +9,7 @@
 #define CRASH_FILE_REPRO_PROG "repro.prog"
 #define CRASH_FILE_REPRO_C "repro.c"
 #define CRASH_FILE_GUEST_JSON "guest.json"
+#define CRASH_FILE_CONFIG "config"
 
 /* Written last, so a folder without it is yet to be reproduced. */
 #define CRASH_FILE_REPRO_LOG "repro.log"

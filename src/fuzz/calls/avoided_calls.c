@@ -87,7 +87,7 @@ void avoided_calls_hit(struct avoided_calls *avoided, const char *title, const s
 		return;
 	if (!entry->known) {
 		call_pattern_free(entry->pattern);
-		entry->pattern = call_pattern_of_call(suspect);
+		entry->pattern = call_pattern_of_guess(prog, suspect);
 	} else if (was_avoided && is_frequent) {
 		call_pattern_generalise(entry->pattern, prog);
 		entry->is_generalised = true;

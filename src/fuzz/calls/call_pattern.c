@@ -13,6 +13,7 @@ struct mark {
 	const struct syscall *syscall;
 	GArray *values;
 	bool async;
+	unsigned fail_nth; /* or 0 for any */
 };
 
 struct call_pattern {
@@ -49,7 +50,7 @@ static GArray *values_of(const struct call *call)
 	return values;
 }
 
-struct call_pattern *call_pattern_of_call(const struct syscall *syscall)
+static struct call_pattern *call_pattern_of_call(const struct syscall *syscall)
 {
 	struct call_pattern *pattern = g_new(struct call_pattern, 1);
 
@@ -57,8 +58,24 @@ struct call_pattern *call_pattern_of_call(const struct syscall *syscall)
 	g_array_set_clear_func(pattern->marks, clear_mark);
 	if (syscall)
 		g_array_append_vals(pattern->marks,
-				    &(struct mark){ syscall, values_of(NULL), false }, 1);
+				    &(struct mark){ syscall, values_of(NULL), false, 0 }, 1);
 	return pattern;
+}
+
+struct call_pattern *call_pattern_of_guess(const struct prog *prog, const struct syscall *suspect)
+{
+	for (size_t i = 0; prog && i < prog->length; i++) {
+		const struct call *call = prog->calls[i];
+		struct call_pattern *pattern =
+			call->hold || call->fail_nth ? call_pattern_of_call(call->syscall) : NULL;
+
+		if (!pattern)
+			continue;
+		mark_at(pattern, 0)->async = call->async;
+		mark_at(pattern, 0)->fail_nth = call->fail_nth;
+		return pattern;
+	}
+	return call_pattern_of_call(suspect);
 }
 
 /* A sentinel only shows a fault. The cause is the program with the most other calls. */
@@ -90,9 +107,10 @@ struct call_pattern *call_pattern_of_reproducer(const struct script *reproducer)
 		const struct call *call = prog->calls[i];
 
 		if (!call->syscall->sentinel)
-			g_array_append_vals(
-				pattern->marks,
-				&(struct mark){ call->syscall, values_of(call), call->async }, 1);
+			g_array_append_vals(pattern->marks,
+					    &(struct mark){ call->syscall, values_of(call),
+							    call->async, call->fail_nth },
+					    1);
 	}
 	return pattern;
 }
@@ -122,7 +140,8 @@ static bool has_value(const GArray *values, const struct value *wanted)
 
 static bool is_same_call(const struct mark *mark, const struct call *call)
 {
-	return call->syscall == mark->syscall && (call->async || !mark->async);
+	return call->syscall == mark->syscall && (call->async || !mark->async) &&
+	       (call->fail_nth == mark->fail_nth || !mark->fail_nth);
 }
 
 static bool fits(const struct mark *mark, const struct call *call)

@@ -4,8 +4,11 @@
 
 struct call_pattern;
 
-/* Any use of @syscall; or with NULL, a pattern that nothing matches. */
-struct call_pattern *call_pattern_of_call(const struct syscall *syscall);
+/*
+ * For a crash in @prog: its call that was held or had a fault injected; else any use of @suspect.
+ * Either may be NULL, and the pattern may then match nothing.
+ */
+struct call_pattern *call_pattern_of_guess(const struct prog *prog, const struct syscall *suspect);
 
 /* Its calls, and the numbers that minimising left, since those matter. */
 struct call_pattern *call_pattern_of_reproducer(const struct script *reproducer);

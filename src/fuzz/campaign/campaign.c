@@ -87,7 +87,9 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 				   (facts->operands || facts->features & WIRE_HAS_COMPARISONS),
 		.is_steered = weights_are_steered(weights),
 		.is_watched = weights_states(weights),
-		.injects_faults = facts->features & WIRE_HAS_FAULTS,
+		.injects_faults = facts->features & WIRE_HAS_FAULTS ||
+				  facts->chosen.checks & WIRE_CHECK_ALLOCATIONS,
+		.checks = facts->chosen.checks,
 	});
 }
 

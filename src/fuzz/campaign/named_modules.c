@@ -2,23 +2,12 @@
 
 #include "focus/calls.h"
 
-/* A file need not have the name of its module. */
-static struct module *module_named(const GPtrArray *modules, const char *typed)
-{
-	g_autofree char *name = module_name_of_file(typed);
-
-	for (size_t i = 0; i < modules->len; i++)
-		if (g_str_equal(((const struct module *)modules->pdata[i])->path, typed))
-			return modules->pdata[i];
-	return (struct module *)module_find(modules, name);
-}
-
 GPtrArray *named_modules_find(const struct machine *machine, const char *const *names)
 {
 	GPtrArray *named = g_ptr_array_new();
 
 	for (; names && *names; names++) {
-		struct module *module = module_named(machine_spec(machine)->modules, *names);
+		void *module = (void *)module_find_typed(machine_spec(machine)->modules, *names);
 
 		if (module && !g_ptr_array_find(named, module, NULL))
 			g_ptr_array_add(named, module);

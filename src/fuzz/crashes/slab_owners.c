@@ -32,9 +32,9 @@ static struct machine *tracking_like(struct slab_owners *owners, struct machine 
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&owners->lock);
 
 	if (!g_hash_table_contains(owners->tracking, machine))
-		g_hash_table_insert(
-			owners->tracking, machine,
-			machine_vary(machine, (const char *[]){ NULL }, &owners->options, NULL));
+		g_hash_table_insert(owners->tracking, machine,
+				    machine_vary(machine, (const char *[]){ NULL },
+						 &owners->options, NULL, NULL));
 	return g_hash_table_lookup(owners->tracking, machine);
 }
 

@@ -8,6 +8,7 @@ static void local_free(void *data)
 	struct local_scheduler *local = data;
 
 	sentinels_clear(&local->sentinels);
+	check_jobs_clear(&local->check_jobs);
 	search_free(local->search);
 	hints_free(local->hints);
 	costs_free(local->costs);
@@ -46,6 +47,8 @@ struct local_scheduler *scheduler_add_local(struct scheduler *s)
 	local->shared = s;
 	local->rng.state = rng_next(&s->rng);
 	local->costs = costs_new(spec->run->catalog);
+	local->check_jobs = (struct check_jobs){ spec->checks, spec->corpus, .swept = &s->swept };
+	local->reloads.next_nth = spec->checks & WIRE_CHECK_ALLOCATIONS ? 1 : 0;
 	local->hints = spec->has_comparisons ? hints_new() : NULL;
 	local->search =
 		search_new(spec->run->catalog,
@@ -146,6 +149,9 @@ static void account(struct local_scheduler *local, const struct job *job)
 					  : search_fresh_share(local->search));
 	if (job->source->flags & SOURCE_SEARCHES)
 		search_account(local->search, job);
+	if (local->check_jobs.checks & ~WIRE_CHECK_HEAP)
+		check_jobs_account(&local->check_jobs, local->costs, job,
+				   job->source->flags & SOURCE_CHECKS);
 	costs_learn(local->costs, job);
 }
 

@@ -29,6 +29,7 @@ struct scheduler_spec {
 	struct corpus *corpus; /* NULL without coverage */
 	bool has_comparisons;  /* for hints */
 	bool is_steered, is_watched, injects_faults;
+	unsigned checks; /* enum wire_check: those that run on the chosen code */
 };
 
 struct scheduler *scheduler_new(const struct scheduler_spec *spec);

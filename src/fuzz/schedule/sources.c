@@ -1,7 +1,6 @@
 #include "fuzz/schedule/sources.h"
 
 #include "fuzz/corpus/triage.h"
-#include "fuzz/schedule/reloads.h"
 #include "fuzz/schedule/stored.h"
 #include "prog/import/seeds.h"
 
@@ -210,22 +209,46 @@ static struct job *next_reload(struct local_scheduler *local)
 {
 	const struct scheduler_spec *spec = &local->shared->spec;
 	const double now = spec->reload ? run_seconds(spec->run) : 0;
-	const bool is_first = !local->reload_due;
+	struct prog *prog = spec->reload ? reloads_next(&local->reloads, spec->reload,
+							local->choice_table, &local->rng, now)
+					 : NULL;
 
-	if (!spec->reload || now < local->reload_due)
-		return NULL;
-	local->reload_due = now + (is_first ? RELOAD_FIRST_S : RELOAD_EVERY_S);
-	if (is_first)
-		return NULL;
-
-	struct prog *prog = reloads_make_program(spec->reload, local->choice_table, &local->rng);
-	avoided_calls_remove(spec->avoided, prog, now);
-	return job_new(prog, WIRE_TRACE_NONE);
+	if (prog)
+		avoided_calls_remove(spec->avoided, prog, now);
+	return prog ? job_new(prog, WIRE_TRACE_NONE) : NULL;
 }
 
-static void reload_done(struct local_scheduler *local G_GNUC_UNUSED,
-			const struct job *job G_GNUC_UNUSED, enum job_fate fate G_GNUC_UNUSED)
+static void reload_done(struct local_scheduler *local, const struct job *job, enum job_fate fate)
 {
+	if (fate == JOB_FINISHED)
+		reloads_see(&local->reloads, job);
+}
+
+static struct job *next_check(struct local_scheduler *local)
+{
+	const struct scheduler_spec *spec = &local->shared->spec;
+	struct job *job =
+		check_jobs_next(&local->check_jobs, local->costs, local->choice_table, &local->rng);
+
+	if (job)
+		avoided_calls_remove(spec->avoided, job->prog, run_seconds(spec->run));
+	return job;
+}
+
+static void check_done(struct local_scheduler *local, const struct job *job, enum job_fate fate)
+{
+	unsigned gains[WIRE_MAX_CALLS] = { 0 };
+
+	if (fate == JOB_UNTOUCHED)
+		check_jobs_retry(&local->check_jobs, job);
+	if (fate != JOB_FINISHED)
+		return;
+	check_jobs_follow(&local->check_jobs, job, local->choice_table, &local->rng);
+	if (job->edges->len) {
+		RUN_LOCKED(local->shared->spec.run);
+		offer(local, job, NULL, gains);
+		scheduler_refresh(local);
+	}
 }
 
 static struct job *next_search(struct local_scheduler *local)
@@ -270,6 +293,7 @@ const struct job_source job_sources[] = {
 	{ has_workloads, workload_is_due, next_workload, workload_done, SOURCE_COUNTED },
 	{ has_imports, import_is_due, next_import, seed_done, SOURCE_COUNTED | SOURCE_RETRIED },
 	{ NULL, NULL, next_reload, reload_done, SOURCE_COUNTED },
+	{ NULL, NULL, next_check, check_done, SOURCE_COUNTED | SOURCE_CHECKS },
 	/* A retry could repeat the crash. */
 	{ NULL, NULL, next_search, search_done, SOURCE_COUNTED | SOURCE_SEARCHES },
 	{ 0 },

@@ -1,6 +1,8 @@
 /* The sources of jobs, and the state that they work on. Only this folder includes it. */
 #pragma once
 #include "fuzz/schedule/budgets.h"
+#include "fuzz/schedule/check_jobs.h"
+#include "fuzz/schedule/reloads.h"
 #include "fuzz/schedule/scheduler.h"
 #include "fuzz/schedule/sentinels.h"
 #include "fuzz/search/search.h"
@@ -13,6 +15,7 @@ struct scheduler {
 	bool knows_calls;                 /* the first detection is over */
 	size_t set_aside;                 /* stored programs */
 	struct search_totals totals;
+	unsigned swept; /* as in struct check_jobs */
 	GPtrArray *locals;
 };
 
@@ -23,7 +26,8 @@ struct local_scheduler {
 	struct hints *hints; /* or NULL */
 	struct search *search;
 	struct sentinels sentinels;
-	double reload_due; /* on the run's clock; 0 until the search has begun */
+	struct reloads reloads;
+	struct check_jobs check_jobs;
 	struct triage_budget triage_budget;
 	struct workload_budget workload_budget;
 
@@ -50,6 +54,7 @@ enum {
 	SOURCE_RETRIED = 4, /* a job that never began goes to another guest, and is not made anew */
 	SOURCE_TRIAGE = 8,  /* its time comes from triage's budget */
 	SOURCE_SEARCHES = 16, /* its slow programs are held to their share */
+	SOURCE_CHECKS = 32,   /* its time comes from the checks' share */
 };
 
 /* They are asked in this order, and the first that has a job gives it. The last row is zeros. */

@@ -1,11 +1,14 @@
 #include "guest/executor/call.h"
 
 #include "arch/guest.h"
+#include "base/autoclose.h"
 #include "guest/executor/kcov.h"
 #include "guest/pseudo/pseudo.h"
 #include "guest/runtime/inject.h"
 
+#include <fcntl.h>
 #include <linux/kcov.h>
+#include <stdlib.h>
 
 /* Of the buffer, as much as the addresses take in a result. */
 #define MOST_COMPARISONS (WIRE_KCOV_ENTRIES * sizeof(uint32_t) / sizeof(struct wire_comparison))
@@ -71,31 +74,51 @@ static long enter(const struct call *call)
 	return value == -1 ? -errno : value;
 }
 
+uint64_t caller_tell_checks(const struct caller_plan *plan, enum wire_event event, uint64_t word)
+{
+	return plan->checks ? arch_tell_checks(event, plan->index, word) : 0;
+}
+
+/* The kernel counts down to its fault. */
+static unsigned count_injection_points(unsigned nth)
+{
+	autoclose int fd = open(INJECT_SWITCH, O_RDONLY | O_CLOEXEC);
+	char text[16] = "";
+
+	return read(fd, text, sizeof(text) - 1) > 0 ? nth - strtoul(text, NULL, 10) : 0;
+}
+
 void caller_call(const struct caller *caller, struct call *call)
 {
 	uint64_t started = arch_ticks();
 	bool watched = call->watched && caller->slot;
 	bool compares = caller->kcov && call->note.trace == WIRE_TRACE_COMPARISONS;
 	uint64_t most = compares ? MOST_COMPARISONS : WIRE_KCOV_ENTRIES - 1;
+	unsigned kernel_nth =
+		caller->plan.checks & WIRE_CHECK_ALLOCATIONS ? 0 : call->order.fail_nth;
 
 	if (compares)
 		kcov_switch(caller->plan.index, KCOV_TRACE_CMP);
-	if (call->fail_nth)
-		inject_begin(call->fail_nth);
+	if (kernel_nth)
+		inject_begin(kernel_nth);
 	if (watched)
 		arm(caller);
 	/* Note first: if this call panics the kernel, nothing after it runs. */
 	arch_store_note(caller->note, call->note.word);
 	if (caller->kcov)
 		wire_store(caller->kcov, 0);
+	caller_tell_checks(&caller->plan, WIRE_BEGIN_CALL, call->order.word);
 	call->value = enter(call);
+	call->checked.word = caller_tell_checks(&caller->plan, WIRE_END_CALL, 0);
 	uint64_t count = caller->kcov && call->note.trace ? wire_load(caller->kcov) : 0;
 	arch_store_note(caller->note, 0);
 
 	call->log_size = watched ? disarm(caller) : 0;
 	call->kcov_count = count < most ? count : most;
-	if (call->fail_nth)
+	if (kernel_nth) {
+		call->checked.allocations = count_injection_points(kernel_nth);
 		inject_end();
+	}
 	if (compares) {
 		/* Addresses would otherwise go on from the middle of the comparisons. */
 		wire_store(caller->kcov, WIRE_KCOV_ENTRIES);

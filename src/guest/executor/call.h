@@ -1,6 +1,6 @@
 /* Makes one call on the current thread, and tells the host and the plugin which one it is. */
 #pragma once
-#include "wire/shared.h"
+#include "wire/checks.h"
 
 #include <stdbool.h>
 
@@ -10,11 +10,12 @@ struct call {
 	bool unprivileged;    /* the worker has dropped its privileges, so a helper must too */
 	bool watched, is_32, is_pseudo;
 	long child_ms; /* as enter_64() takes it */
-	unsigned fail_nth;
+	union wire_order order;
 
 	int64_t value;         /* -errno on failure */
 	uint8_t broken_canary; /* this and @canary_seen are as in struct wire_result */
 	uint64_t canary_seen;
+	union wire_checked checked;
 	uint64_t ticks;
 	uint32_t kcov_count; /* of records in the caller's KCOV buffer, until its next call */
 	uint32_t log_size;   /* in the caller's slot, likewise */
@@ -27,6 +28,7 @@ struct caller_plan {
 	unsigned index;           /* of its note and its slot */
 	bool use_kcov;
 	uint64_t *const *kcov_buffers; /* by index: what kcov_prepare() left to inherit */
+	unsigned checks;               /* as in struct wire_start */
 };
 
 struct caller {
@@ -39,6 +41,9 @@ struct caller {
 
 /* For the thread that will make the calls. Returns 0 or -errno. */
 int caller_start(struct caller *caller, const struct caller_plan *plan);
+
+/* Tells the emulator's checks of @event, if there are any, and returns their answer or 0. */
+uint64_t caller_tell_checks(const struct caller_plan *plan, enum wire_event event, uint64_t word);
 
 void caller_call(const struct caller *caller, struct call *call);
 

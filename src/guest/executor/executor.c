@@ -68,6 +68,7 @@ static void report(struct executor *executor, const struct caller *caller, const
 	out->broken_canary = call->broken_canary;
 	out->value = call->value;
 	out->canary_seen = call->canary_seen;
+	out->checked = call->checked;
 	out->ticks = call->ticks < UINT32_MAX ? call->ticks : UINT32_MAX;
 	out->pc_count = size / sizeof(uint32_t);
 	if (compared)
@@ -194,6 +195,7 @@ static void go_unprivileged(struct executor *executor)
 
 static void finish_helpers(struct executor *executor)
 {
+	helpers_release(executor->helpers);
 	for (int i = 0; i < HELPER_COUNT; i++) {
 		struct helper *helper = &executor->helpers[i];
 
@@ -223,7 +225,8 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 			     .is_pseudo = op->flags & WIRE_CALL_PSEUDO,
 			     .child_ms = op->flags & WIRE_CALL_FORKS ? (long)op->child_ms
 								     : ENTRY_NO_CHILD,
-			     .fail_nth = op->fail_nth,
+			     .order = { { op->fail_nth, op->flags & WIRE_CALL_ASYNC ? op->hold : 0,
+					  job->finds_races } },
 			     .unprivileged = executor->unprivileged };
 	if (ours)
 		finish_helpers(executor);
@@ -252,6 +255,7 @@ static void run_call(struct executor *executor, const struct wire_call *op)
 	waker_enter(&executor->waker, MAX(op->timeout_ms * 1000u, ours ? 0 : job->patience_us));
 	caller_call(&executor->caller, &call);
 	bool interrupted = waker_leave(&executor->waker);
+	helpers_release(executor->helpers);
 
 	if (canaries)
 		check_canaries(canaries, &call);

@@ -6,6 +6,9 @@
 #include <sched.h>
 
 #define RETRY_US 1000
+#define HOLD_POLL_US 100
+#define MOST_HOLD_POLLS 2000 /* the emulator may first have to translate the call's code */
+#define AFTER_HOLD_US 20000
 
 static void *help(void *data)
 {
@@ -40,6 +43,25 @@ static void *help(void *data)
 	return NULL;
 }
 
+static void await_hold(struct helper *helper)
+{
+	for (int i = 0; i < MOST_HOLD_POLLS && wire_load(&helper->state) == HELPER_BUSY &&
+			!caller_tell_checks(&helper->plan, WIRE_IS_HELD, 0);
+	     i++)
+		thread_wait(&helper->state, HELPER_BUSY, HOLD_POLL_US);
+}
+
+void helpers_release(struct helper *helpers)
+{
+	for (struct helper *helper = helpers; helper < helpers + HELPER_COUNT; helper++) {
+		if (!helper->has_hold)
+			continue;
+		helper->has_hold = false;
+		caller_tell_checks(&helper->plan, WIRE_RELEASE, 0);
+		thread_wait(&helper->state, HELPER_BUSY, AFTER_HOLD_US);
+	}
+}
+
 bool helpers_begin(struct helper *helpers, const struct call *call)
 {
 	for (struct helper *helper = helpers; helper < helpers + HELPER_COUNT; helper++) {
@@ -51,7 +73,10 @@ bool helpers_begin(struct helper *helpers, const struct call *call)
 		helper->call = *call;
 		wire_store(&helper->state, HELPER_BUSY);
 		thread_wake(&helper->state);
-		sched_yield();
+		if ((helper->has_hold = call->order.hold && helper->plan.checks & WIRE_CHECK_RACES))
+			await_hold(helper);
+		else
+			sched_yield();
 		return true;
 	}
 	return false;

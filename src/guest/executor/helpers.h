@@ -17,15 +17,18 @@ struct helper {
 	struct caller_plan plan;
 	unsigned cpu_count;
 
-	bool started;
+	bool started, has_hold;
 	pid_t thread;
 	uint32_t state;
 	struct caller caller;
 	struct call call;
 };
 
-/* Hands @call to a free helper, and lets it begin. False if none is free. */
+/* Hands @call to a free helper, and lets it begin or get to its hold. False if none is free. */
 bool helpers_begin(struct helper *helpers, const struct call *call);
+
+/* Ends each hold, and gives those calls a moment to finish. */
+void helpers_release(struct helper *helpers);
 
 /* Signals the helper if it is in a call, and returns whether it was. */
 bool helper_interrupt(const struct helper *helper);

@@ -109,8 +109,10 @@ static const struct wire_job *next_job(struct wire_lane_ends *ends, uint64_t *id
 void worker_run(const struct worker_plan *plan, unsigned lane)
 {
 	struct wire_lane_ends ends = wire_lane_ends(plan->shared, &plan->start, lane);
-	const struct caller_plan caller = { plan->shared, plan->board, lane * WIRE_LANE_THREADS,
-					    plan->start.use_kcov, plan->kcov_buffers };
+	const struct caller_plan caller = {
+		plan->shared,         plan->board,        lane * WIRE_LANE_THREADS,
+		plan->start.use_kcov, plan->kcov_buffers, plan->start.checks
+	};
 	struct executor executor;
 	struct cleanup cleanup;
 	cpu_set_t cpu;
@@ -158,6 +160,7 @@ void worker_run(const struct worker_plan *plan, unsigned lane)
 		bool usable = cleanup_run(&cleanup, leaves) == 0;
 		waker_leave(&executor.waker);
 		remote_end(&executor.remote);
+		done.has_grown = caller_tell_checks(&caller, WIRE_END_JOB, 0);
 
 		uint64_t now = arch_ticks();
 		done.ticks = now - ends.lane->ended_at;

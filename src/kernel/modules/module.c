@@ -60,6 +60,16 @@ const struct module *module_find(const GPtrArray *modules, const char *name)
 	return NULL;
 }
 
+const struct module *module_find_typed(const GPtrArray *modules, const char *typed)
+{
+	g_autofree char *name = module_name_of_file(typed);
+
+	for (size_t i = 0; i < modules->len; i++)
+		if (g_str_equal(((const struct module *)modules->pdata[i])->path, typed))
+			return modules->pdata[i];
+	return module_find(modules, name);
+}
+
 char *module_release(const struct module *module)
 {
 	char *release = modinfo_get(module->object, "vermagic");

@@ -43,6 +43,9 @@ bool module_is_absent(const struct kernel *kernel, const char *name);
 
 const struct module *module_find(const GPtrArray *modules, const char *name); /* or NULL */
 
+/* The same by what the user typed, since a file need not have the name of its module. */
+const struct module *module_find_typed(const GPtrArray *modules, const char *typed);
+
 /* The release that it was built for; the caller frees it. */
 char *module_release(const struct module *module);
 

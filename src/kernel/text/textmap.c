@@ -193,6 +193,16 @@ const char *textmap_function(const struct textmap *map, uint32_t location, const
 	return count ? functions[count - 1].name : NULL;
 }
 
+uint64_t textmap_find(const struct textmap *map, const char *name)
+{
+	const struct function *functions = (const struct function *)map->functions->data;
+
+	for (size_t i = 0; i < map->functions->len && !functions[i].module; i++)
+		if (g_str_equal(functions[i].name, name))
+			return map->start + functions[i].location;
+	return 0;
+}
+
 size_t textmap_function_count(const struct textmap *map)
 {
 	return map->functions->len;

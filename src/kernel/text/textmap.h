@@ -38,6 +38,9 @@ const GArray *textmap_sections(const struct textmap *map);
 /* The function at @location, or NULL. @module gets its module's name, or NULL. */
 const char *textmap_function(const struct textmap *map, uint32_t location, const char **module);
 
+/* The address of the kernel's own function @name, or 0. It looks at each in turn. */
+uint64_t textmap_find(const struct textmap *map, const char *name);
+
 /* Every function, by location, without init code. @index must be less than the count. */
 size_t textmap_function_count(const struct textmap *map);
 struct textmap_function textmap_function_by_index(const struct textmap *map, size_t index);

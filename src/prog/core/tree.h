@@ -54,6 +54,7 @@ struct call {
 	uint32_t fail_nth, rerun;
 	bool async;
 	bool unprivileged; /* the worker drops its privileges, for good, just before it */
+	uint32_t hold;     /* as in struct wire_call */
 };
 
 struct prog {

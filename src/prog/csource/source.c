@@ -59,6 +59,10 @@ static void write_head(const struct writer *writer, const struct script *script,
 	g_string_append(out, ".\n");
 	if (spec->needs)
 		write_comment_lines(out, " ", spec->needs);
+	if (spec->remarks && *spec->remarks) {
+		g_string_append(out, " *\n");
+		write_comment_lines(out, " ", spec->remarks);
+	}
 	g_string_append_printf(out,
 			       " *\n * Build: cc -Wall -Werror -static%s -o repro repro.c\n"
 			       " * Run it as root, and only in a virtual machine that you can "

@@ -12,6 +12,7 @@ struct source_spec {
 	const char *needs;  /* lines for the head comment, such as modules; as untrusted; or NULL */
 	bool blocks;        /* some call blocks, and must be cut short as the executor would */
 	enum wire_sandbox sandbox;
+	const char *remarks; /* more lines for the head comment, or NULL */
 };
 
 /* Builds with `cc -Wall -Werror -static`. It has only the helpers and checks that it needs. */

@@ -197,6 +197,7 @@ static void add_call(struct encoder *encoder, const struct prog *prog, size_t in
 	if (encode_withholds(prog, index))
 		op->number = WIRE_NO_SUCH_CALL;
 	op->fail_nth = call->fail_nth;
+	op->hold = call->hold;
 	op->flags |= (encode_is_async(prog, index) ? WIRE_CALL_ASYNC : 0) |
 		     (call->unprivileged ? WIRE_CALL_UNPRIVILEGED : 0);
 	op->slot = encoder->slots[call->defines];

@@ -84,7 +84,7 @@ static struct call *insert_copy(struct builder *builder, size_t index, size_t po
 
 	results_renew(builder->prog, copy);
 	copy->async = copy->unprivileged = false;
-	copy->fail_nth = 0;
+	copy->fail_nth = copy->hold = 0;
 	builder_begin(builder, copy->syscall, position);
 	builder_insert(builder, copy);
 	return copy;

@@ -160,8 +160,8 @@ struct call *call_convert(struct prog *prog, const struct call *from, const stru
 {
 	struct call *call = call_new(prog, syscall);
 
-	*call = (struct call){ syscall,     call->args,  from->defines,     from->fail_nth,
-			       from->rerun, from->async, from->unprivileged };
+	*call = (struct call){ syscall,     call->args,  from->defines,      from->fail_nth,
+			       from->rerun, from->async, from->unprivileged, from->hold };
 	for (size_t i = 0; i < syscall->arg_count; i++) {
 		set_default(prog, &call->args[i]);
 		if (i < from->syscall->arg_count)

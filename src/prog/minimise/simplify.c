@@ -127,7 +127,7 @@ static bool simplify_call(struct prog *prog, struct simplify_cursor *cursor)
 	if (!cursor->arg) {
 		if (!cursor->attempt && (call->async || call->fail_nth || call->rerun)) {
 			call->async = false;
-			call->fail_nth = call->rerun = 0;
+			call->fail_nth = call->rerun = call->hold = 0;
 			return true;
 		}
 		if (cursor->attempt <= 1 && call->unprivileged) {

@@ -2,6 +2,7 @@
 #include "prog/mutate/mutate.h"
 
 #include "prog/core/layout.h"
+#include "prog/core/results.h"
 #include "prog/generate/disks.h"
 #include "prog/generate/insert.h"
 #include "prog/generate/mutate_args.h"
@@ -64,6 +65,23 @@ struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth
 	copy->calls[index]->fail_nth = nth;
 	while (copy->length < length)
 		insert_related_call(&builder, false);
+	layout_finish(copy);
+	return copy;
+}
+
+struct prog *prog_with_hold(const struct prog *prog, size_t index, unsigned point, bool with_twin)
+{
+	struct prog *copy = prog_clone(prog);
+	struct call *held = copy->calls[index];
+
+	/* The first of the two is the copy, so that later calls still get their results. */
+	if (with_twin) {
+		held = call_copy(copy, held);
+		results_renew(copy, held);
+		prog_insert(copy, index, held);
+	}
+	held->async = true;
+	held->hold = point;
 	layout_finish(copy);
 	return copy;
 }

@@ -22,5 +22,8 @@ struct prog *prog_extend_by_pairs(const struct prog *prog, const struct pairs *p
 struct prog *prog_with_fault(const struct prog *prog, size_t index, unsigned nth,
 			     const struct choice_table *table, struct rng *rng, size_t length);
 
+/* @prog with its call at @index held at @point, while the next call or a copy of it runs. */
+struct prog *prog_with_hold(const struct prog *prog, size_t index, unsigned point, bool with_twin);
+
 /* Appends calls to @prog that use what it has made, up to about @length. */
 void prog_grow(struct prog *prog, const struct choice_table *table, struct rng *rng, size_t length);

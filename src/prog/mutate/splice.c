@@ -94,7 +94,7 @@ bool splice_donor(struct builder *builder, const struct prog *donor, size_t room
 
 		struct call *call = call_copy(prog, donor->calls[i]);
 		call->async = call->unprivileged = false;
-		call->fail_nth = 0;
+		call->fail_nth = call->hold = 0;
 		call->defines = mappings[call->defines].copy = prog->id_limit++;
 		walk_call(call, map_arg, &splice);
 		if (use == CALL_SUPPORTS || donor_makers >> i & 1)

@@ -70,18 +70,32 @@ static bool parse_count(struct scanner *scanner, uint32_t *count)
 	return true;
 }
 
+/* Only an async call can wait for the next one. */
+static bool parse_hold(struct scanner *scanner, struct call *call)
+{
+	uint64_t point;
+
+	if (!scanner_expect(scanner, ':') || !scanner_number(scanner, UINT8_MAX, &point))
+		return false;
+	call->hold = point;
+	call->async = true;
+	return true;
+}
+
 static bool parse_property(struct scanner *scanner, struct call *call)
 {
 	if (scanner_accept_word(scanner, "fail_nth"))
 		return parse_count(scanner, &call->fail_nth);
 	if (scanner_accept_word(scanner, "rerun"))
 		return parse_count(scanner, &call->rerun);
+	if (scanner_accept_word(scanner, "hold"))
+		return parse_hold(scanner, call);
 	if (scanner_accept_word(scanner, "async"))
 		call->async = true;
 	else if (scanner_accept_word(scanner, "unprivileged"))
 		call->unprivileged = true;
 	else
-		return scanner_unexpected(scanner, "async, unprivileged, fail_nth or rerun");
+		return scanner_unexpected(scanner, "async, unprivileged, fail_nth, hold or rerun");
 	return true;
 }
 

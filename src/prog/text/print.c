@@ -189,6 +189,8 @@ static void print_properties(GString *out, const struct call *call)
 		g_string_append_printf(out, ", fail_nth: %u", call->fail_nth);
 	if (call->async)
 		g_string_append(out, ", async");
+	if (call->hold)
+		g_string_append_printf(out, ", hold: %u", call->hold);
 	if (call->rerun)
 		g_string_append_printf(out, ", rerun: %u", call->rerun);
 	if (call->unprivileged)

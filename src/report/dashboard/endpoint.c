@@ -66,8 +66,9 @@ bool endpoint_open(struct endpoint *endpoint, const char *text, GError **err)
 			    host, (unsigned)port, g_strerror(errno));
 	endpoint->socket = g_steal_fd(&fd);
 	endpoint->loopback = is_loopback(&address);
-	snprintf(endpoint->url, sizeof(endpoint->url), "http://%s:%u/", host,
+	snprintf(endpoint->address, sizeof(endpoint->address), "%s:%u", host,
 		 ntohs(address.four.sin_port));
+	snprintf(endpoint->url, sizeof(endpoint->url), "http://%s/", endpoint->address);
 	return true;
 }
 

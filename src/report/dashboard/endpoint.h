@@ -1,4 +1,4 @@
-/* The socket that the dashboard listens on. */
+/* The socket that the dashboard or a debugger's server listens on. */
 #pragma once
 #include <glib.h>
 #include <stdbool.h>
@@ -6,7 +6,7 @@
 struct endpoint {
 	int socket;
 	bool loopback;
-	char url[96];
+	char address[80], url[96];
 };
 
 /*

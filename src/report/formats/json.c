@@ -18,14 +18,15 @@ static json_t *crashes_as_json(const GArray *crashes)
 		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
 		g_autofree char *dir = g_utf8_make_valid(crash->dir, -1);
 
-		json_array_append_new(list,
-				      json_pack("{ss sI ss sb ss so ss? so}", "title", crash->title,
-						"count", (json_int_t)crash->count, "dir", dir,
-						"reproduced", crash->state == CRASH_REPRODUCED,
-						"state", figure_state(crash->state), "on_base",
-						answer_as_json(crash->on_base), "base_note",
-						crash->base_note, "in_modules",
-						answer_as_json(crash->in_modules)));
+		json_array_append_new(
+			list,
+			json_pack("{ss sI ss sb ss so ss? so ss?}", "title", crash->title, "count",
+				  (json_int_t)crash->count, "dir", dir, "reproduced",
+				  crash->state == CRASH_REPRODUCED, "state",
+				  figure_state(crash->state), "on_base",
+				  answer_as_json(crash->on_base), "base_note", crash->base_note,
+				  "in_modules", answer_as_json(crash->in_modules), "same_bug_as",
+				  crash->same_bug_as));
 	}
 	return list;
 }

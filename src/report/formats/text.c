@@ -67,25 +67,36 @@ static void list_changed_lines(const struct patch_coverage *patch, GString *out)
 	}
 }
 
+static void add_crash(const struct crash_count *crash, GString *out)
+{
+	g_autofree char *trial = describe_base_trial(crash);
+
+	g_string_append_printf(out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
+			       figure_count(crash->count).text, plural(crash->count), crash->dir,
+			       g_file_test(crash->dir, G_FILE_TEST_IS_DIR)
+				       ? figure_state(crash->state)
+				       : "its folder is gone");
+	if (trial)
+		g_string_append_printf(out, "  %s\n", trial);
+	if (crash->same_bug_as)
+		g_string_append_printf(out, "  the same bug as: %s\n", crash->same_bug_as);
+}
+
+/* The titles of one bug follow each other. */
 static void list_crashes(const GArray *crashes, enum crash_list list, GString *out)
 {
+	const struct crash_count *all = (const void *)crashes->data;
 	const char *heading = crash_list_heading(list);
 
-	for (size_t i = 0; i < crashes->len; i++) {
-		const struct crash_count *crash = &g_array_index(crashes, struct crash_count, i);
-		g_autofree char *trial = describe_base_trial(crash);
-
-		if (crash_list_of(crash) != list)
-			continue;
-		if (heading)
-			g_string_append_printf(out, "\n%s:\n", g_steal_pointer(&heading));
-		g_string_append_printf(
-			out, "\n%s (%s time%s)\n  %s\n  %s\n", crash->title,
-			figure_count(crash->count).text, plural(crash->count), crash->dir,
-			g_file_test(crash->dir, G_FILE_TEST_IS_DIR) ? figure_state(crash->state)
-								    : "its folder is gone");
-		if (trial)
-			g_string_append_printf(out, "  %s\n", trial);
+	for (size_t first = 0; first < crashes->len; first++) {
+		for (size_t i = first; i < crashes->len; i++) {
+			if ((all[i].same_bug_as ?: all[i].title) != all[first].title ||
+			    crash_list_of(&all[i]) != list)
+				continue;
+			if (heading)
+				g_string_append_printf(out, "\n%s:\n", g_steal_pointer(&heading));
+			add_crash(&all[i], out);
+		}
 	}
 }
 

@@ -55,6 +55,16 @@ static bool attach_descriptions(GHashTable *files, const GPtrArray *paths, GStrv
 	return true;
 }
 
+/* The one beside the image costs nothing to have. */
+static void attach_config(GHashTable *files, const struct kernel *kernel)
+{
+	char *config = g_strdup(kernel->config) ?: kernel_config(kernel);
+
+	if (config)
+		g_hash_table_insert(files, g_strdup(CRASH_FILE_CONFIG),
+				    g_bytes_new_take(config, strlen(config)));
+}
+
 GHashTable *attachments_gather(const struct machine *machine, const struct catalog *catalog,
 			       bool builtin_catalog, GError **err)
 {
@@ -64,6 +74,7 @@ GHashTable *attachments_gather(const struct machine *machine, const struct catal
 
 	if (!attach_descriptions(files, catalog_user_files(catalog), list, err))
 		return NULL;
+	attach_config(files, machine_spec(machine)->kernel);
 	g_auto(GStrv) descriptions = g_strv_builder_end(list);
 	g_auto(GStrv) modules = attach_modules(files, machine_spec(machine)->modules);
 	g_hash_table_insert(files, g_strdup(CRASH_FILE_GUEST_JSON),
@@ -96,8 +107,9 @@ GHashTable *attachments_with_modules(GHashTable *attachments, const struct machi
 	g_auto(GStrv) modules = modules_replace_added(json->modules, base, names);
 
 	g_hash_table_foreach(attachments, copy_entry, files);
-	g_hash_table_insert(files, g_strdup(CRASH_FILE_GUEST_JSON),
-			    guest_json_print_with_modules(json, modules));
+	g_hash_table_insert(
+		files, g_strdup(CRASH_FILE_GUEST_JSON),
+		guest_json_print_with_modules(json, modules, &machine_facts(base)->chosen));
 	return files;
 }
 
@@ -174,7 +186,7 @@ struct guest_json *attachments_restore(const char *folder, struct guest_options 
 	static const char *const files[] = { CRASH_FILE_GUEST_JSON, CRASH_FILE_TITLE,
 					     CRASH_FILE_RECENT,     CRASH_FILE_REPRO_PROG,
 					     CRASH_FILE_REPRO_C,    CRASH_FILE_REPORT,
-					     CRASH_FILE_REPRO_LOG };
+					     CRASH_FILE_REPRO_LOG,  CRASH_FILE_CONFIG };
 
 	if (!crash_folder_has(folder, CRASH_FILE_GUEST_JSON))
 		return fail_null(err, FAILURE_INPUT,

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/textfile.h"
 #include "crash/folder/names.h"
+#include "kernel/tree.h"
 #include "vm/options/table.h"
 #include "vm/options/words.h"
 
@@ -16,6 +17,49 @@ static GBytes *print(const json_t *object)
 	char *text = g_strconcat(json, "\n", NULL);
 
 	return g_bytes_new_take(text, strlen(text));
+}
+
+static void set_tree(json_t *object, const struct kernel *kernel)
+{
+	g_autofree char *tree = tree_of_kernel(kernel);
+	g_autofree char *commit = tree ? tree_describe_commit(tree) : NULL;
+
+	if (tree) {
+		tree_remember(tree);
+		json_object_set_new(object, "tree", word_as_json(tree));
+	}
+	if (commit)
+		json_object_set_new(object, "commit", json_string(commit));
+}
+
+static void set_chosen(json_t *object, const struct chosen_code *chosen)
+{
+	char *const none[] = { NULL };
+	json_t *checks = chosen->checks ? json_array() : NULL;
+
+	for (unsigned i = 0; i < CHECK_COUNT; i++)
+		if (chosen->checks >> i & 1)
+			json_array_append_new(checks, json_string(check_names[i]));
+	if (checks)
+		json_object_set_new(object, "chosen",
+				    json_pack("{so so so}", "checks", checks, "modules",
+					      words_as_json(chosen->modules ?: none), "functions",
+					      words_as_json(chosen->functions ?: none)));
+}
+
+static bool read_chosen(const json_t *object, struct chosen_code *chosen, GError **err)
+{
+	g_auto(GStrv) checks = words_from_json(object, "checks", err);
+
+	for (char **name = checks; name && *name; name++) {
+		const int number = flags_choose(check_names, *name, err);
+
+		if (number < 0)
+			return false;
+		chosen->checks |= 1 << number;
+	}
+	return checks && (chosen->modules = words_from_json(object, "modules", err)) &&
+	       (chosen->functions = words_from_json(object, "functions", err));
 }
 
 GBytes *guest_json_print(const struct machine *machine, char *const *modules, char *const *catalog,
@@ -33,15 +77,19 @@ GBytes *guest_json_print(const struct machine *machine, char *const *modules, ch
 	json_object_set_new(object, "modules", words_as_json(modules));
 	json_object_set_new(object, "catalog", words_as_json(catalog));
 	json_object_set_new(object, "builtin_catalog", json_boolean(builtin_catalog));
+	set_chosen(object, &machine_facts(machine)->chosen);
+	set_tree(object, kernel);
 	if (kernel->vmlinux_path)
 		json_object_set_new(object, "vmlinux", word_as_json(kernel->vmlinux_path));
 	return print(object);
 }
 
-GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const *modules)
+GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const *modules,
+				      const struct chosen_code *chosen)
 {
 	json_auto_t *copy = json_deep_copy(json->object);
 
+	set_chosen(copy, chosen);
 	json_object_set_new(copy, "modules", words_as_json(modules));
 	return print(copy);
 }
@@ -72,6 +120,8 @@ static struct guest_json *unpack(json_t *object, GError **err)
 		.kernel_given = text_of(object, "kernel_given"),
 		.kernel = text_of(object, "kernel"),
 		.vmlinux = text_of(object, "vmlinux"),
+		.tree = text_of(object, "tree"),
+		.commit = text_of(object, "commit"),
 		.builtin_catalog = !json_is_false(json_object_get(object, "builtin_catalog")),
 	};
 	if (json->version > guest_options_format())
@@ -81,6 +131,12 @@ static struct guest_json *unpack(json_t *object, GError **err)
 	if (!(json->modules = words_from_json(object, "modules", err)) ||
 	    !(json->catalog = words_from_json(object, "catalog", err)))
 		return NULL;
+
+	const json_t *chosen = json_object_get(object, "chosen");
+	if (chosen && !read_chosen(chosen, &json->chosen, err)) {
+		g_prefix_error(err, "chosen: ");
+		return NULL;
+	}
 	return g_steal_pointer(&json);
 }
 
@@ -114,6 +170,7 @@ void guest_json_free(struct guest_json *json)
 	json_decref(json->object);
 	g_strfreev(json->modules);
 	g_strfreev(json->catalog);
+	chosen_code_clear(&json->chosen);
 	g_free(json);
 }
 

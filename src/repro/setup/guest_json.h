@@ -15,10 +15,13 @@ struct guest_json {
 	const char *release, *digest;
 	const char *kernel_given, *kernel; /* the path as the user gave it, and that of its image */
 	const char *vmlinux;               /* as --vmlinux gave it */
+	const char *tree,
+		*commit; /* the kernel's source, and what git had there as the run began */
 
 	/* Paths within the folder. The kernel's own modules are bare names. */
 	char **modules, **catalog;
 	bool builtin_catalog;
+	struct chosen_code chosen;
 };
 typedef struct guest_json GuestJson;
 
@@ -26,8 +29,9 @@ typedef struct guest_json GuestJson;
 GBytes *guest_json_print(const struct machine *machine, char *const *modules, char *const *catalog,
 			 bool builtin_catalog);
 
-/* The file that @json was read from, with other @modules; the caller unrefs it. */
-GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const *modules);
+/* The file that @json was read from, with other @modules and @chosen code; the caller unrefs it. */
+GBytes *guest_json_print_with_modules(const struct guest_json *json, char *const *modules,
+				      const struct chosen_code *chosen);
 
 /* The same, with one more description. */
 GBytes *guest_json_print_with_description(const struct guest_json *json, const char *path);

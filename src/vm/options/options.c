@@ -9,6 +9,7 @@
 
 const char *const coverage_names[] = { "auto", "emulator", "kcov", "none", NULL };
 const char *const accel_names[] = { "auto", "kvm", "tcg", NULL };
+const char *const check_names[] = { "heap", "allocations", "leaks", "races", NULL };
 
 /*
  * What a distribution's kernel has built in but off. A kernel passes over those that it lacks.
@@ -43,7 +44,7 @@ static const char *const kernel_arguments[] = {
 
 bool guest_options_check(const struct guest_options *options, GError **err)
 {
-	g_autofree char *line = guest_options_command_line(options, ACCEL_KVM);
+	g_autofree char *line = guest_options_command_line(options, ACCEL_TCG);
 
 	if (!taint_parse(options->taint, &(uint32_t){ 0 }, err))
 		return false;
@@ -77,8 +78,9 @@ char *guest_options_command_line(const struct guest_options *options, enum accel
 	g_string_append_printf(line, "%s ", arch_info.boot.arguments);
 	for (size_t i = 0; i < G_N_ELEMENTS(kernel_arguments); i++)
 		g_string_append_printf(line, "%s ", kernel_arguments[i]);
-	if (accel == ACCEL_KVM)
-		g_string_append_printf(line, "%s ", arch_info.boot.kvm_arguments);
+	g_string_append_printf(line, "%s ",
+			       accel == ACCEL_KVM ? arch_info.boot.kvm_arguments
+						  : arch_info.boot.tcg_arguments);
 	g_string_append_printf(line, "%s-- " WIRE_AGENT_ARGUMENT, chosen);
 	return g_string_free(line, false);
 }

@@ -29,8 +29,10 @@ enum checks {
 	CHECKS_NONE,
 };
 
-/* In the order of their enums, and ending with NULL. */
-extern const char *const coverage_names[], *const accel_names[];
+#define CHECK_COUNT 4 /* of enum wire_check */
+
+/* In the order of their enums or bits, and ending with NULL. */
+extern const char *const coverage_names[], *const accel_names[], *const check_names[];
 
 struct guest_options {
 	enum coverage coverage;
@@ -40,6 +42,8 @@ struct guest_options {
 	enum arch arch;
 	unsigned workers, cpus, memory_mib;
 	char **taint, **append, **qemu_args; /* each is NULL, or ends with NULL */
+
+	unsigned named_checks; /* enum wire_check: those that --checks adds */
 
 	/* The rest have no row, since the user does not choose them. */
 	bool needs_symbols; /* even with COVERAGE_NONE */

@@ -1,5 +1,6 @@
 #include "vm/options/table.h"
 
+#include "base/failure.h"
 #include "vm/options/qemu_args.h"
 #include "vm/options/taint.h"
 #include "vm/options/words.h"
@@ -7,6 +8,34 @@
 static const char *const checks_names[] = { "default", "all", "none", NULL };
 static const char *const sandbox_names[] = { "root", "userns", "nobody", NULL };
 static const char *const arch_names[] = { "64", "32", NULL };
+
+/* A set, or the name of a check on the chosen code, which is then added to the set. */
+static bool flag_checks(const struct flag *flag, const char *text, GError **err)
+{
+	struct guest_options *options =
+		(void *)((char *)flag->place - offsetof(struct guest_options, checks));
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_auto(GStrv) words = NULL;
+
+	g_strv_builder_addv(builder, (const char **)checks_names);
+	g_strv_builder_addv(builder, (const char **)check_names);
+	g_auto(GStrv) choices = g_strv_builder_end(builder);
+	if (!flag_list(&(struct flag){ .place = &words }, text, err))
+		return false;
+	for (char **word = words; word == words || *word; word++) {
+		const int choice =
+			flags_choose((const char *const *)choices, word ? *word : "", err);
+
+		if (choice < 0)
+			return false;
+		if (choice <= CHECKS_NONE)
+			options->checks = choice;
+		else
+			options->named_checks |= 1 << (choice - CHECKS_NONE - 1);
+	}
+	return options->checks != CHECKS_NONE || !options->named_checks ||
+	       fail(err, FAILURE_INPUT, "none turns off every check, so it takes no other");
+}
 
 static json_t *choice_to_json(const struct flag *flag)
 {
@@ -33,10 +62,12 @@ static json_t *taint_to_json(const struct flag *flag)
 	return json_string(mask ? names : "none");
 }
 
+#define FORMAT_WITH_CHOSEN_CODE 4 /* which is no row's */
+
 #define FIELD(name) offsetof(struct guest_options, name)
 #define OF_CRASH (OPTION_RESTORED | OPTION_AFFECTS_CRASHES)
 
-/* In the order of --help. A new row's .since is one more than the highest here. */
+/* In the order of --help. A new row's .since is one more than guest_options_format(). */
 /* clang-format off */
 const struct guest_option guest_option_table[] = {
 	{ { "coverage", 0, "SOURCE", "auto, emulator, kcov or none",
@@ -45,8 +76,8 @@ const struct guest_option guest_option_table[] = {
 	{ { "accel", 0, "NAME", "auto, kvm or tcg",
 	    flag_choice, .choices = accel_names },
 	  FIELD(accel), "accel", choice_to_json, .traits = 0 },
-	{ { "checks", 0, "SET", "the kernel's debug checks: default, all or none",
-	    flag_choice, .choices = checks_names },
+	{ { "checks", 0, "SET|NAME", "default, all or none; or add heap, allocations, leaks or races",
+	    flag_checks, .choices = checks_names },
 	  FIELD(checks), "checks", choice_to_json, OF_CRASH | OPTION_OLDER_MATCHES,
 	  .since = 2, .older = "none" },
 	{ { "sandbox", 0, "NAME", "who makes the calls: root (default), userns or nobody",
@@ -150,6 +181,11 @@ static bool read_given(const struct flag *flag, const char *text, GError **err)
 	return read;
 }
 
+bool guest_option_is_given(const struct guest_options *options, const char *name)
+{
+	return options->given & bit_of(row_named(name));
+}
+
 struct flag guest_option_flag(struct guest_options *options, const char *name)
 {
 	struct flag flag = row_named(name)->flag;
@@ -171,7 +207,7 @@ void guest_options_add_flags(void *options, GArray *flags)
 
 unsigned guest_options_format(void)
 {
-	unsigned newest = 1;
+	unsigned newest = FORMAT_WITH_CHOSEN_CODE;
 
 	for (const struct guest_option *row = guest_option_table; row->key; row++)
 		newest = MAX(newest, row->since);

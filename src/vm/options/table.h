@@ -38,6 +38,9 @@ extern const struct guest_option guest_option_table[];
 struct guest_options guest_options_default(void);
 void guest_options_clear(struct guest_options *options);
 
+/* Whether the command line had the flag @name. */
+bool guest_option_is_given(const struct guest_options *options, const char *name);
+
 /* The flag @name, which sets its field of @options. */
 struct flag guest_option_flag(struct guest_options *options, const char *name);
 

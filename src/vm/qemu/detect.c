@@ -100,12 +100,12 @@ static bool loads(const struct region *plugin, GError **err)
 	return start_and_exit(qemu, ACCEL_TCG, err);
 }
 
-struct region *detect_plugin(GError **err)
+struct region *detect_plugin(enum plugin which, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
 
-	for (unsigned i = 0; i < payload_plugin_count(); i++) {
-		g_autoptr(Region) plugin = payload_plugin(i, err);
+	for (unsigned i = 0; i < payload_build_count(); i++) {
+		g_autoptr(Region) plugin = payload_plugin(which, i, err);
 
 		g_clear_error(&cause);
 		if (!plugin || loads(plugin, &cause))

@@ -1,7 +1,7 @@
 /* Finds out what QEMU can do here by trying it. A failure is a FAILURE_CANNOT_RUN that says why. */
 #pragma once
 #include "vm/options/options.h"
-#include "vm/qemu/region.h"
+#include "vm/qemu/payload.h"
 
 /* QEMU's version line, if it starts at all; the caller frees it. */
 char *detect_version(GError **err);
@@ -12,5 +12,5 @@ bool detect_accel(enum accel accel, GError **err);
 /* Whether it has the device that the rings are in. */
 bool detect_ivshmem(GError **err);
 
-/* The build of the coverage plugin that QEMU loads. */
-struct region *detect_plugin(GError **err);
+/* The build of a plugin that QEMU loads. */
+struct region *detect_plugin(enum plugin which, GError **err);

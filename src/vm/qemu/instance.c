@@ -76,6 +76,24 @@ static void add_machine(struct instance *instance, const struct instance_spec *s
 	add_words(qemu, (const char *const *)options->qemu_args);
 }
 
+static bool add_checks(struct instance *instance, const struct instance_spec *spec,
+		       const struct saved_checks *saved, GError **err)
+{
+	struct qemu *qemu = instance->qemu;
+
+	if (!(instance->checks_region = region_new(sizeof(struct wire_checks), err)) ||
+	    (!saved->heap && !(instance->heap_region = region_new(WIRE_HEAP_SIZE, err))))
+		return false;
+	instance->checks = instance->checks_region->memory;
+	if (saved->checks)
+		*instance->checks = *saved->checks;
+	qemu_add(qemu, "-plugin", REGION_PATH ",host=%d,heap=%d",
+		 qemu_pass(qemu, spec->checks_plugin->fd),
+		 qemu_pass(qemu, instance->checks_region->fd),
+		 qemu_pass(qemu, (saved->heap ?: instance->heap_region)->fd));
+	return true;
+}
+
 struct instance *instance_start(const struct instance_spec *spec, const struct incoming *incoming,
 				GError **err)
 {
@@ -96,6 +114,10 @@ struct instance *instance_start(const struct instance_spec *spec, const struct i
 	instance->shared->magic = WIRE_MAGIC;
 
 	struct qemu *qemu = instance->qemu = qemu_new();
+	if (spec->checks_plugin &&
+	    !add_checks(instance, spec,
+			incoming ? &spec->saved_checks : &(struct saved_checks){ 0 }, err))
+		return NULL;
 	add_machine(instance, spec);
 	qemu_add(qemu, "-chardev", "socket,id=trapline,fd=%d", qemu_pass(qemu, their_monitor));
 	qemu_add(qemu, "-mon", "chardev=trapline,mode=control");
@@ -116,6 +138,8 @@ void instance_free(struct instance *instance)
 	qemu_free(instance->qemu);
 	region_free(instance->shared_region);
 	region_free(instance->plugin_region);
+	region_free(instance->checks_region);
+	region_free(instance->heap_region);
 	steal_free(instance->steal);
 	monitor_free(instance->monitor);
 	g_free(instance);

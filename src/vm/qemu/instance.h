@@ -4,7 +4,19 @@
 #include "vm/qemu/qemu.h"
 #include "vm/qemu/region.h"
 #include "vm/qemu/steal.h"
-#include "wire/edges.h"
+#include "wire/checks.h"
+
+/* What the plugin of the checks knew when a guest was saved. Both are NULL if it was off. */
+struct saved_checks {
+	struct wire_checks *checks;
+	struct region *heap;
+};
+
+static inline void saved_checks_clear(struct saved_checks *saved)
+{
+	g_clear_pointer(&saved->checks, g_free);
+	g_clear_pointer(&saved->heap, region_free);
+}
 
 /* What all instances of a machine start from. All of it is borrowed. */
 struct instance_spec {
@@ -14,6 +26,9 @@ struct instance_spec {
 	const struct region *kernel, *initramfs, *filter;
 	const struct region *plugin; /* or NULL */
 	const int *stop;             /* any wait ends with FAILURE_CANCELLED once this is set */
+
+	const struct region *checks_plugin; /* or NULL */
+	struct saved_checks saved_checks;   /* for a restored guest */
 };
 
 struct instance {
@@ -21,6 +36,8 @@ struct instance {
 	struct region *shared_region, *plugin_region;
 	struct wire_shared *shared;
 	struct wire_plugin *plugin;
+	struct region *checks_region, *heap_region;
+	struct wire_checks *checks; /* NULL without that plugin */
 	struct monitor *monitor;
 	struct steal *steal;
 	const int *stop;

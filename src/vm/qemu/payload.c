@@ -73,18 +73,18 @@ struct region *payload_initramfs(GError **err)
 	return written ? g_steal_pointer(&region) : NULL;
 }
 
-unsigned payload_plugin_count(void)
+unsigned payload_build_count(void)
 {
 	unsigned count = 0;
 
 	while (PLUGINS[count].name)
 		count++;
-	return count;
+	return count / PLUGIN_COUNT;
 }
 
-struct region *payload_plugin(unsigned index, GError **err)
+struct region *payload_plugin(enum plugin plugin, unsigned build, GError **err)
 {
-	const struct embedded_file *file = &PLUGINS[index];
+	const struct embedded_file *file = &PLUGINS[plugin * payload_build_count() + build];
 
 	return region_new_with(file->start, file->end - file->start, err);
 }

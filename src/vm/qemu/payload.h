@@ -8,6 +8,13 @@
  */
 struct region *payload_initramfs(GError **err);
 
-/* There is one for each family of QEMU's plugin APIs. */
-unsigned payload_plugin_count(void);
-struct region *payload_plugin(unsigned index, GError **err);
+/* In the order of their files' names. */
+enum plugin {
+	PLUGIN_CHECKS,
+	PLUGIN_COVERAGE,
+	PLUGIN_COUNT,
+};
+
+/* Each is built once for each family of QEMU's plugin APIs. */
+unsigned payload_build_count(void);
+struct region *payload_plugin(enum plugin plugin, unsigned build, GError **err);

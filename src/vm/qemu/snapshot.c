@@ -64,13 +64,22 @@ static bool migrate(const struct instance_spec *spec, const struct talk *talk, i
 	       await_migration(talk, err);
 }
 
-struct region *snapshot_save(const struct instance_spec *spec, struct instance *instance,
-			     GError **err)
+/* While the guest is stopped. */
+static bool save_checks(struct saved_checks *saved, const struct instance *instance, GError **err)
+{
+	if (!instance->checks || wire_load(&instance->checks->state) != WIRE_PLUGIN_ON)
+		return true;
+	saved->checks = g_memdup2(instance->checks, sizeof(*instance->checks));
+	return (saved->heap = region_new_with(instance->heap_region->memory, WIRE_HEAP_SIZE, err));
+}
+
+struct region *snapshot_save(struct instance_spec *spec, struct instance *instance, GError **err)
 {
 	struct talk talk = { instance->monitor, g_get_monotonic_time() + LONGEST_WAIT_US };
 	struct region *snapshot = region_new(0, err);
 
-	if (snapshot && !migrate(spec, &talk, snapshot->fd, err))
+	if (snapshot && (!migrate(spec, &talk, snapshot->fd, err) ||
+			 !save_checks(&spec->saved_checks, instance, err)))
 		g_clear_pointer(&snapshot, region_free);
 	/* For a moment after it says "completed", QEMU still refuses. */
 	talk.deadline = g_get_monotonic_time() + LONGEST_WAIT_US;

@@ -2,9 +2,8 @@
 #pragma once
 #include "vm/qemu/instance.h"
 
-/* The guest goes on afterwards, whether or not it was saved. */
-struct region *snapshot_save(const struct instance_spec *spec, struct instance *instance,
-			     GError **err);
+/* The guest goes on afterwards, whether or not it was saved. Sets the saved checks of @spec. */
+struct region *snapshot_save(struct instance_spec *spec, struct instance *instance, GError **err);
 
 /* A running copy of the saved guest, whose output starts with @console. */
 struct instance *snapshot_restore(const struct instance_spec *spec, const struct region *snapshot,

@@ -5,9 +5,12 @@
 #include "vm/qemu/snapshot.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define SNAPSHOTS "snapshots"
 #define CONSOLES "consoles"
+#define CHECKS "checks"
+#define HEAPS "heaps"
 #define MOST_SNAPSHOTS 12
 
 /*
@@ -56,12 +59,45 @@ struct instance *snapshot_cache_restore(const struct instance_spec *spec, const 
 	return instance;
 }
 
-void snapshot_cache_store(const char *key, const struct region *snapshot, const char *console)
+/* Its file is empty if the plugin was off. */
+bool snapshot_cache_read_checks(const char *key, struct saved_checks *saved)
+{
+	g_autoptr(Region) file = region_of_file(cache_open(CHECKS, key));
+	g_autoptr(GMappedFile) mapped =
+		file ? g_mapped_file_new_from_fd(file->fd, false, NULL) : NULL;
+	struct stat status;
+
+	if (!mapped || g_mapped_file_get_length(mapped) != sizeof(*saved->checks))
+		return mapped && !g_mapped_file_get_length(mapped);
+
+	g_autoptr(Region) heap = region_of_file(cache_open(HEAPS, key));
+	if (!heap || fstat(heap->fd, &status) || status.st_size != WIRE_HEAP_SIZE)
+		return false;
+	saved->checks = g_memdup2(g_mapped_file_get_contents(mapped), sizeof(*saved->checks));
+	saved->heap = g_steal_pointer(&heap);
+	return true;
+}
+
+static void store_checks(const struct saved_checks *saved, const char *key)
+{
+	g_autoptr(Region) file =
+		region_new_with(saved->checks, saved->checks ? sizeof(*saved->checks) : 0, NULL);
+
+	if (saved->heap)
+		cache_store(HEAPS, key, saved->heap->fd, MOST_SNAPSHOTS);
+	if (file)
+		cache_store(CHECKS, key, file->fd, MOST_SNAPSHOTS);
+}
+
+void snapshot_cache_store(const struct instance_spec *spec, const char *key,
+			  const struct region *snapshot, const char *console)
 {
 	g_autoptr(Region) text = key ? region_new_with(console, strlen(console), NULL) : NULL;
 
 	if (!text)
 		return;
+	if (spec->checks_plugin)
+		store_checks(&spec->saved_checks, key);
 	cache_store(CONSOLES, key, text->fd, MOST_SNAPSHOTS);
 	cache_store(SNAPSHOTS, key, snapshot->fd, MOST_SNAPSHOTS);
 }

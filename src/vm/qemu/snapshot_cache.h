@@ -12,4 +12,8 @@ char *snapshot_cache_key(const struct instance_spec *spec, const char *contents)
 struct instance *snapshot_cache_restore(const struct instance_spec *spec, const char *key,
 					struct region **snapshot);
 
-void snapshot_cache_store(const char *key, const struct region *snapshot, const char *console);
+void snapshot_cache_store(const struct instance_spec *spec, const char *key,
+			  const struct region *snapshot, const char *console);
+
+/* For a guest that had the plugin of the checks: what its restore needs. False if that is gone. */
+bool snapshot_cache_read_checks(const char *key, struct saved_checks *saved);

@@ -13,6 +13,7 @@ struct call_result {
 	uint8_t broken_canary; /* the first of its expectation's that changed, from 1; or 0 */
 	int64_t value;         /* -errno on failure */
 	uint64_t canary_seen;  /* in place of that one */
+	union wire_checked checked;
 	uint32_t ticks;
 	uint32_t first_edge, edge_count; /* in the job's edges */
 	bool has_ack;                    /* the kernel's verdict on a netlink request is known */
@@ -42,6 +43,7 @@ struct job {
 	enum wire_trace trace;
 	int traced_call; /* or WIRE_EVERY_CALL */
 	uint32_t patience_us;
+	bool finds_races;                /* its results are to suggest holds */
 	struct observation *observation; /* owned; or NULL */
 
 	/* For whoever made the job: what gets its result, and anything that this needs. */
@@ -49,8 +51,9 @@ struct job {
 	void *owner;
 
 	bool finished, worker_died;
-	uint64_t ticks, idle_ticks, blocked_ticks; /* as in struct wire_done */
-	GArray *edges;                             /* NULL in a copy */
+	bool has_grown; /* this and the times are as in struct wire_done */
+	uint64_t ticks, idle_ticks, blocked_ticks;
+	GArray *edges; /* NULL in a copy */
 	/* Of every call, in order, if the job is traced at all. Both are NULL if there is none. */
 	GArray *hits, *raw_values;
 	GArray *comparisons;    /* of struct wire_comparison, from the traced call; or NULL */

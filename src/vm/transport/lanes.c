@@ -82,6 +82,7 @@ void lanes_submit(struct lanes *lanes, unsigned index, struct job *job)
 	out->patience_us = job->patience_us;
 	out->trace = job->trace;
 	out->traced_call = job->traced_call;
+	out->finds_races = job->finds_races;
 	memcpy((char *)out + offsetof(struct wire_job, program), lanes->encoded->data,
 	       lanes->encoded->len);
 	wire_publish(&lane->ends.jobs);
@@ -231,6 +232,7 @@ static bool take_result(struct lanes *lanes, struct job *job, const struct wire_
 	result->broken_canary = in.broken_canary;
 	result->value = in.value;
 	result->canary_seen = in.canary_seen;
+	result->checked = in.checked;
 	result->ticks = in.ticks;
 	if (in.pc_count && job->trace == WIRE_TRACE_COMPARISONS)
 		take_comparisons(job, record->pcs, in.pc_count);
@@ -293,6 +295,7 @@ static bool take_done(struct lanes *lanes, struct lane *lane, const void *record
 		return in.worker_died == 1; /* it died just after it reported that job */
 	job->finished = true;
 	job->worker_died = in.worker_died;
+	job->has_grown = in.has_grown;
 	job->ticks = MIN(in.ticks, 1ull << 40);
 	job->idle_ticks = MIN(in.idle_ticks, job->ticks);
 	job->blocked_ticks = MIN(in.blocked_ticks, job->ticks - job->idle_ticks);

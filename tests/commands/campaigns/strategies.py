@@ -23,7 +23,7 @@ def test_each_strategy_has_its_yield():
 
 
 def test_release_of_descriptors_is_covered():
-    fuzz(default_kernel(), "-c", "pipe2", "--no-workloads", "-N", 400)
+    fuzz(default_kernel(), "-c", "pipe2", "--no-workloads", "-N", 4000)
     assert "pipe_release" in functions()
 
 

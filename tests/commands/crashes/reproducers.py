@@ -5,11 +5,10 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 from pathlib import Path
 
-from harness import (FIRE, OPEN_FAULTY, PRACTICE, ROOT, background, default_kernel, faulty, fuzz,
-                     long, main, practice, refused, release, report, rows, sql, trapline,
+from harness import (FIRE, OPEN_FAULTY, ROOT, background, calls_of, default_kernel, faulty, fuzz,
+                     long, main, mended_practice, practice, refused, report, rows, sql, trapline,
                      wait_for_campaign, wait_until, write)
 from stand_ins import counting_guests, guests_started
 
@@ -17,19 +16,6 @@ OPEN = "r0 = openat$practice(AUTO, &AUTO='/dev/practice\\x00', AUTO)\n"
 FORMAT_1 = next((ROOT / "tests/samples/campaign-1/crashes").iterdir())
 FORMAT_2 = ROOT / "tests/samples/crash-2"
 FORMAT_3 = ROOT / "tests/samples/crash-3"
-
-
-def calls_of(folder):
-    lines = (folder / "repro.prog").read_text().splitlines()
-    return [line.split("(")[0].split()[-1] for line in lines if line and line[0] != "#"]
-
-
-def mended_module():
-    shutil.copytree(PRACTICE, "mended")
-    subprocess.run(["patch", "-s", "mended/practice.c", PRACTICE / "fixes.patch"], check=True)
-    subprocess.run([ROOT / "tools/build-module", release(), "mended", "mended"], check=True,
-                   stdout=subprocess.DEVNULL)
-    return shutil.copy("mended/practice.ko", "under another name.ko")
 
 
 def test_find_reproduce_move_and_mend():
@@ -48,7 +34,7 @@ def test_find_reproduce_move_and_mend():
     assert "practice.c:" in (folder / "report").read_text()
     done = trapline("repro", folder, default_kernel(), "--bisect", status=1)
     assert done.stdout.startswith(f"crash: {crash['title']}\n")
-    done = trapline("repro", folder, default_kernel(), "--c", "--module", mended_module())
+    done = trapline("repro", folder, default_kernel(), "--c", "--module", mended_practice())
     assert done.stdout.startswith("no crash in 3 runs")
 
 

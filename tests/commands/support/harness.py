@@ -180,6 +180,25 @@ def practice():
             "--catalog", Path(shutil.copy(PRACTICE / "practice.txt", "driver")).resolve()]
 
 
+def mended_practice():
+    """The twin of the practice module, which has no fault."""
+    folder = Path("twin").resolve()
+    folder.mkdir()
+    for name in "Kbuild", "practice.h", "practice.c":
+        shutil.copy2(PRACTICE / name, folder)
+    subprocess.run(["patch", "-s", folder / "practice.c", PRACTICE / "fixes.patch"], check=True)
+    # So that it is built again only when one of its sources has changed.
+    newest = max(path.stat().st_mtime for path in PRACTICE.iterdir())
+    for path in folder.iterdir():
+        os.utime(path, (newest, newest))
+    return shutil.copy(built_modules(folder, "twin") / "practice.ko", "under another name.ko")
+
+
+def calls_of(folder):
+    lines = (folder / "repro.prog").read_text().splitlines()
+    return [line.split("(")[0].split()[-1] for line in lines if line and line[0] != "#"]
+
+
 def planted(function):
     """The generic kernel, and the options that plant a fault in one of its functions."""
     folder = built_modules(ROOT / "tests/modules/planted", "planted", generic_kernel())

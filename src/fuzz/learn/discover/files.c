@@ -59,6 +59,7 @@ static char *list_without_driver(const struct session *session, GError **err)
 	options.accel = machine_facts(session->spec.machine)->accel;
 	spec.options = &options;
 	spec.modules = modules;
+	spec.chosen = NULL;
 
 	g_autoptr(Machine) machine = machine_new(&spec, err);
 	return machine ? list_guest(machine, err) : NULL;

@@ -287,6 +287,7 @@ static void simplify(const struct session *session, struct prog *prog)
 
 	for (size_t i = prog->length; i--;) {
 		prog->calls[i]->async = prog->calls[i]->unprivileged = false;
+		prog->calls[i]->fail_nth = prog->calls[i]->hold = 0;
 		if (is_shunned(session, prog_syscall(prog, i)) ||
 		    !has_right_descriptor(prog->calls[i], results))
 			prog_remove(prog, i);

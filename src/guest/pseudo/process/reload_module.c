@@ -44,7 +44,7 @@ long reload_module(const long *args)
 	nftw("/sys/kernel/config", reload_remove_item, 16, FTW_DEPTH | FTW_PHYS);
 
 	long result = syscall(SYS_delete_module, name, (long)O_NONBLOCK);
-	if (!result)
+	if (!result || errno == ENOENT) /* an earlier load may have failed */
 		result = syscall(SYS_finit_module, (long)fd, parameters, 0L);
 
 	int error = errno;

@@ -1,0 +1,3 @@
+/* The registers, as gdb's remote protocol has them. */
+#pragma once
+#include "arch/x86/debugger.h"

@@ -1,0 +1,114 @@
+#include "repro/causes.h"
+
+#include "prog/core/results.h"
+#include "prog/core/tree.h"
+#include "vm/checks/findings.h"
+
+#define SPARE_NUMBERS 8 /* since a failure or a hold may itself have cut the call short */
+#define USUAL_POINTS 60
+
+unsigned causes_find_checks(const char *title, const struct script *script)
+{
+	unsigned checks = findings_check_of(title);
+
+	for (size_t i = 0; script && i < script->steps->len; i++) {
+		const struct prog *prog = script_step(script, i)->prog;
+
+		for (size_t j = 0; j < prog->length; j++)
+			checks |= (prog->calls[j]->fail_nth ? WIRE_CHECK_ALLOCATIONS : 0) |
+				  (prog->calls[j]->hold ? WIRE_CHECK_RACES : 0);
+	}
+	return checks;
+}
+
+static void add_variant(struct script *varied, const struct script *script, size_t step,
+			size_t index, unsigned number)
+{
+	for (size_t i = 0; i < script->steps->len; i++)
+		script_add(varied, script_step(script, i));
+
+	struct call *call = script_step(varied, varied->steps->len - script->steps->len + step)
+				    ->prog->calls[index];
+	*(call->hold ? &call->hold : &call->fail_nth) = number;
+}
+
+struct script *causes_vary(const struct script *script, const struct outcome *outcome)
+{
+	g_autoptr(Script) varied = script_new(script->timing);
+
+	for (size_t i = 0; i < script->steps->len; i++) {
+		const struct prog *prog = script_step(script, i)->prog;
+
+		for (size_t j = 0; j < prog->length; j++) {
+			const struct call *call = prog->calls[j];
+			const unsigned seen = call->hold ? outcome->points : outcome->allocations;
+			const unsigned last = MIN(2 * seen + SPARE_NUMBERS, UINT8_MAX);
+
+			for (unsigned number = 1; (call->hold || call->fail_nth) && number <= last;
+			     number++)
+				add_variant(varied, script, i, j, number);
+		}
+	}
+	return varied->steps->len ? g_steal_pointer(&varied) : NULL;
+}
+
+/* Returns whether @prog has an async call with another after it. */
+static bool add_hold(struct prog *prog, bool holds_second)
+{
+	size_t index = 0;
+
+	while (index + 1 < prog->length && !prog->calls[index]->async)
+		index++;
+	if (index + 1 >= prog->length)
+		return false;
+
+	struct call *held = prog->calls[index + holds_second];
+	struct call *other = prog->calls[index + !holds_second];
+
+	prog->calls[index] = held;
+	prog->calls[index + 1] = other;
+	held->async = true;
+	held->hold = 1;
+	other->async = false;
+	results_relink(prog);
+	return true;
+}
+
+struct script *causes_try_holds(const struct script *script)
+{
+	g_autoptr(Script) all = script_new((struct timing){ 0 });
+
+	for (int holds_second = 0; holds_second < 2; holds_second++) {
+		g_autoptr(Script) one = script_new(all->timing);
+		bool has_hold = false;
+
+		for (size_t i = 0; i < script->steps->len; i++) {
+			script_add(one, script_step(script, i));
+			has_hold = has_hold || add_hold(script_step(one, i)->prog, holds_second);
+		}
+
+		g_autoptr(Script) varied =
+			causes_vary(one, &(struct outcome){ .points = USUAL_POINTS });
+		for (size_t i = 0; varied && i < varied->steps->len; i++)
+			script_add(all, script_step(varied, i));
+	}
+	return all->steps->len ? g_steal_pointer(&all) : NULL;
+}
+
+char *causes_describe(unsigned checks)
+{
+	static const char *const lines[CHECK_COUNT] = {
+		"The kernel may not notice this by itself. One with CONFIG_KASAN=y does.\n",
+		("An allocation has to fail. That needs failslab: CONFIG_FAILSLAB=y, and\n"
+		 "CONFIG_FAULT_INJECTION_DEBUG_FS=y. It counts more allocations, so try higher\n"
+		 "numbers in inject_begin() too.\n"),
+		"A leak does not crash. kmemleak shows it: CONFIG_DEBUG_KMEMLEAK=y.\n",
+		("This is a race. trapline wins it by holding one processor; the C can only try\n"
+		 "again and again.\n"),
+	};
+	GString *text = g_string_new(NULL);
+
+	for (unsigned i = 0; i < CHECK_COUNT; i++)
+		g_string_append(text, checks >> i & 1 ? lines[i] : "");
+	return g_string_free(text, false);
+}

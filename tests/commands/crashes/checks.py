@@ -1,0 +1,163 @@
+"""The checks on the chosen code: heap, allocations, leaks and races."""
+import csv
+import json
+import re
+import shutil
+from pathlib import Path
+
+from harness import (PRACTICE, ROOT, built_modules, calls_of, default_kernel, fuzz, long, main,
+                     mended_practice, practice, refused, rows, run_programs, trapline, write)
+
+HOARD = ROOT / "tests/modules/hoard"
+USES = re.findall(r"hoard_(\w+),", (HOARD / "hoard.c").read_text().split("uses[]")[1].split(";")[0])
+FAULTS = {row["name"]: row for row in csv.DictReader(
+    (PRACTICE / "faults.tsv").read_text().splitlines(), delimiter="\t")}
+
+
+def hoard():
+    return [default_kernel(), "--module", built_modules(HOARD, "hoard") / "hoard.ko"]
+
+
+def using(*commands):
+    return "r0 = openat(-100, &AUTO='/dev/hoard\\x00', 2, 0)\n" + "".join(
+        f"ioctl(r0, {0x4800 + USES.index(command)}, 0)\n" for command in commands)
+
+
+def run(text, *options, status):
+    return trapline("run", write("test.prog", text), *options, status=status).stdout
+
+
+@rows({
+    "past an object of a cache": ("past_cache", "out-of-bounds Read in", "0 bytes past the end"),
+    "freed to a cache": long(("freed_in_cache", "use-after-free Write in", "Freed by")),
+    "freed and reused": ("freed_and_reused", "use-after-free Read in", "32 bytes from the start"),
+    "before the start": long(("before_start", "out-of-bounds Read in", "4 bytes before the start")),
+    "past whole pages": long(("past_pages", "out-of-bounds Write in", "object of 20481 bytes")),
+    "past vmalloc": long(("past_vmalloc", "out-of-bounds Read in", "object of 100 bytes")),
+    "memcpy": ("long_memcpy", "out-of-bounds Write in", "Write of size 21"),
+    "strlen": long(("no_terminator", "out-of-bounds Read in", "Instruction: strlen")),
+    "free of the middle": ("free_middle", "invalid-free in", "8 bytes from the start"),
+    "free of a variable": long(("free_static", "invalid-free in", "No allocator")),
+    "double free": long(("free_twice", "double-free in", "Freed by")),
+    "write by other code": long(("lend_freed", "write to memory that was freed in", "Other code")),
+})
+def test_heap_fault(use, kind, detail):
+    shown = run(using(use), *hoard(), status=1)
+    assert f"crash: heap: {kind} hoard_{use}\n" in shown and detail in shown, shown
+    assert use == "free_static" or re.search(r"Allocated by:\n(.*\n){0,9}.* hoard\.c:\d", shown)
+
+
+def test_sound_uses_are_no_finding_and_none_turns_the_checks_off():
+    sound = using(*USES[USES.index("type_safe"):])
+    run(f"# program\n{sound}" * 40, *hoard(), "--checks", "leaks", status=0)
+    run(using("freed_and_reused"), *hoard(), "--checks", "none", status=0)
+
+
+def test_leak_of_an_object_that_points_to_itself():
+    shown = run(f"# program\n{using('lose_ring')}" * 20, *hoard(), "--checks", "leaks", status=1)
+    assert "crash: memory leak in hoard_lose_ring\n" in shown, shown
+
+
+def test_each_kind_of_allocation_fails_in_turn():
+    program = using() + "".join(f"ioctl(r0, 0x47ff, 0) (fail_nth: {n})\n" for n in range(1, 8))
+    [results] = run_programs([program], *hoard(), "--checks", "allocations")
+    assert results[1:] == ["1", "2", "4", "8", "16", "32", "0"], results
+
+
+@long
+def test_fault_as_the_module_loads():
+    shown = run("getpid()\n", *hoard(), "--append", "hoard.overruns_at_load=1", status=1)
+    assert "crash: heap: out-of-bounds Read in hoard_before_start\n" in shown, shown
+
+
+@long
+def test_allocation_fails_as_the_module_loads():
+    text = write("hoard.txt", 'reload_module$hoard(name ptr[in, string["hoard"]]) (no_generate, '
+                              "leaves[modules])\n")
+    [crash] = fuzz(*hoard(), "--append", "hoard.is_careless_at_load=1", "--catalog", text, "-c",
+                   "getpid,ioctl", "--checks", "allocations", "--stop-on-crash", "-t", 120,
+                   status=1)["crashes"]
+    assert crash["title"] == "NULL pointer dereference in hoard_be_careless" and crash["reproduced"]
+
+
+def find(name, *options):
+    fault = FAULTS[name]
+    calls = ",".join(set(fault["calls"].split()))
+    [crash] = fuzz(default_kernel(), *practice(), "-c", calls, "--checks", fault["kind"],
+                   "--stop-on-crash", "-t", 200, *options, status=1)["crashes"]
+    assert crash["title"] == fault["title"] and crash["reproduced"], crash
+    return Path(crash["dir"])
+
+
+@rows({"stale-read": ("stale-read", "CONFIG_KASAN"), "unchecked": ("unchecked", "failslab"),
+       "early-return": long(("early-return", "kmemleak")),
+       "read-twice": long(("read-twice", "This is a race")),
+       **{name: long((name, "")) for name in ("one-past", "long-copy", "error-path", "overwritten",
+                                              "free-twice")}})
+def test_found_reproduced_and_mended(name, hint):
+    folder = find(name)
+    assert len(calls_of(folder)) <= len(FAULTS[name]["calls"].split()) + 1
+    assert hint in (folder / "repro.c").read_text().partition("*/")[0]
+    setup = json.loads((folder / "guest.json").read_text())
+    assert FAULTS[name]["kind"] in setup["chosen"]["checks"]
+    assert trapline("repro", folder, "--runs", 1, status=1).stdout.startswith(
+        f"crash: {FAULTS[name]['title']}\n")
+    if FAULTS[name]["kind"] in ("heap", "allocations"):  # the others may crash even so
+        refused("repro", folder, "--checks", "none", "--runs", 1, status=3, saying=["is off"])
+    trapline("repro", folder, "--module", mended_practice(), "--runs", 1)
+
+
+@long
+def test_race_that_was_won_by_chance_gets_a_hold():
+    held = (PRACTICE / "answers/read-twice.prog").read_text()
+    options = [default_kernel(), *practice(), "-c", "getpid", "--checks", "races", "-N", 50]
+    result = fuzz(*options, "--seeds", write("seed.prog", held), "--no-repro", status=1)
+    crash = Path(result["crashes"][0]["dir"])
+    write(crash / "recent.prog", re.sub(r", hold: \d+", "", held))
+    fuzz(*options, status=None)
+    assert "hold: " in (crash / "repro.prog").read_text()
+
+
+def folder_with(name, program):
+    """One of format 4, as a campaign would have left it."""
+    folder = Path(shutil.copytree(ROOT / "tests/samples/crash-4", "crash"))
+    write("crash/title", FAULTS[name]["title"] + "\n")
+    write("crash/repro.prog", program)
+    return [folder, default_kernel(), *practice(), "--runs", 1]
+
+
+@rows({"allocation": ("unchecked", "fail_nth: 1", "fail_nth: 3", "made this allocation fail"),
+       "hold": ("read-twice", r"hold: \d+", "hold: 40", "held one processor")})
+def test_number_from_another_build_still_crashes(name, number, other, cause):
+    program = re.sub(number, other, (PRACTICE / f"answers/{name}.prog").read_text())
+    shown = trapline("repro", *folder_with(name, program), status=1).stdout
+    assert shown.startswith(f"crash: {FAULTS[name]['title']}\n") and cause in shown, shown
+
+
+@long
+@rows({"allocation": ("(fail_nth: 1)", "makes none"), "hold": ("(hold: 1)", "runs none")})
+def test_cause_that_is_gone_is_inconclusive(mark, words):
+    refused("repro", *folder_with("unchecked", f"getpid() {mark}\ngetuid()\n"), status=3,
+            saying=[words])
+
+
+@long
+@rows({"chosen": ("hoard:hoard_past_cache", 1), "another": ("hoard:hoard_keep", 0),
+       "gone": ("hoard:hoard_gone", 3)})
+def test_only_the_functions_of_a_focus_are_checked(function, status):
+    folder = folder_with("one-past", using("past_cache"))[0]
+    setup = json.loads((folder / "guest.json").read_text())
+    chosen = {"checks": ["heap"], "modules": [], "functions": [function]}
+    write(folder / "guest.json", json.dumps({**setup, "modules": [], "chosen": chosen}))
+    trapline("repro", folder, *hoard(), "--runs", 1, status=status)
+
+
+def test_check_that_cannot_apply():
+    refused("fuzz", default_kernel(), "--checks", "leaks", saying=["--checks leaks", "--driver"])
+    refused("fuzz", default_kernel(), "--checks", "none,heap", saying=["none turns off"])
+    refused("fuzz", default_kernel(), "--checks", "leeks", saying=["leaks"])
+    refused("run", write("test.prog", "getpid()\n"), *hoard(), "--checks", "races", "--cpus", 1,
+            status=3, saying=["races check cannot run", "--cpus"])
+
+
+main(globals())
