@@ -44,6 +44,7 @@ struct sweep {
 	GHashTable *rows;      /* that have been added whole */
 	uint64_t runs, blocks; /* of all commands so far */
 	struct numbers errors[ERRORS];
+	int foreign_error;              /* that commands of other drivers get; or 0 */
 	bool types[1 << _IOC_TYPEBITS]; /* of known commands */
 };
 
@@ -238,9 +239,28 @@ static size_t try_due(struct sweep *sweep)
 	return count;
 }
 
+/* A handler may refuse its low numbers with one error, and its high ones with another. */
+static int find_foreign_error(const struct sweep *sweep)
+{
+	unsigned types[ERRORS] = { 0 };
+
+	for (unsigned type = 1; type <= _IOC_TYPEMASK; type++) {
+		const struct candidate *first =
+			g_hash_table_lookup(sweep->by_command, GUINT_TO_POINTER(_IO(type, 0)));
+		const struct candidate *second =
+			g_hash_table_lookup(sweep->by_command, GUINT_TO_POINTER(_IO(type, 1)));
+
+		if (first && second && first->reply.error && first->digest == second->digest &&
+		    ++types[first->reply.error % ERRORS] >= REFUSED_NUMBERS)
+			return first->reply.error;
+	}
+	return 0;
+}
+
 static bool is_refusal(const struct sweep *sweep, int error)
 {
-	return error == ENOTTY || numbers_count(&sweep->errors[error % ERRORS]) >= REFUSED_NUMBERS;
+	return error == ENOTTY || (error && error == sweep->foreign_error) ||
+	       numbers_count(&sweep->errors[error % ERRORS]) >= REFUSED_NUMBERS;
 }
 
 /* The tests that lead to a case are also run by the commands beside it, but its code is not. */
@@ -305,6 +325,7 @@ static GPtrArray *judge(struct sweep *sweep)
 	g_autoptr(GPtrArray) known = g_ptr_array_new();
 	GPtrArray *distinct = g_ptr_array_new();
 
+	sweep->foreign_error = find_foreign_error(sweep);
 	for (size_t i = 0; i < sweep->candidates->len; i++) {
 		struct candidate *candidate = sweep->candidates->pdata[i];
 
