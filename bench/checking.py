@@ -8,7 +8,7 @@ from typing import Iterator, Sequence
 
 import fuzzing
 from crashing import OPTIONS, PRACTICE, Fault, faults, trapline
-from learning import DRIVERS, generic_kernel
+from learning import DRIVERS, KERNELS_CHECKS, generic_kernel
 from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel
 
 CAMPAIGNS = 5
@@ -69,8 +69,7 @@ def cost() -> Iterator[Row]:
     """On the twin, since a crash would cost more than any check."""
     options = ["--module", build_twin(), "--catalog", str(PRACTICE / "practice.txt"), "-g",
                "practice"]
-    arms = {"unchecked": ["--checks", "none", "--append", "slub_debug=FZP,kmalloc-* preempt=full"],
-            "heap": ["--checks", "heap"], "all four": ALL_FOUR}
+    arms = {"unchecked": KERNELS_CHECKS, "heap": ["--checks", "heap"], "all four": ALL_FOUR}
     rates = [{name: fuzzing.fuzz(stock_kernel(), COST_SECONDS, *options, *more).fuzzing_rate
               for name, more in arms.items()} for _ in range(ROUNDS)]
     yield Row("programs a second, unchecked", spread([rate["unchecked"] for rate in rates]))

@@ -20,6 +20,8 @@ DRIVERS = {"loop": "loop", "nbd": "nbd", "dm_mod": "device_mapper", "uinput": "u
            "hci_vhci": "hci_vhci", "autofs4": "autofs"}
 OTHER_DRIVERS = {"snd_timer": "sound_timer", "vhost_vsock": "vhost", "uhid": "hid",
                  "binder_linux": "binder", "md_mod": "raid"}
+# Else only --driver would have all four checks, and two processors to share its core.
+KERNELS_CHECKS = ["--checks", "none", "--append", "slub_debug=FZP,kmalloc-* preempt=full"]
 
 
 def generic_kernel() -> str:
@@ -87,8 +89,8 @@ def compare(drivers: dict[str, str], what: str) -> Iterator[Row]:
     ratios = []
     for module, group in drivers.items():
         learned, described = fuzzing.on_a_core_each(
-            blocks_of, [["--driver", module, "--no-builtin-catalog"],
-                        ["--module", module, "-g", group]])
+            blocks_of, [["--driver", module, "--no-builtin-catalog", *KERNELS_CHECKS],
+                        ["--module", module, "-g", group, *KERNELS_CHECKS]])
         ratios.append(learned / described)
         yield Row(f"{module}: blocks, learned and described", f"{learned:,}; {described:,}")
     yield Row(f"{what}: median of learned over described", f"{statistics.median(ratios):.2f}",

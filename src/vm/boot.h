@@ -19,6 +19,9 @@ struct machine {
 	GAsyncQueue *notes;
 	char *why_no_snapshot; /* set once, atomically */
 
+	GMutex leaks_lock;
+	struct wire_known_leaks known_leaks;
+
 	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
 	struct instance *first;
 	pid_t first_thread; /* started it */

@@ -34,12 +34,12 @@
 
 struct guest {
 	struct instance *instance;
-	const struct textmap *symbols; /* for the checks' findings */
+	struct machine *machine;
 	struct lanes *lanes;
 	struct console console;
 	GHashTable *first_answers; /* for the oracle */
 	uint32_t fatal_taint;      /* without the flags that it had at its start */
-	bool has_passed_over_stall, is_debugged;
+	bool has_passed_over_stall, is_debugged, replays;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
 
@@ -89,10 +89,13 @@ static bool attach_watches(struct instance *instance, const struct guest_plan *p
 	return true;
 }
 
-static void begin_checks(struct wire_checks *checks, const struct guest_plan *plan)
+static void begin_checks(struct machine *machine, struct wire_checks *checks,
+			 const struct guest_plan *plan)
 {
 	if (plan->is_unchecked)
 		wire_store(&checks->enabled, 0);
+	if (!plan->replays)
+		checks->known_leaks = machine_known_leaks(machine);
 	checks->hold_ms = plan->replays ? REPLAY_HOLD_MS : FUZZING_HOLD_MS;
 	wire_store(&checks->has_workers, true);
 	wire_store(&checks->halts, true);
@@ -121,8 +124,9 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	    !findings_can_be_made(instance, err))
 		return NULL;
 	if (instance->checks)
-		begin_checks(instance->checks, plan);
-	guest->symbols = machine_facts(machine)->symbols;
+		begin_checks(machine, instance->checks, plan);
+	guest->machine = machine;
+	guest->replays = plan->replays;
 	taint_parse(machine_spec(machine)->options->taint, &guest->fatal_taint, NULL);
 	guest->fatal_taint &= ~wire_load(&instance->shared->first_taint);
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
@@ -296,7 +300,7 @@ static enum guest_state conclude(struct guest *guest, enum guest_state otherwise
 	if (state == GUEST_REPORTED) {
 		GString *text = g_string_new(report->text);
 
-		findings_add_causes(guest->instance, guest->symbols, text);
+		findings_add_causes(guest->instance, machine_facts(guest->machine)->symbols, text);
 		g_free(report->text);
 		report->text = g_string_free(text, false);
 		guest->report = g_steal_pointer(&report);
@@ -340,11 +344,15 @@ static enum guest_state conclude_hung(struct guest *guest)
 /* The guest has stopped at the fault, and so cannot be asked anything. */
 static enum guest_state conclude_checked(struct guest *guest, const char *found)
 {
+	const struct wire_finding *finding = &guest->instance->checks->finding;
+
+	if (finding->site && !guest->replays)
+		machine_add_leak(guest->machine, finding->site);
 	console_report(&guest->console, "%s", found);
 
 	const enum guest_state state = conclude(guest, GUEST_HUNG);
 	if (guest->report)
-		guest->report->in_call |= guest->instance->checks->finding.in_call;
+		guest->report->in_call |= finding->in_call;
 	return state;
 }
 
@@ -357,7 +365,8 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	 */
 	g_usleep(us);
 	uint32_t taint = wire_load(&instance->shared->taint);
-	g_autofree char *found = findings_describe(instance, guest->symbols);
+	g_autofree char *found =
+		findings_describe(instance, machine_facts(guest->machine)->symbols);
 	bool alive = qemu_poll(instance->qemu, 0);
 	bool intact = lanes_collect(guest->lanes, finished);
 

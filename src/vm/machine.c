@@ -29,6 +29,7 @@ static struct machine *assemble(const struct machine_spec *spec, const struct re
 	GBytes *image = spec->kernel->image;
 
 	g_mutex_init(&machine->first_boot);
+	g_mutex_init(&machine->leaks_lock);
 	machine->spec = *spec;
 	machine->wanted_accel = spec->options->accel;
 	machine->notes = g_async_queue_new_full(g_free);
@@ -119,6 +120,7 @@ void machine_free(struct machine *machine)
 	g_clear_pointer(&machine->zones, g_array_unref);
 	g_free(machine->facts.boot_console);
 	g_mutex_clear(&machine->first_boot);
+	g_mutex_clear(&machine->leaks_lock);
 	g_free(machine);
 }
 
@@ -181,6 +183,22 @@ bool machine_has_loaded(const struct machine *machine, const char *module)
 	g_autofree char *line = g_strdup_printf("\n%s ", module);
 
 	return !machine->loaded_modules || strstr(machine->loaded_modules, line);
+}
+
+void machine_add_leak(struct machine *machine, uint32_t site)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&machine->leaks_lock);
+	struct wire_known_leaks *known = &machine->known_leaks;
+
+	if (known->count < WIRE_MAX_KNOWN_LEAKS)
+		known->sites[known->count++] = site;
+}
+
+struct wire_known_leaks machine_known_leaks(struct machine *machine)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&machine->leaks_lock);
+
+	return machine->known_leaks;
 }
 
 uint8_t *machine_filter(const struct machine *machine)

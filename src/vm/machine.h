@@ -89,6 +89,10 @@ const char *machine_why_no_snapshot(struct machine *machine);
 /* Whether the first guest took @module. An optional one may have failed to load. */
 bool machine_has_loaded(const struct machine *machine, const char *module);
 
+/* The leaks that its guests have found so far. Threads may call these together. */
+void machine_add_leak(struct machine *machine, uint32_t site);
+struct wire_known_leaks machine_known_leaks(struct machine *machine);
+
 /* The filter of wire/edges.h, which all guests share. */
 uint8_t *machine_filter(const struct machine *machine);
 

@@ -56,7 +56,7 @@ struct wire_finding {
 	uint64_t address, size; /* of the access. A leak has its bytes in @size */
 	uint64_t object;        /* or 0 */
 	uint32_t object_size;
-	uint32_t count; /* of leaked objects */
+	uint32_t count, site; /* of leaked objects; the second is the frame that allocates them */
 	struct wire_stack stack, allocated, freed;
 
 	/* The processor at the access or the call, for a debugger. @pc is 0 if there was none. */
@@ -65,6 +65,13 @@ struct wire_finding {
 };
 
 #define WIRE_MAX_HOOKS 256
+#define WIRE_MAX_KNOWN_LEAKS 64
+
+/* Sites that have been reported. A leak harms nothing, so there is no need to end another guest. */
+struct wire_known_leaks {
+	uint32_t count;
+	uint32_t sites[WIRE_MAX_KNOWN_LEAKS];
+};
 
 /* What the plugin knows of the heap. A restored guest starts from a copy. */
 #define WIRE_HEAP_SIZE (32u << 20)
@@ -87,6 +94,7 @@ struct wire_checks {
 	uint32_t hook_count, chosen_count;
 	struct wire_zone hooks[WIRE_MAX_HOOKS], chosen[WIRE_MAX_ZONES];
 
+	struct wire_known_leaks known_leaks;
 	struct wire_finding finding;
 	struct wire_stack failed, held; /* the last allocation and call, in the last two jobs */
 };

@@ -5,6 +5,7 @@
 #include "fuzz/learn/discover/commands.h"
 #include "fuzz/learn/discover/families.h"
 #include "fuzz/learn/discover/files.h"
+#include "fuzz/learn/discover/keywords.h"
 #include "fuzz/learn/discover/transfers.h"
 #include "fuzz/learn/infer/handles.h"
 #include "fuzz/learn/infer/pointers.h"
@@ -423,6 +424,7 @@ void learner_add_seeds(const struct learner *learner, const struct catalog *cata
 		if (prog)
 			g_ptr_array_add(seeds, prog);
 	}
+	keywords_add_seeds(learner->session.model, catalog, seeds);
 }
 
 uint64_t learner_crashes(const struct learner *learner)

@@ -6,6 +6,6 @@ learn = declare_dependency(dependencies: learn_needs,
     'trials/driver_code.c', 'trials/examples.c', 'trials/findings.c', 'trials/programs.c',
     'trials/trials.c',
     'discover/commands.c', 'discover/families.c', 'discover/files.c', 'discover/kinds.c',
-    'discover/policy.c', 'discover/transfers.c',
+    'discover/keywords.c', 'discover/policy.c', 'discover/transfers.c',
     'infer/handles.c', 'infer/pointers.c', 'infer/results.c', 'infer/values.c',
     dependencies: learn_needs))

@@ -116,7 +116,12 @@ static void mark(struct scan *scan)
 
 static bool has_grown(const struct site *site)
 {
-	return site->live > site->live_before;
+	const struct wire_known_leaks *known = &checker.host->known_leaks;
+	bool is_news = site->live > site->live_before;
+
+	for (uint32_t i = 0; is_news && i < known->count; i++)
+		is_news = known->sites[i] != site->address;
+	return is_news;
 }
 
 /* One of the objects that @site has lost, if it has lost some in enough jobs; else NULL. */
@@ -126,7 +131,8 @@ static const struct object *find_lost(const struct scan *scan, uint16_t site,
 	const struct object *last = NULL;
 	uint32_t jobs[FEWEST_JOBS], job_count = 0;
 
-	*finding = (struct wire_finding){ .kind = WIRE_FOUND_LEAK };
+	*finding =
+		(struct wire_finding){ WIRE_FOUND_LEAK, .site = checker.heap->sites[site].address };
 	for (const struct candidate *each = scan->candidates; each < scan->candidates + scan->count;
 	     each++) {
 		const struct object *object = each->object;

@@ -58,6 +58,14 @@ def test_leak_of_an_object_that_points_to_itself():
     assert "crash: memory leak in hoard_lose_ring\n" in shown, shown
 
 
+@long
+def test_known_leak_does_not_eat_the_run():
+    result = fuzz(default_kernel(), *practice(), "-c", "openat$practice,ioctl$PRACTICE_BLOT",
+                  "--checks", "leaks", "--no-repro", "-N", 20000, status=1)
+    assert [(crash["title"], crash["count"]) for crash in result["crashes"]] == [
+        ("memory leak in practice_blot", 1)]
+
+
 def test_each_kind_of_allocation_fails_in_turn():
     program = using() + "".join(f"ioctl(r0, 0x47ff, 0) (fail_nth: {n})\n" for n in range(1, 8))
     [results] = run_programs([program], *hoard(), "--checks", "allocations")
