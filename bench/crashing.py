@@ -95,9 +95,16 @@ def removable_calls(folders: Sequence[Path]) -> tuple[int, int]:
     return sum(map(crashing, groups)), sum(map(len, groups))
 
 
+def desk_calls() -> list[str]:
+    """checking.py measures those."""
+    desk = (PRACTICE / "practice.h").read_text().partition("/* The desk")[2]
+    return [f"ioctl${name}" for name in re.findall(r"#define (\w+)", desk)]
+
+
 def whole_campaign(planted: Sequence[Fault]) -> Iterator[Row]:
     steady = [fault for fault in planted if fault.kind == "deterministic"]
-    seconds = campaign("whole", planted, WHOLE_CAMPAIGN_SECONDS, "-g", "practice")
+    seconds = campaign("whole", planted, WHOLE_CAMPAIGN_SECONDS, "-g", "practice", "-x",
+                       ",".join(desk_calls()))
     done = reproduced("whole")
     folders = [done[fault.title] for fault in steady if fault.title in done]
     result = json.loads(trapline("report", "whole", "--format", "json"))

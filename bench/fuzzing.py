@@ -76,12 +76,13 @@ def query(workdir: Path, sql: str) -> list[Any]:
 def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
          kept_in: Path | None = None) -> Run:
     """A new campaign, with an empty cache: symbols are read as on a first use."""
-    with tempfile.TemporaryDirectory(dir=".") as folder, tempfile.TemporaryFile("w+") as log:
+    with (tempfile.TemporaryDirectory(dir=".") as folder, tempfile.TemporaryFile("w+") as log,
+          tempfile.TemporaryFile("w+") as result):  # which may be too long for a pipe
         workdir = kept_in or Path(folder)
         process = subprocess.Popen(
             [*prefix, TRAPLINE, "fuzz", kernel, "-w", str(workdir), "-t", str(seconds), "--accel",
              "tcg", "--json", *options],
-            stdout=subprocess.PIPE, stderr=log,
+            stdout=result, stderr=log,
             env={**os.environ, "XDG_CACHE_HOME": os.path.abspath(folder)})
         peak_kb, samples, started = 0, [], time.monotonic()
         progress: set[Progress] = set()
@@ -99,7 +100,8 @@ def fuzz(kernel: str, seconds: int, *options: str, prefix: Sequence[str] = (),
         if process.returncode not in (0, 1):
             log.seek(0)
             sys.exit(log.read())
-        return Run(json.loads(process.communicate()[0]), peak_kb / 1024, samples, sorted(progress),
+        result.seek(0)
+        return Run(json.load(result), peak_kb / 1024, samples, sorted(progress),
                    query(workdir, "SELECT seconds, blocks FROM progress"))
 
 

@@ -34,7 +34,7 @@ def fuzz(workdir: str, seconds: int, *options: str) -> Any:
 
 
 def practice() -> Iterator[Row]:
-    planted = faults("deterministic", "race", "delayed")
+    planted = faults("deterministic", "race", "delayed", "heap", "allocations", "leaks", "races")
     wanted = [fault for fault in planted
               if fault.kind == "deterministic" and fault.name not in NEED_ATTRIBUTES]
     result = fuzz("learned", PRACTICE_SECONDS, "--driver", "practice.ko")

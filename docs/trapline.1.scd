@@ -357,7 +357,7 @@ These options apply to *fuzz*, *run*, *repro* and *doctor*.
 	repeat the option, or use commas. all makes all four, extends the red zones to every
 	slab cache, and adds KFENCE and the checks on pages. It is much slower.
 
-	Without this option, *fuzz --driver* makes all four. races gives the guest two
+	Without this option, *--driver* makes all four. races gives the guest two
 	processors, unless you give *--cpus*. See docs/checks.md.
 
 *--sandbox* root|userns|nobody

@@ -99,6 +99,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 			    "say which driver to describe, with --driver FILE|NAME");
 		return EXIT_USAGE;
 	}
+	/* The guest is that of `fuzz --driver`, which could else not reproduce its crashes. */
+	request.target.prefers_every_check = true;
 	if (!output_check_not_input(request.path, request.calls.paths, err) ||
 	    !output_check_not_input(request.path, request.learning.drivers, err) ||
 	    !calls_load(&request.calls, request.target.options.arch, err) ||
