@@ -11,7 +11,7 @@ static void add_call(GString *text, const char *before, const char *variant, con
 {
 	g_string_append_printf(text, "%s$%s%s\"", before, variant, middle);
 	for (const char *at = string; *at; at++)
-		g_string_append_printf(text, "%02x", *at);
+		g_string_append_printf(text, "%02x", (uint8_t)*at);
 	g_string_append(text, after);
 }
 
