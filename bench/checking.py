@@ -1,5 +1,4 @@
 """The checks on the chosen code: what they find, what they wrongly find, and what they cost."""
-import json
 import shutil
 import subprocess
 import time
@@ -8,7 +7,7 @@ from typing import Iterator, Sequence
 
 import fuzzing
 from crashing import OPTIONS, PRACTICE, Fault, faults, trapline
-from learning import DRIVERS, KERNELS_CHECKS, generic_kernel
+from learning import DRIVERS, KERNELS_CHECKS, fuzz, generic_kernel
 from rows import ROOT, ROUNDS, TRAPLINE, Row, at_least, output, spread, stock_kernel
 
 CAMPAIGNS = 5
@@ -82,8 +81,7 @@ def cost() -> Iterator[Row]:
 def titles_of(name: str, seconds: int, *options: str) -> list[str]:
     """The campaign is kept, so that each finding can be read against the source."""
     folder = ROOT / "build" / f"checked-{name}-{int(time.time())}"
-    result = json.loads(trapline("fuzz", "-w", str(folder), "-t", str(seconds), "--accel", "tcg",
-                                 "--json", *options))
+    result = fuzz(str(folder), seconds, *options)
     return [f"{crash['title']} ({crash['dir']})" for crash in result["crashes"]]
 
 

@@ -100,6 +100,13 @@ bool folder_copy(const char *from, const char *to, GError **err)
 	       folder_draft_publish(draft, to, err);
 }
 
+bool folder_has(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 char *folder_as_glob(const char *folder)
 {
 	g_autoptr(GRegex) marks = g_regex_new("[][*?\\\\]", G_REGEX_RAW, 0, NULL);

@@ -25,6 +25,8 @@ bool folder_write(const char *folder, const char *name, const void *data, size_t
 /* Makes @to, whole or not at all, of the plain files under @from. Links are not followed. */
 bool folder_copy(const char *from, const char *to, GError **err);
 
+bool folder_has(const char *folder, const char *name);
+
 /* A pattern for glob() that matches only @folder; the caller frees it. */
 char *folder_as_glob(const char *folder);
 

@@ -10,21 +10,14 @@
 
 #define TREES "trees" /* a folder of the cache */
 
-static bool has_file(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* A build with O= has a link to its tree. */
 char *tree_of_folder(const char *folder)
 {
 	g_autofree char *linked = g_build_filename(folder, "source", NULL);
 
-	if (has_file(folder, "MAINTAINERS"))
+	if (folder_has(folder, "MAINTAINERS"))
 		return realpath(folder, NULL);
-	return has_file(linked, "MAINTAINERS") ? realpath(linked, NULL) : NULL;
+	return folder_has(linked, "MAINTAINERS") ? realpath(linked, NULL) : NULL;
 }
 
 char *tree_of_kernel(const struct kernel *kernel)
@@ -43,7 +36,7 @@ char *tree_describe_commit(const char *tree)
 	const char *const argv[] = {
 		"git", "log", "-1", "--abbrev=12", "--format=%h (\"%s\")", NULL
 	};
-	g_autofree char *line = has_file(tree, ".git") ? tool_run(tree, argv, NULL) : NULL;
+	g_autofree char *line = folder_has(tree, ".git") ? tool_run(tree, argv, NULL) : NULL;
 
 	return line && *line ? printable_line(g_strchomp(line)) : NULL;
 }
@@ -64,5 +57,5 @@ bool tree_is_remembered(const char *tree)
 {
 	g_autofree char *folder = folder_in_cache(TREES), *name = name_of(tree);
 
-	return has_file(folder, name);
+	return folder_has(folder, name);
 }

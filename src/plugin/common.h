@@ -3,6 +3,7 @@
 #include "arch/plugin.h"
 #include "plugin/qemu.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -22,6 +23,14 @@ static inline bool insn_is(const struct qemu_insn *insn, size_t size, const char
 static inline bool insn_switches_task(const struct qemu_insn *before, const struct qemu_insn *insn)
 {
 	return insn_is(insn, ARCH_INSN_LOAD_STACK) && insn_is(before, ARCH_INSN_SAVE_STACK);
+}
+
+/* 0, or why QEMU is not to load the plugin. The host gives no arguments to test only that. */
+static inline int check_install(const struct qemu_info *info, int argc, int wanted)
+{
+	if (info->api > PLUGIN_LAST_API)
+		return -ENOTSUP;
+	return argc && (argc != wanted || info->most_cpus > MAX_CPUS) ? -EINVAL : 0;
 }
 
 /* Maps the descriptor of an argument "NAME=FD". */

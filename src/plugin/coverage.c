@@ -406,12 +406,10 @@ static void on_wake(QEMU_PARAMETERS(unsigned cpu __attribute__((unused))))
 QEMU_EXPORT int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc,
 				    char **argv)
 {
-	if (info->api > PLUGIN_LAST_API)
-		return -ENOTSUP;
-	if (!argc)
-		return 0; /* the host only tests whether QEMU loads it */
-	if (argc != 3 || info->most_cpus > MAX_CPUS)
-		return -EINVAL;
+	const int error = check_install(info, argc, 3);
+
+	if (error || !argc)
+		return error;
 	plugin.id = id;
 	plugin.guest = map_argument(argv[0], sizeof(*plugin.guest), PROT_READ, MAP_SHARED);
 	plugin.host =

@@ -1,6 +1,7 @@
 #include "store/groups.h"
 
 #include "crash/folder/names.h"
+#include "crash/parse/pattern.h"
 
 #include <string.h>
 
@@ -19,28 +20,14 @@ enum key {
 	KEY_COUNT,
 };
 
-struct patterns {
-	GRegex *trimmings, *arguments, *allocator, *lifetime;
-};
-
-static GRegex *compile(const char *pattern)
-{
-	return g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-}
-
-static char *groups_of(const GRegex *regex, const char *text, const char *groups)
-{
-	g_autoptr(GMatchInfo) match = NULL;
-
-	return g_regex_match(regex, text, 0, &match)
-		       ? g_match_info_expand_references(match, groups, NULL)
-		       : NULL;
-}
-
 /* Each is a new string, or NULL. */
-static void find_keys(struct store *store, const struct crash_count *crash,
-		      const struct patterns *patterns, char *keys[KEY_COUNT])
+static void find_keys(struct store *store, const struct crash_count *crash, char *keys[KEY_COUNT])
 {
+	static struct pattern trimmings = SEARCH("(?m)^#.*\\n|&\\(0x[0-9a-f]+\\)");
+	static struct pattern arguments = SEARCH("(?m)^r\\d+ = |\\(.*");
+	static struct pattern allocated = SEARCH(ALLOCATOR);
+	static struct pattern lifetime =
+		SEARCH("(?m)^  Allocated by:\\n" FRAMES "(?:   .*\\n)*  Freed by:\\n" FRAMES);
 	uint64_t size;
 	g_autofree char *text =
 		store_crash_file(store, crash, CRASH_FILE_REPRO_PROG, LARGEST_FILE, false, &size);
@@ -49,14 +36,15 @@ static void find_keys(struct store *store, const struct crash_count *crash,
 
 	if (!text || !report)
 		return;
-	keys[KEY_PROGRAM] = g_regex_replace_literal(patterns->trimmings, text, -1, 0, "", 0, NULL);
+	keys[KEY_PROGRAM] = pattern_remove(&trimmings, text);
 
-	g_autofree char *allocator = groups_of(patterns->allocator, report, "\\1");
-	g_autofree char *calls =
-		g_regex_replace_literal(patterns->arguments, keys[KEY_PROGRAM], -1, 0, "", 0, NULL);
+	g_autofree char *allocator = pattern_group(&allocated, report);
+	g_autofree char *calls = pattern_remove(&arguments, keys[KEY_PROGRAM]);
+	g_autoptr(GMatchInfo) stacks = pattern_match(&lifetime, report);
 	if (allocator && !g_str_has_prefix(crash->title, "memory leak"))
 		keys[KEY_OBJECT] = g_strconcat(allocator, "\n", calls, NULL);
-	keys[KEY_LIFETIME] = groups_of(patterns->lifetime, report, "\\1\\2");
+	if (stacks)
+		keys[KEY_LIFETIME] = g_match_info_expand_references(stacks, "\\1\\2", NULL);
 }
 
 void store_group_crashes(struct store *store, GArray *crashes)
@@ -64,12 +52,6 @@ void store_group_crashes(struct store *store, GArray *crashes)
 	if (crashes->len < 2)
 		return;
 
-	g_autoptr(GRegex) trimmings = compile("^#.*\\n|&\\(0x[0-9a-f]+\\)");
-	g_autoptr(GRegex) arguments = compile("^r\\d+ = |\\(.*");
-	g_autoptr(GRegex) allocator = compile(ALLOCATOR);
-	g_autoptr(GRegex) lifetime =
-		compile("^  Allocated by:\\n" FRAMES "(?:   .*\\n)*  Freed by:\\n" FRAMES);
-	const struct patterns patterns = { trimmings, arguments, allocator, lifetime };
 	g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (size_t i = 0; i < crashes->len; i++) {
@@ -77,7 +59,7 @@ void store_group_crashes(struct store *store, GArray *crashes)
 		char *keys[KEY_COUNT] = { NULL };
 
 		if (crash->state == CRASH_REPRODUCED)
-			find_keys(store, crash, &patterns, keys);
+			find_keys(store, crash, keys);
 		for (int key = 0; key < KEY_COUNT; key++)
 			if (keys[key] && !crash->same_bug_as)
 				crash->same_bug_as = g_hash_table_lookup(firsts, keys[key]);

@@ -208,14 +208,17 @@ static struct job *next_import(struct local_scheduler *local)
 static struct job *next_reload(struct local_scheduler *local)
 {
 	const struct scheduler_spec *spec = &local->shared->spec;
-	const double now = spec->reload ? run_seconds(spec->run) : 0;
-	struct prog *prog = spec->reload ? reloads_next(&local->reloads, spec->reload,
-							local->choice_table, &local->rng, now)
-					 : NULL;
 
-	if (prog)
-		avoided_calls_remove(spec->avoided, prog, now);
-	return prog ? job_new(prog, WIRE_TRACE_NONE) : NULL;
+	if (!spec->reload)
+		return NULL;
+
+	const double now = run_seconds(spec->run);
+	struct prog *prog =
+		reloads_next(&local->reloads, spec->reload, local->choice_table, &local->rng, now);
+	if (!prog)
+		return NULL;
+	avoided_calls_remove(spec->avoided, prog, now);
+	return job_new(prog, WIRE_TRACE_NONE);
 }
 
 static void reload_done(struct local_scheduler *local, const struct job *job, enum job_fate fate)

@@ -38,13 +38,6 @@ struct variable {
 	const char *name, *value;
 };
 
-static bool has_file(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* Those of @patterns that exist. Each starts with one of @folders, which ends with a NULL name. */
 static GPtrArray *find_all(const char *const *patterns, const struct variable *folders,
 			   const char *release)
@@ -58,7 +51,7 @@ static GPtrArray *find_all(const char *const *patterns, const struct variable *f
 			g_autoptr(GString) name = g_string_new(*patterns + strlen(folder->name));
 
 			g_string_replace(name, "$RELEASE", release, 0);
-			if (has_file(folder->value, name->str))
+			if (folder_has(folder->value, name->str))
 				g_ptr_array_add(found,
 						g_canonicalize_filename(name->str, folder->value));
 		}
@@ -117,9 +110,9 @@ void layout_clear(struct layout *layout)
 
 bool layout_is_build_folder(const char *folder)
 {
-	return has_file(folder, arch_info.boot.image_in_build) ||
-	       has_file(folder, "include/config/auto.conf") ||
-	       has_file(folder, arch_info.boot.source_kconfig);
+	return folder_has(folder, arch_info.boot.image_in_build) ||
+	       folder_has(folder, "include/config/auto.conf") ||
+	       folder_has(folder, arch_info.boot.source_kconfig);
 }
 
 char *layout_find_image(const char *folder, GError **err)
@@ -134,7 +127,7 @@ char *layout_find_image(const char *folder, GError **err)
 	};
 	g_autofree char *escaped = folder_as_glob(folder);
 
-	if (has_file(folder, arch_info.boot.image_in_build))
+	if (folder_has(folder, arch_info.boot.image_in_build))
 		return g_build_filename(folder, arch_info.boot.image_in_build, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(images); i++) {
 		g_autofree char *pattern = g_strconcat(escaped, "/", images[i], NULL);

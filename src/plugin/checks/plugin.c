@@ -293,12 +293,10 @@ static void on_wake(QEMU_PARAMETERS(unsigned cpu __attribute__((unused))))
 QEMU_EXPORT int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc,
 				    char **argv)
 {
-	if (info->api > PLUGIN_LAST_API)
-		return -ENOTSUP;
-	if (!argc)
-		return 0; /* the host only tests whether QEMU loads it */
-	if (argc != 2 || info->most_cpus > MAX_CPUS)
-		return -EINVAL;
+	const int error = check_install(info, argc, 2);
+
+	if (error || !argc)
+		return error;
 	checker.id = id;
 	checker.host =
 		map_argument(argv[0], sizeof(*checker.host), PROT_READ | PROT_WRITE, MAP_SHARED);

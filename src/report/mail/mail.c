@@ -1,6 +1,7 @@
 #include "report/mail/mail.h"
 
 #include "arch/arch.h"
+#include "base/text/plural.h"
 #include "base/text/printable.h"
 #include "base/textfile.h"
 #include "base/tool.h"
@@ -87,7 +88,7 @@ static void write_setup(const struct guest_json *setup, const struct guest_optio
 	g_autoptr(GString) modules = g_string_new(NULL);
 	g_autofree char *machine =
 		g_strdup_printf("%s under QEMU, %u processor%s, %u MiB", arch_info.name,
-				options->cpus, options->cpus > 1 ? "s" : "", options->memory_mib);
+				options->cpus, plural(options->cpus), options->memory_mib);
 
 	for (char **module = setup->modules; *module; module++) {
 		g_autofree char *name = module_name_of_file(*module);
@@ -154,7 +155,9 @@ bool mail_write(const struct mail_job *job, GString *out, GError **err)
 		g_autofree char *stack = read_stack(job, modules);
 		g_autofree char *file = mail_stack_find_file(stack, title);
 		g_autofree char *subject = g_str_to_ascii(title, "C");
-		g_autofree char *config = read_file(job, CRASH_FILE_CONFIG);
+		g_autofree char *config =
+			read_file(job, CRASH_FILE_CONFIG)
+				?: g_strdup(job->kernel ? job->kernel->config : NULL);
 		const bool has_tree = setup->tree && tree_is_remembered(setup->tree);
 
 		write_recipients(job, job->tree ?: has_tree ? setup->tree : NULL, file, out);
@@ -166,11 +169,8 @@ bool mail_write(const struct mail_job *job, GString *out, GError **err)
 		write_setup(setup, &options, out);
 		add_section(out, "The report:", stack);
 		write_reproducer(job, out);
-		add_section(out, "The kernel's configuration:",
-			    config
-				    ?: job->kernel ? job->kernel->config
-						   : NULL);
-		if (!config && !(job->kernel && job->kernel->config))
+		add_section(out, "The kernel's configuration:", config);
+		if (!config)
 			warn(job, "the folder has no configuration; add the kernel's .config");
 	}
 	guest_options_clear(&options);

@@ -1,7 +1,7 @@
 #include "report/mail/stack.h"
 
-#include <glib.h>
-#include <stdbool.h>
+#include "crash/parse/pattern.h"
+
 #include <string.h>
 
 /* As crash/symbolise.h writes them. */
@@ -9,21 +9,12 @@
 	"([\\w.$]+)\\+0x[0-9a-f]+/0x[0-9a-f]+(?: \\[([\\w-]+)[^]]*\\])? (\\S+:\\d+)(?: "           \
 	"\\(\\S+\\))?"                                                                             \
 	"((?:\\n +inlined into \\S+ \\S+:\\d+)*)$"
-#define INLINED "\\n +inlined into \\S+"
-#define SURE_FRAME "^ +[\\w.$]+\\+0x"
-#define DOUBTFUL_FRAME "^ +\\? \\S+\\+0x.*\\n"
-
-static char *without(const char *pattern, const char *text)
-{
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-
-	return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-}
 
 static gboolean rewrite_frame(const GMatchInfo *match, GString *out, void *data G_GNUC_UNUSED)
 {
+	static struct pattern inlined = SEARCH("\\n +inlined into \\S+");
 	g_auto(GStrv) groups = g_match_info_fetch_all(match);
-	g_autofree char *outer = without(INLINED, groups[4] ?: "");
+	g_autofree char *outer = pattern_remove(&inlined, groups[4] ?: "");
 
 	g_string_append_printf(out, "%s (%s%s)%s%s", groups[1], groups[3], outer,
 			       *groups[2] ? " " : "", groups[2]);
@@ -32,11 +23,12 @@ static gboolean rewrite_frame(const GMatchInfo *match, GString *out, void *data 
 
 char *mail_stack_rewrite(const char *report)
 {
+	static struct pattern sure_frame = SEARCH("(?m)^ +[\\w.$]+\\+0x");
+	static struct pattern doubtful_frame = SEARCH("(?m)^ +\\? \\S+\\+0x.*\\n");
 	g_autoptr(GRegex) frame = g_regex_new(FRAME, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-	g_autofree char *sure =
-		g_regex_match_simple(SURE_FRAME, report, G_REGEX_MULTILINE | G_REGEX_RAW, 0)
-			? without(DOUBTFUL_FRAME, report)
-			: g_strdup(report);
+	g_autofree char *sure = pattern_matches(&sure_frame, report)
+					? pattern_remove(&doubtful_frame, report)
+					: g_strdup(report);
 
 	return g_regex_replace_eval(frame, sure, -1, 0, 0, rewrite_frame, NULL, NULL);
 }
