@@ -91,6 +91,8 @@ static enum exit_status run_script(const struct target *target, const struct scr
 	wait_for(guest, MAX(script->timing.wait_ms, AFTERMATH_MS), &state);
 	if (state == GUEST_RUNNING)
 		state = guest_settle(guest);
+	if (state == GUEST_RUNNING)
+		state = guest_find_leaks(guest);
 
 	g_autoptr(Report) taken = guest_take_report(guest);
 	const struct report *report = taken ?: modules_load_report(machine, &(size_t){ 0 });

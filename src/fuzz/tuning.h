@@ -18,6 +18,7 @@
 #define RUNNER_REFRESH_US        10000   /* between looks at what other threads have done */
 #define RUNNER_RETRANSLATE_AFTER 5000    /* jobs; the corpus then has the code that runs most */
 #define RUNNER_AWAIT_US          500000  /* a guest this silent at the end may have hung: wait for it */
+#define RUNNER_SCAN_US           30000000 /* between kmemleak's scans, each of which takes 6 s */
 #define RUNNER_DOUBT_US          4000000 /* longer than the agent lets a worker be stuck */
 
 /* Starting guests: campaign/launcher.c and campaign/late_setup.c */

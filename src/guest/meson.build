@@ -4,7 +4,7 @@ has_static_libc = meson.get_compiler('c').links('int main(void) { return 0; }',
 
 # Position-independent, or its heap would now and then land in the programs' data area.
 agent = executable('agent',
-  'agent/features.c', 'agent/health.c', 'agent/init.c', 'agent/memory.c',
+  'agent/features.c', 'agent/health.c', 'agent/init.c', 'agent/kmemleak.c', 'agent/memory.c',
   'agent/requests.c', 'agent/setup.c', 'agent/standalone.c', 'agent/supervisor.c',
   'agent/watches.c', 'cleanup/cleanup.c', 'cleanup/veth_pairs.c', 'executor/ack.c',
   'executor/call.c', 'executor/disk_sender.c', 'executor/executor.c', 'executor/helpers.c',

@@ -4,7 +4,8 @@
 #include "prog/core/tree.h"
 #include "vm/checks/findings.h"
 
-#define SPARE_NUMBERS 8 /* since a failure or a hold may itself have cut the call short */
+#define SPARE_NUMBERS 8  /* since a failure or a hold may itself have cut the call short */
+#define USUAL_FAULTS 100 /* a kernel's own injection counts no further than to its fault */
 #define USUAL_POINTS 60
 
 unsigned causes_find_checks(const char *title, const struct script *script)
@@ -42,11 +43,14 @@ struct script *causes_vary(const struct script *script, const struct outcome *ou
 		for (size_t j = 0; j < prog->length; j++) {
 			const struct call *call = prog->calls[j];
 			const unsigned seen = call->hold ? outcome->points : outcome->allocations;
-			const unsigned last = MIN(2 * seen + SPARE_NUMBERS, UINT8_MAX);
+			const unsigned last = CLAMP(2 * seen + SPARE_NUMBERS,
+						    call->hold ? 0 : USUAL_FAULTS, UINT8_MAX);
 
-			for (unsigned number = 1; (call->hold || call->fail_nth) && number <= last;
-			     number++)
-				add_variant(varied, script, i, j, number);
+			/* Twice, since a first call may allocate what later ones find there. */
+			const unsigned count = call->hold ? last : call->fail_nth ? 2 * last : 0;
+
+			for (unsigned number = 0; number < count; number++)
+				add_variant(varied, script, i, j, 1 + number % last);
 		}
 	}
 	return varied->steps->len ? g_steal_pointer(&varied) : NULL;
@@ -100,8 +104,8 @@ char *causes_describe(unsigned checks)
 	static const char *const lines[CHECK_COUNT] = {
 		"The kernel may not notice this by itself. One with CONFIG_KASAN=y does.\n",
 		("An allocation has to fail. That needs failslab: CONFIG_FAILSLAB=y, and\n"
-		 "CONFIG_FAULT_INJECTION_DEBUG_FS=y. It counts more allocations, so try higher\n"
-		 "numbers in inject_begin() too.\n"),
+		 "CONFIG_FAULT_INJECTION_DEBUG_FS=y. It counts more allocations than trapline, so\n"
+		 "the C tries higher numbers too.\n"),
 		"A leak does not crash. kmemleak shows it: CONFIG_DEBUG_KMEMLEAK=y.\n",
 		("This is a race. trapline wins it by holding one processor; the C can only try\n"
 		 "again and again.\n"),

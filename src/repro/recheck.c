@@ -67,12 +67,21 @@ unsigned recheck_runs(const struct recheck *check)
 	return check->runs_needed ?: FEWEST_RUNS;
 }
 
+/* The kernel's own fault injection needs no check to be on. */
+static unsigned checks_of(const struct machine *machine)
+{
+	const struct machine_facts *facts = machine_facts(machine);
+
+	return facts->chosen.checks |
+	       (facts->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0);
+}
+
 /* After a run with no crash, which gave @outcome. */
 static bool try_other_causes(const struct recheck *check, struct machine *machine,
 			     struct outcome *outcome, GError **err)
 {
-	const unsigned checks = causes_find_checks(check->title, check->script) &
-				machine_facts(machine)->emulated_checks;
+	const unsigned checks =
+		causes_find_checks(check->title, check->script) & checks_of(machine);
 	g_autoptr(Script) varied = checks ? causes_vary(check->script, outcome) : NULL;
 
 	if (checks & WIRE_CHECK_ALLOCATIONS && !outcome->allocations)
@@ -85,7 +94,7 @@ static bool try_other_causes(const struct recheck *check, struct machine *machin
 	if (!varied)
 		return true;
 	outcome_clear(outcome);
-	return replay_script(machine, varied, false, outcome, err) &&
+	return replay_script(machine, varied, (struct guest_plan){ 0 }, outcome, err) &&
 	       (outcome->report || outcome->state == GUEST_RUNNING ||
 		fail(err, FAILURE_CANNOT_RUN, "the guest %s", guest_state_text(outcome->state)));
 }
@@ -93,8 +102,10 @@ static bool try_other_causes(const struct recheck *check, struct machine *machin
 bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *file,
 		 struct outcome *outcome, GError **err)
 {
-	if (!(file ? replay_file(machine, file, replay_limit_ms(check->script), false, outcome, err)
-		   : replay_script(machine, check->script, false, outcome, err)))
+	const struct guest_plan plan = { .file = file, .file_ms = replay_limit_ms(check->script) };
+
+	if (!(file ? replay_file(machine, plan, outcome, err)
+		   : replay_script(machine, check->script, plan, outcome, err)))
 		return false;
 	if (outcome->report)
 		return true;
@@ -118,13 +129,10 @@ bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *f
 	return file || !check->reproduced || try_other_causes(check, machine, outcome, err);
 }
 
-/* The kernel's own fault injection needs no check to be on. */
 static bool has_checks(const struct recheck *check, const struct machine *machine, GError **err)
 {
-	const struct machine_facts *facts = machine_facts(machine);
-	const unsigned missing = causes_find_checks(check->title, check->script) &
-				 ~facts->chosen.checks &
-				 ~(facts->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0);
+	const unsigned missing =
+		causes_find_checks(check->title, check->script) & ~checks_of(machine);
 
 	if (missing == WIRE_CHECK_ALLOCATIONS)
 		return fail(

@@ -214,16 +214,19 @@ static bool conclude(struct replay *replay, GError **err)
 	if (goes_on(replay))
 		outcome->state = guest_settle(replay->guest);
 	outcome->ms = run_ms(replay);
+	if (goes_on(replay))
+		outcome->state = guest_find_leaks(replay->guest);
 	if (guest_died_silently(outcome->state))
 		guest_report_silent_death(replay->guest, outcome->state, outcome->running);
 	outcome->report = guest_take_report(replay->guest);
 	return !stopped(replay) || fail(err, FAILURE_CANCELLED, "stopped during a replay");
 }
 
-bool replay_script(struct machine *machine, const struct script *script, bool impatient,
+bool replay_script(struct machine *machine, const struct script *script, struct guest_plan plan,
 		   struct outcome *outcome, GError **err)
 {
-	struct guest_plan plan = { .replays = true, .impatient = impatient };
+	plan.replays = true;
+
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
 
 	return guest && replay_script_in(guest, machine, script, -1, outcome, err);
@@ -247,12 +250,11 @@ bool replay_script_in(struct guest *guest, struct machine *machine, const struct
 	return conclude(&replay, err);
 }
 
-bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, bool is_unchecked,
-		 struct outcome *outcome, GError **err)
+bool replay_file(struct machine *machine, struct guest_plan plan, struct outcome *outcome,
+		 GError **err)
 {
-	struct guest_plan plan = {
-		.replays = true, .is_unchecked = is_unchecked, .file = file, .file_ms = limit_ms
-	};
+	plan.replays = true;
+
 	g_autoptr(Guest) guest = guest_start(machine, &plan, err);
 
 	if (!guest)

@@ -28,8 +28,8 @@ typedef struct outcome Outcome;
 
 void outcome_clear(struct outcome *outcome);
 
-/* Each fails only if there is no guest, or with FAILURE_CANCELLED. @impatient is the plan's. */
-bool replay_script(struct machine *machine, const struct script *script, bool impatient,
+/* Each fails only if there is no guest, or with FAILURE_CANCELLED. It sets the plan's @replays. */
+bool replay_script(struct machine *machine, const struct script *script, struct guest_plan plan,
 		   struct outcome *outcome, GError **err);
 
 /*
@@ -39,9 +39,9 @@ bool replay_script(struct machine *machine, const struct script *script, bool im
 bool replay_script_in(struct guest *guest, struct machine *machine, const struct script *script,
 		      int stub, struct outcome *outcome, GError **err);
 
-/* @file is a static program. It is killed after @limit_ms. @is_unchecked is the plan's. */
-bool replay_file(struct machine *machine, GBytes *file, unsigned limit_ms, bool is_unchecked,
-		 struct outcome *outcome, GError **err);
+/* The same for the plan's file. */
+bool replay_file(struct machine *machine, struct guest_plan plan, struct outcome *outcome,
+		 GError **err);
 
 /* How long the C of @script may take, at the most. */
 unsigned replay_limit_ms(const struct script *script);

@@ -13,6 +13,7 @@
 #include "repro/guesses.h"
 #include "repro/guests.h"
 #include "repro/minimise.h"
+#include "vm/checks/findings.h"
 
 #include <string.h>
 
@@ -54,11 +55,12 @@ static bool run_script(const struct attempt *attempt, const struct script *scrip
 		       struct outcome *outcome, GError **err)
 {
 	g_autoptr(GString) what = describe_trial(attempt, impatient ? "try" : "verify");
+	const struct guest_plan plan = { .impatient = impatient, .title = attempt->trials.title };
 
 	script_print(script, what);
 	if (journal_recall(attempt->journal, what->str, outcome))
 		return true;
-	if (!replay_script(machine_of(attempt), script, impatient, outcome, err))
+	if (!replay_script(machine_of(attempt), script, plan, outcome, err))
 		return false;
 	journal_add(attempt->journal, what->str, outcome);
 	return true;
@@ -263,7 +265,10 @@ static void verify_source(struct attempt *attempt, struct c_source *source)
 	struct trials *trials = &attempt->trials;
 	g_autoptr(GBytes) file = compile_reproducer(source->text->str, &source->build_error);
 	g_autoptr(GString) what = g_string_append(describe_trial(attempt, "C"), source->text->str);
-
+	const struct guest_plan plan = { .is_unchecked = true,
+					 .title = trials->title,
+					 .file = file,
+					 .file_ms = replay_limit_ms(trials->best) };
 	const unsigned checks = checks_of(attempt);
 
 	if (file && !(checks & (WIRE_CHECK_ALLOCATIONS | WIRE_CHECK_LEAKS)))
@@ -272,8 +277,7 @@ static void verify_source(struct attempt *attempt, struct c_source *source)
 		g_auto(Outcome) outcome = { 0 };
 
 		if (!journal_recall(attempt->journal, what->str, &outcome) &&
-		    replay_file(machine_of(attempt), file, replay_limit_ms(trials->best), true,
-				&outcome, &trials->failure))
+		    replay_file(machine_of(attempt), plan, &outcome, &trials->failure))
 			journal_add(attempt->journal, what->str, &outcome);
 		source->hits += !trials->failure &&
 				(trials_judge(trials, &outcome) || (checks && outcome.report));
@@ -287,14 +291,16 @@ static struct c_source *make_source(struct attempt *attempt, const char *needs, 
 	struct c_source *source = g_new0(struct c_source, 1);
 
 	source->text = g_string_new(NULL);
-	source_write(trials->best,
-		     &(struct source_spec){ .title = trials->title,
-					    .kernel = spec->kernel->release,
-					    .needs = needs,
-					    .remarks = causes,
-					    .blocks = trials->outcome.blocked,
-					    .sandbox = spec->options->sandbox },
-		     source->text);
+	source_write(
+		trials->best,
+		&(struct source_spec){ .title = trials->title,
+				       .kernel = spec->kernel->release,
+				       .needs = needs,
+				       .remarks = causes,
+				       .blocks = trials->outcome.blocked,
+				       .sweeps_faults = checks_of(attempt) & WIRE_CHECK_ALLOCATIONS,
+				       .sandbox = spec->options->sandbox },
+		source->text);
 	verify_source(attempt, source);
 	return source;
 }
@@ -350,7 +356,8 @@ static bool write_reproducers(struct attempt *attempt, GString *verdict, GError 
 	const struct trials *trials = &attempt->trials;
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autofree char *disks = describe_disks(trials->best);
-	g_autofree char *causes = causes_describe(checks_of(attempt));
+	g_autofree char *causes = causes_describe(
+		checks_of(attempt) | (findings_check_of(trials->title) & WIRE_CHECK_LEAKS));
 	g_autofree char *needs = describe_requirements(machine_of(attempt), disks);
 	g_autoptr(CSource) source =
 		(checks_of(attempt) & WIRE_CHECK_RACES ? make_racing_source
@@ -381,7 +388,7 @@ static bool write_log(const struct attempt *attempt, GString *out, GError **err)
 {
 	const GPtrArray *others = attempt->trials.others;
 
-	g_string_append_printf(out, "\nTried, in %u clean guests and %.0f s:\n%s",
+	g_string_append_printf(out, CRASH_LOG_TRIALS "%u clean guests and %.0f s:\n%s",
 			       attempt->trials.count, journal_seconds(attempt->journal),
 			       attempt->log->str);
 	if (others)

@@ -2,6 +2,7 @@
 
 #include "crash/folder/names.h"
 #include "crash/parse/pattern.h"
+#include "crash/parse/report.h"
 
 #include <string.h>
 
@@ -41,7 +42,7 @@ static void find_keys(struct store *store, const struct crash_count *crash, char
 	g_autofree char *allocator = pattern_group(&allocated, report);
 	g_autofree char *calls = pattern_remove(&arguments, keys[KEY_PROGRAM]);
 	g_autoptr(GMatchInfo) stacks = pattern_match(&lifetime, report);
-	if (allocator && !g_str_has_prefix(crash->title, "memory leak"))
+	if (allocator && !g_str_has_prefix(crash->title, FINDING_OF_LEAK))
 		keys[KEY_OBJECT] = g_strconcat(allocator, "\n", calls, NULL);
 	if (stacks)
 		keys[KEY_LIFETIME] = g_match_info_expand_references(stacks, "\\1\\2", NULL);

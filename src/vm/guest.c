@@ -4,6 +4,7 @@
 #include "crash/parse/scan.h"
 #include "prog/csource/source.h"
 #include "vm/checks/findings.h"
+#include "vm/checks/kmemleak.h"
 #include "vm/health/disk_oracle.h"
 #include "vm/health/health.h"
 #include "vm/health/oom.h"
@@ -39,6 +40,7 @@ struct guest {
 	struct console console;
 	GHashTable *first_answers; /* for the oracle */
 	uint32_t fatal_taint;      /* without the flags that it had at its start */
+	const char *title;
 	bool has_passed_over_stall, is_debugged, replays;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
@@ -89,11 +91,18 @@ static bool attach_watches(struct instance *instance, const struct guest_plan *p
 	return true;
 }
 
+static bool wants_leaks(const char *title)
+{
+	return !title || findings_check_of(title) == WIRE_CHECK_LEAKS;
+}
+
 static void begin_checks(struct machine *machine, struct wire_checks *checks,
 			 const struct guest_plan *plan)
 {
 	if (plan->is_unchecked)
 		wire_store(&checks->enabled, 0);
+	if (!wants_leaks(plan->title))
+		wire_store(&checks->enabled, checks->enabled & ~WIRE_CHECK_LEAKS);
 	if (!plan->replays)
 		checks->known_leaks = machine_known_leaks(machine);
 	checks->hold_ms = plan->replays ? REPLAY_HOLD_MS : FUZZING_HOLD_MS;
@@ -127,6 +136,7 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 		begin_checks(machine, instance->checks, plan);
 	guest->machine = machine;
 	guest->replays = plan->replays;
+	guest->title = plan->title;
 	taint_parse(machine_spec(machine)->options->taint, &guest->fatal_taint, NULL);
 	guest->fatal_taint &= ~wire_load(&instance->shared->first_taint);
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
@@ -341,6 +351,28 @@ static enum guest_state conclude_hung(struct guest *guest)
 										  : GUEST_FROZEN);
 }
 
+static bool is_other_leak(const struct guest *guest, const char *found)
+{
+	g_autofree char *heading = g_strconcat("found: ", guest->title, "\n", NULL);
+
+	return guest->title && !g_str_has_prefix(found, heading);
+}
+
+/* As findings_describe(), but lets the guest go on from a leak that is not the one that it is for.
+ */
+static char *take_finding(struct guest *guest)
+{
+	struct wire_checks *checks = guest->instance->checks;
+	g_autofree char *found =
+		findings_describe(guest->instance, machine_facts(guest->machine)->symbols);
+
+	if (!found || !checks->finding.site || !is_other_leak(guest, found))
+		return g_steal_pointer(&found);
+	wire_add_leak(&checks->known_leaks, checks->finding.site);
+	wire_store(&checks->finding.kind, WIRE_FOUND_NOTHING);
+	return NULL;
+}
+
 /* The guest has stopped at the fault, and so cannot be asked anything. */
 static enum guest_state conclude_checked(struct guest *guest, const char *found)
 {
@@ -365,8 +397,7 @@ enum guest_state guest_poll(struct guest *guest, unsigned us, GQueue *finished)
 	 */
 	g_usleep(us);
 	uint32_t taint = wire_load(&instance->shared->taint);
-	g_autofree char *found =
-		findings_describe(instance, machine_facts(guest->machine)->symbols);
+	g_autofree char *found = take_finding(guest);
 	bool alive = qemu_poll(instance->qemu, 0);
 	bool intact = lanes_collect(guest->lanes, finished);
 
@@ -398,6 +429,41 @@ enum guest_state guest_settle(struct guest *guest)
 	if (!answers)
 		return conclude_hung(guest);
 	return guest->has_passed_over_stall ? GUEST_STARVED : GUEST_RUNNING;
+}
+
+bool guest_uses_kmemleak(const struct guest *guest)
+{
+	const struct machine_facts *facts = machine_facts(guest->machine);
+
+	return facts->chosen.checks & ~facts->emulated_checks & WIRE_CHECK_LEAKS &&
+	       wants_leaks(guest->title);
+}
+
+enum guest_state guest_find_leaks(struct guest *guest)
+{
+	g_autoptr(GPtrArray) leaks = g_ptr_array_new_with_free_func(g_free);
+
+	if (!guest_uses_kmemleak(guest))
+		return GUEST_RUNNING;
+
+	const enum kmemleak_answer answer =
+		kmemleak_search(guest->instance, &machine_facts(guest->machine)->chosen, leaks);
+	const enum guest_state state = guest_poll(guest, 0, &(GQueue)G_QUEUE_INIT);
+	if (state != GUEST_RUNNING || g_atomic_int_get(guest->instance->stop))
+		return state;
+	if (answer != KMEMLEAK_LISTED)
+		return answer == KMEMLEAK_OFF ? GUEST_LOST_KMEMLEAK : conclude_hung(guest);
+	for (size_t i = 0; i < leaks->len; i++) {
+		const char *found = leaks->pdata[i];
+		g_autofree char *heading = g_strndup(found, strcspn(found, "\n"));
+
+		if (guest->replays ? is_other_leak(guest, found)
+				   : !machine_add_leak(guest->machine, g_str_hash(heading)))
+			continue;
+		console_report(&guest->console, "%s", found);
+		return conclude(guest, GUEST_HUNG);
+	}
+	return GUEST_RUNNING;
 }
 
 void guest_report_silent_death(struct guest *guest, enum guest_state state,
@@ -445,6 +511,7 @@ const char *guest_state_text(enum guest_state state)
 		[GUEST_FILLED] = "ran out of memory, since programs filled it",
 		[GUEST_STARVED] =
 			"reported a stall, which may only show that QEMU was kept from running",
+		[GUEST_LOST_KMEMLEAK] = "turned kmemleak off, as it does when memory runs out",
 		[GUEST_DAMAGED] = "wrote rubbish in the shared memory",
 		[GUEST_HUNG] = "stopped answering",
 		[GUEST_MISLED] = "died of a race in the emulator, which --cpus 1 avoids",

@@ -15,6 +15,9 @@ struct guest_plan {
 	bool is_debugged; /* it may stop amid a report, whose end is therefore not waited for */
 	bool is_unchecked; /* the emulator makes no check, as on a machine without trapline */
 
+	/* Of the crash that it is to show, or NULL. Any other leak is then passed over. */
+	const char *title;
+
 	/* A static program that runs in place of workers, for at most @file_ms; or NULL. */
 	GBytes *file;
 	unsigned file_ms;
@@ -37,6 +40,7 @@ enum guest_state {
 	GUEST_DAMAGED, /* it wrote rubbish in the rings */
 	GUEST_HUNG,    /* it gives no result, though its kernel answers */
 	GUEST_MISLED,  /* the emulator ran code that the kernel had replaced */
+	GUEST_LOST_KMEMLEAK,
 };
 
 struct guest *guest_start(struct machine *machine, const struct guest_plan *plan, GError **err);
@@ -65,6 +69,12 @@ int64_t guest_overdue_us(struct guest *guest);
  * reported no stall that was passed over.
  */
 enum guest_state guest_settle(struct guest *guest);
+
+/* Whether leaks show only through the next function, which then takes seconds. */
+bool guest_uses_kmemleak(const struct guest *guest);
+
+/* For a guest that is idle. It finds what has been lost since the last call. */
+enum guest_state guest_find_leaks(struct guest *guest);
 
 /* Whether the plan's file has ended. @status is then as from wait(). */
 bool guest_file_ended(const struct guest *guest, int *status);

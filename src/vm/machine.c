@@ -185,13 +185,14 @@ bool machine_has_loaded(const struct machine *machine, const char *module)
 	return !machine->loaded_modules || strstr(machine->loaded_modules, line);
 }
 
-void machine_add_leak(struct machine *machine, uint32_t site)
+bool machine_add_leak(struct machine *machine, uint32_t site)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&machine->leaks_lock);
-	struct wire_known_leaks *known = &machine->known_leaks;
+	const bool is_new = !wire_knows_leak(&machine->known_leaks, site);
 
-	if (known->count < WIRE_MAX_KNOWN_LEAKS)
-		known->sites[known->count++] = site;
+	if (is_new)
+		wire_add_leak(&machine->known_leaks, site);
+	return is_new;
 }
 
 struct wire_known_leaks machine_known_leaks(struct machine *machine)

@@ -90,7 +90,7 @@ const char *machine_why_no_snapshot(struct machine *machine);
 bool machine_has_loaded(const struct machine *machine, const char *module);
 
 /* The leaks that its guests have found so far. Threads may call these together. */
-void machine_add_leak(struct machine *machine, uint32_t site);
+bool machine_add_leak(struct machine *machine, uint32_t site); /* true if it is new */
 struct wire_known_leaks machine_known_leaks(struct machine *machine);
 
 /* The filter of wire/edges.h, which all guests share. */

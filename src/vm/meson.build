@@ -5,7 +5,7 @@ vm_needs = [crash, focus, jansson, kernel, prog, watch]
 vm = declare_dependency(dependencies: vm_needs,
   link_with: static_library('vm', payload,
     'boot.c', 'boot_checks.c', 'capacity.c', 'guest.c', 'machine.c',
-    'checks/chosen.c', 'checks/findings.c', 'checks/plan.c',
+    'checks/chosen.c', 'checks/findings.c', 'checks/kmemleak.c', 'checks/plan.c',
     'health/disk_oracle.c', 'transport/disks.c',
     'health/console.c', 'health/health.c', 'health/oom.c', 'health/oracle.c',
     'options/options.c', 'options/qemu_args.c', 'options/table.c', 'options/taint.c',

@@ -56,7 +56,7 @@ struct wire_finding {
 	uint64_t address, size; /* of the access. A leak has its bytes in @size */
 	uint64_t object;        /* or 0 */
 	uint32_t object_size;
-	uint32_t count, site; /* of leaked objects; the second is the frame that allocates them */
+	uint32_t count, site; /* of leaked objects; the second stands for where they came from */
 	struct wire_stack stack, allocated, freed;
 
 	/* The processor at the access or the call, for a debugger. @pc is 0 if there was none. */
@@ -73,6 +73,31 @@ struct wire_known_leaks {
 	uint32_t sites[WIRE_MAX_KNOWN_LEAKS];
 };
 
+static inline bool wire_knows_leak(const struct wire_known_leaks *known, uint32_t site)
+{
+	for (uint32_t i = 0; i < wire_load(&known->count); i++)
+		if (known->sites[i] == site)
+			return true;
+	return false;
+}
+
+static inline void wire_add_leak(struct wire_known_leaks *known, uint32_t site)
+{
+	if (known->count == WIRE_MAX_KNOWN_LEAKS)
+		return;
+	known->sites[known->count] = site;
+	wire_store(&known->count, known->count + 1);
+}
+
+#define WIRE_QUARANTINES 2 /* for small objects and for large ones */
+#define WIRE_QUARANTINE_SIZE 2048
+
+/* A ring of the addresses of objects whose free the kernel has yet to hear of. */
+struct wire_quarantine {
+	uint32_t count; /* ever */
+	uint64_t objects[WIRE_QUARANTINE_SIZE];
+};
+
 /* What the plugin knows of the heap. A restored guest starts from a copy. */
 #define WIRE_HEAP_SIZE (32u << 20)
 
@@ -83,7 +108,8 @@ struct wire_checks {
 	uint32_t enabled;      /* enum wire_check */
 	uint32_t loads_module; /* all code outside the kernel's own text is then chosen */
 	uint32_t has_workers;
-	uint32_t halts;   /* a finding keeps its processor while this is set */
+	uint32_t
+		halts; /* a finding keeps its processor while this is set, or until it is dropped */
 	uint32_t hold_ms; /* at the most */
 
 	uint64_t ram_size, stack_size;
@@ -94,6 +120,7 @@ struct wire_checks {
 	uint32_t hook_count, chosen_count;
 	struct wire_zone hooks[WIRE_MAX_HOOKS], chosen[WIRE_MAX_ZONES];
 
+	struct wire_quarantine quarantines[WIRE_QUARANTINES];
 	struct wire_known_leaks known_leaks;
 	struct wire_finding finding;
 	struct wire_stack failed, held; /* the last allocation and call, in the last two jobs */

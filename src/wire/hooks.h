@@ -8,7 +8,8 @@ enum wire_hook_kind {
 	HOOK_CACHE_ALLOC,
 	HOOK_CACHE_ALLOC_BULK, /* @object is an array */
 	HOOK_VMALLOC,
-	HOOK_UNTRACKED_ALLOC, /* it can be made to fail, by its @size or order */
+	HOOK_PAGES,           /* @size is their order. Only the leaks check follows them */
+	HOOK_UNTRACKED_ALLOC, /* it can be made to fail, by its @size */
 	HOOK_KFREE,           /* it takes NULL too */
 	HOOK_CACHE_FREE,
 	HOOK_FORGET,       /* the check no longer follows @object, or else @other */
@@ -57,9 +58,9 @@ static const struct wire_hook wire_hooks[] = {
 	{ "kmem_cache_alloc_from_sheaf", HOOK_CACHE_ALLOC, .takes_cache = true },
 	{ "kmem_cache_alloc_bulk", HOOK_CACHE_ALLOC_BULK, .size = 3, .object = 4 },
 	{ "__vmalloc_node_range", HOOK_VMALLOC, .size = 1 },
-	{ "__alloc_pages", HOOK_UNTRACKED_ALLOC, .size = 2 },
-	{ "__alloc_pages_nodemask", HOOK_UNTRACKED_ALLOC, .size = 2 },
-	{ "__alloc_frozen_pages", HOOK_UNTRACKED_ALLOC, .size = 2 },
+	{ "__alloc_pages", HOOK_PAGES, .size = 2 },
+	{ "__alloc_pages_nodemask", HOOK_PAGES, .size = 2 },
+	{ "__alloc_frozen_pages", HOOK_PAGES, .size = 2 },
 	{ "pcpu_alloc", HOOK_UNTRACKED_ALLOC, .size = 1 },
 
 	{ "kfree", HOOK_KFREE, .object = 1 },
@@ -69,6 +70,10 @@ static const struct wire_hook wire_hooks[] = {
 	{ "kvfree_call_rcu", HOOK_FORGET, .object = 1, .other = 2 },
 	{ "vfree", HOOK_FORGET, .object = 1 },
 	{ "vfree_atomic", HOOK_FORGET, .object = 1 },
+	{ "free_pages", HOOK_FORGET, .object = 1 },
+	{ "__free_pages", HOOK_FORGET, .object = 1 },
+	{ "__folio_put", HOOK_FORGET, .object = 1 },
+	{ "__put_page", HOOK_FORGET, .object = 1 },
 
 	{ "ksize", HOOK_KSIZE, .object = 1 },
 	{ "__ksize", HOOK_KSIZE, .object = 1 },
@@ -88,7 +93,9 @@ static const struct wire_hook wire_hooks[] = {
 	{ "_copy_to_user", HOOK_COPY, .size = 3, .other = 2 },
 	{ "rep_movs_alternative", HOOK_COPY, .size = 4, .object = 1, .other = 2 },
 
-	/* None of these reads a word at a time. */
+	/* Only strscpy() reads a word at a time. */
+	{ "strscpy", .kind = HOOK_STRING },
+	{ "sized_strscpy", .kind = HOOK_STRING },
 	{ "strlen", .kind = HOOK_STRING },
 	{ "strnlen", .kind = HOOK_STRING },
 	{ "strcmp", .kind = HOOK_STRING },
@@ -99,6 +106,12 @@ static const struct wire_hook wire_hooks[] = {
 	{ "strchr", .kind = HOOK_STRING },
 	{ "memchr", .kind = HOOK_STRING },
 	{ "memcmp", .kind = HOOK_STRING },
+	{ "strncat", .kind = HOOK_STRING },
+	{ "strrchr", .kind = HOOK_STRING },
+	{ "strstr", .kind = HOOK_STRING },
+	{ "strcasecmp", .kind = HOOK_STRING },
+	{ "vsnprintf", .kind = HOOK_STRING },
+	{ "number", .kind = HOOK_STRING },
 	{ "string", .kind = HOOK_STRING },
 	{ "string_nocheck", .kind = HOOK_STRING },
 

@@ -36,6 +36,7 @@ enum wire_request {
 	/* Only these come after the start. Each answers with text. */
 	WIRE_KERNEL_LOG,   /* the next piece of what the kernel itself has logged */
 	WIRE_STUCK_STACKS, /* of a worker that was killed and should have gone; else -ESRCH */
+	WIRE_LEAKS,        /* the next piece of kmemleak's list; the first waits for a scan */
 };
 
 struct wire_node {
@@ -49,6 +50,7 @@ enum wire_features {
 	WIRE_HAS_ENTRY_32 = 1 << 2,
 	WIRE_HAS_FAULTS = 1 << 3,
 	WIRE_HAS_USER_NAMESPACES = 1 << 4,
+	WIRE_HAS_KMEMLEAK = 1 << 5,
 };
 
 /* Who the workers are; see isolate.h. */

@@ -29,6 +29,7 @@ foreach path, suites : {
   'crashes/triage': ['host', 'sanitized'],
   'crashes/verdicts': ['guest'],
   'kernels/cached_guests': ['guest'],
+  'kernels/facilities': ['long'],
   'kernels/kcov': ['long'],
   'kernels/kernels': ['guest'],
   'kernels/kvm': ['long'],

@@ -45,5 +45,8 @@ char *crash_folder_current_title(const char *folder);
 /* As one printable line; the caller frees it. Fails with FAILURE_INPUT. */
 char *crash_folder_read_title(const char *folder, GError **err);
 
+/* In repro.log, this parts the verdict from how it was reached. */
+#define CRASH_LOG_TRIALS "\nTried, in "
+
 /* The share of runs in a line such as "repro.c crashed 2 of 3 times"; -1 if @log has none. */
 double crash_folder_log_rate(const char *log, const char *name);

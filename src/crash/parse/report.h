@@ -4,6 +4,10 @@
 #include <stdbool.h>
 
 /* Its strings are printable UTF-8. */
+/* These start the titles of trapline's own checks. */
+#define FINDING_OF_HEAP "heap: "
+#define FINDING_OF_LEAK "memory leak"
+
 struct report {
 	char *title;   /* the same each time the same bug is hit: no addresses, offsets or ids */
 	char *kind;    /* the title without " in FUNCTION" */

@@ -33,6 +33,7 @@ static bool wants_more(const struct runner_thread *thread)
 	const struct runner *runner = thread->runner;
 
 	return run_is_fuzzing(runner->run) && !thread->is_outdated && !thread->is_spent &&
+	       !thread->is_scan_due &&
 	       (!runner->max_calls || runner->calls_begun < runner->max_calls);
 }
 
@@ -212,6 +213,39 @@ static void await_aftermath(struct guest_end *end)
 		end->state = guest_poll(end->guest, RUNNER_POLL_US, &(GQueue)G_QUEUE_INIT);
 }
 
+/* kmemleak needs an idle guest, and the history must still have the program that leaked. */
+static void scan_if_due(struct runner_thread *thread, struct guest_end *end, bool is_idle)
+{
+	if (!guest_uses_kmemleak(end->guest))
+		return;
+	thread->is_scan_due = guest_now(end->guest) - thread->scanned_at > RUNNER_SCAN_US ||
+			      end->history.count - thread->scanned_jobs > HISTORY_LENGTH / 2;
+	if (!thread->is_scan_due || !is_idle)
+		return;
+	end->state = guest_find_leaks(end->guest);
+	thread->is_scan_due = false;
+	thread->scanned_at = guest_now(end->guest);
+	thread->scanned_jobs = end->history.count;
+}
+
+/* Else the last programs would go unchecked. */
+static void scan_at_end(struct runner_thread *thread, const struct launch *launch,
+			struct guest_end *end, unsigned jobs_in_guest)
+{
+	while (end->state == GUEST_RUNNING && jobs_in_guest &&
+	       !run_is_stopping(thread->runner->run)) {
+		GQueue finished = G_QUEUE_INIT;
+
+		end->state = guest_poll(end->guest, RUNNER_POLL_US, &finished);
+		jobs_in_guest -= finished.length;
+		take_finished(thread, &finished, launch->watches, end);
+	}
+	if (end->state != GUEST_RUNNING)
+		take_unfinished(thread, end);
+	else if (!jobs_in_guest)
+		end->state = guest_find_leaks(end->guest);
+}
+
 void runner_drive(struct runner_thread *thread, const struct launch *launch, struct guest_end *end)
 {
 	double jobs_per_poll = 0;
@@ -221,7 +255,9 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 		begin_thread(thread);
 	scheduler_begin_guest(thread->scheduler, machine_facts(end->machine)->operands);
 	thread->is_outdated = check_outdated(thread->runner, launch);
-	thread->is_spent = false;
+	thread->is_spent = thread->is_scan_due = false;
+	thread->scanned_at = guest_now(end->guest);
+	thread->scanned_jobs = 0;
 	if (thread->runner->by_blocks)
 		guest_count_blocks(end->guest);
 	while (end->state == GUEST_RUNNING &&
@@ -243,6 +279,8 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 		take_finished(thread, &finished, launch->watches, end);
 		refresh(thread, launch);
 		drop_known_blocks(thread, end->guest, finished_count);
+		if (end->state == GUEST_RUNNING)
+			scan_if_due(thread, end, !jobs_in_guest);
 		if (end->state != GUEST_RUNNING)
 			take_unfinished(thread, end);
 		else
@@ -257,6 +295,8 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 		take_back(thread, g_steal_pointer(&thread->last_job), JOB_UNTOUCHED);
 	else if (thread->is_spent && end->state == GUEST_RUNNING)
 		await_aftermath(end);
+	if (end->state == GUEST_RUNNING && guest_uses_kmemleak(end->guest))
+		scan_at_end(thread, launch, end, jobs_in_guest);
 
 	RUN_LOCKED(thread->runner->run);
 	scheduler_refresh(thread->scheduler);

@@ -37,6 +37,11 @@ struct runner_thread {
 	/* A job that may move a module runs alone and last, as coverage would be wrong after it. */
 	struct job *last_job; /* while it waits for the others */
 	bool is_spent;        /* it has had such a job, and so its guest gets no more either */
+
+	/* kmemleak's last scan of its guest, by guest_now() and by the count of its history. */
+	int64_t scanned_at;
+	uint64_t scanned_jobs;
+	bool is_scan_due; /* the guest gets no jobs until it is over */
 };
 
 /*

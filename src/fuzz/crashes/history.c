@@ -28,6 +28,7 @@ const struct prog *history_last(const struct history *history)
 bool history_replay(const struct history *history, struct machine *machine, struct outcome *outcome)
 {
 	g_autoptr(Script) script = script_new((struct timing){ .wait_ms = HISTORY_REPLAY_WAIT_MS });
+	const struct guest_plan plan = { .impatient = true, .title = "" }; /* so no leak ends it */
 
 	for (const GList *link = history->jobs.head; link; link = link->next) {
 		const struct job *job = link->data;
@@ -35,7 +36,7 @@ bool history_replay(const struct history *history, struct machine *machine, stru
 		script_add(script, &(struct step){ job->prog, job->lane });
 		script->timing.patience_ms = job->patience_us / 1000;
 	}
-	return !script->steps->len || replay_script(machine, script, true, outcome, NULL);
+	return !script->steps->len || replay_script(machine, script, plan, outcome, NULL);
 }
 
 static void print_position(const struct job *job, GString *out)

@@ -1,6 +1,7 @@
 #include "guest/agent/features.h"
 
 #include "arch/guest.h"
+#include "guest/agent/kmemleak.h"
 #include "guest/executor/kcov.h"
 #include "guest/runtime/inject.h"
 #include "wire/shared.h"
@@ -31,6 +32,7 @@ unsigned features_detect(void)
 	return (access(KCOV_PATH, F_OK) ? 0 : WIRE_HAS_KCOV) |
 	       (kcov_has_comparisons() ? WIRE_HAS_COMPARISONS : 0) |
 	       (has_entry_32() ? WIRE_HAS_ENTRY_32 : 0) |
+	       (kmemleak_take_over() ? WIRE_HAS_KMEMLEAK : 0) |
 	       (access(INJECT_SWITCH, F_OK) ? 0 : WIRE_HAS_FAULTS) |
 	       (access("/proc/self/uid_map", F_OK) ? 0 : WIRE_HAS_USER_NAMESPACES);
 }

@@ -1,6 +1,8 @@
 #include "guest/agent/health.h"
 
 #include "base/autoclose.h"
+#include "guest/agent/kmemleak.h"
+#include "guest/agent/requests.h"
 #include "guest/runtime/inject.h"
 
 #include <fcntl.h>
@@ -11,6 +13,7 @@
 #include <time.h>
 
 #define LONGEST_RECORD 8192
+#define NEXT_PIECE_MS 1000
 #define FIRST_USER_PRIORITY 8 /* the kernel's facility is 0, and no program can claim it */
 
 int64_t health_now_ms(void)
@@ -33,6 +36,7 @@ void health_start(struct health *health, struct wire_shared *shared)
 {
 	*health = (struct health){
 		.shared = shared,
+		.leaks = -1,
 		.log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC),
 		.taint = open("/proc/sys/kernel/tainted", O_RDONLY | O_CLOEXEC),
 	};
@@ -104,18 +108,44 @@ static int64_t copy_stacks(pid_t group, char *out, size_t room)
 	return length;
 }
 
-void health_look(struct health *health, pid_t lingering)
+static int64_t copy_leaks(struct health *health, uint8_t *out, size_t room)
+{
+	const int list = health->leaks < 0 ? kmemleak_scan() : health->leaks;
+
+	if (list < 0)
+		return list;
+	health->leaks = list;
+
+	const int64_t length = requests_read(list, out, room);
+	if (length <= 0)
+		close_fd(&health->leaks);
+	return length;
+}
+
+static bool answer(struct health *health, pid_t lingering)
 {
 	struct wire_mailbox *mailbox = &health->shared->mailbox;
-	uint32_t asked = wire_load(&mailbox->asked);
-	char *out = (char *)mailbox->data;
+	const uint32_t asked = wire_load(&mailbox->asked);
+	const size_t room = sizeof(mailbox->data);
 
+	if (asked == mailbox->answered)
+		return false;
+	if (mailbox->request == WIRE_STUCK_STACKS)
+		mailbox->answer = copy_stacks(lingering, (char *)mailbox->data, room);
+	else if (mailbox->request == WIRE_LEAKS)
+		mailbox->answer = copy_leaks(health, mailbox->data, room);
+	else
+		mailbox->answer = copy_log(health->log, (char *)mailbox->data, room);
+	wire_store(&mailbox->answered, asked);
+	return true;
+}
+
+void health_look(struct health *health, pid_t lingering)
+{
 	publish_taint(health);
 	memory_look(&health->memory);
-	if (asked == mailbox->answered)
-		return;
-	mailbox->answer = mailbox->request == WIRE_STUCK_STACKS
-				  ? copy_stacks(lingering, out, sizeof(mailbox->data))
-				  : copy_log(health->log, out, sizeof(mailbox->data));
-	wire_store(&mailbox->answered, asked);
+	answer(health, lingering);
+	/* A list of leaks may have many pieces, and the next look is far off. */
+	for (int ms = 0; health->leaks >= 0 && ms < NEXT_PIECE_MS; usleep(1000))
+		ms = answer(health, lingering) ? 0 : ms + 1;
 }

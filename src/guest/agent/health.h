@@ -8,6 +8,7 @@ struct health {
 	struct memory memory;
 	struct wire_shared *shared;
 	int log, taint; /* -1 if the kernel has none */
+	int leaks;      /* kmemleak's list, while the host reads it; else -1 */
 };
 
 /* Only what the kernel logs from here on is passed to the host. */

@@ -25,8 +25,7 @@ static int64_t reopen(int *fd, const char *path, int flags)
 	return *fd;
 }
 
-/* Files of /proc give a page at a time, and each trip to the host costs more than a read. */
-static int64_t read_fully(int fd, uint8_t *data, size_t size)
+int64_t requests_read(int fd, uint8_t *data, size_t size)
 {
 	size_t total = 0;
 	ssize_t got = 0;
@@ -79,7 +78,7 @@ static int64_t serve(struct wire_mailbox *mailbox, int *fd, struct kprobes *kpro
 	case WIRE_CREATE:
 		return reopen(fd, REQUESTS_SCRATCH_FILE, O_WRONLY | O_CREAT | O_TRUNC);
 	case WIRE_READ:
-		return read_fully(*fd, mailbox->data, sizeof(mailbox->data));
+		return requests_read(*fd, mailbox->data, sizeof(mailbox->data));
 	case WIRE_WRITE:
 		return write(*fd, mailbox->data, mailbox->length);
 	case WIRE_KEEP_MODULE:

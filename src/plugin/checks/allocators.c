@@ -1,6 +1,7 @@
 #include "plugin/checks/allocators.h"
 
 #include "plugin/checks/heap.h"
+#include "plugin/checks/pages.h"
 #include "plugin/checks/stacks.h"
 
 /* These have had their values since Linux 4.20. */
@@ -13,6 +14,7 @@
 #define IMPOSSIBLE_SIZE ((1ull << 42) + 20)
 
 #define LARGEST_BULK 4096
+#define ORDER_LIMIT 16
 
 static uint64_t argument(const struct cpu *cpu, unsigned number)
 {
@@ -44,7 +46,7 @@ static void fail_if_due(struct cpu *cpu, const struct wire_hook *hook, struct pe
 	if (!flags || *flags & GFP_NOFAIL || thread->checked.allocations == UINT16_MAX)
 		return;
 	stacks_take(cpu, 0, KEPT_FRAMES, &stack);
-	if (!stacks_find_caller(&stack) || ++thread->checked.allocations != thread->order.fail_nth)
+	if (!stacks_hash_caller(&stack) || ++thread->checked.allocations != thread->order.fail_nth)
 		return;
 	checker.host->failed = stack;
 	checker.failed_in = checker.heap->jobs;
@@ -92,7 +94,7 @@ static bool frees_failed(struct cpu *cpu)
 static void forget(uint64_t address)
 {
 	pthread_mutex_lock(&checker.lock);
-	struct object *object = objects_at(address) ?: objects_around(address);
+	struct object *object = is_page_struct(address) ? objects_at(page_memory_of(address)) : objects_at(address) ?: objects_around(address);
 
 	if (object && object->state != OBJECT_QUARANTINED)
 		objects_remove(object);
@@ -121,7 +123,7 @@ static void add_red_zones(struct cpu *cpu, const struct wire_hook *hook)
 	struct wire_stack stack;
 
 	stacks_take(cpu, 0, KEPT_FRAMES, &stack);
-	if (checker_has(WIRE_CHECK_HEAP) && stacks_find_caller(&stack))
+	if (checker_has(WIRE_CHECK_HEAP) && stacks_hash_caller(&stack))
 		*arch_argument(cpu->registers, hook->other) |= checker.host->red_zone_flag;
 }
 
@@ -172,11 +174,37 @@ static void track(struct cpu *cpu, const struct pending *call, bool is_nested)
 	pthread_mutex_lock(&checker.lock);
 
 	struct object *object =
-		objects_add(address, call->size, is_nested ? 0 : stacks_find_caller(&stack));
+		objects_add(address, call->size, is_nested ? 0 : stacks_hash_caller(&stack));
 	if (object) {
 		object->allocated = stacks_keep(&stack);
 		object->is_kmalloc = call->kind == HOOK_KMALLOC;
 	}
+	pthread_mutex_unlock(&checker.lock);
+}
+
+/* Pages have too many ways to be freed, so the last owner's may still be listed. */
+static void track_pages(struct cpu *cpu, const struct pending *call, bool is_nested)
+{
+	const uint64_t page = cpu->registers[ARCH_RESULT];
+	struct wire_stack stack;
+
+	if (!is_page_struct(page))
+		return;
+	if (objects_at(page_memory_of(page)))
+		forget(page);
+	if (is_nested)
+		return;
+	stacks_take(cpu, ARCH_TEXT_HIGH_HALF | call->returns_to, KEPT_FRAMES, &stack);
+
+	const uint32_t caller = stacks_hash_caller(&stack);
+	if (!caller)
+		return;
+	pthread_mutex_lock(&checker.lock);
+
+	struct object *object =
+		objects_add_pages(page_memory_of(page), call->size % ORDER_LIMIT, caller);
+	if (object)
+		object->allocated = stacks_keep(&stack);
 	pthread_mutex_unlock(&checker.lock);
 }
 
@@ -188,6 +216,8 @@ static void finish(struct cpu *cpu, const struct pending *call, bool is_nested)
 		cpu->registers[ARCH_RESULT] = 0;
 	else if (kind == HOOK_KMALLOC || kind == HOOK_CACHE_ALLOC || kind == HOOK_VMALLOC)
 		track(cpu, call, is_nested);
+	else if (kind == HOOK_PAGES && checker_has(WIRE_CHECK_LEAKS))
+		track_pages(cpu, call, is_nested);
 	else if (kind == HOOK_CACHE_ALLOC_BULK && (uint32_t)cpu->registers[ARCH_RESULT])
 		forget_each(call->array, call->size);
 }

@@ -15,7 +15,6 @@
 #define KEPT_FRAMES 16
 #define PAGE_SLOTS (1u << 18)
 #define CONTEXT_SLOTS (1u << 14)
-#define QUARANTINE_SIZE 2048
 #define TRIED_BITS (1u << 24)
 
 enum object_state {
@@ -38,18 +37,15 @@ struct object {
 	uint8_t state;
 	bool is_used; /* by the chosen code */
 	bool is_kmalloc, is_type_safe;
+	bool is_pages; /* bare ones; its room is only the first, since the others may be split off
+			*/
 };
 
 /* A place in the chosen code that allocates. */
 struct site {
-	uint32_t address;
+	uint32_t caller;            /* as from stacks_hash_caller() */
 	uint32_t live, live_before; /* objects now, and before this job */
 	uint32_t live_at_scan;
-};
-
-struct quarantine {
-	uint32_t count; /* ever */
-	uint32_t objects[QUARANTINE_SIZE];
 };
 
 /* A call to an allocator that has yet to return. */
@@ -74,7 +70,6 @@ struct heap {
 	uint32_t frees, jobs;
 	uint32_t object_limit, object_count, first_unused, stack_count, site_count;
 	struct site sites[MAX_SITES];
-	struct quarantine small, large;
 	struct context contexts[CONTEXT_SLOTS];
 	uint32_t buckets[MAX_OBJECTS];
 	uint16_t stack_buckets[MAX_STACKS], site_buckets[2 * MAX_SITES];

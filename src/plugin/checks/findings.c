@@ -22,6 +22,6 @@ void findings_report(struct wire_finding finding, const struct object *object)
 	finding.kind = WIRE_FOUND_NOTHING;
 	host->finding = finding;
 	wire_store(&host->finding.kind, kind);
-	while (wire_load(&host->halts))
+	while (wire_load(&host->halts) && wire_load(&host->finding.kind))
 		usleep(POLL_US);
 }

@@ -90,24 +90,31 @@ static void check_poison(const struct object *object)
 			object);
 }
 
+static struct object *quarantined_at(uint64_t address)
+{
+	struct object *object = address ? objects_at(address) : NULL;
+
+	return object && object->state == OBJECT_QUARANTINED ? object : NULL;
+}
+
 /* Returns the address of the object that the kernel is to free in its place, or 0. */
 static uint64_t put_in_quarantine(struct object *object)
 {
-	struct heap *heap = checker.heap;
-	const bool is_small = object->room <= LARGEST_SMALL;
-	struct quarantine *quarantine = is_small ? &heap->small : &heap->large;
-	uint32_t *slot = &quarantine->objects[quarantine->count++ %
-					      (is_small ? QUARANTINE_SIZE : LARGE_QUARANTINE_SIZE)];
-	struct object *oldest = &heap->objects[*slot];
-	const uint64_t address = oldest->state == OBJECT_QUARANTINED ? oldest->address : 0;
+	const bool is_large = object->room > LARGEST_SMALL;
+	struct wire_quarantine *quarantine = &checker.host->quarantines[is_large];
+	uint64_t *slot =
+		&quarantine->objects[quarantine->count++ %
+				     (is_large ? LARGE_QUARANTINE_SIZE : WIRE_QUARANTINE_SIZE)];
+	struct object *oldest = quarantined_at(*slot);
+	const uint64_t address = oldest ? oldest->address : 0;
 
-	if (address) {
+	if (oldest) {
 		check_poison(oldest);
 		objects_remove(oldest);
 	}
 	objects_set_state(object, OBJECT_QUARANTINED);
 	memset(memory_at(object->address), POISON, object->size);
-	*slot = object - heap->objects;
+	wire_store(slot, object->address);
 	return address;
 }
 
@@ -186,14 +193,13 @@ void heap_free(struct cpu *cpu, uint64_t *pointer, bool takes_null)
 
 void heap_end_job(void)
 {
-	const struct quarantine *quarantine = &checker.heap->small;
+	const struct wire_quarantine *small = checker.host->quarantines;
 
-	for (uint32_t i = 1; i <= CHECKED_AFTER_JOB && i <= quarantine->count; i++) {
+	for (uint32_t i = 1; i <= CHECKED_AFTER_JOB && i <= small->count; i++) {
 		const struct object *object =
-			&checker.heap->objects[quarantine->objects[(quarantine->count - i) %
-								   QUARANTINE_SIZE]];
+			quarantined_at(small->objects[(small->count - i) % WIRE_QUARANTINE_SIZE]);
 
-		if (object->state == OBJECT_QUARANTINED)
+		if (object)
 			check_poison(object);
 	}
 }

@@ -1,6 +1,7 @@
 #include "plugin/checks/leaks.h"
 
 #include "plugin/checks/findings.h"
+#include "plugin/checks/pages.h"
 #include "plugin/checks/slab.h"
 
 #define GROWTH 8       /* objects, beyond twice what a site had at the last scan */
@@ -10,6 +11,7 @@
 /* The live objects of the chosen code, by address. */
 struct scan {
 	size_t count, reached_count;
+	bool has_pages;
 	struct candidate {
 		const struct object *object;
 		bool is_reached;
@@ -51,8 +53,10 @@ static void gather(struct scan *scan)
 	scan->count = scan->reached_count = 0;
 	for (const struct object *object = heap->objects + 1;
 	     object <= heap->objects + heap->object_limit; object++) {
-		if (object->state != OBJECT_LIVE || !object->site || objects_is_stale(object))
+		if (object->state != OBJECT_LIVE || !object->site || objects_is_stale(object) ||
+		    (object->is_pages && !page_is_private(object->address)))
 			continue;
+		scan->has_pages |= object->is_pages;
 		scan->candidates[scan->count++] = (struct candidate){ .object = object };
 		for (uint64_t page = object->address / WIRE_PAGE_SIZE;
 		     page <= (object->address + object->room - 1) / WIRE_PAGE_SIZE; page++)
@@ -73,15 +77,33 @@ static bool is_record_of_vmalloc(uint64_t place, const struct object *object)
 	return next == span || (cache && cache == checker.heap->vmap_cache);
 }
 
+/* With SLUB's debugging, an object keeps its old link in the free list, just after its end. */
 static void see_pointer(struct scan *scan, uint64_t place, uint64_t value, bool is_root)
 {
 	struct candidate *candidate = candidate_at(scan, value);
 
 	if (!candidate || candidate->is_reached || (is_root && candidate_at(scan, place)) ||
+	    objects_is_metadata(place, candidate->object) ||
 	    (memory_is_vmalloc(value) && is_record_of_vmalloc(place, candidate->object)))
 		return;
 	candidate->is_reached = true;
 	scan->reached[scan->reached_count++] = candidate - scan->candidates;
+}
+
+/*
+ * Bare pages are also kept by their struct page, or by their physical address and some flags. But
+ * a tail page's odd word points to its own head, and the direct map's entries have the top bit.
+ */
+static void see_page(struct scan *scan, uint64_t place, uint64_t value, bool is_root)
+{
+	const bool is_struct = is_page_struct(value) && value % 2 == 0;
+	const uint64_t address =
+		is_struct ? page_memory_of(value) : ARCH_DIRECT_MAP + (value & ARCH_ENTRY_ADDRESS);
+	const struct candidate *candidate =
+		is_struct || value <= INT64_MAX ? candidate_at(scan, address) : NULL;
+
+	if (candidate && candidate->object->is_pages)
+		see_pointer(scan, place, address, is_root);
 }
 
 /* A packed struct may have a pointer at any place, but the kernel's own search expects none. */
@@ -92,6 +114,8 @@ static void search(struct scan *scan, uint64_t address, uint64_t size, bool is_r
 	for (uint64_t i = 0; words && i < size / sizeof(*words); i++)
 		if (words[i] - ARCH_DIRECT_MAP < ARCH_VMEMMAP - ARCH_DIRECT_MAP)
 			see_pointer(scan, address + i * sizeof(*words), words[i], is_root);
+		else if (scan->has_pages && words[i] >= WIRE_PAGE_SIZE)
+			see_page(scan, address + i * sizeof(*words), words[i], is_root);
 }
 
 static bool is_blank(const uint8_t *page)
@@ -116,12 +140,8 @@ static void mark(struct scan *scan)
 
 static bool has_grown(const struct site *site)
 {
-	const struct wire_known_leaks *known = &checker.host->known_leaks;
-	bool is_news = site->live > site->live_before;
-
-	for (uint32_t i = 0; is_news && i < known->count; i++)
-		is_news = known->sites[i] != site->address;
-	return is_news;
+	return site->live > site->live_before &&
+	       !wire_knows_leak(&checker.host->known_leaks, site->caller);
 }
 
 /* One of the objects that @site has lost, if it has lost some in enough jobs; else NULL. */
@@ -132,7 +152,7 @@ static const struct object *find_lost(const struct scan *scan, uint16_t site,
 	uint32_t jobs[FEWEST_JOBS], job_count = 0;
 
 	*finding =
-		(struct wire_finding){ WIRE_FOUND_LEAK, .site = checker.heap->sites[site].address };
+		(struct wire_finding){ WIRE_FOUND_LEAK, .site = checker.heap->sites[site].caller };
 	for (const struct candidate *each = scan->candidates; each < scan->candidates + scan->count;
 	     each++) {
 		const struct object *object = each->object;
@@ -168,14 +188,20 @@ static void scan_memory(void)
 	struct scan *scan = calloc(1, sizeof(*scan));
 	struct candidate *candidates = calloc(MAX_OBJECTS, sizeof(*candidates));
 	uint32_t *reached = calloc(MAX_OBJECTS, sizeof(*reached));
+	const uint32_t *known_count = &checker.host->known_leaks.count;
 	const struct object *lost;
 	struct wire_finding finding;
 
 	if (scan && candidates && reached) {
 		scan->candidates = candidates;
 		scan->reached = reached;
-		if (find_leak(scan, &finding) && (lost = find_leak(scan, &finding)))
+		/* The host may add a leak to those that it knows, and so ask for another. */
+		for (uint32_t seen = UINT32_MAX; seen != wire_load(known_count) &&
+						 find_leak(scan, &finding) &&
+						 (lost = find_leak(scan, &finding));) {
+			seen = *known_count;
 			findings_report(finding, lost);
+		}
 	}
 	free(reached);
 	free(candidates);

@@ -60,6 +60,16 @@ struct object *objects_around(uint64_t address)
 	return object && offset - object->size < gap ? object : next;
 }
 
+bool objects_is_metadata(uint64_t address, const struct object *neighbour)
+{
+	const struct page_layout layout = *layout_of(address);
+
+	return neighbour->cache && layout.stride == neighbour->stride &&
+	       (uint32_t)(address % WIRE_PAGE_SIZE + layout.phase) % layout.stride >=
+		       neighbour->room &&
+	       slab_find_cache(address).address == neighbour->cache;
+}
+
 bool objects_is_stale(const struct object *object)
 {
 	return slab_find_cache(object->address).address != object->cache;
@@ -96,8 +106,8 @@ static uint16_t site_of(uint32_t caller)
 		uint16_t *site = &heap->site_buckets[slot % (2 * MAX_SITES)];
 
 		if (!*site && heap->site_count + 1 < MAX_SITES)
-			heap->sites[ *site = ++heap->site_count].address = caller;
-		if (!*site || heap->sites[*site].address == caller)
+			heap->sites[ *site = ++heap->site_count].caller = caller;
+		if (!*site || heap->sites[*site].caller == caller)
 			return *site;
 	}
 }
@@ -124,6 +134,23 @@ static struct object *take_unused(bool is_for_chosen)
 	return object;
 }
 
+/* Gives @model a place, a site and the time. */
+static struct object *insert(struct object model, uint32_t caller)
+{
+	struct object *object = take_unused(caller);
+
+	if (!object)
+		return NULL;
+	model.next = *bucket_of(model.address);
+	model.time = checker.heap->jobs;
+	model.site = caller ? site_of(caller) : 0;
+	model.state = OBJECT_LIVE;
+	*object = model;
+	checker.heap->sites[object->site].live += object->site != 0;
+	wire_store(bucket_of(model.address), object - checker.heap->objects);
+	return object;
+}
+
 struct object *objects_add(uint64_t address, uint64_t size, uint32_t caller)
 {
 	const struct slab_cache cache = slab_find_cache(address);
@@ -133,26 +160,28 @@ struct object *objects_add(uint64_t address, uint64_t size, uint32_t caller)
 
 	if (object)
 		objects_remove(object);
-	if (!room || size > LARGEST_OBJECT || (!cache.address && address % WIRE_PAGE_SIZE) ||
-	    !(object = take_unused(caller)))
+	if (!room || size > LARGEST_OBJECT || (!cache.address && address % WIRE_PAGE_SIZE))
 		return NULL;
-	*object = (struct object){ address,
-				   cache.address,
-				   size && size < room ? size : room,
-				   room,
-				   cache.stride ?: room,
-				   *bucket_of(address),
-				   checker.heap->jobs,
-				   .site = caller ? site_of(caller) : 0,
-				   .state = OBJECT_LIVE,
-				   .is_used = caller,
-				   .is_type_safe = cache.is_type_safe };
-	checker.heap->sites[object->site].live += object->site != 0;
-	wire_store(bucket_of(address), object - checker.heap->objects);
+	object = insert((struct object){ address, cache.address, size && size < room ? size : room,
+					 room, cache.stride ?: room, .is_used = caller,
+					 .is_type_safe = cache.is_type_safe },
+			caller);
+	if (!object)
+		return NULL;
 
 	const uint64_t first = address / WIRE_PAGE_SIZE, last = last_page_of(object);
 	for (uint64_t page = first; page < last && page < first + MOST_PAGES; page++)
 		lay_out_page(object, page);
 	lay_out_page(object, last);
 	return object;
+}
+
+/* With no stride and no layout, it is around no address. */
+struct object *objects_add_pages(uint64_t address, unsigned order, uint32_t caller)
+{
+	return objects_at(address)
+		       ? NULL
+		       : insert((struct object){ address, .size = WIRE_PAGE_SIZE << order,
+						 .room = WIRE_PAGE_SIZE, .is_pages = true },
+				caller);
 }

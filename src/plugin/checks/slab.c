@@ -1,6 +1,7 @@
 #include "plugin/checks/slab.h"
 
-#define PAGE_STRUCT_SIZE 64
+#include "plugin/checks/pages.h"
+
 #define LAST_CACHE_WORD 4 /* of a struct slab */
 #define LAST_SIZE_OFFSET 64
 #define LARGEST_STRIDE (8u << 20)
@@ -41,13 +42,12 @@ static struct slab_cache read_cache(uint64_t address)
 /* A tail page has an odd word, which is the address of its head or a mask that gives that. */
 static const uint64_t *head_page_of(uint64_t address)
 {
-	const uint64_t page =
-		ARCH_VMEMMAP + (address - ARCH_DIRECT_MAP) / WIRE_PAGE_SIZE * PAGE_STRUCT_SIZE;
+	const uint64_t page = page_struct_of(address);
 	const uint64_t *words = memory_at(page);
 
 	if (!words || words[1] % 2 == 0)
 		return words;
-	return memory_at((words[1] - ARCH_VMEMMAP < ARCH_AREA_SIZE ? words[1] : page & words[1]) &
+	return memory_at((is_page_struct(words[1]) ? words[1] : page & words[1]) &
 			 -(uint64_t)PAGE_STRUCT_SIZE);
 }
 

@@ -54,11 +54,21 @@ void stacks_take(struct cpu *cpu, uint64_t first, unsigned most, struct wire_sta
 	}
 }
 
-uint32_t stacks_find_caller(const struct wire_stack *stack)
+static bool is_chosen_frame(uint32_t frame)
+{
+	return is_chosen(ARCH_TEXT_HIGH_HALF | frame);
+}
+
+/* Of two frames, since a driver may make all of its allocations through one wrapper. */
+uint32_t stacks_hash_caller(const struct wire_stack *stack)
 {
 	for (unsigned i = 0; i <= MOST_HELPERS && stack->frames[i]; i++)
-		if (is_chosen(ARCH_TEXT_HIGH_HALF | stack->frames[i]))
-			return stack->frames[i];
+		if (is_chosen_frame(stack->frames[i]))
+			return hash_of(wire_edge(stack->frames[i],
+						 is_chosen_frame(stack->frames[i + 1])
+							 ? stack->frames[i + 1]
+							 : 0))
+				       ?: 1;
 	return 0;
 }
 

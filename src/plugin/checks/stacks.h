@@ -19,8 +19,8 @@ static inline void stacks_wipe(struct cpu *cpu, uint64_t address)
 /* Gives @stack up to @most frames: @first unless that is 0, and then those on the stack of @cpu. */
 void stacks_take(struct cpu *cpu, uint64_t first, unsigned most, struct wire_stack *stack);
 
-/* The frame of the chosen code that the call was made for, perhaps through helpers; or 0. */
-uint32_t stacks_find_caller(const struct wire_stack *stack);
+/* Of the place in the chosen code that the call was made for, perhaps through helpers; or 0. */
+uint32_t stacks_hash_caller(const struct wire_stack *stack);
 
 /* With the lock. The index is 0 if there is no more room. */
 uint16_t stacks_keep(const struct wire_stack *stack);

@@ -166,7 +166,8 @@ static void write_call(struct writer *writer, const struct prog *prog, size_t in
 	if (!encode_is_async(prog, index) || progress->async_count == ASYNC_THREADS) {
 		if (call->fail_nth) {
 			writer_use(writer, SNIPPET_INJECT);
-			g_string_append_printf(out, "\tinject_begin(%u);\n", call->fail_nth);
+			g_string_append_printf(out, "\tinject_begin(%u%s);\n", call->fail_nth,
+					       writer->spec->sweeps_faults ? " + others" : "");
 		}
 		source_write_timeout(writer, call->syscall->timeout_ms, true);
 		write_waited_call(writer, call, expected, progress);

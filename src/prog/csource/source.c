@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define LONGEST_COMMENT_LINE 400
+#define MOST_OTHER_ALLOCATIONS 100
 #define LEAST_PATIENCE_MS 1 /* the C polls for a blocked call */
 
 /* A step, and how its worker runs it. */
@@ -280,6 +281,20 @@ static void write_verdict(struct writer *writer)
 	g_string_append(writer->out, ");\n\t\treturn 1;\n\t}\n");
 }
 
+static void write_sweep(struct writer *writer, const char *starts)
+{
+	g_auto(GStrv) lines = g_strsplit(starts, "\n", 0);
+
+	g_string_append(writer->defines, "static unsigned others; /* allocations that come before "
+					 "the one that is to fail */\n");
+	g_string_append_printf(writer->out, "\tfor (others = 0; others < %d; others++) {\n",
+			       MOST_OTHER_ALLOCATIONS);
+	for (char **line = lines; *line && **line; line++)
+		g_string_append_printf(writer->out, "\t%s\n", *line);
+	write_helper_call(writer, "\t\t", SNIPPET_SPAWN, "wait_for_children");
+	g_string_append(writer->out, "\t}\n");
+}
+
 static void write_main(struct writer *writer, const struct script *script, const struct plan *plans)
 {
 	const bool *used = writer->snippets.used;
@@ -289,7 +304,8 @@ static void write_main(struct writer *writer, const struct script *script, const
 	if (used[SNIPPET_VERDICT])
 		writer_use(writer, SNIPPET_SILENCE);
 
-	bool forks = script_worker_count(script) > 1 || used[SNIPPET_VERDICT];
+	bool forks = script_worker_count(script) > 1 || used[SNIPPET_VERDICT] ||
+		     writer->spec->sweeps_faults;
 	g_autofree char *starts = forks ? write_workers(writer, script, plans) : NULL;
 
 	g_string_append(
@@ -314,7 +330,9 @@ static void write_main(struct writer *writer, const struct script *script, const
 		g_string_append(out, "\tlockers_create();\n");
 	for (unsigned i = 0; used[SNIPPET_TAP] && i < script_worker_count(script); i++)
 		g_string_append_printf(out, "\ttap_create(%u);\n", i);
-	if (forks) {
+	if (writer->spec->sweeps_faults) {
+		write_sweep(writer, starts);
+	} else if (forks) {
 		g_string_append(out, starts);
 		write_helper_call(writer, "\t", SNIPPET_SPAWN, "wait_for_children");
 	} else {

@@ -11,6 +11,7 @@ struct source_spec {
 	const char *kernel; /* the release that it was found on, as untrusted; or NULL */
 	const char *needs;  /* lines for the head comment, such as modules; as untrusted; or NULL */
 	bool blocks;        /* some call blocks, and must be cut short as the executor would */
+	bool sweeps_faults; /* each fail_nth counts only some of what the kernel would count */
 	enum wire_sandbox sandbox;
 	const char *remarks; /* more lines for the head comment, or NULL */
 };

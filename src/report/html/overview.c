@@ -114,9 +114,10 @@ static void write_crash(const struct crash_count *crash, size_t index, const GSt
 		out,
 		"<details class=\"crash\" data-key=\"%zu\"><summary><b>%s</b>"
 		"<span class=\"state state-%d\">%s</span><span class=\"count\">%s×</span></summary>"
-		"<p class=\"quiet\">In <code>crashes/%s</code>%s%s</p>",
+		"<p class=\"quiet\">In <code>crashes/%s</code>%s%s%s%s</p>",
 		index, crash->title, crash->state, figure_state(crash->state),
-		figure_count(crash->count).text, folder, trial ? "; " : "", trial ?: "");
+		figure_count(crash->count).text, folder, trial ? "; " : "", trial ?: "",
+		crash->same_bug_as ? "; the same bug as: " : "", crash->same_bug_as ?: "");
 	g_string_append_printf(out, "%s</details>\n", files->str);
 }
 

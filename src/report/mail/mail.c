@@ -115,7 +115,7 @@ static void write_reproducer(const struct mail_job *job, GString *out)
 {
 	g_autofree char *source = read_file(job, CRASH_FILE_REPRO_C);
 	g_autofree char *log = read_file(job, CRASH_FILE_REPRO_LOG);
-	char *trials = log ? strstr(log, "\nTried, in ") : NULL;
+	char *trials = log ? strstr(log, CRASH_LOG_TRIALS) : NULL;
 
 	if (trials)
 		*trials = '\0';

@@ -23,6 +23,15 @@ static char *name_function(const char *module, const char *function)
 			       (int)strcspn(function, "."), function);
 }
 
+bool chosen_code_has_function(const struct chosen_code *code, const char *module,
+			      const char *function)
+{
+	g_autofree char *name = name_function(module, function);
+
+	return chosen_code_has_module(code, module) ||
+	       g_strv_contains((const char *const *)code->functions, name);
+}
+
 void chosen_code_copy(struct chosen_code *to, const struct chosen_code *from)
 {
 	char *none[] = { NULL };

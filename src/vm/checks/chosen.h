@@ -24,6 +24,10 @@ bool chosen_code_add_focus(struct chosen_code *code, struct focus *focus,
 
 bool chosen_code_has_module(const struct chosen_code *code, const char *name);
 
+/* Of such a copy. @module is NULL for the kernel's own code. */
+bool chosen_code_has_function(const struct chosen_code *code, const char *module,
+			      const char *function);
+
 /* A new array of struct wire_zone: where such a copy is in the guest that has @zones. */
 GArray *chosen_code_locate(const struct chosen_code *code, const struct textmap *map,
 			   const GArray *zones);

@@ -2,6 +2,8 @@
 
 #include "arch/abi.h"
 #include "base/failure.h"
+#include "base/text/plural.h"
+#include "crash/parse/functions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -53,24 +55,28 @@ static void add_stack(const struct symbols *symbols, const char *heading,
 		add_frame(symbols, stack->frames[i], "   ", out);
 }
 
-/* The innermost function of the chosen code; else the innermost one. */
+static char *name_without_suffix(const char *function)
+{
+	return g_strndup(function, strcspn(function, "."));
+}
+
+/* A module may have its own copy of a helper, such as a kzalloc() that was not inlined. */
 static char *blame(const struct symbols *symbols, const struct wire_stack *stack)
 {
 	const struct wire_checks *checks = symbols->instance->checks;
-	const char *name = NULL;
 	uint32_t offset;
 
-	for (size_t i = 0; i < WIRE_MAX_FRAMES && stack->frames[i] && !name; i++) {
+	for (size_t i = 0; i < WIRE_MAX_FRAMES && stack->frames[i]; i++) {
 		const char *function = find_function(symbols, stack->frames[i], &offset).name;
+		g_autofree char *name = name_without_suffix(function ?: "init_module");
 
-		if (!function)
-			name = "init_module";
-		else if (wire_zone_find(checks->chosen, checks->chosen_count,
-					ARCH_TEXT_HIGH_HALF | stack->frames[i]))
-			name = function;
+		if (!function || (wire_zone_find(checks->chosen, checks->chosen_count,
+						 ARCH_TEXT_HIGH_HALF | stack->frames[i]) &&
+				  !function_is(ROLE_HELPER, name)))
+			return g_steal_pointer(&name);
 	}
-	name = name ?: find_function(symbols, stack->frames[0], &offset).name ?: "unknown code";
-	return g_strndup(name, strcspn(name, "."));
+	return name_without_suffix(find_function(symbols, stack->frames[0], &offset).name
+					   ?: "unknown code");
 }
 
 static void add_place(const struct wire_finding *finding, GString *out)
@@ -93,6 +99,15 @@ static void add_place(const struct wire_finding *finding, GString *out)
 			       size, finding->object);
 }
 
+void findings_add_leak(const char *function, unsigned count, uint64_t size, GString *out)
+{
+	g_string_append_printf(out,
+			       FINDING_OF_LEAK
+			       " in %s\n  Nothing points to %u object%s from here, of %" PRIu64
+			       " byte%s in all.\n",
+			       function, count, plural(count), size, plural(size));
+}
+
 static void add_heading(const struct symbols *symbols, const struct wire_finding *finding,
 			GString *out)
 {
@@ -109,12 +124,7 @@ static void add_heading(const struct symbols *symbols, const struct wire_finding
 									: &finding->stack);
 
 	if (finding->kind == WIRE_FOUND_LEAK)
-		g_string_append_printf(
-			out,
-			FINDING_OF_LEAK
-			" in %s\n  Nothing points to %u objects from here, of %" PRIu64
-			" bytes in all.\n  Each repeat of the program loses more.\n",
-			function, finding->count, finding->size);
+		findings_add_leak(function, finding->count, finding->size, out);
 	else if (finding->kind == WIRE_FOUND_LATE_WRITE)
 		g_string_append_printf(out,
 				       FINDING_OF_HEAP
@@ -150,7 +160,9 @@ char *findings_describe(const struct instance *instance, const struct textmap *m
 
 	GString *out = g_string_new("found: ");
 	add_heading(&symbols, finding, out);
-	if (finding->kind != WIRE_FOUND_LEAK)
+	if (finding->kind == WIRE_FOUND_LEAK)
+		g_string_append(out, "  Each repeat of the program loses more.\n");
+	else
 		add_place(finding, out);
 	if (finding->is_exact)
 		add_frame(&symbols, finding->stack.frames[0], "  Instruction: ", out);

@@ -3,6 +3,7 @@
 #include "arch/checks.h"
 #include "wire/hooks.h"
 
+#define NEEDS_EMULATOR "it needs the emulator and its plugin; use --accel tcg"
 #define PROFILING_SUFFIX "_noprof"
 
 /* Linux 6.9 numbered the flags of slab caches anew. */
@@ -27,14 +28,16 @@ static bool has_kasan(const struct textmap *map)
 static const char *why_emulator_cannot(enum wire_check check, const struct check_means *means)
 {
 	if (!means->has_plugin)
-		return "it needs the emulator and its plugin; use --accel tcg";
+		return check == WIRE_CHECK_HEAP          ? NEEDS_EMULATOR ", or a kernel with KASAN"
+		       : check == WIRE_CHECK_ALLOCATIONS ? NEEDS_EMULATOR
+			       ", or a kernel with fault injection"
+		       : check == WIRE_CHECK_LEAKS ? NEEDS_EMULATOR
+			       ", or a kernel in which kmemleak is on"
+						   : NEEDS_EMULATOR;
 	if (check == WIRE_CHECK_RACES)
 		return means->options->cpus > 1 ? NULL : "it needs two processors; raise --cpus";
 	if (!is_at_least(means->kernel, 5, 9) || !textmap_find(means->map, "fixup_red_left"))
 		return "it needs Linux 5.9 or later, with CONFIG_SLUB=y";
-	if (check == WIRE_CHECK_LEAKS && textmap_find(means->map, "kmemleak_alloc"))
-		return "kmemleak's own records hide each leak from it; build without "
-		       "CONFIG_DEBUG_KMEMLEAK";
 	return NULL;
 }
 
@@ -43,7 +46,8 @@ struct check_plan check_plan_make(unsigned wanted, const struct check_means *mea
 	struct check_plan plan = {
 		.by_kernel =
 			wanted & ((has_kasan(means->map) ? WIRE_CHECK_HEAP : 0) |
-				  (means->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0))
+				  (means->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0) |
+				  (means->features & WIRE_HAS_KMEMLEAK ? WIRE_CHECK_LEAKS : 0))
 	};
 
 	for (unsigned i = 0; i < CHECK_COUNT; i++)

@@ -36,6 +36,8 @@ def run(text, *options, status):
     "past vmalloc": long(("past_vmalloc", "out-of-bounds Read in", "object of 100 bytes")),
     "memcpy": ("long_memcpy", "out-of-bounds Write in", "Write of size 21"),
     "strlen": long(("no_terminator", "out-of-bounds Read in", "Instruction: strlen")),
+    "sprintf": long(("long_sprintf", "out-of-bounds Write in", "Instruction: vsnprintf")),
+    "strscpy": long(("long_strscpy", "out-of-bounds Write in", "strscpy+")),
     "free of the middle": ("free_middle", "invalid-free in", "8 bytes from the start"),
     "free of a variable": long(("free_static", "invalid-free in", "No allocator")),
     "double free": long(("free_twice", "double-free in", "Freed by")),
@@ -53,9 +55,11 @@ def test_sound_uses_are_no_finding_and_none_turns_the_checks_off():
     run(using("freed_and_reused"), *hoard(), "--checks", "none", status=0)
 
 
-def test_leak_of_an_object_that_points_to_itself():
-    shown = run(f"# program\n{using('lose_ring')}" * 20, *hoard(), "--checks", "leaks", status=1)
-    assert "crash: memory leak in hoard_lose_ring\n" in shown, shown
+@rows({"an object that points to itself": ("lose_ring",), "a page": ("lose_page",),
+       "a compound page": long(("lose_folio",))})
+def test_leak_of(use):
+    shown = run(f"# program\n{using(use)}" * 40, *hoard(), "--checks", "leaks", status=1)
+    assert f"crash: memory leak in hoard_{use}\n" in shown, shown
 
 
 @long
@@ -64,6 +68,19 @@ def test_known_leak_does_not_eat_the_run():
                   "--checks", "leaks", "--no-repro", "-N", 20000, status=1)
     assert [(crash["title"], crash["count"]) for crash in result["crashes"]] == [
         ("memory leak in practice_blot", 1)]
+
+
+@long
+def test_another_leak_does_not_keep_a_crash_from_its_reproducer():
+    options = [default_kernel(), *practice(), "-c", "openat$practice,ioctl$PRACTICE_SHARPEN",
+               "--checks", "leaks", "--stop-on-crash"]
+    fault, leak = ((PRACTICE / f"answers/{name}.prog").read_text().replace("# repeat", "#")
+                   for name in ("early-return", "overwritten"))
+    crash = Path(fuzz(*options, "--no-repro", status=1)["crashes"][0]["dir"])
+    write(crash / "recent.prog", f"# program\n{leak}" * 100 + f"# program\n{fault}" * 20 +
+          "# program\ngetpid()\n")
+    fuzz(*options, "-N", 1, status=None)
+    assert calls_of(crash) == FAULTS["early-return"]["calls"].split()
 
 
 def test_each_kind_of_allocation_fails_in_turn():

@@ -98,6 +98,7 @@ def test_one_bug_under_two_titles():
         "slab corruption: Redzone overwritten in practice_free_text":
             "heap: out-of-bounds Write in practice_write"}
     assert "  the same bug as: heap: out-of" in trapline("report").stdout
+    assert "; the same bug as: heap: out-of" in trapline("report", "--format", "html").stdout
     text = next(Path("trapline.out/crashes").glob("slab-*/report")).read_text()
     assert text.count("\nObject   ") == 2 and "more rows of bytes" in text, text
 

@@ -78,16 +78,6 @@ def test_comparisons_give_hints():
         assert any(entry["name"] == "hints" and entry["edges"] for entry in strategies), strategies
 
 
-def test_fault_injection():
-    injecting = subprocess.check_output(
-        [ROOT / "tools/build-kcov-kernel", ROOT / "tests/samples/faults.config"], text=True).strip()
-    program = write("pipes.prog", "pipe2() (fail_nth: 1)\npipe2()\n")
-    failed, spared = trapline("run", program, injecting).stdout.splitlines()
-    assert "# = -1 E" in failed and spared.endswith("# = 0"), (failed, spared)
-    strategies = fuzz(injecting, "-g", "pipes,files", SOUND_CALLS, "-N", 40000)["strategies"]
-    assert any(entry["name"] == "faults" and entry["edges"] for entry in strategies), strategies
-
-
 def test_lkdtm():
     titles = {"READ_AFTER_FREE": "KASAN: slab-use-after-free Read in lkdtm_READ_AFTER_FREE",
               "WARNING": "WARNING in lkdtm_WARNING", "PANIC": "panic in lkdtm_PANIC",

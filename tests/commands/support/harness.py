@@ -152,12 +152,14 @@ def release(kernel=None):
 
 @functools.cache
 def built_modules(sources, name, kernel=None):
+    """@kernel is one of Debian's images, or a build folder."""
     folder = BUILT / f"{name}-{release(kernel)}"
+    target = kernel if kernel and kernel.is_dir() else release(kernel)
     newest = max(path.stat().st_mtime for path in sources.iterdir())
     with one_at_a_time():
         if min((path.stat().st_mtime for path in folder.glob("*.ko")), default=0) < newest:
             shutil.rmtree(folder, ignore_errors=True)
-            subprocess.run([ROOT / "tools/build-module", release(kernel), sources, folder],
+            subprocess.run([ROOT / "tools/build-module", target, sources, folder],
                            check=True, stdout=sys.stderr)
     return folder
 
@@ -173,14 +175,14 @@ def faulty():
             "--catalog", Path(shutil.copy(FAULTY_TXT, "driver")).resolve()]
 
 
-def practice():
+def practice(kernel=None):
     """The same for the practice module."""
-    shutil.copytree(built_modules(PRACTICE, "practice"), "driver", dirs_exist_ok=True)
+    shutil.copytree(built_modules(PRACTICE, "practice", kernel), "driver", dirs_exist_ok=True)
     return ["--module", Path("driver/practice.ko").resolve(),
             "--catalog", Path(shutil.copy(PRACTICE / "practice.txt", "driver")).resolve()]
 
 
-def mended_practice():
+def mended_practice(kernel=None):
     """The twin of the practice module, which has no fault."""
     folder = Path("twin").resolve()
     folder.mkdir()
@@ -191,7 +193,8 @@ def mended_practice():
     newest = max(path.stat().st_mtime for path in PRACTICE.iterdir())
     for path in folder.iterdir():
         os.utime(path, (newest, newest))
-    return shutil.copy(built_modules(folder, "twin") / "practice.ko", "under another name.ko")
+    twin = built_modules(folder, "twin", kernel) / "practice.ko"
+    return shutil.copy(twin, "under another name.ko")
 
 
 def calls_of(folder):

@@ -3,7 +3,10 @@
  * /dev/hoard: uses of the heap, for the tests of the checks. Each ioctl is a row of `uses`. Some
  * are faults, and the others only look like one. Load it only in a guest.
  */
+#include <linux/bitmap.h>
+#include <linux/io.h>
 #include <linux/miscdevice.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -91,6 +94,16 @@ static noinline void hoard_no_terminator(void)
 	sink = strlen(hide(kmemdup("abcde", 5, GFP_KERNEL)));
 }
 
+static noinline void hoard_long_sprintf(void)
+{
+	sink = sprintf(get(3), "%ld", 100 + sink % 2);
+}
+
+static noinline void hoard_long_strscpy(void)
+{
+	sink = strscpy(get(5), hide("abcdef"), 7);
+}
+
 static noinline void hoard_free_middle(void)
 {
 	kfree(get(64) + 8);
@@ -114,7 +127,7 @@ static noinline void hoard_lend_freed(void)
 	char *text = get(32), *stale = hide(text);
 
 	kfree(text);
-	snprintf(stale, 8, "%ld", sink);
+	__bitmap_set((unsigned long *)stale, 0, 9);
 }
 
 static noinline void hoard_lose_ring(void)
@@ -122,6 +135,16 @@ static noinline void hoard_lose_ring(void)
 	struct item *item = get(sizeof(*item));
 
 	INIT_LIST_HEAD(&item->link);
+}
+
+static noinline void hoard_lose_page(void)
+{
+	hide((void *)get_zeroed_page(GFP_KERNEL));
+}
+
+static noinline void hoard_lose_folio(void)
+{
+	hide(alloc_pages(GFP_KERNEL | __GFP_COMP, 2));
 }
 
 /* Nothing is wrong with the rest. */
@@ -176,6 +199,17 @@ static noinline void hoard_keep(void)
 	list_add(&item->link, &items);
 }
 
+static noinline void hoard_keep_pages(void)
+{
+	struct item *by_struct = get(sizeof(struct item)), *by_bus = get(sizeof(struct item));
+
+	by_struct->value = (long)alloc_page(GFP_KERNEL | __GFP_NOFAIL);
+	by_bus->value = page_to_phys(alloc_page(GFP_KERNEL | __GFP_NOFAIL)) | 3;
+	list_add(&by_struct->link, &items);
+	list_add(&by_bus->link, &items);
+	put_page(alloc_page(GFP_KERNEL | __GFP_NOFAIL));
+}
+
 static noinline void hoard_bulk(void)
 {
 	void *objects[8];
@@ -189,13 +223,12 @@ static noinline void hoard_bulk(void)
 }
 
 static void (*const uses[])(void) = {
-	hoard_past_cache,     hoard_freed_in_cache, hoard_freed_and_reused,
-	hoard_before_start,   hoard_past_pages,     hoard_past_vmalloc,
-	hoard_long_memcpy,    hoard_no_terminator,  hoard_free_middle,
-	hoard_free_static,    hoard_free_twice,     hoard_lend_freed,
-	hoard_lose_ring,      hoard_type_safe,      hoard_free_after_readers,
-	hoard_word_at_a_time, hoard_grow,           hoard_keep,
-	hoard_bulk,
+	hoard_past_cache,   hoard_freed_in_cache, hoard_freed_and_reused,   hoard_before_start,
+	hoard_past_pages,   hoard_past_vmalloc,   hoard_long_memcpy,        hoard_no_terminator,
+	hoard_long_sprintf, hoard_long_strscpy,   hoard_free_middle,        hoard_free_static,
+	hoard_free_twice,   hoard_lend_freed,     hoard_lose_ring,          hoard_lose_page,
+	hoard_lose_folio,   hoard_type_safe,      hoard_free_after_readers, hoard_word_at_a_time,
+	hoard_grow,         hoard_keep,           hoard_keep_pages,         hoard_bulk,
 };
 
 /* Returns a bit for each allocation that failed. The first one must not. */
