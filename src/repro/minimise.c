@@ -1,17 +1,24 @@
 #include "repro/minimise.h"
 
+#include "prog/minimise/join.h"
 #include "prog/minimise/minimise.h"
 
 /* More programs than this may be there only for the time that they take. */
 #define FEW_STEPS 4
 #define TRIALS_BEFORE_PAUSES 48
 
+#define MOST_JOINED_STEPS 8
 #define MOST_ARGUMENT_TRIALS 60
 #define SLACK_MS 300
 
 static size_t step_count(const struct trials *trials)
 {
 	return trials->best->steps->len;
+}
+
+static const struct prog *prog_at(const struct trials *trials, size_t index)
+{
+	return script_step(trials->best, index)->prog;
 }
 
 /* The best script without @count steps from @first on, and with @instead, if any, in their place.
@@ -98,8 +105,7 @@ static void minimise_programs(struct trials *trials)
 static bool minimise_step(struct trials *trials, size_t index, int keep, enum minimise_depth depth,
 			  unsigned *trials_left)
 {
-	g_autoptr(Minimiser) minimiser =
-		minimiser_new(script_step(trials->best, index)->prog, keep, depth);
+	g_autoptr(Minimiser) minimiser = minimiser_new(prog_at(trials, index), keep, depth);
 	bool changed = false;
 
 	for (const struct prog *prog; index < step_count(trials) && *trials_left &&
@@ -122,7 +128,7 @@ static void minimise_around_fault(struct trials *trials)
 	int call = trials->outcome.call;
 
 	if (call >= 0 && trials->outcome.steps_begun == last + 1 &&
-	    (size_t)call < prog_length(script_step(trials->best, last)->prog))
+	    (size_t)call < prog_length(prog_at(trials, last)))
 		minimise_step(trials, last, call, MINIMISE_CALLS, &(unsigned){ G_MAXUINT });
 }
 
@@ -138,6 +144,38 @@ static void minimise_calls(struct trials *trials)
 							 &(unsigned){ G_MAXUINT });
 		}
 	}
+}
+
+/* Frees @taken, which may be NULL. */
+static bool try_in_place_of(struct trials *trials, size_t first, size_t count, struct prog *taken)
+{
+	g_autoptr(Prog) prog = taken;
+
+	return prog && try(trials, edited(trials, first, count, prog));
+}
+
+static void join_steps(struct trials *trials)
+{
+	const size_t before = step_count(trials);
+
+	if (before > MOST_JOINED_STEPS || script_worker_count(trials->best) > 1)
+		return;
+	for (size_t i = before; --i;)
+		if (i < step_count(trials))
+			try_in_place_of(trials, i - 1, 2,
+					prog_join(prog_at(trials, i - 1), prog_at(trials, i)));
+}
+
+static bool reuse_results(struct trials *trials)
+{
+	bool changed = false;
+
+	for (size_t i = step_count(trials); i--;)
+		for (size_t j = i < step_count(trials) ? prog_length(prog_at(trials, i)) : 0;
+		     j-- && i < step_count(trials);)
+			changed |= try_in_place_of(trials, i, 1,
+						   prog_reuse_result(prog_at(trials, i), j));
+	return changed;
 }
 
 static bool minimise_arguments(struct trials *trials)
@@ -162,6 +200,9 @@ void minimise_script(struct trials *trials)
 	TRY_WITHOUT(trials, patience_ms);
 	minimise_around_fault(trials);
 	minimise_calls(trials);
+	join_steps(trials);
+	if (reuse_results(trials))
+		minimise_calls(trials);
 	if (minimise_arguments(trials))
 		minimise_calls(trials);
 }

@@ -145,6 +145,7 @@ static void test_fault(const void *data)
 	g_assert_cmpstr(calls->str, ==, fault->reproducer);
 
 	const struct timing *timing = &trials.best->timing;
+	g_assert_cmpint(trials.best->steps->len > 1, ==, fault->gap_ms > 0);
 	g_assert_cmpint(timing->repeat_ms > 0, ==, fault->one_in > 0);
 	g_assert_cmpint(timing->pause_ms > 0, ==, fault->gap_ms > 0);
 	g_assert_cmpint(timing->wait_ms > 0, ==, fault->delay_ms > 0);
@@ -165,6 +166,45 @@ static void test_ends_when_time_is_up(void)
 	g_assert_cmpuint(trials.best->steps->len, >, fault.after);
 }
 
+/* It crashes once it has seen fsync, fdatasync and fchdir in that order, each on a true descriptor.
+ */
+static bool play_device(G_GNUC_UNUSED void *data, const struct script *script,
+			struct outcome *outcome, G_GNUC_UNUSED GError **err)
+{
+	const char *const *next = (const char *const[]){ "fsync", "fdatasync", "fchdir", NULL };
+
+	for (size_t i = 0; i < script->steps->len; i++) {
+		const struct prog *prog = script_step(script, i)->prog;
+
+		for (size_t j = 0; j < prog->length && *next; j++)
+			next += g_str_equal(prog->calls[j]->syscall->name, *next) &&
+				prog->calls[j]->args->uses;
+	}
+	outcome->call = -1;
+	if (!*next) {
+		outcome->report = g_new0(struct report, 1);
+		outcome->report->title = g_strdup("device");
+	}
+	return true;
+}
+
+static void test_programs_that_open_one_device(void)
+{
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	struct script *script = script_new((struct timing){ 0 });
+	g_auto(Trials) trials = { play_device, .title = "device" };
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	add_program(script, catalog, "r0 = inotify_init()\nfsync(r0)\n");
+	add_program(script, catalog, "r0 = inotify_init()\ngetpid()\nfdatasync(r0)\n");
+	add_program(script, catalog, "r0 = inotify_init()\nfchdir(r0)\n");
+	g_assert_true(trials_try(&trials, script));
+	minimise_script(&trials);
+	script_print(trials.best, text);
+	g_assert_cmpstr(text->str, ==,
+			"r0 = inotify_init()\nfsync(r0)\nfdatasync(r0)\nfchdir(r0)\n");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -174,5 +214,6 @@ int main(int argc, char **argv)
 		g_test_add_data_func(name, &faults[i], test_fault);
 	}
 	g_test_add_func("/minimise/ends-when-time-is-up", test_ends_when_time_is_up);
+	g_test_add_func("/minimise/one-device", test_programs_that_open_one_device);
 	return g_test_run();
 }
