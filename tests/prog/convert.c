@@ -35,6 +35,10 @@ static const struct convert_case {
 	{ "result-in-a-number", NUMBERS, CALL("&AUTO={[1, r0, 3, 4]}"),
 	  WITH("a", "ptr[in, s]") "s {\n\tfirst int32\n\tother fd_x\n\trest int64\n}\n",
 	  "{0x1, r0, 0x3}" },
+	{ "on-any-descriptor",
+	  "resource fd[int32]: -1\nresource fd_x[fd]\nopen$x() fd_x\nioctl$a(fd fd, cmd intptr, "
+	  "arg intptr)\n",
+	  CALL("5"), WITH("b", "intptr"), "ioctl$b(r0, 0x7, 0x5)" },
 	{ "call-that-is-gone", WITH("a", "intptr"), CALL("5"), OPEN, "open$x()\n" },
 };
 

@@ -94,7 +94,8 @@ static struct script *convert_reproducer(const struct known_crashes_spec *spec, 
 	for (size_t i = 0; script && i < script->steps->len; i++) {
 		g_autoptr(Prog) prog = prog_convert(script_step(script, i)->prog, spec->catalog);
 
-		if (!prog)
+		/* What is left may be only the open, which every program needs. */
+		if (!prog || prog->length < prog_length(script_step(script, i)->prog))
 			return NULL;
 		script_add(converted, &(struct step){ prog, script_step(script, i)->worker });
 	}

@@ -4,6 +4,7 @@
 #include "prog/core/conditions.h"
 #include "prog/core/layout.h"
 #include "prog/core/lengths.h"
+#include "prog/core/results.h"
 
 /* Whether it is the user's, and for one kind of descriptor and not for any. */
 static bool takes_own_kind(const struct syscall *syscall)
@@ -13,14 +14,15 @@ static bool takes_own_kind(const struct syscall *syscall)
 	       !g_str_equal(syscall->args->type->resource->name, "fd");
 }
 
-/* Whether @syscall is a variant for just the constants that @call has, on the same kind. */
-static bool is_variant_for(const struct syscall *syscall, const struct call *call)
+/* Whether @syscall is a variant for just the constants that @call has, on that @kind. */
+static bool is_variant_for(const struct syscall *syscall, const struct call *call,
+			   const struct resource *kind)
 {
 	bool has_constant = false;
 
 	if (!takes_own_kind(syscall) || syscall->arg_count != call->syscall->arg_count ||
 	    !g_str_equal(syscall->call_name, call->syscall->call_name) ||
-	    !g_str_equal(syscall->args->type->resource->name, call->args->type->resource->name))
+	    !g_str_equal(syscall->args->type->resource->name, kind->name))
 		return false;
 	for (size_t i = 1; i < syscall->arg_count; i++) {
 		const struct type *type = syscall->args[i].type;
@@ -35,14 +37,20 @@ static bool is_variant_for(const struct syscall *syscall, const struct call *cal
 	return has_constant;
 }
 
-static const struct syscall *find_syscall(const struct call *call, const struct catalog *catalog)
+/* A call that is gone, and took any descriptor, goes by the kind that it was given. */
+static const struct syscall *find_syscall(const struct call *call, const struct result *results,
+					  const struct catalog *catalog)
 {
 	const struct syscall *same = catalog_find(catalog, call->syscall->name);
+	const bool is_given = !same && call->syscall->arg_count && call->args->uses;
+	const struct resource *kind = takes_own_kind(call->syscall) ? call->args->type->resource
+				      : is_given ? results[call->args->uses].resource
+						 : NULL;
 
-	if (!takes_own_kind(call->syscall) || (same && is_variant_for(same, call)))
+	if (!kind || (same && is_variant_for(same, call, kind)))
 		return same;
 	for (size_t i = 0; i < catalog_syscall_count(catalog); i++)
-		if (is_variant_for(catalog_syscall(catalog, i), call))
+		if (is_variant_for(catalog_syscall(catalog, i), call, kind))
 			return catalog_syscall(catalog, i);
 	return same;
 }
@@ -175,10 +183,11 @@ struct call *call_convert(struct prog *prog, const struct call *from, const stru
 struct prog *prog_convert(const struct prog *prog, const struct catalog *catalog)
 {
 	g_autoptr(Prog) converted = prog_new();
+	g_autofree struct result *results = results_list(prog);
 
 	converted->id_limit = prog->id_limit;
 	for (size_t i = 0; i < prog->length; i++) {
-		const struct syscall *syscall = find_syscall(prog->calls[i], catalog);
+		const struct syscall *syscall = find_syscall(prog->calls[i], results, catalog);
 
 		if (syscall)
 			prog_insert(converted, converted->length,
