@@ -56,18 +56,18 @@ def planted() -> Iterator[Row]:
                            [crashes_of(finds[0][1], RACE_RUNS)], RACE_RUNS)
 
 
-def build_twin() -> str:
+def twin_options() -> list[str]:
     shutil.copytree(PRACTICE, "twin", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.out"))
     output(["patch", "-s", "twin/practice.c", "twin/fixes.patch"])
     output([str(ROOT / "tools" / "build-module"), stock_kernel().rpartition("vmlinuz-")[2], "twin",
             "twin"])
-    return "twin/practice.ko"
+    return ["--module", "twin/practice.ko", "--catalog", str(PRACTICE / "practice.txt"), "-g",
+            "practice"]
 
 
 def cost() -> Iterator[Row]:
     """On the twin, since a crash would cost more than any check."""
-    options = ["--module", build_twin(), "--catalog", str(PRACTICE / "practice.txt"), "-g",
-               "practice"]
+    options = twin_options()
     arms = {"unchecked": KERNELS_CHECKS, "heap": ["--checks", "heap"], "all four": ALL_FOUR}
     rates = [{name: fuzzing.fuzz(stock_kernel(), COST_SECONDS, *options, *more).fuzzing_rate
               for name, more in arms.items()} for _ in range(ROUNDS)]
@@ -86,8 +86,9 @@ def titles_of(name: str, seconds: int, *options: str) -> list[str]:
 
 
 def false_findings() -> Iterator[Row]:
-    titles = titles_of("twin", HOUR, "--driver", build_twin())
+    titles = titles_of("twin", HOUR, *twin_options(), *ALL_FOUR)
     yield Row("the twin: findings in an hour", "; ".join(titles) or "none", "none", not titles)
-    for module in DRIVERS:
-        titles = titles_of(module, HOUR // len(DRIVERS), generic_kernel(), "--driver", module)
+    for module, group in DRIVERS.items():
+        titles = titles_of(module, HOUR // len(DRIVERS), generic_kernel(), "--module", module, "-g",
+                           group, *ALL_FOUR)
         yield Row(f"{module}: findings", "; ".join(titles) or "none")

@@ -18,6 +18,9 @@
 #define RUNNER_REFRESH_US        10000   /* between looks at what other threads have done */
 #define RUNNER_RETRANSLATE_AFTER 5000    /* jobs; the corpus then has the code that runs most */
 #define RUNNER_AWAIT_US          500000  /* a guest this silent at the end may have hung: wait for it */
+#define RUNNER_STUCK_S           1.5     /* a worker that dies after so long a silence was stuck */
+#define RUNNER_MOST_STUCK        4       /* workers; they cost more than a new guest does */
+#define RUNNER_STUCK_WINDOW_S    30      /* so that rare ones do not add up to that */
 #define RUNNER_SCAN_US           30000000 /* between kmemleak's scans, each of which takes 6 s */
 #define RUNNER_DOUBT_US          4000000 /* longer than the agent lets a worker be stuck */
 

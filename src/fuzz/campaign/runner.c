@@ -171,7 +171,25 @@ static void begin_thread(struct runner_thread *thread)
 	thread->tally = counters_add_tally(thread->runner->counters);
 }
 
-static void note_work(struct runner_thread *thread, const struct guest_end *end)
+/* A program can leave the kernel in a state in which many later ones get stuck. */
+static void note_stuck_worker(struct runner_thread *thread, double now)
+{
+	struct runner *runner = thread->runner;
+
+	if (now - thread->first_stuck_at > RUNNER_STUCK_WINDOW_S || !thread->stuck_count) {
+		thread->first_stuck_at = now;
+		thread->stuck_count = 0;
+	}
+	if (++thread->stuck_count < RUNNER_MOST_STUCK || thread->is_spent)
+		return;
+
+	RUN_LOCKED(runner->run);
+	runner->counters->stats.guest_restarts++;
+	thread->is_spent = true;
+}
+
+static void note_work(struct runner_thread *thread, const struct guest_end *end,
+		      const struct job *job)
 {
 	struct runner *runner = thread->runner;
 	const double now = run_seconds(runner->run);
@@ -180,6 +198,8 @@ static void note_work(struct runner_thread *thread, const struct guest_end *end)
 		RUN_LOCKED(runner->run);
 		runner->counters->restart_seconds += now - thread->last_work;
 	}
+	if (!end->ran_nothing && job->worker_died && now - thread->last_work > RUNNER_STUCK_S)
+		note_stuck_worker(thread, now);
 	thread->last_work = now;
 }
 
@@ -257,7 +277,7 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 	thread->is_outdated = check_outdated(thread->runner, launch);
 	thread->is_spent = thread->is_scan_due = false;
 	thread->scanned_at = guest_now(end->guest);
-	thread->scanned_jobs = 0;
+	thread->scanned_jobs = thread->stuck_count = 0;
 	if (thread->runner->by_blocks)
 		guest_count_blocks(end->guest);
 	while (end->state == GUEST_RUNNING &&
@@ -275,7 +295,7 @@ void runner_drive(struct runner_thread *thread, const struct launch *launch, str
 				     RUNNER_MAX_DEPTH);
 
 		if (finished.length)
-			note_work(thread, end);
+			note_work(thread, end, finished.head->data);
 		take_finished(thread, &finished, launch->watches, end);
 		refresh(thread, launch);
 		drop_known_blocks(thread, end->guest, finished_count);

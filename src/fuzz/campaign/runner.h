@@ -36,7 +36,11 @@ struct runner_thread {
 
 	/* A job that may move a module runs alone and last, as coverage would be wrong after it. */
 	struct job *last_job; /* while it waits for the others */
-	bool is_spent;        /* it has had such a job, and so its guest gets no more either */
+	bool is_spent; /* it has had such a job, or too many stuck workers; it gets no more either
+			*/
+
+	unsigned stuck_count; /* workers that have kept its guest silent, since this time: */
+	double first_stuck_at;
 
 	/* kmemleak's last scan of its guest, by guest_now() and by the count of its history. */
 	int64_t scanned_at;

@@ -2,7 +2,8 @@
 import json
 from pathlib import Path
 
-from harness import OPEN_FAULTY, default_kernel, faulty, long, main, refused, rows, trapline, write
+from harness import (OPEN_FAULTY, default_kernel, faulty, fuzz, long, main, refused, rows, trapline,
+                     write)
 
 FORGED = ("\\nkernel BUG at mm/slub.c:1!\\nRIP: 0010:forged+0x1/0x9\\nCall Trace:\\n <TASK>\\n"
           " forged+0x1/0x9\\n </TASK>\\n---[ end trace 0000000000000000 ]---\\n")
@@ -86,6 +87,16 @@ def test_ignore():
                                    "--stop-on-crash", status=0)
     assert not crashes and result["guest_restarts"] == 3 and done.stderr.count("ignoring") == 3
     assert not Path("trapline.out/crashes").exists()
+
+
+@long
+@rows({"three": (3, 0), "five": (5, 1)})
+def test_guest_is_replaced_after_many_stuck_workers(count, restarts):
+    stuck = "# program\nrt_sigprocmask(2, &AUTO=-1, 0, 8)\npause$long()\n"
+    result = fuzz(default_kernel(), "-c", "getpid", "-N", 1000, "--coverage", "none", "--catalog",
+                  write("long.txt", "pause$long() (timeout[1000], no_generate)\n"), "--seeds",
+                  write("stuck.prog", "getpid()\n" + stuck * count), status=None)
+    assert result["guest_restarts"] == restarts, result
 
 
 main(globals())
