@@ -23,8 +23,11 @@
 static char *read_file(const struct mail_job *job, const char *name)
 {
 	g_autofree char *path = g_build_filename(job->folder, name, NULL);
-	g_autofree char *text = textfile_read(path, LARGEST_FILE, NULL);
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *text = textfile_read(path, LARGEST_FILE, &cause);
 
+	if (cause && crash_folder_has(job->folder, name))
+		warn(job, "the draft lacks a file: %s", cause->message);
 	return text ? printable_new(text, strlen(text)) : NULL;
 }
 

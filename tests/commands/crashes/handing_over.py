@@ -8,8 +8,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import (PRACTICE, background, default_kernel, fuzz, long, main, practice, refused,
-                     release, report, rows, trapline, write)
+from harness import (PRACTICE, ROOT, background, default_kernel, fuzz, long, main, practice,
+                     refused, release, report, rows, trapline, write)
 
 MAINTAINER = """#!/usr/bin/perl
 print((grep { $_ eq "--nol" } @ARGV) ? "keeper\\@example.org\\n" : "list\\@example.org\\n")
@@ -40,6 +40,12 @@ def make_tree():
     subprocess.run([*git, "init", "-q"], check=True)
     subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Add a desk"], check=True)
     return image.parents[3]
+
+
+def test_mail_names_a_file_that_it_cannot_read():
+    folder = Path(shutil.copytree(ROOT / "tests/samples/crash-4", "crash"))
+    write("crash/report", "BUG: one\rtwo\r")
+    assert re.search("lacks a file: .*report: .* CR", mail(folder)[1])
 
 
 def debugged(folder, *commands):
