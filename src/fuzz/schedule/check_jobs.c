@@ -12,6 +12,7 @@ enum purpose {
 	TO_COUNT,
 	TO_FAIL,
 	TO_FIND_RACES,
+	TO_RACE, /* in a program that kept no memory without its hold */
 };
 
 void check_jobs_clear(struct check_jobs *jobs)
@@ -124,9 +125,9 @@ static void add_race(struct check_jobs *jobs, const struct job *job, size_t inde
 	/* One that blocks would keep the next waiting for its hold. */
 	if (point && !call->async && !call->fail_nth && !call->syscall->forks &&
 	    !job->results[index].interrupted && job->prog->length < WIRE_MAX_CALLS)
-		g_queue_push_tail(
-			&jobs->waiting,
-			new_job(prog_with_hold(job->prog, index, point, with_twin), TO_RUN));
+		g_queue_push_tail(&jobs->waiting,
+				  new_job(prog_with_hold(job->prog, index, point, with_twin),
+					  job->has_grown ? TO_RUN : TO_RACE));
 }
 
 void check_jobs_follow(struct check_jobs *jobs, const struct job *job,
@@ -136,7 +137,7 @@ void check_jobs_follow(struct check_jobs *jobs, const struct job *job,
 
 	if (purpose == TO_COUNT)
 		add_failures(jobs, job, table, rng);
-	if (purpose == TO_FAIL && job->has_grown)
+	if ((purpose == TO_FAIL || purpose == TO_RACE) && job->has_grown)
 		add_repeats(jobs, job->prog);
 	for (size_t i = 0; purpose == TO_FIND_RACES && i < job->prog->length; i++) {
 		add_race(jobs, job, i, job->results[i].checked.hold_for_twin, true);

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, TRAPLINE, default_kernel, main, release, write
+from harness import PRACTICE, ROOT, TRAPLINE, built_modules, default_kernel, main, release, write
 
 QEMU = shutil.which("qemu-system-x86_64")
 TITLE = "WARNING in lkdtm_WARNING"
@@ -29,6 +29,11 @@ step fuzz trapline fuzz /kcov --memory 512M --seeds /crash.prog -g pipes -x spli
 step report trapline report /out --format json
 step log cat /out/crashes/*/repro.log /out/crashes/*/repro.prog
 step repro trapline repro /out/crashes/*
+check() { trapline run "/$1.prog" /faults --memory 256M --accel kvm --module /practice.ko \\
+    --catalog /practice.txt --checks "$2"; }
+step leaks check early-return leaks
+step allocations check unchecked allocations
+step races check unchecked races
 step default show
 step other show --qemu-args "-cpu max"
 step asked show --qemu-args "-cpu host,+svm"
@@ -52,6 +57,13 @@ def add_program(path, name=None):
 def build_initramfs():
     kcov = subprocess.check_output([ROOT / "tools/build-kcov-kernel"], text=True).strip()
     add(Path(kcov, "arch/x86/boot/bzImage"), "kcov")
+    faults = Path(subprocess.check_output(
+        [ROOT / "tools/build-kcov-kernel", ROOT / "tests/samples/faults.config"],
+        text=True).strip())
+    add(faults / "arch/x86/boot/bzImage", "faults")
+    for path in (built_modules(PRACTICE, "practice", faults) / "practice.ko",
+                 PRACTICE / "practice.txt", *PRACTICE.glob("answers/*.prog")):
+        add(path, path.name)
     add_program(TRAPLINE, "bin/trapline")
     add_program(shutil.which("busybox"), "bin/busybox")
     add_program(QEMU, "usr/bin/qemu-system-x86_64")
@@ -88,6 +100,10 @@ def test_campaign_through_to_a_reproducer():
     assert f"crash: {TITLE}" in steps["repro"] and "not KVM" not in output, output
     # This kernel has no /dev/mem.
     assert "CONFIG_DEVMEM" in steps["fuzz"] and "cannot save" not in steps["fuzz"], output
+
+    assert "crash: memory leak in practice_sharpen" in steps["leaks"], output
+    assert "crash: NULL pointer dereference in practice_clip" in steps["allocations"], output
+    assert "needs the emulator" in steps["races"] and steps["races"].endswith("exit 3"), output
 
     flags = {name: re.search(r"^flags\s*:(.*)", steps[name], re.MULTILINE)[1].split()
              for name in ("default", "other", "asked")}
