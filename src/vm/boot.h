@@ -20,7 +20,7 @@ struct machine {
 	char *why_no_snapshot; /* set once, atomically */
 
 	GMutex leaks_lock;
-	struct wire_known_leaks known_leaks;
+	struct wire_known_sites known_leaks;
 
 	GMutex first_boot; /* guards the rest, of which only @first changes once @settled */
 	struct instance *first;

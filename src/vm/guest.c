@@ -41,7 +41,7 @@ struct guest {
 	GHashTable *first_answers; /* for the oracle */
 	uint32_t fatal_taint;      /* without the flags that it had at its start */
 	const char *title;
-	bool has_passed_over_stall, is_debugged, replays;
+	bool has_passed_over_stall, is_debugged, is_impatient, replays;
 	bool was_starved;         /* just before the last poll */
 	bool has_racing_emulator; /* one thread may translate code while another patches it */
 
@@ -104,7 +104,7 @@ static void begin_checks(struct machine *machine, struct wire_checks *checks,
 	if (!wants_leaks(plan->title))
 		wire_store(&checks->enabled, checks->enabled & ~WIRE_CHECK_LEAKS);
 	if (!plan->replays)
-		checks->known_leaks = machine_known_leaks(machine);
+		checks->known_sites = machine_known_leaks(machine);
 	checks->hold_ms = plan->replays ? REPLAY_HOLD_MS : FUZZING_HOLD_MS;
 	wire_store(&checks->has_workers, true);
 	wire_store(&checks->halts, true);
@@ -137,6 +137,7 @@ static struct guest *start(struct machine *machine, const struct guest_plan *pla
 	guest->machine = machine;
 	guest->replays = plan->replays;
 	guest->title = plan->title;
+	guest->is_impatient = plan->impatient;
 	taint_parse(machine_spec(machine)->options->taint, &guest->fatal_taint, NULL);
 	guest->fatal_taint &= ~wire_load(&instance->shared->first_taint);
 	guest->has_racing_emulator = machine_facts(machine)->accel == ACCEL_TCG &&
@@ -351,14 +352,14 @@ static enum guest_state conclude_hung(struct guest *guest)
 										  : GUEST_FROZEN);
 }
 
-static bool is_other_leak(const struct guest *guest, const char *found)
+static bool has_other_title(const struct guest *guest, const char *found)
 {
 	g_autofree char *heading = g_strconcat("found: ", guest->title, "\n", NULL);
 
 	return guest->title && !g_str_has_prefix(found, heading);
 }
 
-/* As findings_describe(), but lets the guest go on from a leak that is not the one that it is for.
+/* As findings_describe(), but lets the guest go on from a finding that it is not for.
  */
 static char *take_finding(struct guest *guest)
 {
@@ -366,9 +367,10 @@ static char *take_finding(struct guest *guest)
 	g_autofree char *found =
 		findings_describe(guest->instance, machine_facts(guest->machine)->symbols);
 
-	if (!found || !checks->finding.site || !is_other_leak(guest, found))
+	if (!found || !has_other_title(guest, found) ||
+	    (checks->finding.kind != WIRE_FOUND_LEAK && !guest->is_impatient))
 		return g_steal_pointer(&found);
-	wire_add_leak(&checks->known_leaks, checks->finding.site);
+	wire_add_site(&checks->known_sites, checks->finding.site);
 	wire_store(&checks->finding.kind, WIRE_FOUND_NOTHING);
 	return NULL;
 }
@@ -378,7 +380,7 @@ static enum guest_state conclude_checked(struct guest *guest, const char *found)
 {
 	const struct wire_finding *finding = &guest->instance->checks->finding;
 
-	if (finding->site && !guest->replays)
+	if (finding->kind == WIRE_FOUND_LEAK && !guest->replays)
 		machine_add_leak(guest->machine, finding->site);
 	console_report(&guest->console, "%s", found);
 
@@ -457,7 +459,7 @@ enum guest_state guest_find_leaks(struct guest *guest)
 		const char *found = leaks->pdata[i];
 		g_autofree char *heading = g_strndup(found, strcspn(found, "\n"));
 
-		if (guest->replays ? is_other_leak(guest, found)
+		if (guest->replays ? has_other_title(guest, found)
 				   : !machine_add_leak(guest->machine, g_str_hash(heading)))
 			continue;
 		console_report(&guest->console, "%s", found);

@@ -15,7 +15,10 @@ struct guest_plan {
 	bool is_debugged; /* it may stop amid a report, whose end is therefore not waited for */
 	bool is_unchecked; /* the emulator makes no check, as on a machine without trapline */
 
-	/* Of the crash that it is to show, or NULL. Any other leak is then passed over. */
+	/*
+	 * Of the crash that it is to show, or NULL. Any other leak is then passed over; and if it
+	 * is impatient, any other finding of the heap check.
+	 */
 	const char *title;
 
 	/* A static program that runs in place of workers, for at most @file_ms; or NULL. */

@@ -188,14 +188,14 @@ bool machine_has_loaded(const struct machine *machine, const char *module)
 bool machine_add_leak(struct machine *machine, uint32_t site)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&machine->leaks_lock);
-	const bool is_new = !wire_knows_leak(&machine->known_leaks, site);
+	const bool is_new = !wire_knows_site(&machine->known_leaks, site);
 
 	if (is_new)
-		wire_add_leak(&machine->known_leaks, site);
+		wire_add_site(&machine->known_leaks, site);
 	return is_new;
 }
 
-struct wire_known_leaks machine_known_leaks(struct machine *machine)
+struct wire_known_sites machine_known_leaks(struct machine *machine)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&machine->leaks_lock);
 

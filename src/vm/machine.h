@@ -91,7 +91,7 @@ bool machine_has_loaded(const struct machine *machine, const char *module);
 
 /* The leaks that its guests have found so far. Threads may call these together. */
 bool machine_add_leak(struct machine *machine, uint32_t site); /* true if it is new */
-struct wire_known_leaks machine_known_leaks(struct machine *machine);
+struct wire_known_sites machine_known_leaks(struct machine *machine);
 
 /* The filter of wire/edges.h, which all guests share. */
 uint8_t *machine_filter(const struct machine *machine);

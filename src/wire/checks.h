@@ -56,7 +56,8 @@ struct wire_finding {
 	uint64_t address, size; /* of the access. A leak has its bytes in @size */
 	uint64_t object;        /* or 0 */
 	uint32_t object_size;
-	uint32_t count, site; /* of leaked objects; the second stands for where they came from */
+	uint32_t count; /* of leaked objects */
+	uint32_t site;  /* a hash of the place that allocated those, or else of the access */
 	struct wire_stack stack, allocated, freed;
 
 	/* The processor at the access or the call, for a debugger. @pc is 0 if there was none. */
@@ -65,15 +66,15 @@ struct wire_finding {
 };
 
 #define WIRE_MAX_HOOKS 256
-#define WIRE_MAX_KNOWN_LEAKS 64
+#define WIRE_MAX_KNOWN_SITES 64
 
-/* Sites that have been reported. A leak harms nothing, so there is no need to end another guest. */
-struct wire_known_leaks {
+/* Of findings that are not wanted: leaks that have been reported, and what a replay is not for. */
+struct wire_known_sites {
 	uint32_t count;
-	uint32_t sites[WIRE_MAX_KNOWN_LEAKS];
+	uint32_t sites[WIRE_MAX_KNOWN_SITES];
 };
 
-static inline bool wire_knows_leak(const struct wire_known_leaks *known, uint32_t site)
+static inline bool wire_knows_site(const struct wire_known_sites *known, uint32_t site)
 {
 	for (uint32_t i = 0; i < wire_load(&known->count); i++)
 		if (known->sites[i] == site)
@@ -81,9 +82,9 @@ static inline bool wire_knows_leak(const struct wire_known_leaks *known, uint32_
 	return false;
 }
 
-static inline void wire_add_leak(struct wire_known_leaks *known, uint32_t site)
+static inline void wire_add_site(struct wire_known_sites *known, uint32_t site)
 {
-	if (known->count == WIRE_MAX_KNOWN_LEAKS)
+	if (known->count == WIRE_MAX_KNOWN_SITES)
 		return;
 	known->sites[known->count] = site;
 	wire_store(&known->count, known->count + 1);
@@ -121,7 +122,7 @@ struct wire_checks {
 	struct wire_zone hooks[WIRE_MAX_HOOKS], chosen[WIRE_MAX_ZONES];
 
 	struct wire_quarantine quarantines[WIRE_QUARANTINES];
-	struct wire_known_leaks known_leaks;
+	struct wire_known_sites known_sites;
 	struct wire_finding finding;
 	struct wire_stack failed, held; /* the last allocation and call, in the last two jobs */
 };

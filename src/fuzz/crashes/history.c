@@ -28,7 +28,7 @@ const struct prog *history_last(const struct history *history)
 bool history_replay(const struct history *history, struct machine *machine, struct outcome *outcome)
 {
 	g_autoptr(Script) script = script_new((struct timing){ .wait_ms = HISTORY_REPLAY_WAIT_MS });
-	const struct guest_plan plan = { .impatient = true, .title = "" }; /* so no leak ends it */
+	const struct guest_plan plan = { .impatient = true, .title = "" }; /* so no check ends it */
 
 	for (const GList *link = history->jobs.head; link; link = link->next) {
 		const struct job *job = link->data;

@@ -19,6 +19,12 @@ void findings_report(struct wire_finding finding, const struct object *object)
 		finding.allocated = stacks_recall(object->allocated);
 		finding.freed = stacks_recall(object->freed);
 	}
+	if (kind != WIRE_FOUND_LEAK)
+		finding.site =
+			hash_of(wire_edge(finding.stack.frames[0] + kind,
+					  finding.stack.frames[1] ^ finding.freed.frames[0]));
+	if (wire_knows_site(&host->known_sites, finding.site))
+		return;
 	finding.kind = WIRE_FOUND_NOTHING;
 	host->finding = finding;
 	wire_store(&host->finding.kind, kind);

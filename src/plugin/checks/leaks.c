@@ -141,7 +141,7 @@ static void mark(struct scan *scan)
 static bool has_grown(const struct site *site)
 {
 	return site->live > site->live_before &&
-	       !wire_knows_leak(&checker.host->known_leaks, site->caller);
+	       !wire_knows_site(&checker.host->known_sites, site->caller);
 }
 
 /* One of the objects that @site has lost, if it has lost some in enough jobs; else NULL. */
@@ -188,7 +188,7 @@ static void scan_memory(void)
 	struct scan *scan = calloc(1, sizeof(*scan));
 	struct candidate *candidates = calloc(MAX_OBJECTS, sizeof(*candidates));
 	uint32_t *reached = calloc(MAX_OBJECTS, sizeof(*reached));
-	const uint32_t *known_count = &checker.host->known_leaks.count;
+	const uint32_t *known_count = &checker.host->known_sites.count;
 	const struct object *lost;
 	struct wire_finding finding;
 

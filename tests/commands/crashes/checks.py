@@ -71,14 +71,14 @@ def test_known_leak_does_not_eat_the_run():
 
 
 @long
-def test_another_leak_does_not_keep_a_crash_from_its_reproducer():
+@rows({"leak": ("overwritten",), "heap": ("stale-read",)})
+def test_another_finding_does_not_keep_a_crash_from_its_reproducer(other):
     options = [default_kernel(), *practice(), "-c", "openat$practice,ioctl$PRACTICE_SHARPEN",
                "--checks", "leaks", "--stop-on-crash"]
-    fault, leak = ((PRACTICE / f"answers/{name}.prog").read_text().replace("# repeat", "#")
-                   for name in ("early-return", "overwritten"))
+    fault, noise = ((PRACTICE / f"answers/{name}.prog").read_text().replace("# repeat", "#")
+                   for name in ("early-return", other))
     crash = Path(fuzz(*options, "--no-repro", status=1)["crashes"][0]["dir"])
-    write(crash / "recent.prog", f"# program\n{leak}" * 100 + f"# program\n{fault}" * 20 +
-          "# program\ngetpid()\n")
+    write(crash / "recent.prog", "# program\n" + noise + fault.replace("r0", "r1"))
     fuzz(*options, "-N", 1, status=None)
     assert calls_of(crash) == FAULTS["early-return"]["calls"].split()
 
