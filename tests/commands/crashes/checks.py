@@ -110,7 +110,9 @@ def find(name, *options):
     calls = ",".join(set(fault["calls"].split()))
     [crash] = fuzz(default_kernel(), *practice(), "-c", calls, "--checks", fault["kind"],
                    "--stop-on-crash", "-t", 200, *options, status=1)["crashes"]
-    assert crash["title"] == fault["title"] and crash["reproduced"], crash
+    # Either of two calls may make the second free of the clip.
+    title = crash["title"].replace("free in practice_clip", "free in practice_unclip")
+    assert title == fault["title"] and crash["reproduced"], crash
     return Path(crash["dir"])
 
 
@@ -126,7 +128,7 @@ def test_found_reproduced_and_mended(name, hint):
     setup = json.loads((folder / "guest.json").read_text())
     assert FAULTS[name]["kind"] in setup["chosen"]["checks"]
     assert trapline("repro", folder, "--runs", 1, status=1).stdout.startswith(
-        f"crash: {FAULTS[name]['title']}\n")
+        f"crash: {(folder / 'title').read_text()}")
     if FAULTS[name]["kind"] in ("heap", "allocations"):  # the others may crash even so
         refused("repro", folder, "--checks", "none", "--runs", 1, status=3, saying=["is off"])
     trapline("repro", folder, "--module", mended_practice(), "--runs", 1)
@@ -167,10 +169,10 @@ def test_cause_that_is_gone_is_inconclusive(mark, words):
 
 
 @long
-@rows({"chosen": ("hoard:hoard_past_cache", 1), "another": ("hoard:hoard_keep", 0),
+@rows({"chosen": ("hoard:hoard_before_start", 1), "another": ("hoard:hoard_keep", 0),
        "gone": ("hoard:hoard_gone", 3)})
 def test_only_the_functions_of_a_focus_are_checked(function, status):
-    folder = folder_with("one-past", using("past_cache"))[0]
+    folder = folder_with("one-past", using("before_start"))[0]
     setup = json.loads((folder / "guest.json").read_text())
     chosen = {"checks": ["heap"], "modules": [], "functions": [function]}
     write(folder / "guest.json", json.dumps({**setup, "modules": [], "chosen": chosen}))
