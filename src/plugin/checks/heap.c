@@ -20,10 +20,17 @@ static bool is_inside(const struct object *object, const struct access *access)
 		(access->instruction && !access->is_write && access->size == sizeof(uint64_t)));
 }
 
+/* Other code may be an allocator that has no hook, and is at work on the next object. */
+static bool concerns_chosen(const struct object *object, const struct access *access)
+{
+	return access->is_chosen ||
+	       (object->is_used && access->address - object->address <= object->room);
+}
+
 static enum wire_finding_kind judge(const struct cpu *cpu, struct object *object,
 				    const struct access *access)
 {
-	if (!object || (!access->is_chosen && !object->is_used) ||
+	if (!object || !concerns_chosen(object, access) ||
 	    context_at(cpu->registers[ARCH_STACK_POINTER]))
 		return WIRE_FOUND_NOTHING;
 	if (object->state != OBJECT_QUARANTINED && objects_is_stale(object)) {
