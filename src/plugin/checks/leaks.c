@@ -4,17 +4,20 @@
 #include "plugin/checks/pages.h"
 #include "plugin/checks/slab.h"
 
-#define GROWTH 8       /* objects, beyond twice what a site had at the last scan */
-#define FEWEST_JOBS 3  /* that have each lost an object */
+#define GROWTH 8      /* objects, beyond twice what a site had at the last scan */
+#define FEWEST_JOBS 3 /* that have each lost an object */
+#define ROOT UINT16_MAX
 #define SCAN_ONE_IN 10 /* parts of the time, at the most */
 
 /* The live objects of the chosen code, by address. */
 struct scan {
 	size_t count, reached_count;
 	bool has_pages;
+	uint16_t owner; /* of what is reached now */
 	struct candidate {
 		const struct object *object;
-		bool is_reached;
+		uint16_t owner; /* ROOT, or the site of the lost object that leads to it; 0 until
+				   then */
 	} * candidates;
 	uint32_t *reached;             /* indices, in the order in which they were reached */
 	uint8_t pages[PAGE_SLOTS / 8]; /* a bit for each that may hold a candidate */
@@ -77,17 +80,23 @@ static bool is_record_of_vmalloc(uint64_t place, const struct object *object)
 	return next == span || (cache && cache == checker.heap->vmap_cache);
 }
 
+static void reach(struct scan *scan, struct candidate *candidate)
+{
+	candidate->owner = scan->owner;
+	scan->reached[scan->reached_count++] = candidate - scan->candidates;
+}
+
 /* With SLUB's debugging, an object keeps its old link in the free list, just after its end. */
 static void see_pointer(struct scan *scan, uint64_t place, uint64_t value, bool is_root)
 {
 	struct candidate *candidate = candidate_at(scan, value);
 
-	if (!candidate || candidate->is_reached || (is_root && candidate_at(scan, place)) ||
+	if (!candidate || candidate->owner == ROOT || candidate->owner == scan->owner ||
+	    (is_root && candidate_at(scan, place)) ||
 	    objects_is_metadata(place, candidate->object) ||
 	    (memory_is_vmalloc(value) && is_record_of_vmalloc(place, candidate->object)))
 		return;
-	candidate->is_reached = true;
-	scan->reached[scan->reached_count++] = candidate - scan->candidates;
+	reach(scan, candidate);
 }
 
 /*
@@ -123,18 +132,35 @@ static bool is_blank(const uint8_t *page)
 	return !*page && !memcmp(page, page + 1, WIRE_PAGE_SIZE - 1);
 }
 
-/* The pages of a vmalloc area are searched with the rest, since they are in the direct map too. */
-static void mark(struct scan *scan)
+static void follow_reached(struct scan *scan)
 {
-	gather(scan);
-	for (uint64_t offset = 0; offset < checker.host->ram_size; offset += WIRE_PAGE_SIZE)
-		if (!is_blank(checker.ram + offset))
-			search(scan, memory_address_of(offset), WIRE_PAGE_SIZE, true);
 	for (size_t i = 0; i < scan->reached_count; i++) {
 		const struct object *object = scan->candidates[scan->reached[i]].object;
 
 		if (memory_is_direct(object->address))
 			search(scan, object->address, object->room, false);
+	}
+	scan->reached_count = 0;
+}
+
+/* The pages of a vmalloc area are searched with the rest, since they are in the direct map too. */
+static void mark(struct scan *scan)
+{
+	gather(scan);
+	scan->owner = ROOT;
+	for (uint64_t offset = 0; offset < checker.host->ram_size; offset += WIRE_PAGE_SIZE)
+		if (!is_blank(checker.ram + offset))
+			search(scan, memory_address_of(offset), WIRE_PAGE_SIZE, true);
+	follow_reached(scan);
+
+	/* What a lost object points to is lost with it, and is no leak of its own. */
+	for (struct candidate *each = scan->candidates; each < scan->candidates + scan->count;
+	     each++) {
+		if (each->owner)
+			continue;
+		scan->owner = each->object->site;
+		reach(scan, each);
+		follow_reached(scan);
 	}
 }
 
@@ -158,7 +184,7 @@ static const struct object *find_lost(const struct scan *scan, uint16_t site,
 		const struct object *object = each->object;
 		uint32_t known = 0;
 
-		if (each->is_reached || object->site != site)
+		if (each->owner != site || object->site != site)
 			continue;
 		while (known < job_count && jobs[known] != object->time)
 			known++;

@@ -56,6 +56,7 @@ def test_sound_uses_are_no_finding_and_none_turns_the_checks_off():
 
 
 @rows({"an object that points to itself": ("lose_ring",), "a page": ("lose_page",),
+       "a parent, and not of its child": ("lose_parent",),
        "a compound page": long(("lose_folio",))})
 def test_leak_of(use):
     shown = run(f"# program\n{using(use)}" * 40, *hoard(), "--checks", "leaks", status=1)

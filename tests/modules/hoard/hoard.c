@@ -137,6 +137,18 @@ static noinline void hoard_lose_ring(void)
 	INIT_LIST_HEAD(&item->link);
 }
 
+static noinline void *hoard_make_child(void)
+{
+	return get(16);
+}
+
+static noinline void hoard_lose_parent(void)
+{
+	void *child = hoard_make_child();
+
+	*(void **)get(256) = child;
+}
+
 static noinline void hoard_lose_page(void)
 {
 	hide((void *)get_zeroed_page(GFP_KERNEL));
@@ -223,12 +235,31 @@ static noinline void hoard_bulk(void)
 }
 
 static void (*const uses[])(void) = {
-	hoard_past_cache,   hoard_freed_in_cache, hoard_freed_and_reused,   hoard_before_start,
-	hoard_past_pages,   hoard_past_vmalloc,   hoard_long_memcpy,        hoard_no_terminator,
-	hoard_long_sprintf, hoard_long_strscpy,   hoard_free_middle,        hoard_free_static,
-	hoard_free_twice,   hoard_lend_freed,     hoard_lose_ring,          hoard_lose_page,
-	hoard_lose_folio,   hoard_type_safe,      hoard_free_after_readers, hoard_word_at_a_time,
-	hoard_grow,         hoard_keep,           hoard_keep_pages,         hoard_bulk,
+	hoard_past_cache,
+	hoard_freed_in_cache,
+	hoard_freed_and_reused,
+	hoard_before_start,
+	hoard_past_pages,
+	hoard_past_vmalloc,
+	hoard_long_memcpy,
+	hoard_no_terminator,
+	hoard_long_sprintf,
+	hoard_long_strscpy,
+	hoard_free_middle,
+	hoard_free_static,
+	hoard_free_twice,
+	hoard_lend_freed,
+	hoard_lose_ring,
+	hoard_lose_parent,
+	hoard_lose_page,
+	hoard_lose_folio,
+	hoard_type_safe,
+	hoard_free_after_readers,
+	hoard_word_at_a_time,
+	hoard_grow,
+	hoard_keep,
+	hoard_keep_pages,
+	hoard_bulk,
 };
 
 /* Returns a bit for each allocation that failed. The first one must not. */
