@@ -30,6 +30,9 @@
 #define FUZZING_HOLD_MS 50
 #define REPLAY_HOLD_MS 1000
 
+/* The rest are searched as they leave the quarantine, which may be many programs later. */
+#define FUZZING_RECHECKED 32
+
 /* What the kernel reports when some time has gone by with no progress. */
 #define STALL "\\bstall|lockup|LOCKUP|hung.task|blocked for more|starved"
 
@@ -106,6 +109,7 @@ static void begin_checks(struct machine *machine, struct wire_checks *checks,
 	if (!plan->replays)
 		checks->known_sites = machine_known_leaks(machine);
 	checks->hold_ms = plan->replays ? REPLAY_HOLD_MS : FUZZING_HOLD_MS;
+	checks->rechecked = plan->replays ? WIRE_QUARANTINE_SIZE : FUZZING_RECHECKED;
 	wire_store(&checks->has_workers, true);
 	wire_store(&checks->halts, true);
 }

@@ -111,7 +111,8 @@ struct wire_checks {
 	uint32_t has_workers;
 	uint32_t
 		halts; /* a finding keeps its processor while this is set, or until it is dropped */
-	uint32_t hold_ms; /* at the most */
+	uint32_t hold_ms;   /* at the most */
+	uint32_t rechecked; /* the last so many freed objects are searched for writes after a job */
 
 	uint64_t ram_size, stack_size;
 	struct wire_zone text;

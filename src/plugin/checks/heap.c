@@ -8,7 +8,6 @@
 #define LARGEST_SMALL (8u << 10)
 #define LARGEST_QUARANTINED (1u << 20)
 #define LARGE_QUARANTINE_SIZE 16
-#define CHECKED_AFTER_JOB 32 /* objects */
 
 static bool is_inside(const struct object *object, const struct access *access)
 {
@@ -202,7 +201,7 @@ void heap_end_job(void)
 {
 	const struct wire_quarantine *small = checker.host->quarantines;
 
-	for (uint32_t i = 1; i <= CHECKED_AFTER_JOB && i <= small->count; i++) {
+	for (uint32_t i = 1; i <= checker.host->rechecked && i <= small->count; i++) {
 		const struct object *object =
 			quarantined_at(small->objects[(small->count - i) % WIRE_QUARANTINE_SIZE]);
 
