@@ -160,6 +160,8 @@ static const struct judged_case {
 	{ "injected-fault", MOUNT("", "") "getpid() (fail_nth: 1)\n", false },
 	{ "excusing-option", MOUNT("", "a,checkpoint=disable"), false },
 	{ "misjudged-image", "mount_disk(&AUTO='xfs', &AUTO={'xfs-v4\\x00'})\n", false },
+	{ "small-clusters", "mount_disk(&AUTO='exfat', &AUTO={'exfat-512\\x00'})\n", false },
+	{ "other-subvolume", MOUNT("", "") "ioctl$BTRFS_IOC_DEFAULT_SUBVOL(3)\n", false },
 };
 
 static void test_judged(const void *data)

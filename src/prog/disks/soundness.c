@@ -15,7 +15,8 @@ static const char *const excusing_options[] = {
 
 /* Images that a checker calls damaged after calls that are no fault of the kernel's. */
 static const char *const misjudged_images[] = {
-	"xfs-v4", /* it ignores case, and before 6.4 xfs_repair hashes Latin-1 names otherwise */
+	"xfs-v4",    /* it ignores case, and before 6.4 xfs_repair hashes Latin-1 names otherwise */
+	"exfat-512", /* fsck.exfat 1.2 misreads a long name that lies in three clusters */
 	NULL,
 };
 
