@@ -77,7 +77,7 @@ def test_another_finding_does_not_keep_a_crash_from_its_reproducer(other):
     options = [default_kernel(), *practice(), "-c", "openat$practice,ioctl$PRACTICE_SHARPEN",
                "--checks", "leaks", "--stop-on-crash"]
     fault, noise = ((PRACTICE / f"answers/{name}.prog").read_text().replace("# repeat", "#")
-                   for name in ("early-return", other))
+                    for name in ("early-return", other))
     crash = Path(fuzz(*options, "--no-repro", status=1)["crashes"][0]["dir"])
     write(crash / "recent.prog", "# program\n" + noise + fault.replace("r0", "r1"))
     fuzz(*options, "-N", 1, status=None)
