@@ -69,8 +69,9 @@ def cost() -> Iterator[Row]:
     """On the twin, since a crash would cost more than any check."""
     options = twin_options()
     arms = {"unchecked": KERNELS_CHECKS, "heap": ["--checks", "heap"], "all four": ALL_FOUR}
-    rates = [{name: fuzzing.fuzz(stock_kernel(), COST_SECONDS, *options, *more).fuzzing_rate
-              for name, more in arms.items()} for _ in range(ROUNDS)]
+    rates = [{name: fuzzing.fuzz(stock_kernel(), COST_SECONDS, *options, *more, "-s",
+                                 str(seed)).fuzzing_rate
+              for name, more in arms.items()} for seed in range(1, 1 + ROUNDS)]
     yield Row("programs a second, unchecked", spread([rate["unchecked"] for rate in rates]))
     yield at_least("with heap, over that", [rate["heap"] / rate["unchecked"] for rate in rates],
                    0.7, ".2f")

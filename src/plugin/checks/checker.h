@@ -15,6 +15,7 @@
 #define KEPT_FRAMES 16
 #define PAGE_SLOTS (1u << 18)
 #define CONTEXT_SLOTS (1u << 14)
+#define FRAME_SLOTS 1024
 #define TRIED_BITS (1u << 24)
 
 enum object_state {
@@ -112,7 +113,8 @@ struct cpu {
 	struct thread *thread; /* the current task, if it is in a call */
 	uint32_t frees_seen;
 	uint64_t stack_page;
-	uint8_t *stack_memory; /* of that page */
+	uint8_t *stack_memory;        /* of that page */
+	uint32_t frames[FRAME_SLOTS]; /* of the kernel's own text, which were found to be frames */
 };
 
 /* QEMU gives a callback one word, which instructions need for their address: hence one global. */

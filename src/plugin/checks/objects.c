@@ -6,9 +6,12 @@
 #define MOST_PAGES 256   /* of an object, whose accesses are checked; and its last one */
 #define LONGEST_CHAIN 64 /* ends a look that another processor has led astray */
 
+/* Neighbours get buckets near each other, which spares the host's cache. */
 static uint32_t *bucket_of(uint64_t address)
 {
-	return &checker.heap->buckets[hash_of(address) % MAX_OBJECTS];
+	const uint64_t word = address / sizeof(address);
+
+	return &checker.heap->buckets[(word ^ word / MAX_OBJECTS) % MAX_OBJECTS];
 }
 
 static struct page_layout *layout_of(uint64_t address)

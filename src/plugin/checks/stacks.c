@@ -34,6 +34,19 @@ static bool is_frame(uint64_t address, bool is_first)
 	return is_first || !hook || hook->kind > HOOK_CACHE_FREE;
 }
 
+static bool is_frame_cached(struct cpu *cpu, uint64_t address, bool is_first)
+{
+	uint32_t *slot = &cpu->frames[address % FRAME_SLOTS];
+
+	if (*slot == (uint32_t)address)
+		return true;
+	if (!is_frame(address, is_first))
+		return false;
+	if (!is_first && address < ARCH_MODULES)
+		*slot = address;
+	return true;
+}
+
 void stacks_take(struct cpu *cpu, uint64_t first, unsigned most, struct wire_stack *stack)
 {
 	const uint64_t top = cpu->registers[ARCH_STACK_POINTER];
@@ -49,7 +62,7 @@ void stacks_take(struct cpu *cpu, uint64_t first, unsigned most, struct wire_sta
 			break;
 		if (*slot >= ARCH_IMAGE_MAP &&
 		    (!count || (uint32_t)*slot != stack->frames[count - 1]) &&
-		    is_frame(*slot, !count))
+		    is_frame_cached(cpu, *slot, !count))
 			stack->frames[count++] = *slot;
 	}
 }
