@@ -76,27 +76,26 @@ static unsigned checks_of(const struct machine *machine)
 	       (facts->features & WIRE_HAS_FAULTS ? WIRE_CHECK_ALLOCATIONS : 0);
 }
 
-/* After a run with no crash, which gave @outcome. */
-static bool try_other_causes(const struct recheck *check, struct machine *machine,
+/* After a run with no crash, which gave @outcome. That becomes the outcome of the other numbers. */
+static bool try_other_causes(const struct recheck *check, struct machine *machine, unsigned checks,
 			     struct outcome *outcome, GError **err)
 {
-	const unsigned checks =
-		causes_find_checks(check->title, check->script) & checks_of(machine);
 	g_autoptr(Script) varied = checks ? causes_vary(check->script, outcome) : NULL;
 
-	if (checks & WIRE_CHECK_ALLOCATIONS && !outcome->allocations)
-		return fail(err, FAILURE_CANNOT_RUN,
-			    "in this build, the call whose allocation is to fail makes none");
-	if (checks & WIRE_CHECK_RACES && !outcome->points)
-		return fail(
-			err, FAILURE_CANNOT_RUN,
-			"in this build, the call that is to be held runs none of the chosen code");
 	if (!varied)
 		return true;
 	outcome_clear(outcome);
-	return replay_script(machine, varied, (struct guest_plan){ 0 }, outcome, err) &&
-	       (outcome->report || outcome->state == GUEST_RUNNING ||
-		fail(err, FAILURE_CANNOT_RUN, "the guest %s", guest_state_text(outcome->state)));
+	return replay_script(machine, varied, (struct guest_plan){ 0 }, outcome, err);
+}
+
+static bool has_causes(unsigned checks, const struct outcome *outcome, GError **err)
+{
+	if (checks & WIRE_CHECK_ALLOCATIONS && !outcome->allocations)
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "in this build, the call whose allocation is to fail makes none");
+	return !(checks & WIRE_CHECK_RACES) || outcome->points ||
+	       fail(err, FAILURE_CANNOT_RUN,
+		    "in this build, the call that is to be held runs none of the chosen code");
 }
 
 bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *file,
@@ -106,6 +105,15 @@ bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *f
 
 	if (!(file ? replay_file(machine, plan, outcome, err)
 		   : replay_script(machine, check->script, plan, outcome, err)))
+		return false;
+
+	/* Also if the worker died, which a fault that its call did not use up can make it do. */
+	const unsigned checks =
+		file || !check->reproduced
+			? 0
+			: causes_find_checks(check->title, check->script) & checks_of(machine);
+	if (!outcome->report && outcome->state == GUEST_RUNNING && !outcome->missing &&
+	    !try_other_causes(check, machine, checks, outcome, err))
 		return false;
 	if (outcome->report)
 		return true;
@@ -126,7 +134,7 @@ bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *f
 			    WIFEXITED(outcome->status) ? "status" : "signal",
 			    WIFEXITED(outcome->status) ? WEXITSTATUS(outcome->status)
 						       : WTERMSIG(outcome->status));
-	return file || !check->reproduced || try_other_causes(check, machine, outcome, err);
+	return has_causes(checks, outcome, err);
 }
 
 static bool has_checks(const struct recheck *check, const struct machine *machine, GError **err)
