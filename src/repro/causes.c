@@ -6,7 +6,8 @@
 
 #define SPARE_NUMBERS 8  /* since a failure or a hold may itself have cut the call short */
 #define USUAL_FAULTS 100 /* a kernel's own injection counts no further than to its fault */
-#define USUAL_POINTS 60
+#define USUAL_POINTS 128
+#define ENOUGH_STEPS 2048 /* so a long program gets only its first points tried */
 
 unsigned causes_find_checks(const char *title, const struct script *script)
 {
@@ -56,46 +57,50 @@ struct script *causes_vary(const struct script *script, const struct outcome *ou
 	return varied->steps->len ? g_steal_pointer(&varied) : NULL;
 }
 
-/* Returns whether @prog has an async call with another after it. */
-static bool add_hold(struct prog *prog, bool holds_second)
+/* Moves the call at @from down to the one at @to, and holds either of them as the other runs. */
+static void add_hold(struct prog *prog, size_t from, size_t to, bool holds_later)
 {
-	size_t index = 0;
+	struct call *held = prog->calls[holds_later ? to : from];
+	struct call *other = prog->calls[holds_later ? from : to];
 
-	while (index + 1 < prog->length && !prog->calls[index]->async)
-		index++;
-	if (index + 1 >= prog->length)
-		return false;
-
-	struct call *held = prog->calls[index + holds_second];
-	struct call *other = prog->calls[index + !holds_second];
-
-	prog->calls[index] = held;
-	prog->calls[index + 1] = other;
+	for (size_t i = from; i + 1 < to; i++)
+		prog->calls[i] = prog->calls[i + 1];
+	prog->calls[to - 1] = held;
+	prog->calls[to] = other;
 	held->async = true;
 	held->hold = 1;
 	other->async = false;
+	other->hold = 0;
 	results_relink(prog);
-	return true;
+}
+
+/* An async call may have overlapped with any call after it. */
+static void add_holds(struct script *all, const struct script *script, size_t step, size_t index,
+		      unsigned point)
+{
+	for (size_t to = index + 1; to < script_step(script, step)->prog->length; to++)
+		for (int holds_later = 0; holds_later < 2; holds_later++) {
+			g_autoptr(Script) one = script_new(all->timing);
+
+			for (size_t i = 0; i < script->steps->len; i++)
+				script_add(one, script_step(script, i));
+			add_hold(script_step(one, step)->prog, index, to, holds_later);
+			add_variant(all, one, step, to - 1, point);
+		}
 }
 
 struct script *causes_try_holds(const struct script *script)
 {
 	g_autoptr(Script) all = script_new((struct timing){ 0 });
 
-	for (int holds_second = 0; holds_second < 2; holds_second++) {
-		g_autoptr(Script) one = script_new(all->timing);
-		bool has_hold = false;
-
+	for (unsigned point = 1; point <= USUAL_POINTS && all->steps->len < ENOUGH_STEPS; point++)
 		for (size_t i = 0; i < script->steps->len; i++) {
-			script_add(one, script_step(script, i));
-			has_hold = has_hold || add_hold(script_step(one, i)->prog, holds_second);
-		}
+			const struct prog *prog = script_step(script, i)->prog;
 
-		g_autoptr(Script) varied =
-			causes_vary(one, &(struct outcome){ .points = USUAL_POINTS });
-		for (size_t i = 0; varied && i < varied->steps->len; i++)
-			script_add(all, script_step(varied, i));
-	}
+			for (size_t j = 0; j < prog->length; j++)
+				if (prog->calls[j]->async && !prog->calls[j]->hold)
+					add_holds(all, script, i, j, point);
+		}
 	return all->steps->len ? g_steal_pointer(&all) : NULL;
 }
 

@@ -12,8 +12,8 @@ unsigned causes_find_checks(const char *title, const struct script *script);
 struct script *causes_vary(const struct script *script, const struct outcome *outcome);
 
 /*
- * For a race that only chance has won: @script with its first async call held at each point in
- * turn, and then the call after it; with no repeats. NULL if it has no two such calls.
+ * For a race that only chance has won: @script with each async call beside each later call, and
+ * either held at each point in turn; with no repeats. NULL if it has no two such calls.
  */
 struct script *causes_try_holds(const struct script *script);
 

@@ -11,6 +11,10 @@
 #define MOST_ARGUMENT_TRIALS 60
 #define SLACK_MS 300
 
+/* A crash that comes by chance seldom takes four times as long as the longest of three. */
+#define TIMED_RUNS 3
+#define REPEAT_FACTOR 4
+
 static size_t step_count(const struct trials *trials)
 {
 	return trials->best->steps->len;
@@ -59,6 +63,35 @@ static void try_without_setting(struct trials *trials, size_t offset)
 	try(trials, script);
 }
 #define TRY_WITHOUT(trials, setting) try_without_setting(trials, offsetof(struct timing, setting))
+
+/* A crash in one of the first repeats may only need what an earlier one left behind. */
+static void try_unrolled(struct trials *trials)
+{
+	const size_t begun = trials->outcome.steps_begun;
+
+	if (!trials->best->timing.repeat_ms || begun <= step_count(trials) || begun > FEW_STEPS)
+		return;
+	struct script *script = script_new(trials->best->timing);
+	script->timing.repeat_ms = 0;
+	for (size_t i = 0; i < begun; i++)
+		script_add(script, script_step(trials->best, i % step_count(trials)));
+	try(trials, script);
+}
+
+/* A trial that fails also makes all of its repeats. */
+static void shorten_repeats(struct trials *trials)
+{
+	unsigned enough_ms = 0;
+
+	for (int run = 0; run < TIMED_RUNS; run++) {
+		if (run && !try(trials, edited(trials, 0, 0, NULL)))
+			return;
+		enough_ms = MAX(enough_ms, trials->outcome.ms * REPEAT_FACTOR + SLACK_MS);
+		if (enough_ms >= trials->best->timing.repeat_ms)
+			return;
+	}
+	trials->best->timing.repeat_ms = enough_ms;
+}
 
 static void try_one_worker(struct trials *trials)
 {
@@ -191,9 +224,13 @@ static bool minimise_arguments(struct trials *trials)
 
 void minimise_script(struct trials *trials)
 {
+	const unsigned repeat_ms = trials->best->timing.repeat_ms;
+
 	/* For a crash outside any call, later programs would stand in for the wait. */
 	if (trials->outcome.call >= 0 && trials->outcome.report->in_call)
 		TRY_WITHOUT(trials, wait_ms);
+	try_unrolled(trials);
+	shorten_repeats(trials);
 	try_one_worker(trials);
 	minimise_programs(trials);
 	TRY_WITHOUT(trials, wait_ms);
@@ -205,4 +242,6 @@ void minimise_script(struct trials *trials)
 		minimise_calls(trials);
 	if (minimise_arguments(trials))
 		minimise_calls(trials);
+	if (trials->best->timing.repeat_ms)
+		trials->best->timing.repeat_ms = repeat_ms;
 }

@@ -19,7 +19,8 @@
 
 #define STEADY_RUNS 3
 #define FLAKY_RUNS 5
-#define FEW_STEPS 4 /* each is repeated for every hold that is tried */
+#define FEW_STEPS 4   /* each is repeated for every hold that is tried */
+#define MANY_STEPS 64 /* programs that ran so often are quick enough to try every hold */
 #define LONGEST_MINIMISING_US (15 * G_TIME_SPAN_MINUTE)
 
 /* A reproducer that passes must mean something, also on a slower or a luckier day. */
@@ -134,6 +135,10 @@ static void refine(struct attempt *attempt, bool is_flaky)
 	struct trials *trials = &attempt->trials;
 
 	trials->deadline = g_get_monotonic_time() + LONGEST_MINIMISING_US;
+	/* With a hold, no trial needs repeats. It may fit only once the calls between have gone. */
+	if (trials->best->timing.repeat_ms && trials->outcome.steps_begun >= MANY_STEPS &&
+	    try_holds(attempt))
+		is_flaky = false;
 	minimise_script(trials);
 	if (try_holds(attempt)) {
 		is_flaky = false;

@@ -41,6 +41,7 @@ struct kernel_play {
 	struct rng rng;
 	size_t met;
 	unsigned now_ms, first_ms, crash_ms; /* the last is 0 until a crash is due */
+	unsigned earlier_ms;                 /* of all trials before this one */
 };
 
 static void play_call(struct kernel_play *play, const struct call *call)
@@ -71,7 +72,9 @@ static bool play_script(void *data, const struct script *script, struct outcome 
 {
 	struct kernel_play *play = data;
 
-	*play = (struct kernel_play){ .fault = play->fault, .rng = play->rng };
+	*play = (struct kernel_play){ .fault = play->fault,
+				      .rng = play->rng,
+				      .earlier_ms = play->earlier_ms + play->now_ms };
 	do {
 		for (size_t i = 0; i < script->steps->len && !has_crashed(play); i++) {
 			const struct prog *prog = script_step(script, i)->prog;
@@ -152,6 +155,43 @@ static void test_fault(const void *data)
 	g_assert_cmpuint(trials.count, <, fault->apart || fault->after ? 150 : 20);
 }
 
+static void minimise_repeated(const char *text, struct kernel_play *play, struct trials *trials,
+			      const struct catalog *catalog)
+{
+	struct script *script = script_new((struct timing){ .repeat_ms = GUESS_REPEAT_MS });
+
+	*trials = (struct trials){ play_script, play, .title = play->fault->name };
+	add_program(script, catalog, text);
+	g_assert_true(trials_try(trials, script));
+	minimise_script(trials);
+}
+
+static void test_crash_in_the_second_repeat(void)
+{
+	const struct fault fault = { "order", .needs = { "getuid", "getgid" } };
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_auto(Trials) trials = { 0 };
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	minimise_repeated("getgid()\ngetpid()\ngetuid()\n",
+			  &(struct kernel_play){ .fault = &fault }, &trials, catalog);
+	script_print(trials.best, text);
+	g_assert_cmpstr(text->str, ==, "getuid()\ngetgid()\n");
+}
+
+static void test_trials_repeat_no_longer_than_needed(void)
+{
+	const struct fault fault = { "race", { "getuid", "getgid" }, .one_in = 20 };
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	struct kernel_play play = { .fault = &fault, .rng = { 1 } };
+	g_auto(Trials) trials = { 0 };
+
+	minimise_repeated("getuid()\ngetpid()\ngetgid()\n", &play, &trials, catalog);
+	g_assert_cmpuint(script_call_count(trials.best), ==, 2);
+	g_assert_cmpuint(trials.best->timing.repeat_ms, ==, GUESS_REPEAT_MS);
+	g_assert_cmpuint(play.earlier_ms + play.now_ms, <, 2 * GUESS_REPEAT_MS);
+}
+
 /* To prepare a trial for each of so many programs would take hours. */
 static void test_ends_when_time_is_up(void)
 {
@@ -215,5 +255,7 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/minimise/ends-when-time-is-up", test_ends_when_time_is_up);
 	g_test_add_func("/minimise/one-device", test_programs_that_open_one_device);
+	g_test_add_func("/minimise/second-repeat", test_crash_in_the_second_repeat);
+	g_test_add_func("/minimise/short-repeats", test_trials_repeat_no_longer_than_needed);
 	return g_test_run();
 }

@@ -136,12 +136,14 @@ def test_found_reproduced_and_mended(name, hint):
 
 
 @long
-def test_race_that_was_won_by_chance_gets_a_hold():
+@rows({"with the next call": (0, 1, 2, 3), "with a later call": (0, 2, 1, 3)})
+def test_race_that_was_won_by_chance_gets_a_hold(*order):
     held = (PRACTICE / "answers/read-twice.prog").read_text()
     options = [default_kernel(), *practice(), "-c", "getpid", "--checks", "races", "-N", 50]
     result = fuzz(*options, "--seeds", write("seed.prog", held), "--no-repro", status=1)
     crash = Path(result["crashes"][0]["dir"])
-    write(crash / "recent.prog", re.sub(r", hold: \d+", "", held))
+    calls = re.sub(r", hold: \d+", "", held).splitlines(keepends=True)
+    write(crash / "recent.prog", "".join(calls[index] for index in order))
     fuzz(*options, status=None)
     assert "hold: " in (crash / "repro.prog").read_text()
 
