@@ -1,6 +1,6 @@
 #include "invariants.h"
 #include "prog/check/expect.h"
-#include "prog/core/tree.h"
+#include "prog/core/results.h"
 #include "prog/minimise/minimise.h"
 #include "prog/mutate/mutate.h"
 #include "sample.h"
@@ -282,6 +282,25 @@ static void test_splice(void)
 	g_assert_cmpuint(rewired, >, 50);
 }
 
+/* The learner keeps such a result to see where the number is taken again. */
+static void test_plain_number_as_a_result(void)
+{
+	g_auto(Setup) setup = setup_make(
+		sample_compile("resource id[int32]\nioctl$count(count ptr[out, int32[3:9]])\n"
+			       "ioctl$make() id\nioctl$use(id id)\n"),
+		"ioctl$use");
+	g_autoptr(Prog) seed = sample_parse(setup.catalog, "ioctl$count(&AUTO=3)");
+
+	seed->calls[0]->args[0].children[0].defines = seed->id_limit++;
+	for (int i = 0; i < 200; i++) {
+		g_autoptr(Prog) prog = prog_mutate(seed, seed, setup.table, &setup.rng, 5);
+		g_autofree struct result *results = results_list(prog);
+
+		for (size_t id = 1; id < prog->id_limit; id++)
+			g_assert_true(results[id].resource || !results[id].users);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	static const struct campaign_case catalogs[] = {
@@ -299,6 +318,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/generate/one-call", test_one_call);
 	g_test_add_func("/generate/deterministic", test_deterministic);
 	g_test_add_func("/generate/splice", test_splice);
+	g_test_add_func("/generate/number-as-result", test_plain_number_as_a_result);
 	g_test_add_func("/generate/any", test_any);
 	return g_test_run();
 }

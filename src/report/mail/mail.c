@@ -129,7 +129,8 @@ static void write_reproducer(const struct mail_job *job, GString *out)
 		warn(job, "the crash has no reproducer yet");
 	} else {
 		add_section(out,
-			    "In clean guests, where repro.prog is trapline's own form of it:", log);
+			    "Runs in clean guests (repro.prog is the same calls, run by trapline):",
+			    log);
 		add_section(out, "The reproducer, repro.c:", source);
 	}
 }
