@@ -99,6 +99,15 @@ struct wire_quarantine {
 	uint64_t objects[WIRE_QUARANTINE_SIZE];
 };
 
+#define WIRE_MAX_LOADS 16
+#define WIRE_MODULE_NAME_SIZE 56
+
+/* Where a chosen module's init function was. The kernel frees that code, and forgets the place. */
+struct wire_load {
+	char module[WIRE_MODULE_NAME_SIZE];
+	uint64_t init_function;
+};
+
 /* What the plugin knows of the heap. A restored guest starts from a copy. */
 #define WIRE_HEAP_SIZE (32u << 20)
 
@@ -121,6 +130,9 @@ struct wire_checks {
 	/* Both by address. A hook has its row of wire/hooks.h for a location. */
 	uint32_t hook_count, chosen_count;
 	struct wire_zone hooks[WIRE_MAX_HOOKS], chosen[WIRE_MAX_ZONES];
+
+	uint32_t load_count; /* ever; @loads is a ring */
+	struct wire_load loads[WIRE_MAX_LOADS];
 
 	struct wire_quarantine quarantines[WIRE_QUARANTINES];
 	struct wire_known_sites known_sites;

@@ -20,7 +20,8 @@ enum wire_hook_kind {
 	HOOK_STRING,       /* each of its own accesses is checked */
 	HOOK_SPIN,         /* it waits for another processor */
 	HOOK_SLEEP,
-	HOOK_LOAD_MODULE,
+	HOOK_LOAD_MODULE, /* @object is its struct module */
+	HOOK_INITCALL,    /* @object is the function */
 };
 
 /* Arguments count from 1. Without one, a field is 0. */
@@ -129,6 +130,7 @@ static const struct wire_hook wire_hooks[] = {
 	{ "smp_call_function_single", .kind = HOOK_SPIN },
 	{ "smp_call_function_many_cond", .kind = HOOK_SPIN },
 	{ "schedule", .kind = HOOK_SLEEP },
-	{ "do_init_module", .kind = HOOK_LOAD_MODULE },
+	{ "do_init_module", HOOK_LOAD_MODULE, .object = 1 },
+	{ "do_one_initcall", HOOK_INITCALL, .object = 1 },
 };
 /* clang-format on */

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define INIT_FUNCTION "init_module"
 #define KERNEL_SPAN (1u << 28)
 #define MODULES_END (0xffu << 24) /* above it is what is no edge */
 
@@ -13,10 +14,16 @@ struct function {
 	const char *name, *module;
 };
 
+/* Init code has no location. */
+struct init_function {
+	int64_t distance; /* from the module's init function */
+	struct textmap_function function;
+};
+
 struct textmap {
 	GStringChunk *names;
 	GArray *functions; /* by location */
-	GArray *sections;
+	GArray *sections, *init_functions;
 	uint64_t start, end;
 	uint32_t module_bytes; /* so far */
 };
@@ -28,6 +35,7 @@ static struct textmap *textmap_new(void)
 	map->names = g_string_chunk_new(1 << 16);
 	map->functions = g_array_new(false, false, sizeof(struct function));
 	map->sections = g_array_new(false, false, sizeof(struct textmap_section));
+	map->init_functions = g_array_new(false, false, sizeof(struct init_function));
 	return map;
 }
 
@@ -38,7 +46,14 @@ void textmap_free(struct textmap *map)
 	g_string_chunk_free(map->names);
 	g_array_unref(map->functions);
 	g_array_unref(map->sections);
+	g_array_unref(map->init_functions);
 	g_free(map);
+}
+
+static const char *keep_name(struct textmap *map, const char *name)
+{
+	return g_strcanon(g_string_chunk_insert(map->names, name),
+			  G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$", '?');
 }
 
 static void add_function(struct textmap *map, uint64_t location, const char *name,
@@ -47,12 +62,7 @@ static void add_function(struct textmap *map, uint64_t location, const char *nam
 	/* Padding before a function, and local labels. */
 	if (!*name || object_names_padding(name) || g_str_has_prefix(name, ".L"))
 		return;
-	struct function function = {
-		location,
-		g_strcanon(g_string_chunk_insert(map->names, name),
-			   G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$", '?'),
-		module,
-	};
+	struct function function = { location, keep_name(map, name), module };
 	g_array_append_val(map->functions, function);
 }
 
@@ -128,6 +138,23 @@ struct textmap *textmap_from_kallsyms(const char *text, GError **err)
 	return finish_kernel(map, err);
 }
 
+/* Local symbols come first in a file, so a function's own name comes before INIT_FUNCTION. */
+static void add_init_functions(struct textmap *map, const struct object *object, const char *module,
+			       const struct object_symbol *init)
+{
+	struct object_symbol symbol;
+
+	for (size_t i = 0; object_symbol(object, i, &symbol); i++) {
+		if (symbol.section != init->section || !symbol.size ||
+		    object_names_padding(symbol.name))
+			continue;
+		struct init_function added = { symbol.value - init->value,
+					       { keep_name(map, symbol.name), module,
+						 .size = symbol.size } };
+		g_array_append_val(map->init_functions, added);
+	}
+}
+
 bool textmap_add_module(struct textmap *map, const struct module *module, GError **err)
 {
 	const char *name = g_string_chunk_insert(map->names, module->name);
@@ -151,13 +178,16 @@ bool textmap_add_module(struct textmap *map, const struct module *module, GError
 		g_array_index(locations, uint32_t, i) = added.location;
 		used += section.size;
 	}
-	for (size_t i = 0; object_symbol(module->object, i, &symbol); i++)
-		if (symbol.section < locations->len && symbol.value < used &&
-		    g_array_index(locations, uint32_t, symbol.section))
-			add_function(map,
-				     g_array_index(locations, uint32_t, symbol.section) +
-					     symbol.value,
-				     symbol.name, name);
+	for (size_t i = 0; object_symbol(module->object, i, &symbol); i++) {
+		const uint32_t start = symbol.section < locations->len
+					       ? g_array_index(locations, uint32_t, symbol.section)
+					       : 0;
+
+		if (start && symbol.value < used)
+			add_function(map, start + symbol.value, symbol.name, name);
+		else if (!start && g_str_equal(symbol.name, INIT_FUNCTION))
+			add_init_functions(map, module->object, name, &symbol);
+	}
 	map->module_bytes += used;
 	g_array_sort(map->functions, compare_functions);
 	return true;
@@ -241,6 +271,22 @@ struct textmap_function textmap_function_by_index(const struct textmap *map, siz
 		.size = end - function->location,
 		.is_alias = next > index + 1,
 	};
+}
+
+struct textmap_function textmap_init_function(const struct textmap *map, const char *module,
+					      int64_t distance, uint32_t *offset)
+{
+	for (size_t i = 0; i < map->init_functions->len; i++) {
+		const struct init_function *init =
+			&g_array_index(map->init_functions, struct init_function, i);
+
+		if ((uint64_t)(distance - init->distance) < init->function.size &&
+		    g_str_equal(init->function.module, module)) {
+			*offset = distance - init->distance;
+			return init->function;
+		}
+	}
+	return (struct textmap_function){ 0 };
 }
 
 uint64_t textmap_start(const struct textmap *map)

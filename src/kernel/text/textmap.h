@@ -48,6 +48,13 @@ struct textmap_function textmap_function_by_index(const struct textmap *map, siz
 /* How many of those start at @location or before it. */
 size_t textmap_count_up_to(const struct textmap *map, uint32_t location);
 
+/*
+ * The init code of @module that is @distance bytes from the start of its init function. Its name is
+ * NULL if there is none. @offset gets the distance from its own start.
+ */
+struct textmap_function textmap_init_function(const struct textmap *map, const char *module,
+					      int64_t distance, uint32_t *offset);
+
 /* The address of location 0, by the symbols that the map was made from. */
 uint64_t textmap_start(const struct textmap *map);
 uint32_t textmap_size(const struct textmap *map); /* of the kernel's own text */

@@ -124,6 +124,7 @@ extern struct checker {
 	struct heap *heap;
 	uint8_t *ram; /* NULL until it has been found */
 	uint64_t kfree;
+	uint64_t loading;      /* the last struct module to come to its init function */
 	pthread_mutex_t lock;  /* for changes to @heap, and for findings */
 	unsigned thread_limit; /* above every thread seen so far */
 	uint32_t held_count;

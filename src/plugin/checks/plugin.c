@@ -9,6 +9,7 @@
 #include "plugin/checks/stacks.h"
 
 #define LARGEST_TASK (64u << 10)
+#define MODULE_NAME_OFFSET 24 /* in struct module, after its state and its list */
 
 struct checker checker;
 QEMU_EXPORT int qemu_plugin_version = PLUGIN_API;
@@ -67,6 +68,25 @@ static void check_copy(struct cpu *cpu, const struct wire_hook *hook)
 	}
 }
 
+static void see_load(uint64_t module)
+{
+	checker.loading = module;
+	if (wire_load(&checker.host->has_workers))
+		wire_store(&checker.host->loads_module, true);
+}
+
+static void see_initcall(uint64_t function)
+{
+	struct wire_checks *host = checker.host;
+	struct wire_load load = { .init_function = function };
+
+	if (!wire_load(&host->loads_module) || !memory_read(checker.loading + MODULE_NAME_OFFSET,
+							    load.module, sizeof(load.module) - 1))
+		return;
+	host->loads[host->load_count % WIRE_MAX_LOADS] = load;
+	wire_store(&host->load_count, host->load_count + 1);
+}
+
 static void on_hook(unsigned index, void *data)
 {
 	struct cpu *cpu = enter(index, ARCH_REGISTERS_OF_CALLER());
@@ -80,8 +100,10 @@ static void on_hook(unsigned index, void *data)
 		check_copy(cpu, hook);
 	else if (hook->kind == HOOK_SPIN || (hook->kind == HOOK_SLEEP && cpu_caller(cpu)))
 		races_release_all();
-	else if (hook->kind == HOOK_LOAD_MODULE && wire_load(&checker.host->has_workers))
-		wire_store(&checker.host->loads_module, true);
+	else if (hook->kind == HOOK_LOAD_MODULE)
+		see_load(*arch_argument(cpu->registers, hook->object));
+	else if (hook->kind == HOOK_INITCALL)
+		see_initcall(*arch_argument(cpu->registers, hook->object));
 }
 
 static void see_access(unsigned index, uint32_t info, uint64_t address, uint64_t instruction,

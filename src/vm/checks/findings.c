@@ -13,7 +13,27 @@ struct symbols {
 	const struct textmap *map;
 };
 
-/* Its name is NULL in code that is in no zone, such as a module's init function. */
+/* The init code of several modules may have had the same address, and then gets no name. */
+static struct textmap_function find_init_function(const struct symbols *symbols, uint64_t address,
+						  uint32_t *offset)
+{
+	const struct wire_checks *checks = symbols->instance->checks;
+	struct textmap_function found = { 0 };
+
+	for (uint32_t i = 0; i < MIN(wire_load(&checks->load_count), WIRE_MAX_LOADS); i++) {
+		const struct wire_load *load = &checks->loads[i];
+		const struct textmap_function function = textmap_init_function(
+			symbols->map, load->module, address - load->init_function, offset);
+
+		if (function.name && found.name && function.name != found.name)
+			return (struct textmap_function){ 0 };
+		if (function.name)
+			found = function;
+	}
+	return found;
+}
+
+/* Its name is NULL in code that is not known. Init code has location 0. */
 static struct textmap_function find_function(const struct symbols *symbols, uint32_t frame,
 					     uint32_t *offset)
 {
@@ -23,8 +43,12 @@ static struct textmap_function find_function(const struct symbols *symbols, uint
 	const struct wire_zone *zone =
 		wire_zone_find(text, 1, address)
 			?: wire_zone_find(plugin->zones, plugin->zone_count, address);
-	const uint32_t location = zone ? address - zone->address + zone->location : 0;
-	const size_t count = zone ? textmap_count_up_to(symbols->map, location) : 0;
+
+	if (!zone)
+		return find_init_function(symbols, address, offset);
+
+	const uint32_t location = address - zone->address + zone->location;
+	const size_t count = textmap_count_up_to(symbols->map, location);
 	const struct textmap_function function =
 		count ? textmap_function_by_index(symbols->map, count - 1)
 		      : (struct textmap_function){ 0 };
@@ -67,12 +91,14 @@ static char *blame(const struct symbols *symbols, const struct wire_stack *stack
 	uint32_t offset;
 
 	for (size_t i = 0; i < WIRE_MAX_FRAMES && stack->frames[i]; i++) {
-		const char *function = find_function(symbols, stack->frames[i], &offset).name;
-		g_autofree char *name = name_without_suffix(function ?: "init_module");
+		const struct textmap_function function =
+			find_function(symbols, stack->frames[i], &offset);
+		g_autofree char *name = name_without_suffix(function.name ?: "init_module");
+		const bool is_chosen = (function.module && !function.location) ||
+				       wire_zone_find(checks->chosen, checks->chosen_count,
+						      ARCH_TEXT_HIGH_HALF | stack->frames[i]);
 
-		if (!function || (wire_zone_find(checks->chosen, checks->chosen_count,
-						 ARCH_TEXT_HIGH_HALF | stack->frames[i]) &&
-				  !function_is(ROLE_HELPER, name)))
+		if (!function.name || (is_chosen && !function_is(ROLE_HELPER, name)))
 			return g_steal_pointer(&name);
 	}
 	return name_without_suffix(find_function(symbols, stack->frames[0], &offset).name

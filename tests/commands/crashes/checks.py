@@ -94,6 +94,7 @@ def test_each_kind_of_allocation_fails_in_turn():
 def test_fault_as_the_module_loads():
     shown = run("getpid()\n", *hoard(), "--append", "hoard.overruns_at_load=1", status=1)
     assert "crash: heap: out-of-bounds Read in hoard_before_start\n" in shown, shown
+    assert re.search(r" hoard_init\+\S+ \[hoard\] hoard\.c:\d", shown), shown
 
 
 @long
@@ -104,6 +105,8 @@ def test_allocation_fails_as_the_module_loads():
                    "getpid,ioctl", "--checks", "allocations", "--stop-on-crash", "-t", 120,
                    status=1)["crashes"]
     assert crash["title"] == "NULL pointer dereference in hoard_be_careless" and crash["reproduced"]
+    cause = Path(crash["dir"], "report").read_text().partition("made this allocation fail")[2]
+    assert re.search(r" hoard_init\+\S+ \[hoard\] hoard\.c:\d", cause), cause
 
 
 def find(name, *options):

@@ -373,17 +373,38 @@ static const struct file_operations hatch_operations = { .owner = THIS_MODULE,
 							 .unlocked_ioctl = hatch_ioctl };
 
 static struct dentry *mice;
+static struct proc_dir_entry *stock;
 static int hatch_major;
 
 static int __init pantry_init(void)
 {
-	mice = debugfs_create_file_unsafe("mice", 0200, NULL, NULL, &mice_operations);
+	int error;
+
 	hatch_major = register_chrdev(0, "back/hatch", &hatch_operations);
-	proc_create_single("stock", 0444, NULL, show_stock);
+	if (hatch_major < 0)
+		return hatch_major;
 	config_group_init(&crates.su_group);
 	mutex_init(&crates.su_mutex);
-	return configfs_register_subsystem(&crates) ?: genl_register_family(&pantry_family) ?:
-						       misc_register(&pantry_device);
+	error = configfs_register_subsystem(&crates);
+	if (error)
+		goto remove_hatch;
+	error = genl_register_family(&pantry_family);
+	if (error)
+		goto remove_crates;
+	error = misc_register(&pantry_device);
+	if (error)
+		goto remove_family;
+	mice = debugfs_create_file_unsafe("mice", 0200, NULL, NULL, &mice_operations);
+	stock = proc_create_single("stock", 0444, NULL, show_stock);
+	return 0;
+
+remove_family:
+	genl_unregister_family(&pantry_family);
+remove_crates:
+	configfs_unregister_subsystem(&crates);
+remove_hatch:
+	unregister_chrdev(hatch_major, "back/hatch");
+	return error;
 }
 
 static void __exit pantry_exit(void)
@@ -391,7 +412,7 @@ static void __exit pantry_exit(void)
 	misc_deregister(&pantry_device);
 	genl_unregister_family(&pantry_family);
 	configfs_unregister_subsystem(&crates);
-	remove_proc_entry("stock", NULL);
+	proc_remove(stock);
 	debugfs_remove(mice);
 	unregister_chrdev(hatch_major, "back/hatch");
 }
