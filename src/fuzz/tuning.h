@@ -158,7 +158,8 @@
 #define CHECKS_MAX_CREDIT        16   /* usual jobs */
 #define CHECKS_MAX_FAIL_NTH      64   /* a call that allocates more does so in a loop */
 #define CHECKS_LEAK_REPEATS      10   /* enough for the plugin to search the guest's memory */
-#define CHECKS_RELOAD_EVERY_S    8    /* while a load has allocations to fail; each costs a guest */
+#define CHECKS_MAX_LOAD_FAIL_NTH 255  /* a kernel's own injection also counts those of its loader */
+#define CHECKS_RELOAD_EVERY_S    3    /* while a load has allocations to fail; each costs a guest */
 
 /* Crashes: crashes/ and calls/avoided_calls.c */
 #define HISTORY_LENGTH           10000 /* programs; bounds memory, and the time of a replay */

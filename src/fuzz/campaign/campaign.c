@@ -9,7 +9,6 @@
 #include "fuzz/campaign/sync.h"
 #include "fuzz/crashes/base_trials.h"
 #include "fuzz/crashes/reproducers.h"
-#include "fuzz/schedule/reloads.h"
 #include "vm/capacity.h"
 
 struct campaign {
@@ -79,7 +78,10 @@ static struct scheduler *new_scheduler(struct campaign *campaign, struct weights
 		.imports = campaign->imports,
 		.seeds = spec->seeds,
 		.uses_workloads = spec->uses_workloads,
-		.reload = reloads_find_call(campaign->run->catalog, spec->calls.filter),
+		.reloads = { campaign->run->catalog, campaign->crashes_spec.avoided,
+			     reloads_find_call(campaign->run->catalog, spec->calls.filter),
+			     facts->chosen.checks & WIRE_CHECK_ALLOCATIONS ? facts->chosen.modules
+									   : NULL },
 		.is_broad = is_broad(spec, weights),
 		.random_seed = spec->random_seed,
 		.corpus = campaign->corpus,

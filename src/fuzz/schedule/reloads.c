@@ -4,55 +4,90 @@
 #include "prog/core/arg.h"
 #include "prog/core/layout.h"
 #include "prog/core/results.h"
+#include "prog/text/text.h"
 
 const struct syscall *reloads_find_call(const struct catalog *catalog,
 					const struct call_filter *filter)
 {
-	for (size_t i = 0; i < catalog_syscall_count(catalog); i++) {
+	const struct syscall *found = catalog_find(catalog, "reload_module");
+
+	for (size_t i = catalog_syscall_count(catalog); i--;) {
 		const struct syscall *syscall = catalog_syscall(catalog, i);
 
-		if (syscall->from_user && syscall->leaves & WIRE_LEAVES_MODULES &&
-		    !selection_excludes(filter, syscall))
-			return syscall;
+		if (syscall->from_user && syscall->leaves & WIRE_LEAVES_MODULES)
+			found = syscall;
 	}
-	return NULL;
+	return found && !selection_excludes(filter, found) ? found : NULL;
 }
 
-static struct prog *make_program(const struct syscall *reload, const struct choice_table *table,
-				 struct rng *rng)
+static void put_first(struct prog *prog, const struct prog *reload)
 {
-	g_autoptr(Prog) first = prog_generate_call(table, rng, reload);
-	struct prog *prog = prog_generate(table, rng, PROGRAM_LENGTH);
-	struct call *call = call_copy(prog, first->calls[first->length - 1]);
+	struct call *call = call_copy(prog, reload->calls[reload->length - 1]);
 
 	results_renew(prog, call);
 	prog_insert(prog, 0, call);
 	layout_finish(prog);
-	return prog;
 }
 
-struct prog *reloads_next(struct reloads *reloads, const struct syscall *reload,
-			  const struct choice_table *table, struct rng *rng, double now)
+static void go_to_next_module(struct reloads *reloads)
+{
+	reloads->module++;
+	reloads->nth = 0;
+}
+
+/* The load is not avoided after a crash, since its other allocations would go untried. */
+static struct job *next_to_fail(struct reloads *reloads, const struct reload_spec *spec,
+				struct prog *taken, double now)
+{
+	g_autoptr(Prog) prog = taken;
+	g_autoptr(GString) text = g_string_new(spec->call->name);
+	const size_t module = reloads->module;
+
+	g_string_append(text, "(&AUTO=\"");
+	for (const char *at = spec->modules[module]; *at; at++)
+		g_string_append_printf(text, "%02x", (uint8_t)*at);
+	g_string_append_printf(text, "00\") (fail_nth: %u)", ++reloads->nth);
+
+	g_autoptr(Prog) reload = prog_parse(spec->catalog, text->str, NULL);
+	if (!reload || reloads->nth == CHECKS_MAX_LOAD_FAIL_NTH)
+		go_to_next_module(reloads);
+	if (!reload)
+		return NULL;
+	avoided_calls_remove(spec->avoided, prog, now);
+	put_first(prog, reload);
+
+	struct job *job = job_new(g_steal_pointer(&prog), WIRE_TRACE_NONE);
+	job->owner = GSIZE_TO_POINTER(module);
+	return job;
+}
+
+struct job *reloads_next(struct reloads *reloads, const struct reload_spec *spec,
+			 const struct choice_table *table, struct rng *rng, double now)
 {
 	const bool is_first = !reloads->due;
+	const bool fails = spec->modules && spec->modules[reloads->module];
 
-	if (now < reloads->due)
+	if (!spec->call || !(fails || spec->call->from_user) || now < reloads->due)
 		return NULL;
-	reloads->due = now + (reloads->next_nth ? CHECKS_RELOAD_EVERY_S
-			      : is_first        ? RELOAD_FIRST_S
-						: RELOAD_EVERY_S);
+	reloads->due = now + (fails      ? CHECKS_RELOAD_EVERY_S
+			      : is_first ? RELOAD_FIRST_S
+					 : RELOAD_EVERY_S);
 	if (is_first)
 		return NULL;
 
-	struct prog *prog = make_program(reload, table, rng);
-	prog->calls[0]->fail_nth = reloads->next_nth;
-	if (reloads->next_nth)
-		reloads->next_nth = (reloads->next_nth + 1) % (CHECKS_MAX_FAIL_NTH + 1);
-	return prog;
+	struct prog *prog = prog_generate(table, rng, PROGRAM_LENGTH);
+	if (fails)
+		return next_to_fail(reloads, spec, prog, now);
+
+	g_autoptr(Prog) reload = prog_generate_call(table, rng, spec->call);
+	put_first(prog, reload);
+	avoided_calls_remove(spec->avoided, prog, now);
+	return job_new(prog, WIRE_TRACE_NONE);
 }
 
 void reloads_see(struct reloads *reloads, const struct job *job)
 {
-	if (job->results->checked.allocations < job->prog->calls[0]->fail_nth)
-		reloads->next_nth = 0;
+	if (job->results->checked.allocations < job->prog->calls[0]->fail_nth &&
+	    GPOINTER_TO_SIZE(job->owner) == reloads->module)
+		go_to_next_module(reloads);
 }

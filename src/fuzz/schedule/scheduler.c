@@ -48,7 +48,6 @@ struct local_scheduler *scheduler_add_local(struct scheduler *s)
 	local->rng.state = rng_next(&s->rng);
 	local->costs = costs_new(spec->run->catalog);
 	local->check_jobs = (struct check_jobs){ spec->checks, spec->corpus, .swept = &s->swept };
-	local->reloads.next_nth = spec->checks & WIRE_CHECK_ALLOCATIONS ? 1 : 0;
 	local->hints = spec->has_comparisons ? hints_new() : NULL;
 	local->search =
 		search_new(spec->run->catalog,

@@ -10,6 +10,7 @@
 #include "fuzz/corpus/corpus.h"
 #include "fuzz/corpus/hints.h"
 #include "fuzz/corpus/imports.h"
+#include "fuzz/schedule/reloads.h"
 
 struct scheduler;
 struct local_scheduler;
@@ -20,8 +21,8 @@ struct scheduler_spec {
 	struct enabled_calls *calls;
 	struct avoided_calls *avoided;
 	struct imports *imports;
-	const GPtrArray *seeds;       /* of struct prog */
-	const struct syscall *reload; /* as in reloads.h; or NULL */
+	const GPtrArray *seeds; /* of struct prog */
+	struct reload_spec reloads;
 	bool uses_workloads;
 	bool is_broad; /* it has all calls, and is not steered */
 	uint64_t random_seed;

@@ -209,16 +209,8 @@ static struct job *next_reload(struct local_scheduler *local)
 {
 	const struct scheduler_spec *spec = &local->shared->spec;
 
-	if (!spec->reload)
-		return NULL;
-
-	const double now = run_seconds(spec->run);
-	struct prog *prog =
-		reloads_next(&local->reloads, spec->reload, local->choice_table, &local->rng, now);
-	if (!prog)
-		return NULL;
-	avoided_calls_remove(spec->avoided, prog, now);
-	return job_new(prog, WIRE_TRACE_NONE);
+	return reloads_next(&local->reloads, &spec->reloads, local->choice_table, &local->rng,
+			    run_seconds(spec->run));
 }
 
 static void reload_done(struct local_scheduler *local, const struct job *job, enum job_fate fate)

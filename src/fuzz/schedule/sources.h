@@ -2,7 +2,6 @@
 #pragma once
 #include "fuzz/schedule/budgets.h"
 #include "fuzz/schedule/check_jobs.h"
-#include "fuzz/schedule/reloads.h"
 #include "fuzz/schedule/scheduler.h"
 #include "fuzz/schedule/sentinels.h"
 #include "fuzz/search/search.h"

@@ -99,10 +99,9 @@ def test_fault_as_the_module_loads():
 
 @long
 def test_allocation_fails_as_the_module_loads():
-    text = write("hoard.txt", 'reload_module$hoard(name ptr[in, string["hoard"]]) (no_generate, '
-                              "leaves[modules])\n")
-    [crash] = fuzz(*hoard(), "--append", "hoard.is_careless_at_load=1", "--catalog", text, "-c",
-                   "getpid,ioctl", "--checks", "allocations", "--stop-on-crash", "-t", 120,
+    """No description has the reload, and another module has its turn first."""
+    [crash] = fuzz(*practice(), *hoard(), "--append", "hoard.is_careless_at_load=1", "-c",
+                   "getpid", "--checks", "allocations", "--stop-on-crash", "-t", 120,
                    status=1)["crashes"]
     assert crash["title"] == "NULL pointer dereference in hoard_be_careless" and crash["reproduced"]
     cause = Path(crash["dir"], "report").read_text().partition("made this allocation fail")[2]
