@@ -104,7 +104,7 @@ struct script *causes_try_holds(const struct script *script)
 	return all->steps->len ? g_steal_pointer(&all) : NULL;
 }
 
-char *causes_describe(unsigned checks)
+char *causes_describe(unsigned checks, const char *report)
 {
 	static const char *const lines[CHECK_COUNT] = {
 		"The kernel may not notice this by itself. One with CONFIG_KASAN=y does.\n",
@@ -119,5 +119,9 @@ char *causes_describe(unsigned checks)
 
 	for (unsigned i = 0; i < CHECK_COUNT; i++)
 		g_string_append(text, checks >> i & 1 ? lines[i] : "");
+	if (checks & WIRE_CHECK_ALLOCATIONS && findings_failed_outside_call(report))
+		g_string_append(text,
+				"The allocation is not the calling task's, so fail-nth misses it.\n"
+				"Set failslab's probability, and its filter on the stack.\n");
 	return g_string_free(text, false);
 }

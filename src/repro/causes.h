@@ -18,4 +18,4 @@ struct script *causes_vary(const struct script *script, const struct outcome *ou
 struct script *causes_try_holds(const struct script *script);
 
 /* Lines on what shows the bug where the checks are not there; the caller frees them. */
-char *causes_describe(unsigned checks);
+char *causes_describe(unsigned checks, const char *report);

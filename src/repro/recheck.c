@@ -7,6 +7,7 @@
 #include "prog/core/tree.h"
 #include "prog/disks/soundness.h"
 #include "repro/causes.h"
+#include "vm/checks/findings.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -139,14 +140,19 @@ bool recheck_run(const struct recheck *check, struct machine *machine, GBytes *f
 
 static bool has_checks(const struct recheck *check, const struct machine *machine, GError **err)
 {
-	const unsigned missing =
-		causes_find_checks(check->title, check->script) & ~checks_of(machine);
+	const unsigned needed = causes_find_checks(check->title, check->script);
+	const unsigned missing = needed & ~checks_of(machine);
 
 	if (missing == WIRE_CHECK_ALLOCATIONS)
 		return fail(
 			err, FAILURE_CANNOT_RUN,
 			"this kernel lacks CONFIG_FAULT_INJECTION, and the allocations check is "
 			"off; the reproducer needs one of them");
+	if (needed & ~machine_facts(machine)->emulated_checks & WIRE_CHECK_ALLOCATIONS &&
+	    findings_failed_outside_call(check->report))
+		return fail(err, FAILURE_CANNOT_RUN,
+			    "an allocation has to fail outside the calling task, which this "
+			    "kernel's fault injection cannot do; use a build without it");
 	return !missing || fail(err, FAILURE_CANNOT_RUN, "the %s check, which found it, is off",
 				check_names[g_bit_nth_lsf(missing & ~WIRE_CHECK_ALLOCATIONS, -1)]);
 }

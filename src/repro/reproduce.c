@@ -362,7 +362,8 @@ static bool write_reproducers(struct attempt *attempt, GString *verdict, GError 
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autofree char *disks = describe_disks(trials->best);
 	g_autofree char *causes = causes_describe(
-		checks_of(attempt) | (findings_check_of(trials->title) & WIRE_CHECK_LEAKS));
+		checks_of(attempt) | (findings_check_of(trials->title) & WIRE_CHECK_LEAKS),
+		trials->outcome.report->text);
 	g_autofree char *needs = describe_requirements(machine_of(attempt), disks);
 	g_autoptr(CSource) source =
 		(checks_of(attempt) & WIRE_CHECK_RACES ? make_racing_source

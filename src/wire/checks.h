@@ -138,4 +138,5 @@ struct wire_checks {
 	struct wire_known_sites known_sites;
 	struct wire_finding finding;
 	struct wire_stack failed, held; /* the last allocation and call, in the last two jobs */
+	bool failed_outside_call;       /* in another task, or in an interrupt */
 };

@@ -33,22 +33,34 @@ static uint64_t *find_flags(const struct cpu *cpu, const struct wire_hook *hook)
 	return NULL;
 }
 
+/* Work for a call may be done by another task, as a USB driver probes in the hub's thread. */
+static struct thread *find_failing_call(void)
+{
+	for (unsigned i = 0; i < wire_load(&checker.thread_limit); i++)
+		if (wire_load(&checker.threads[i].task) && checker.threads[i].order.fail_nth)
+			return &checker.threads[i];
+	return NULL;
+}
+
 /*
  * A callback cannot skip the function. So it asks for an impossible size, or where the cache
  * settles the size, has the function return into kfree().
  */
 static void fail_if_due(struct cpu *cpu, const struct wire_hook *hook, struct pending *call)
 {
-	struct thread *thread = cpu_caller(cpu);
+	struct thread *thread = cpu_caller(cpu) ?: find_failing_call();
 	uint64_t *flags = thread ? find_flags(cpu, hook) : NULL;
 	struct wire_stack stack;
 
 	if (!flags || *flags & GFP_NOFAIL || thread->checked.allocations == UINT16_MAX)
 		return;
 	stacks_take(cpu, 0, KEPT_FRAMES, &stack);
-	if (!stacks_hash_caller(&stack) || ++thread->checked.allocations != thread->order.fail_nth)
+	if (!stacks_hash_caller(&stack) ||
+	    __atomic_add_fetch(&thread->checked.allocations, 1, __ATOMIC_RELAXED) !=
+		    thread->order.fail_nth)
 		return;
 	checker.host->failed = stack;
+	checker.host->failed_outside_call = !cpu_caller(cpu);
 	checker.failed_in = checker.heap->jobs;
 	if (hook->takes_cache) {
 		call->fails = true;

@@ -8,6 +8,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define FAILED "Just before, trapline made this allocation fail"
+#define FAILED_OUTSIDE_CALL FAILED ", outside the calling task"
+
 struct symbols {
 	const struct instance *instance;
 	const struct textmap *map;
@@ -205,10 +208,15 @@ void findings_add_causes(const struct instance *instance, const struct textmap *
 
 	if (!instance->checks)
 		return;
-	add_stack(&symbols, "Just before, trapline made this allocation fail",
+	add_stack(&symbols, instance->checks->failed_outside_call ? FAILED_OUTSIDE_CALL : FAILED,
 		  &instance->checks->failed, 0, report);
 	add_stack(&symbols, "Just before, trapline held one processor here while the other ran",
 		  &instance->checks->held, 0, report);
+}
+
+bool findings_failed_outside_call(const char *report)
+{
+	return report && strstr(report, FAILED_OUTSIDE_CALL);
 }
 
 enum wire_check findings_check_of(const char *title)

@@ -85,9 +85,9 @@ def test_another_finding_does_not_keep_a_crash_from_its_reproducer(other):
 
 
 def test_each_kind_of_allocation_fails_in_turn():
-    program = using() + "".join(f"ioctl(r0, 0x47ff, 0) (fail_nth: {n})\n" for n in range(1, 8))
+    program = using() + "".join(f"ioctl(r0, 0x47ff, 0) (fail_nth: {n})\n" for n in range(1, 9))
     [results] = run_programs([program], *hoard(), "--checks", "allocations")
-    assert results[1:] == ["1", "2", "4", "8", "16", "32", "0"], results
+    assert results[1:] == ["1", "2", "4", "8", "16", "32", "64", "0"], results
 
 
 @long

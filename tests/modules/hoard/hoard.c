@@ -12,6 +12,7 @@
 #include <linux/string.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
+#include <linux/workqueue.h>
 
 #define FIRST_COMMAND 0x4800
 
@@ -262,6 +263,14 @@ static void (*const uses[])(void) = {
 	hoard_bulk,
 };
 
+static long hoard_allocate_in_worker(void *unused)
+{
+	void *object = kmalloc(8, GFP_KERNEL);
+
+	kfree(object);
+	return !object;
+}
+
 /* Returns a bit for each allocation that failed. The first one must not. */
 static noinline long hoard_allocate(void)
 {
@@ -269,6 +278,7 @@ static noinline long hoard_allocate(void)
 	void *item = kmem_cache_alloc(plain, GFP_KERNEL), *large = kvmalloc(1 << 16, GFP_KERNEL);
 	void *pages = vmalloc(PAGE_SIZE);
 	unsigned long page = __get_free_page(GFP_KERNEL);
+	long deferred = work_on_cpu(0, hoard_allocate_in_worker, NULL);
 
 	kfree(sure);
 	kfree(small);
@@ -278,7 +288,8 @@ static noinline long hoard_allocate(void)
 	kvfree(large);
 	vfree(pages);
 	free_page(page);
-	return !small + 2 * !text + 4 * !item + 8 * !large + 16 * !pages + 32 * !page;
+	return !small + 2 * !text + 4 * !item + 8 * !large + 16 * !pages + 32 * !page +
+	       64 * deferred;
 }
 
 static long hoard_ioctl(struct file *file, unsigned int command, unsigned long argument)
