@@ -57,7 +57,7 @@ static struct job *next_to_fail(struct reloads *reloads, const struct reload_spe
 	put_first(prog, reload);
 
 	struct job *job = job_new(g_steal_pointer(&prog), WIRE_TRACE_NONE);
-	job->owner = GSIZE_TO_POINTER(module);
+	job->owner = GSIZE_TO_POINTER(module + 1);
 	return job;
 }
 
@@ -85,9 +85,21 @@ struct job *reloads_next(struct reloads *reloads, const struct reload_spec *spec
 	return job_new(prog, WIRE_TRACE_NONE);
 }
 
+/* Or 0, if @job is not one for the current module. */
+static unsigned nth_of(const struct reloads *reloads, const struct job *job)
+{
+	return GPOINTER_TO_SIZE(job->owner) == reloads->module + 1 ? job->prog->calls[0]->fail_nth
+								   : 0;
+}
+
 void reloads_see(struct reloads *reloads, const struct job *job)
 {
-	if (job->results->checked.allocations < job->prog->calls[0]->fail_nth &&
-	    GPOINTER_TO_SIZE(job->owner) == reloads->module)
+	if (job->results->checked.allocations < nth_of(reloads, job))
 		go_to_next_module(reloads);
+}
+
+void reloads_retry(struct reloads *reloads, const struct job *job)
+{
+	if (nth_of(reloads, job))
+		reloads->nth = MIN(reloads->nth, nth_of(reloads, job) - 1);
 }

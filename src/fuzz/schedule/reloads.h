@@ -33,3 +33,6 @@ struct job *reloads_next(struct reloads *reloads, const struct reload_spec *spec
 
 /* For each such job that has finished. */
 void reloads_see(struct reloads *reloads, const struct job *job);
+
+/* For each that its guest did not get to. */
+void reloads_retry(struct reloads *reloads, const struct job *job);

@@ -217,6 +217,8 @@ static void reload_done(struct local_scheduler *local, const struct job *job, en
 {
 	if (fate == JOB_FINISHED)
 		reloads_see(&local->reloads, job);
+	else if (fate == JOB_UNTOUCHED)
+		reloads_retry(&local->reloads, job);
 }
 
 static struct job *next_check(struct local_scheduler *local)
