@@ -64,20 +64,6 @@ static void try_without_setting(struct trials *trials, size_t offset)
 }
 #define TRY_WITHOUT(trials, setting) try_without_setting(trials, offsetof(struct timing, setting))
 
-/* A crash in one of the first repeats may only need what an earlier one left behind. */
-static void try_unrolled(struct trials *trials)
-{
-	const size_t begun = trials->outcome.steps_begun;
-
-	if (!trials->best->timing.repeat_ms || begun <= step_count(trials) || begun > FEW_STEPS)
-		return;
-	struct script *script = script_new(trials->best->timing);
-	script->timing.repeat_ms = 0;
-	for (size_t i = 0; i < begun; i++)
-		script_add(script, script_step(trials->best, i % step_count(trials)));
-	try(trials, script);
-}
-
 /* A trial that fails also makes all of its repeats. */
 static void shorten_repeats(struct trials *trials)
 {
@@ -226,11 +212,10 @@ void minimise_script(struct trials *trials)
 {
 	const unsigned repeat_ms = trials->best->timing.repeat_ms;
 
+	shorten_repeats(trials);
 	/* For a crash outside any call, later programs would stand in for the wait. */
 	if (trials->outcome.call >= 0 && trials->outcome.report->in_call)
 		TRY_WITHOUT(trials, wait_ms);
-	try_unrolled(trials);
-	shorten_repeats(trials);
 	try_one_worker(trials);
 	minimise_programs(trials);
 	TRY_WITHOUT(trials, wait_ms);
@@ -242,6 +227,19 @@ void minimise_script(struct trials *trials)
 		minimise_calls(trials);
 	if (minimise_arguments(trials))
 		minimise_calls(trials);
-	if (trials->best->timing.repeat_ms)
-		trials->best->timing.repeat_ms = repeat_ms;
+	trials->best->timing.repeat_ms = repeat_ms;
+}
+
+void minimise_unroll(struct trials *trials)
+{
+	const size_t count = step_count(trials), begun = trials->outcome.steps_begun;
+
+	if (!trials->best->timing.repeat_ms || begun <= count || begun > 2 * count)
+		return;
+	struct script *script = script_new(trials->best->timing);
+	script->timing.repeat_ms = 0;
+	for (size_t i = 0; i < begun; i++)
+		script_add(script, script_step(trials->best, i % count));
+	if (try(trials, script))
+		minimise_script(trials);
 }

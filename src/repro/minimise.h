@@ -7,3 +7,9 @@
  * ran out of time, it ends with every single call tried and found to be needed.
  */
 void minimise_script(struct trials *trials);
+
+/*
+ * A crash in the second repeat may only need what the first left behind. This then writes the two
+ * out with no repeats, and minimises that.
+ */
+void minimise_unroll(struct trials *trials);

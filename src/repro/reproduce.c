@@ -149,6 +149,8 @@ static void refine(struct attempt *attempt, bool is_flaky)
 		trials->best->timing.repeat_ms = GUESS_REPEAT_MS;
 		minimise_script(trials);
 	}
+	if (!is_flaky && !is_concurrent(trials->best))
+		minimise_unroll(trials);
 	size_t calls = script_call_count(trials->best), steps = trials->best->steps->len;
 	g_string_append_printf(attempt->log, "    cut down to %zu call%s in %zu program%s%s", calls,
 			       plural(calls), steps, plural(steps),

@@ -164,6 +164,7 @@ static void minimise_repeated(const char *text, struct kernel_play *play, struct
 	add_program(script, catalog, text);
 	g_assert_true(trials_try(trials, script));
 	minimise_script(trials);
+	minimise_unroll(trials);
 }
 
 static void test_crash_in_the_second_repeat(void)
@@ -177,6 +178,18 @@ static void test_crash_in_the_second_repeat(void)
 			  &(struct kernel_play){ .fault = &fault }, &trials, catalog);
 	script_print(trials.best, text);
 	g_assert_cmpstr(text->str, ==, "getuid()\ngetgid()\n");
+}
+
+/* As a leak is, which shows after so many objects. */
+static void test_count_stays_a_loop(void)
+{
+	const struct fault fault = { "count", .needs = { "getuid", "getuid", "getuid" } };
+	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
+	g_auto(Trials) trials = { 0 };
+
+	minimise_repeated("getuid()\ngetuid()\n", &(struct kernel_play){ .fault = &fault }, &trials,
+			  catalog);
+	g_assert_cmpuint(script_call_count(trials.best), ==, 1);
 }
 
 static void test_trials_repeat_no_longer_than_needed(void)
@@ -256,6 +269,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/minimise/ends-when-time-is-up", test_ends_when_time_is_up);
 	g_test_add_func("/minimise/one-device", test_programs_that_open_one_device);
 	g_test_add_func("/minimise/second-repeat", test_crash_in_the_second_repeat);
+	g_test_add_func("/minimise/count", test_count_stays_a_loop);
 	g_test_add_func("/minimise/short-repeats", test_trials_repeat_no_longer_than_needed);
 	return g_test_run();
 }
