@@ -44,13 +44,23 @@ static struct script *edited(const struct trials *trials, size_t first, size_t c
 	return script;
 }
 
-/* A trial that fails takes its whole wait, and the delay cannot be longer than a whole run. */
+static unsigned enough_repeat_ms(const struct trials *trials)
+{
+	return MIN(trials->outcome.ms * REPEAT_FACTOR + SLACK_MS, trials->full_repeat_ms);
+}
+
+/*
+ * A trial that fails takes its whole wait, and the delay cannot be longer than a whole run. With
+ * fewer calls, a count takes more repeats to run out.
+ */
 static bool try(struct trials *trials, struct script *script)
 {
 	if (!trials_try(trials, script))
 		return false;
 	struct timing *timing = &trials->best->timing;
 	timing->wait_ms = MIN(timing->wait_ms, trials->outcome.ms * 5 / 4 + SLACK_MS);
+	if (timing->repeat_ms)
+		timing->repeat_ms = MAX(timing->repeat_ms, enough_repeat_ms(trials));
 	return true;
 }
 
@@ -72,8 +82,8 @@ static void shorten_repeats(struct trials *trials)
 	for (int run = 0; run < TIMED_RUNS; run++) {
 		if (run && !try(trials, edited(trials, 0, 0, NULL)))
 			return;
-		enough_ms = MAX(enough_ms, trials->outcome.ms * REPEAT_FACTOR + SLACK_MS);
-		if (enough_ms >= trials->best->timing.repeat_ms)
+		enough_ms = MAX(enough_ms, enough_repeat_ms(trials));
+		if (enough_ms == trials->full_repeat_ms)
 			return;
 	}
 	trials->best->timing.repeat_ms = enough_ms;
@@ -210,8 +220,7 @@ static bool minimise_arguments(struct trials *trials)
 
 void minimise_script(struct trials *trials)
 {
-	const unsigned repeat_ms = trials->best->timing.repeat_ms;
-
+	trials->full_repeat_ms = trials->best->timing.repeat_ms;
 	shorten_repeats(trials);
 	/* For a crash outside any call, later programs would stand in for the wait. */
 	if (trials->outcome.call >= 0 && trials->outcome.report->in_call)
@@ -227,7 +236,7 @@ void minimise_script(struct trials *trials)
 		minimise_calls(trials);
 	if (minimise_arguments(trials))
 		minimise_calls(trials);
-	trials->best->timing.repeat_ms = repeat_ms;
+	trials->best->timing.repeat_ms = trials->full_repeat_ms;
 }
 
 void minimise_unroll(struct trials *trials)

@@ -13,8 +13,9 @@ struct trials {
 	const char *title, *title_today; /* the second, if not NULL, will do as well */
 	const char *kind;                /* if not NULL, any report of this kind will do as well */
 
-	struct script *best;    /* the last that gave the title, or NULL */
-	struct outcome outcome; /* of that run */
+	struct script *best;     /* the last that gave the title, or NULL */
+	struct outcome outcome;  /* of that run */
+	unsigned full_repeat_ms; /* of @best, whose repeats are cut short while it is minimised */
 	unsigned count;
 	GHashTable *failed; /* digests of scripts that did not */
 	GPtrArray *others;  /* titles that came instead */

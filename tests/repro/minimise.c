@@ -17,6 +17,8 @@ static const struct fault {
 	unsigned gap_ms;   /* at least, between its first call and its last */
 	unsigned delay_ms; /* after its last call */
 	unsigned one_in;   /* of the times that all its calls come */
+	unsigned times;    /* that they must come, at least */
+	unsigned start_ms; /* that each program takes before its calls */
 	size_t apart;      /* programs between two of its calls, in the history */
 	size_t after;      /* programs after the last */
 	const char *reproducer;
@@ -39,7 +41,7 @@ static const struct fault {
 struct kernel_play {
 	const struct fault *fault;
 	struct rng rng;
-	size_t met;
+	size_t met, times;
 	unsigned now_ms, first_ms, crash_ms; /* the last is 0 until a crash is due */
 	unsigned earlier_ms;                 /* of all trials before this one */
 };
@@ -57,7 +59,7 @@ static void play_call(struct kernel_play *play, const struct call *call)
 	if (fault->needs[play->met])
 		return;
 	play->met = 0;
-	if (play->now_ms - play->first_ms >= fault->gap_ms &&
+	if (++play->times >= fault->times && play->now_ms - play->first_ms >= fault->gap_ms &&
 	    (!fault->one_in || rng_one_in(&play->rng, fault->one_in)))
 		play->crash_ms = play->now_ms + fault->delay_ms;
 }
@@ -79,7 +81,7 @@ static bool play_script(void *data, const struct script *script, struct outcome 
 		for (size_t i = 0; i < script->steps->len && !has_crashed(play); i++) {
 			const struct prog *prog = script_step(script, i)->prog;
 
-			play->now_ms += i ? script->timing.pause_ms : 0;
+			play->now_ms += (i ? script->timing.pause_ms : 0) + play->fault->start_ms;
 			outcome->steps_begun++;
 			for (size_t j = 0; j < prog->length && !has_crashed(play); j++) {
 				outcome->call = j;
@@ -183,12 +185,14 @@ static void test_crash_in_the_second_repeat(void)
 /* As a leak is, which shows after so many objects. */
 static void test_count_stays_a_loop(void)
 {
-	const struct fault fault = { "count", .needs = { "getuid", "getuid", "getuid" } };
+	const struct fault fault = { "count", .needs = { "getuid" }, .times = 40, .start_ms = 50 };
+	g_autoptr(GString) text = g_string_new(NULL);
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
 	g_auto(Trials) trials = { 0 };
 
-	minimise_repeated("getuid()\ngetuid()\n", &(struct kernel_play){ .fault = &fault }, &trials,
-			  catalog);
+	for (int i = 0; i < 20; i++)
+		g_string_append(text, "getuid()\n");
+	minimise_repeated(text->str, &(struct kernel_play){ .fault = &fault }, &trials, catalog);
 	g_assert_cmpuint(script_call_count(trials.best), ==, 1);
 }
 
