@@ -16,7 +16,7 @@ def kernel():
 
 def find(where, modules, command, check):
     [crash] = fuzz(where, *modules, "-c", f"openat$practice,ioctl$PRACTICE_{command}", "--checks",
-                   check, "--stop-on-crash", "-t", 600, status=1)["crashes"]
+                   check, "--stop-on-crash", "-t", 600, status=1, timeout=660)["crashes"]
     assert crash["reproduced"], crash
     return crash["title"], Path(crash["dir"])
 
