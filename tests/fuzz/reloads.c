@@ -28,7 +28,7 @@ static void test_reloads(const void *data)
 	g_autoptr(Catalog) catalog = catalog_load(true, NULL, NULL);
 	g_autofree enum call_use *uses = selection_make(catalog, &filter, NULL, NULL);
 	struct choice_table *table = choice_table_new(catalog, uses);
-	char *modules[] = { "a", "b", NULL };
+	char *modules[] = { "a", "b\xe9", NULL };
 	const struct reload_spec spec = { catalog, avoided_calls_new(),
 					  reloads_find_call(catalog, &filter),
 					  c->checks ? modules : NULL };
@@ -42,8 +42,10 @@ static void test_reloads(const void *data)
 		if (!job)
 			continue;
 		const struct call *call = job->prog->calls[0];
-		const char module = (char)*call->args->children->data;
+		const char *name = (const char *)call->args->children->data;
+		const char module = *name;
 
+		g_assert_cmpstr(name, ==, modules[module == 'b']);
 		g_string_append_printf(seen, "%c%u ", module, call->fail_nth);
 		job->results->checked.allocations = module == 'a' ? 2 : 1;
 		(step == c->untouched_step ? reloads_retry : reloads_see)(&reloads, job);

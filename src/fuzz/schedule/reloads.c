@@ -1,10 +1,13 @@
 #include "fuzz/schedule/reloads.h"
 
+#include "base/text/hex.h"
 #include "fuzz/tuning.h"
 #include "prog/core/arg.h"
 #include "prog/core/layout.h"
 #include "prog/core/results.h"
 #include "prog/text/text.h"
+
+#include <string.h>
 
 const struct syscall *reloads_find_call(const struct catalog *catalog,
 					const struct call_filter *filter)
@@ -44,9 +47,8 @@ static struct job *next_to_fail(struct reloads *reloads, const struct reload_spe
 	const size_t module = reloads->module;
 
 	g_string_append(text, "(&AUTO=\"");
-	for (const char *at = spec->modules[module]; *at; at++)
-		g_string_append_printf(text, "%02x", (uint8_t)*at);
-	g_string_append_printf(text, "00\") (fail_nth: %u)", ++reloads->nth);
+	hex_append(text, spec->modules[module], strlen(spec->modules[module]) + 1);
+	g_string_append_printf(text, "\") (fail_nth: %u)", ++reloads->nth);
 
 	g_autoptr(Prog) reload = prog_parse(spec->catalog, text->str, NULL);
 	if (!reload || reloads->nth == CHECKS_MAX_LOAD_FAIL_NTH)

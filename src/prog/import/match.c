@@ -1,5 +1,7 @@
 #include "prog/import/match.h"
 
+#include "base/text/hex.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
@@ -137,8 +139,7 @@ static bool guest_has(const char *path)
 static void put_bytes(struct matcher *m, const char *bytes, size_t size)
 {
 	put(m, "\"");
-	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(m->match->text, "%02x", (uint8_t)bytes[i]);
+	hex_append(m->match->text, bytes, size);
 	put(m, "\"");
 }
 

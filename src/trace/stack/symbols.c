@@ -1,6 +1,7 @@
 #include "trace/stack/symbols.h"
 
 #include "base/autoclose.h"
+#include "base/text/hex.h"
 #include "crash/parse/rustname.h"
 #include "kernel/elf/dwarf.h"
 #include "trace/stack/locate.h"
@@ -131,8 +132,8 @@ static char *build_id(Elf *elf)
 	ssize_t size = elf ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
 	GString *text = g_string_new(NULL);
 
-	for (ssize_t i = 0; i < size; i++)
-		g_string_append_printf(text, "%02x", ((const uint8_t *)bytes)[i]);
+	if (size > 0)
+		hex_append(text, bytes, size);
 	return g_string_free(text, false);
 }
 

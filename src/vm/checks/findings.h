@@ -17,8 +17,7 @@ void findings_add_leak(const char *function, unsigned count, uint64_t size, GStr
 void findings_add_causes(const struct instance *instance, const struct textmap *map,
 			 GString *report);
 
-/* Whether @report, which may be NULL, has such an allocation that no kernel's fail_nth can reach.
- */
+/* Whether @report, which may be NULL, has a failed allocation that was another task's. */
 bool findings_failed_outside_call(const char *report);
 
 /* The check whose finding has @title, or 0. */

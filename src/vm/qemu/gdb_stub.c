@@ -2,6 +2,7 @@
 
 #include "base/autoclose.h"
 #include "base/failure.h"
+#include "base/text/hex.h"
 
 #include <string.h>
 #include <sys/socket.h>
@@ -119,8 +120,7 @@ bool gdb_stub_write(int stub, const char *request, const void *from, size_t size
 {
 	g_autoptr(GString) text = g_string_new(request);
 
-	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(text, "%02x", ((const uint8_t *)from)[i]);
+	hex_append(text, from, size);
 
 	g_autofree char *answer = gdb_stub_ask(stub, "%s", text->str);
 	return !g_strcmp0(answer, "OK");

@@ -5,22 +5,12 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import (PRACTICE, ROOT, built_modules, calls_of, default_kernel, fuzz, long, main,
-                     mended_practice, practice, refused, rows, run_programs, trapline, write)
+from harness import (PRACTICE, ROOT, calls_of, default_kernel, fuzz, long, main, mended_practice,
+                     practice, refused, rows, run_programs, trapline, write)
+from hoarding import USES, hoard, using
 
-HOARD = ROOT / "tests/modules/hoard"
-USES = re.findall(r"hoard_(\w+),", (HOARD / "hoard.c").read_text().split("uses[]")[1].split(";")[0])
 FAULTS = {row["name"]: row for row in csv.DictReader(
     (PRACTICE / "faults.tsv").read_text().splitlines(), delimiter="\t")}
-
-
-def hoard():
-    return [default_kernel(), "--module", built_modules(HOARD, "hoard") / "hoard.ko"]
-
-
-def using(*commands):
-    return "r0 = openat(-100, &AUTO='/dev/hoard\\x00', 2, 0)\n" + "".join(
-        f"ioctl(r0, {0x4800 + USES.index(command)}, 0)\n" for command in commands)
 
 
 def run(text, *options, status):

@@ -4,7 +4,8 @@ import subprocess
 from pathlib import Path
 
 from harness import (PRACTICE, ROOT, SOUND_CALLS, calls_of, default_kernel, fuzz, main,
-                     mended_practice, practice, trapline, write)
+                     mended_practice, practice, refused, trapline, write)
+from hoarding import hoard, using
 
 
 @functools.cache
@@ -36,6 +37,16 @@ def test_allocation_that_the_emulator_failed_is_found_again_by_failslab():
     write(program, program.read_text().replace("fail_nth: 1", "fail_nth: 7"))
     shown = trapline("repro", folder, kernel(), *practice(kernel()), "--runs", 1, status=1).stdout
     assert shown.startswith(f"crash: {title}\n"), shown
+
+
+def test_allocation_of_another_task_is_beyond_failslab():
+    seed = write("seed.prog", using("delegate").rstrip() + " (fail_nth: 1)\n")
+    [crash] = fuzz(*hoard(), "-c", "getpid", "--seeds", seed, "--checks", "allocations",
+                   "--stop-on-crash", "-t", 120, status=1)["crashes"]
+    assert crash["title"] == "NULL pointer dereference in hoard_be_careless" and crash["reproduced"]
+    assert "fail-nth misses it" in Path(crash["dir"], "repro.c").read_text().partition("*/")[0]
+    refused("repro", crash["dir"], *hoard(kernel()), "--runs", 1, status=3,
+            saying=["outside the calling task"])
 
 
 def test_kmemleak_finds_a_leak():

@@ -235,6 +235,26 @@ static noinline void hoard_bulk(void)
 	kmem_cache_free_bulk(plain, ARRAY_SIZE(objects), objects);
 }
 
+/* These are sound until their allocation fails. */
+static noinline void hoard_be_careless(void)
+{
+	struct item *item = kzalloc(sizeof(*item), GFP_KERNEL);
+
+	WRITE_ONCE(item->value, 1);
+	kfree(item);
+}
+
+static long hoard_work_carelessly(void *unused)
+{
+	hoard_be_careless();
+	return 0;
+}
+
+static noinline void hoard_delegate(void)
+{
+	work_on_cpu(0, hoard_work_carelessly, NULL);
+}
+
 static void (*const uses[])(void) = {
 	hoard_past_cache,
 	hoard_freed_in_cache,
@@ -261,6 +281,7 @@ static void (*const uses[])(void) = {
 	hoard_keep,
 	hoard_keep_pages,
 	hoard_bulk,
+	hoard_delegate,
 };
 
 static long hoard_allocate_in_worker(void *unused)
@@ -315,14 +336,6 @@ static void hoard_destroy_caches(void)
 {
 	kmem_cache_destroy(plain);
 	kmem_cache_destroy(type_safe);
-}
-
-static noinline void hoard_be_careless(void)
-{
-	struct item *item = kzalloc(sizeof(*item), GFP_KERNEL);
-
-	WRITE_ONCE(item->value, 1);
-	kfree(item);
 }
 
 static int __init hoard_init(void)

@@ -1,6 +1,9 @@
 #include "fuzz/learn/discover/keywords.h"
 
+#include "base/text/hex.h"
 #include "prog/text/text.h"
+
+#include <string.h>
 
 #define WORDS_PER_PROGRAM 32
 #define MOST_PROGRAMS 256
@@ -10,8 +13,7 @@ static void add_call(GString *text, const char *before, const char *variant, con
 		     const char *string, const char *after)
 {
 	g_string_append_printf(text, "%s$%s%s\"", before, variant, middle);
-	for (const char *at = string; *at; at++)
-		g_string_append_printf(text, "%02x", (uint8_t)*at);
+	hex_append(text, string, strlen(string));
 	g_string_append(text, after);
 }
 
