@@ -244,15 +244,17 @@ static noinline void hoard_be_careless(void)
 	kfree(item);
 }
 
-static long hoard_work_carelessly(void *unused)
+static void hoard_work_carelessly(struct work_struct *work)
 {
 	hoard_be_careless();
-	return 0;
 }
+
+static DECLARE_WORK(careless_work, hoard_work_carelessly);
 
 static noinline void hoard_delegate(void)
 {
-	work_on_cpu(0, hoard_work_carelessly, NULL);
+	schedule_work(&careless_work);
+	flush_work(&careless_work);
 }
 
 static void (*const uses[])(void) = {
