@@ -65,18 +65,28 @@ def twin_options() -> list[str]:
             "practice"]
 
 
+def cost_on(name: str, kernel: str, options: Sequence[str],
+            others: dict[str, list[str]]) -> Iterator[Row]:
+    arms = {"unchecked": KERNELS_CHECKS, "heap": ["--checks", "heap"], **others}
+    rates = [{arm: fuzzing.fuzz(kernel, COST_SECONDS, *options, *more, "-s", str(seed)).fuzzing_rate
+              for arm, more in arms.items()} for seed in range(1, 1 + ROUNDS)]
+
+    def ratios(arm: str) -> list[float]:
+        return [rate[arm] / rate["unchecked"] for rate in rates]
+
+    yield Row(f"{name}: programs a second, unchecked",
+              spread([rate["unchecked"] for rate in rates]))
+    yield at_least(f"{name}: with heap, over that", ratios("heap"), 0.7, ".2f")
+    for arm in others:
+        yield Row(f"{name}: with {arm}, over that", spread(ratios(arm), ".2f"))
+
+
 def cost() -> Iterator[Row]:
-    """On the twin, since a crash would cost more than any check."""
-    options = twin_options()
-    arms = {"unchecked": KERNELS_CHECKS, "heap": ["--checks", "heap"], "all four": ALL_FOUR}
-    rates = [{name: fuzzing.fuzz(stock_kernel(), COST_SECONDS, *options, *more, "-s",
-                                 str(seed)).fuzzing_rate
-              for name, more in arms.items()} for seed in range(1, 1 + ROUNDS)]
-    yield Row("programs a second, unchecked", spread([rate["unchecked"] for rate in rates]))
-    yield at_least("with heap, over that", [rate["heap"] / rate["unchecked"] for rate in rates],
-                   0.7, ".2f")
-    yield Row("with all four, over that",
-              spread([rate["all four"] / rate["unchecked"] for rate in rates], ".2f"))
+    """On drivers that do not crash, since a crash would cost more than any check."""
+    yield from cost_on("the twin", stock_kernel(), twin_options(), {"all four": ALL_FOUR})
+    for module in "tun", "uinput":
+        yield from cost_on(module, generic_kernel(), ["--module", module, "-g", DRIVERS[module]],
+                           {})
 
 
 def titles_of(name: str, seconds: int, *options: str) -> list[str]:
