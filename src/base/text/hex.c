@@ -2,6 +2,11 @@
 
 void hex_append(GString *text, const void *bytes, size_t size)
 {
-	for (size_t i = 0; i < size; i++)
-		g_string_append_printf(text, "%02x", ((const guint8 *)bytes)[i]);
+	static const char digits[] = "0123456789abcdef";
+	const guint8 *data = bytes;
+
+	for (size_t i = 0; i < size; i++) {
+		g_string_append_c(text, digits[data[i] >> 4]);
+		g_string_append_c(text, digits[data[i] & 0xf]);
+	}
 }

@@ -1,3 +1,4 @@
+#include "base/text/hex.h"
 #include "prog/core/any.h"
 #include "prog/core/arg.h"
 #include "prog/core/results.h"
@@ -54,14 +55,6 @@ static void print_number(struct printer *printer, const struct arg *arg)
 		g_string_append_printf(out, "+0x%x", arg->addend);
 }
 
-static void print_hex_byte(GString *out, uint8_t byte)
-{
-	static const char digits[] = "0123456789abcdef";
-
-	g_string_append_c(out, digits[byte >> 4]);
-	g_string_append_c(out, digits[byte & 0xf]);
-}
-
 static void print_text(GString *out, const uint8_t *data, size_t size)
 {
 	g_string_append_c(out, '\'');
@@ -70,7 +63,7 @@ static void print_text(GString *out, const uint8_t *data, size_t size)
 			g_string_append(out, "\\n");
 		} else if (!g_ascii_isprint(data[i])) {
 			g_string_append(out, "\\x");
-			print_hex_byte(out, data[i]);
+			hex_append(out, &data[i], 1);
 		} else {
 			if (strchr("'\"\\", data[i]))
 				g_string_append_c(out, '\\');
@@ -112,8 +105,7 @@ static void print_buffer(GString *out, const struct arg *arg)
 		print_text(out, arg->data, shown);
 	} else {
 		g_string_append_c(out, '"');
-		for (size_t i = 0; i < shown; i++)
-			print_hex_byte(out, arg->data[i]);
+		hex_append(out, arg->data, shown);
 		g_string_append_c(out, '"');
 	}
 	if (!size_is_implied && shown != arg->size)
